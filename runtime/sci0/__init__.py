@@ -1,0 +1,29 @@
+"""The graphics side of Sierra's SCI0 engine: draw pictures, play scenes, check rooms."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sci0.errors import Sci0Error
+
+if TYPE_CHECKING:
+    from sci0.formats.game import Game
+    from sci0.graphics.drawing import draw_pic
+    from sci0.graphics.lighting import PaletteSystem
+    from sci0.scene.engine import Engine
+
+__all__ = ["Engine", "Game", "PaletteSystem", "Sci0Error", "draw_pic"]
+
+_HOMES = {
+    "Engine": "scene.engine",
+    "Game": "formats.game",
+    "PaletteSystem": "graphics.lighting",
+    "draw_pic": "graphics.drawing",
+}
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `sci0 --help` does not wait for numpy."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sci0' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"sci0.{_HOMES[name]}"), name)
+    return globals()[name]

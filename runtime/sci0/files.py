@@ -1,0 +1,55 @@
+"""Reading users' files within a limit, and writing ours whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from sci0.errors import Sci0Error
+
+MAX_FILE_BYTES = 16 << 20
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        size = path.stat().st_size
+        if size > limit:
+            raise Sci0Error(f"{path}: {size:,} bytes is over the limit of {limit:,}")
+        with path.open("rb") as file:
+            return file.read(size or limit)  # pipes and devices have no size
+    except OSError as error:
+        raise Sci0Error(f"{path}: {error.strerror}") from None
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """UTF-8 text with every kind of line ending turned into LF."""
+    try:
+        text = read_bytes(path, limit).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Sci0Error(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only if the block ends well."""
+    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("w+b") as file:
+                yield file
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise  # the block wrote to a closed pipe, which says nothing about this file
+    except OSError as error:
+        raise Sci0Error(f"{path}: cannot write: {error.strerror}") from None
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)

@@ -1,0 +1,118 @@
+"""A picture as text, one command a line. Both directions are lossless."""
+
+from itertools import islice
+
+from sci0.errors import Sci0Error, blame, suggest
+from sci0.formats import pic_grammar as grammar
+from sci0.formats.pic import Command, Picture, build_command, build_picture, pen_after
+from sci0.formats.pic_grammar import LAYOUTS, MINUS_ZERO, PEN_SPRAY, PEN_SQUARE, Op, Operand, Record
+from sci0.formats.source import header, integer, statements
+
+NAMES = {op: op.name.lower().replace("_", "-") for op in Op}
+_OPS = {spelling: op for op, name in NAMES.items() for spelling in (name, name.replace("colour", "color"))}
+_PEN_WORDS = {"square": PEN_SQUARE, "spray": PEN_SPRAY}
+
+
+def dump_picture(picture: Picture) -> str:
+    lines = [header("picture"), *map(command_text, picture.commands)]
+    if picture.trailer:
+        lines.append(f"trailer {picture.trailer.hex().upper()}")
+    return "\n".join(lines) + "\n"
+
+
+def command_text(command: Command) -> str:
+    if command.op == Op.PEN and command.operands:
+        pen = pen_after(command, 0)
+        words = [str(pen & ~PEN_SQUARE & ~PEN_SPRAY), *(word for word, bit in _PEN_WORDS.items() if pen & bit)]
+    else:
+        words = [_operand_text(*operand) for operand in command.operands]
+    return " ".join([NAMES[command.op], *words])
+
+
+def _operand_text(record: Record, operand: Operand) -> str:
+    match record:
+        case grammar.TEXTURE:
+            return f"t{operand[0]}"
+        case grammar.ENTRY:
+            return f"{operand[0]}={operand[1]:02X}"
+        case grammar.MEDIUM | grammar.SHORT:
+            return ",".join("-0" if value is MINUS_ZERO else f"{value:+}" for value in operand)
+        case grammar.PALETTE:
+            return f"{operand[0]} {operand[1].hex(' ').upper()}"
+        case grammar.BANDS:
+            return " ".join(map(str, operand[0]))
+        case grammar.CEL:
+            return f"{_operand_text(grammar.ABSOLUTE, operand[0])} {operand[1].hex().upper()}"
+    return ",".join(map(str, operand))
+
+
+def compile_picture(text: str, name: object = "<source>") -> bytes:
+    """The pic resource that a source describes. The caller has checked the header line."""
+    built, pen, trailer = bytearray(), 0, b""
+    for line, (word, *words) in islice(statements(text), 1, None):
+        with blame(f"{name}:{line}"):
+            if word == "trailer":
+                trailer += _hex(words)
+            else:
+                command = _read_command(word, words, pen)
+                built += build_command(command)
+                pen = pen_after(command, pen)
+    return bytes(built) + build_picture([], trailer)
+
+
+def _read_command(name: str, words: list[str], pen: int) -> Command:
+    if name not in _OPS:
+        raise Sci0Error(f"unknown command {name[:40]!r}{suggest(name, NAMES.values())}")
+    op = _OPS[name]
+    layout = LAYOUTS[op]
+    if layout.block:
+        return Command(op, ((layout.block, _read_block(layout.block, words)),))
+    if op == Op.PEN and words:
+        pen = integer(words[0], 0, 239)
+        for word in words[1:]:
+            if word.lower() not in _PEN_WORDS:
+                raise Sci0Error(f"a pen is a size, then square, spray or both; found {word[:40]!r}")
+            pen |= _PEN_WORDS[word.lower()]
+        words = [str(pen)]
+    operands = tuple(
+        (record, _read_operand(record, word)) for word, record in zip(words, layout.records(pen), strict=False)
+    )
+    if len(operands) < len(words):
+        raise Sci0Error(f"{name} takes {len(operands)} operand(s), not {len(words)}")
+    return Command(op, operands)
+
+
+def _read_operand(record: Record, word: str) -> Operand:
+    match record:
+        case grammar.VALUE:
+            return (integer(word),)
+        case grammar.TEXTURE:
+            if word[0] not in "tT":
+                raise Sci0Error(f"under a spray pen a texture such as t40 precedes each point; found {word[:40]!r}")
+            return (integer(word[1:]),)
+        case grammar.ENTRY:
+            index, _, pair = word.partition("=")
+            if len(pair) != 2:
+                raise Sci0Error(f"expected an entry such as 5=4C, found {word[:40]!r}")
+            return integer(index), _hex([pair])[0]
+    parts = word.split(",")
+    if len(parts) != 2 or any(part.startswith(("+", "-")) != record.relative for part in parts):
+        example = "with both signs, such as +3,-1" if record.relative else "without signs, such as 160,95"
+        raise Sci0Error(f"expected a {record.name} {example}, found {word[:40]!r}")
+    return tuple(MINUS_ZERO if part == "-0" else integer(part) for part in parts)
+
+
+def _read_block(record: Record, words: list[str]) -> Operand:
+    if not words:
+        raise Sci0Error(f"the {record.name} is missing")
+    if record is grammar.BANDS:
+        return (bytes(integer(word, 0, 255) for word in words),)
+    head = _read_operand(grammar.ABSOLUTE, words[0]) if record is grammar.CEL else integer(words[0])
+    return head, _hex(words[1:])
+
+
+def _hex(words: list[str]) -> bytes:
+    try:
+        return bytes.fromhex(" ".join(words))
+    except ValueError:
+        raise Sci0Error("expected bytes of two hex digits each, such as 4C") from None

@@ -1,0 +1,131 @@
+"""Views: loops of run-length coded cels."""
+
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+from construct import Byte, Int8sl, Int16ul, Padding, Rebuild, StreamError, Struct, len_, this
+
+from sci0.arrays import Pixels
+from sci0.errors import Sci0Error
+from sci0.formats.grammar import Grammar, OffsetTable, adapt, parse
+
+MAX_CELS, MAX_PIXELS, MAX_LOOPS = 8192, 1 << 24, 255
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Cel:
+    pixels: Pixels
+    transparent: int
+    dx: int = 0
+    dy: int = 0  # the interpreter reads this byte as unsigned, so -1 lowers a cel by 255 rows
+
+    @property
+    def width(self) -> int:
+        return int(self.pixels.shape[1])
+
+    @property
+    def height(self) -> int:
+        return int(self.pixels.shape[0])
+
+    def mirrored(self) -> "Cel":
+        return replace(self, pixels=self.pixels[:, ::-1].copy(), dx=-self.dx)
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    loops: list[list[Cel]]  # as drawn: mirrored loops are already flipped
+    mirrors: int = 0  # a bit for each loop that is stored flipped
+
+    def loop(self, loop: int) -> list[Cel]:
+        """A number out of range, negative ones too, means the last loop."""
+        return self.loops[loop if 0 <= loop < len(self.loops) else -1]
+
+    def cel(self, loop: int, cel: int) -> Cel:
+        cels = self.loop(loop)
+        return cels[cel if 0 <= cel < len(cels) else -1]
+
+
+@dataclass
+class _Budget:
+    """Offsets may repeat, so a small file could otherwise unpack without end."""
+
+    cels: int = MAX_CELS
+    pixels: int = MAX_PIXELS
+
+    def spend(self, pixels: int) -> None:
+        self.cels -= 1
+        self.pixels -= pixels
+        if self.cels < 0 or self.pixels < 0:
+            raise Sci0Error(f"over the limit of {MAX_CELS:,} cels or {MAX_PIXELS:,} pixels: damaged, or not SCI0")
+
+
+class _Runs(Grammar):
+    """Bytes of `count << 4 | colour`, until width times height pixels are covered."""
+
+    def _parse(self, stream: Any, context: Any, path: str) -> Pixels:
+        area = context.width * context.height
+        context._params.budget.spend(area)
+        runs = np.frombuffer(stream.read(2 * area), np.uint8)
+        runs = runs[: np.searchsorted(np.cumsum(runs >> 4), area) + 1]
+        pixels = np.repeat(runs & 15, runs >> 4)
+        if len(pixels) < area:
+            raise StreamError("the runs end early")
+        return pixels[:area].reshape(context.height, context.width)
+
+    def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:
+        for row in obj.tolist():
+            for colour, run in groupby(row):
+                full, rest = divmod(len(list(run)), 15)
+                stream.write(bytes([0xF0 | colour] * full + [rest << 4 | colour] * bool(rest)))
+        return obj
+
+
+CEL = adapt(
+    Struct(
+        "width" / Int16ul,
+        "height" / Int16ul,
+        "dx" / Int8sl,
+        "dy" / Byte,
+        "transparent" / Byte,
+        Padding(1),
+        "pixels" / _Runs(),
+    ),
+    lambda cel: Cel(cel.pixels, cel.transparent, cel.dx, cel.dy),
+    lambda cel: {name: getattr(cel, name) for name in ("width", "height", "dx", "dy", "transparent", "pixels")},
+)
+LOOP = Struct("count" / Rebuild(Int16ul, len_(this.cels)), Padding(2), "cels" / OffsetTable(this.count, CEL))
+
+
+def _flip(loops: list[list[Cel]], mirrors: int) -> list[list[Cel]]:
+    return [[cel.mirrored() for cel in cels] if mirrors >> number & 1 else cels for number, cels in enumerate(loops)]
+
+
+VIEW = adapt(
+    Struct(
+        "count" / Rebuild(Int16ul, len_(this.loops)),
+        "mirrors" / Int16ul,
+        Padding(4),
+        "loops" / OffsetTable(this.count, LOOP),
+    ),
+    lambda view: View(_flip([loop.cels for loop in view.loops], view.mirrors), view.mirrors),
+    lambda view: {"mirrors": view.mirrors, "loops": [{"cels": cels} for cels in _flip(view.loops, view.mirrors)]},
+)
+
+
+def parse_view(data: bytes) -> View:
+    # SCI1 keeps flags in the loop count's high byte; SCI1.1 begins with its header's size.
+    sci11 = data[:2] in (b"\x0e\x00", b"\x10\x00") and data[12:14] in (b"\x10\x20", b"\x10\x24")
+    if sci11 or int.from_bytes(data[:2], "little") > MAX_LOOPS:
+        raise Sci0Error("this is a VGA view; sci0 draws SCI0's 16-colour views")
+    view: View = parse(VIEW, data, "view", budget=_Budget())
+    if not view.loops or not all(view.loops):
+        raise Sci0Error("damaged view: it has no loops, or a loop without cels")
+    return view
+
+
+def parse_cel(data: bytes) -> Cel:
+    """A cel embedded in a picture."""
+    cel: Cel = parse(CEL, data, "cel", budget=_Budget())
+    return cel

@@ -1,0 +1,76 @@
+"""Window resources, a format of our own: a SysWindow and its controls."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from construct import Byte, Const, Int16sl, OneOf, PrefixedArray, Struct, Terminated
+
+from sci0.errors import Sci0Error
+from sci0.formats.grammar import STRING, adapt, fields, parse
+
+VERSION = 1
+
+
+class ControlType(IntEnum):
+    BUTTON = 1
+    TEXT = 2
+    EDIT = 3
+    ICON = 4
+
+
+@dataclass(frozen=True)
+class ControlSpec:
+    type: ControlType
+    rect: tuple[int, ...]  # top, left, bottom, right, inside the window
+    state: int = 0
+    text: str = ""
+    font: int = 0
+    mode: int = 0
+    value: int = 0
+    max: int = 0
+    view: int = 0
+    loop: int = 0
+    cel: int = 0
+
+
+@dataclass(frozen=True)
+class WindowSpec:
+    rect: tuple[int, ...]  # top, left, bottom, right, in the picture
+    style: int = 0
+    priority: int = -1
+    colour: int = 0
+    back: int = 15
+    title: str = ""
+    controls: tuple[ControlSpec, ...] = ()
+
+
+_RECT = adapt(Int16sl[4], tuple, list)
+CONTROL = adapt(
+    Struct(
+        "type" / adapt(OneOf(Byte, list(ControlType)), ControlType, int),
+        "rect" / _RECT,
+        *(name / Int16sl for name in ("state", "font", "mode", "value", "max", "view", "loop", "cel")),
+        "text" / STRING,
+    ),
+    lambda control: ControlSpec(**fields(control)),
+    vars,
+)
+WINDOW = adapt(
+    Struct(
+        Const(VERSION, Byte),
+        "rect" / _RECT,
+        *(name / Int16sl for name in ("style", "priority", "colour", "back")),
+        "title" / STRING,
+        "controls" / adapt(PrefixedArray(Byte, CONTROL), tuple, list),
+        Terminated,
+    ),
+    lambda window: WindowSpec(**fields(window)),
+    vars,
+)
+
+
+def parse_window(data: bytes) -> WindowSpec:
+    if data and data[0] != VERSION:
+        raise Sci0Error(f"this sci0 reads version {VERSION} of the window format, not {data[0]}")
+    window: WindowSpec = parse(WINDOW, data, "window")
+    return window

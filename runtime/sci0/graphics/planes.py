@@ -1,0 +1,68 @@
+"""The screen's geometry and colours, and rectangles on it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sci0.arrays import Pixels
+
+WIDTH, HEIGHT = 320, 200
+PICTURE_TOP = 10  # the status line lies above
+PICTURE_HEIGHT = HEIGHT - PICTURE_TOP
+
+# Memory is Sierra's three planes and one of ours, CHROME, which marks the pixels of windows and the status line
+# so that lighting can spare them.
+VISUAL, PRIORITY, CONTROL, CHROME = range(4)
+PLANE_NAMES = ("visual", "priority", "control")
+VISUAL_BIT, PRIORITY_BIT, CONTROL_BIT = 1, 2, 4
+BLACK, GREY, WHITE = 0, 8, 15
+
+EGA: Pixels = np.frombuffer(
+    bytes.fromhex(
+        "000000 0000aa 00aa00 00aaaa aa0000 aa00aa aa5500 aaaaaa 555555 5555ff 55ff55 55ffff ff5555 ff55ff ffff55 ffffff"
+    ),
+    np.uint8,
+).reshape(16, 3)
+COLOUR_NAMES = (
+    *("black", "navy", "green", "teal", "maroon", "purple", "brown", "silver"),
+    *("grey", "blue", "lime", "cyan", "red", "fuchsia", "yellow", "white"),
+)
+
+
+def new_memory() -> Pixels:
+    return np.zeros((4, HEIGHT, WIDTH), np.uint8)
+
+
+def pair_name(pair: int) -> str:
+    high, low = divmod(pair, 16)
+    return COLOUR_NAMES[low] if high == low else f"{COLOUR_NAMES[high]}/{COLOUR_NAMES[low]}"
+
+
+class Rect(NamedTuple):
+    """Bottom and right lie just outside."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    def moved(self, dx: int, dy: int) -> "Rect":
+        return Rect(self.top + dy, self.left + dx, self.bottom + dy, self.right + dx)
+
+    def inset(self, by: int) -> "Rect":
+        return Rect(self.top + by, self.left + by, self.bottom - by, self.right - by)
+
+    def contains(self, x: int, y: int) -> bool:
+        return self.left <= x < self.right and self.top <= y < self.bottom
+
+
+Box = tuple[int, int, int, int]  # a Rect, or on hot paths a plain tuple, which is quicker to make
+PICTURE_RECT = Rect(0, 0, PICTURE_HEIGHT, WIDTH)
