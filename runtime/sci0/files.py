@@ -1,6 +1,7 @@
 """Reading users' files within a limit, and writing ours whole or not at all."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -48,6 +49,12 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         raise  # the block wrote to a closed pipe, which says nothing about this file
     except OSError as error:
         raise Sci0Error(f"{path}: cannot write: {error.strerror}") from None
+
+
+def file_name(label: str) -> str:
+    """A user's label as one harmless file name. Whatever some system would interpret is written as %XX."""
+    unsafe = r'[\x00-\x1f\x7f<>:"/\\|?*%]|^\.|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).'
+    return re.sub(unsafe, lambda match: f"%{ord(match[0]):02X}", label, flags=re.IGNORECASE)
 
 
 def write_bytes(path: Path, data: bytes) -> None:

@@ -32,7 +32,7 @@ class Loop(Generic[P, R]):
     def compiled(self) -> Callable[P, R]:
         numba = _load_numba()
         while _unregistered:
-            numba.extending.register_jitable(**_OPTIONS)(_unregistered.pop())
+            numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
         loop = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(self.plain)
         try:
             loop.enable_caching()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
 from construct import ConstructError
 
 from sci0.arrays import Ints
@@ -12,7 +13,7 @@ from sci0.errors import Sci0Error
 from sci0.formats.container import parse_patch, patch_kind
 from sci0.formats.grammar import Grammar
 from sci0.formats.pic_grammar import END, FIRST_OPCODE, LAYOUTS, Op, Operand, Record
-from sci0.formats.pic_steps import decode
+from sci0.formats.pic_steps import COMMAND, OP, X, decode
 
 MAX_PICTURE_BYTES = 1 << 18
 
@@ -48,13 +49,18 @@ class Picture:
         """Bytes after the end marker, which the interpreter never reads."""
         return self.data[self.offsets[-1] + 1 :]
 
-    @cached_property
+    def command(self, number: int) -> Command:
+        return _parse_command(self.data[self.offsets[number] : self.offsets[number + 1]], self._pens[number])
+
+    @property
     def commands(self) -> list[Command]:
-        commands, pen, offsets = [], 0, self.offsets.tolist()
-        for start, end in zip(offsets, offsets[1:], strict=False):
-            commands.append(_parse_command(self.data[start:end], pen))
-            pen = pen_after(commands[-1], pen)
-        return commands
+        return [self.command(number) for number in range(len(self))]
+
+    @cached_property
+    def _pens(self) -> list[int]:
+        """The pen that each command finds, on which its framing depends."""
+        changes = self.steps[self.steps[:, OP] == Op.PEN]
+        return np.append(0, changes[:, X])[changes[:, COMMAND].searchsorted(np.arange(len(self)))].tolist()  # type: ignore[no-any-return]
 
 
 def pen_after(command: Command, pen: int) -> int:
@@ -78,13 +84,18 @@ def _parse_command(data: bytes, pen: int) -> Command:
     return Command(op, tuple(operands))
 
 
+@lru_cache(maxsize=1 << 16, typed=True)  # typed, so that MINUS_ZERO is not taken for 0
+def _build_operand(record: Record, *operand: Any) -> bytes:
+    try:
+        return record.grammar.build(operand)
+    except (ConstructError, ValueError):
+        return b""
+
+
 def build_command(command: Command) -> bytes:
     data = bytearray(command.op.opcode)
     for record, operand in command.operands:
-        try:
-            built = record.grammar.build(operand)
-        except (ConstructError, ValueError):
-            built = b""
+        built = _build_operand(record, *operand)
         if not built or (built[0] >= FIRST_OPCODE and not LAYOUTS[command.op].block):
             raise Sci0Error(f"out of range: a {record.name} holds {_RANGES[record.name]}")
         data += built

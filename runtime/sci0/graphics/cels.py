@@ -15,13 +15,12 @@ def stamp(
     priority: int,
     clip: tuple[int, int, int, int],
     chrome: int,
-) -> int:
-    """Draw a cel on flat planes, in screen coordinates, and return how many of its pixels showed.
+) -> None:
+    """Draw a cel on flat planes, in screen coordinates.
 
     A priority of 0 to 15 is tested against the priority plane and written to it; any other leaves that plane alone.
     Columns past the screen's right edge that `clip` lets through land on the next row.
     """
-    shown = 0
     first, last = max(left, clip[1], 0), min(left + pixels.shape[1], clip[3])
     for y in range(max(top, clip[0], 0), min(top + pixels.shape[0], clip[2], HEIGHT)):
         for x in range(first, min(last, (HEIGHT - y) * WIDTH)):
@@ -34,8 +33,6 @@ def stamp(
                 planes[PRIORITY, at] = priority
             planes[VISUAL, at] = colour
             planes[CHROME, at] = chrome
-            shown += 1
-    return shown
 
 
 @Loop

@@ -91,7 +91,7 @@ class Drawing:
 
     def _draw_to(self, stop: int) -> None:
         raster.draw_steps(
-            self.memory.reshape(4, -1), self.picture.steps, self.done, stop, self._tables, self.rules.visual_off,
+            *_flat(self.memory), self.picture.steps, self.done, stop, self._tables, self.rules.visual_off,
             self._state, self._stack, self.notes, self._painters,
         )  # fmt: skip
         self.done = max(self.done, stop)
@@ -119,6 +119,11 @@ class Drawing:
             )
 
 
+def _flat(memory: Pixels) -> tuple[Pixels, raster.Words]:
+    planes = memory.reshape(4, -1)
+    return planes, planes.view("<i8")
+
+
 def _initial_state(rules: PaletteRules) -> Ints:
     """Visual is on, in whatever colour the last picture ended with (probe/pic-lines, "before-any-colour")."""
     return np.array([rules.carried, 1, -1, -1, 0, 0, 0], np.int32)
@@ -132,9 +137,7 @@ def draw_line(
     steps = np.array([*settings, (Op.LINE, 1, *start, 0), (Op.LINE, 1, *end, 0)], np.int32)
     state, notes = _initial_state(rules), np.zeros((len(steps), raster.NOTES), np.int32)
     table = np.frombuffer(rules.table(), np.uint8).reshape(1, -1)
-    raster.draw_steps(
-        memory.reshape(4, -1), steps, 0, len(steps), table, rules.visual_off, state, notes, notes, _UNTRACED
-    )
+    raster.draw_steps(*_flat(memory), steps, 0, len(steps), table, rules.visual_off, state, notes, notes, _UNTRACED)
     rules.carried = 0 if inks[0] == -1 else int(state[raster.PAIR])
 
 

@@ -1,6 +1,7 @@
 """The compiled loop that draws a picture's steps: lines, brushes and fills."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sci0.arrays import Ints, Pixels
 from sci0.formats.pic_grammar import PEN_SIZE, PEN_SPRAY, PEN_SQUARE, Op
@@ -30,6 +31,7 @@ _ROUND_ROWS = (
 )
 _ROUND = np.array([rows + (0,) * (15 - len(rows)) for rows in _ROUND_ROWS], np.int32)
 _AREA = WIDTH * HEIGHT
+_ONES, _EVEN_ONES, _BYTE_NUMBERS = 0x0101010101010101, 0x0001000100010001, 0x0001020304050607
 _LEFT, _RIGHT, _ROW, _CAME, _LOOK, _NEXT = range(6)
 SPAN_FIELDS = 6
 
@@ -40,11 +42,13 @@ _COLOUR, _PRIORITY, _CONTROL = int(Op.COLOUR), int(Op.PRIORITY), int(Op.CONTROL)
 _COLOUR_OFF, _PRIORITY_OFF, _CONTROL_OFF = int(Op.COLOUR_OFF), int(Op.PRIORITY_OFF), int(Op.CONTROL_OFF)
 
 Inks = tuple[int, int, int]
+Words = NDArray[np.int64]
 
 
 @Loop
 def draw_steps(
     planes: Pixels,
+    words: Words,
     steps: Ints,
     start: int,
     stop: int,
@@ -55,7 +59,7 @@ def draw_steps(
     notes: Ints,
     painters: Ints,
 ) -> None:
-    """Draw steps `start` to `stop` on flat planes.
+    """Draw steps `start` to `stop` on flat planes. `words` is the same memory, eight pixels an element.
 
     `tables` has a row for each change of palette. `painters`, unless empty, gets the last step to paint each pixel.
     """
@@ -84,7 +88,7 @@ def draw_steps(
             for plane in range(3):
                 notes[step, INKS + plane] = inks[plane]
             if op == _FILL:
-                _fill(planes, painters, inks, step, x, y, state, stack, notes)
+                _fill(planes, words, painters, inks, step, x, y, state, stack, notes)
             elif op == PLOTS[0] or op == PLOTS[1] or op == PLOTS[2]:
                 _brush(planes, painters, inks, step, x, y, state[PEN], steps[step, TEXTURE])
             elif step > 0 and steps[step - 1, COMMAND] == steps[step, COMMAND]:
@@ -92,34 +96,49 @@ def draw_steps(
 
 
 @helper
-def _paint(planes: Pixels, painters: Ints, inks: Inks, step: int, left: int, right: int, y: int) -> None:
-    """One run of a row. Nothing is clipped at the right edge: the run goes on into the next row."""
-    first, last = y * WIDTH + max(left, 0), min(y * WIDTH + right, _AREA)
-    if y < 0:
-        return
+def _nibble(plane: int, pair: int, x: int, y: int) -> int:
+    """Visual takes its low nibble where x + y is even; the other planes take their high nibble at even x."""
+    return pair >> 4 if (x + y if plane == 0 else x + 1) & 1 else pair & 15
+
+
+@helper
+def _dot(planes: Pixels, painters: Ints, inks: Inks, step: int, x: int, y: int) -> None:
+    """Nothing is clipped at the right edge: x past 319 lands on the next row."""
+    at = np.uint64(y * WIDTH + x)
+    if x >= 0 and y >= 0 and at < _AREA:
+        for plane in range(3):
+            if inks[plane] >= 0:
+                planes[plane, at] = _nibble(plane, inks[plane], x, y)
+                if painters.shape[1]:
+                    painters[plane, at] = step
+
+
+@helper
+def _span(words: Words, painters: Ints, inks: Inks, step: int, left: int, right: int, y: int) -> None:
+    """A fill's run of pixels, painted eight at a time."""
+    first, last = y * WIDTH + left, y * WIDTH + right - 1
     for plane in range(3):
-        pair = inks[plane]
-        if pair >= 0:
-            # Visual has its low nibble where x + y is even; the other planes have their high nibble at even x.
-            even, odd = (pair & 15, pair >> 4) if plane == 0 and y & 1 == 0 else (pair >> 4, pair & 15)
-            for at in range(first, last):
-                planes[plane, np.uint64(at)] = odd if at & 1 else even
+        if inks[plane] >= 0:
+            pattern = (_nibble(plane, inks[plane], 0, y) | _nibble(plane, inks[plane], 1, y) << 8) * _EVEN_ONES
+            mask = -1 << 8 * (first & 7)
+            for at in range(first >> 3, (last >> 3) + 1):
+                if at == last >> 3:
+                    mask &= ~(-256 << 8 * (last & 7))
+                words[plane, np.uint64(at)] ^= (words[plane, np.uint64(at)] ^ pattern) & mask
+                mask = -1
             if painters.shape[1]:
-                for at in range(first, last):
+                for at in range(first, last + 1):
                     painters[plane, at] = step
 
 
 @helper
 def _line(planes: Pixels, painters: Ints, inks: Inks, step: int, x: int, y: int, end_x: int, end_y: int) -> None:
     across, down = abs(end_x - x), abs(end_y - y)
-    if down == 0:
-        _paint(planes, painters, inks, step, min(x, end_x), max(x, end_x) + 1, y)
-        return
     step_x, step_y = (1 if end_x > x else -1), (1 if end_y > y else -1)
     longer, shorter = max(across, down), min(across, down)
     error = longer >> 1
     for _ in range(longer + 1):
-        _paint(planes, painters, inks, step, x, x + 1, y)
+        _dot(planes, painters, inks, step, x, y)
         error += shorter
         both = error >= longer
         if both:
@@ -139,18 +158,37 @@ def _brush(planes: Pixels, painters: Ints, inks: Inks, step: int, x: int, y: int
     for row in range(side):
         width = side + 1 if pen & PEN_SQUARE else _ROUND[size, row]  # a square brush is one pixel too wide
         first = left + max(side - width, 0) // 2
-        if pen & PEN_SPRAY:
-            for column in range(first, first + width):
-                noise = noise >> 1 ^ 0xB8 if noise & 1 else noise >> 1
-                if noise & 3 == 2:
-                    _paint(planes, painters, inks, step, column, column + 1, top + row)
-        else:
-            _paint(planes, painters, inks, step, first, first + width, top + row)
+        for column in range(first, first + width):
+            noise = noise >> 1 ^ 0xB8 if noise & 1 else noise >> 1
+            if noise & 3 == 2 or not pen & PEN_SPRAY:
+                _dot(planes, painters, inks, step, column, top + row)
+
+
+@helper
+def _seek(words: Words, y: int, x: int, limit: int, blank: int, want_blank: bool) -> int:
+    """The first column from x that is blank, or is not; else `limit`. Looks at eight pixels a time."""
+    while x < limit:
+        differences = words[np.uint64(y * (WIDTH // 8) + (x >> 3))] ^ blank * _ONES
+        inked = (differences + 15 * _ONES) >> 4 & _ONES  # the low bit of each byte that is not blank
+        hits = (inked ^ _ONES if want_blank else inked) >> 8 * (x & 7)
+        if hits:
+            return min(x + ((hits & -hits) * _BYTE_NUMBERS >> 56), limit)  # type: ignore[no-any-return]
+        x = (x | 7) + 1
+    return limit
 
 
 @helper
 def _fill(
-    planes: Pixels, painters: Ints, inks: Inks, step: int, x: int, y: int, state: Ints, stack: Ints, notes: Ints
+    planes: Pixels,
+    words: Words,
+    painters: Ints,
+    inks: Inks,
+    step: int,
+    x: int,
+    y: int,
+    state: Ints,
+    stack: Ints,
+    notes: Ints,
 ) -> None:
     """Span by span, depth first, in the interpreter's order, which shows once the stack runs out."""
     bound = 0 if inks[0] >= 0 else 1 if inks[1] >= 0 else 2
@@ -161,12 +199,10 @@ def _fill(
     found, depth, came = plane[y * WIDTH + x] == blank, 0, 0
     while (found or depth > 0) and state[SPANS] < MAX_SPANS:
         if found:
-            row, left, right = y * WIDTH, x, x + 1
-            while right < WIDTH and plane[np.uint64(row + right)] == blank:
-                right += 1
-            while left > 0 and plane[np.uint64(row + left - 1)] == blank:
+            left, right = x, _seek(words[bound], y, x, WIDTH, blank, False)
+            while left > 0 and plane[y * WIDTH + left - 1] == blank:
                 left -= 1
-            _paint(planes, painters, inks, step, left, right, y)
+            _span(words, painters, inks, step, left, right, y)
             if depth > 0:
                 stack[depth - 1, _NEXT] = right
             stack[depth, _LEFT] = stack[depth, _NEXT] = left
@@ -184,15 +220,10 @@ def _fill(
         found = False
         if PICTURE_TOP <= y < HEIGHT:
             # Looking back, the span that this one came from is skipped, all but its leftmost pixel.
-            back = came == -stack[top, _CAME]
-            skip_from, skip_to = (stack[top - 1, _LEFT] + 1, stack[top - 1, _RIGHT] + 0) if back else (right, right)
-            for limit in (min(skip_from, right), right):
-                while x < limit and plane[np.uint64(y * WIDTH + x)] != blank:
-                    x += 1
-                if x < limit:
-                    found = True
-                    break
-                x = max(x, skip_to)
+            x = _seek(words[bound], y, x, right, blank, True)
+            if came == -stack[top, _CAME] and stack[top - 1, _LEFT] < x < stack[top - 1, _RIGHT]:
+                x = _seek(words[bound], y, stack[top - 1, _RIGHT] + 0, right, blank, True)
+            found = x < right
         if found and depth == len(stack):
             found = False  # out of stack: the span is given up
             notes[step, DEPTH] = depth + 1

@@ -1,0 +1,93 @@
+"""Pictures and windows in either form, text or resource, from a file or from a game."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from sci0.errors import Sci0Error, blame
+from sci0.files import read_bytes, read_text
+from sci0.formats.container import Key, parse_patch, patch_kind
+from sci0.formats.game import MAX_RESOURCE_BYTES, Game, Resource
+from sci0.formats.pic import Picture, parse_picture
+from sci0.formats.pic_source import compile_picture, dump_picture
+from sci0.formats.source import MAX_SOURCE_BYTES, source_kind
+from sci0.formats.window import parse_window
+from sci0.formats.window_source import compile_window, dump_window
+
+SOURCE_SUFFIX = ".txt"
+
+
+def compile_source(path: Path) -> tuple[str, bytes]:
+    """The kind of resource that a source describes, and its bytes."""
+    text = read_text(path, MAX_SOURCE_BYTES)
+    if source_kind(text, path) == "picture":
+        return "pic", compile_picture(text, path)
+    return "window", compile_window(text, path)
+
+
+@dataclass(frozen=True)
+class LooseFile:
+    """A patch file, a bare pic or a source, wherever it lies and whatever its name."""
+
+    key: Key
+    path: Path
+    data: bytes
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+    def read(self) -> bytes:
+        return self.data
+
+    @classmethod
+    def open(cls, path: Path) -> "LooseFile":
+        if path.suffix.lower() == SOURCE_SUFFIX:
+            kind, data = compile_source(path)
+        else:
+            data = read_bytes(path, MAX_RESOURCE_BYTES)
+            kind = patch_kind(data) or "pic"
+            with blame(path):
+                data = parse_patch(data, kind) if patch_kind(data) else data
+        numbers = re.findall("[0-9]{1,4}", path.name)
+        return cls(Key(kind, int(numbers[-1]) if numbers else 0), path, data)
+
+
+Item = Resource | LooseFile
+
+
+def select(path: Path, kinds: tuple[str, ...], numbers: tuple[int, ...] = ()) -> list[Item]:
+    """A loose file, or a game's resources of these kinds: those with these numbers, or else all."""
+    if not path.is_dir():
+        file = LooseFile.open(path)
+        if file.key.kind not in kinds:
+            raise Sci0Error(f"{path}: this is a {file.key.kind} resource, not a {' or '.join(kinds)}")
+        return [file]
+    game = Game(path)
+    keys = sorted(key for key in game.resources if key.kind in kinds and (key.number in numbers or not numbers))
+    absent = [Key(kinds[0], number) for number in numbers if not any(game.has(kind, number) for kind in kinds)]
+    if not keys and not absent:
+        raise Sci0Error(f"{path} has no {' or '.join(kinds)} resources")
+    return [*(game.resources[key] for key in keys), *(_Absent(key, path) for key in absent)]
+
+
+class _Absent(Resource):
+    """A number that was asked for in vain. It fails when read, so that the others are still served."""
+
+    def read(self) -> bytes:
+        raise Sci0Error(f"{self.path} has no {self.key}")
+
+
+def picture_of(item: Item) -> Picture:
+    data = item.read()
+    with blame(item):
+        return parse_picture(data)
+
+
+def source_of(item: Item) -> str:
+    data = item.read()
+    with blame(item):
+        return (
+            dump_picture(parse_picture(data, compiled=False))
+            if item.key.kind == "pic"
+            else dump_window(parse_window(data))
+        )

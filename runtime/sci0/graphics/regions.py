@@ -1,0 +1,53 @@
+"""Connected regions of a mask."""
+
+import numpy as np
+
+from sci0.arrays import Ints, Mask
+from sci0.jit import Loop
+
+Moves = list[tuple[int, int]]
+FOUR_WAYS: Moves = [(1, 0), (-1, 0), (0, 1), (0, -1)]
+EIGHT_WAYS: Moves = [*FOUR_WAYS, (1, 1), (-1, 1), (1, -1), (-1, -1)]
+
+
+def regions(mask: Mask, moves: Moves = FOUR_WAYS) -> Ints:
+    """Number from 1 the regions within which the moves connect the mask's pixels. Elsewhere is 0."""
+    labels = -np.ascontiguousarray(mask, np.int32)
+    _label(labels, np.array(moves, np.int32), np.empty((mask.size, 2), np.int32))
+    return labels
+
+
+def window_counts(mask: Mask, top: int, left: int, bottom: int, right: int) -> Ints:
+    """For each pixel, how much of the mask lies in a rectangle placed relative to it. Bottom and right are outside."""
+    counts = mask.astype(np.int32)
+    for axis, start, stop in ((0, top, bottom), (1, left, right)):
+        size = mask.shape[axis]
+        sums = np.insert(counts.cumsum(axis, dtype=np.int32), 0, 0, axis)
+        ends = (np.arange(size) + np.array([[start], [max(start, stop)]])).clip(0, size)
+        counts = sums.take(ends[1], axis) - sums.take(ends[0], axis)
+    return counts
+
+
+@Loop
+def _label(labels: Ints, moves: Ints, stack: Ints) -> None:
+    height, width = labels.shape
+    count = 0
+    for seed_y in range(height):
+        for seed_x in range(width):
+            if labels[seed_y, seed_x] != -1:
+                continue
+            count += 1
+            labels[seed_y, seed_x] = count
+            stack[0, 0] = seed_x
+            stack[0, 1] = seed_y
+            depth = 1
+            while depth:
+                depth -= 1
+                from_x, from_y = stack[depth, 0], stack[depth, 1]
+                for move in range(len(moves)):
+                    x, y = from_x + moves[move, 0], from_y + moves[move, 1]
+                    if 0 <= x < width and 0 <= y < height and labels[y, x] == -1:
+                        labels[y, x] = count
+                        stack[depth, 0] = x
+                        stack[depth, 1] = y
+                        depth += 1

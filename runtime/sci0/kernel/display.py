@@ -1,0 +1,67 @@
+"""Display and DrawStatus: text outside controls."""
+
+from dataclasses import dataclass
+
+from sci0.formats.grammar import to_cp437
+from sci0.graphics.planes import BLACK, PICTURE_TOP, VISUAL_BIT, WHITE, WIDTH, Rect
+from sci0.kernel.graph import Port, Underbits
+from sci0.kernel.kernel import Kernel
+from sci0.kernel.text import LEFT, draw_string, text_box, text_size
+
+_STATUS_RECT = Rect(0, 0, PICTURE_TOP, WIDTH)
+
+
+@dataclass
+class DisplayOptions:
+    at: tuple[int, int] | None = None  # else at the pen
+    align: int = LEFT
+    colour: int = BLACK  # never the port's own
+    back: int = -1
+    dimmed: bool = False
+    font: int = -1
+    width: int = -1
+    save: bool = False
+    show: bool = True
+
+
+def display(kernel: Kernel, text: str, options: DisplayOptions) -> Underbits | None:
+    """Of the port's settings, only the pen's new position lasts."""
+    graph, port, font = kernel.graph, kernel.graph.port, kernel.font(options.font)
+    x, y = options.at or (port.x, port.y)
+    width, height = text_size(text, font, options.width)
+    rect = Rect(y, x, y + height, x + width)
+    saved = graph.save(rect, VISUAL_BIT) if options.save else None
+    if options.back != -1:
+        graph.fill(rect, VISUAL_BIT, options.back)
+    before = port.colour, port.dimmed
+    port.x, port.y, port.colour, port.dimmed = x, y, options.colour, options.dimmed
+    text_box(graph, text, rect, font, options.align)
+    port.colour, port.dimmed = before
+    if options.show:
+        kernel.show_unless_pending(rect)
+    return saved
+
+
+def restore_display(kernel: Kernel, saved: Underbits | None, options: DisplayOptions) -> None:
+    """This call returns early, so the port keeps the options before it, and else a black pen."""
+    port = kernel.graph.port
+    port.x, port.y = options.at or (port.x, port.y)
+    port.colour, port.dimmed, port.font = (
+        options.colour,
+        options.dimmed,
+        port.font if options.font == -1 else options.font,
+    )
+    if saved and saved.pixels is not None:
+        kernel.graph.restore(saved)
+        kernel.reanimate(Rect(*saved.box).moved(-port.left, -port.top))
+
+
+def draw_status(kernel: Kernel, text: str) -> None:
+    """The bar's rectangle belongs to the menu bar. Without one, black text is drawn but nothing is shown
+    (probe/text-display, "status")."""
+    graph, bar = kernel.graph, _STATUS_RECT if kernel.has_menu_bar else Rect(0, 0, 0, 0)
+    with graph.using(Port(top=0, rect=_STATUS_RECT, y=1)):
+        graph.fill(bar, VISUAL_BIT, WHITE)
+        graph.fill(bar._replace(top=bar.bottom - 1), VISUAL_BIT, BLACK)
+        draw_string(graph, to_cp437(text), kernel.font(-1))
+        graph.show(bar)

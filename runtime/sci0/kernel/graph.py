@@ -1,0 +1,166 @@
+"""Ports, and the primitives that draw through the current one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from sci0.arrays import Pixels
+from sci0.formats.view import Cel
+from sci0.graphics.cels import colours_in, stamp
+from sci0.graphics.planes import (
+    HEIGHT,
+    WIDTH,
+    CONTROL,
+    CONTROL_BIT,
+    PICTURE_RECT,
+    PICTURE_TOP,
+    PRIORITY,
+    PRIORITY_BIT,
+    VISUAL,
+    VISUAL_BIT,
+    WHITE,
+    Box,
+    Rect,
+    new_memory,
+)
+
+ALL_PLANES = VISUAL_BIT | PRIORITY_BIT | CONTROL_BIT
+_PLANES_OF_MASK = [
+    [plane for plane, bit in enumerate((VISUAL_BIT, PRIORITY_BIT, CONTROL_BIT, VISUAL_BIT)) if mask & bit]
+    for mask in range(8)
+]
+
+
+def plane_of(mask: int) -> int:
+    """Where one plane is wanted and a mask names several, the highest wins."""
+    return CONTROL if mask & CONTROL_BIT else PRIORITY if mask & PRIORITY_BIT else VISUAL
+
+
+@dataclass(eq=False)
+class Port:
+    """A coordinate system with a clipping rectangle, a pen and a font."""
+
+    left: int = 0  # the origin, on the screen
+    top: int = PICTURE_TOP
+    rect: Rect = PICTURE_RECT
+    chrome: bool = True  # what it draws belongs to a window, not to the room
+    x: int = 0
+    y: int = 0
+    font: int = 0
+    colour: int = 0
+    back: int = WHITE
+    dimmed: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Underbits:
+    """Saved pixels. They can be restored once."""
+
+    box: Box  # on the screen
+    mask: int
+    pixels: Pixels | None
+
+
+class Graph:
+    """The planes in memory, and the screen, which changes only where `show` copies to it."""
+
+    def __init__(self, port: Port) -> None:
+        self.memory = new_memory()
+        self.screen = new_memory()  # the visual layer is what the player sees; lighting reads the others
+        self.port = port
+        self.shows = 0  # counts changes to the screen
+        self.flat = self.memory.reshape(4, -1)
+
+    @contextmanager
+    def using(self, port: Port) -> Iterator[None]:
+        before, self.port = self.port, port
+        try:
+            yield
+        finally:
+            self.port = before
+
+    def clip(self, rect: Box) -> Box | None:
+        """The part of a rectangle that is in the port, in screen coordinates."""
+        top, left, bottom, right = rect
+        port = self.port
+        x, y = port.left, port.top
+        _, _, height, width = port.rect
+        top, left = (top + y if top > 0 else y), (left + x if left > 0 else x)
+        bottom, right = y + (bottom if bottom < height else height), x + (right if right < width else width)
+        if bottom > HEIGHT:
+            bottom = HEIGHT
+        if right > WIDTH:
+            right = WIDTH
+        if top < 0:
+            top = 0
+        return (top, left, bottom, right) if top < bottom and left < right else None
+
+    def show(self, rect: Box, mask: int = VISUAL_BIT) -> None:
+        if box := self.clip(rect):
+            top, left, bottom, right = box
+            self.screen[:, top:bottom, left:right] = self.memory[:, top:bottom, left:right]
+            if mask > VISUAL_BIT or mask < 0:
+                self.screen[VISUAL, top:bottom, left:right] = self.memory[plane_of(mask), top:bottom, left:right]
+            self.shows += 1
+
+    def fill(self, rect: Box, mask: int, colour: int = 0, priority: int = 0, control: int = 0) -> None:
+        if box := self.clip(rect):
+            top, left, bottom, right = box
+            values = (colour, priority, control, self.port.chrome)
+            for plane in _PLANES_OF_MASK[mask & ALL_PLANES]:
+                self.memory[plane, top:bottom, left:right] = values[plane] & 15
+
+    def erase(self, rect: Box) -> None:
+        self.fill(rect, VISUAL_BIT, self.port.back)
+
+    def frame(self, rect: Rect) -> None:
+        top, left, bottom, right = rect
+        for side in (
+            (top, left, bottom, left + 1),
+            (top, right - 1, bottom, right),
+            (top, left, top + 1, right),
+            (bottom - 1, left, bottom, right),
+        ):
+            self.fill(side, VISUAL_BIT, self.port.colour)
+
+    def invert(self, rect: Box) -> None:
+        if box := self.clip(rect):
+            top, left, bottom, right = box
+            self.memory[VISUAL, top:bottom, left:right] ^= 15
+
+    def save(self, rect: Box, mask: int) -> Underbits | None:
+        if not (box := self.clip(rect)):
+            return None
+        top, left, bottom, right = box
+        left, right = left & ~1, right + 1 & ~1  # the interpreter saves whole bytes of two pixels
+        return Underbits((top, left, bottom, right), mask, self.memory[:, top:bottom, left:right].copy())
+
+    def restore(self, bits: Underbits | None) -> None:
+        if bits is None or bits.pixels is None:
+            return
+        top, left, bottom, right = bits.box
+        if bits.mask == ALL_PLANES:
+            self.memory[:, top:bottom, left:right] = bits.pixels
+        else:
+            for plane in _PLANES_OF_MASK[bits.mask & ALL_PLANES]:
+                self.memory[plane, top:bottom, left:right] = bits.pixels[plane]
+        bits.pixels = None
+
+    def draw_cel(self, cel: Cel, top: int, left: int, priority: int) -> None:
+        port = self.port
+        x, y = port.left, port.top
+        # The interpreter adds the origin to the right edge twice, so cels spill out of a window to the right.
+        clip = (y, x, y + port.rect.bottom, 2 * x + port.rect.right)
+        stamp.compiled(self.flat, cel.pixels, cel.transparent, top + y, left + x, priority & 0xFF, clip, +port.chrome)
+
+    def colours_in(self, rect: Box, mask: int) -> int:
+        box = self.clip(rect)
+        return colours_in.compiled(self.flat, plane_of(mask), *box) if box else 0
+
+    def blacken(self, rect: Box) -> None:
+        """Black out part of the screen, and leave memory alone."""
+        if box := self.clip(rect):
+            top, left, bottom, right = box
+            self.screen[:, top:bottom, left:right] = 0
+            self.screen[PRIORITY, top:bottom, left:right] = 15  # nearest, so that haze spares it
+            self.shows += 1

@@ -1,0 +1,62 @@
+"""Where an actor can walk: the collision rules of `motion`, for every place in the picture at once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sci0.arrays import Ints, Mask, Pixels
+from sci0.formats.view import View
+from sci0.graphics.planes import CONTROL, PICTURE_RECT, PICTURE_TOP
+from sci0.graphics.regions import EIGHT_WAYS, regions, window_counts
+from sci0.kernel.kernel import Kernel
+from sci0.kernel.motion import blocks
+from sci0.kernel.sprite import FIXED_LOOP, IGNORE_ACTORS, Sprite
+
+
+@dataclass(frozen=True)
+class Feet:
+    """An actor's base rectangle relative to its position, and its steps."""
+
+    left: int
+    right: int
+    x_step: int
+    y_step: int
+
+    @classmethod
+    def of(cls, sprite: Sprite, view: View) -> "Feet":
+        """The widest cel of the narrowest walking loop: a player can turn to fit through a door, but not stop cycling."""
+        loops = [view.loop(sprite.loop)] if sprite.signal & FIXED_LOOP else view.loops[:4]
+        cel = min((max(cels, key=lambda cel: cel.width) for cels in loops), key=lambda cel: cel.width)
+        left = cel.dx - cel.width // 2
+        return cls(left, left + cel.width, sprite.x_step, sprite.y_step)
+
+    def touching(self, pixels: Mask) -> Mask:
+        """The positions at which the base covers any of these pixels."""
+        return window_counts(pixels, 1 - self.y_step, self.left, 1, self.right) > 0
+
+    def areas(self, free: Mask) -> Ints:
+        """Number the sets of free positions that steps connect."""
+        strides = [(self.x_step, 0), (-self.x_step, 0), (0, self.y_step), (0, -self.y_step)]
+        return regions(free, EIGHT_WAYS + strides)
+
+
+def coloured(control: Pixels, bits: int) -> Mask:
+    """The pixels whose colour's bit is set."""
+    return (bits >> np.arange(16) & 1).astype(np.bool_).take(control)
+
+
+def reachable(kernel: Kernel, sprite: Sprite, cast: Iterable[Sprite], horizon: int) -> Mask:
+    """The positions in the picture to which the sprite can walk, with the rest of the cast standing still."""
+    feet = Feet.of(sprite, kernel.view(sprite.view))
+    walls = coloured(kernel.graph.memory[CONTROL, PICTURE_TOP:], sprite.illegal_bits)
+    for other in () if sprite.signal & IGNORE_ACTORS else cast:
+        if other is not sprite and blocks(other):
+            top, left, bottom, right = (max(edge, 0) for edge in other.base)
+            walls[top:bottom, left:right] = True
+    free = ~feet.touching(walls)
+    free[: max(horizon, 0)] = False
+    x, y = min(max(sprite.x, 0), PICTURE_RECT.right - 1), min(max(sprite.y, 0), PICTURE_RECT.bottom - 1)
+    free[y, x] |= (x, y) == (sprite.x, sprite.y)
+    areas = feet.areas(free)
+    return np.logical_and(free, areas == areas[y, x])

@@ -1,0 +1,1 @@
+"""For maintainers. Run each from the checkout as `python -m tools.NAME`."""
