@@ -1,0 +1,38 @@
+"""The classes that scenes can name, and the objects that every scene starts with."""
+
+from functools import cache
+
+from sci0.scene.cast import Actor, Cast, Prop, View
+from sci0.scene.cyclers import BegLoop, CycleTo, EndLoop, Forward, MoveTo, Reverse, Walk
+from sci0.scene.dialog import Dialog
+from sci0.scene.items import DButton, DEdit, DIcon, DText, SysWindow
+from sci0.scene.objects import Room, SceneObject, members
+from sci0.scene.stage import Stage
+
+CLASSES: dict[str, type[SceneObject]] = {
+    **{kind.__name__: kind for kind in (View, Prop, Actor, Room, SysWindow, DText, DIcon, DButton, DEdit)},
+    **{kind.__name__: kind for kind in (Walk, Forward, Reverse, CycleTo, EndLoop, BegLoop, MoveTo)},
+    "Object": SceneObject,
+}
+# The short names that SCI Companion uses.
+ALIASES = {"Act": "Actor", "Fwd": "Forward", "Rev": "Reverse", "CT": "CycleTo", "End": "EndLoop", "Beg": "BegLoop"}
+ALIASES |= {"Rm": "Room", "Obj": "Object"}
+GLOBALS = ("cast", "curRoom", "modelessDialog", "mouseX", "mouseY", "speed", "systemWindow", "userFont")
+
+
+@cache
+def selectors() -> dict[str, str]:
+    """The spelling of every selector that any class answers to, by its lower case."""
+    kinds = (*CLASSES.values(), Cast, Dialog)
+    return {key: member.name.rstrip(":") for kind in kinds for key, member in members(kind).items()}
+
+
+def populate(stage: Stage) -> dict[str, SceneObject]:
+    """Make a stage's class objects, and return them."""
+    classes = {name: kind(stage=stage, name=name, is_class=True) for name, kind in CLASSES.items()}
+    stage.variables |= {
+        "cast": Cast(stage=stage, name="cast"),
+        "systemWindow": classes["SysWindow"],
+        "curRoom": Room(stage=stage, name="curRoom", horizon=-0x8000),
+    }
+    return classes

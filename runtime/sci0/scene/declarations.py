@@ -1,0 +1,173 @@
+"""A first pass over a scene, which finds every name that it declares, so that their order does not matter."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from sci0.errors import Sci0Error, suggest
+from sci0.kernel.words import word
+from sci0.scene.classes import ALIASES, CLASSES, GLOBALS, selectors
+from sci0.scene.code import Instance, Procedure
+from sci0.scene.constants import CONSTANTS
+from sci0.scene.operators import ASSIGNMENTS, OPERATORS
+from sci0.scene.reader import Form, Group, Literal, Name, SceneError, Source
+from sci0.scene.values import Value
+
+
+def spelling(name: str, known: Collection[str]) -> str | None:
+    """The known name that is spelt exactly so, or else the only one that differs in letter case alone."""
+    if name in known:
+        return name
+    lower = name.lower()
+    matches = {candidate for candidate in known if candidate.lower() == lower}
+    if len(matches) > 1:
+        raise Sci0Error(f"{name} could mean {' or '.join(sorted(matches))}; write it in the right letter case")
+    return next(iter(matches), None)
+
+
+def is_word(form: Form, text: str) -> bool:
+    return isinstance(form, Name) and form.text.lower() == text
+
+
+class Declarations:
+    def __init__(self, source: Source, forms: list[Form]) -> None:
+        self.source = source
+        self.defines: dict[str, int | str] = {}
+        self.variables = set(GLOBALS)
+        self.procedures: dict[str, Procedure] = {}
+        self.instances: dict[str, Instance] = {}
+        self.selectors = dict(selectors())
+        self.bodies: list[tuple[Procedure, list[Form], Instance | None]] = []
+        self.properties: dict[int, tuple[str, list[tuple[Name, Form]]]] = {}  # by where the instance stands
+        self._scan(forms, [])
+
+    @contextmanager
+    def at(self, form: Form) -> Iterator[None]:
+        """Give errors this form's place, unless they have one."""
+        try:
+            yield
+        except SceneError:
+            raise
+        except Sci0Error as error:
+            raise self.error(str(error), form) from None
+
+    def error(self, problem: str, form: Form) -> SceneError:
+        return SceneError(problem, self.source, form.at)
+
+    def number(self, value: int, form: Form) -> int:
+        if not -0x8000 <= value <= 0xFFFF:
+            raise self.error(f"{value} does not fit in 16 bits; numbers run from -32768 to 32767", form)
+        return word(value)
+
+    def constant(self, form: Form) -> int | str | None:
+        """The value of a literal, a constant, or arithmetic on those. A literal is not yet cut to 16 bits."""
+        if isinstance(form, Literal):
+            return form.value
+        if isinstance(form, Name):
+            if form.text in self.variables or form.text in self.instances:
+                return None
+            return self.defines.get(form.text, CONSTANTS.get(form.text))
+        if form.head not in OPERATORS:
+            return None
+        operands: list[Value] = []
+        for item in form.items[1:]:
+            if (value := self.constant(item)) is None:
+                return None
+            operands.append(self.number(value, item) if isinstance(value, int) else value)
+        with self.at(form):
+            OPERATORS[form.head].check_count(len(operands))
+            result = OPERATORS[form.head].apply(operands)
+        assert isinstance(result, int)
+        return result
+
+    def _scan(self, forms: list[Form], local: list[str]) -> None:
+        for before, form in zip([None, *forms], forms, strict=False):
+            if isinstance(form, Group):
+                self._group(form, local)
+            elif isinstance(form, Name) and (form.text[0] == "@" or (before and is_edit_option(before))):
+                self._variable(form.text.lstrip("@"), local)
+
+    def _group(self, form: Group, local: list[str]) -> None:
+        head, rest = form.head, form.items[1:]
+        if head == "define":
+            self._define(form)
+        elif head == "procedure":
+            procedure = self._procedure(form, None)
+            self._claim(procedure.name, form)
+            self.procedures[procedure.name] = procedure
+        elif head == "instance":
+            self._instance(form)
+        else:
+            if head == "local" or (head == "=" and rest):
+                for before, name in zip([None, *rest], rest if head == "local" else rest[:1], strict=False):
+                    if (
+                        isinstance(name, Name)
+                        and name.text not in ASSIGNMENTS
+                        and not (before and is_word(before, "="))
+                    ):
+                        self._variable(name.text, local)
+            self._scan(form.items, local)
+
+    def _variable(self, name: str, local: list[str]) -> None:
+        if name not in local and name not in self.defines:
+            self.variables.add(name)
+
+    def _claim(self, name: str, form: Form) -> None:
+        if name in self.defines or name in self.procedures or name in self.instances:
+            raise self.error(f"{name} is declared twice", form)
+
+    def _define(self, form: Group) -> None:
+        match form.items:
+            case [_, Name(name), expression]:
+                self._claim(name, form)
+                if isinstance(expression, Name):
+                    with self.at(expression):
+                        found = spelling(expression.text, {*self.defines, *CONSTANTS})
+                    expression = Name(found or expression.text, expression.at)
+                if (value := self.constant(expression)) is None:
+                    raise self.error("a define is a number, a string, or arithmetic on earlier constants", expression)
+                self.defines[name] = value
+            case _:
+                raise self.error("write (define NAME value)", form)
+
+    def _procedure(self, form: Group, owner: Instance | None) -> Procedure:
+        match form.items:
+            case [_, Group([Name(name), *parameters]), *body] if all(isinstance(each, Name) for each in parameters):
+                names = [each.text for each in parameters if isinstance(each, Name)]
+                split = [name.lower() for name in [*names, "&tmp"]].index("&tmp")
+                procedure = Procedure(name, ["self"] * bool(owner) + names[:split], names[split + 1 :])
+                self.bodies.append((procedure, body, owner))
+                self._scan(body, procedure.parameters + procedure.temporaries)
+                return procedure
+        raise self.error(f"write ({form.head} (name parameters...) body...)", form)
+
+    def _instance(self, form: Group) -> None:
+        match form.items:
+            case [_, Name(name), of, Name() as kind, *parts] if is_word(of, "of"):
+                self._claim(name, form)
+            case _:
+                raise self.error("write (instance name of Class (properties ...))", form)
+        found = spelling(kind.text, [*CLASSES, *ALIASES])
+        if found is None:
+            raise self.error(f"unknown class {kind.text}{suggest(kind.text, CLASSES)}", kind)
+        instance = self.instances[name] = Instance(name, ALIASES.get(found, found))
+        pairs: list[tuple[Name, Form]] = []
+        for part in parts:
+            if isinstance(part, Group) and part.head == "method":
+                procedure = self._procedure(part, instance)
+                instance.methods[procedure.name.lower()] = procedure
+                self.selectors.setdefault(procedure.name.lower(), procedure.name)
+            elif isinstance(part, Group) and part.head == "properties":
+                for index in range(1, len(part.items), 2):
+                    match part.items[index : index + 2]:
+                        case [Name() as key, value]:
+                            pairs.append((key, value))
+                        case _:
+                            raise self.error("properties are pairs of a name and a value", part.items[index])
+            else:
+                raise self.error("an instance holds (properties ...) and (method ...)", part)
+        self.properties[form.at] = (name, pairs)
+
+
+def is_edit_option(form: Form) -> bool:
+    """A variable after #edit is passed by address, with or without an @."""
+    return isinstance(form, Name) and form.text.lower() in ("#edit", "#edit:")

@@ -1,0 +1,139 @@
+"""The script classes of dialogs: the four kinds of control, and SysWindow."""
+
+from dataclasses import dataclass
+
+from sci0.formats.game import DIALOG_FONT
+from sci0.formats.window import ControlType
+from sci0.graphics.planes import PICTURE_HEIGHT, WHITE, WIDTH, Rect
+from sci0.kernel.controls import ACTIVE, EXIT, SELECTED, Control, draw_control
+from sci0.kernel.text import text_size
+from sci0.kernel.windows import Window
+from sci0.scene.objects import SceneObject, edges, method
+from sci0.scene.values import Null, Value
+
+_BUTTON_GRID = 16
+
+
+@dataclass(eq=False, kw_only=True)
+class DItem(Control, SceneObject):
+    PROPERTIES = f"type state key value {edges('ns')}"
+    DESCRIPTION = "a control"
+
+    key: int = 0
+    value: Value = 0
+
+    @property
+    def rect(self) -> Rect:
+        return Rect(*self.now_seen)
+
+    def _resize(self, width: int, height: int) -> None:
+        top, left, _, _ = self.now_seen
+        self.now_seen = (top, left, top + height, left + width)
+
+    def _measure(self, text: str, width: int = 0) -> tuple[int, int]:
+        return text_size(text, self.stage.kernel.font(self.font), width)
+
+    @method
+    def move(self, dx: int, dy: int) -> None:
+        self.now_seen = self.rect.moved(dx, dy)
+
+    @method
+    def move_to(self, x: int, y: int) -> None:
+        self.move(x - self.rect.left, y - self.rect.top)
+
+    @method
+    def draw(self) -> None:
+        draw_control(self.stage.kernel, self)
+
+    @method
+    def enable(self, on: int) -> None:
+        self.state = self.state | ACTIVE if on else self.state & ~ACTIVE
+
+    @method
+    def select(self, on: int) -> None:
+        self.state = self.state | SELECTED if on else self.state & ~SELECTED
+        self.draw()
+
+
+@dataclass(eq=False, kw_only=True)
+class DText(DItem):
+    PROPERTIES = "text font mode"
+
+    type: int = ControlType.TEXT
+    font: int = DIALOG_FONT
+
+    @method
+    def set_size(self, width: int = 0) -> None:
+        self._resize(*self._measure(self.text, width))
+
+
+@dataclass(eq=False, kw_only=True)
+class DIcon(DItem):
+    PROPERTIES = "view loop cel"
+
+    type: int = ControlType.ICON
+
+    @method
+    def set_size(self) -> None:
+        cel = self.stage.kernel.view(self.view).cel(self.loop, self.cel)
+        self._resize(cel.width, cel.height)
+
+
+@dataclass(eq=False, kw_only=True)
+class DButton(DItem):
+    PROPERTIES = "text font"
+
+    type: int = ControlType.BUTTON
+    state: int = ACTIVE | EXIT
+
+    @method
+    def set_size(self) -> None:
+        width, height = self._measure(self.text)
+        self._resize(-(-(width + 2) // _BUTTON_GRID) * _BUTTON_GRID, height + 2)
+
+
+@dataclass(eq=False, kw_only=True)
+class DEdit(DItem):
+    PROPERTIES = "text font max cursor"
+
+    type: int = ControlType.EDIT
+    state: int = ACTIVE
+
+    @method
+    def set_size(self) -> None:
+        width, height = self._measure("M")
+        self._resize(width * self.max * 3 // 4, height)
+        self.cursor = len(self.text)
+
+
+ITEM_CLASSES: dict[int, type[DItem]] = {kind.type: kind for kind in (DText, DIcon, DButton, DEdit)}
+
+
+@dataclass(eq=False, kw_only=True)
+class SysWindow(SceneObject):
+    PROPERTIES = f"top left bottom right color back priority window type title {edges('br')}"
+
+    top: int = 0
+    left: int = 0
+    bottom: int = 0
+    right: int = 0
+    color: int = 0
+    back: int = WHITE
+    priority: int = -1
+    window: Window | Null = 0
+    type: int = 0
+    title: str = ""
+    base: tuple[int, int, int, int] = (0, 0, PICTURE_HEIGHT, WIDTH)  # dialogs are centred in this
+
+    @method
+    def open(self) -> None:
+        rect = Rect(self.top, self.left, self.bottom, self.right)
+        self.window = self.stage.kernel.windows.new_window(
+            rect, self.title, self.type, self.priority, self.color, self.back
+        )
+
+    @method
+    def dispose(self) -> None:
+        if self.window:
+            self.stage.kernel.windows.dispose(self.window)
+        self.window = 0

@@ -1,0 +1,79 @@
+"""Running the cast, and testing where it can go."""
+
+import numpy as np
+
+from sci0.arrays import Mask
+from sci0.errors import Sci0Error
+from sci0.graphics.planes import CONTROL, PICTURE_RECT, PICTURE_TOP
+from sci0.kernel.animate import visible_pixels
+from sci0.kernel.reach import Feet, coloured, reachable
+from sci0.kernel.sprite import FIXED_CEL
+from sci0.scene.cast import Actor, Prop, View, game_cycle, redraw
+from sci0.scene.cyclers import OneShot
+from sci0.scene.library.flow import count_of
+from sci0.scene.library.registry import DRAWS, HEAVY, call
+from sci0.scene.player import steer
+from sci0.scene.stage import Stage
+from sci0.scene.values import Waiting
+
+
+@call("Animate")
+def animate(stage: Stage) -> Waiting[None]:
+    yield from redraw(stage)
+
+
+@call("Cycles", wide=True)
+def cycles(stage: Stage, count: int) -> Waiting[None]:
+    for _ in range(count_of(count, "cycles")):
+        if isinstance(stage.player, Actor):
+            steer(stage.player)
+        yield from game_cycle(stage)
+        yield from stage.wait(max(stage.number("speed"), 1))
+
+
+def _busy(view: View) -> bool:
+    """Whether it has something to finish, and can."""
+    if not isinstance(view, Prop) or not view.updates() or view not in view.stage.cast:
+        return False
+    walking = isinstance(view, Actor) and view.mover and not view.mover.refused
+    return bool(walking) or (isinstance(view.cycler, OneShot) and not view.signal & FIXED_CEL)
+
+
+@call("Await")
+def await_(stage: Stage, view: View, *others: View) -> Waiting[bool]:
+    """FALSE if something blocked one of the actors."""
+    actors = [each for each in (view, *others) if isinstance(each, Actor)]
+    for actor in actors:
+        if actor.mover:
+            actor.mover.refused = False  # the way may be clear by now
+    while any(map(_busy, (view, *others))):
+        yield from cycles(stage, 1)
+    return not any(actor.mover for actor in actors)
+
+
+def _reach(actor: Actor) -> Mask:
+    return reachable(actor.stage.kernel, actor, actor.stage.cast, actor.horizon())
+
+
+@call("CanReach", cost=5 * HEAVY)
+def can_reach(stage: Stage, actor: Actor, x: int, y: int) -> bool:
+    return PICTURE_RECT.contains(x, y) and bool(_reach(actor)[y, x])
+
+
+@call("CanReachControl", cost=5 * HEAVY)
+def can_reach_control(stage: Stage, actor: Actor, mask: int) -> bool:
+    wanted = coloured(stage.kernel.graph.memory[CONTROL, PICTURE_TOP:], mask)
+    return bool(np.any(_reach(actor) & Feet.of(actor, stage.kernel.view(actor.view)).touching(wanted)))
+
+
+@call("CanReachEdge", cost=5 * HEAVY)
+def can_reach_edge(stage: Stage, actor: Actor, edge: int) -> bool:
+    if not 1 <= edge <= 4:
+        raise Sci0Error(f"an edge is EDGE_TOP, EDGE_RIGHT, EDGE_BOTTOM or EDGE_LEFT (1 to 4), not {edge}")
+    reach = _reach(actor)
+    return bool((reach[: max(actor.horizon(), 0) + 1], reach[:, -1], reach[-1], reach[:, 0])[edge - 1].any())
+
+
+@call("VisiblePixels", cost=DRAWS)
+def visible_pixels_(stage: Stage, view: View) -> int:
+    return min(visible_pixels(stage.kernel, stage.cast, view), 0x7FFF)

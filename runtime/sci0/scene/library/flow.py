@@ -1,0 +1,140 @@
+"""Time, chance, strings, and what a scene reports."""
+
+import re
+from collections.abc import Sequence
+
+from sci0.errors import Sci0Error
+from sci0.graphics.planes import CONTROL, VISUAL
+from sci0.scene.library.registry import HEAVY, call
+from sci0.scene.objects import SceneObject
+from sci0.scene.stage import Snapshot, Stage
+from sci0.scene.values import Address, Value, Waiting, describe, expect
+
+MAX_STRING, MAX_LABEL = 32_767, 80
+_FIELD = re.compile(r"%(-?0?[0-9]{0,3})(.?)", re.DOTALL)
+
+
+class FailedAssertion(Sci0Error):
+    pass
+
+
+def take_text(stage: Stage, arguments: Sequence[Value], role: str) -> tuple[str, Sequence[Value]]:
+    """A leading string, or a text resource's number and an index into it; and the arguments after."""
+    match arguments:
+        case [str(text), *rest]:
+            return text, rest
+        case [Address() as variable, *rest]:
+            return expect(variable.get() or "", str, f"{role}'s text"), rest
+        case [int(number), int(index), *rest]:
+            strings = stage.game.text(number)
+            if not 0 <= index < len(strings):
+                raise Sci0Error(f"text.{number:03} has {len(strings)} strings, so none is number {index}")
+            return strings[index], rest
+    raise Sci0Error(f"{role} needs a string, or a text resource's number and an index")
+
+
+def count_of(count: int, what: str) -> int:
+    if count < 0:
+        raise Sci0Error(f"the number of {what} cannot be negative, and is {count}")
+    return count
+
+
+@call("Wait", wide=True)
+def wait(stage: Stage, ticks: int) -> Waiting[None]:
+    yield from stage.wait(count_of(ticks, "ticks"))
+
+
+@call("GetTime")
+def get_time(stage: Stage) -> int:
+    return stage.now
+
+
+@call("Random")
+def random_(stage: Stage, low: int, high: int) -> int:
+    if low > high:
+        raise Sci0Error(f"Random's low end, {low}, is above its high end, {high}")
+    return low + int(stage.random.random() * (high - low + 1))  # only random() is stable across Python versions
+
+
+@call("Abs")
+def abs_(stage: Stage, number: int) -> int:
+    return abs(number)
+
+
+@call("Min")
+def min_(stage: Stage, number: int, *others: int) -> int:
+    return min((number, *others))
+
+
+@call("Max")
+def max_(stage: Stage, number: int, *others: int) -> int:
+    return max((number, *others))
+
+
+@call("StrLen")
+def str_len(stage: Stage, text: str) -> int:
+    return len(text)
+
+
+@call("StrCmp")
+def str_cmp(stage: Stage, first: str, second: str) -> int:
+    return (first > second) - (first < second)
+
+
+@call("Format", cost=50)
+def format_(stage: Stage, pattern: Value, *values: Value) -> str:
+    target = pattern if isinstance(pattern, Address) else None
+    text, rest = take_text(stage, values if target else (pattern, *values), "Format")
+    waiting = list(rest)[::-1]
+
+    def field(match: re.Match[str]) -> str:
+        width, kind = match.groups()
+        if kind == "%":
+            return "%"
+        if not kind or kind not in "duxcs":
+            raise Sci0Error(f"Format knows %d, %u, %x, %c, %s and %%, not {match[0]!r}")
+        if not waiting:
+            raise Sci0Error(f"Format has no value left for {match[0]}")
+        if kind == "s":
+            return f"%{width}s" % expect(waiting.pop(), str, f"the value for {match[0]}")
+        number = expect(waiting.pop(), int, f"the value for {match[0]}")
+        if kind == "c":
+            return f"%{width}s" % bytes([number & 0xFF]).decode("cp437")
+        return f"%{width}{kind}" % (number if kind == "d" else number & 0xFFFF)
+
+    result = _FIELD.sub(field, text)
+    if waiting:
+        raise Sci0Error(f"Format has {len(waiting)} more value(s) than its text has fields")
+    if len(result) > MAX_STRING:
+        raise Sci0Error(f"a string of {len(result):,} letters is over the limit of {MAX_STRING:,}")
+    if target:
+        target.set(result)
+    return result
+
+
+@call("Log", cost=30)
+def log(stage: Stage, *values: Value) -> None:
+    def plain(value: Value) -> int | str:
+        return (
+            value if isinstance(value, int | str) else value.name if isinstance(value, SceneObject) else describe(value)
+        )
+
+    stage.on_log(list(map(plain, values)))
+
+
+@call("Snapshot", cost=HEAVY)
+def snapshot(stage: Stage, label: str) -> None:
+    if not 0 < len(label.encode()) <= MAX_LABEL:
+        raise Sci0Error(f"a snapshot's label has 1 to {MAX_LABEL} letters")
+    graph = stage.kernel.graph
+    visual, priority, control = graph.memory[: CONTROL + 1].copy()
+    displayed = stage.frame()
+    stage.on_snapshot(
+        Snapshot(label, graph.screen[VISUAL].copy(), visual, priority, control, displayed, stage.monitor.lit)
+    )
+
+
+@call("Assert")
+def assert_(stage: Stage, condition: Value, why: str = "") -> None:
+    if condition == 0:
+        raise FailedAssertion(f"assertion failed{': ' + ' '.join(why.split()) if why else ''}")

@@ -1,0 +1,84 @@
+"""Pictures, cels, and questions about the planes."""
+
+from sci0.errors import Sci0Error
+from sci0.kernel.sprite import cel_rect
+from sci0.scene.cast import View
+from sci0.scene.library.flow import count_of
+from sci0.scene.library.registry import DRAWS, HEAVY, call
+from sci0.scene.stage import Stage
+from sci0.scene.values import Waiting
+
+_SHAKE_PIXELS, _SHAKE_TICKS = 10, 3
+
+
+@call("Rules")
+def rules(stage: Stage, name: str) -> None:
+    stage.kernel.use_rules(name)
+
+
+@call("DrawPic", cost=HEAVY)
+def draw_pic(stage: Stage, number: int, style: int | None = None, clear: int = 1, palette: int = 0) -> None:
+    stage.kernel.draw_pic(number, style, bool(clear & 1), palette)
+
+
+@call("Show")
+def show(stage: Stage, plane: int) -> None:
+    stage.kernel.show_plane(plane)
+
+
+@call("DrawCel", cost=50)
+def draw_cel(stage: Stage, view: int, loop: int, cel: int, left: int, top: int, priority: int = -1) -> None:
+    stage.kernel.draw_cel(stage.kernel.view(view).cel(loop, cel), left, top, priority)
+
+
+@call("CelWide")
+def cel_wide(stage: Stage, view: int, loop: int, cel: int) -> int:
+    return stage.kernel.view(view).cel(loop, cel).width
+
+
+@call("CelHigh")
+def cel_high(stage: Stage, view: int, loop: int, cel: int) -> int:
+    return stage.kernel.view(view).cel(loop, cel).height
+
+
+@call("NumLoops")
+def num_loops(stage: Stage, view: View) -> int:
+    return len(stage.kernel.view(view.view).loops)
+
+
+@call("NumCels")
+def num_cels(stage: Stage, view: View) -> int:
+    return view.last_cel() + 1
+
+
+@call("SetNowSeen")
+def set_now_seen(stage: Stage, view: View) -> None:
+    view.now_seen = cel_rect(view, stage.kernel.view(view.view).cel(view.loop, view.cel))
+
+
+@call("OnControl", cost=30)
+def on_control(stage: Stage, plane: int, x: int, y: int, right: int | None = None, bottom: int | None = None) -> int:
+    if (right is None) != (bottom is None):
+        raise Sci0Error("OnControl takes a point, or left, top, right and bottom")
+    return stage.kernel.on_control(
+        plane, (y, x, y + 1 if bottom is None else bottom, x + 1 if right is None else right)
+    )
+
+
+@call("CoordPri")
+def coord_pri(stage: Stage, y: int) -> int:
+    return stage.kernel.bands.priority(y)
+
+
+@call("PriCoord")
+def pri_coord(stage: Stage, priority: int) -> int:
+    return stage.kernel.bands.top(priority)
+
+
+@call("ShakeScreen", cost=DRAWS)
+def shake_screen(stage: Stage, times: int, direction: int = 1) -> Waiting[None]:
+    for _ in range(count_of(times, "shakes")):
+        for shake in ((_SHAKE_PIXELS * (direction >> 1 & 1), _SHAKE_PIXELS * (direction & 1)), (0, 0)):
+            stage.monitor.shake = shake
+            stage.monitor.changes += 1
+            yield from stage.wait(_SHAKE_TICKS)

@@ -1,0 +1,136 @@
+"""Objects as scenes see them: a scene reaches the listed properties and marked methods, and nothing else."""
+
+import copy
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, ClassVar, Self, TypeVar, get_type_hints
+
+from sci0.errors import Sci0Error, suggest
+from sci0.scene.stage import Stage
+from sci0.scene.values import Accepts, Native, Value, Waiting, as_value, describe, expect
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+Override = Callable[["SceneObject", Sequence[Value]], Waiting[Value]]
+_RECTS = {"ns": "now_seen", "ls": "last_seen", "br": "base"}
+_EDGES = ("Top", "Left", "Bottom", "Right")
+_methods: set[Callable[..., Any]] = set()
+
+
+def method(function: F) -> F:
+    """Offer a method to scenes, as its name in camel case. Overriding it in a subclass keeps it offered."""
+    _methods.add(function)
+    return function
+
+
+def edges(prefix: str) -> str:
+    """The four properties of one of an object's rectangles."""
+    return " ".join(prefix + edge for edge in _EDGES)
+
+
+class Property:
+    def __init__(self, name: str, owner: type) -> None:
+        self.name, self.owner = name, owner
+        self.attribute, self.edge = re.sub("[A-Z]", lambda match: f"_{match[0].lower()}", name), -1
+        if name[:2] in _RECTS and name[2:] in _EDGES and _RECTS[name[:2]] in _hints(owner):
+            self.attribute, self.edge = _RECTS[name[:2]], _EDGES.index(name[2:])
+
+    def get(self, target: object) -> Value:
+        value = getattr(target, self.attribute)
+        return value[self.edge] if self.edge >= 0 else as_value(value)
+
+    def set(self, target: object, value: Value) -> None:
+        hint = int if self.edge >= 0 else _hints(self.owner)[self.attribute]
+        if hint is str and value == 0:
+            value = ""
+        Accepts.of(hint).check(value, self.name)
+        if self.edge >= 0:
+            rect = getattr(target, self.attribute)
+            value = (*rect[: self.edge], value, *rect[self.edge + 1 :])
+        setattr(target, self.attribute, value)
+
+
+@cache
+def _hints(kind: type) -> dict[str, Any]:
+    return get_type_hints(kind)
+
+
+@cache
+def members(kind: type) -> dict[str, Property | Native]:
+    """What a class answers to, by selector in lower case."""
+    found: dict[str, Property | Native] = {}
+    for base in reversed(kind.__mro__):
+        found |= {name.lower(): Property(name, kind) for name in vars(base).get("PROPERTIES", "").split()}
+        for attribute, function in vars(base).items():
+            if callable(function) and function in _methods:
+                name = re.sub("_(.)", lambda match: match[1].upper(), attribute)
+                found[name.lower()] = Native(f"{name}:", getattr(kind, attribute), cost=100)
+    return found
+
+
+@dataclass(eq=False, kw_only=True)
+class SceneObject:
+    """A class is an object too: the one of which its instances are copies."""
+
+    PROPERTIES: ClassVar[str] = "name"
+    DESCRIPTION: ClassVar[str] = ""
+
+    stage: Stage
+    name: str = ""
+    is_class: bool = False
+    overrides: dict[str, Override] = field(default_factory=dict)  # the scene's own methods
+
+    def send(self, selector: str, arguments: Sequence[Value] = (), inherited: bool = False) -> Waiting[Value]:
+        if selector in self.overrides and not inherited:
+            return (yield from self.overrides[selector](self, arguments))
+        known = members(type(self))
+        member = known.get(selector)
+        if isinstance(member, Native):
+            self.stage.spend(member.cost)
+            return (yield from member.call(self, arguments))
+        if member is None:
+            hint = suggest(selector, (each.name for each in known.values()))
+            raise Sci0Error(f"{self.name} is {describe(self)}, which has no {selector}:{hint}")
+        if len(arguments) > 1:
+            raise Sci0Error(f"the property {member.name} takes one value, not {len(arguments)}")
+        if arguments:
+            member.set(self, arguments[0])
+        return member.get(self)
+
+    @method
+    def new(self) -> Self:
+        twin = copy.copy(self)
+        twin.is_class = False
+        return twin
+
+    def instance(self) -> Self:
+        """Itself, or if it is a class a new instance."""
+        return self.new() if self.is_class else self
+
+    @method
+    def yourself(self) -> Self:
+        return self
+
+    @method
+    def cue(self) -> None:
+        """Sent to the caller of a motion or cycler when that ends."""
+
+
+def receiver(value: Value) -> SceneObject:
+    if not isinstance(value, SceneObject):
+        raise Sci0Error(f"only an object takes messages, and this is {describe(value)}")
+    return value
+
+
+@dataclass(eq=False, kw_only=True)
+class Room(SceneObject):
+    PROPERTIES = "horizon"
+
+    horizon: int = 0
+
+
+def horizon(stage: Stage) -> int:
+    room = stage.variables["curRoom"]
+    return -0x8000 if room == 0 else expect(room, Room, "curRoom").horizon
