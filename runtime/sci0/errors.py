@@ -7,6 +7,18 @@ from contextlib import contextmanager
 class Sci0Error(Exception):
     """Bad input. The message is one line that names the file and the place."""
 
+    excerpt = ""  # the line itself, where the input is a scene
+    exit_code = 2
+
+    def report(self) -> str:
+        """As the command line prints it."""
+        return f"sci0: {printable(str(self))}" + (f"\n{self.excerpt}" if self.excerpt else "")
+
+
+def printable(text: str) -> str:
+    """Users' text on one line, with nothing left that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else letter.encode("unicode_escape").decode() for letter in text)
+
 
 @contextmanager
 def blame(place: object) -> Iterator[None]:

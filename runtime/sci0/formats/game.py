@@ -117,6 +117,11 @@ class Game:
     def numbers(self, kind: str) -> list[int]:
         return sorted(key.number for key in self.resources if key.kind == kind)
 
+    def neighbour(self, kind: str, number: int, by: int) -> int:
+        """The number `by` places on among those of a kind, going round at the ends."""
+        numbers = sorted({number, *self.numbers(kind)})
+        return numbers[(numbers.index(number) + by) % len(numbers)]
+
     def has(self, kind: str, number: int) -> bool:
         return (kind, number) in self.resources
 
@@ -165,11 +170,14 @@ class Game:
     def has_file(self, name: str) -> bool:
         return name.lower() in self._files
 
-    def file(self, name: str, parser: Callable[[bytes], T]) -> T:
-        """Parse a file that lies directly in the game's folder. No name reaches outside it."""
+    def file_path(self, name: str) -> Path:
+        """A file that lies directly in the game's folder. No name reaches outside it."""
         if not self.has_file(name):
             raise Sci0Error(f"{self.path} has no file named {name!r}{suggest(name, self._files)}")
-        path = self._files[name.lower()]
+        return self._files[name.lower()]
+
+    def file(self, name: str, parser: Callable[[bytes], T]) -> T:
+        path = self.file_path(name)
         data = read_bytes(path)
         with blame(path):
             return parser(data)

@@ -31,6 +31,10 @@ class Movie(ABC):
         self._written: Pixels | None = None
         self._time = 0  # up to which the file reaches, in units
 
+    @property
+    def started(self) -> bool:
+        return self._pending is not None
+
     def add(self, frame: Frame, tick: int) -> None:
         if self._pending and all(map(np.array_equal, frame, self._pending)):
             return

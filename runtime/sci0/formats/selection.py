@@ -25,6 +25,19 @@ def compile_source(path: Path) -> tuple[str, bytes]:
     return "window", compile_window(text, path)
 
 
+def number_in(path: Path) -> int | None:
+    """The resource number in a file's name."""
+    numbers = re.findall("[0-9]{1,4}", path.name)
+    return int(numbers[-1]) if numbers else None
+
+
+def sources_in(folder: Path) -> list[Path]:
+    files = sorted(file for file in folder.iterdir() if re.fullmatch(r"(pic|window)\.[0-9]+\.txt", file.name.lower()))
+    if not files:
+        raise Sci0Error(f"{folder}: there are no sources such as pic.020.txt in this folder")
+    return files
+
+
 @dataclass(frozen=True)
 class LooseFile:
     """A patch file, a bare pic or a source, wherever it lies and whatever its name."""
@@ -48,8 +61,7 @@ class LooseFile:
             kind = patch_kind(data) or "pic"
             with blame(path):
                 data = parse_patch(data, kind) if patch_kind(data) else data
-        numbers = re.findall("[0-9]{1,4}", path.name)
-        return cls(Key(kind, int(numbers[-1]) if numbers else 0), path, data)
+        return cls(Key(kind, number_in(path) or 0), path, data)
 
 
 Item = Resource | LooseFile
@@ -68,6 +80,18 @@ def select(path: Path, kinds: tuple[str, ...], numbers: tuple[int, ...] = ()) ->
     if not keys and not absent:
         raise Sci0Error(f"{path} has no {' or '.join(kinds)} resources")
     return [*(game.resources[key] for key in keys), *(_Absent(key, path) for key in absent)]
+
+
+def paired(old: Path, new: Path, numbers: tuple[int, ...]) -> list[tuple[Item | None, Item | None]]:
+    """The pictures of two games or files, side by side. None stands for one that a game lacks."""
+    before, after = ({item.key.number: item for item in select(path, ("pic",))} for path in (old, new))
+    if not old.is_dir() and not new.is_dir():
+        return list(zip(before.values(), after.values(), strict=True))
+    wanted = numbers or sorted(after if not new.is_dir() else before if not old.is_dir() else before | after)
+    for number in wanted:
+        if number not in before and number not in after:
+            raise Sci0Error(f"neither {old} nor {new} has pic.{number:03}")
+    return [(before.get(number), after.get(number)) for number in wanted]
 
 
 class _Absent(Resource):

@@ -1,12 +1,13 @@
 """The interpreter's graphics state, and the calls that concern the picture as a whole."""
 
+from collections.abc import Callable
 from enum import IntEnum
 from functools import lru_cache
 
 from sci0.errors import blame
 from sci0.formats.font import Font
 from sci0.formats.game import Game
-from sci0.formats.view import Cel
+from sci0.formats.view import Cel, View
 from sci0.graphics.bands import Bands
 from sci0.graphics.drawing import Drawing, clear_picture, draw_line
 from sci0.graphics.palette_rules import DocumentedRules, PaletteRules, palette_rules
@@ -26,7 +27,7 @@ class PictureState(IntEnum):
 class Kernel:
     def __init__(self, game: Game, rules: str = "sierra", seed: int = 0) -> None:
         self.game, self.seed = game, seed
-        self.view = lru_cache(maxsize=64)(game.view)
+        self.view: Callable[[int], View] = lru_cache(maxsize=64)(game.view)
         self.picture_port = Port(chrome=False)
         self.graph = Graph(self.picture_port)
         self.windows = WindowManager(self.graph, game, self.reanimate)

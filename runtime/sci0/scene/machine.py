@@ -37,6 +37,8 @@ MAX_CALL_DEPTH = 100
 class SceneFailed(SceneError):
     """An Assert did not hold. The scene itself is sound."""
 
+    exit_code = 1
+
 
 class Machine:
     def __init__(self, program: Program, stage: Stage) -> None:

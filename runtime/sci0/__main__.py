@@ -1,0 +1,3 @@
+from sci0.cli import main
+
+main()

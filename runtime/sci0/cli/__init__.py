@@ -1,0 +1,74 @@
+"""The `sci0` command. Each module imports what it needs only when it runs, so that `--help` is quick."""
+
+import io
+import logging
+import os
+import sys
+
+import click
+
+from sci0.cli import build, check, demo, diff, dump, listing, palettes, play, render, room, test
+from sci0.errors import Sci0Error, printable
+
+_COMMANDS = (build, check, demo, diff, dump, listing, palettes, play, render, room, test)
+
+
+@click.group(
+    commands=[module.command for module in _COMMANDS], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="sci0")
+def sci0() -> None:
+    """Play, test and inspect the graphics of Sierra SCI0 games, pixel for pixel.
+
+    \b
+    Examples:
+      sci0 demo
+      sci0 room mygame 20
+      sci0 check mygame
+    """
+
+
+class _Notices(logging.Handler):
+    """Prints each of the runtime's warnings once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.said: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (message := record.getMessage()) not in self.said:
+            self.said.add(message)
+            click.echo(f"sci0: {printable(message)}", err=True)
+
+
+def run(arguments: list[str] | None = None) -> int:
+    """Run a command line and return its exit code: 1 for a failed test or check, 2 for bad input."""
+    logger, notices = logging.getLogger("sci0"), _Notices()
+    logger.addHandler(notices)
+    logger.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)  # progress is for people
+    try:
+        return int(sci0.main(arguments, prog_name="sci0", standalone_mode=False) or 0)
+    except Sci0Error as error:
+        click.echo(error.report(), err=True)
+        return error.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 2
+    except click.UsageError as error:
+        path = error.ctx.command_path if error.ctx else "sci0"
+        click.echo(f"sci0: {printable(' '.join(error.format_message().split()))} (see {path} --help)", err=True)
+        return 2
+    except (click.Abort, KeyboardInterrupt):
+        return 130
+    except OSError as error:
+        click.echo(Sci0Error(f"{error.filename or 'output'}: {error.strerror}").report(), err=True)
+        return 2
+    finally:
+        logger.removeHandler(notices)
+
+
+def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no linear algebra, and its threads slow the start
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    sys.exit(run())

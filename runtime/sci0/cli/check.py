@@ -1,0 +1,63 @@
+import json
+from pathlib import Path
+
+import click
+
+from sci0.cli import options
+from sci0.errors import printable
+
+
+@click.command("check")
+@click.argument("path", metavar="GAME", type=options.FOLDER)
+@options.numbers
+@click.option("--json", "as_json", is_flag=True, help="Print every finding, notes too, as a JSON list.")
+@click.option("--notes", is_flag=True, help="List the notes, which are otherwise only counted.")
+@click.option("--report", type=options.FOLDER, metavar="DIR", help="Write DIR/index.html, with every room.")
+@click.option(
+    "--ignore", multiple=True, metavar="RULE[:N,...]", help="Silence a rule, everywhere or for some pictures."
+)
+@click.option("--ego", type=options.NUMBER, metavar="VIEW", help="The hero that walls must hold. Default: view 0.")
+def command(
+    path: Path,
+    numbers: tuple[int, ...],
+    as_json: bool,
+    notes: bool,
+    report: Path | None,
+    ignore: tuple[str, ...],
+    ego: int | None,
+) -> int:
+    """Find what will go wrong in Sierra's interpreter. An error exits 1.
+
+    Without numbers it checks every picture and view. GAME/sci0.toml can silence rules, as --ignore does.
+
+    \b
+    Examples:
+      sci0 check mygame --report report
+      sci0 check mygame 20 21 --notes --ignore wall-gap:21
+    """
+    from sci0.files import replacing
+    from sci0.formats.game import Game
+    from sci0.rooms.checks import Checker
+    from sci0.rooms.checks.findings import counted
+    from sci0.rooms.checks.report import report_html, summary
+    from sci0.rooms.checks.silence import silence_of
+
+    game = Game(path)
+    silence = silence_of(game, ignore)
+    pictures = [game.resource("pic", number).key.number for number in dict.fromkeys(numbers)] or game.numbers("pic")
+    checker = Checker(game, None if ego is None else game.view(ego))
+    found = [finding for number in options.progress(pictures, "Checking") for finding in checker.check_picture(number)]
+    found += [finding for number in (() if numbers else game.numbers("view")) for finding in checker.check_view(number)]
+    findings = [finding for finding in found if not silence.covers(finding)]
+    if report:
+        with replacing(report / "index.html") as file:
+            file.writelines(piece.encode(errors="replace") for piece in report_html(game, pictures, findings))
+    if as_json:
+        click.echo("[" + ",".join(f"\n{json.dumps(finding.as_json())}" for finding in findings) + "\n]")
+    else:
+        listed = [finding for finding in findings if notes or finding.severity != "note"]
+        hint = " (--notes lists them)" if len(listed) < len(findings) else ""
+        silenced = f"; {len(found) - len(findings)} silenced" if len(findings) < len(found) else ""
+        closing = f"{counted(len(pictures), 'picture')}: {summary(findings)}{hint}{silenced}"
+        click.echo("\n".join([*(printable(str(finding)) for finding in listed), closing]))
+    return int(any(finding.severity == "error" for finding in findings))

@@ -1,0 +1,79 @@
+"""Options and habits that several commands share."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from sci0.errors import Sci0Error
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Callable[..., Any])
+
+PATH = click.Path(path_type=Path, readable=False)
+FOLDER = click.Path(path_type=Path, file_okay=False, readable=False)
+NUMBER = click.IntRange(0, 9999)
+
+numbers = click.argument("numbers", metavar="[NUMBER]...", nargs=-1, type=NUMBER)
+rules = click.option(
+    "--rules",
+    type=click.Choice(["sierra", "documented"], case_sensitive=False),
+    default="sierra",
+    help="Sierra's interpreter as recorded (the default), or the published notes.",
+)
+palette = click.option("--palette", type=click.IntRange(0, 255), default=0, metavar="N", help="DrawPic's palette.")
+seed = click.option("--seed", default=0, metavar="N", help="For Random and for colours that were never loaded.")
+game = click.option("--game", type=FOLDER, metavar="DIR", help="The game. Default: the scene's folder, or its game/.")
+no_limit = click.option("--no-limit", is_flag=True, help="Never stop a headless scene that does not end.")
+force = click.option("--force", "-f", is_flag=True, help="Overwrite files that exist.")
+
+
+def window(command: F) -> F:
+    """Adds `scale`, `aspect` and `fullscreen`."""
+    command = click.option("--fullscreen", is_flag=True, help="Start in full screen.")(command)
+    command = click.option("--aspect", is_flag=True, help="Stretch to a 4:3 monitor's tall pixels.")(command)
+    return click.option("--scale", type=click.IntRange(1, 16), metavar="N", help="Size of a pixel.")(command)
+
+
+def progress(items: Sequence[T], doing: str) -> Iterator[T]:
+    """With a bar, if a person is watching."""
+    if not sys.stderr.isatty() or len(items) < 2:
+        return iter(items)
+    from rich.console import Console
+    from rich.progress import track
+
+    return iter(track(items, doing, console=Console(stderr=True), transient=True))
+
+
+def each(items: Sequence[T], doing: str, work: Callable[[T], object]) -> int:
+    """Do the work for every item, reporting those that fail. Returns the exit code."""
+    code = 0
+    for item in progress(items, doing):
+        try:
+            work(item)
+        except Sci0Error as error:
+            print(error.report(), file=sys.stderr)
+            code = 2
+    return code
+
+
+def write_new(path: Path, data: bytes, force: bool) -> None:
+    from sci0.files import write_bytes
+
+    # Games do not tell letter case apart, so PIC.020 is in the way of pic.020.
+    spellings = (path, path.parent / path.name.upper(), path.parent / path.name.capitalize())
+    existing = next((spelling for spelling in spellings if spelling.exists()), None)
+    if existing and not force:
+        raise Sci0Error(f"{existing} exists; --force overwrites it")
+    write_bytes(existing or path, data)
+
+
+def outside(*games: Path) -> Path:
+    """The folder for output that nobody placed: the current one, unless that is in a game."""
+    if any(Path.cwd().is_relative_to(game.resolve()) for game in games):
+        import tempfile
+
+        return Path(tempfile.gettempdir())
+    return Path()

@@ -1,0 +1,38 @@
+from pathlib import Path
+
+import click
+
+from sci0.cli import options
+
+
+@click.command("palettes")
+@click.argument("game", type=options.FOLDER)
+@click.argument("number", type=options.NUMBER)
+@click.option("--out", type=options.PATH, metavar="FILE.png", help="Write the sheet and open no window.")
+@options.seed
+@options.window
+def command(
+    game: Path, number: int, out: Path | None, seed: int, scale: int | None, aspect: bool, fullscreen: bool
+) -> None:
+    """Show a picture under all four palettes and both rule sets. Point at a pixel to have its colour explained.
+
+    \b
+    Examples:
+      sci0 palettes mygame 20
+      sci0 palettes mygame 20 --out sheet.png
+    """
+    if out:
+        from sci0.formats.game import Game
+        from sci0.formats.images import save_png
+        from sci0.rooms.lab import open_lab
+
+        if out.suffix.lower() != ".png":
+            raise click.BadParameter("the sheet is a PNG, so its name ends in .png.", param_hint="--out")
+        save_png(out, open_lab(Game(game), number, seed).still, scale or 1)
+        return
+    from sci0.host.lab import LabApp
+    from sci0.host.watch import watching
+    from sci0.host.window import WindowOptions, run
+
+    with watching(game) as changed:
+        run(LabApp(game, number, seed, changed), WindowOptions(scale, aspect, fullscreen, options.outside(game)))

@@ -1,0 +1,1 @@
+"""The window, input, the clock and the file watcher."""

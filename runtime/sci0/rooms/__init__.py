@@ -1,0 +1,1 @@
+"""What a room author asks: checks, pixel history, walking, differences and regression tests."""

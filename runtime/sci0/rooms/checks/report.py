@@ -1,0 +1,90 @@
+"""The findings as one self-contained HTML page."""
+
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Iterator
+from html import escape
+
+from sci0.errors import Sci0Error
+from sci0.formats.game import Game
+from sci0.formats.images import Frame, png
+from sci0.graphics.drawing import Drawing
+from sci0.graphics.palette_rules import SierraRules
+from sci0.graphics.planes import EGA, PICTURE_HEIGHT, PLANE_NAMES, WIDTH
+from sci0.rooms.checks.findings import SEVERITIES, Finding, counted
+
+_STYLE = """
+body { font: 15px/1.45 system-ui, sans-serif; background: #181a22; color: #e4e6ec; max-width: 1240px; margin: 2em auto; padding: 0 1em }
+a { color: inherit } nav a { display: inline-block; margin: 2px; padding: 0 .5em; border-radius: 3px; text-decoration: none }
+section { display: flex; flex-wrap: wrap; gap: 0 1.5em; border-top: 1px solid #2c303e; margin-top: 1.2em }
+h2 { width: 100%; margin: .6em 0 .4em } h2 small, .place, summary { color: #969cac; font-weight: normal }
+figure { margin: 0; width: 640px; max-width: 100% } figure div { position: relative }
+img { width: 100%; display: block; image-rendering: pixelated } figure > img { width: 50%; display: inline-block }
+.findings { flex: 1 1 22em } li { margin-bottom: .6em } ol { margin: 0 }
+.mark { position: absolute; width: 22px; height: 22px; margin: -14px; border: 3px solid var(--tint); border-radius: 50%; box-shadow: 0 0 0 2px #000 }
+.mark b { position: absolute; left: 24px; top: -4px; padding: 0 4px; background: #000; color: var(--tint) }
+.mark.note { display: none; width: 6px; height: 6px; margin: -5px; border-width: 2px } section:has(details[open]) .mark.note { display: block }
+.error { --tint: #ff786e } .warning { --tint: #ffd25a } .note { --tint: #8ab4ff } .clean { --tint: #969cac }
+li b, nav a { color: var(--tint) } nav a { border: 1px solid var(--tint) }
+"""
+
+
+def summary(findings: list[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    return ", ".join(counted(counts[severity], severity) for severity in SEVERITIES)
+
+
+def report_html(game: Game, pictures: list[int], findings: list[Finding]) -> Iterator[str]:
+    """The page, a piece at a time."""
+    groups: dict[tuple[str, int], list[Finding]] = {("pic", number): [] for number in pictures}
+    for finding in findings:
+        groups.setdefault((finding.kind, finding.number), []).append(finding)
+    title = escape(f"sci0 check: {game.path.resolve().name}")
+    yield f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>{_STYLE}</style>'
+    yield f"<h1>{title}</h1><p>{counted(len(pictures), 'picture')}: {summary(findings)}.</p><nav>"
+    for (kind, number), group in groups.items():
+        worst = next((finding.severity for finding in group if finding.severity != "note"), "clean")
+        yield f'<a class="{worst}" href="#{kind}{number}">{"" if kind == "pic" else "view "}{number}</a>'
+    yield "</nav>"
+    for (kind, number), group in groups.items():
+        serious = [finding for finding in group if finding.severity != "note"]
+        notes = [finding for finding in group if finding.severity == "note"]
+        yield f'<section id="{kind}{number}"><h2>{kind}.{number:03} <small>{escape(game.name(kind, number))}</small></h2>'
+        if kind == "pic":
+            yield _figure(game, number, serious, notes)
+        yield f'<div class="findings">{_items(serious) if serious else "<p>No errors or warnings.</p>"}'
+        if notes:
+            yield f"<details><summary>{counted(len(notes), 'note')}</summary>{_items(notes)}</details>"
+        yield "</div></section>\n"
+
+
+def _items(findings: list[Finding]) -> str:
+    items = (
+        f'<li class="{each.severity}"><b>{each.severity}: {each.rule}</b> <span class="place">{each.place}</span>'
+        f"<br>{escape(each.message)}"
+        for each in findings
+    )
+    return f"<ol>{''.join(items)}</ol>"
+
+
+def _figure(game: Game, number: int, serious: list[Finding], notes: list[Finding]) -> str:
+    try:
+        planes = Drawing(game.picture(number), SierraRules()).run().planes
+    except Sci0Error:
+        return ""
+    visual, *others = (
+        f'<img alt="{name}" title="{name}" src="data:image/png;base64,{b64encode(png(Frame(plane, EGA))).decode()}">'
+        for name, plane in zip(PLANE_NAMES, planes, strict=True)
+    )
+    marks = [_mark(finding, f"<b>{index}</b>") for index, finding in enumerate(serious, 1)]
+    marks += [_mark(finding, "") for finding in notes]
+    return f"<figure><div>{visual}{''.join(marks)}</div>{''.join(others)}</figure>"
+
+
+def _mark(finding: Finding, label: str) -> str:
+    if finding.pixel is None:
+        return ""
+    left, top = (
+        min(max(at + 0.5, 0), size) / size for at, size in zip(finding.pixel, (WIDTH, PICTURE_HEIGHT), strict=True)
+    )
+    return f'<span class="mark {finding.severity}" style="left:{left:.2%};top:{top:.2%}" title="{finding.rule}">{label}</span>'

@@ -1,0 +1,46 @@
+"""The check for breaks in walls."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sci0.graphics.planes import CONTROL, WHITE
+from sci0.graphics.regions import EIGHT_WAYS, regions, window_counts
+from sci0.kernel.reach import Feet
+from sci0.rooms.checks.findings import Finding, Subject, counted
+
+MAX_BREAK = 8  # rows; anything taller is taken for a doorway
+_MAX_EDGE_BREAK = 4  # artists end walls loosely near the edges
+_MAX_THICKNESS = 8  # a longer squeeze is a corridor
+_MIN_AREA = 400  # positions on each side
+
+
+def wall_gap(subject: Subject, feet: Feet) -> Iterator[Finding]:
+    """A hero's base is wide and low, so only a break in an upright or slanting wall can be small and passable."""
+    walls = subject.drawing.planes[CONTROL] == WHITE
+    if not walls.any():
+        return
+    free, rows = ~feet.touching(walls), max(MAX_BREAK - feet.y_step + 2, 1)
+    roomy = window_counts(window_counts(free, 0, 0, rows, 1) == rows, 1 - rows, 0, 1, 1) > 0
+    areas, squeezes = regions(roomy, EIGHT_WAYS), regions(free & ~roomy, EIGHT_WAYS)
+    large = np.bincount(areas.ravel()) >= _MIN_AREA
+    large[0] = False
+    sides: dict[int, set[int]] = {}
+    for one, other in ((np.s_[:, 1:], np.s_[:, :-1]), (np.s_[:, :-1], np.s_[:, 1:])):
+        touching = (squeezes[one] > 0) & large[areas[other]]
+        for squeeze, area in zip(squeezes[one][touching].tolist(), areas[other][touching].tolist(), strict=True):
+            sides.setdefault(squeeze, set()).add(area)
+    for squeeze in (squeeze for squeeze, joined in sorted(sides.items()) if len(joined) > 1):
+        ys, xs = (squeezes == squeeze).nonzero()
+        x = int(np.median(xs))
+        y, height = int(np.median(ys[xs == x])), int((xs == x).sum()) + feet.y_step - 1
+        at_edge = ys.min() == 0 or ys.max() == len(walls) - 1
+        if np.ptp(xs) >= feet.right - feet.left + _MAX_THICKNESS or (at_edge and height > _MAX_EDGE_BREAK):
+            continue
+        wall_ys, wall_xs = walls.nonzero()
+        nearest = (np.square(wall_ys - y) + np.square(wall_xs - x)).argmin()
+        yield subject.finding(
+            "wall-gap", "warning", int(subject.drawing.painters[CONTROL, wall_ys[nearest], wall_xs[nearest]]), (x, y),
+            f"The wall has a break {counted(height, 'pixel')} high, and the hero can walk through it. "
+            "Close it with control 15, or widen it if it is meant as a way through.",
+        )  # fmt: skip
