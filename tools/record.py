@@ -1,0 +1,49 @@
+"""Record scenes on Sierra's interpreter, into the folder beside each that `sci0 test` reads."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from sci0.cli import options
+from sci0.files import read_text, write_bytes
+from sci0.formats.game import Game
+from sci0.rooms.regression import find_scenes, stacked_png, store
+from sci0.scene.engine import game_beside
+from sci0.scene.reader import Source
+from tools.recorder.base import Base
+from tools.recorder.dosbox import record
+
+base_option = click.option("--base", required=True, type=options.FOLDER, help="SCIV.EXE 0.000.685 and its template game.")
+
+
+def _shown_json(shown: dict[str, list[list[int]]]) -> str:
+    """A line for each snapshot but the first, whose rectangles include the recorder's own."""
+    lines = [f"{json.dumps(label)}: {json.dumps(rects, separators=(',', ':'))}" for label, rects in shown.items()]
+    return "{\n" + ",\n".join(lines[1:]) + "\n}\n"
+
+
+@click.command(help=__doc__)
+@click.argument("paths", nargs=-1, required=True, type=options.PATH)
+@base_option
+@options.game
+@click.option("--pictures/--no-pictures", default=True, help="Whether to write LABEL.png too.")
+@click.option("--shown", is_flag=True, help="Also write shown.json. One that exists is always rewritten.")
+def main(paths: tuple[Path, ...], base: Path, game: Path | None, pictures: bool, shown: bool) -> None:
+    template = Base(base)
+
+    def keep(scene: Path) -> None:
+        recording = record(Source(str(scene), read_text(scene)), Game(game) if game else game_beside(scene), template)
+        folder = scene.with_suffix("")
+        images = {label: stacked_png(list(frame)) for label, frame in recording.frames.items() if pictures}
+        store(folder, recording.expected, images)
+        if shown or (folder / "shown.json").exists():
+            write_bytes(folder / "shown.json", _shown_json(recording.shown).encode())
+        click.echo(f"recorded {scene}")
+
+    sys.exit(options.each(find_scenes(paths), "Recording", keep))
+
+
+if __name__ == "__main__":
+    main()
