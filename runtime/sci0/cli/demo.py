@@ -34,6 +34,8 @@ def command(name: str | None, copy: Path | None, **settings: Any) -> None:
     playing = Playing(**settings)
 
     def start(demo: str | None = name) -> "Engine":
+        if demo == "quirks":
+            return playing.engine(ASSETS / "quirks" / "tour.scene", None)
         return playing.engine(ASSETS / "scenes" / f"{demo or 'menu'}.scene", ASSETS / "game")
 
     def following(ended: "Engine") -> "Engine | None":
@@ -49,7 +51,7 @@ def command(name: str | None, copy: Path | None, **settings: Any) -> None:
 def _copy(assets: Path, folder: Path) -> None:
     if folder.exists() and any(folder.iterdir()):
         raise Sci0Error(f"{folder} is not empty; --copy needs a new folder")
-    for part in ("game", "scenes", "source"):
+    for part in ("game", "scenes", "quirks", "source"):
         for file in (assets / part).rglob("*"):
             if file.is_file():
                 options.write_new(folder / file.relative_to(assets), file.read_bytes(), force=False)

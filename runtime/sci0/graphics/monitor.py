@@ -8,6 +8,7 @@ from sci0.arrays import Pixels
 from sci0.errors import Sci0Error
 from sci0.formats.cursor import SIZE, Cursor
 from sci0.formats.images import Frame
+from sci0.graphics.bands import Bands
 from sci0.graphics.lighting import (
     HAZE_ROWS,
     PANEL,
@@ -17,7 +18,7 @@ from sci0.graphics.lighting import (
     default_palette,
     make_haze_table,
 )
-from sci0.graphics.planes import BLACK, CHROME, EGA, PRIORITY, VISUAL, WHITE
+from sci0.graphics.planes import BLACK, CHROME, EGA, PICTURE_TOP, PRIORITY, VISUAL, WHITE
 
 REGISTER_CELL = 3
 
@@ -74,25 +75,28 @@ class Monitor:
         if self._fade and (level := self._fade.pop()) != self.colours.brightness:
             self.refresh(level)
 
-    def frame(self, screen: Pixels) -> Frame:
+    def frame(self, screen: Pixels, bands: Bands) -> Frame:
         """Toggle the frame and return it."""
         if not self.lit:
             pixels, palette = screen[VISUAL].copy(), EGA
         else:
             self.colours.frame_toggle()
-            pixels = self._registers_of(screen) if self._splash is None else self._splash.copy()
+            pixels = self._registers_of(screen, bands) if self._splash is None else self._splash.copy()
             palette = self.colours.registers.copy()
         if self.shake != (0, 0):
             (dx, dy), (height, width) = self.shake, pixels.shape
             pixels = np.pad(pixels, ((dy, 0), (dx, 0)), constant_values=self._index(BLACK))[:height, :width]
         return Frame(pixels, palette)
 
-    def _registers_of(self, screen: Pixels) -> Pixels:
+    def _registers_of(self, screen: Pixels, bands: Bands) -> Pixels:
         assert self.colours.haze_table is not None
         rows = (self._haze * (15 - np.arange(16)) + 7) // 15  # band 0 is the farthest
         room = self.colours.haze_table[rows, ROOM:] if self._haze else np.tile(np.arange(ROOM, 256), 16)
         table = np.concatenate([room.ravel(), np.tile(np.arange(16) + PANEL.start, 16)]).astype(np.uint8)
-        pixels: Pixels = table.take(screen[CHROME].astype(np.uint16) << 8 | screen[PRIORITY] << 4 | screen[VISUAL])
+        # Artists leave the ground at priority 0, so there the row's own band stands for the distance.
+        ground = np.array([bands.priority(y - PICTURE_TOP) for y in range(len(screen[PRIORITY]))], np.uint8)
+        depth = screen[PRIORITY] | (screen[PRIORITY] == 0) * ground[:, None]
+        pixels: Pixels = table.take(screen[CHROME].astype(np.uint16) << 8 | depth << 4 | screen[VISUAL])
         if self.registers_at:
             x, y = self.registers_at
             grid = np.arange(256, dtype=np.uint8).reshape(16, 16).repeat(REGISTER_CELL, 0).repeat(REGISTER_CELL, 1)

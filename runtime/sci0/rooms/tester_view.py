@@ -71,7 +71,7 @@ def _planes(tester: Tester) -> Pixels:
     if tester.view in (PRIORITY, CONTROL):
         image = EGA.take(screen[tester.view, PICTURE_TOP:], axis=0)
     else:
-        image = walk.stage.monitor.frame(screen).rgb()[PICTURE_TOP:]
+        image = walk.stage.monitor.frame(screen, walk.stage.kernel.bands).rgb()[PICTURE_TOP:]
         if "undither" in tester.overlays:
             image = _undithered(image, screen[VISUAL, PICTURE_TOP:])
         if tester.view != VISUAL:

@@ -77,4 +77,4 @@ class Stage:
     def frame(self) -> Frame:
         if self.kernel.graph.shows > self.splash_until:
             self.monitor.end_splash()
-        return self.monitor.frame(self.kernel.graph.screen)
+        return self.monitor.frame(self.kernel.graph.screen, self.kernel.bands)
