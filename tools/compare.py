@@ -35,7 +35,7 @@ def compare(base: Path, keep: Path, case: tuple[str, int]) -> tuple[int, str]:
         folder = Path(name)
         shutil.copytree(PROBE_GAME, folder / "game")
         for number in PICTURES if topic == "pictures" else ():
-            (folder / "game" / f"pic.{number}").write_bytes(build_patch(random_picture(random, bleed=True), "pic"))
+            (folder / "game" / f"pic.{number}").write_bytes(build_patch(random_picture(random, quirks=True), "pic"))
         scene = folder / f"{topic}-{seed}.scene"
         scene.write_text(f"; Random, from `python -m tools.compare`: topic {topic}, seed {seed}.\n" + "\n".join(TOPICS[topic](random)) + "\n")
         count = 0

@@ -3,6 +3,7 @@
 from random import Random
 
 from sci0.formats.pic_source import compile_picture
+from sci0.graphics.palette_rules import DEFAULT_TABLE
 
 
 def _point(random: Random) -> tuple[int, int]:
@@ -22,9 +23,12 @@ def _points(random: Random, encoding: str, count: int, textured: bool) -> str:
     return " ".join(f"t{random.randrange(240)} {word}" if textured else word for word in words)
 
 
-def random_picture(random: Random, commands: int = 200, brushes: int = 3, bleed: bool = False) -> bytes:
-    """`brushes` weighs brush plots against the twenty other shares; `bleed` lets it rewrite the default table."""
+def random_picture(random: Random, commands: int = 200, brushes: int = 3, quirks: bool = False) -> bytes:
+    """`brushes` weighs brush plots against the twenty other shares; `quirks` adds what other engines misread:
+    entries and colours past the working palette, and sprays of size 0."""
     lines, textured = ["sci0 picture 1"], False
+    if not quirks:
+        lines += [f"palette 0 {DEFAULT_TABLE.hex()}", "colour 0"]
     kinds = {"line": 6, "plot": brushes, "fill": 3, "colour": 4, "plane": 4, "pen": 2, "palette": 0.5, "entries": 0.5}
     for kind in random.choices(list(kinds), list(kinds.values()), k=commands):
         encoding = random.choice(("", "-medium", "-short"))
@@ -33,17 +37,18 @@ def random_picture(random: Random, commands: int = 200, brushes: int = 3, bleed:
         elif kind == "fill":
             lines.append(f"fill {_points(random, '', random.randrange(3), False)}")
         elif kind == "colour":
-            lines.append(f"colour {random.choice((random.randrange(40), random.randrange(96), random.randrange(128, 240)))}")
+            colours = (random.randrange(40), random.randrange(96), random.randrange(128, 240))
+            lines.append(f"colour {random.choice(colours) if quirks else colours[0]}")
         elif kind == "plane":
             plane = random.choice(("priority", "control"))
             lines.append(random.choice((f"{plane} {random.randrange(16)}", f"{plane}-off", "colour-off")))
         elif kind == "pen":
-            size, spray = random.randrange(8), random.choice(("", " spray"))
+            size, spray = random.randrange(0 if quirks else 1, 8), random.choice(("", " spray"))
             lines.append(f"pen {size}{random.choice(('', ' square'))}{spray}")
             textured = bool(size and spray)
         elif kind == "palette":
-            lines.append(f"palette {random.randrange(4)} {random.randbytes(40).hex()}")
+            lines.append(f"palette {random.randrange(0 if quirks else 1, 4)} {random.randbytes(40).hex()}")
         else:
-            lines.append(f"entries {random.randrange(80 if bleed else 40)}={random.randrange(256):02X}")
+            lines.append(f"entries {random.randrange(80 if quirks else 40)}={random.randrange(256):02X}")
     lines.append(f"colour {random.randrange(40)}")  # after 128 or more, the next picture would carry unrelated memory
     return compile_picture("\n".join(lines))

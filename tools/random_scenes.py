@@ -9,8 +9,9 @@ _WORDS = ["a", "to", "old", "lamp", "north", "Hello,", "1988.", "extraordinarily
 
 
 def _text(random: Random, most: int = 10) -> str:
-    """Never ends in the longest word: cutting that after a leading space runs past the string, into other memory."""
-    return '"' + " ".join([*random.choices(_WORDS, k=random.randrange(most)), random.choice(_WORDS[:4])]) + '"'
+    """A leading space is followed by two words: cutting a lone one runs past the string, into other memory."""
+    words = [*random.choices(_WORDS, k=random.randrange(most)), random.choice(_WORDS[:4])]
+    return '"' + " ".join(words if words[0] else ["", "a", *words[1:]]) + '"'
 
 
 def _rect(random: Random, height: int = 190, width: int = 320, spill: int = 12) -> str:
@@ -72,7 +73,7 @@ def text(random: Random) -> Iterator[str]:
     if random.random() < 0.5:
         yield f'(AddMenu "File" "Quit") (DrawStatus {_text(random, 4)})'
     for turn in range(20):
-        words, font, width = _text(random, 6), random.randrange(3), random.choice((0, -1, random.randint(40, 200)))
+        words, font, width = _text(random, 6), random.randrange(3), random.choice((0, -1, random.randint(90, 200)))
         yield f"(Log (TextWidth {words} {font} {width}) (TextHeight {words} {font} {width}))"
         place = f"dsCOORD {random.randint(0, 250)} {random.randint(1, 50)}" if turn % 4 != 3 else "dsCOORD 5 5"
         yield f"(= saved (Display {words} {place} dsFONT {font} dsWIDTH {width} dsALIGN {random.randint(-1, 1)} dsCOLOR {turn} dsSAVEPIXELS))"

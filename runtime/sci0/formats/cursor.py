@@ -13,7 +13,7 @@ SIZE = 16
 
 @dataclass(frozen=True, eq=False)
 class Cursor:
-    clear: Mask  # the screen shows through, unless the pixel is also white
+    transparent: Mask  # the screen shows through, unless the pixel is also white
     white: Mask
     centred: bool = False  # the hot spot is the middle, not the top left corner
 
@@ -24,8 +24,8 @@ _MASK = adapt(
     lambda mask: np.packbits(mask).view(">u2").astype("<u2").tobytes(),
 )
 CURSOR = adapt(
-    Struct(Padding(2), "centred" / Int16ul, "clear" / _MASK, "white" / _MASK),
-    lambda cursor: Cursor(cursor.clear, cursor.white, bool(cursor.centred)),
+    Struct(Padding(2), "centred" / Int16ul, "transparent" / _MASK, "white" / _MASK),
+    lambda cursor: Cursor(cursor.transparent, cursor.white, bool(cursor.centred)),
     vars,
 )
 

@@ -112,6 +112,8 @@ class Game:
             return "this game is for a later SCI version; sci0 reads SCI0 games"
         if "resource.map" in self._files:
             return "resource.map lists no SCI0 resources"
+        if any(re.fullmatch(r"resource\.\d+", name) for name in self._files):
+            return "resource.map is missing, so the volumes cannot be read"
         return "this is no SCI0 game: it has no resource.map and no patch files such as pic.001"
 
     def numbers(self, kind: str) -> list[int]:

@@ -108,7 +108,7 @@ class Monitor:
         return PANEL.start + colour if self.lit else colour
 
     def draw_cursor(self, frame: Frame, cursor: Cursor, x: int, y: int) -> None:
-        rows, columns = (~cursor.clear | cursor.white).nonzero()
+        rows, columns = (~cursor.transparent | cursor.white).nonzero()
         inks = np.where(cursor.white[rows, columns], self._index(WHITE), self._index(BLACK))
         rows, columns = rows + y - SIZE // 2 * cursor.centred, columns + x - SIZE // 2 * cursor.centred
         seen = (rows >= 0) & (rows < frame.pixels.shape[0]) & (columns >= 0) & (columns < frame.pixels.shape[1])

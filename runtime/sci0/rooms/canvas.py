@@ -52,7 +52,7 @@ class Canvas:
     ) -> int:
         """Write up to `lines` lines, wrapped at `width` or at the canvas's edge. Returns the y below them."""
         font = bundled_game().font(SYSTEM_FONT if bold else DIALOG_FONT)
-        limit = (width or self.pixels.shape[1] - x) // scale
+        limit = (width or self.pixels.shape[1] - x - 4) // scale
         wrapped = list(wrap(text[:2000].encode("cp437", "replace"), font, limit))
         for row, line in enumerate(wrapped[:lines]):
             cut = row == lines - 1 and len(wrapped) > lines

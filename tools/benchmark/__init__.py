@@ -1,0 +1,1 @@
+"""Times every command and the Python interface, and the peers where they are installed."""
