@@ -37,12 +37,20 @@ def compare(base: Path, keep: Path, case: tuple[str, int]) -> tuple[int, str]:
         for number in PICTURES if topic == "pictures" else ():
             (folder / "game" / f"pic.{number}").write_bytes(build_patch(random_picture(random, quirks=True), "pic"))
         scene = folder / f"{topic}-{seed}.scene"
-        scene.write_text(f"; Random, from `python -m tools.compare`: topic {topic}, seed {seed}.\n" + "\n".join(TOPICS[topic](random)) + "\n")
+        scene.write_text(
+            f"; Random, from `python -m tools.compare`: topic {topic}, seed {seed}.\n"
+            + "\n".join(TOPICS[topic](random))
+            + "\n"
+        )
         count = 0
         try:
             recording = record(Source(scene.name, scene.read_text()), Game(folder / "game"), Base(base), timeout=40)
             count = len(recording.frames)
-            store(scene.with_suffix(""), recording.expected, {label: stacked_png(list(frame)) for label, frame in recording.frames.items()})
+            store(
+                scene.with_suffix(""),
+                recording.expected,
+                {label: stacked_png(list(frame)) for label, frame in recording.frames.items()},
+            )
             failures = SceneTest(scene).run(keep / scene.stem)
         except Sci0Error as error:
             failures = [str(error)]
@@ -61,7 +69,9 @@ def main(topics: tuple[str, ...], base: Path, seeds: tuple[int, int], out: Path)
         results = list(pool.map(partial(compare, base, out), product(topics or TOPICS, range(*seeds))))
     failures = [failure for _, failure in results if failure]
     snapshots = sum(count for count, _ in results)
-    click.echo("\n".join([*failures, f"{len(results) - len(failures)} of {len(results)} scenes match; {snapshots} snapshots"]))
+    click.echo(
+        "\n".join([*failures, f"{len(results) - len(failures)} of {len(results)} scenes match; {snapshots} snapshots"])
+    )
     sys.exit(bool(failures))
 
 

@@ -8,7 +8,11 @@ from sci0.graphics.palette_rules import DEFAULT_TABLE
 
 def _point(random: Random) -> tuple[int, int]:
     edge = random.random() < 0.1
-    return (random.choice((0, 1, 318, 319)), random.choice((0, 1, 188, 189))) if edge else (random.randrange(320), random.randrange(190))
+    return (
+        (random.choice((0, 1, 318, 319)), random.choice((0, 1, 188, 189)))
+        if edge
+        else (random.randrange(320), random.randrange(190))
+    )
 
 
 def _points(random: Random, encoding: str, count: int, textured: bool) -> str:
@@ -33,7 +37,9 @@ def random_picture(random: Random, commands: int = 200, brushes: int = 3, quirks
     for kind in random.choices(list(kinds), list(kinds.values()), k=commands):
         encoding = random.choice(("", "-medium", "-short"))
         if kind in ("line", "plot"):
-            lines.append(f"{kind}{encoding} {_points(random, encoding, random.randrange(6), textured and kind == 'plot')}")
+            lines.append(
+                f"{kind}{encoding} {_points(random, encoding, random.randrange(6), textured and kind == 'plot')}"
+            )
         elif kind == "fill":
             lines.append(f"fill {_points(random, '', random.randrange(3), False)}")
         elif kind == "colour":

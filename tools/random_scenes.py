@@ -25,20 +25,28 @@ def _cel(random: Random) -> str:
 
 def pictures(random: Random) -> Iterator[str]:
     for number in PICTURES:
-        yield f'(DrawPic {number} 100 {int(random.random() < 0.8)} {random.randrange(5)}) (Animate) (Snapshot "{number}")'
+        yield f"(DrawPic {number} 100 {int(random.random() < 0.8)} {random.randrange(5)})"
+        yield f'(Animate) (Snapshot "{number}")'
 
 
 def _drawing(random: Random) -> str:
     """One call that draws in the current port, near enough to its origin to stay off other memory."""
     colour, x, y = random.randrange(16), random.randrange(40), random.randrange(6)
-    options = (f"dsFONT {random.randrange(3)}", f"dsCOLOR {colour}", f"dsALIGN {random.randint(-1, 1)}", "dsBACKGROUND 3", "dsDISABLED 1")
+    options = (
+        f"dsFONT {random.randrange(3)}",
+        f"dsCOLOR {colour}",
+        f"dsALIGN {random.randint(-1, 1)}",
+        "dsBACKGROUND 3",
+        "dsDISABLED 1",
+    )
     return random.choice(
         (
             f'(Display "{random.choice(_WORDS[:7])} x" dsCOORD {x} {y} {" ".join(random.sample(options, 2))})',
             f"(Graph grFILL_BOX {_rect(random, 60, 100)} {random.randint(1, 7)} {colour} {random.randrange(16)} 3)",
             f"(Graph {random.choice((9, 10, 13))} {_rect(random, 60, 100)})",
             f"(Graph grUPDATE_BOX {_rect(random, 60, 100)} {random.choice((1, 1, 2, 4))})",
-            f"(Graph grDRAW_LINE {y} {x} {random.randrange(7)} {random.randrange(15)} {random.randint(-1, 39)} -1 {colour})",
+            f"(Graph grDRAW_LINE {y} {x} {random.randrange(7)} {random.randrange(15)} "
+            f"{random.randint(-1, 39)} -1 {colour})",
             f"(DrawCel {_cel(random)} {x - 10} {y - 3} {random.randint(-1, 15)})",
         )
     )
@@ -76,7 +84,8 @@ def text(random: Random) -> Iterator[str]:
         words, font, width = _text(random, 6), random.randrange(3), random.choice((0, -1, random.randint(90, 200)))
         yield f"(Log (TextWidth {words} {font} {width}) (TextHeight {words} {font} {width}))"
         place = f"dsCOORD {random.randint(0, 250)} {random.randint(1, 50)}" if turn % 4 != 3 else "dsCOORD 5 5"
-        yield f"(= saved (Display {words} {place} dsFONT {font} dsWIDTH {width} dsALIGN {random.randint(-1, 1)} dsCOLOR {turn} dsSAVEPIXELS))"
+        yield f"(= saved (Display {words} {place} dsFONT {font} dsWIDTH {width}"
+        yield f"  dsALIGN {random.randint(-1, 1)} dsCOLOR {turn} dsSAVEPIXELS))"
         yield f'(Snapshot "{turn}")' + ' (Display "" dsRESTOREPIXELS saved)' * random.randrange(2)
 
 
@@ -90,17 +99,24 @@ def dialogs(random: Random) -> Iterator[str]:
             *(f"#icon {_cel(random)}", '#button "Yes" 1', '#button "Not now" 0', '#edit "look" 20', "#window paper"),
         ]
         yield f"(Print {_text(random, 5)} {' '.join(random.sample(options, random.randrange(5)))} #dispose)"
-        yield random.choice(("", "", "(Cycles 2)", "(DrawPic 1 100)", "(cls) (DrawPic 27 100 0)")) + f' (Snapshot "{turn}")'
+        yield (
+            random.choice(("", "", "(Cycles 2)", "(DrawPic 1 100)", "(cls) (DrawPic 27 100 0)"))
+            + f' (Snapshot "{turn}")'
+        )
 
 
 def controls(random: Random) -> Iterator[str]:
-    yield f"{_OPENING} (NewWindow 15 {random.randint(5, 9)} 180 310 NULL 0 -1 {random.randrange(8)} {random.randint(8, 15)})"
+    yield _OPENING
+    yield f"(NewWindow 15 {random.randint(5, 9)} 180 310 NULL 0 -1 {random.randrange(8)} {random.randint(8, 15)})"
     for turn in range(20):
         words = f'text "{" ".join(random.sample(_WORDS[:8], 2))}" font {random.randrange(3)}'
         kind, own = random.choice(
             (
                 *(("DButton", words), ("DText", f"{words} mode {random.randint(-1, 1)}")),
-                *(("DEdit", f"{words} max 20 cursor {random.randrange(5)}"), ("DIcon", f"view 1 cel {random.randrange(4)}")),
+                *(
+                    ("DEdit", f"{words} max 20 cursor {random.randrange(5)}"),
+                    ("DIcon", f"view 1 cel {random.randrange(4)}"),
+                ),
             )
         )
         yield f"(instance c{turn} of {kind} (properties {own} state {random.choice((0, 1, 3, 8, 9, 11))}))"
@@ -111,16 +127,41 @@ def controls(random: Random) -> Iterator[str]:
 def _order(random: Random, name: str) -> str:
     place = f"{random.randint(20, 300)} {random.randint(90, 185)}"
     anyone = (
-        *(f"posn: {place}", "hide:", "show:", "stopUpd:", "startUpd:", "forceUpd:", f"setPri: {random.randint(-1, 15)}"),
-        *(f"setLoop: {random.randint(-1, 3)}", f"setCel: {random.randint(-1, 5)}", f"ignoreActors: {random.randrange(2)}"),
-        *(f"z: {random.randrange(9)}", f"view: {random.randrange(2)}", "init:", "init:", random.choice(("dispose:", "addToPic:"))),
+        *(
+            f"posn: {place}",
+            "hide:",
+            "show:",
+            "stopUpd:",
+            "startUpd:",
+            "forceUpd:",
+            f"setPri: {random.randint(-1, 15)}",
+        ),
+        *(
+            f"setLoop: {random.randint(-1, 3)}",
+            f"setCel: {random.randint(-1, 5)}",
+            f"ignoreActors: {random.randrange(2)}",
+        ),
+        *(
+            f"z: {random.randrange(9)}",
+            f"view: {random.randrange(2)}",
+            "init:",
+            "init:",
+            random.choice(("dispose:", "addToPic:")),
+        ),
     )
-    props = (f"setCycle: {random.choice(('Forward', 'Reverse', 'EndLoop', 'BegLoop', 'CycleTo 2 -1', '0'))}", f"cycleSpeed: {random.randrange(3)}")
+    props = (
+        f"setCycle: {random.choice(('Forward', 'Reverse', 'EndLoop', 'BegLoop', 'CycleTo 2 -1', '0'))}",
+        f"cycleSpeed: {random.randrange(3)}",
+    )
     actors = (
         *[f"setMotion: MoveTo {place}"] * 12,
         *[f"setMotion: MoveTo (+ (a0 x?) {random.randint(-9, 9)}) (a0 y?)"] * 3,
         *("setCycle: Walk", "setCycle: Walk", f"moveSpeed: {random.randrange(3)}", "setMotion: 0", "ignoreHorizon:"),
-        *(f"setStep: {random.randint(1, 7)} {random.randint(1, 5)}", "ignoreControl: ctlWHITE", f"observeControl: {1 << random.randint(1, 15)}"),
+        *(
+            f"setStep: {random.randint(1, 7)} {random.randint(1, 5)}",
+            "ignoreControl: ctlWHITE",
+            f"observeControl: {1 << random.randint(1, 15)}",
+        ),
     )
     return random.choice({"v": anyone, "p": anyone + 3 * props, "a": anyone + props + actors}[name[0]])
 
@@ -144,7 +185,10 @@ def strides(random: Random) -> Iterator[str]:
     yield f"{_OPENING} (instance ego of Actor (properties illegalBits 0)) (ego init: setCycle: Walk)"
     for _ in range(60):
         reach = random.choice((5, 40, 300, 9000))
-        start, end = f"{random.randrange(320)} {random.randrange(190)}", f"{160 + random.randint(-reach, reach)} {95 + random.randint(-reach, reach)}"
+        start, end = (
+            f"{random.randrange(320)} {random.randrange(190)}",
+            f"{160 + random.randint(-reach, reach)} {95 + random.randint(-reach, reach)}",
+        )
         yield f"(ego posn: {start} setStep: {random.randint(1, 9)} {random.randint(1, 9)} setMotion: MoveTo {end})"
         yield f"(Cycles {random.randint(1, 60)}) (Log (ego x?) (ego y?) (ego loop?) (ego heading?))"
     yield '(Snapshot "end")'

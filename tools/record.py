@@ -15,7 +15,9 @@ from sci0.scene.reader import Source
 from tools.recorder.base import Base
 from tools.recorder.dosbox import record
 
-base_option = click.option("--base", required=True, type=options.FOLDER, help="SCIV.EXE 0.000.685 and its template game.")
+base_option = click.option(
+    "--base", required=True, type=options.FOLDER, help="SCIV.EXE 0.000.685 and its template game."
+)
 
 
 def _shown_json(shown: dict[str, list[list[int]]]) -> str:

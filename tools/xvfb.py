@@ -32,7 +32,18 @@ class Screen:
 @contextmanager
 def virtual_screen() -> Iterator[Screen]:
     with tempfile.TemporaryDirectory() as folder:
-        command = ["Xvfb", "-displayfd", "1", "-noreset", "-nocursor", "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-fbdir", folder]
+        command = [
+            "Xvfb",
+            "-displayfd",
+            "1",
+            "-noreset",
+            "-nocursor",
+            "-screen",
+            "0",
+            f"{WIDTH}x{HEIGHT}x24",
+            "-fbdir",
+            folder,
+        ]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
             try:
                 assert server.stdout
@@ -40,8 +51,12 @@ def virtual_screen() -> Iterator[Screen]:
                 memory = np.memmap(Path(folder, "Xvfb_screen0"), np.uint8, "r")  # an XWD file
                 header, colours = struct.unpack_from(">I72xI", memory[:80].tobytes())
                 pixels = memory[header + 12 * colours :][: WIDTH * HEIGHT * 4].reshape(HEIGHT, WIDTH, 4)[..., 2::-1]
-                environment = {name: value for name, value in os.environ.items() if not name.startswith(("SDL_", "WAYLAND"))}
-                yield Screen(environment | {"DISPLAY": display, "XDG_RUNTIME_DIR": folder, "SDL_AUDIODRIVER": "dummy"}, pixels)
+                environment = {
+                    name: value for name, value in os.environ.items() if not name.startswith(("SDL_", "WAYLAND"))
+                }
+                yield Screen(
+                    environment | {"DISPLAY": display, "XDG_RUNTIME_DIR": folder, "SDL_AUDIODRIVER": "dummy"}, pixels
+                )
             finally:
                 server.terminate()
 

@@ -1,7 +1,6 @@
 """The exception that all bad input raises, and the wording that its messages share."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 
 
 class Sci0Error(Exception):
@@ -20,14 +19,18 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else letter.encode("unicode_escape").decode() for letter in text)
 
 
-@contextmanager
-def blame(place: object) -> Iterator[None]:
-    """Put `place` in front of the message of any Sci0Error raised inside."""
-    try:
-        yield
-    except Sci0Error as error:
-        error.args = (f"{place}: {error}",)
-        raise
+class blame:
+    """A context that puts `place` in front of the message of any Sci0Error raised inside."""
+
+    def __init__(self, place: object) -> None:
+        self.place = place
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Sci0Error):
+            error.args = (f"{self.place}: {error}",)
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

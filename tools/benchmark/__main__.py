@@ -5,7 +5,7 @@ import os
 import shutil
 import tempfile
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from statistics import median
 
@@ -25,6 +25,11 @@ from tools.recorder.base import Base
 from tools.xvfb import virtual_screen
 
 RECORDINGS = Path(__file__).parents[2] / "tests" / "recordings" / "probe"
+
+
+def _draw_all(pictures: dict[int, bytes]) -> None:
+    for data in pictures.values():
+        sci0.draw_pic(data)
 
 
 @dataclass
@@ -50,12 +55,17 @@ class Bench:
         return ["play", self.scratch / name, "--game", ASSETS / "game", "--headless"]
 
     def drawing(self) -> None:
-        sets = {"the game's pictures": self.pictures, "brush-heavy pictures": dict(enumerate(inputs.brush_heavy(self.seed)))}
+        sets = {
+            "the game's pictures": self.pictures,
+            "brush-heavy pictures": dict(enumerate(inputs.brush_heavy(self.seed))),
+        }
         for index, (name, pictures) in enumerate(sets.items()):
-            ours = cpu_ms(lambda pictures=pictures: [sci0.draw_pic(data).visual[0, 0] for data in pictures.values()], len(pictures))  # type: ignore[misc]
+            ours = cpu_ms(partial(_draw_all, pictures), len(pictures))
             loose, results = inputs.write_loose(self.scratch / f"loose{index}", pictures), [f"{ours:.2f} ms"]
             if self.base and peers.SCUMMVM:
-                results.append(f"ScummVM {(theirs := peers.scummvm_draw_ms(Game(loose), self.base)):.2f} ms ({theirs / ours:.1f}x)")
+                results.append(
+                    f"ScummVM {(theirs := peers.scummvm_draw_ms(Game(loose), self.base)):.2f} ms ({theirs / ours:.1f}x)"
+                )
             if self.npm:
                 results.append(f"npm {(theirs := peers.npm_draw_ms(self.npm, loose)):.2f} ms ({theirs / ours:.1f}x)")
             row(f"`draw_pic`, {name}", "; ".join(results))
@@ -64,7 +74,10 @@ class Bench:
 
     def python(self) -> None:
         row("`Game()`", f"{cpu_ms(lambda: Game(self.game.path)):.1f} ms")
-        row("One cycle, 20 actors under a window", f"{cpu_ms(lambda: sci0.Engine(inputs.crowd(500), bundled_game()).run(), 500):.2f} ms")
+        row(
+            "One cycle, 20 actors under a window",
+            f"{cpu_ms(lambda: sci0.Engine(inputs.crowd(500), bundled_game()).run(), 500):.2f} ms",
+        )
         tester = Tester(RoomWalk(self.game.path, self.room))
         row("Room tester: one frame", f"{cpu_ms(lambda: tester_view.render(tester)):.1f} ms")
         row("Room tester: a pixel's history", f"{cpu_ms(lambda: tester.inspect(160, 95)):.1f} ms")
@@ -85,18 +98,28 @@ class Bench:
         self.command("`dump`, one picture", "dump", game, self.room)
         self.command("`dump`", "dump", game, "--out", out / "text", "--force")
         self.command("`build`", "build", out / "text", "--out", out / "built", "--force")
-        shifted = inputs.write_loose(self.scratch / "shifted", dict(zip(self.pictures, reversed(self.pictures.values()), strict=True)))
+        shifted = inputs.write_loose(
+            self.scratch / "shifted", dict(zip(self.pictures, reversed(self.pictures.values()), strict=True))
+        )
         self.command("`diff`, one picture wholly changed", "diff", game, shifted, self.room, "--out", out)
         self.command("`palettes --out`", "palettes", game, self.room, "--out", out / "sheet.png")
         self.command("`test`, the 20 probe scenes", "test", RECORDINGS)
         self.command("`demo story --headless --record`", "demo", "story", "--headless", "--record", out / "story.gif")
-        cold = run([*SCI0, "demo", "story", "--headless"], os.environ | {"NUMBA_CACHE_DIR": str(self.scratch / "cache")})
+        cold = run(
+            [*SCI0, "demo", "story", "--headless"], os.environ | {"NUMBA_CACHE_DIR": str(self.scratch / "cache")}
+        )
         row("`demo story --headless`, first run, which compiles", f"{cold.seconds:.1f} s")
 
     def scale(self) -> None:
         pictures, out = list(self.pictures.values()), self.scratch / "out"
         for name, method in (("LZW", LZW), ("Huffman", HUFFMAN)):
-            self.command(f"`render`, {name} volume", "render", inputs.write_volume(self.scratch / name, pictures, method), "--out", out)
+            self.command(
+                f"`render`, {name} volume",
+                "render",
+                inputs.write_volume(self.scratch / name, pictures, method),
+                "--out",
+                out,
+            )
         for count in (100, 1000):
             game = inputs.write_volume(self.scratch / str(count), (pictures * count)[:count])
             self.command(f"`render`, {count:,} pictures", "render", game, "--out", out)
@@ -118,11 +141,16 @@ class Bench:
                 (self.scratch / "scummvm").mkdir()
                 theirs = peers.scummvm_command(self.scratch / "scummvm", scene.read_text(), self.game, self.base)
                 for name, extra in (("its default renderer", []), ("software rendering", ["--gfx-mode=surface"])):
-                    row(f"ScummVM with {name}, start to first picture", f"{window.first_picture_seconds(screen, theirs + extra):.2f} s")
+                    row(
+                        f"ScummVM with {name}, start to first picture",
+                        f"{window.first_picture_seconds(screen, theirs + extra):.2f} s",
+                    )
             copy = shutil.copytree(game, self.scratch / "saved", copy_function=shutil.copyfile)
             copy.chmod(0o755)
             times = window.reload_ms(screen, copy, self.room)
-            row("`room`, save to new frame", f"median {median(times):.0f} ms, worst of {len(times)} {max(times):.0f} ms")
+            row(
+                "`room`, save to new frame", f"median {median(times):.0f} ms, worst of {len(times)} {max(times):.0f} ms"
+            )
 
 
 PARTS = ("drawing", "python", "commands", "scale", "windows")

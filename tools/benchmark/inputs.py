@@ -36,12 +36,16 @@ def crowd(cycles: int, actors: int = 20) -> str:
     names = [f"a{number}" for number in range(actors)]
     lines = ["(DrawPic 1 100) (Animate) (NewWindow 60 60 120 260 NULL nwTITLE 15) (SetPort 0)"]
     for number, name in enumerate(names):
-        lines += [f"(instance {name} of Actor (properties x 20 y {70 + 6 * number} illegalBits 0)) ({name} init: setCycle: Walk)"]
+        lines += [
+            f"(instance {name} of Actor (properties x 20 y {70 + 6 * number} illegalBits 0))",
+            f"({name} init: setCycle: Walk)",
+        ]
     orders = " ".join(f"({name} setMotion: MoveTo (- 320 ({name} x?)) ({name} y?))" for name in names)
     return "\n".join([*lines, f"(for ((= i 0)) (< i {cycles // 100}) ((++ i)) {orders} (Cycles 100))"])
 
 
 def long_scene(statements: int) -> str:
     return "(DrawPic 1 100) (Animate)\n" + "".join(
-        f'(= v{n % 500} (+ {n % 1000} 1)) (Display "line" dsCOORD {n % 280} {n % 180})\n' for n in range(statements // 2)
+        f'(= v{n % 500} (+ {n % 1000} 1)) (Display "line" dsCOORD {n % 280} {n % 180})\n'
+        for n in range(statements // 2)
     )

@@ -32,7 +32,12 @@ class Usage:
     megabytes: float
 
 
-def run(command: Sequence[object], environment: Mapping[str, str] | None = None, cwd: str | None = None, timeout: float = 300) -> Usage:
+def run(
+    command: Sequence[object],
+    environment: Mapping[str, str] | None = None,
+    cwd: str | None = None,
+    timeout: float = 300,
+) -> Usage:
     start = time.perf_counter()
     child = subprocess.Popen(
         list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment, cwd=cwd

@@ -32,7 +32,9 @@ def scummvm_draw_ms(game: Game, base: Base) -> float:
     def seconds(scene: str) -> float:
         with tempfile.TemporaryDirectory() as folder:
             command = scummvm_command(Path(folder), scene, game, base)
-            return median(run(command, HEADLESS | {"XDG_RUNTIME_DIR": folder}, folder, timeout=30).cpu_seconds for _ in range(3))
+            return median(
+                run(command, HEADLESS | {"XDG_RUNTIME_DIR": folder}, folder, timeout=30).cpu_seconds for _ in range(3)
+            )
 
     return 1000 * (seconds(once * 9) - seconds(once)) / (8 * len(numbers))
 

@@ -33,7 +33,9 @@ def _running(screen: Screen, command: Sequence[object]) -> Iterator[tuple[int, f
     """The process's id, and the seconds to its first picture."""
     until(lambda: not _shows_picture(screen))
     start = time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), env=screen.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as child:
+    with subprocess.Popen(
+        list(map(str, command)), env=screen.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as child:
         try:
             until(lambda: _shows_picture(screen), pause=_POLL)
             yield child.pid, time.perf_counter() - start
@@ -68,7 +70,9 @@ def reload_ms(screen: Screen, game: Path, number: int) -> list[float]:
         for turn in range(20):
             time.sleep(0.3)
             before = _sample(screen)
-            write_bytes(game / f"pic.{number:03}", build_patch(original if turn % 2 else others[turn % len(others)], "pic"))
+            write_bytes(
+                game / f"pic.{number:03}", build_patch(original if turn % 2 else others[turn % len(others)], "pic")
+            )
             start = time.perf_counter()
             until(lambda before=before: _sample(screen) != before, pause=_POLL)  # type: ignore[misc]
             times.append(1000 * (time.perf_counter() - start))

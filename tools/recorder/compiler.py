@@ -7,10 +7,28 @@ from tools.recorder.base import Base
 from tools.recorder.linker import Script, Target, words
 
 KERNEL = {
-    **{"DrawPic": 8, "Show": 9, "SetNowSeen": 12, "NumLoops": 13, "NumCels": 14, "CelWide": 15, "CelHigh": 16},
-    **{"DrawCel": 17, "NewWindow": 19, "GetPort": 20, "SetPort": 21, "DisposeWindow": 22, "DrawControl": 23},
-    **{"HiliteControl": 24, "Display": 27, "AddMenu": 34, "DrawStatus": 35, "Wait": 69, "OnControl": 82},
-    **{"CoordPri": 101, "PriCoord": 102, "Graph": 112},
+    "DrawPic": 8,
+    "Show": 9,
+    "SetNowSeen": 12,
+    "NumLoops": 13,
+    "NumCels": 14,
+    "CelWide": 15,
+    "CelHigh": 16,
+    "DrawCel": 17,
+    "NewWindow": 19,
+    "GetPort": 20,
+    "SetPort": 21,
+    "DisposeWindow": 22,
+    "DrawControl": 23,
+    "HiliteControl": 24,
+    "Display": 27,
+    "AddMenu": 34,
+    "DrawStatus": 35,
+    "Wait": 69,
+    "OnControl": 82,
+    "CoordPri": 101,
+    "PriCoord": 102,
+    "Graph": 112,
 }
 _ANIMATE, _TEXT_SIZE, _SHAKE = 11, 26, 106
 # ShakeScreen is the channel to our video driver: its direction names the request.
@@ -26,7 +44,15 @@ _PRELUDE = """
 _GAME = "sci-fanmade"  # ScummVM takes the game's id from this name, and starts only those that it knows
 
 _OPERATORS = {"+": 0x02, "-": 0x04, "*": 0x06, "&": 0x12, "|": 0x14}
-_BRANCH_IF_TRUE, _LOAD, _PUSH, _PUSH_NUMBER, _CALL_KERNEL, _CALL_EXPORT, _RETURN = 0x2E, 0x34, 0x36, 0x38, 0x43, 0x46, 0x48
+_BRANCH_IF_TRUE, _LOAD, _PUSH, _PUSH_NUMBER, _CALL_KERNEL, _CALL_EXPORT, _RETURN = (
+    0x2E,
+    0x34,
+    0x36,
+    0x38,
+    0x43,
+    0x46,
+    0x48,
+)
 _SEND, _CLASS, _GLOBAL_ADDRESS, _ADDRESS, _GLOBAL, _SET_GLOBAL, _COUNT_DOWN = 0x4A, 0x50, 0x5A, 0x72, 0x80, 0xA0, 0xE0
 
 Operand = Form | int

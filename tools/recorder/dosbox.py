@@ -74,7 +74,9 @@ def record(source: Source, game: Game, base: Base, timeout: float = 120) -> Reco
         (folder / "RESOURCE.CFG").write_bytes(b"videoDrv=REC.DRV\r\nsoundDrv=STD.DRV\r\nkbdDrv=IBMKBD.DRV\r\n")
         (folder / "dosbox.conf").write_text(_CONFIGURATION)
         try:
-            subprocess.run(["dosbox", "-conf", "dosbox.conf"], cwd=folder, env=HEADLESS, timeout=timeout, capture_output=True)
+            subprocess.run(
+                ["dosbox", "-conf", "dosbox.conf"], cwd=folder, env=HEADLESS, timeout=timeout, capture_output=True
+            )
         except subprocess.TimeoutExpired:
             raise InterpreterStopped(f"{source.name}: the interpreter did not end within {timeout} seconds") from None
         return _decode((folder / "REC.BIN").read_bytes(), compiler, source.name)
@@ -102,4 +104,6 @@ def _decode(data: bytes, compiler: Compiler, name: str) -> Recording:
         raise InterpreterStopped(f"{name}: the interpreter stopped after {len(frames)} snapshots")
     remaining = iter(values)
     log: list[list[int | str]] = [[next(remaining) for _ in range(count)] for count in compiler.log_lengths]
-    return Recording(dict(zip(compiler.labels, frames, strict=True)), log, dict(zip(compiler.labels, shown, strict=False)))
+    return Recording(
+        dict(zip(compiler.labels, frames, strict=True)), log, dict(zip(compiler.labels, shown, strict=False))
+    )

@@ -1,5 +1,6 @@
 """The `sci0` command. Each module imports what it needs only when it runs, so that `--help` is quick."""
 
+import gc
 import io
 import logging
 import os
@@ -71,4 +72,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no linear algebra, and its threads slow the start
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.exit(run())
+    gc.set_threshold(200_000)  # importing makes many lasting objects, and searching them for cycles is wasted
+    code = run()
+    gc.freeze()  # nor on the way out
+    sys.exit(code)

@@ -4,21 +4,15 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from construct import (
-    BitsInteger,
-    BitStruct,
     Byte,
-    Bytes,
-    ByteSwapped,
     Const,
     GreedyBytes,
     GreedyRange,
     Int16ul,
     Int32ul,
-    Padding,
     Prefixed,
     Sequence,
     Struct,
-    this,
 )
 
 from sci0.errors import Sci0Error

@@ -3,7 +3,7 @@
 import io
 
 import numpy as np
-from construct import Bytes, Const, FocusedSeq, Pointer
+from construct import Bytes, Const, FocusedSeq
 
 from sci0.arrays import Pixels
 from sci0.errors import Sci0Error

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import chain, repeat
 from typing import Any
 
-from construct import BitsInteger, Bitwise, Byte, Bytes, GreedyBytes, Int8sb, Int16ul, Nibble, Octet, Prefixed, Sequence
+from construct import Bitwise, Byte, Bytes, GreedyBytes, Int8sb, Int16ul, Nibble, Prefixed, Sequence
 
 from sci0.formats.grammar import Grammar, adapt
 
@@ -58,7 +58,7 @@ class _MinusZero(int):
 MINUS_ZERO = _MinusZero()
 
 
-def _sign_and_magnitude(bits: int) -> Grammar:
+def _sign_and_magnitude(field: Grammar, bits: int) -> Grammar:
     sign = 1 << bits - 1
 
     def encode(value: int) -> int:
@@ -66,7 +66,7 @@ def _sign_and_magnitude(bits: int) -> Grammar:
             raise ValueError(value)
         return sign | -value if value < 0 or value is MINUS_ZERO else value
 
-    return adapt(BitsInteger(bits), lambda raw: (sign - raw or MINUS_ZERO) if raw & sign else raw, encode)
+    return adapt(field, lambda raw: (sign - raw or MINUS_ZERO) if raw & sign else raw, encode)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,19 +92,19 @@ ENTRY = _record("entry", Byte, Byte)  # palette index, colour pair
 ABSOLUTE = Record(
     "point",
     adapt(
-        Bitwise(Sequence(Nibble, Nibble, Octet, Octet)),  # the high bits of x and y, then their low bytes
-        lambda parts: (parts[0] << 8 | parts[2], parts[1] << 8 | parts[3]),
-        lambda point: [point[0] >> 8, point[1] >> 8, point[0] & 0xFF, point[1] & 0xFF],
+        Bytes(3),  # the high nibbles of x and y, the low byte of x, the low byte of y
+        lambda raw: (raw[0] >> 4 << 8 | raw[1], (raw[0] & 15) << 8 | raw[2]),
+        lambda xy: bytes([xy[0] >> 8 << 4 | xy[1] >> 8 if xy[1] < 0x1000 else -1, xy[0] & 0xFF, xy[1] & 0xFF]),
     ),
 )
 MEDIUM = Record(
     "medium step",
-    adapt(Sequence(Bitwise(_sign_and_magnitude(8)), Int8sb), lambda yx: (yx[1], yx[0]), lambda xy: [xy[1], xy[0]]),
+    adapt(Sequence(_sign_and_magnitude(Byte, 8), Int8sb), lambda yx: (yx[1], yx[0]), lambda xy: [xy[1], xy[0]]),
     relative=True,
 )
 SHORT = Record(
     "short step",
-    adapt(Bitwise(Sequence(_sign_and_magnitude(4), _sign_and_magnitude(4))), tuple, list),
+    adapt(Bitwise(_sign_and_magnitude(Nibble, 4)[2]), tuple, list),
     relative=True,
 )
 PALETTE = _record("palette", Byte, Bytes(PALETTE_SIZE))  # palette number, colour pairs

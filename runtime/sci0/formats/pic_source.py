@@ -1,6 +1,8 @@
 """A picture as text, one command a line. Both directions are lossless."""
 
+from functools import lru_cache
 from itertools import islice
+from typing import Any
 
 from sci0.errors import Sci0Error, blame, suggest
 from sci0.formats import pic_grammar as grammar
@@ -25,11 +27,12 @@ def command_text(command: Command) -> str:
         pen = pen_after(command, 0)
         words = [str(pen & ~PEN_SQUARE & ~PEN_SPRAY), *(word for word, bit in _PEN_WORDS.items() if pen & bit)]
     else:
-        words = [_operand_text(*operand) for operand in command.operands]
+        words = [_operand_text(record, *operand) for record, operand in command.operands]
     return " ".join([NAMES[command.op], *words])
 
 
-def _operand_text(record: Record, operand: Operand) -> str:
+@lru_cache(maxsize=1 << 16, typed=True)  # typed, so that MINUS_ZERO is not taken for 0
+def _operand_text(record: Record, *operand: Any) -> str:
     match record:
         case grammar.TEXTURE:
             return f"t{operand[0]}"
@@ -42,7 +45,7 @@ def _operand_text(record: Record, operand: Operand) -> str:
         case grammar.BANDS:
             return " ".join(map(str, operand[0]))
         case grammar.CEL:
-            return f"{_operand_text(grammar.ABSOLUTE, operand[0])} {operand[1].hex().upper()}"
+            return f"{_operand_text(grammar.ABSOLUTE, *operand[0])} {operand[1].hex().upper()}"
     return ",".join(map(str, operand))
 
 
@@ -82,6 +85,7 @@ def _read_command(name: str, words: list[str], pen: int) -> Command:
     return Command(op, operands)
 
 
+@lru_cache(maxsize=1 << 16)
 def _read_operand(record: Record, word: str) -> Operand:
     match record:
         case grammar.VALUE:

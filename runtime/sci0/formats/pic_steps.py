@@ -1,6 +1,7 @@
 """The bulk decoder: a picture's bytes to one table of steps, by tables derived from the grammar."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,8 @@ def decode(data: bytes, compiled: bool) -> tuple[Ints, Ints]:
     if compiled:
         status, commands, count = _frame(np.frombuffer(data, np.uint8), *_tables(), steps, offsets)
     else:
-        status, commands, count = _frame.plain(data, *_tables(), steps, offsets)
+        views: Any = [array.data for array in (*_tables(), steps, offsets)]  # quicker than numpy, item by item
+        status, commands, count = _frame.plain(data, *views)
     if status != _DONE:
         offset = int(offsets[commands])
         raise MalformedPicture(_problem(data, status, offset), commands, offset)

@@ -9,6 +9,8 @@ VERSION = 1
 MAX_SOURCE_BYTES = 4 << 20
 _WORD = re.compile(r'"(?:\\.|[^"\\])*"|;.*|[^\s";]+|"')
 _SPACED_JOIN = re.compile(r'("(?:\\.|[^"\\])*")|(?<!\s)\s*([,=])\s*')
+_NEEDS_CARE = re.compile(r'[";]|[,=]\s|\s[,=]')
+_INTEGER = re.compile(r"[-+]?[0-9]{1,9}")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
@@ -19,8 +21,11 @@ def header(kind: str) -> str:
 def statements(text: str) -> Iterator[tuple[int, list[str]]]:
     """Each line that says something, as its number and its words. The first word is in lower case."""
     for number, line in enumerate(text.split("\n"), 1):
-        joined = _SPACED_JOIN.sub(lambda match: match[1] or match[2], line)
-        words = [word for word in _WORD.findall(joined) if word[0] != ";"]
+        if _NEEDS_CARE.search(line):
+            joined = _SPACED_JOIN.sub(lambda match: match[1] or match[2], line)
+            words = [word for word in _WORD.findall(joined) if word[0] != ";"]
+        else:
+            words = line.split()
         if words:
             yield number, [words[0].lower(), *words[1:]]
 
@@ -37,7 +42,7 @@ def source_kind(text: str, name: object) -> str:
 
 
 def integer(word: str, low: int = -32768, high: int = 32767) -> int:
-    if not re.fullmatch(r"[-+]?[0-9]{1,9}", word):
+    if not _INTEGER.fullmatch(word):
         raise Sci0Error(f"expected a whole number, found {word[:40]!r}")
     if not low <= int(word) <= high:
         raise Sci0Error(f"{word} is out of range: {low} to {high}")

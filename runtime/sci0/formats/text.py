@@ -1,6 +1,6 @@
 """Text resources: strings ended by a zero byte."""
 
-from construct import GreedyRange, Terminated, FocusedSeq
+from construct import GreedyRange
 
 from sci0.formats.grammar import STRING, parse
 

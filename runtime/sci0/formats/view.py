@@ -5,11 +5,12 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-from construct import Byte, Int8sl, Int16ul, Padding, Rebuild, StreamError, Struct, len_, this
+from construct import Byte, Int8sl, Int16ul, Padding, Rebuild, StreamError, Struct, len_, stream_read, this
 
 from sci0.arrays import Pixels
 from sci0.errors import Sci0Error
 from sci0.formats.grammar import Grammar, OffsetTable, adapt, parse
+from sci0.jit import Loop
 
 MAX_CELS, MAX_PIXELS, MAX_LOOPS = 8192, 1 << 24, 255
 
@@ -61,40 +62,53 @@ class _Budget:
             raise Sci0Error(f"over the limit of {MAX_CELS:,} cels or {MAX_PIXELS:,} pixels: damaged, or not SCI0")
 
 
-class _Runs(Grammar):
-    """Bytes of `count << 4 | colour`, until width times height pixels are covered."""
+CEL_HEADER = Struct(
+    "width" / Int16ul,
+    "height" / Int16ul,
+    "dx" / Int8sl,
+    "dy" / Byte,
+    "transparent" / Byte,
+    Padding(1),
+).compile()
+_CEL_HEADER_SIZE = CEL_HEADER.sizeof()
 
-    def _parse(self, stream: Any, context: Any, path: str) -> Pixels:
-        area = context.width * context.height
-        context._params.budget.spend(area)
-        runs = np.frombuffer(stream.read(2 * area), np.uint8)
-        runs = runs[: np.searchsorted(np.cumsum(runs >> 4), area) + 1]
-        pixels = np.repeat(runs & 15, runs >> 4)
-        if len(pixels) < area:
+
+class _Cel(Grammar):
+    """A header, then bytes of `count << 4 | colour` until width times height pixels are covered."""
+
+    def _parse(self, stream: Any, context: Any, path: str) -> Cel:
+        header = CEL_HEADER.parse(stream_read(stream, _CEL_HEADER_SIZE, path))
+        area = header.width * header.height
+        context.budget.spend(area)
+        pixels = np.empty(area, np.uint8)
+        if not _expand(np.frombuffer(stream.read(2 * area), np.uint8), pixels):
             raise StreamError("the runs end early")
-        return pixels[:area].reshape(context.height, context.width)
+        return Cel(pixels.reshape(header.height, header.width), header.transparent, header.dx, header.dy)
 
     def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:
-        for row in obj.tolist():
+        stream.write(
+            CEL_HEADER.build({name: getattr(obj, name) for name in ("width", "height", "dx", "dy", "transparent")})
+        )
+        for row in obj.pixels.tolist():
             for colour, run in groupby(row):
                 full, rest = divmod(len(list(run)), 15)
                 stream.write(bytes([0xF0 | colour] * full + [rest << 4 | colour] * bool(rest)))
         return obj
 
 
-CEL = adapt(
-    Struct(
-        "width" / Int16ul,
-        "height" / Int16ul,
-        "dx" / Int8sl,
-        "dy" / Byte,
-        "transparent" / Byte,
-        Padding(1),
-        "pixels" / _Runs(),
-    ),
-    lambda cel: Cel(cel.pixels, cel.transparent, cel.dx, cel.dy),
-    lambda cel: {name: getattr(cel, name) for name in ("width", "height", "dx", "dy", "transparent", "pixels")},
-)
+@Loop
+def _expand(runs: Pixels, pixels: Pixels) -> bool:
+    at = 0
+    for run in runs:
+        if at == len(pixels):
+            break
+        for _ in range(min(run >> 4, len(pixels) - at)):
+            pixels[at] = run & 15
+            at += 1
+    return at == len(pixels)
+
+
+CEL = _Cel()
 LOOP = Struct("count" / Rebuild(Int16ul, len_(this.cels)), Padding(2), "cels" / OffsetTable(this.count, CEL))
 
 

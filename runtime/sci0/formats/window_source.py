@@ -37,8 +37,8 @@ def dump_window(window: WindowSpec) -> str:
 
 def _line(word: str, spec: Spec, plain: Spec) -> str:
     changed = {name: value for name, value in _options(spec).items() if value != getattr(plain, name)}
-    options = [f"{name} {quote(value) if isinstance(value, str) else value}" for name, value in changed.items()]
-    return " ".join([word, *map(str, spec.rect), *options])
+    pairs = (f"{name} {quote(value) if isinstance(value, str) else value}" for name, value in changed.items())
+    return " ".join([word, *map(str, spec.rect), *pairs])
 
 
 def compile_window(text: str, name: object = "<source>") -> bytes:

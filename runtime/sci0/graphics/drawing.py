@@ -11,7 +11,7 @@ from sci0.errors import blame
 from sci0.formats import pic_grammar
 from sci0.formats.pic import Picture, parse_picture
 from sci0.formats.pic_grammar import PALETTE_SIZE, Op
-from sci0.formats.pic_steps import COMMAND, OP, X, Y
+from sci0.formats.pic_steps import COMMAND, OP, X
 from sci0.formats.view import parse_cel
 from sci0.graphics import raster
 from sci0.graphics.bands import Bands
@@ -54,7 +54,7 @@ class Drawing:
             memory[VISUAL, PICTURE_TOP:] = WHITE
         self.picture, self.rules, self.memory = picture, rules, memory
         self.done = 0  # steps drawn so far
-        self.notes = np.zeros((len(picture.steps), raster.NOTES), np.int32)
+        self.notes = np.zeros((len(picture.steps), raster.TRACED_NOTES if trace else raster.NOTES), np.int32)
         self.bands: Bands | None = None
         self._painters = np.full((3, HEIGHT * WIDTH), -1, np.int32) if trace else _UNTRACED
         self._state = _initial_state(rules)
@@ -65,7 +65,7 @@ class Drawing:
         rules.begin(palette)
         tables = [rules.table()]
         tables += [rules.table() for _ in apply_palettes(picture, rules, rows)]
-        self._tables = np.frombuffer(b"".join(tables), np.uint8).reshape(len(tables), -1)
+        self.tables = np.frombuffer(b"".join(tables), np.uint8).reshape(len(tables), -1)
         self._sci01 = [step for step, row in zip(extended.tolist(), rows, strict=True) if row[OP] >= _CEL][::-1]
         self.overruns = [row[COMMAND] for row in rows if row[OP] == _ENTRIES and row[X] >= TABLES_END]
 
@@ -91,7 +91,7 @@ class Drawing:
 
     def _draw_to(self, stop: int) -> None:
         raster.draw_steps(
-            *_flat(self.memory), self.picture.steps, self.done, stop, self._tables, self.rules.visual_off,
+            *_flat(self.memory), self.picture.steps, self.done, stop, self.tables, self.rules.visual_off,
             self._state, self._stack, self.notes, self._painters,
         )  # fmt: skip
         self.done = max(self.done, stop)

@@ -152,7 +152,11 @@ class DocumentedRules(PaletteRules):
         return colour + SIZE * self.selected if follows else colour
 
     def table(self) -> bytes:
-        master = bytes(self.pairs[self._entry(colour)] for colour in range(SIZE))
+        master = (
+            bytes(self.pairs[self._entry(colour)] for colour in range(SIZE))
+            if self.selected
+            else bytes(self.pairs[:SIZE])
+        )
         return master + self.pairs[SIZE:] + SOLID_TABLE * (PLANE_OFF // len(SOLID_TABLE))
 
     def explain(self, colour: int) -> str:

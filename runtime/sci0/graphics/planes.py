@@ -19,7 +19,7 @@ BLACK, GREY, WHITE = 0, 8, 15
 
 EGA: Pixels = np.frombuffer(
     bytes.fromhex(
-        "000000 0000aa 00aa00 00aaaa aa0000 aa00aa aa5500 aaaaaa 555555 5555ff 55ff55 55ffff ff5555 ff55ff ffff55 ffffff"
+        "000000 0000aa 00aa00 00aaaa aa0000 aa00aa aa5500 aaaaaa555555 5555ff 55ff55 55ffff ff5555 ff55ff ffff55 ffffff"
     ),
     np.uint8,
 ).reshape(16, 3)

@@ -16,8 +16,9 @@ MAX_SPANS = 4_000_000  # for a whole picture: an ink that leaves its span blank 
 # The state between steps. A value of -1 means that its plane is off.
 PAIR, VISUAL_ON, PRIORITY_VALUE, CONTROL_VALUE, PEN, TABLE, SPANS = range(7)
 # What the loop notes about each step that draws: each plane's pair or -1, and of a fill its pixels and open spans.
-INKS, PAINTED, DEPTH = 0, 3, 4
-NOTES = 5
+# When tracing, also the rectangle of the screen that holds the fill.
+INKS, PAINTED, DEPTH, TOP, LEFT, BOTTOM, RIGHT = 0, 3, 4, 5, 6, 7, 8
+NOTES, TRACED_NOTES = 5, 9
 
 _ROUND_ROWS = (
     (1,),
@@ -70,13 +71,13 @@ def draw_steps(
             state[VISUAL_ON] = x < visual_off
         elif op == _COLOUR_OFF:
             state[VISUAL_ON] = 0
-        elif op == _PRIORITY or op == _PRIORITY_OFF:
+        elif op in (_PRIORITY, _PRIORITY_OFF):
             state[PRIORITY_VALUE] = x if op == _PRIORITY and x < PLANE_OFF else -1
-        elif op == _CONTROL or op == _CONTROL_OFF:
+        elif op in (_CONTROL, _CONTROL_OFF):
             state[CONTROL_VALUE] = x if op == _CONTROL and x < PLANE_OFF else -1
         elif op == _PEN:
             state[PEN] = x
-        elif op == _ENTRIES or op == _PALETTE:
+        elif op in (_ENTRIES, _PALETTE):
             state[TABLE] += 1
         elif op < _ENTRIES:
             priority, control = state[PRIORITY_VALUE], state[CONTROL_VALUE]
@@ -89,7 +90,7 @@ def draw_steps(
                 notes[step, INKS + plane] = inks[plane]
             if op == _FILL:
                 _fill(planes, words, painters, inks, step, x, y, state, stack, notes)
-            elif op == PLOTS[0] or op == PLOTS[1] or op == PLOTS[2]:
+            elif op in PLOTS:
                 _brush(planes, painters, inks, step, x, y, state[PEN], steps[step, TEXTURE])
             elif step > 0 and steps[step - 1, COMMAND] == steps[step, COMMAND]:
                 _line(planes, painters, inks, step, steps[step - 1, X] + 0, steps[step - 1, Y] + PICTURE_TOP, x, y)
@@ -172,7 +173,7 @@ def _seek(words: Words, y: int, x: int, limit: int, blank: int, want_blank: bool
         inked = (differences + 15 * _ONES) >> 4 & _ONES  # the low bit of each byte that is not blank
         hits = (inked ^ _ONES if want_blank else inked) >> 8 * (x & 7)
         if hits:
-            return min(x + ((hits & -hits) * _BYTE_NUMBERS >> 56), limit)  # type: ignore[no-any-return]
+            return min(x + ((hits & -hits) * _BYTE_NUMBERS >> 56), limit)
         x = (x | 7) + 1
     return limit
 
@@ -212,6 +213,12 @@ def _fill(
             stack[depth, _LOOK] = -1
             depth += 1
             state[SPANS] += 1
+            if painters.shape[1]:
+                first = notes[step, PAINTED] == 0
+                notes[step, TOP] = y if first else min(notes[step, TOP], y)
+                notes[step, LEFT] = left if first else min(notes[step, LEFT], left)
+                notes[step, BOTTOM] = max(notes[step, BOTTOM], y + 1)
+                notes[step, RIGHT] = max(notes[step, RIGHT], right)
             notes[step, PAINTED] += right - left
             notes[step, DEPTH] = max(notes[step, DEPTH], depth)
         top = depth - 1

@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
+import numpy as np
+
 from sci0.arrays import Pixels
 from sci0.errors import Sci0Error
 from sci0.formats.images import Frame
@@ -62,7 +64,7 @@ class Player(App):
         engine = self.playback.engine
         if self.problem:
             canvas = Canvas(*self.size)
-            canvas.paste(EGA[engine.screen] >> 1, 0, 0)
+            canvas.paste((EGA // np.uint8(2))[engine.screen], 0, 0)
             canvas.fill(Rect(HEIGHT - 6 * LINE - 4, 0, HEIGHT, WIDTH), PAPER)
             canvas.text(self.problem, 3, HEIGHT - 6 * LINE, ALERT, lines=6)
             return canvas.pixels

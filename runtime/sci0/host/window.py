@@ -15,9 +15,9 @@ import pygame
 from sci0.arrays import Pixels
 from sci0.errors import Sci0Error
 from sci0.formats.images import Frame, save_png
+from sci0.graphics.planes import Rect
 from sci0.host.app import App
 from sci0.rooms.canvas import ACCENT, FAINT, LINE, Canvas
-from sci0.graphics.planes import Rect
 
 TICK = 1 / 60
 _CATCH_UP = 6  # ticks; a longer stall is skipped
@@ -29,10 +29,20 @@ _KEYS = [
     ("Ctrl+Q", "quit"),
 ]
 _KEY_NAMES = {
-    **{pygame.K_RETURN: "enter", pygame.K_KP_ENTER: "enter", pygame.K_ESCAPE: "escape", pygame.K_TAB: "tab"},
-    **{pygame.K_BACKSPACE: "backspace", pygame.K_DELETE: "delete", pygame.K_HOME: "home", pygame.K_END: "end"},
-    **{pygame.K_UP: "up", pygame.K_DOWN: "down", pygame.K_LEFT: "left", pygame.K_RIGHT: "right"},
-    **{pygame.K_PAGEUP: "pageup", pygame.K_PAGEDOWN: "pagedown"},
+    pygame.K_RETURN: "enter",
+    pygame.K_KP_ENTER: "enter",
+    pygame.K_ESCAPE: "escape",
+    pygame.K_TAB: "tab",
+    pygame.K_BACKSPACE: "backspace",
+    pygame.K_DELETE: "delete",
+    pygame.K_HOME: "home",
+    pygame.K_END: "end",
+    pygame.K_UP: "up",
+    pygame.K_DOWN: "down",
+    pygame.K_LEFT: "left",
+    pygame.K_RIGHT: "right",
+    pygame.K_PAGEUP: "pageup",
+    pygame.K_PAGEDOWN: "pagedown",
     **{pygame.K_F1 + index: f"f{index + 1}" for index in range(12)},
 }
 _REPEATING = {"backspace", "delete", "f6"}  # a held arrow must not, since a second press stops the walk

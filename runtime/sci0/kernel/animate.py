@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from sci0.formats.view import Cel
 from sci0.graphics.cels import stamp
-from sci0.graphics.planes import CHROME, HEIGHT, PICTURE_TOP, WIDTH, CONTROL_BIT, PRIORITY_BIT, VISUAL_BIT, Box
+from sci0.graphics.planes import CHROME, CONTROL_BIT, HEIGHT, PICTURE_TOP, PRIORITY_BIT, VISUAL_BIT, WIDTH, Box
 from sci0.kernel.graph import ALL_PLANES
 from sci0.kernel.kernel import Kernel, PictureState
 from sci0.kernel.sprite import (

@@ -8,10 +8,9 @@ from sci0.arrays import Pixels
 from sci0.formats.view import Cel
 from sci0.graphics.cels import colours_in, stamp
 from sci0.graphics.planes import (
-    HEIGHT,
-    WIDTH,
     CONTROL,
     CONTROL_BIT,
+    HEIGHT,
     PICTURE_RECT,
     PICTURE_TOP,
     PRIORITY,
@@ -19,6 +18,7 @@ from sci0.graphics.planes import (
     VISUAL,
     VISUAL_BIT,
     WHITE,
+    WIDTH,
     Box,
     Rect,
     new_memory,

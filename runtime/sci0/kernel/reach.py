@@ -25,7 +25,7 @@ class Feet:
 
     @classmethod
     def of(cls, sprite: Sprite, view: View) -> "Feet":
-        """The widest cel of the narrowest walking loop: a player can turn to fit through a door, but not stop cycling."""
+        """The widest cel of the narrowest walking loop: one can turn to fit a door, but not stop cycling."""
         loops = [view.loop(sprite.loop)] if sprite.signal & FIXED_LOOP else view.loops[:4]
         cel = min((max(cels, key=lambda cel: cel.width) for cels in loops), key=lambda cel: cel.width)
         left = cel.dx - cel.width // 2
@@ -59,4 +59,5 @@ def reachable(kernel: Kernel, sprite: Sprite, cast: Iterable[Sprite], horizon: i
     x, y = min(max(sprite.x, 0), PICTURE_RECT.right - 1), min(max(sprite.y, 0), PICTURE_RECT.bottom - 1)
     free[y, x] |= (x, y) == (sprite.x, sprite.y)
     areas = feet.areas(free)
-    return np.logical_and(free, areas == areas[y, x])
+    free &= areas == areas[y, x]
+    return free

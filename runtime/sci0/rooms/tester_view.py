@@ -24,6 +24,10 @@ from sci0.rooms.tester import VIEWS, Tester
 SIZE = (480, 264)
 ROOM = PICTURE_RECT.moved(4, 4)
 BAR = Rect(ROOM.bottom + 3, ROOM.left, ROOM.bottom + 9, ROOM.right)
+_HINT = """Arrows or a right click walk.
+A click shows who painted a pixel.
+1 to 5 show and blend the planes.
+F1 lists all the keys."""
 _PANEL_X, _VALUE_X, _PANEL_WIDTH = ROOM.right + 6, ROOM.right + 54, SIZE[0] - ROOM.right - 8
 
 
@@ -166,8 +170,7 @@ def _details(tester: Tester, canvas: Canvas, y: int) -> None:
         if not tester.findings:
             canvas.text("No errors or warnings.", _PANEL_X, y, GOOD)
     else:
-        hint = "Arrows or a right click walk.\nA click shows who painted a pixel.\n1 to 5 show and blend the planes.\nF1 lists all the keys."
-        canvas.text(hint, _PANEL_X, y, FAINT, lines=room)
+        canvas.text(_HINT, _PANEL_X, y, FAINT, lines=room)
 
 
 def _footer(tester: Tester, canvas: Canvas) -> None:

@@ -25,7 +25,7 @@ from sci0.kernel.sprite import (
     STOPPED,
     Sprite,
 )
-from sci0.scene.cyclers import Cycle, MoveTo, starter
+from sci0.scene.cyclers import Cycle, MoveTo
 from sci0.scene.objects import SceneObject, edges, horizon, method
 from sci0.scene.stage import Stage
 from sci0.scene.values import Null, Selector, Value, Waiting
@@ -157,7 +157,7 @@ class Prop(View):
             self.set_cel(-1)
             self.start_upd()
             self.cycler = started = cycler.instance()
-            yield from starter(type(started)).call(started, arguments)
+            yield from started.take(arguments)
             started.attach(self)
 
     def is_stopped(self) -> bool:
@@ -234,7 +234,7 @@ class Actor(Prop):
         self.mover = 0
         if mover:
             started = mover.instance()
-            yield from starter(type(started)).call(started, arguments)
+            yield from started.take(arguments)
             self.move(started)
 
     def move(self, mover: MoveTo) -> None:

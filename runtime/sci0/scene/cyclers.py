@@ -1,14 +1,15 @@
 """Cyclers, which choose a Prop's next cel, and MoveTo, which chooses an Actor's next place."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sci0.kernel.motion import Stride, face, get_angle, plan_stride
 from sci0.kernel.sprite import BLOCKED, FIXED_CEL
 from sci0.kernel.words import word
 from sci0.scene.objects import SceneObject
-from sci0.scene.values import Native, Null
+from sci0.scene.values import Native, Null, Value, Waiting
 
 if TYPE_CHECKING:
     from sci0.scene.cast import Actor, Prop
@@ -23,10 +24,14 @@ class Behaviour(SceneObject):
     completed: int = 0
     caller: SceneObject | Null = 0
 
+    def take(self, arguments: Sequence[Value]) -> Waiting[Value]:
+        """Pass the further arguments of setCycle: or setMotion: to the class's own `start`."""
+        kind: type = type(self)
+        return _starter(kind).call(self, arguments)
+
 
 @cache
-def starter(kind: "type[Cycle | MoveTo]") -> Native:
-    """A class's `start`, which takes the further arguments of setCycle: or setMotion:."""
+def _starter(kind: Any) -> Native:
     return Native(kind.__name__, kind.start)
 
 

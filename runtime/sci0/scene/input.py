@@ -9,9 +9,23 @@ from sci0.formats.grammar import to_cp437
 
 # The codes that the PC's keyboard gave. Any other key is its letter in code page 437.
 KEYS = {
-    **{"backspace": 8, "tab": 9, "enter": 13, "return": 13, "escape": 27, "esc": 27, "space": 32},
-    **{"shift+tab": 0x0F00, "home": 0x4700, "up": 0x4800, "pageup": 0x4900, "left": 0x4B00, "right": 0x4D00},
-    **{"end": 0x4F00, "down": 0x5000, "pagedown": 0x5100, "delete": 0x5300},
+    "backspace": 8,
+    "tab": 9,
+    "enter": 13,
+    "return": 13,
+    "escape": 27,
+    "esc": 27,
+    "space": 32,
+    "shift+tab": 0x0F00,
+    "home": 0x4700,
+    "up": 0x4800,
+    "pageup": 0x4900,
+    "left": 0x4B00,
+    "right": 0x4D00,
+    "end": 0x4F00,
+    "down": 0x5000,
+    "pagedown": 0x5100,
+    "delete": 0x5300,
 }
 MAX_QUEUED = 10_000
 _STALE_AFTER = 30  # ticks

@@ -57,9 +57,13 @@ def _hints(kind: type) -> dict[str, Any]:
     return get_type_hints(kind)
 
 
-@cache
 def members(kind: type) -> dict[str, Property | Native]:
     """What a class answers to, by selector in lower case."""
+    return _members(kind)
+
+
+@cache
+def _members(kind: type) -> dict[str, Property | Native]:
     found: dict[str, Property | Native] = {}
     for base in reversed(kind.__mro__):
         found |= {name.lower(): Property(name, kind) for name in vars(base).get("PROPERTIES", "").split()}

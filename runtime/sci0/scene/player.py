@@ -6,8 +6,14 @@ from sci0.scene.cyclers import MoveTo
 from sci0.scene.input import KEYS, Kind
 
 DIRECTIONS = {
-    **{KEYS["up"]: (0, -1), KEYS["down"]: (0, 1), KEYS["left"]: (-1, 0), KEYS["right"]: (1, 0)},
-    **{KEYS["home"]: (-1, -1), KEYS["pageup"]: (1, -1), KEYS["end"]: (-1, 1), KEYS["pagedown"]: (1, 1)},
+    KEYS["up"]: (0, -1),
+    KEYS["down"]: (0, 1),
+    KEYS["left"]: (-1, 0),
+    KEYS["right"]: (1, 0),
+    KEYS["home"]: (-1, -1),
+    KEYS["pageup"]: (1, -1),
+    KEYS["end"]: (-1, 1),
+    KEYS["pagedown"]: (1, 1),
 }
 
 

@@ -68,8 +68,8 @@ class Checker:
                 if cel.width > MAX_CEL_WIDTH:
                     yield Finding(
                         "view", number, "wide-cel", "error",
-                        f"Loop {loop}, cel {index} is {cel.width} wide. The interpreter counts a row in one byte, so it "
-                        f"draws the cel scrambled. Split it into cels of at most {MAX_CEL_WIDTH}.",
+                        f"Loop {loop}, cel {index} is {cel.width} wide. The interpreter counts a row in one byte, "
+                        f"so it draws the cel scrambled. Split it into cels of at most {MAX_CEL_WIDTH}.",
                     )  # fmt: skip
 
     def _sources(self, subject: Subject) -> Ints:

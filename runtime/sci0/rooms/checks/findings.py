@@ -8,7 +8,7 @@ import numpy as np
 
 from sci0.arrays import Ints, Mask
 from sci0.formats.pic import Picture
-from sci0.formats.pic_steps import COMMAND
+from sci0.formats.pic_steps import COMMAND, X, Y
 from sci0.rooms.history import traced
 
 Severity = Literal["error", "warning", "note"]
@@ -56,6 +56,9 @@ class Subject:
         """For each step and plane, how many of its pixels last to the end."""
         counts = [np.bincount(plane.ravel() + 1, minlength=len(self.steps) + 1)[1:] for plane in self.drawing.painters]
         return np.stack(counts, axis=1).astype(np.int32)
+
+    def point(self, step: int) -> tuple[int, int]:
+        return int(self.steps[step, X]), int(self.steps[step, Y])
 
     def finding(self, rule: str, severity: Severity, step: int, pixel: tuple[int, int] | None, message: str) -> Finding:
         """`step` is -1 where no command is to blame."""

@@ -4,30 +4,92 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sci0.arrays import Mask
+from sci0.arrays import Mask, Pixels
+from sci0.formats.pic_grammar import Op
+from sci0.formats.pic_steps import COMMAND, OP, X, Y
+from sci0.graphics.drawing import Drawing
+from sci0.graphics.planes import PICTURE_HEIGHT, PICTURE_TOP, PLANE_NAMES, VISUAL, WHITE, WIDTH, Rect
+from sci0.graphics.raster import INKS, PAINTED, RIGHT, TOP
 from sci0.graphics.regions import regions
 from sci0.jit import Loop
+from sci0.rooms.checks.findings import Finding, Subject, counted
 
+_SMALL_FLOOD, _LARGE_FLOOD = 100, 1000  # pixels beyond a hole that still show at the end
 _MIN_HOME = 30  # pixels that the fill was meant for
 _MAX_HOLES = 2000
 _REACH = 3  # of the square looked at around a hole
 _MIN_OPEN = 12  # pixels of that square on each side of the outline; a straight one leaves 21
+_HOLE, _OPEN_HOLE = 1, 2
 _RING = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 
 
-def escapes(filled: Mask, dithered: Mask, seed: tuple[int, int]) -> Iterator[tuple[tuple[int, int], Mask, int]]:
-    """Each hole by which a fill left the area around its seed, the area beyond, and the size of the first area.
+class LeakFinder:
+    """Artists leave gaps between areas that they mean to have one colour, such as paving stones. So a gap counts only
+    if the flood beyond is large, or takes the area of a later fill. Nobody means to fill through a dither."""
 
-    `dithered` marks the pixels that were blank only as the white half of a dither.
-    """
-    holes = np.zeros(filled.shape, np.bool_)
-    if not _find_holes(np.pad(filled, _REACH), dithered, holes):
+    def __init__(self, subject: Subject) -> None:
+        self.subject, steps, notes = subject, subject.steps, subject.drawing.notes
+        self.inks = notes[:, INKS : INKS + 3]
+        inside = (steps[:, X] < WIDTH) & (steps[:, Y] < PICTURE_HEIGHT)
+        self.dead = ((steps[:, OP] == Op.FILL) & (notes[:, PAINTED] == 0) & inside).nonzero()[0]
+        self.robbers = subject.drawing.painters[
+            :, steps[self.dead, Y], steps[self.dead, X]
+        ]  # of each dead fill's start
+        self.dithers = np.append(self.inks[:, VISUAL] != 0xFF, False)  # by step; the last is for "no painter"
+        self.robbing = set(self.robbers.ravel().tolist())
+        visual = self.inks[:, VISUAL]
+        outlines = ((visual & 15 == WHITE) != (visual >> 4 == WHITE)) & (visual >= 0) & (steps[:, OP] != Op.FILL)
+        self.first_dither = int(outlines.argmax()) if outlines.any() else len(steps)
+
+    def suspects(self, step: int, bound: int) -> bool:
+        """A quick test that passes every fill which `examine` might report."""
+        doubtful = step > self.first_dither or step in self.robbing
+        return bool(self.subject.visible[step, bound] >= (_SMALL_FLOOD if doubtful else _LARGE_FLOOD))
+
+    def examine(self, replay: Drawing, bound: int) -> Iterator[Finding]:
+        """`replay` has been drawn up to the fill, which plane `bound` bounds."""
+        subject, step = self.subject, replay.done
+        box = Rect(*subject.drawing.notes[step, TOP : RIGHT + 1].tolist()).moved(0, -PICTURE_TOP)
+        within = np.s_[bound, box.top : box.bottom, box.left : box.right]
+        earlier = replay.painters[within].copy()
+        filled = replay.run(step + 1).painters[within] == step
+        dithered = filled & self.dithers.take(earlier) & (bound == VISUAL)
+        robbed = self.dead[self.robbers[bound] == step]
+        robbed = robbed[
+            (robbed > step) & (self.inks[robbed, bound] >= 0) & (self.inks[robbed, bound] != self.inks[step, bound])
+        ]
+        if subject.visible[step, bound] < _LARGE_FLOOD and not len(robbed) and not dithered.any():
+            return
+        seed_x, seed_y = subject.point(step)
+        for (x, y), beyond, home in _escapes(filled, dithered, (seed_x - box.left, seed_y - box.top)):
+            escaped = int((beyond & (subject.drawing.painters[within] == step)).sum())
+            robs = beyond[subject.steps[robbed, Y] - box.top, subject.steps[robbed, X] - box.left].any()
+            if escaped < (_SMALL_FLOOD if dithered[y, x] or robs else max(_LARGE_FLOOD, home // 2)):
+                continue
+            way, mend = "a gap of one pixel in the outline", "Close the gap"
+            if dithered[y, x]:
+                way = f"a white pixel of the dither that command {subject.steps[earlier[y, x], COMMAND]} drew"
+                mend = "Outline the area in a colour without white"
+            yield subject.finding(
+                "fill-leak", "warning", step, (x + box.left, y + box.top),
+                f"The {PLANE_NAMES[bound]} fill from {seed_x},{seed_y} escapes through {way}, and floods "
+                f"{counted(escaped, 'pixel')} beyond it. {mend}.",
+            )  # fmt: skip
+            return
+
+
+def _escapes(filled: Mask, dithered: Mask, seed: tuple[int, int]) -> Iterator[tuple[tuple[int, int], Mask, int]]:
+    """Each hole by which a fill left the area around its seed, the area beyond, and the size of the first area."""
+    padded = np.zeros((filled.shape[0] + 2 * _REACH, filled.shape[1] + 2 * _REACH), np.bool_)
+    padded[_REACH:-_REACH, _REACH:-_REACH] = filled
+    holes = np.zeros(filled.shape, np.uint8)
+    if not _find_holes(padded, dithered, holes):
         return
-    parts = regions(filled & ~holes)
-    home, padded = parts[seed[1], seed[0]], np.pad(parts, _REACH)
+    parts = regions(filled & (holes == 0))
+    home = parts[seed[1], seed[0]]
     size, seen = int((parts == home).sum()), {0, home}
-    for y, x in np.argwhere(holes)[:_MAX_HOLES].tolist() if home and size >= _MIN_HOME else ():
-        near = np.bincount(padded[y : y + 2 * _REACH + 1, x : x + 2 * _REACH + 1].ravel())
+    for y, x in np.argwhere(holes == _OPEN_HOLE)[:_MAX_HOLES].tolist() if home and size >= _MIN_HOME else ():
+        near = np.bincount(parts[max(y - _REACH, 0) : y + _REACH + 1, max(x - _REACH, 0) : x + _REACH + 1].ravel())
         sides = set((near >= _MIN_OPEN).nonzero()[0].tolist())
         for part in sides - seen if home in sides else ():
             seen.add(part)
@@ -35,7 +97,7 @@ def escapes(filled: Mask, dithered: Mask, seed: tuple[int, int]) -> Iterator[tup
 
 
 @Loop
-def _find_holes(filled: Mask, dithered: Mask, holes: Mask) -> bool:
+def _find_holes(filled: Mask, dithered: Mask, holes: Pixels) -> bool:
     """Mark filled pixels that a dither left white or that join two sides. True if one has open space around it."""
     found = False
     for y in range(holes.shape[0]):
@@ -50,10 +112,10 @@ def _find_holes(filled: Mask, dithered: Mask, holes: Mask) -> bool:
                     and filled[y + _REACH + following[1], x + _REACH + following[0]]
                 )
             if sides > 1 or dithered[y, x]:
-                holes[y, x] = True
                 room = 0
                 for row in range(y, y + 2 * _REACH + 1):
                     for column in range(x, x + 2 * _REACH + 1):
                         room += filled[row, column]
+                holes[y, x] = _OPEN_HOLE if room > 2 * _MIN_OPEN else _HOLE
                 found |= room > 2 * _MIN_OPEN
     return found

@@ -29,7 +29,7 @@ def off_picture(subject: Subject) -> Iterator[Finding]:
         else:
             effect = "it comes back in at the left edge" if x[step] >= WIDTH else "it draws in the status line"
         yield subject.finding(
-            "off-picture", "error" if damaging[step] else "warning", step, (int(x[step]), int(y[step])),
+            "off-picture", "error" if damaging[step] else "warning", step, subject.point(step),
             f"A line leaves the picture, and lines are not clipped: {effect}. Keep its points within 0,0 to 319,189.",
         )  # fmt: skip
 

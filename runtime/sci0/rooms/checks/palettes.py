@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from sci0.arrays import Ints
+from sci0.arrays import Ints, Mask
 from sci0.formats.pic_grammar import PALETTE_SIZE, Op
-from sci0.formats.pic_steps import OP, X, Y
+from sci0.formats.pic_steps import OP, X
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import DEFAULTS_AT, SOLIDS_AT, TABLES_END, DocumentedRules, SierraRules
-from sci0.graphics.planes import PLANE_NAMES, VISUAL, new_memory
+from sci0.graphics.planes import PLANE_NAMES, VISUAL, WHITE
 from sci0.graphics.raster import INKS, PAINTED
 from sci0.rooms.checks.findings import Finding, Subject, counted, first_pixel
 
@@ -32,7 +32,11 @@ class _Addresses(SierraRules):
 
 def colour_sources(subject: Subject) -> Ints:
     """For each step and plane, the address that its ink came from; _OWN if none of its pixels last."""
-    inks = Drawing(subject.picture, _Addresses(), memory=new_memory() + 1).run().notes[:, INKS : INKS + 3]
+    inks = (
+        Drawing(subject.picture, _Addresses(), memory=np.ones_like(subject.drawing.memory))
+        .run()
+        .notes[:, INKS : INKS + 3]
+    )
     return np.where(subject.visible > 0, inks, _OWN)
 
 
@@ -41,7 +45,7 @@ def palette_overrun(subject: Subject) -> Iterator[Finding]:
     if len(steps):
         yield subject.finding(
             "palette-overrun", "error", steps[0], None,
-            f"FE 00 writes {_entries(subject.steps[steps, X])}, over the interpreter's own variables and jump table, so "
+            f"FE 00 writes {_entries(subject.steps[steps, X])}, over the interpreter's variables and jump table, so "
             "the game may die at this picture or a later one. Set whole palettes with FE 01 and keep FE 00 below 40.",
         )  # fmt: skip
 
@@ -75,11 +79,14 @@ def palette_bleed(subject: Subject, readers: Callable[[set[int]], list[int]]) ->
 
 def undefined_colour(subject: Subject, sources: Ints) -> Iterator[Finding]:
     for plane, name in enumerate(PLANE_NAMES):
-        highest = "colours below 40" if plane == VISUAL else "values below 16"
-        for wrong, problem in (
-            (sources[:, plane] == _CARRIED, "before any colour is set, so they take the previous picture's last. Set a colour first"),
-            ((sources[:, plane] >= TABLES_END) & (sources[:, plane] < _CARRIED), f"from unrelated memory, so the player sees whatever lies there. Use {highest}"),
-        ):  # fmt: skip
+        carried, safe = sources[:, plane] == _CARRIED, "colours below 40" if plane == VISUAL else "values below 16"
+        problems = {
+            "before any colour is set, so they take the previous picture's last. Set a colour first": carried,
+            f"from unrelated memory, so the player sees whatever lies there. Use {safe}": (
+                (sources[:, plane] >= TABLES_END) & ~carried
+            ),
+        }
+        for problem, wrong in problems.items():
             if wrong.any():
                 step, count = int(wrong.argmax()), int(subject.visible[wrong, plane].sum())
                 pixel = first_pixel(subject.drawing.painters[plane] == step)
@@ -90,6 +97,15 @@ def undefined_colour(subject: Subject, sources: Ints) -> Iterator[Finding]:
                     pixel,
                     f"It paints {counted(count, name + ' pixel')} {problem}.",
                 )
+
+
+def _whites(drawing: Drawing) -> Mask:
+    """Which halves of which pairs are white, in the palette in force at each change of colour."""
+    steps = drawing.picture.steps
+    changes = np.isin(steps[:, OP], (Op.ENTRIES, Op.PALETTE)).cumsum()
+    chosen = steps[:, OP] == Op.COLOUR
+    pairs = drawing.tables[changes[chosen], steps[chosen, X]]
+    return np.stack([pairs & 15 == WHITE, pairs >> 4 == WHITE])
 
 
 def rules_differ(subject: Subject) -> Iterator[Finding]:
@@ -104,11 +120,14 @@ def rules_differ(subject: Subject) -> Iterator[Finding]:
         )  # fmt: skip
     loaded = {picture.data[offset] for offset in picture.steps[picture.steps[:, OP] == Op.PALETTE, X].tolist()}
     for palette in sorted(loaded & {1, 2, 3}):
-        reshaped = Drawing(picture, SierraRules(), palette).run().notes[:, PAINTED] != drawing.notes[:, PAINTED]
+        other = Drawing(picture, SierraRules(), palette)
+        if np.array_equal(_whites(other), _whites(drawing)):
+            continue
+        reshaped = other.run().notes[:, PAINTED] != drawing.notes[:, PAINTED]
         if reshaped.any():
             step = int(reshaped.argmax())
             yield subject.finding(
-                "rules-differ", "note", step, (int(picture.steps[step, X]), int(picture.steps[step, Y])),
+                "rules-differ", "note", step, subject.point(step),
                 f"Under palette {palette}, {counted(int(reshaped.sum()), 'fill')} cover a different area, because "
                 "white lies in different entries. Keep white in the same entries of every palette.",
             )  # fmt: skip

@@ -6,27 +6,12 @@ from collections.abc import Iterator
 from html import escape
 
 from sci0.errors import Sci0Error
-from sci0.formats.game import Game
+from sci0.formats.game import ASSETS, Game
 from sci0.formats.images import Frame, png
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import SierraRules
 from sci0.graphics.planes import EGA, PICTURE_HEIGHT, PLANE_NAMES, WIDTH
 from sci0.rooms.checks.findings import SEVERITIES, Finding, counted
-
-_STYLE = """
-body { font: 15px/1.45 system-ui, sans-serif; background: #181a22; color: #e4e6ec; max-width: 1240px; margin: 2em auto; padding: 0 1em }
-a { color: inherit } nav a { display: inline-block; margin: 2px; padding: 0 .5em; border-radius: 3px; text-decoration: none }
-section { display: flex; flex-wrap: wrap; gap: 0 1.5em; border-top: 1px solid #2c303e; margin-top: 1.2em }
-h2 { width: 100%; margin: .6em 0 .4em } h2 small, .place, summary { color: #969cac; font-weight: normal }
-figure { margin: 0; width: 640px; max-width: 100% } figure div { position: relative }
-img { width: 100%; display: block; image-rendering: pixelated } figure > img { width: 50%; display: inline-block }
-.findings { flex: 1 1 22em } li { margin-bottom: .6em } ol { margin: 0 }
-.mark { position: absolute; width: 22px; height: 22px; margin: -14px; border: 3px solid var(--tint); border-radius: 50%; box-shadow: 0 0 0 2px #000 }
-.mark b { position: absolute; left: 24px; top: -4px; padding: 0 4px; background: #000; color: var(--tint) }
-.mark.note { display: none; width: 6px; height: 6px; margin: -5px; border-width: 2px } section:has(details[open]) .mark.note { display: block }
-.error { --tint: #ff786e } .warning { --tint: #ffd25a } .note { --tint: #8ab4ff } .clean { --tint: #969cac }
-li b, nav a { color: var(--tint) } nav a { border: 1px solid var(--tint) }
-"""
 
 
 def summary(findings: list[Finding]) -> str:
@@ -39,8 +24,9 @@ def report_html(game: Game, pictures: list[int], findings: list[Finding]) -> Ite
     groups: dict[tuple[str, int], list[Finding]] = {("pic", number): [] for number in pictures}
     for finding in findings:
         groups.setdefault((finding.kind, finding.number), []).append(finding)
+    style = (ASSETS / "report.css").read_text("utf-8")
     title = escape(f"sci0 check: {game.path.resolve().name}")
-    yield f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>{_STYLE}</style>'
+    yield f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>{style}</style>'
     yield f"<h1>{title}</h1><p>{counted(len(pictures), 'picture')}: {summary(findings)}.</p><nav>"
     for (kind, number), group in groups.items():
         worst = next((finding.severity for finding in group if finding.severity != "note"), "clean")
@@ -49,7 +35,8 @@ def report_html(game: Game, pictures: list[int], findings: list[Finding]) -> Ite
     for (kind, number), group in groups.items():
         serious = [finding for finding in group if finding.severity != "note"]
         notes = [finding for finding in group if finding.severity == "note"]
-        yield f'<section id="{kind}{number}"><h2>{kind}.{number:03} <small>{escape(game.name(kind, number))}</small></h2>'
+        name = escape(game.name(kind, number))
+        yield f'<section id="{kind}{number}"><h2>{kind}.{number:03} <small>{name}</small></h2>'
         if kind == "pic":
             yield _figure(game, number, serious, notes)
         yield f'<div class="findings">{_items(serious) if serious else "<p>No errors or warnings.</p>"}'
@@ -87,4 +74,5 @@ def _mark(finding: Finding, label: str) -> str:
     left, top = (
         min(max(at + 0.5, 0), size) / size for at, size in zip(finding.pixel, (WIDTH, PICTURE_HEIGHT), strict=True)
     )
-    return f'<span class="mark {finding.severity}" style="left:{left:.2%};top:{top:.2%}" title="{finding.rule}">{label}</span>'
+    place = f"left:{left:.2%};top:{top:.2%}"
+    return f'<span class="mark {finding.severity}" style="{place}" title="{finding.rule}">{label}</span>'

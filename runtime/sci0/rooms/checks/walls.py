@@ -37,6 +37,8 @@ def wall_gap(subject: Subject, feet: Feet) -> Iterator[Finding]:
         at_edge = ys.min() == 0 or ys.max() == len(walls) - 1
         if np.ptp(xs) >= feet.right - feet.left + _MAX_THICKNESS or (at_edge and height > _MAX_EDGE_BREAK):
             continue
+        if subject.drawing.planes[CONTROL, ys, xs].any():  # another control colour marks it as a way through
+            continue
         wall_ys, wall_xs = walls.nonzero()
         nearest = (np.square(wall_ys - y) + np.square(wall_xs - x)).argmin()
         yield subject.finding(
