@@ -27,7 +27,6 @@ KERNEL = {
     "Wait": 69,
     "OnControl": 82,
     "CoordPri": 101,
-    "PriCoord": 102,
     "Graph": 112,
 }
 _ANIMATE, _TEXT_SIZE, _SHAKE = 11, 26, 106

@@ -25,7 +25,7 @@ def _plain_control(kind: ControlType, rect: tuple[int, ...]) -> ControlSpec:
     return ControlSpec(kind, rect, **_DEFAULTS[kind])
 
 
-def _options(spec: Spec) -> dict[str, Any]:
+def _options(spec: WindowSpec | ControlSpec) -> dict[str, Any]:
     return {f.name: getattr(spec, f.name) for f in fields(spec) if f.name not in ("type", "rect", "controls")}
 
 
@@ -35,7 +35,7 @@ def dump_window(window: WindowSpec) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _line(word: str, spec: Spec, plain: Spec) -> str:
+def _line(word: str, spec: WindowSpec | ControlSpec, plain: WindowSpec | ControlSpec) -> str:
     changed = {name: value for name, value in _options(spec).items() if value != getattr(plain, name)}
     pairs = (f"{name} {quote(value) if isinstance(value, str) else value}" for name, value in changed.items())
     return " ".join([word, *map(str, spec.rect), *pairs])

@@ -69,7 +69,7 @@ class Checker:
                     yield Finding(
                         "view", number, "wide-cel", "error",
                         f"Loop {loop}, cel {index} is {cel.width} wide. The interpreter counts a row in one byte, "
-                        f"so it draws the cel scrambled. Split it into cels of at most {MAX_CEL_WIDTH}.",
+                        f"so rows can end early and scramble it. Split it into cels of at most {MAX_CEL_WIDTH}.",
                     )  # fmt: skip
 
     def _sources(self, subject: Subject) -> Ints:

@@ -128,6 +128,6 @@ def rules_differ(subject: Subject) -> Iterator[Finding]:
             step = int(reshaped.argmax())
             yield subject.finding(
                 "rules-differ", "note", step, subject.point(step),
-                f"Under palette {palette}, {counted(int(reshaped.sum()), 'fill')} cover a different area, because "
+                f"Under palette {palette}, the area of {counted(int(reshaped.sum()), 'fill')} changes, because "
                 "white lies in different entries. Keep white in the same entries of every palette.",
             )  # fmt: skip

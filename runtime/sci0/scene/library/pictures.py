@@ -70,11 +70,6 @@ def coord_pri(stage: Stage, y: int) -> int:
     return stage.kernel.bands.priority(y)
 
 
-@call("PriCoord")
-def pri_coord(stage: Stage, priority: int) -> int:
-    return stage.kernel.bands.top(priority)
-
-
 @call("ShakeScreen", cost=DRAWS)
 def shake_screen(stage: Stage, times: int, direction: int = 1) -> Waiting[None]:
     for _ in range(count_of(times, "shakes")):
