@@ -29,17 +29,24 @@ def _points(random: Random, encoding: str, count: int, textured: bool) -> str:
 
 def random_picture(random: Random, commands: int = 200, brushes: int = 3, quirks: bool = False) -> bytes:
     """`brushes` weighs brush plots against the twenty other shares; `quirks` adds what other engines misread:
-    entries and colours past the working palette, and sprays of size 0."""
+    entries and colours past the working palette, lines off the picture, and sprays of size 0."""
     lines, textured = ["sci0 picture 1"], False
     if not quirks:
         lines += [f"palette 0 {DEFAULT_TABLE.hex()}", "colour 0"]
     kinds = {"line": 6, "plot": brushes, "fill": 3, "colour": 4, "plane": 4, "pen": 2, "palette": 0.5, "entries": 0.5}
+    kinds |= {"spill": 0.3, "solid": 0.1} if quirks else {}
     for kind in random.choices(list(kinds), list(kinds.values()), k=commands):
         encoding = random.choice(("", "-medium", "-short"))
         if kind in ("line", "plot"):
             lines.append(
                 f"{kind}{encoding} {_points(random, encoding, random.randrange(6), textured and kind == 'plot')}"
             )
+        elif kind == "spill":
+            lines.append(
+                f"line-medium {random.randrange(250, 400)},{random.randrange(9)} {random.randint(-99, 99):+},-9"
+            )
+        elif kind == "solid":
+            lines.append(f"entries {random.randrange(81, 96)}={random.randrange(1, 16):X}{random.randrange(1, 16):X}")
         elif kind == "fill":
             lines.append(f"fill {_points(random, '', random.randrange(3), False)}")
         elif kind == "colour":

@@ -194,6 +194,22 @@ def strides(random: Random) -> Iterator[str]:
     yield '(Snapshot "end")'
 
 
+def mixed(random: Random) -> Iterator[str]:
+    """The cast among dialogs, saved boxes and the other planes, at first with no picture at all."""
+    yield '(Display "early" dsCOORD 5 5 dsCOLOR 9) (DrawCel 0 0 0 9 20 3) (Snapshot "early") (= saved 0)'
+    for line in cast(random):
+        yield line
+        if "Snapshot" in line:
+            yield random.choice(
+                (
+                    *(f"(Print {_text(random, 5)} #at {random.randrange(200)} 110 #dispose)", _drawing(random)),
+                    *(f"(Show {random.choice((1, 1, 2, 4))})", f"(Graph grREDRAW_BOX {_rect(random)})"),
+                    f"(Graph grRESTORE_BOX saved) (= saved (Graph grSAVE_BOX {_rect(random)} {random.randint(1, 7)}))",
+                    f"(Log (OnControl {random.randint(1, 7)} {_rect(random)}))",
+                )
+            )
+
+
 TOPICS: dict[str, Callable[[Random], Iterator[str]]] = {
-    topic.__name__: topic for topic in (pictures, windows, text, dialogs, controls, cast, strides)
+    topic.__name__: topic for topic in (pictures, windows, text, dialogs, controls, cast, strides, mixed)
 }

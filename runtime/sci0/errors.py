@@ -37,6 +37,10 @@ def suggest(name: str, known: Iterable[str]) -> str:
     """A "did you mean" clause for the known name nearest to `name`, or nothing."""
     from difflib import get_close_matches
 
-    spellings = {candidate.lower(): candidate for candidate in known}
+    spellings: dict[str, list[str]] = {}
+    for candidate in known:
+        spellings.setdefault(candidate.lower(), []).append(candidate)
     close = get_close_matches(name.lower()[:64], spellings, n=1)
-    return f"; did you mean {spellings[close[0]]}?" if close else ""
+    if not close:
+        return ""
+    return f"; did you mean {get_close_matches(name[:64], spellings[close[0]], n=1, cutoff=0)[0]}?"

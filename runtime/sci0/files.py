@@ -36,13 +36,18 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only if the block ends well."""
-    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("w+b") as file:
+        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+            with path.open("wb") as file:
                 yield file
-            draft.replace(path)
+            return
+        target = path.resolve() if path.is_symlink() else path
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
+        try:
+            with draft.open("wb") as file:
+                yield file
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except BrokenPipeError:

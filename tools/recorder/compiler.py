@@ -33,7 +33,7 @@ _ANIMATE, _TEXT_SIZE, _SHAKE = 11, 26, 106
 # ShakeScreen is the channel to our video driver: its direction names the request.
 _PLANE, FRAME, LOG = 0x10, 0x20, 0x30
 
-_BASE_NAMES = {ours: theirs for theirs, ours in ALIASES.items()}
+_BASE_NAMES = {ours: theirs for theirs, ours in ALIASES.items() if ours != "SysWindow"}
 _GLOBALS = {"curRoom": 2, "cast": 5, "addToPics": 10, "userFont": 22, "modelessDialog": 25, "systemWindow": 59}
 _RECT, _COUNTER, _FIRST_VARIABLE = 100, 104, 105  # the globals below these belong to the base game's classes
 _PRELUDE = """

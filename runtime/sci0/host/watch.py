@@ -19,19 +19,28 @@ def watching(game: Path, scene: Path | None = None) -> Iterator[threading.Event]
     import watchfiles
 
     changed, stop = threading.Event(), threading.Event()
-    folders = {game.resolve(), *([scene.resolve().parent] if scene else [])}
-    folders |= {folder.resolve() for folder in game.iterdir() if folder.name.lower() == "patches"}
+    own = scene and scene.resolve()
+
+    def folders() -> set[Path]:
+        patches = (folder for folder in game.iterdir() if folder.name.lower() == "patches")
+        return {folder.resolve() for folder in (game, *patches, *([own.parent] if own else []))}
 
     def matters(_: object, path: str) -> bool:
-        return bool(_GAME_FILE.fullmatch(Path(path).name)) or (
-            scene is not None and Path(path).name == scene.resolve().name
-        )
+        return bool(_GAME_FILE.fullmatch(Path(path).name)) or (own is not None and Path(path).name == own.name)
 
     def listen() -> None:
-        for _ in watchfiles.watch(
-            *folders, watch_filter=matters, debounce=30, step=10, stop_event=stop, recursive=False
-        ):
-            changed.set()
+        while not stop.is_set():
+            try:
+                watched = folders()
+                for _ in watchfiles.watch(
+                    *watched, watch_filter=matters, debounce=30, step=10, stop_event=stop, recursive=False
+                ):
+                    changed.set()
+                    if folders() != watched:
+                        break
+            except OSError:  # the folder itself is being replaced
+                stop.wait(0.05)
+                changed.set()
 
     thread = threading.Thread(target=listen, daemon=True)
     thread.start()

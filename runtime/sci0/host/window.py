@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import tempfile
 import time
 from dataclasses import dataclass
 from itertools import count
@@ -76,6 +77,7 @@ def run(app: App, options: WindowOptions) -> None:
 
 
 def _open_display(app: App) -> None:
+    os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())  # else Wayland complains, even where unused
     try:
         pygame.display.init()
         unseen = pygame.display.get_driver() in ("offscreen", "dummy") and "SDL_VIDEODRIVER" not in os.environ

@@ -16,7 +16,7 @@ CLASSES: dict[str, type[SceneObject]] = {
 }
 # The short names that SCI Companion uses.
 ALIASES = {"Act": "Actor", "Fwd": "Forward", "Rev": "Reverse", "CT": "CycleTo", "End": "EndLoop", "Beg": "BegLoop"}
-ALIASES |= {"Rm": "Room", "Obj": "Object"}
+ALIASES |= {"Rm": "Room", "Obj": "Object", "Window": "SysWindow"}
 GLOBALS = ("cast", "curRoom", "modelessDialog", "mouseX", "mouseY", "speed", "systemWindow", "userFont")
 
 

@@ -121,7 +121,10 @@ class _Compiler:
             self.emit(op.PUSH, Selector(self.selector(form, OPTIONS)), form)
             return
         if form.text[0] == "@":
-            self.emit(op.ADDRESS, (form.text[1:], form.text[1:] in self.locals), form)
+            name = self.resolve(Name(form.text.lstrip("@"), form.at))
+            if name not in self.locals and (name not in self.names.variables or name in self.names.instances):
+                raise self.error(f"{name} is not a variable", form)
+            self.emit(op.ADDRESS, (name, name in self.locals), form)
             return
         name = self.resolve(form)
         if name in self.locals:
@@ -166,8 +169,9 @@ class _Compiler:
             raise self.error("expected the name of a call, or an object and a message such as init:", form)
         head, *arguments = form.items
         assert isinstance(head, Name)
+        builtin = form.head in LIBRARY or form.head in OPERATORS
         with self.names.at(head):
-            own = spelling(head.text, self.names.procedures) if form.head not in LIBRARY else head.text
+            own = spelling(head.text, self.names.procedures) if not builtin else head.text
         procedure, native = self.names.procedures.get(own or ""), LIBRARY.get(form.head)
         callee = procedure or OPERATORS.get(form.head) or native
         if callee is None:

@@ -38,7 +38,9 @@ class Declarations:
         self.selectors = dict(selectors())
         self.bodies: list[tuple[Procedure, list[Form], Instance | None]] = []
         self.properties: dict[int, tuple[str, list[tuple[Name, Form]]]] = {}  # by where the instance stands
-        self._scan(forms, [])
+        self._first_spellings: dict[str, str] = {}
+        with self.at(Group([], 0)):
+            self._scan(forms, [])
 
     @contextmanager
     def at(self, form: Form) -> Iterator[None]:
@@ -84,7 +86,7 @@ class Declarations:
             if isinstance(form, Group):
                 self._group(form, local)
             elif isinstance(form, Name) and (form.text[0] == "@" or (before and is_edit_option(before))):
-                self._variable(form.text.lstrip("@"), local)
+                self._variable(form, local)
 
     def _group(self, form: Group, local: list[str]) -> None:
         head, rest = form.head, form.items[1:]
@@ -104,12 +106,18 @@ class Declarations:
                         and name.text not in ASSIGNMENTS
                         and not (before and is_word(before, "="))
                     ):
-                        self._variable(name.text, local)
+                        self._variable(name, local)
             self._scan(form.items, local)
 
-    def _variable(self, name: str, local: list[str]) -> None:
-        if name not in local and name not in self.defines:
-            self.variables.add(name)
+    def _variable(self, form: Name, local: list[str]) -> None:
+        name = form.text.lstrip("@")
+        if name in self.variables or name in self.defines or spelling(name, local) or spelling(name, GLOBALS):
+            return
+        if (twin := self._first_spellings.setdefault(name.lower(), name)) != name:
+            raise self.error(
+                f"the variables {twin} and {name} differ only in letter case; spell them alike, or rename one", form
+            )
+        self.variables.add(name)
 
     def _claim(self, name: str, form: Form) -> None:
         if name in self.defines or name in self.procedures or name in self.instances:

@@ -83,13 +83,13 @@ class Engine:
             stage.now += 1
             stage.monitor.tick()
         self._started = True
+        if stage.attended:
+            stage.steps_left = self._steps
         while self._wake <= stage.now and not self.finished:
             self._resume()
 
     def _resume(self) -> None:
         stage = self.stage
-        if stage.attended:
-            stage.steps_left = self._steps
         self.finished = True  # unless it pauses again
         try:
             self._wake = stage.now + next(self._script)

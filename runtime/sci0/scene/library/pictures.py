@@ -13,7 +13,7 @@ _SHAKE_PIXELS, _SHAKE_TICKS = 10, 3
 
 @call("Rules")
 def rules(stage: Stage, name: str) -> None:
-    stage.kernel.use_rules(name)
+    stage.kernel.use_rules(name.lower())
 
 
 @call("DrawPic", cost=HEAVY)

@@ -1,0 +1,58 @@
+"""Helpers that several test modules share."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from sci0 import Engine, Game
+from sci0.formats.container import build_patch
+from sci0.formats.game import ASSETS
+from sci0.formats.pic_source import compile_picture
+
+ROOT = Path(__file__).parent.parent
+RECORDINGS = ROOT / "tests" / "recordings"
+PROBE = RECORDINGS / "probe" / "game"
+CHECKS = RECORDINGS / "checks" / "game"
+DEMO = ASSETS / "game"
+SHARED = ROOT.parent / "shared" / "sierra"
+ROOM = "(DrawPic 1 dpOPEN_NO_TRANSITION) (Animate)\n"
+
+
+def require(present, what):
+    """Skip for want of something, except in CI, where that would hide a test."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+def picture(*lines):
+    return compile_picture("\n".join(["sci0 picture 1", *lines]))
+
+
+def palette(number, pair):
+    """The command that loads a palette with one pair throughout."""
+    return f"palette {number} {pair * 40}"
+
+
+def save_picture(folder, number, *lines):
+    (folder / f"pic.{number:03}").write_bytes(build_patch(picture(*lines), "pic"))
+
+
+def play(text, game=PROBE, **options):
+    return Engine(text, Game(game), **options).run()
+
+
+def logged(text, game=PROBE, **options):
+    """Every value that a scene logs, in one list."""
+    return [value for line in play(text, game, **options).log for value in line]
+
+
+def colours(pixels):
+    return set(np.unique(pixels).tolist())
+
+
+def read_png(path, mode=None):
+    with Image.open(path) as image:
+        return np.array(image.convert(mode) if mode else image)

@@ -1,0 +1,46 @@
+"""The layout that docs/architecture.md describes."""
+
+import ast
+
+import pytest
+
+from tests.support import ROOT
+
+LAYERS = ["formats", "graphics", "kernel", "scene", "rooms", "host", "cli"]
+ONLY_IMPORTER = {
+    "construct": "formats",
+    "pygame": "host",
+    "watchfiles": "host",
+    "numba": "jit_numba.py",
+    "click": "cli",
+}
+PACKAGE = ROOT / "runtime" / "sci0"
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module.split(".")
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_one_way(layer):
+    used = {name[1] for path in (PACKAGE / layer).rglob("*.py") for name in imports(path) if name[0] == "sci0"}
+    assert used & set(LAYERS[LAYERS.index(layer) + 1 :]) == set()
+
+
+@pytest.mark.parametrize(("library", "home"), ONLY_IMPORTER.items())
+def test_each_library_has_one_home(library, home):
+    users = {
+        path.relative_to(PACKAGE).parts[0]
+        for path in PACKAGE.rglob("*.py")
+        if any(name[0] == library for name in imports(path))
+    }
+    assert users == {home}
+
+
+def test_only_the_host_and_the_command_line_know_the_time():
+    users = {path.relative_to(PACKAGE).parts[0] for path in PACKAGE.rglob("*.py") if ["time"] in imports(path)}
+    assert users == {"host", "cli"}

@@ -1,0 +1,173 @@
+"""The real window under Xvfb, driven by xdotool."""
+
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+from sci0.graphics.planes import EGA
+from sci0.host.window import fit
+from sci0.rooms.tester_view import ROOM
+from tests.support import DEMO, picture, read_png, require, save_picture
+from tools.benchmark.inputs import write_volume
+from tools.xvfb import until, virtual_screen
+
+MAROON, GREEN = (picture(f"colour {colour}", "fill 0,0", "control 15", "line 200,0 200,189") for colour in (4, 2))
+
+
+@pytest.fixture(scope="module")
+def screen():
+    require(shutil.which("Xvfb") and shutil.which("xdotool"), "Xvfb and xdotool")
+    with virtual_screen() as made:
+        yield made
+
+
+class Window:
+    """Its positions are in the pixels of the app, which runs at scale 2."""
+
+    def __init__(self, screen, child):
+        self.screen, self.child = screen, child
+        self.id = until(lambda: screen.xdotool("search", "--onlyvisible", "--pid", child.pid))
+        until(lambda: self.pixels().any())
+        screen.xdotool("mousemove", 0, 0, "windowfocus", "--sync", self.id)
+
+    def title(self):
+        return self.screen.xdotool("getwindowname", self.id)
+
+    def pixels(self):
+        place = dict(line.split("=") for line in self.screen.xdotool("getwindowgeometry", "--shell", self.id).split())
+        x, y, width, height = (int(place[name]) for name in ("X", "Y", "WIDTH", "HEIGHT"))
+        return self.screen.pixels[y : y + height, x : x + width].copy()
+
+    def shows(self, colour, x, y):
+        return until(lambda: (self.pixels()[2 * y, 2 * x] == EGA[colour]).all())
+
+    def keys(self, *names):
+        self.screen.xdotool("key", *names)
+
+    def click(self, x, y, button=1):
+        self.screen.xdotool("mousemove", "--window", self.id, 2 * x, 2 * y, "click", button)
+
+    def line(self):
+        return self.child.stdout.readline().strip()
+
+
+@pytest.fixture
+def launch(screen, tmp_path):
+    @contextmanager
+    def start(*arguments):
+        command = [sys.executable, "-m", "sci0", *map(str, arguments), "--scale", "2"]
+        with subprocess.Popen(
+            command, cwd=tmp_path, env=screen.environment, stdout=subprocess.PIPE, text=True
+        ) as child:
+            try:
+                window = Window(screen, child)
+                yield window
+                window.keys("ctrl+q")
+                assert child.wait(30) == 0
+            finally:
+                child.kill()
+
+    return start
+
+
+def test_scaling_is_whole_and_centred():
+    assert tuple(fit((320, 200), (1000, 700), False)) == (20, 50, 960, 600)
+    assert fit((320, 200), (1000, 700), True).size == (640, 480)
+    assert fit((320, 200), (160, 700), False).size == (160, 100)
+
+
+def test_a_modal_dialog_takes_keys_typing_and_the_mouse(launch, screen, tmp_path):
+    ask = '(Log (Print "Well?" #at 100 50 #button "Yes" 7 #button "No" 8))'
+    scene = f'(DrawPic 1 100) {ask} {ask} {ask} (Log (Print "Name?" #edit name 20) name)'
+    (tmp_path / "a.scene").write_text(scene)
+    with launch("play", "a.scene", "--game", DEMO) as window:
+        window.keys("Tab", "Return")
+        assert window.line() == "8"
+        window.keys("Escape")
+        assert window.line() == "0"
+        window.click(115, 83)
+        assert window.line() == "7"
+        screen.xdotool("type", "Gull Pointt")
+        window.keys("BackSpace", "Return")
+        assert window.line() == "1 Gull Point"
+        assert until(lambda: "ended" in window.title())
+
+
+def test_planes_pause_step_screenshot_help_and_resizing(launch, screen, tmp_path):
+    save_picture(tmp_path, 1, "colour 4", "priority 2", "fill 0,0")
+    (tmp_path / "a.scene").write_text(
+        "(DrawPic 1 100) (Animate) (WaitKey) (DrawPic 1 100) (Graph grFILL_BOX 0 0 190 320 1 9) (Animate)"
+    )
+    with launch("play", "a.scene") as window:
+        window.shows(4, 50, 50)
+        window.keys("F3")
+        window.shows(2, 50, 50)
+        window.keys("F3", "F5", "space")
+        until(lambda: "paused" in window.title())
+        window.keys("F12")
+        until((tmp_path / "sci0-001.png").exists)
+        assert read_png(tmp_path / "sci0-001.png")[50, 50] == 4
+        window.keys("F6")
+        window.shows(9, 50, 50)
+        window.keys("F1")
+        until(lambda: not (window.pixels() == EGA[9]).all(axis=2).any())
+        window.keys("F1")
+        screen.xdotool("windowsize", window.id, 1000, 620)
+        assert until(lambda: (window.pixels() == EGA[9]).all(axis=2).sum() == 960 * 570)
+
+
+def test_watch_replays_and_outlives_an_error(launch, tmp_path):
+    save_picture(tmp_path, 1, "colour 4", "fill 0,0")
+    (tmp_path / "a.scene").write_text("(DrawPic 1 100) (Animate)")
+    with launch("play", "a.scene", "--watch") as window:
+        window.shows(4, 50, 50)
+        (tmp_path / "a.scene").write_text("(DrawPic 1 100")
+        until(lambda: not (window.pixels()[100, 100] == EGA[4]).all())
+        (tmp_path / "a.scene").write_text("(DrawPic 1 100) (Animate)")
+        window.shows(4, 50, 50)
+        save_picture(tmp_path, 1, "colour 2", "fill 0,0")
+        assert window.shows(2, 50, 50)
+
+
+def test_the_room_tester_walks_reloads_and_survives_a_half_written_save(launch, tmp_path):
+    game, saved = write_volume(tmp_path / "game", [MAROON]), write_volume(tmp_path / "saved", [GREEN, MAROON])
+    with launch("room", "game", 0, "--at", "160,150") as window:
+        window.keys("Right")
+        until(lambda: "at 190,150" in window.title())
+        window.click(ROOM.left + 100, ROOM.top + 120, button=3)
+        until(lambda: "at 100,120" in window.title())
+
+        (game / "resource.map").unlink()
+        (game / "resource.001").write_bytes((saved / "resource.001").read_bytes()[:9])
+        until(lambda: "waiting for a whole save" in window.title())
+        window.shows(4, 20, 20)
+        for name in ("resource.001", "resource.map"):
+            shutil.copy(saved / name, game / name)
+        window.shows(2, 20, 20)
+        assert until(lambda: window.title().endswith("at 100,120"))
+    assert sorted(path.name for path in game.iterdir()) == ["resource.001", "resource.map"]
+
+
+def test_the_demo_menu_leads_to_a_tour_and_back(launch):
+    with launch("demo") as window:
+        window.shows(15, 75, 150)
+        window.click(180, 113)
+        window.shows(4, 50, 50)
+        window.keys("Escape")
+        assert window.shows(8, 75, 50)
+
+
+def test_the_lab_explains_what_is_pointed_at(screen):
+    command = [sys.executable, "-m", "sci0", "palettes", DEMO, "1", "--scale", "1"]
+    with subprocess.Popen(command, env=screen.environment) as child:
+        try:
+            window = Window(screen, child)
+            before = window.pixels()[-80:]
+            screen.xdotool("mousemove", "--window", window.id, 100, 100)
+            assert until(lambda: not np.array_equal(window.pixels()[-80:], before))
+        finally:
+            child.kill()
