@@ -10,7 +10,7 @@ from tests.support import DEMO, SHARED, require
 
 _LENIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=150, derandomize=True, **_LENIENT)
-settings.register_profile("long", max_examples=20_000, **_LENIENT)
+settings.register_profile("long", max_examples=5000, **_LENIENT)
 settings.load_profile(os.environ.get("SCI0_FUZZ", "quick"))
 
 

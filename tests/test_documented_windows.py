@@ -1,4 +1,4 @@
-"""The Logo Pending article, statement by statement. The window is rows 50 to 80 and columns 100 to 200 of the screen."""
+"""The Logo Pending article, statement by statement. The window is at rows 50-80, columns 100-200 of the screen."""
 
 import numpy as np
 import pytest

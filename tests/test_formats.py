@@ -143,7 +143,8 @@ def test_bundled_fonts_have_the_accented_letters(number):
 def test_a_window_of_version_1_opens_whole():
     """These bytes and this text are released formats: they must never need changing."""
     stored = bytes.fromhex(
-        "01 0a00 1400 3c00 c800 0400 ffff 0100 0e00 48 69 00 01 01 0400 0400 0e00 2400 0300 0000 0000 0700 0000 0000 0000 0000 4f 4b 00"
+        "01 0a00 1400 3c00 c800 0400 ffff 0100 0e00 48 69 00 01"
+        "01 0400 0400 0e00 2400 0300 0000 0000 0700 0000 0000 0000 0000 4f 4b 00"
     )
     source = (
         'sci0 window 1\nwindow 10 20 60 200 style 4 colour 1 back 14 title "Hi"\nbutton 4 4 14 36 text "OK" value 7\n'
@@ -155,8 +156,15 @@ def test_a_window_of_version_1_opens_whole():
 
 
 def test_a_picture_source_of_version_1_opens_whole():
-    source = "pen 3 square spray\nplot-short t9 300,5 t10 -0,+7\nentries 5=4C\npriority 2\ncontrol-off\nline-medium 1,2 -3,+4"
-    assert picture(source).hex(" ") == "f9 33 f4 09 10 2c 05 0a 87 fe 00 05 4c f2 02 fc f5 00 01 02 04 fd ff"
+    source = [
+        "pen 3 square spray",
+        "plot-short t9 300,5 t10 -0,+7",
+        "entries 5=4C",
+        "priority 2",
+        "control-off",
+        "line-medium 1,2 -3,+4",
+    ]
+    assert picture(*source).hex(" ") == "f9 33 f4 09 10 2c 05 0a 87 fe 00 05 4c f2 02 fc f5 00 01 02 04 fd ff"
 
 
 def test_sources_as_people_type_them():

@@ -48,13 +48,29 @@ _bytes = st.lists(st.sampled_from([0, 0, 1, 15, 16, 31, 63, 128, 189, 239]) | st
     bytes
 )
 _commands = st.one_of(
-    st.builds(lambda op, x, y, rest: bytes([op, 0, x, y]) + rest[: len(rest) // 6 * 6], st.sampled_from(b"\xf4\xf5\xf6\xf7\xf8\xf8\xfa\xfd"), st.integers(0, 255), st.integers(0, 255), _bytes),
-    st.builds(lambda op, value: bytes([op, value]), st.sampled_from(b"\xf0\xf2\xf9\xfb"), st.integers(0, 239) | st.integers(0, 40)),
-    st.builds(lambda index, pair: bytes([0xFE, 0, index, pair]), st.integers(0, 239) | st.integers(80, 95), st.integers(0, 255)),
-    st.builds(lambda cel: b"\xfe\x07\x00\xf0\xb0" + bytes([len(cel), 0]) + cel, mutated(b"\x04\0\x02\0\0\0\0\0\x41\x42")),
+    st.builds(
+        lambda op, x, y, rest: bytes([op, 0, x, y]) + rest[: len(rest) // 6 * 6],
+        st.sampled_from(b"\xf4\xf5\xf6\xf7\xf8\xf8\xfa\xfd"),
+        st.integers(0, 255),
+        st.integers(0, 255),
+        _bytes,
+    ),
+    st.builds(
+        lambda op, value: bytes([op, value]),
+        st.sampled_from(b"\xf0\xf2\xf9\xfb"),
+        st.integers(0, 239) | st.integers(0, 40),
+    ),
+    st.builds(
+        lambda index, pair: bytes([0xFE, 0, index, pair]),
+        st.integers(0, 239) | st.integers(80, 95),
+        st.integers(0, 255),
+    ),
+    st.builds(
+        lambda cel: b"\xfe\x07\x00\xf0\xb0" + bytes([len(cel), 0]) + cel, mutated(b"\x04\0\x02\0\0\0\0\0\x41\x42")
+    ),
     st.binary(min_size=14, max_size=14).map(lambda rows: b"\xfe\x08" + rows),
     st.sampled_from([b"\xf1", b"\xf3", b"\xfc"]),
-)  # fmt: skip
+)
 pictures = st.lists(_commands, max_size=20).map(lambda commands: b"".join(commands) + b"\xff")
 
 
@@ -90,12 +106,15 @@ def test_unpacking(method, data, size):
         (parse_text, b"one\0two\0"),
         (lambda data: compile_window(dump_window(parse_window(data))), GAME.read("window", 1)),
         (lighting_files.parse_pcx_palette, b"\x0c" + bytes(768)),
-        (lambda data: lighting_files.parse_pcx_image(data, (8, 8)), b"\x0a\5\1\x08" + bytes(4) + b"\1\0\1\0" + bytes(53) + b"\1\2\0" + bytes(64) + b"\x0c" + bytes(768)),
+        (
+            lambda data: lighting_files.parse_pcx_image(data, (8, 8)),
+            b"\x0a\5\1\x08" + bytes(4) + b"\1\0\1\0" + bytes(53) + b"\1\2\0" + bytes(64) + b"\x0c" + bytes(768),
+        ),
         (lambda data: compile_picture(data.decode("latin-1")), dump_picture(Game(PROBE).picture(8)).encode()),
         (lambda data: compile_window(data.decode("latin-1")), dump_window(GAME.window(1)).encode()),
     ],
     ids=["view", "font", "cursor", "text", "window", "pcx palette", "pcx", "picture source", "window source"],
-)  # fmt: skip
+)
 @given(data=st.data())
 def test_parsers(parser, original, data):
     assert parser(original) is not None
@@ -171,13 +190,32 @@ _arguments = (
     | st.tuples(_things, _numbers, _numbers).map(list)
 )
 _statements = st.one_of(
-    st.builds(lambda name, arguments: f"({name} {' '.join(arguments)})", st.sampled_from([*LIBRARY, "Graph 4", "Graph 11", 'Display "a b" 100', 'Print "a"']), _arguments),
-    st.builds(lambda target, name, arguments: f"({target} {name}: {' '.join(arguments[:2])})", st.sampled_from(["a", "a", "e", "s", "cast", "Walk"]), st.sampled_from(sorted(selectors())), _arguments),
-    st.builds("(= {} {})".format, st.sampled_from(["speed", "userFont", "curRoom", "systemWindow", "modelessDialog"]), _numbers | _things),
+    st.builds(
+        lambda name, arguments: f"({name} {' '.join(arguments)})",
+        st.sampled_from([*LIBRARY, "Graph 4", "Graph 11", 'Display "a b" 100', 'Print "a"']),
+        _arguments,
+    ),
+    st.builds(
+        lambda target, name, arguments: f"({target} {name}: {' '.join(arguments[:2])})",
+        st.sampled_from(["a", "a", "e", "s", "cast", "Walk"]),
+        st.sampled_from(sorted(selectors())),
+        _arguments,
+    ),
+    st.builds(
+        "(= {} {})".format,
+        st.sampled_from(["speed", "userFont", "curRoom", "systemWindow", "modelessDialog"]),
+        _numbers | _things,
+    ),
     st.builds("(a setMotion: MoveTo {} {})".format, _numbers, _numbers),
-    st.builds('(Print "x y" {} {} {})'.format, st.sampled_from(["#at", "#edit v", "#width", "#font", "#icon 0", "#button"]), _numbers | _things, _numbers | st.just("")),
-)  # fmt: skip
-_PROLOGUE = """(instance a of Actor (properties x 150 y 160)) (instance e of DEdit (properties text "ab")) (instance s of SysWindow)
+    st.builds(
+        '(Print "x y" {} {} {})'.format,
+        st.sampled_from(["#at", "#edit v", "#width", "#font", "#icon 0", "#button"]),
+        _numbers | _things,
+        _numbers | st.just(""),
+    ),
+)
+_PROLOGUE = """(instance a of Actor (properties x 150 y 160)) (instance e of DEdit (properties text "ab"))
+(instance s of SysWindow)
 (DrawPic 1 100) (a init: setCycle: Walk) (Animate) (= w (NewWindow 9 9 60 90)) (= bits (Graph 7 0 0 9 9))"""
 
 
@@ -195,12 +233,13 @@ def test_any_calls(statements):
     run_briefly(kept + '(Cycles 2) (e draw:) (VisiblePixels a) (CanReach a 1 1) (Print "end") (Snapshot "s")')
 
 
-_words = "( ( ( ) ) ) if else cond switch for while repeat break return define local procedure instance of method properties".split()
+_WORDS = """( ( ( ) ) ) if else cond switch for while repeat break return define local procedure instance of method
+properties = ++ + and a b A 1 "s" @a @ # x: : &tmp Actor self super #edit Log"""
 
 
 @given(
     st.lists(
-        st.sampled_from([*_words, *'= ++ + and a b A 1 "s" @a @ # x: : &tmp Actor self super #edit Log'.split()]),
+        st.sampled_from(_WORDS.split()),
         max_size=25,
     ).map(" ".join)
     | st.text()

@@ -34,7 +34,7 @@ def test_built_volumes_read_back(tmp_path, method):
     "ini",
     [
         b"[Pic]\nn001=Quay 100%\n",
-        b"\xef\xbb\xbf; note\r\n\r\n[PIC]\r\n  N001 = Quay 100%\r\n",
+        b'\xef\xbb\xbf; note\r\n\r\n[PIC]\r\n  N001 = "Quay 100%"\r\n',
         b"[Game]\nName=Caf\xe9\nstray\n[pic]\nn1=old\n[pic]\nn001=Quay 100%",
     ],
 )

@@ -95,7 +95,8 @@ def test_window_gives_type_and_colours_and_can_frame_itself():
         (instance plain of SysWindow (properties type nwNOFRAME color 1 back 14))
         (instance own of SysWindow (properties type 129 color 1 back 14)
             (method (open) (super open:) (Graph grFILL_BOX 0 0 99 319 VISUAL 2) (Graph grUPDATE_BOX 0 0 99 319)))
-        (DrawPic 2 100) (Print "Hi" #window plain #dispose) (Snapshot "plain") (Print "Hi" #window own #dispose) (Snapshot "own")"""
+        (DrawPic 2 100) (Print "Hi" #window plain #dispose) (Snapshot "plain")
+        (Print "Hi" #window own #dispose) (Snapshot "own")"""
     assert [colours(each.screen[10:]) for each in play(scene, CHECKS).snapshots.values()] == [{4, 1, 14}, {4, 1, 14, 2}]
 
 
@@ -107,7 +108,8 @@ def test_a_window_resource_has_working_controls(game):
 
 
 def test_reading_keys_and_clicks():
-    scene = '(Log (ReadKey) (ReadClick)) (Click 3 4) (Press "Left") (Log (ReadKey) (ReadClick) mouseX mouseY) (Type "q") (Log (WaitKey) (WaitKey))'
+    scene = """(Log (ReadKey) (ReadClick)) (Click 3 4) (Press "Left") (Log (ReadKey) (ReadClick) mouseX mouseY)
+        (Type "q") (Log (WaitKey) (WaitKey))"""
     assert logged(scene) == [0, 0, 0x4B00, 1, 3, 4, ord("q"), 13]
 
 
@@ -137,13 +139,15 @@ def test_await_gives_up_on_a_blocked_actor():
 
 
 def test_a_caller_is_cued():
-    scene = f"(DrawPic 2 100) {EGO} (instance c of Object (method (cue) (Log (ego x?)))) (ego setMotion: MoveTo 106 142 c) (Cycles 5)"
+    scene = f"""(DrawPic 2 100) {EGO} (instance c of Object (method (cue) (Log (ego x?))))
+        (ego setMotion: MoveTo 106 142 c) (Cycles 5)"""
     assert logged(scene, CHECKS) == [106]
 
 
 @pytest.mark.parametrize(("number", "passes"), [(22, 1), (23, 1), (24, 0)])
 def test_reach_agrees_with_the_recorded_walks(number, passes):
-    scene = f"(DrawPic {number} 100) {EGO} (Log (CanReach ego 220 142) (CanReachEdge ego EDGE_RIGHT) (CanReachEdge ego WEST))"
+    scene = f"""(DrawPic {number} 100) {EGO}
+        (Log (CanReach ego 220 142) (CanReachEdge ego EDGE_RIGHT) (CanReachEdge ego WEST))"""
     assert logged(scene, CHECKS) == [passes, passes, 1]
 
 

@@ -30,6 +30,7 @@ from tests.support import PROBE, ROOM, logged, play
         ("(Log nwTITLE wTitled clRED vRED ctlWHITE cWHITE dpOPEN_LEFT WIPERIGHT)", [4, 4, 12, 4, -32768, -32768, 3, 3]),
         ("(Log (a x?)) (instance a of Act (properties x (+ 1 2)))", [3]),
         ("(= n 4) (instance a of Actor (properties x n)) (Log (a x?) (a y:7, y?))", [4, 7]),
+        ('(Log\xa0"a\xa0b")', ["a b"]),
         ("(= day 3) (Log day)", [3]),
         ("(= SPEED 3) (Log speed)", [3]),
         ('(TextSize @w @h "abc" 0) (Log (== w (TextWidth "abc" 0)) h)', [1, 8]),
@@ -44,7 +45,8 @@ def test_values(scene, values):
 def test_letter_case_does_not_matter():
     scene = (
         ROOM
-        + "(instance Ego of Actor (properties x 50 y 180)) (Ego init: setMotion: MoveTo 80 180) (Cycles 3) (Log (Ego x?) clMAROON)"
+        + "(instance Ego of Actor (properties x 50 y 180))"
+        + "(Ego init: setMotion: MoveTo 80 180) (Cycles 3) (Log (Ego x?) clMAROON)"
     )
     assert logged(scene) == logged(scene.lower()) == logged(scene.upper()) == [59, 4]
 

@@ -208,7 +208,7 @@ def _parse_names(data: bytes) -> dict[Key, str]:
     except configparser.ParsingError as error:
         raise Sci0Error(f"line {error.errors[0][0]} is not name=value") from None
     return {
-        Key(section.strip().lower(), int(option[1:])): name
+        Key(section.strip().lower(), int(option[1:])): name.strip('"')
         for section in ini.sections()
         for option, name in ini.items(section)
         if name and re.fullmatch(r"n[0-9]{1,4}", option)

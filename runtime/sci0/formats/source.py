@@ -51,11 +51,12 @@ def integer(word: str, low: int = -32768, high: int = 32767) -> int:
 
 def quote(text: str) -> str:
     letters = {value: key for key, value in _ESCAPES.items()}
-    return '"' + re.sub(r'["\\\n\r\t]', lambda match: "\\" + letters.get(match[0], match[0]), text) + '"'
+    return '"' + re.sub(r'["\\\n\r\t\xa0]', lambda match: "\\" + letters.get(match[0], match[0]), text) + '"'
 
 
 def unescape(text: str) -> str:
-    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), text)
+    """A no-break space, as pasted from a web page, is a space: few fonts have a glyph for it."""
+    return re.sub(r"\\(.)|\xa0", lambda match: _ESCAPES.get(match[1], match[1] or " "), text)
 
 
 def unquote(word: str) -> str:

@@ -94,7 +94,11 @@ class _Window:
         self.shown: object = None  # the version on the screen
         self.held: set[int] = set()
         desktop = pygame.display.get_desktop_sizes()[0]
-        room = [side * options.scale for side in app.size] if options.scale else [side * 0.9 for side in desktop]
+        room = (
+            [side * options.scale for side in app.size]
+            if options.scale
+            else [max(0.9 * side, min(side, own)) for side, own in zip(desktop, app.size, strict=True)]
+        )
         tall = _TALL_PIXELS if options.aspect and options.scale else 1
         self.windowed = fit(app.size, (int(room[0]), round(room[1] * tall)), options.aspect).size
         pygame.display.set_caption(app.title)
@@ -103,6 +107,7 @@ class _Window:
         pygame.mouse.set_visible(not app.draws_cursor)
 
     def _set_mode(self) -> None:
+        self.held.clear()  # a new window may never hear of their release
         pygame.display.set_mode(
             *(((0, 0), pygame.FULLSCREEN) if self.options.fullscreen else (self.windowed, pygame.RESIZABLE))
         )

@@ -1,5 +1,6 @@
 """Measuring, wrapping and drawing text."""
 
+import logging
 from collections.abc import Iterator
 
 import numpy as np
@@ -76,6 +77,8 @@ def draw_string(graph: Graph, line: bytes, font: Font) -> None:
     port = graph.port
     x, y = port.left + port.x, port.top + port.y
     port.x += font.width(line)
+    if not line.isascii() and (lacking := bytes(code for code in line if code > 127 and not font.widths[code])):
+        logging.getLogger("sci0").warning("the font has no %r, so it is left out", lacking[:1].decode("cp437"))
     if 0 <= y < HEIGHT:
         pixels = np.where(
             line_mask(line, font, x if port.dimmed else None), np.uint8(port.colour & 15), np.uint8(_PAPER)

@@ -165,7 +165,10 @@ def _details(tester: Tester, canvas: Canvas, y: int) -> None:
     elif "findings" in tester.overlays:
         for finding in tester.findings[: room // 2]:
             y = canvas.text(
-                finding.place, _PANEL_X, canvas.text(f"{finding.severity}: {finding.rule}", _PANEL_X, y, ALERT), FAINT
+                f"command {finding.command}",
+                _PANEL_X,
+                canvas.text(f"{finding.severity}: {finding.rule}", _PANEL_X, y, ALERT),
+                FAINT,
             )
         if not tester.findings:
             canvas.text("No errors or warnings.", _PANEL_X, y, GOOD)

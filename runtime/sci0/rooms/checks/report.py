@@ -59,13 +59,15 @@ def _figure(game: Game, number: int, serious: list[Finding], notes: list[Finding
         planes = Drawing(game.picture(number), SierraRules()).run().planes
     except Sci0Error:
         return ""
-    visual, *others = (
-        f'<img alt="{name}" title="{name}" src="data:image/png;base64,{b64encode(png(Frame(plane, EGA))).decode()}">'
-        for name, plane in zip(PLANE_NAMES, planes, strict=True)
-    )
-    marks = [_mark(finding, f"<b>{index}</b>") for index, finding in enumerate(serious, 1)]
-    marks += [_mark(finding, "") for finding in notes]
-    return f"<figure><div>{visual}{''.join(marks)}</div>{''.join(others)}</figure>"
+    marks = "".join(_mark(finding, f"<b>{index}</b>") for index, finding in enumerate(serious, 1))
+    images = []
+    for name, plane in zip(PLANE_NAMES, planes, strict=True):
+        data = b64encode(png(Frame(plane, EGA))).decode()
+        dots = "".join(_mark(finding, "") for finding in notes) if name == "visual" else ""
+        images.append(
+            f'<div class="{name}"><img alt="{name}" title="{name}" src="data:image/png;base64,{data}">{marks}{dots}</div>'
+        )
+    return f"<figure>{''.join(images)}</figure>"
 
 
 def _mark(finding: Finding, label: str) -> str:
