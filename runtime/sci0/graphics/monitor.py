@@ -1,5 +1,6 @@
 """What lies between the screen's sixteen colours and the eye: lighting, haze, the splash screen and shaking."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -33,7 +34,7 @@ class Monitor:
         self.registers_at: tuple[int, int] | None = None
         self._haze = 0
         self._splash: Pixels | None = None
-        self._fade: list[int] = []  # the levels still to come, last first
+        self._fade: Iterator[int] = iter(())  # the levels still to come
 
     @cached_property
     def colours(self) -> PaletteSystem:
@@ -52,9 +53,9 @@ class Monitor:
         self.changes += 1
 
     def fade(self, level: int, ticks: int) -> None:
-        levels = np.linspace(checked_brightness(level), self.colours.brightness, max(ticks, 0) + 1)
-        self._fade = levels.round().astype(int).tolist()
-        self.refresh(self._fade.pop())
+        start, end = self.colours.brightness, checked_brightness(level)
+        self._fade = (round(start + (end - start) * tick / ticks) for tick in range(1, ticks + 1))
+        self.refresh(start if ticks > 0 else end)
 
     def set_haze(self, level: int) -> None:
         if not 0 <= level < HAZE_ROWS:
@@ -64,7 +65,7 @@ class Monitor:
 
     def show_splash(self, image: Pixels, palette: Pixels) -> None:
         self.colours.full_palette(palette)
-        self._splash, self._fade = image, []
+        self._splash, self._fade = image, iter(())
         self.changes += 1
 
     def end_splash(self) -> None:
@@ -72,7 +73,7 @@ class Monitor:
             self.refresh()
 
     def tick(self) -> None:
-        if self._fade and (level := self._fade.pop()) != self.colours.brightness:
+        if (level := next(self._fade, None)) is not None and level != self.colours.brightness:
             self.refresh(level)
 
     def frame(self, screen: Pixels, bands: Bands) -> Frame:

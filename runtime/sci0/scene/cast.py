@@ -318,7 +318,9 @@ class Cast(SceneObject):
 
 def redraw(stage: Stage) -> Waiting[None]:
     stage.spend(20 + 5 * len(stage.cast))
-    yield from animate(stage.kernel, stage.cast)
+    for ticks in animate(stage.kernel, stage.cast):
+        stage.spend(300)
+        yield ticks
     for view in views(stage):
         if view.signal & DELETE:
             view.delete()

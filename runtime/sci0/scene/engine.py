@@ -20,6 +20,7 @@ from sci0.scene.values import Value
 
 MAX_HOURS = 8
 MAX_TICKS = MAX_HOURS * 60 * 60 * 60
+_STEPS_PER_LETTER = 200  # enough that no scene without loops meets the limit
 
 
 def game_beside(scene: Path) -> Game:
@@ -60,7 +61,7 @@ class Engine:
         self._script = Machine(program, self.stage).run(program.main)
         self._started = False
         self._wake = 0
-        self._steps = MAX_STEPS if limited else math.inf
+        self._steps = MAX_STEPS + _STEPS_PER_LETTER * len(text) if limited else math.inf
         self._last_tick = MAX_TICKS if limited and not attended else math.inf
         self.stage.steps_left = self._steps
 

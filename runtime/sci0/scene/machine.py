@@ -90,8 +90,9 @@ class Machine:
                     counter = argument
                 elif operation == NATIVE:
                     native, count = argument
-                    stage.spend(native.cost)
-                    stack.append((yield from native.call(stage, _pop(stack, count))))
+                    values = _pop(stack, count)
+                    stage.spend(native.cost + sum(len(value) for value in values if type(value) is str))
+                    stack.append((yield from native.call(stage, values)))
                 elif operation == SEND:
                     stack.append((yield from _send(stack, *argument)))
                 elif operation == CALL:
