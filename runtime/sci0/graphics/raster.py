@@ -33,8 +33,8 @@ _ROUND_ROWS = (
 _ROUND = np.array([rows + (0,) * (15 - len(rows)) for rows in _ROUND_ROWS], np.int32)
 _AREA = WIDTH * HEIGHT
 _ONES, _EVEN_ONES, _BYTE_NUMBERS = 0x0101010101010101, 0x0001000100010001, 0x0001020304050607
-_LEFT, _RIGHT, _ROW, _CAME, _LOOK, _NEXT = range(6)
-SPAN_FIELDS = 6
+_LEFT, _RIGHT, _ROW, _CAME = range(4)
+SPAN_FIELDS = 4
 
 LINES = (int(Op.LINE), int(Op.LINE_MEDIUM), int(Op.LINE_SHORT))
 PLOTS = (int(Op.PLOT), int(Op.PLOT_MEDIUM), int(Op.PLOT_SHORT))
@@ -196,47 +196,44 @@ def _fill(
     blank = 15 if bound == 0 else 0
     if inks[bound] < 0 or inks[bound] == blank * 0x11 or x >= WIDTH or y >= HEIGHT:
         return
-    plane = planes[bound]
-    found, depth, came = plane[y * WIDTH + x] == blank, 0, 0
-    while (found or depth > 0) and state[SPANS] < MAX_SPANS:
+    plane, row_words = planes[bound], words[bound]
+    if plane[y * WIDTH + x] != blank:
+        return
+    # The innermost open span is held in locals, and its ancestors on the stack. `look` is the side being searched.
+    left = right = row = came = look = depth = deepest = painted = 0
+    top, leftmost, bottom, rightmost, spans = y, x, y, x, state[SPANS] + 0
+    found = True
+    while spans < MAX_SPANS:
         if found:
-            left, right = x, _seek(words[bound], y, x, WIDTH, blank, False)
-            while left > 0 and plane[y * WIDTH + left - 1] == blank:
+            parent = np.uint64(depth)
+            stack[parent, _LEFT], stack[parent, _RIGHT], stack[parent, _ROW] = left, right, row
+            stack[parent, _CAME] = came
+            left, right, row, came, look = x, _seek(row_words, y, x, WIDTH, blank, False), y, look, -1
+            while left > 0 and plane[np.uint64(y * WIDTH + left - 1)] == blank:
                 left -= 1
             _span(words, painters, inks, step, left, right, y)
-            if depth > 0:
-                stack[depth - 1, _NEXT] = right
-            stack[depth, _LEFT] = stack[depth, _NEXT] = left
-            stack[depth, _RIGHT] = right
-            stack[depth, _ROW] = y
-            stack[depth, _CAME] = came
-            stack[depth, _LOOK] = -1
-            depth += 1
-            state[SPANS] += 1
-            if painters.shape[1]:
-                first = notes[step, PAINTED] == 0
-                notes[step, TOP] = y if first else min(notes[step, TOP], y)
-                notes[step, LEFT] = left if first else min(notes[step, LEFT], left)
-                notes[step, BOTTOM] = max(notes[step, BOTTOM], y + 1)
-                notes[step, RIGHT] = max(notes[step, RIGHT], right)
-            notes[step, PAINTED] += right - left
-            notes[step, DEPTH] = max(notes[step, DEPTH], depth)
-        top = depth - 1
-        came, x, right = stack[top, _LOOK], stack[top, _NEXT] + 0, stack[top, _RIGHT] + 0
-        y = stack[top, _ROW] + came
-        found = False
-        if PICTURE_TOP <= y < HEIGHT:
-            # Looking back, the span that this one came from is skipped, all but its leftmost pixel.
-            x = _seek(words[bound], y, x, right, blank, True)
-            if came == -stack[top, _CAME] and stack[top - 1, _LEFT] < x < stack[top - 1, _RIGHT]:
-                x = _seek(words[bound], y, stack[top - 1, _RIGHT] + 0, right, blank, True)
-            found = x < right
-        if found and depth == len(stack):
-            found = False  # out of stack: the span is given up
-            notes[step, DEPTH] = depth + 1
-            depth -= 1
-        elif not found and came < 0:
-            stack[top, _LOOK] = 1
-            stack[top, _NEXT] = stack[top, _LEFT]
+            x, depth, spans, painted = left, depth + 1, spans + 1, painted + right - left
+            top, leftmost, bottom, rightmost = min(top, y), min(leftmost, left), max(bottom, y), max(rightmost, right)
+            deepest = max(deepest, depth)
+        y, parent = row + look, np.uint64(depth - 1)
+        x = _seek(row_words, y, x, right, blank, True) if PICTURE_TOP <= y < HEIGHT else right
+        # Looking back, the span that this one came from is skipped, all but its leftmost pixel.
+        if x < right and look == -came and stack[parent, _LEFT] < x < stack[parent, _RIGHT]:
+            x = _seek(row_words, y, stack[parent, _RIGHT] + 0, right, blank, True)
+        found = x < right and depth < len(stack)  # out of stack, the span is given up
+        if x >= right and look < 0:
+            x, look = left, 1
         elif not found:
-            depth -= 1
+            depth, x, look = depth - 1, right, came
+            left, right, row = stack[parent, _LEFT] + 0, stack[parent, _RIGHT] + 0, stack[parent, _ROW] + 0
+            came = stack[parent, _CAME] + 0
+            if depth == 0:
+                break
+    state[SPANS], notes[step, PAINTED], notes[step, DEPTH] = spans, painted, deepest
+    if painters.shape[1]:
+        notes[step, TOP], notes[step, LEFT], notes[step, BOTTOM], notes[step, RIGHT] = (
+            top,
+            leftmost,
+            bottom + 1,
+            rightmost,
+        )
