@@ -86,6 +86,21 @@ def test_a_small_leak_counts_only_if_it_takes_another_fills_area(tmp_path):
     assert [[each.rule for each in findings(tmp_path, number)] for number in (1, 2)] == [[], ["fill-leak", "dead-fill"]]
 
 
+@pytest.mark.parametrize(
+    ("lines", "rules"),
+    [
+        (["line 100,0 150,94", "line 152,100 200,189"], ["wall-gap"]),
+        (["line 160,0 160,185"], ["wall-gap"]),
+        (["line 0,90 160,90", "line 158,96 319,96"], []),
+        (["line 160,0 160,99", "line 160,104 160,189", "control 2", "line 160,100 160,103"], []),
+    ],
+    ids=["slanting", "short of the edge", "between obstacles", "marked"],
+)
+def test_which_squeezes_are_breaks(tmp_path, lines, rules):
+    save_picture(tmp_path, 1, "colour-off", "control 15", *lines)
+    assert [each.rule for each in findings(tmp_path, 1)] == rules
+
+
 def test_a_truncated_picture_is_a_finding(tmp_path):
     (tmp_path / "pic.001").write_bytes(b"\x81\x00\xf0\x01\xf6\x00")
     assert [(each.rule, each.command, each.offset) for each in findings(tmp_path, 1)] == [("malformed", 1, 2)]

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from sci0 import Game, Sci0Error, draw_pic
 from sci0.formats.compression import HUFFMAN, LZW, pack, unpack
+from sci0.formats.container import build_patch
 from sci0.formats.cursor import CURSOR, parse_cursor
 from sci0.formats.font import FONT, parse_font
 from sci0.formats.pic import build_picture, parse_picture
@@ -16,7 +17,7 @@ from sci0.formats.pic_grammar import ABSOLUTE, MEDIUM, SHORT
 from sci0.formats.pic_source import compile_picture, dump_picture
 from sci0.formats.pic_steps import X, Y
 from sci0.formats.text import TEXT, parse_text
-from sci0.formats.view import CEL, VIEW, Cel, parse_view
+from sci0.formats.view import CEL, VIEW, Cel, View, parse_view
 from sci0.formats.window import parse_window
 from sci0.formats.window_source import compile_window, dump_window
 from tests.support import DEMO, PROBE, RECORDINGS, logged, picture, save_picture
@@ -117,6 +118,13 @@ def test_views_round_trip_with_mirrored_loops():
     for before, after in zip(sum(view.loops, []), sum(again.loops, []), strict=True):  # noqa: RUF017
         assert np.array_equal(before.pixels, after.pixels)
         assert (before.dx, before.dy, before.transparent) == (after.dx, after.dy, after.transparent)
+
+
+def test_an_empty_loop_draws_nothing_and_spoils_nothing(tmp_path):
+    view = View([[], [Cel(np.ones((2, 3), np.uint8), 0)]])
+    (tmp_path / "view.000").write_bytes(build_patch(VIEW.build(view), "view"))
+    scene = "(instance a of Actor) (a init: setCycle: Forward) (Cycles 2) (Log (NumCels a) (CelWide 0 1 0))"
+    assert logged(scene, tmp_path) == [0, 3]
 
 
 def test_fonts_cursors_and_texts_round_trip():

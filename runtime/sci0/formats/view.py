@@ -34,6 +34,9 @@ class Cel:
         return replace(self, pixels=self.pixels[:, ::-1].copy(), dx=-self.dx)
 
 
+NO_CEL = Cel(np.zeros((0, 0), np.uint8), 0)  # stands in for the cels of an empty loop
+
+
 @dataclass(frozen=True, eq=False)
 class View:
     loops: list[list[Cel]]  # as drawn: mirrored loops are already flipped
@@ -44,7 +47,7 @@ class View:
         return self.loops[loop if 0 <= loop < len(self.loops) else -1]
 
     def cel(self, loop: int, cel: int) -> Cel:
-        cels = self.loop(loop)
+        cels = self.loop(loop) or [NO_CEL]
         return cels[cel if 0 <= cel < len(cels) else -1]
 
 
@@ -134,8 +137,8 @@ def parse_view(data: bytes) -> View:
     if sci11 or int.from_bytes(data[:2], "little") > MAX_LOOPS:
         raise Sci0Error("this is a VGA view; sci0 draws SCI0's 16-colour views")
     view: View = parse(VIEW, data, "view", budget=_Budget())
-    if not view.loops or not all(view.loops):
-        raise Sci0Error("damaged view: it has no loops, or a loop without cels")
+    if not view.loops:
+        raise Sci0Error("damaged view: it has no loops")
     return view
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 
 from sci0.arrays import Ints, Mask, Pixels
-from sci0.formats.view import View
+from sci0.formats.view import NO_CEL, View
 from sci0.graphics.planes import CONTROL, PICTURE_RECT, PICTURE_TOP
 from sci0.graphics.regions import EIGHT_WAYS, regions, window_counts
 from sci0.kernel.kernel import Kernel
@@ -27,7 +28,8 @@ class Feet:
     def of(cls, sprite: Sprite, view: View) -> "Feet":
         """The widest cel of the narrowest walking loop: one can turn to fit a door, but not stop cycling."""
         loops = [view.loop(sprite.loop)] if sprite.signal & FIXED_LOOP else view.loops[:4]
-        cel = min((max(cels, key=lambda cel: cel.width) for cels in loops), key=lambda cel: cel.width)
+        width = attrgetter("width")
+        cel = min((max(cels, key=width) for cels in loops if cels), key=width, default=NO_CEL)
         left = cel.dx - cel.width // 2
         return cls(left, left + cel.width, sprite.x_step, sprite.y_step)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from sci0.arrays import Mask
 from sci0.graphics.planes import CONTROL, WHITE
 from sci0.graphics.regions import EIGHT_WAYS, regions, window_counts
 from sci0.kernel.reach import Feet
@@ -39,10 +40,19 @@ def wall_gap(subject: Subject, feet: Feet) -> Iterator[Finding]:
             continue
         if subject.drawing.planes[CONTROL, ys, xs].any():  # another control colour marks it as a way through
             continue
-        wall_ys, wall_xs = walls.nonzero()
-        nearest = (np.square(wall_ys - y) + np.square(wall_xs - x)).argmin()
+        wall_ys, wall_xs = _upright(walls).nonzero()
+        near = ((abs(wall_ys - y) <= MAX_BREAK) & (x + feet.left <= wall_xs) & (wall_xs < x + feet.right)).nonzero()[0]
+        if not len(near):  # only the level feet of two obstacles, with a way between
+            continue
+        nearest = near[(np.square(wall_ys[near] - y) + np.square(wall_xs[near] - x)).argmin()]
         yield subject.finding(
             "wall-gap", "warning", int(subject.drawing.painters[CONTROL, wall_ys[nearest], wall_xs[nearest]]), (x, y),
             f"The wall has a break {counted(height, 'pixel')} high, and the hero can walk through it. "
             "Close it with control 15, or widen it if it is meant as a way through.",
         )  # fmt: skip
+
+
+def _upright(walls: Mask) -> Mask:
+    """The wall pixels that are not part of a long level run."""
+    run = _MAX_THICKNESS + 1
+    return walls & (window_counts(window_counts(walls, 0, 0, 1, run) == run, 0, 1 - run, 1, 1) == 0)
