@@ -64,9 +64,8 @@ def _figure(game: Game, number: int, serious: list[Finding], notes: list[Finding
     for name, plane in zip(PLANE_NAMES, planes, strict=True):
         data = b64encode(png(Frame(plane, EGA))).decode()
         dots = "".join(_mark(finding, "") for finding in notes) if name == "visual" else ""
-        images.append(
-            f'<div class="{name}"><img alt="{name}" title="{name}" src="data:image/png;base64,{data}">{marks}{dots}</div>'
-        )
+        image = f'<img alt="{name}" title="{name}" src="data:image/png;base64,{data}">'
+        images.append(f'<div class="{name}">{image}{marks}{dots}</div>')
     return f"<figure>{''.join(images)}</figure>"
 
 

@@ -13,6 +13,7 @@ from sci0.rooms.checks.findings import Finding, Subject, counted
 MAX_BREAK = 8  # rows; anything taller is taken for a doorway
 _MAX_EDGE_BREAK = 4  # artists end walls loosely near the edges
 _MAX_THICKNESS = 8  # a longer squeeze is a corridor
+_MIN_UPRIGHT = 4  # pixels of wall that lead up to the break
 _MIN_AREA = 400  # positions on each side
 
 
@@ -42,7 +43,7 @@ def wall_gap(subject: Subject, feet: Feet) -> Iterator[Finding]:
             continue
         wall_ys, wall_xs = _upright(walls).nonzero()
         near = ((abs(wall_ys - y) <= MAX_BREAK) & (x + feet.left <= wall_xs) & (wall_xs < x + feet.right)).nonzero()[0]
-        if not len(near):  # only the level feet of two obstacles, with a way between
+        if len(near) < _MIN_UPRIGHT:  # only the level feet of two obstacles, with a way between
             continue
         nearest = near[(np.square(wall_ys[near] - y) + np.square(wall_xs[near] - x)).argmin()]
         yield subject.finding(
