@@ -28,6 +28,12 @@ def window_counts(mask: Mask, top: int, left: int, bottom: int, right: int) -> I
     return counts
 
 
+def in_runs(mask: Mask, height: int, width: int) -> Mask:
+    """The pixels that lie in some rectangle of this size which the mask fills."""
+    corners = window_counts(mask, 0, 0, height, width) == height * width
+    return window_counts(corners, 1 - height, 1 - width, 1, 1) > 0
+
+
 @Loop
 def _label(labels: Ints, moves: Ints, stack: Ints) -> None:
     height, width = labels.shape

@@ -6,7 +6,7 @@ import numpy as np
 
 from sci0.arrays import Mask
 from sci0.graphics.planes import CONTROL, WHITE
-from sci0.graphics.regions import EIGHT_WAYS, regions, window_counts
+from sci0.graphics.regions import EIGHT_WAYS, in_runs, regions
 from sci0.kernel.reach import Feet
 from sci0.rooms.checks.findings import Finding, Subject, counted
 
@@ -23,7 +23,7 @@ def wall_gap(subject: Subject, feet: Feet) -> Iterator[Finding]:
     if not walls.any():
         return
     free, rows = ~feet.touching(walls), max(MAX_BREAK - feet.y_step + 2, 1)
-    roomy = window_counts(window_counts(free, 0, 0, rows, 1) == rows, 1 - rows, 0, 1, 1) > 0
+    roomy = in_runs(free, rows, 1)
     areas, squeezes = regions(roomy, EIGHT_WAYS), regions(free & ~roomy, EIGHT_WAYS)
     large = np.bincount(areas.ravel()) >= _MIN_AREA
     large[0] = False
@@ -56,4 +56,4 @@ def wall_gap(subject: Subject, feet: Feet) -> Iterator[Finding]:
 def _upright(walls: Mask) -> Mask:
     """The wall pixels that are not part of a long level run."""
     run = _MAX_THICKNESS + 1
-    return walls & (window_counts(window_counts(walls, 0, 0, 1, run) == run, 0, 1 - run, 1, 1) == 0)
+    return walls & ~in_runs(walls, 1, run)
