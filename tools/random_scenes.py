@@ -178,6 +178,7 @@ def cast(random: Random) -> Iterator[str]:
         yield random.choice((*[f"(Cycles {random.randint(1, 15)})"] * 10, "(Animate)", "(DrawPic 1 100) (Cycles 1)"))
         actor = random.choice(("a0", "a1", "a2"))
         asked = ("x?", "y?", "loop?", "cel?", "signal?", "heading?", "isStopped:", "onControl:", "brLeft?", "nsTop?")
+        yield f"(Log ({actor} distanceTo: p0) ({actor} canBeHere:) ({actor} inRect: 50 100 200 150) ({actor} xLast?))"
         yield f'(Log {" ".join(f"({actor} {each})" for each in asked)}) (Snapshot "{turn}")'
 
 

@@ -103,7 +103,7 @@ class Bench:
         )
         self.command("`diff`, one picture wholly changed", "diff", game, shifted, self.room, "--out", out)
         self.command("`palettes --out`", "palettes", game, self.room, "--out", out / "sheet.png")
-        self.command("`test`, the 20 probe scenes", "test", RECORDINGS)
+        self.command("`test`, the probe scenes", "test", RECORDINGS)
         self.command("`demo story --headless --record`", "demo", "story", "--headless", "--record", out / "story.gif")
         cold = run(
             [*SCI0, "demo", "story", "--headless"], os.environ | {"NUMBA_CACHE_DIR": str(self.scratch / "cache")}

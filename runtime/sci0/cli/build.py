@@ -11,7 +11,7 @@ from sci0.errors import Sci0Error
 @click.option("--out", "-o", type=options.PATH, help="A file such as pic.020, or a folder. Default: beside the source.")
 @options.force
 def command(sources: tuple[Path, ...], out: Path | None, force: bool) -> int:
-    """Turn picture and window sources into patch files, which a game loads in place of its own.
+    """Turn picture and window sources into patch files.
 
     A folder stands for the pic.*.txt and window.*.txt in it.
 

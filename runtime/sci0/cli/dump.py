@@ -12,7 +12,7 @@ from sci0.cli import options
 @click.option("--out", "-o", type=options.PATH, help="A .txt file, or a folder for pic.020.txt and the rest.")
 @options.force
 def command(source: Path, numbers: tuple[int, ...], kind: str | None, out: Path | None, force: bool) -> int:
-    """Turn pictures and windows into text, one command a line. `sci0 build` turns it back.
+    """Turn pictures and windows into text. `sci0 build` turns it back.
 
     \b
     Examples:

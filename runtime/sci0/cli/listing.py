@@ -9,7 +9,7 @@ from sci0.errors import printable
 @click.command("list")
 @click.argument("path", metavar="GAME", type=options.FOLDER)
 def command(path: Path) -> int:
-    """List a game's resources, with name, size and the file that supplied each.
+    """List a game's resources. Each has its name, its size and the file that supplied it.
 
     \b
     Example:

@@ -40,11 +40,14 @@ def window(command: F) -> F:
 def progress(items: Sequence[T], doing: str) -> Iterator[T]:
     """With a bar, if a person is watching."""
     if not sys.stderr.isatty() or len(items) < 2:
-        return iter(items)
+        yield from items
+        return
     from rich.console import Console
-    from rich.progress import track
+    from rich.progress import Progress
 
-    return iter(track(items, doing, console=Console(stderr=True), transient=True))
+    # Output that is going to a file must not be drawn above the bar instead.
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+        yield from bar.track(items, description=doing)
 
 
 def each(items: Sequence[T], doing: str, work: Callable[[T], object]) -> int:

@@ -14,7 +14,7 @@ from sci0.cli import options
 def command(
     game: Path, number: int, out: Path | None, seed: int, scale: int | None, aspect: bool, fullscreen: bool
 ) -> None:
-    """Show a picture under all four palettes and both rule sets. Point at a pixel to have its colour explained.
+    """Show a picture under every palette and both rule sets. Point at a pixel to have its colour explained.
 
     \b
     Examples:

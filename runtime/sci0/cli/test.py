@@ -33,9 +33,9 @@ def command(
     seed: int,
     no_limit: bool,
 ) -> int:
-    """Play scenes and compare each with NAME/expected.json beside it. A failure exits 1.
+    """Play scenes and compare them with what is expected. A failure exits 1.
 
-    A folder stands for every scene under it.
+    NAME.scene is compared with NAME/expected.json. A folder stands for every scene under it.
 
     \b
     Examples:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sci0.arrays import Pixels
 from sci0.formats.images import Frame
 
-LEFT_BUTTON, MIDDLE_BUTTON, RIGHT_BUTTON = 1, 2, 3
+LEFT_BUTTON, MIDDLE_BUTTON = 1, 2
 
 
 class App(ABC):
