@@ -1,5 +1,7 @@
 """Pixel history, the room tester and the palette lab, without a window."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -93,6 +95,13 @@ def test_reloading_keeps_the_hero_and_survives_a_broken_save(game):
     tester.reload()
     assert (tester.problem, tester.walk.hero.x, tester.walk.hero.y) == ("", 150, 162)
     assert tester.walk.stage.kernel.graph.screen[0, 20, 20] == 4
+
+
+def test_a_problem_reads_the_same_when_the_game_is_the_current_folder(game, monkeypatch):
+    monkeypatch.chdir(game)
+    here, named = opened(Path()), opened(game)
+    here.problem = named.problem = "pic.001: truncated"
+    assert np.array_equal(render(here), render(named))
 
 
 def test_paging_passes_a_broken_picture(game):

@@ -1,5 +1,7 @@
 """The room tester's screen: the room, a panel beside it, and a scrub bar and messages below."""
 
+import os
+
 import numpy as np
 
 from sci0.arrays import Pixels
@@ -188,7 +190,7 @@ def _footer(tester: Tester, canvas: Canvas) -> None:
         line = f"Command {scrubbed} at byte {picture.offsets[scrubbed]}: {command_text(picture.command(scrubbed))}"
     y = canvas.text(line, ROOM.left, BAR.bottom + 4, FAINT if scrubbed is None else INK) + 3
     if tester.problem:
-        brief = tester.problem.replace(str(tester.walk.game.path), tester.walk.game.path.resolve().name)
+        brief = tester.problem.removeprefix(f"{tester.walk.game.path.parent}{os.sep}")
         canvas.text(f"Keeping the last good frame. {brief}", ROOM.left, y, ALERT, lines=4)
     elif tester.inspection or tester.findings:
         canvas.text(
