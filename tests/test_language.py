@@ -85,6 +85,7 @@ def test_a_count_may_exceed_16_bits():
         ('(Display "€")', "not in code page 437"),
         ("DrawPic 1", "write (DrawPic ...)"),
         ("(= ab 1) (= AB 2)", "1:13: the variables ab and AB differ only in letter case"),
+        ("(Log 1)\n(procedure (F ab aB) (= AB 1))", "2:25: AB could mean aB or ab"),
         ("(Log clred)", "could mean cLRED or clRED"),
         ("(break)", "inside a loop"),
         ("(= w (NewWindow 0 0 9 9)) (DisposeWindow w) (DisposeWindow w)", "already closed"),

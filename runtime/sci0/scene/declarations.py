@@ -39,8 +39,7 @@ class Declarations:
         self.bodies: list[tuple[Procedure, list[Form], Instance | None]] = []
         self.properties: dict[int, tuple[str, list[tuple[Name, Form]]]] = {}  # by where the instance stands
         self._first_spellings: dict[str, str] = {}
-        with self.at(Group([], 0)):
-            self._scan(forms, [])
+        self._scan(forms, [])
 
     @contextmanager
     def at(self, form: Form) -> Iterator[None]:
@@ -111,8 +110,9 @@ class Declarations:
 
     def _variable(self, form: Name, local: list[str]) -> None:
         name = form.text.lstrip("@")
-        if name in self.variables or name in self.defines or spelling(name, local) or spelling(name, GLOBALS):
-            return
+        with self.at(form):
+            if name in self.variables or name in self.defines or spelling(name, local) or spelling(name, GLOBALS):
+                return
         if (twin := self._first_spellings.setdefault(name.lower(), name)) != name:
             raise self.error(
                 f"the variables {twin} and {name} differ only in letter case; spell them alike, or rename one", form
