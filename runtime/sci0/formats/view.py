@@ -30,6 +30,11 @@ class Cel:
     def height(self) -> int:
         return int(self.pixels.shape[0])
 
+    @property
+    def left(self) -> int:
+        """Its first column, counted from the x of whoever shows it."""
+        return self.dx - self.width // 2
+
     def mirrored(self) -> "Cel":
         return replace(self, pixels=self.pixels[:, ::-1].copy(), dx=-self.dx)
 

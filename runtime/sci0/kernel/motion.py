@@ -15,9 +15,8 @@ EAST, WEST, SOUTH, NORTH = range(4)  # the loops of a walking view
 def set_base(kernel: Kernel, sprite: Sprite) -> None:
     """As wide as the cel, and as high as one step."""
     cel = kernel.view(sprite.view).cel(sprite.loop, sprite.cel)
-    width = cel.pixels.shape[1]
-    left, bottom = sprite.x - (width >> 1) + cel.dx, sprite.y + 1
-    sprite.base = (bottom - sprite.y_step, left, bottom, left + width)
+    left, bottom = sprite.x + cel.left, sprite.y + 1
+    sprite.base = (bottom - sprite.y_step, left, bottom, left + cel.width)
 
 
 def can_be_here(kernel: Kernel, sprite: Sprite, cast: Iterable[Sprite]) -> bool:

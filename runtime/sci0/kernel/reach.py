@@ -30,8 +30,7 @@ class Feet:
         loops = [view.loop(sprite.loop)] if sprite.signal & FIXED_LOOP else view.loops[:4]
         width = attrgetter("width")
         cel = min((max(cels, key=width) for cels in loops if cels), key=width, default=NO_CEL)
-        left = cel.dx - cel.width // 2
-        return cls(left, left + cel.width, sprite.x_step, sprite.y_step)
+        return cls(cel.left, cel.left + cel.width, sprite.x_step, sprite.y_step)
 
     def touching(self, pixels: Mask) -> Mask:
         """The positions at which the base covers any of these pixels."""

@@ -8,7 +8,7 @@ from sci0.kernel.graph import Underbits
 
 STOP_UPDATE, START_UPDATE, STOPPED, HIDE = 0x0001, 0x0002, 0x0004, 0x0008
 FIXED_PRIORITY, ADD_TO_PIC, FORCE_UPDATE, HIDDEN = 0x0010, 0x0020, 0x0040, 0x0080
-STATIC, EXTRA, BLOCKED, FIXED_LOOP = 0x0100, 0x0200, 0x0400, 0x0800
+STATIC, BLOCKED, FIXED_LOOP = 0x0100, 0x0400, 0x0800
 FIXED_CEL, IGNORE_HORIZON, IGNORE_ACTORS, DELETE = 0x1000, 0x2000, 0x4000, -0x8000
 
 
@@ -34,5 +34,5 @@ class Sprite:
 def cel_rect(sprite: Sprite, cel: Cel) -> Box:
     """A cel stands on the middle of its bottom row."""
     height, width = cel.pixels.shape
-    left, bottom = sprite.x - (width >> 1) + cel.dx, sprite.y - sprite.z + 1 + cel.dy
+    left, bottom = sprite.x + cel.left, sprite.y - sprite.z + 1 + cel.dy
     return bottom - height, left, bottom, left + width

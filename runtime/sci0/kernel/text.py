@@ -11,6 +11,7 @@ from sci0.formats.grammar import to_cp437
 from sci0.graphics.cels import stamp
 from sci0.graphics.planes import HEIGHT, WIDTH, Rect
 from sci0.kernel.graph import Graph
+from sci0.kernel.words import divide
 
 LEFT, CENTRE, RIGHT = 0, 1, -1
 DEFAULT_WIDTH = 192
@@ -91,7 +92,7 @@ def text_box(graph: Graph, text: str, rect: Rect, font: Font, align: int = LEFT,
     port = graph.port
     for row, line in enumerate(wrap(to_cp437(text), font, rect.width)):
         spare = rect.width - font.width(line)
-        left = port.x = rect.left + (int(spare / 2) if align == CENTRE else spare if align == RIGHT else 0)
+        left = port.x = rect.left + (divide(spare, 2) if align == CENTRE else spare if align == RIGHT else 0)
         port.y = rect.top + row * font.height
         draw_string(graph, line, font)
         if show:
