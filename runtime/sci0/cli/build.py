@@ -24,7 +24,7 @@ def command(sources: tuple[Path, ...], out: Path | None, force: bool) -> int:
     from sci0.formats.selection import compile_source, number_in, sources_in
 
     files = [file for source in sources for file in (sources_in(source) if source.is_dir() else [source])]
-    one_file = out is not None and not out.is_dir() and bool(out.suffix)
+    one_file = options.names_a_file(out)
     if one_file and len(files) > 1:
         raise click.UsageError(f"that is {len(files)} sources, so --out must be a folder")
     built: dict[Path, Path] = {}

@@ -23,7 +23,7 @@ def command(source: Path, numbers: tuple[int, ...], kind: str | None, out: Path 
     from sci0.formats.selection import SOURCE_SUFFIX, Item, select, source_of
 
     items = select(source, (kind,) if kind else ("pic", "window"), numbers)
-    one_file = out is not None and not out.is_dir() and bool(out.suffix)
+    one_file = options.names_a_file(out)
     if len(items) > 1 and (out is None or one_file):
         raise click.UsageError(f"that is {len(items)} resources; give --out a folder, or name one by NUMBER and --kind")
 

@@ -62,6 +62,11 @@ def each(items: Sequence[T], doing: str, work: Callable[[T], object]) -> int:
     return code
 
 
+def names_a_file(out: Path | None) -> bool:
+    """For an --out that may be a file or a folder."""
+    return out is not None and not out.is_dir() and bool(out.suffix)
+
+
 def write_new(path: Path, data: bytes, force: bool) -> None:
     from sci0.files import write_bytes
 
