@@ -32,17 +32,16 @@ class LeakFinder:
         self.inks = notes[:, INKS : INKS + 3]
         inside = (steps[:, X] < WIDTH) & (steps[:, Y] < PICTURE_HEIGHT)
         self.dead = ((steps[:, OP] == Op.FILL) & (notes[:, PAINTED] == 0) & inside).nonzero()[0]
-        self.robbers = subject.drawing.painters[
-            :, steps[self.dead, Y], steps[self.dead, X]
-        ]  # of each dead fill's start
-        self.dithers = np.append(self.inks[:, VISUAL] != 0xFF, False)  # by step; the last is for "no painter"
+        # For each plane, the step that painted where each dead fill starts.
+        self.robbers = subject.drawing.painters[:, steps[self.dead, Y], steps[self.dead, X]]
         self.robbing = set(self.robbers.ravel().tolist())
         visual = self.inks[:, VISUAL]
+        self.dithers = np.append(visual != 0xFF, False)  # by step; the last is for "no painter"
         outlines = ((visual & 15 == WHITE) != (visual >> 4 == WHITE)) & (visual >= 0) & (steps[:, OP] != Op.FILL)
         self.first_dither = int(outlines.argmax()) if outlines.any() else len(steps)
 
     def suspects(self, step: int, bound: int) -> bool:
-        """A quick test that passes every fill which `examine` might report."""
+        """Whether a fill is worth `examine`. A small one is if it robs a later fill or follows a dithered outline."""
         doubtful = step > self.first_dither or step in self.robbing
         return bool(self.subject.visible[step, bound] >= (_SMALL_FLOOD if doubtful else _LARGE_FLOOD))
 
