@@ -19,7 +19,8 @@ BLACK, GREY, WHITE = 0, 8, 15
 
 EGA: Pixels = np.frombuffer(
     bytes.fromhex(
-        "000000 0000aa 00aa00 00aaaa aa0000 aa00aa aa5500 aaaaaa555555 5555ff 55ff55 55ffff ff5555 ff55ff ffff55 ffffff"
+        "000000 0000aa 00aa00 00aaaa aa0000 aa00aa aa5500 aaaaaa "
+        "555555 5555ff 55ff55 55ffff ff5555 ff55ff ffff55 ffffff"
     ),
     np.uint8,
 ).reshape(16, 3)
@@ -59,6 +60,16 @@ class Rect(NamedTuple):
 
     def inset(self, by: int) -> "Rect":
         return Rect(self.top + by, self.left + by, self.bottom - by, self.right - by)
+
+    def sides(self) -> list["Rect"]:
+        """The four strips, a pixel thick, that run along the inside."""
+        top, left, bottom, right = self
+        return [
+            Rect(top, left, bottom, left + 1),
+            Rect(top, right - 1, bottom, right),
+            Rect(top, left, top + 1, right),
+            Rect(bottom - 1, left, bottom, right),
+        ]
 
     def contains(self, x: int, y: int) -> bool:
         return self.left <= x < self.right and self.top <= y < self.bottom

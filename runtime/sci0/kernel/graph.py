@@ -114,13 +114,7 @@ class Graph:
         self.fill(rect, VISUAL_BIT, self.port.back)
 
     def frame(self, rect: Rect) -> None:
-        top, left, bottom, right = rect
-        for side in (
-            (top, left, bottom, left + 1),
-            (top, right - 1, bottom, right),
-            (top, left, top + 1, right),
-            (bottom - 1, left, bottom, right),
-        ):
+        for side in rect.sides():
             self.fill(side, VISUAL_BIT, self.port.colour)
 
     def invert(self, rect: Box) -> None:

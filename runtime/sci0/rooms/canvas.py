@@ -15,8 +15,8 @@ LINE = 10  # the dialog font's height
 
 
 class Canvas:
-    def __init__(self, width: int, height: int, colour: Colour = PAPER) -> None:
-        self.pixels: Pixels = np.tile(np.array([colour] * width, np.uint8), (height, 1, 1))
+    def __init__(self, width: int, height: int) -> None:
+        self.pixels: Pixels = np.tile(np.array([PAPER] * width, np.uint8), (height, 1, 1))
 
     def _region(self, rect: Rect) -> Pixels:
         return self.pixels[max(rect.top, 0) : max(rect.bottom, 0), max(rect.left, 0) : max(rect.right, 0)]
@@ -25,11 +25,13 @@ class Canvas:
         self._region(rect)[:] = colour
 
     def outline(self, rect: Rect, colour: Colour) -> None:
-        top, left, bottom, right = rect
-        for side in (rect._replace(bottom=top + 1), rect._replace(top=bottom - 1)):
+        for side in rect.sides():
             self.fill(side, colour)
-        for side in (rect._replace(right=left + 1), rect._replace(left=right - 1)):
-            self.fill(side, colour)
+
+    def ring(self, rect: Rect, colour: Colour) -> None:
+        """An outline with a black edge, which shows on any picture."""
+        self.outline(rect.inset(-1), (0, 0, 0))
+        self.outline(rect, colour)
 
     def paste(self, image: Pixels, x: int, y: int) -> None:
         self.pixels[y : y + image.shape[0], x : x + image.shape[1]] = image

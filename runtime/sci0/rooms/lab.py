@@ -131,8 +131,7 @@ class Lab:
         if pointer and (pixel := self._pixel_at(*pointer)):
             for rect in self._pictures:
                 spot = Rect(0, 0, 1, 1).moved(rect.left + pixel[1], rect.top + pixel[2])
-                canvas.outline(spot.inset(-4), (0, 0, 0))
-                canvas.outline(spot.inset(-3), INK)
+                canvas.ring(spot.inset(-3), INK)
         y = _SENTENCE_TOP
         for sentence in sentences or ["Point at a pixel or a swatch. PgUp and PgDn turn to other pictures."]:
             y = canvas.text(sentence, _GAP, y, INK if sentences else FAINT, scale=2, lines=2)

@@ -119,15 +119,15 @@ def _room(tester: Tester) -> Pixels:
         canvas.outline(placed(Rect(*walk.hero.base)), ACCENT)
     marks = [(finding.pixel, ALERT, 5) for finding in tester.findings if finding.pixel]
     for (x, y), colour, margin in marks + ([(tester.inspection.pixel, INK, 2)] if tester.inspection else []):
-        canvas.outline(placed(Rect(y, x, y + 1, x + 1)).inset(-margin - 1), (0, 0, 0))
-        canvas.outline(placed(Rect(y, x, y + 1, x + 1)).inset(-margin), colour)
+        canvas.ring(placed(Rect(y, x, y + 1, x + 1)).inset(-margin), colour)
     return canvas.pixels
 
 
 def _panel(tester: Tester, canvas: Canvas) -> None:
     walk, hero = tester.walk, tester.walk.hero
     y = canvas.text(f"pic.{walk.number:03} {walk.game.name('pic', walk.number)}", _PANEL_X, 4, ACCENT, bold=True) + 2
-    under = [colour for colour in range(16) if hero.on_control() >> colour & 1]
+    touched = hero.on_control()
+    under = [colour for colour in range(16) if touched >> colour & 1]
     state = "in a wall" if walk.stuck else "blocked" if hero.mover and hero.mover.refused else ""
     shown = [VIEWS[tester.view], *([f"{tester.zoom}x"] if tester.zoom > 1 else [])]
     rows = {

@@ -51,8 +51,11 @@ class RoomWalk:
         self.game, self.number, self.view = game, number, view
         if game.has("view", 0):
             self.ego = self.ego or 0  # if a save hides it for a moment, wait for it
+        self.stage.kernel.view = lambda _: view  # parsed now, so that no later frame reads a half-written file
+        self._use_drawing()
+
+    def _use_drawing(self) -> None:
         kernel = self.stage.kernel
-        kernel.view = lambda _: view  # parsed now, so that no later frame reads a half-written file
         kernel.graph.memory[:] = self.drawing.memory
         kernel.bands = self.drawing.bands or Bands.spread()
         kernel.picture_state, kernel.show_style = PictureState.NEW, NO_TRANSITION
@@ -70,8 +73,7 @@ class RoomWalk:
     def redraw(self, rules: str, palette: int) -> None:
         self.rules, self.palette = rules, palette
         self.drawing = traced(self.drawing.picture, rules, palette).run()
-        self.stage.kernel.graph.memory[:] = self.drawing.memory
-        self.stage.kernel.picture_state, self._reach = PictureState.NEW, None
+        self._use_drawing()
         self._show()
 
     def enter(self, number: int) -> None:
