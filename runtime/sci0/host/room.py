@@ -4,6 +4,7 @@ import sys
 import threading
 
 from sci0.arrays import Pixels
+from sci0.errors import printable
 from sci0.host.app import LEFT_BUTTON, MIDDLE_BUTTON, App
 from sci0.host.watch import take
 from sci0.rooms import tester_view
@@ -37,7 +38,7 @@ class RoomApp(App):
             before = self.tester.problem
             self.tester.reload()
             if self.tester.problem not in ("", before):
-                print(f"sci0: keeping the last good frame: {self.tester.problem}", file=sys.stderr)
+                print(f"sci0: keeping the last good frame: {printable(self.tester.problem)}", file=sys.stderr)
         self.tester.tick()
 
     def press(self, key: str) -> None:
