@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from sci0 import Game
+from sci0.checks import Checker
+from sci0.checks.findings import RULES
 from sci0.formats.selection import compile_source
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import SierraRules
-from sci0.rooms.checks import Checker
-from sci0.rooms.checks.findings import RULES
 from tests.support import CHECKS, DEMO, palette, save_picture
 
 FAILING = [

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from sci0.checks.findings import RULES
 from sci0.cli import sci0 as group
 from sci0.formats.pic_source import NAMES
 from sci0.host import window
-from sci0.rooms.checks.findings import RULES
+from sci0.scene.calls import LIBRARY
 from sci0.scene.classes import CLASSES, GLOBALS
 from sci0.scene.dialog import OPTIONS
-from sci0.scene.library import LIBRARY
 from tests.support import ROOT, play
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -13,6 +13,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sci0 import Engine, Game, Sci0Error, draw_pic
+from sci0.checks import Checker
 from sci0.formats import lighting_files
 from sci0.formats.compression import HUFFMAN, LZW, unpack
 from sci0.formats.container import Key, build_patch, build_volume
@@ -25,11 +26,10 @@ from sci0.formats.text import parse_text
 from sci0.formats.view import parse_view
 from sci0.formats.window import parse_window
 from sci0.formats.window_source import compile_window, dump_window
-from sci0.rooms.checks import Checker
 from sci0.rooms.history import explain_colour, traced
+from sci0.scene.calls import LIBRARY
 from sci0.scene.classes import CLASSES, selectors
 from sci0.scene.dialog import OPTIONS
-from sci0.scene.library import LIBRARY
 from tests.support import DEMO, PROBE
 
 GAME = Game(DEMO)

@@ -3,7 +3,7 @@
 import pytest
 
 from sci0 import Engine, Game, Sci0Error
-from sci0.scene import engine as engine_module
+from sci0 import engine as engine_module
 from tests.support import PROBE, ROOM, logged, play
 
 

@@ -7,7 +7,7 @@ import pytest
 from sci0 import Engine, Game
 from sci0.graphics.planes import PICTURE_TOP
 from sci0.kernel.graph import Graph
-from sci0.rooms.regression import SceneTest, find_scenes
+from sci0.testing.regression import SceneTest, find_scenes
 from tests.support import PROBE, RECORDINGS, SHARED, require
 
 

@@ -16,8 +16,8 @@ from sci0.cli import options
 from sci0.errors import Sci0Error
 from sci0.formats.container import build_patch
 from sci0.formats.game import Game
-from sci0.rooms.regression import SceneTest, stacked_png, store
 from sci0.scene.reader import Source
+from sci0.testing.regression import SceneTest, stacked_png, store
 from tools.random_pictures import random_picture
 from tools.random_scenes import PICTURES, TOPICS
 from tools.record import base_option

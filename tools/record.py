@@ -7,11 +7,11 @@ from pathlib import Path
 import click
 
 from sci0.cli import options
+from sci0.engine import game_beside
 from sci0.files import read_text, write_bytes
 from sci0.formats.game import Game
-from sci0.rooms.regression import find_scenes, stacked_png, store
-from sci0.scene.engine import game_beside
 from sci0.scene.reader import Source
+from sci0.testing.regression import find_scenes, stacked_png, store
 from tools.recorder.base import Base
 from tools.recorder.dosbox import record
 

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 from sci0.errors import Sci0Error
 
 if TYPE_CHECKING:
+    from sci0.engine import Engine
     from sci0.formats.game import Game
     from sci0.graphics.drawing import draw_pic
     from sci0.graphics.lighting import PaletteSystem
-    from sci0.scene.engine import Engine
 
 __all__ = ["Engine", "Game", "PaletteSystem", "Sci0Error", "draw_pic"]
 
 _HOMES = {
-    "Engine": "scene.engine",
+    "Engine": "engine",
     "Game": "formats.game",
     "PaletteSystem": "graphics.lighting",
     "draw_pic": "graphics.drawing",

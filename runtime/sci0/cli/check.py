@@ -35,12 +35,12 @@ def command(
       sci0 check mygame --report report
       sci0 check mygame 20 21 --notes --ignore wall-gap:21
     """
+    from sci0.checks import Checker
+    from sci0.checks.findings import counted
+    from sci0.checks.report import report_html, summary
+    from sci0.checks.silence import silence_of
     from sci0.files import replacing
     from sci0.formats.game import Game
-    from sci0.rooms.checks import Checker
-    from sci0.rooms.checks.findings import counted
-    from sci0.rooms.checks.report import report_html, summary
-    from sci0.rooms.checks.silence import silence_of
 
     game = Game(path)
     silence = silence_of(game, ignore)

@@ -8,7 +8,7 @@ from sci0.cli.playing import Playing, playing_options
 from sci0.errors import Sci0Error
 
 if TYPE_CHECKING:
-    from sci0.scene.engine import Engine
+    from sci0.engine import Engine
 
 DEMOS = ("story", "windows", "quirks", "nightfall")  # in the order of the menu's buttons, from 1
 

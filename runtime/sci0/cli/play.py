@@ -32,8 +32,8 @@ def command(scene: Path, game: Path | None, watch: bool, **settings: Any) -> Non
 
 def _watch(playing: Playing, scene: Path, game: Path | None) -> None:
     """An error is reported, and the next save is awaited."""
+    from sci0.engine import game_beside
     from sci0.host.watch import take, watching
-    from sci0.scene.engine import game_beside
 
     scene.stat()  # a file that is not there at all is a slip, not a save to wait for
     with watching(game or game_beside(scene).path, scene) as changed:

@@ -14,9 +14,9 @@ from sci0.cli import options
 from sci0.errors import Sci0Error, printable
 
 if TYPE_CHECKING:
+    from sci0.engine import Engine
     from sci0.host.playback import Playback
-    from sci0.scene.engine import Engine
-    from sci0.scene.stage import Snapshot
+    from sci0.scene.snapshot import Snapshot
 
 
 def playing_options(command: options.F) -> options.F:
@@ -47,8 +47,8 @@ class Playing:
     fullscreen: bool
 
     def engine(self, scene: Path, game: Path | None) -> "Engine":
+        from sci0.engine import Engine
         from sci0.formats.game import Game
-        from sci0.scene.engine import Engine
 
         labels: set[str] = set()
         return Engine.from_file(

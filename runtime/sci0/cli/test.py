@@ -44,8 +44,8 @@ def command(
     """
     from sci0.files import write_bytes
     from sci0.formats.game import Game
-    from sci0.rooms.junit import Result, junit_xml
-    from sci0.rooms.regression import SceneTest, find_scenes
+    from sci0.testing.junit import Result, junit_xml
+    from sci0.testing.regression import SceneTest, find_scenes
 
     shared, results = Game(game) if game else None, []
     for scene in find_scenes(paths):

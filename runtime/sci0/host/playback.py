@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from sci0.engine import Engine
 from sci0.formats.movies import Movie
-from sci0.scene.engine import Engine
 
 
 class Playback:

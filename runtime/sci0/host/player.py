@@ -8,6 +8,7 @@ from contextlib import suppress
 import numpy as np
 
 from sci0.arrays import Pixels
+from sci0.engine import Engine
 from sci0.errors import Sci0Error
 from sci0.formats.images import Frame
 from sci0.graphics.planes import EGA, HEIGHT, PICTURE_TOP, PLANE_NAMES, WIDTH, Rect
@@ -15,7 +16,6 @@ from sci0.host.app import LEFT_BUTTON, App
 from sci0.host.playback import Playback
 from sci0.host.watch import take
 from sci0.rooms.canvas import ALERT, LINE, PAPER, Canvas
-from sci0.scene.engine import Engine
 
 _PLANE_KEYS = {"f2": 0, "f3": 1, "f4": 2}
 

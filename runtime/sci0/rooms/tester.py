@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from sci0.checks import Checker
+from sci0.checks.findings import Finding
 from sci0.errors import Sci0Error
 from sci0.graphics.lighting import TIMES_OF_DAY
 from sci0.graphics.palette_rules import RULE_SETS
 from sci0.graphics.planes import PICTURE_RECT
-from sci0.rooms.checks import Checker
-from sci0.rooms.checks.findings import Finding
 from sci0.rooms.history import Stroke, explain_colour, pixel_history
 from sci0.rooms.walk import RoomWalk
 from sci0.scene.input import KEYS

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from sci0.arrays import Mask
+from sci0.checks import hero_view
 from sci0.errors import blame
 from sci0.formats.game import Game
 from sci0.graphics.bands import Bands
 from sci0.graphics.planes import CONTROL, PICTURE_HEIGHT, WIDTH
 from sci0.kernel.kernel import PictureState
 from sci0.kernel.reach import Feet, coloured, reachable
-from sci0.rooms.checks import hero_view
 from sci0.rooms.history import traced
 from sci0.scene.cast import Actor, game_cycle, redraw
 from sci0.scene.constants import NO_TRANSITION

@@ -6,12 +6,12 @@ from typing import Any
 
 from sci0.errors import suggest
 from sci0.scene import code as op
+from sci0.scene.calls import LIBRARY
 from sci0.scene.classes import ALIASES, CLASSES
 from sci0.scene.code import Instance, Procedure, Program
 from sci0.scene.constants import CONSTANTS
 from sci0.scene.declarations import Declarations, is_edit_option, is_word, spelling
 from sci0.scene.dialog import OPTIONS
-from sci0.scene.library import LIBRARY
 from sci0.scene.objects import Property, members
 from sci0.scene.operators import ASSIGNMENTS, OPERATORS
 from sci0.scene.reader import Form, Group, Literal, Name, Source, read

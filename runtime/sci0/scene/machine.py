@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from sci0.errors import Sci0Error
+from sci0.scene.calls.reports import FailedAssertion
 from sci0.scene.classes import populate
 from sci0.scene.code import (
     ADDRESS,
@@ -25,7 +26,6 @@ from sci0.scene.code import (
     Procedure,
     Program,
 )
-from sci0.scene.library.flow import FailedAssertion
 from sci0.scene.objects import SceneObject, receiver
 from sci0.scene.reader import SceneError
 from sci0.scene.stage import Stage

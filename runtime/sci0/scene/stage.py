@@ -2,10 +2,8 @@
 
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
-from sci0.arrays import Pixels
 from sci0.errors import Sci0Error
 from sci0.formats.cursor import Cursor
 from sci0.formats.game import DIALOG_FONT, Game
@@ -16,23 +14,11 @@ from sci0.kernel.kernel import Kernel
 from sci0.kernel.sprite import Sprite
 from sci0.kernel.windows import Window
 from sci0.scene.input import Input
+from sci0.scene.snapshot import Snapshot
 from sci0.scene.values import Value, Waiting, expect
 
 MAX_STEPS = 20_000_000
 DEFAULT_SPEED = 6  # ticks in a game cycle
-
-
-@dataclass(frozen=True, eq=False)
-class Snapshot:
-    """The screen and the three planes as EGA colours, 200 by 320, and the screen as it was displayed."""
-
-    label: str
-    screen: Pixels
-    visual: Pixels
-    priority: Pixels
-    control: Pixels
-    displayed: Frame
-    lit: bool
 
 
 class Stage:

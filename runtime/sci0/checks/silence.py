@@ -4,10 +4,10 @@ import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 
+from sci0.checks.findings import RULES, Finding
 from sci0.errors import Sci0Error, blame, suggest
 from sci0.files import read_text
 from sci0.formats.game import Game
-from sci0.rooms.checks.findings import RULES, Finding
 
 SETTINGS_FILE = "sci0.toml"
 

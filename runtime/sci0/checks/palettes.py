@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from sci0.arrays import Ints, Mask
+from sci0.checks.findings import Finding, Subject, counted, first_pixel
 from sci0.formats.pic_grammar import PALETTE_SIZE, Op
 from sci0.formats.pic_steps import OP, X
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import DEFAULTS_AT, SOLIDS_AT, TABLES_END, DocumentedRules, SierraRules
 from sci0.graphics.planes import PLANE_NAMES, VISUAL, WHITE
 from sci0.graphics.raster import INKS, PAINTED
-from sci0.rooms.checks.findings import Finding, Subject, counted, first_pixel
 
 _OWN, _CARRIED = 0, 255
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from sci0.arrays import Mask
+from sci0.checks.findings import Finding, Subject, counted
 from sci0.graphics.planes import CONTROL, WHITE
 from sci0.graphics.regions import EIGHT_WAYS, in_runs, regions
 from sci0.kernel.reach import Feet
-from sci0.rooms.checks.findings import Finding, Subject, counted
 
 MAX_BREAK = 8  # rows; anything taller is taken for a doorway
 _MAX_EDGE_BREAK = 4  # artists end walls loosely near the edges

@@ -15,7 +15,8 @@ from sci0.scene.compiler import compile_scene
 from sci0.scene.input import Event, Kind, click_events, key_event
 from sci0.scene.machine import Machine
 from sci0.scene.reader import MAX_SCENE_BYTES, Source
-from sci0.scene.stage import MAX_STEPS, Snapshot, Stage
+from sci0.scene.snapshot import Snapshot
+from sci0.scene.stage import MAX_STEPS, Stage
 from sci0.scene.values import Value
 
 MAX_HOURS = 8

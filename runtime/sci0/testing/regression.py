@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from sci0.arrays import Pixels
+from sci0.engine import Engine
 from sci0.errors import Sci0Error
 from sci0.files import file_name, read_bytes, write_bytes
 from sci0.formats.expected import IMAGES, Expected, digest, read_expected
@@ -15,9 +16,8 @@ from sci0.formats.game import Game
 from sci0.formats.images import Frame, png, save_png
 from sci0.graphics.planes import EGA, HEIGHT, WIDTH
 from sci0.rooms.canvas import comparison
-from sci0.scene.engine import Engine
 from sci0.scene.machine import SceneFailed
-from sci0.scene.stage import Snapshot
+from sci0.scene.snapshot import Snapshot
 
 _DISPLAYED = "displayed"  # a fifth digest, of the red, green and blue that a lit screen shows
 

@@ -1,21 +1,15 @@
-"""Time, chance, strings, and what a scene reports."""
+"""Time, chance and strings."""
 
 import re
 from collections.abc import Sequence
 
 from sci0.errors import Sci0Error
-from sci0.graphics.planes import CONTROL, VISUAL
-from sci0.scene.library.registry import HEAVY, call
-from sci0.scene.objects import SceneObject
-from sci0.scene.stage import Snapshot, Stage
-from sci0.scene.values import Address, Value, Waiting, describe, expect
+from sci0.scene.calls.registry import call
+from sci0.scene.stage import Stage
+from sci0.scene.values import Address, Value, Waiting, expect
 
-MAX_STRING, MAX_LABEL = 32_767, 80
+MAX_STRING = 32_767
 _FIELD = re.compile(r"%(-?0?[0-9]{0,3})(.?)", re.DOTALL)
-
-
-class FailedAssertion(Sci0Error):
-    pass
 
 
 def take_text(stage: Stage, arguments: Sequence[Value], role: str) -> tuple[str, Sequence[Value]]:
@@ -110,31 +104,3 @@ def format_(stage: Stage, pattern: Value, *values: Value) -> str:
     if target:
         target.set(result)
     return result
-
-
-@call("Log", cost=30)
-def log(stage: Stage, *values: Value) -> None:
-    def plain(value: Value) -> int | str:
-        return (
-            value if isinstance(value, int | str) else value.name if isinstance(value, SceneObject) else describe(value)
-        )
-
-    stage.on_log(list(map(plain, values)))
-
-
-@call("Snapshot", cost=HEAVY)
-def snapshot(stage: Stage, label: str) -> None:
-    if not 0 < len(label.encode()) <= MAX_LABEL:
-        raise Sci0Error(f"a snapshot's label has 1 to {MAX_LABEL} letters")
-    graph = stage.kernel.graph
-    visual, priority, control = graph.memory[: CONTROL + 1].copy()
-    displayed = stage.frame()
-    stage.on_snapshot(
-        Snapshot(label, graph.screen[VISUAL].copy(), visual, priority, control, displayed, stage.monitor.lit)
-    )
-
-
-@call("Assert")
-def assert_(stage: Stage, condition: Value, why: str = "") -> None:
-    if condition == 0:
-        raise FailedAssertion(f"assertion failed{': ' + ' '.join(why.split()) if why else ''}")

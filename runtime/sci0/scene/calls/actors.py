@@ -8,10 +8,10 @@ from sci0.graphics.planes import CONTROL, PICTURE_RECT, PICTURE_TOP
 from sci0.kernel.animate import visible_pixels
 from sci0.kernel.reach import Feet, coloured, reachable
 from sci0.kernel.sprite import FIXED_CEL
+from sci0.scene.calls.flow import count_of
+from sci0.scene.calls.registry import DRAWS, HEAVY, call
 from sci0.scene.cast import Actor, Prop, View, game_cycle, redraw
 from sci0.scene.cyclers import OneShot
-from sci0.scene.library.flow import count_of
-from sci0.scene.library.registry import DRAWS, HEAVY, call
 from sci0.scene.player import steer
 from sci0.scene.stage import Stage
 from sci0.scene.values import Waiting

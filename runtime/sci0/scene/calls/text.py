@@ -6,9 +6,9 @@ from sci0.errors import Sci0Error
 from sci0.kernel.display import DisplayOptions, display, draw_status, restore_display
 from sci0.kernel.graph import Underbits
 from sci0.kernel.text import text_size
+from sci0.scene.calls.flow import take_text
+from sci0.scene.calls.registry import DRAWS, call
 from sci0.scene.constants import CONSTANTS
-from sci0.scene.library.flow import take_text
-from sci0.scene.library.registry import DRAWS, call
 from sci0.scene.stage import Stage
 from sci0.scene.values import Address, Null, Value, as_value, describe, expect
 

@@ -6,8 +6,8 @@ from sci0.arrays import Pixels
 from sci0.formats.lighting_files import parse_haz, parse_pal, parse_pcx_image, parse_pcx_palette
 from sci0.graphics.lighting import make_haze_table
 from sci0.graphics.planes import HEIGHT, PICTURE_TOP, WIDTH
-from sci0.scene.library.flow import count_of
-from sci0.scene.library.registry import DRAWS, HEAVY, call
+from sci0.scene.calls.flow import count_of
+from sci0.scene.calls.registry import DRAWS, HEAVY, call
 from sci0.scene.stage import Stage
 
 

@@ -1,8 +1,8 @@
 """Reading the player's input, and standing in for it."""
 
+from sci0.scene.calls.registry import call
 from sci0.scene.cast import Actor
 from sci0.scene.input import KEYS, Event, Kind, click_events, key_event
-from sci0.scene.library.registry import call
 from sci0.scene.stage import Stage
 from sci0.scene.values import Null, Waiting
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from sci0.arrays import Mask, Pixels
+from sci0.checks.findings import Finding, Subject, counted
 from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_steps import COMMAND, OP, X, Y
 from sci0.graphics.drawing import Drawing
@@ -12,7 +13,6 @@ from sci0.graphics.planes import PICTURE_HEIGHT, PICTURE_TOP, PLANE_NAMES, VISUA
 from sci0.graphics.raster import INKS, PAINTED, RIGHT, TOP
 from sci0.graphics.regions import regions
 from sci0.jit import Loop
-from sci0.rooms.checks.findings import Finding, Subject, counted
 
 _SMALL_FLOOD, _LARGE_FLOOD = 100, 1000  # pixels beyond a hole that still show at the end
 _MIN_HOME = 30  # pixels that the fill was meant for

@@ -6,14 +6,14 @@ from contextlib import suppress
 import numpy as np
 
 from sci0.arrays import Ints
+from sci0.checks import fills, lines, palettes, walls
+from sci0.checks.findings import SEVERITIES, Finding, Subject
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game, bundled_game
 from sci0.formats.pic_steps import MalformedPicture
 from sci0.formats.view import View
 from sci0.kernel.reach import Feet
 from sci0.kernel.sprite import Sprite
-from sci0.rooms.checks import fills, lines, palettes, walls
-from sci0.rooms.checks.findings import SEVERITIES, Finding, Subject
 
 MAX_CEL_WIDTH = 255
 

@@ -8,8 +8,8 @@ from sci0.graphics.bands import Bands
 from sci0.graphics.planes import VISUAL_BIT, Rect
 from sci0.kernel.graph import Underbits
 from sci0.kernel.kernel import Kernel
+from sci0.scene.calls.registry import DRAWS, call
 from sci0.scene.constants import CONSTANTS
-from sci0.scene.library.registry import DRAWS, call
 from sci0.scene.stage import Stage
 from sci0.scene.values import Native, Null, Value, Waiting
 

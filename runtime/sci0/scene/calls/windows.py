@@ -4,7 +4,7 @@ from sci0.errors import Sci0Error
 from sci0.graphics.planes import BLACK, WHITE, Rect
 from sci0.kernel.graph import Port
 from sci0.kernel.windows import Window
-from sci0.scene.library.registry import DRAWS, call
+from sci0.scene.calls.registry import DRAWS, call
 from sci0.scene.stage import Stage
 from sci0.scene.values import Null
 

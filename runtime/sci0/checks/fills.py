@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from sci0.checks.findings import Finding, Subject
+from sci0.checks.leaks import LeakFinder
 from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_steps import COMMAND, OP
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.planes import PICTURE_RECT, PLANE_NAMES, VISUAL
 from sci0.graphics.raster import DEPTH, FILL_STACK, INKS, PAINTED
-from sci0.rooms.checks.findings import Finding, Subject
-from sci0.rooms.checks.leaks import LeakFinder
 from sci0.rooms.history import traced
 
 STACK_WARNING = 600

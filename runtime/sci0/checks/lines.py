@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from sci0.checks.findings import Finding, Subject
 from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_steps import COMMAND, OP, X, Y
 from sci0.graphics.planes import PICTURE_HEIGHT, PICTURE_TOP, WIDTH
 from sci0.graphics.raster import INKS, LINES
-from sci0.rooms.checks.findings import Finding, Subject
 
 
 def off_picture(subject: Subject) -> Iterator[Finding]:

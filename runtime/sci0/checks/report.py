@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from html import escape
 
+from sci0.checks.findings import SEVERITIES, Finding, counted
 from sci0.errors import Sci0Error
 from sci0.formats.game import ASSETS, Game
 from sci0.formats.images import Frame, png
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import SierraRules
 from sci0.graphics.planes import EGA, PICTURE_HEIGHT, PLANE_NAMES, WIDTH
-from sci0.rooms.checks.findings import SEVERITIES, Finding, counted
 
 
 def summary(findings: list[Finding]) -> str:

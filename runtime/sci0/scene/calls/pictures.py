@@ -2,9 +2,9 @@
 
 from sci0.errors import Sci0Error
 from sci0.kernel.sprite import cel_rect
+from sci0.scene.calls.flow import count_of
+from sci0.scene.calls.registry import DRAWS, HEAVY, call
 from sci0.scene.cast import View
-from sci0.scene.library.flow import count_of
-from sci0.scene.library.registry import DRAWS, HEAVY, call
 from sci0.scene.stage import Stage
 from sci0.scene.values import Waiting
 

@@ -1,0 +1,18 @@
+"""The calls that scenes can make, one module a topic."""
+
+from sci0.scene.calls import actors, dialogs, flow, graph, lighting, pictures, player, reports, text, windows
+from sci0.scene.calls.registry import LIBRARY
+
+__all__ = [
+    "LIBRARY",
+    "actors",
+    "dialogs",
+    "flow",
+    "graph",
+    "lighting",
+    "pictures",
+    "player",
+    "reports",
+    "text",
+    "windows",
+]
