@@ -1,0 +1,87 @@
+"""Said specs, as a script's bytes, as tokens, and in words: `look/door[<red]>`.
+
+A token is a word's group, or an operator's byte times 256.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from enum import IntEnum
+
+from construct import Byte, Const, ExprValidator, FocusedSeq, GreedyRange, Int16ub, Select
+
+from sci0.errors import Sci0Error, suggest
+from sci0.formats.grammar import adapt, parse
+from sci0.formats.vocab import Word
+
+ANY_WORD, NO_WORD, ANY_NUMBER = 0xFFF, 0xFFE, 0xFFD  # the groups of `*`, of `!*` and of a number that is no word
+FIRST_OPERATOR = 0x8000
+END = b"\xff"
+
+
+class Operator(IntEnum):
+    OR = 0xF000
+    AND = 0xF100  # which the interpreter refuses
+    SLASH = 0xF200
+    OPEN = 0xF300
+    CLOSE = 0xF400
+    OPEN_OPTIONAL = 0xF500
+    CLOSE_OPTIONAL = 0xF600
+    HASH = 0xF700  # likewise
+    MODIFIER = 0xF800
+    NO_CLAIM = 0xF900
+
+
+SIGNS: dict[int, str] = dict(zip(Operator, ",&/()[]#<>", strict=True))
+_OPERATORS = {sign: operator for operator, sign in SIGNS.items()}
+_SIGN = re.escape("".join(_OPERATORS))
+_PIECE = re.compile(rf"[{_SIGN}]|[^\s{_SIGN}]+")
+
+_OPERATOR = adapt(
+    ExprValidator(Byte, lambda byte, _: FIRST_OPERATOR >> 8 <= byte < END[0]),
+    lambda byte: byte << 8,
+    lambda token: token >> 8,
+)
+_GROUP = ExprValidator(Int16ub, lambda group, _: group < FIRST_OPERATOR)
+SPEC = FocusedSeq("tokens", "tokens" / GreedyRange(Select(_GROUP, _OPERATOR)), Const(END))
+SPEC_EXTENT = re.compile(rb"(?:[\x00-\x7f].|[\x80-\xfe])*\xff", re.DOTALL)  # to cut one out of a script, quickly
+
+
+def parse_spec(data: bytes) -> tuple[int, ...]:
+    """The tokens of the spec that `data` begins with, whether or not they make sense."""
+    return tuple(parse(SPEC, data, "Said spec"))
+
+
+def build_spec(tokens: Iterable[int]) -> bytes:
+    return SPEC.build(list(tokens))
+
+
+def group_names(words: Iterable[Word]) -> dict[int, str]:
+    """A word to stand for each group: its first, passing over abbreviations such as `x` for `examine`."""
+    names = {ANY_WORD: "*", NO_WORD: "!*"}
+    for word in sorted(words, key=lambda word: len(word.text) < 3):
+        names.setdefault(word.group, word.text)
+    return names
+
+
+def spec_text(tokens: Iterable[int], names: Mapping[int, str]) -> str:
+    """A spec in words. A token that has no name is shown as its number in braces."""
+    text = ""
+    for token in tokens:
+        if token not in SIGNS and text and text[-1] not in _OPERATORS:
+            text += " "
+        text += SIGNS.get(token) or names.get(token) or f"{{{token}}}"
+    return text
+
+
+def spec_tokens(text: str, groups: Mapping[str, int]) -> tuple[int, ...]:
+    """The tokens of a spec in words. `groups` gives the group of each word of the vocabulary."""
+    known = {"*": ANY_WORD, "!*": NO_WORD, **groups, **_OPERATORS}
+    return tuple(_token(piece, known) for piece in _PIECE.findall(text.lower()))
+
+
+def _token(piece: str, known: Mapping[str, int]) -> int:
+    if piece in known:
+        return known[piece]
+    if (number := re.fullmatch(r"\{([0-9]{1,5})\}", piece)) and int(number[1]) < FIRST_OPERATOR:
+        return int(number[1])
+    raise Sci0Error(f"the vocabulary has no word {piece!r}{suggest(piece, known)}")

@@ -1,0 +1,197 @@
+"""Vocabularies: the text parser's words, suffixes and grammar, and the tables that scripts are compiled against."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from enum import IntEnum, IntFlag
+from itertools import takewhile
+from string import ascii_lowercase
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from construct import (
+    Array,
+    Byte,
+    Check,
+    GreedyBytes,
+    GreedyRange,
+    Int16ub,
+    Int16ul,
+    Int24ub,
+    Padded,
+    Padding,
+    Prefixed,
+    Rebuild,
+    RepeatUntil,
+    Sequence,
+    Struct,
+    len_,
+    this,
+)
+
+from sci0.formats.grammar import STRING, Grammar, OffsetTable, adapt, parse, to_cp437
+
+T = TypeVar("T")
+
+
+class Vocab(IntEnum):
+    """The resource numbers."""
+
+    WORDS = 0
+    GRAMMAR = 900
+    SUFFIXES = 901
+    OFFSETS = 994
+    CLASSES = 996
+    SELECTORS = 997
+    OPCODES = 998
+    KERNEL_NAMES = 999
+
+
+class WordClass(IntFlag):
+    NUMBER = 0x001
+    PUNCTUATION = 0x002
+    CONJUNCTION = 0x004
+    ASSOCIATION = 0x008
+    PREPOSITION = 0x010
+    ARTICLE = 0x020
+    ADJECTIVE = 0x040
+    PRONOUN = 0x080
+    NOUN = 0x100
+    INDICATIVE_VERB = 0x200
+    ADVERB = 0x400
+    IMPERATIVE_VERB = 0x800
+
+
+class Word(NamedTuple):
+    text: str
+    classes: int  # of WordClass
+    group: int  # which its synonyms share; all that a Said spec knows of it
+
+
+class Suffix(NamedTuple):
+    """A word that fits `pattern` (`*ies`) is of `classes`, if the word `root` (`*y`) is of one of `root_classes`."""
+
+    pattern: str
+    classes: int
+    root: str
+    root_classes: int
+
+
+class Rule(NamedTuple):
+    """One way to make the phrase `symbol`, from up to four parts. Each is a role and the symbol that fills it."""
+
+    symbol: int
+    parts: tuple[tuple[int, int], ...]
+
+
+class Opcode(NamedTuple):
+    kind: int
+    name: str
+
+
+@dataclass(frozen=True)
+class Table(Generic[T]):
+    """What each grammar here parses to and builds from, but for the words and the offsets, which are plain lists."""
+
+    entries: list[T]
+    trailer: bytes = b""  # the end mark, and whatever padding the tool that wrote it left
+
+
+def _record(kind: Callable[..., Any], *fields: Grammar) -> Grammar:
+    return adapt(Sequence(*fields), lambda values: kind(*values), list)
+
+
+def _table(*fields: Grammar) -> Grammar:
+    return adapt(
+        Struct(*fields, "trailer" / GreedyBytes),
+        lambda table: Table(list(table.entries), table.trailer),
+        lambda table: dict(vars(table)),
+    )
+
+
+def _names(entry: Grammar, uncounted: int = 0) -> Grammar:
+    return _table(
+        "count" / Rebuild(Int16ul, len_(this.entries) - uncounted),
+        "entries" / OffsetTable(lambda table: table.count + uncounted, entry),
+    )
+
+
+LAST_LETTER = 0x80
+_LETTERS = adapt(
+    RepeatUntil(lambda letter, *_: letter >= LAST_LETTER, Byte),
+    lambda letters: bytes([*letters[:-1], letters[-1] - LAST_LETTER]).decode("ascii"),
+    lambda text: [*text[:-1].encode("ascii"), ord(text[-1]) + LAST_LETTER],
+)
+# How many letters it shares with the word before, its other letters, then twelve bits each of classes and group.
+_PACKED_WORD = Sequence(Byte, _LETTERS, Int24ub)
+_LETTER_INDEX = Array(len(ascii_lowercase), Int16ul)  # where each letter's first word lies, or 0
+
+
+def _unpack_words(packed: Iterable[tuple[int, str, int]]) -> list[Word]:
+    words, text = [], ""
+    for shared, letters, meaning in packed:
+        text = text[:shared] + letters
+        words.append(Word(text, *divmod(meaning, 0x1000)))
+    return words
+
+
+def _pack_words(words: Iterable[Word]) -> tuple[list[int], list[tuple[int, str, int]]]:
+    packed, starts, previous, at = [], dict[str, int](), "", _LETTER_INDEX.sizeof()
+    for text, classes, group in words:
+        shared = max(count for count in range(len(text)) if previous.startswith(text[:count]))
+        packed.append((shared, text[shared:], classes << 12 | group))
+        starts.setdefault(text[0], at)
+        previous, at = text, at + len(_PACKED_WORD.build(list(packed[-1])))
+    return [starts.get(letter, 0) for letter in ascii_lowercase], packed
+
+
+_TEXT = adapt(GreedyBytes, lambda raw: raw.decode("cp437"), to_cp437)
+_SUFFIX = _record(Suffix, STRING, Int16ub, STRING, Int16ub)
+_RULE = adapt(
+    Padded(20, Struct("symbol" / Int16ul, Check(this.symbol != 0), "parts" / Array(4, Array(2, Int16ul)))),
+    lambda rule: Rule(rule.symbol, tuple(takewhile(lambda part: part[0], map(tuple, rule.parts)))),
+    lambda rule: {"symbol": rule.symbol, "parts": [*rule.parts, *[(0, 0)] * (4 - len(rule.parts))]},
+)
+_CLASS = adapt(Sequence(Padding(2), Int16ul), lambda entry: entry[1], lambda script: [None, script])
+
+WORDS = adapt(Sequence(_LETTER_INDEX, GreedyRange(_PACKED_WORD)), lambda parts: _unpack_words(parts[1]), _pack_words)
+GRAMMAR = _table("entries" / GreedyRange(_RULE))
+SUFFIXES = _table("entries" / GreedyRange(_SUFFIX))
+OFFSETS = GreedyRange(Int16ul)
+CLASSES = _table("entries" / GreedyRange(_CLASS))
+SELECTORS = _names(Prefixed(Int16ul, _TEXT), uncounted=1)
+OPCODES = _names(Prefixed(Int16ul, _record(Opcode, Int16ul, _TEXT)))
+KERNEL_NAMES = _names(Prefixed(Int16ul, _TEXT))
+
+
+def parse_words(data: bytes) -> list[Word]:
+    return list(parse(WORDS, data, "word list"))
+
+
+def parse_grammar(data: bytes) -> list[Rule]:
+    """The rules in the order that they are tried. The first says what a sentence is."""
+    return list(parse(GRAMMAR, data, "grammar").entries)
+
+
+def parse_suffixes(data: bytes) -> list[Suffix]:
+    return list(takewhile(lambda suffix: suffix.pattern, parse(SUFFIXES, data, "suffix list").entries))
+
+
+def parse_offsets(data: bytes) -> list[int]:
+    """Where the interpreter finds the properties that it reads without a selector, in words from an object's start."""
+    return list(parse(OFFSETS, data, "offset table"))
+
+
+def parse_classes(data: bytes) -> list[int]:
+    """The script that holds each class, by species."""
+    return list(parse(CLASSES, data, "class table").entries)
+
+
+def parse_selectors(data: bytes) -> list[str]:
+    return list(parse(SELECTORS, data, "selector table").entries)
+
+
+def parse_opcodes(data: bytes) -> list[Opcode]:
+    return list(parse(OPCODES, data, "opcode table").entries)
+
+
+def parse_kernel_names(data: bytes) -> list[str]:
+    return list(parse(KERNEL_NAMES, data, "kernel table").entries)
