@@ -1,0 +1,104 @@
+"""The instruction set. An instruction's first byte is twice its opcode, plus one if its operands are short."""
+
+import struct
+from enum import IntEnum
+from itertools import product
+from typing import NamedTuple
+
+from sci0.errors import Sci0Error
+
+# An operand is s (signed) or u (unsigned), a word or in the short form a byte; or b, which is always a byte.
+# Offsets count from the end of the instruction. A last b is the size in bytes of what was pushed for the call.
+_PLAIN = [
+    *[(name, "") for name in ("bnot", "add", "sub", "mul", "div", "mod", "shr", "shl", "xor", "and", "or", "neg")],
+    *[(name, "") for name in ("not", "eq?", "ne?", "gt?", "ge?", "lt?", "le?", "ugt?", "uge?", "ult?", "ule?")],
+    ("bt", "s"),  # offset
+    ("bnt", "s"),
+    ("jmp", "s"),
+    ("ldi", "s"),
+    ("push", ""),
+    ("pushi", "s"),
+    ("toss", ""),
+    ("dup", ""),
+    ("link", "u"),  # how many temporaries
+    ("call", "sb"),  # offset
+    ("callk", "ub"),  # kernel call
+    ("callb", "ub"),  # export of script 0
+    ("calle", "uub"),  # script, export
+    ("ret", ""),
+    ("send", "b"),
+    ("bad38", ""),
+    ("bad39", ""),
+    ("class", "u"),  # species
+    ("bad41", ""),
+    ("self", "b"),
+    ("super", "ub"),  # species
+    ("&rest", "b"),  # the first parameter to pass on
+    ("lea", "uu"),  # the bits of a variable instruction's first byte that give its Scope and indexing; variable
+    ("selfID", ""),
+    ("bad47", ""),
+    ("pprev", ""),
+    *[(name, "u") for name in ("pToa", "aTop", "pTos", "sTop")],  # twice the property's index
+    *[(name, "u") for name in ("ipToa", "dpToa", "ipTos", "dpTos")],
+    ("lofsa", "s"),  # offset
+    ("lofss", "s"),
+    *[(name, "") for name in ("push0", "push1", "push2", "pushSelf", "bad63")],
+]
+# Load, store, increment or decrement; through the accumulator or the stack; the Scope; indexed by the accumulator.
+_VARIABLE = [
+    (action + through + scope + indexed, "u")
+    for action, indexed, through, scope in product("ls+-", ("", "i"), "as", "gltp")
+]
+
+
+class Scope(IntEnum):
+    GLOBAL = 0
+    LOCAL = 1
+    TEMPORARY = 2
+    PARAMETER = 3
+
+
+class Opcode(NamedTuple):
+    number: int
+    name: str  # Sierra's
+    operands: str
+
+    @property
+    def valid(self) -> bool:
+        return not self.name.startswith("bad")
+
+
+OPCODES = [Opcode(number, *entry) for number, entry in enumerate(_PLAIN + _VARIABLE)]
+BY_NAME = {opcode.name: opcode for opcode in OPCODES}
+
+
+class Instruction(NamedTuple):
+    opcode: Opcode
+    operands: tuple[int, ...]
+    end: int  # where the next one starts
+
+
+_WIDTHS = str.maketrans("sub", "hHB"), str.maketrans("sub", "bBB")
+_LAYOUTS = [struct.Struct("<" + opcode.operands.translate(widths)) for opcode in OPCODES for widths in _WIDTHS]
+
+
+def decode(code: bytes | bytearray | memoryview, at: int) -> Instruction:
+    try:
+        first = code[at]
+        layout = _LAYOUTS[first]
+        return Instruction(OPCODES[first >> 1], layout.unpack_from(code, at + 1), at + 1 + layout.size)
+    except (IndexError, struct.error):
+        raise Sci0Error(f"the instruction at byte {at} runs past the end of the code") from None
+
+
+def encode(name: str, *operands: int, wide: bool = False) -> bytes:
+    """The short form where the operands fit it, unless `wide`."""
+    opcode = BY_NAME[name]
+    has_short_form = "s" in opcode.operands or "u" in opcode.operands
+    for short in (1, 0) if has_short_form and not wide else (0,):
+        first = 2 * opcode.number + short
+        try:
+            return bytes([first]) + _LAYOUTS[first].pack(*operands)
+        except struct.error:
+            continue
+    raise Sci0Error(f"{name} cannot take the operands {list(operands)}")

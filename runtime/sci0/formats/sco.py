@@ -1,0 +1,92 @@
+"""SCI Companion's `.sco` files: the names that a script's source gave to its exports, classes and variables."""
+
+import io
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from construct import Array, Bytes, Const, Int16ul, Pointer, Prefixed, Rebuild, Sequence, Struct, len_, this
+
+from sci0.formats.grammar import STRING, Grammar, adapt, fields, parse
+
+SCI0_VERSION = b"\1\0\0\0\0"  # major, minor, build, 0 for SCI0, padding
+
+
+@dataclass(frozen=True)
+class ClassNames:
+    name: str
+    species: int
+    superclass: int
+    properties: list[tuple[int, int]]  # selector and value, without the four that every object begins with
+    methods: list[int]  # selectors
+
+
+@dataclass(frozen=True)
+class ScriptNames:
+    number: int
+    exports: list[tuple[int, str]]  # number and name
+    classes: list[ClassNames]
+    variables: list[str]  # an array's later elements have empty names
+    version: bytes = SCI0_VERSION
+
+
+def _pair(first: Grammar, second: Grammar) -> Grammar:
+    return adapt(Sequence(first, second), tuple, list)
+
+
+def _list(count: Any, item: Grammar) -> Grammar:
+    return adapt(Array(count, item), list, list)
+
+
+class _Section(Grammar):
+    """The count and the offset of items that lie after the header. An empty section's offset is 0."""
+
+    def __init__(self, item: Grammar) -> None:
+        super().__init__()
+        self.item = item
+
+    def _parse(self, stream: Any, context: Any, path: str) -> Any:
+        count, offset = _SECTION.parse_stream(stream)
+        return Pointer(offset, _list(count, self.item)).parse_stream(stream)
+
+    def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:
+        entry = stream.tell()
+        offset = stream.seek(max(stream.seek(0, io.SEEK_END), _HEADER_BYTES))
+        _list(len(obj), self.item).build_stream(obj, stream)
+        stream.seek(entry)
+        _SECTION.build_stream([len(obj), offset if obj else 0], stream)
+        return obj
+
+
+_SECTION = Sequence(Int16ul, Int16ul)
+_HEADER_BYTES = 22
+NAME = Prefixed(Int16ul, STRING)
+CLASS = adapt(
+    Struct(
+        "name" / NAME,
+        "_properties" / Rebuild(Int16ul, len_(this.properties)),
+        "_methods" / Rebuild(Int16ul, len_(this.methods)),
+        "species" / Int16ul,
+        "superclass" / Int16ul,
+        "properties" / _list(this._properties, _pair(Int16ul, Int16ul)),
+        "methods" / _list(this._methods, Int16ul),
+    ),
+    lambda names: ClassNames(**fields(names)),
+    asdict,
+)
+SCO = adapt(
+    Struct(
+        Const(b"SCO"),
+        "version" / Bytes(len(SCI0_VERSION)),
+        "number" / Int16ul,
+        "exports" / _Section(_pair(Int16ul, NAME)),
+        "classes" / _Section(CLASS),
+        "variables" / _Section(NAME),
+    ),
+    lambda names: ScriptNames(**fields(names)),
+    vars,
+)
+
+
+def parse_sco(data: bytes) -> ScriptNames:
+    names: ScriptNames = parse(SCO, data, ".sco file")
+    return names

@@ -1,0 +1,221 @@
+"""Compiled scripts: a row of blocks. Every offset counts from the start of the resource, unless it says otherwise."""
+
+import re
+import struct
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from construct import (
+    Bytes,
+    Const,
+    Error,
+    GreedyBytes,
+    Int16ul,
+    Padding,
+    Prefixed,
+    Rebuild,
+    RepeatUntil,
+    Struct,
+    Switch,
+    Tell,
+    len_,
+    this,
+)
+
+from sci0.errors import Sci0Error
+from sci0.formats.grammar import Grammar, adapt, fields, parse
+
+Words = tuple[int, ...]
+
+BLOCK_HEADER = 4  # its type and its size
+OBJECT_HEADER = 8  # the magic word, room for the address of the locals, where the methods lie, how many properties
+OBJECT_MAGIC = 0x1234
+SPECIES, SUPERCLASS, INFO, NAME = range(4)  # the properties that every object begins with
+IS_CLASS = 0x8000  # in INFO
+_SAID_SPEC = re.compile(rb"(?:[\x00-\xef].|[\xf0-\xfe])*+\xff", re.DOTALL)  # word groups and operators, then an end
+
+
+@dataclass(frozen=True)
+class Block:
+    offset: int = field(default=0, kw_only=True, compare=False)  # of its header; building ignores it
+
+    @property
+    def start(self) -> int:
+        """The offset of what it holds."""
+        return self.offset + BLOCK_HEADER
+
+
+@dataclass(frozen=True)
+class Object(Block):
+    values: Words  # of its properties. An instance's species and superclass are both the number of its class
+    method_selectors: Words = ()
+    method_offsets: Words = ()
+
+    @property
+    def address(self) -> int:
+        """The offset of its first property, which is what scripts know it by."""
+        return self.start + OBJECT_HEADER
+
+    @property
+    def methods(self) -> dict[int, int]:
+        """The offset of each selector's code. The interpreter finds the first of two alike."""
+        return dict(zip(self.method_selectors[::-1], self.method_offsets[::-1], strict=True))
+
+
+@dataclass(frozen=True)
+class Class(Object):
+    selectors: Words = ()  # of its properties
+
+
+@dataclass(frozen=True)
+class Code(Block):
+    code: bytes
+
+
+@dataclass(frozen=True)
+class Synonyms(Block):
+    words: Words
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        """Each word group with the one that replaces it. An odd last word marks the end."""
+        return list(zip(self.words[::2], self.words[1::2], strict=False))
+
+
+@dataclass(frozen=True)
+class SaidSpecs(Block):
+    data: bytes
+
+    @property
+    def specs(self) -> dict[int, bytes]:
+        """Each spec with its end mark, by offset."""
+        specs, at = {}, 0
+        while spec := _SAID_SPEC.match(self.data, at):
+            specs[self.start + at], at = spec[0], spec.end()
+        return specs
+
+
+@dataclass(frozen=True)
+class Strings(Block):
+    data: bytes
+
+    @property
+    def texts(self) -> dict[int, bytes]:
+        """Each string without its zero, by offset."""
+        return {self.start + text.start(): text[1] for text in re.finditer(rb"([^\0]*+)\0", self.data + b"\0")}
+
+
+@dataclass(frozen=True)
+class Exports(Block):
+    offsets: Words  # of procedures and objects; 0 for a number that is not used
+
+
+@dataclass(frozen=True)
+class Relocations(Block):
+    offsets: Words  # of the words that hold an offset, which loading turns into an address
+
+
+@dataclass(frozen=True)
+class PreloadText(Block):
+    """Asks for the text resource of the same number to be loaded with the script."""
+
+    data: bytes = b""
+
+
+@dataclass(frozen=True)
+class Locals(Block):
+    values: Words
+
+
+B = TypeVar("B", bound=Block)
+
+
+@dataclass(frozen=True)
+class Script:
+    blocks: list[Block]
+
+    def all(self, kind: type[B]) -> list[B]:
+        """The blocks of one kind, in order. Classes count as objects."""
+        return [block for block in self.blocks if isinstance(block, kind)]
+
+
+def _words(raw: Grammar) -> Grammar:
+    return adapt(
+        raw,
+        lambda data: struct.unpack_from(f"<{len(data) // 2}H", data),
+        lambda words: struct.pack(f"<{len(words)}H", *words),
+    )
+
+
+def _object(*selectors: Grammar) -> Grammar:
+    return Struct(
+        Const(OBJECT_MAGIC, Int16ul),
+        Padding(2),
+        "_methods_at" / Rebuild(Int16ul, len_(this.values) * (4 if selectors else 2) + 2),
+        "_count" / Rebuild(Int16ul, len_(this.values)),
+        "values" / _words(Bytes(this._count * 2)),
+        *selectors,
+        "_methods" / Rebuild(Int16ul, len_(this.method_selectors)),
+        "method_selectors" / _words(Bytes(this._methods * 2)),
+        Padding(2),  # room for the address of the superclass's methods
+        "method_offsets" / _words(Bytes(this._methods * 2)),
+    )
+
+
+_OFFSETS = Struct("_count" / Rebuild(Int16ul, len_(this.offsets)), "offsets" / _words(Bytes(this._count * 2)))
+_BODIES: dict[int, tuple[type[Block], Grammar]] = {
+    1: (Object, _object()),
+    2: (Code, Struct("code" / GreedyBytes)),
+    3: (Synonyms, Struct("words" / _words(GreedyBytes))),
+    4: (SaidSpecs, Struct("data" / GreedyBytes)),
+    5: (Strings, Struct("data" / GreedyBytes)),
+    6: (Class, _object("selectors" / _words(Bytes(this._count * 2)))),
+    7: (Exports, _OFFSETS),
+    8: (Relocations, _OFFSETS),
+    9: (PreloadText, Struct("data" / GreedyBytes)),
+    10: (Locals, Struct("values" / _words(GreedyBytes))),
+}
+_TYPES = {kind: number for number, (kind, _) in _BODIES.items()}
+_END = 0
+_SIZE = adapt(Int16ul, lambda size: size - BLOCK_HEADER, lambda size: size + BLOCK_HEADER)
+_SIZED_BODIES = {number: Prefixed(_SIZE, body) for number, (_, body) in _BODIES.items()}
+
+
+def _typed(block: Any) -> Block | None:
+    return None if block.type == _END else _BODIES[block.type][0](**fields(block.body), offset=block.offset)
+
+
+BLOCK = adapt(
+    Struct("offset" / Tell, "type" / Int16ul, "body" / Switch(this.type, {_END: Padding(0), **_SIZED_BODIES}, Error)),
+    _typed,
+    lambda block: {"type": _TYPES[type(block)], "body": vars(block)} if block else {"type": _END, "body": None},
+)
+SCRIPT = adapt(
+    RepeatUntil(lambda block, *_: block is None, BLOCK),
+    lambda blocks: Script(blocks[:-1]),
+    lambda script: [*script.blocks, None],
+)
+
+
+def parse_script(data: bytes) -> Script:
+    script: Script = parse(SCRIPT, data, "script")
+    if any(len(block.values) <= INFO for block in script.all(Object)):
+        raise Sci0Error("damaged script: an object lacks its species, superclass and -info-")
+    return script
+
+
+def is_early(data: bytes) -> bool:
+    """Whether this is a script for early SCI0, which puts the number of locals before the blocks."""
+    return not _is_all_blocks(data) and _is_all_blocks(data[2:])
+
+
+def _is_all_blocks(data: bytes) -> bool:
+    try:
+        return len(build_script(parse_script(data).blocks)) == len(data)
+    except Sci0Error:
+        return False
+
+
+def build_script(blocks: Iterable[Block]) -> bytes:
+    return SCRIPT.build(Script(list(blocks)))
