@@ -97,6 +97,14 @@ def test_a_modal_dialog_takes_keys_typing_and_the_mouse(launch, screen, tmp_path
         assert until(lambda: "ended" in window.title())
 
 
+def test_the_keypad_gives_arrows_or_with_num_lock_digits(launch, tmp_path):
+    (tmp_path / "a.scene").write_text("(DrawPic 1 100) (Animate) (repeat (Log (WaitKey)))")
+    with launch("play", "a.scene", "--game", DEMO) as window:
+        for key, code in [("KP_Left", 0x4B00), ("KP_Prior", 0x4900), ("KP_4", ord("4")), ("a", ord("a"))]:
+            window.keys(key)
+            assert window.line() == str(code)
+
+
 def test_planes_pause_step_screenshot_help_and_resizing(launch, screen, tmp_path):
     save_picture(tmp_path, 1, "colour 4", "priority 2", "fill 0,0")
     (tmp_path / "a.scene").write_text(

@@ -46,6 +46,18 @@ _KEY_NAMES = {
     pygame.K_PAGEDOWN: "pagedown",
     **{pygame.K_F1 + index: f"f{index + 1}" for index in range(12)},
 }
+# With Num Lock on, these type digits.
+_KEYPAD_NAMES = {
+    pygame.K_KP_1: "end",
+    pygame.K_KP_2: "down",
+    pygame.K_KP_3: "pagedown",
+    pygame.K_KP_4: "left",
+    pygame.K_KP_6: "right",
+    pygame.K_KP_7: "home",
+    pygame.K_KP_8: "up",
+    pygame.K_KP_9: "pageup",
+    pygame.K_KP_PERIOD: "delete",
+}
 _REPEATING = {"backspace", "delete", "f6"}  # a held arrow must not, since a second press stops the walk
 
 
@@ -78,6 +90,7 @@ def run(app: App, options: WindowOptions) -> None:
 
 def _open_display(app: App) -> None:
     os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())  # else Wayland complains, even where unused
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # else Windows stretches and blurs the dithers
     try:
         pygame.display.init()
         unseen = pygame.display.get_driver() in ("offscreen", "dummy") and "SDL_VIDEODRIVER" not in os.environ
@@ -93,6 +106,7 @@ class _Window:
         self.helping = False
         self.shown: object = None  # the version on the screen
         self.held: set[int] = set()
+        self.steering = False  # the last key was one of the keypad's arrows
         desktop = pygame.display.get_desktop_sizes()[0]
         room = (
             [side * options.scale for side in app.size]
@@ -174,7 +188,7 @@ class _Window:
                 self._key_down(event)
             case pygame.KEYUP:
                 self.held.discard(event.key)
-            case pygame.TEXTINPUT:
+            case pygame.TEXTINPUT if not self.steering:  # a Mac, having no Num Lock, sends the digit as well
                 for letter in event.text:
                     self._press(letter)
             case pygame.MOUSEMOTION:
@@ -189,7 +203,8 @@ class _Window:
                 self.shown = None
 
     def _key_down(self, event: pygame.event.Event) -> None:
-        name, repeated = _KEY_NAMES.get(event.key), event.key in self.held
+        self.steering = event.key in _KEYPAD_NAMES and not event.mod & pygame.KMOD_NUM
+        name, repeated = (_KEYPAD_NAMES if self.steering else _KEY_NAMES).get(event.key), event.key in self.held
         self.held.add(event.key)
         if event.key == pygame.K_q and event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
             self.app.closed = True
