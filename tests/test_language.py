@@ -25,6 +25,14 @@ from tests.support import PROBE, ROOM, logged, play
         ("(= t 1) (procedure (P a b &tmp t) (= t 5) (Log a b t)) (P 3) (Log t)", [3, 0, 5, 1]),
         ('(Log (Format "%d|%3d|%-3d|%03d|%u|%x|%c|%s|%%" -1 2 3 4 -1 255 65 "s"))', ["-1|  2|3  |004|65535|ff|A|s|%"]),
         ('(Format @line "n=%d" 4) (Log line {braces})', ["n=4", "braces"]),
+        ("(Log {a__b  \t\n c\\_d} {\\41\\82\\0a})", ["a  b c_d", "Aé\n"]),
+        (r"(Log {\q\4z\n\}\\})", ["\\q\\4z\n}\\"]),
+        (r'(Log "a_b  \41\q")', ["a_b  41q"]),
+        ("(Log `#1 `#0 `^c `^C `@a `@Z `# `^ `[)", [0x3B00, 0x4400, 3, 3, 0x1E00, 0x2C00, 35, 94, 91]),
+        ("(Log ignAct KEY_F1 KEY_a KEY_A KEY_ALT_m KEY_NUMPAD7)", [0x4000, 0x3B00, 97, 65, 0x3200, 0x4700]),
+        ("(Log evSAID rsFONT sndFADE UPLEFT smMENU_ENABLE evPEEK)", [128, 0x87, 10, 8, 112, -32768]),
+        ("(Log notUpd KEY_PAGEUP KEY_PAGEDOWN)", [4, 0x4900, 0x5100]),
+        ("(procedure (Said a) a) (= Script 2) (Log (Said Script))", [2]),
         ('(Log "one\n      two")', ["one two"]),
         (ROOM + "(Wait 30) (Cycles 2) (Log (GetTime)) (= speed 1) (Cycles 2) (Log (GetTime))", [42, 44]),
         ("(Log nwTITLE wTitled clRED vRED ctlWHITE cWHITE dpOPEN_LEFT WIPERIGHT)", [4, 4, 12, 4, -32768, -32768, 3, 3]),
@@ -71,6 +79,18 @@ def test_a_count_may_exceed_16_bits():
         ("(instance a of View) (a setMotion: 0)", "a is a View, which has no setmotion:"),
         ("(instance a of Actor (properties vieu 1))", "Actor has no property vieu; did you mean view?"),
         ('(Print "a" #titel "b")', "did you mean title?"),
+        ("(Log `#11)", "1:6: `#11 is no key"),
+        ("(Log 1]", "1:7: unexpected ]"),
+        ("(if (Said 'look/door') 1)", "1:11: '...' is a Said spec, a part of Sierra's language that scenes lack"),
+        ("(Said)", "Said is part of Sierra's language that scenes lack"),
+        ("(local [line 40])", "1:8: arrays are part of Sierra's language that scenes lack"),
+        ("(procedure (P &tmp [line 40]))", "arrays are part of"),
+        ("(class Door of Prop (properties) (method (init)))", "1:2: class is part of Sierra's language"),
+        ("(instance s of Script)", "1:16: Script is part of Sierra's language"),
+        ("(instance a of Actor) (a setScript: 0)", "setScript is part of Sierra's language"),
+        ("(instance a of Actor) (a setMotion: Follow a)", "scenes lack; their one motion is MoveTo"),
+        ("(script# 1) (include game.sh)", "script# is part of Sierra's language"),
+        ("(Print 'a')", "straight double quotes"),
         ('(Print "a" #at 1)', "too few arguments; write (#at x y)"),
         ("(DrawPic)", "write (DrawPic number [style] [clear] [palette])"),
         ('(DrawPic "one")', "DrawPic's number must be a number, not 'one'"),
@@ -106,6 +126,12 @@ def test_errors(scene, message):
     with pytest.raises(Sci0Error) as caught:
         play(scene)
     assert message in str(caught.value)
+
+
+@pytest.mark.parametrize("name", ["Fellow", "door2", "gEgo", "Round"])
+def test_only_a_near_miss_is_offered(name):
+    with pytest.raises(Sci0Error, match=f"unknown name {name}$"):
+        play(f"(Log {name})")
 
 
 def test_an_error_shows_its_line():

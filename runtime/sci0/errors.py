@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+_LETTERS_PER_SLIP = 7  # a name may be one letter off, and one more for each so many
+
 
 class Sci0Error(Exception):
     """Bad input. The message is one line that names the file and the place."""
@@ -34,13 +36,15 @@ class blame:
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
-    """A "did you mean" clause for the known name nearest to `name`, or nothing."""
-    from difflib import get_close_matches
+    """A "did you mean" clause for a known name that is a slip of the finger from `name`, or nothing."""
+    from difflib import SequenceMatcher, get_close_matches
 
+    typed = name.lower()[:64]
     spellings: dict[str, list[str]] = {}
     for candidate in known:
         spellings.setdefault(candidate.lower(), []).append(candidate)
-    close = get_close_matches(name.lower()[:64], spellings, n=1)
-    if not close:
-        return ""
-    return f"; did you mean {get_close_matches(name[:64], spellings[close[0]], n=1, cutoff=0)[0]}?"
+    for close in get_close_matches(typed, spellings):
+        shared = sum(block.size for block in SequenceMatcher(None, close, typed).get_matching_blocks())
+        if max(len(close), len(typed)) - shared <= 1 + len(typed) // _LETTERS_PER_SLIP:
+            return f"; did you mean {get_close_matches(name[:64], spellings[close], n=1, cutoff=0)[0]}?"
+    return ""

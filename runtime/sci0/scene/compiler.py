@@ -12,6 +12,7 @@ from sci0.scene.code import Instance, Procedure, Program
 from sci0.scene.constants import CONSTANTS
 from sci0.scene.declarations import Declarations, is_edit_option, is_word, spelling
 from sci0.scene.dialog import OPTIONS
+from sci0.scene.lacking import unknown
 from sci0.scene.objects import Property, members
 from sci0.scene.operators import ASSIGNMENTS, OPERATORS
 from sci0.scene.reader import Form, Group, Literal, Name, Source, read
@@ -108,11 +109,10 @@ class _Compiler:
             declared = [name for scope in theirs for name in scope]
             with names.at(form):
                 found = spelling(text, declared) or spelling(text, ours)
+            if found is None and text.lower() in LIBRARY:
+                raise self.error(f"unknown name {text}; to call it, write ({text} ...)", form)
             if found is None:
-                hint = (
-                    f"; to call it, write ({text} ...)" if text.lower() in LIBRARY else suggest(text, declared + ours)
-                )
-                raise self.error(f"unknown name {text[:40]}{hint}", form)
+                raise self.error(unknown("name", text, declared + ours), form)
             self.respelt[text] = found
         return self.respelt[text]
 
@@ -142,8 +142,7 @@ class _Compiler:
     def selector(self, form: Name, further: Any = ()) -> str:
         text = form.text.strip("#:?")
         if text.lower() not in self.names.selectors and text.lower() not in further:
-            hint = suggest(text, [*self.names.selectors.values(), *further])
-            raise self.error(f"unknown selector {text[:40]}{hint}", form)
+            raise self.error(unknown("selector", text, [*self.names.selectors.values(), *further]), form)
         return text.lower()
 
     def assign(self, form: Group, rest: list[Form]) -> None:
@@ -178,7 +177,7 @@ class _Compiler:
             known = [*self.names.procedures, *(each.name for each in LIBRARY.values()), *_SPECIAL_FORMS]
             if head.text in self.names.instances:
                 raise self.error(f"a message to {head.text} ends with a colon, as in ({head.text} init:)", form)
-            raise self.error(f"unknown call {head.text[:40]}{suggest(head.text, known)}", head)
+            raise self.error(unknown("call", head.text, known), head)
         if not isinstance(callee, Procedure):
             with self.names.at(form):
                 callee.check_count(len(arguments))

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
-from sci0.errors import Sci0Error, suggest
+from sci0.errors import Sci0Error
 from sci0.kernel.words import word
 from sci0.scene.classes import ALIASES, CLASSES, GLOBALS, selectors
 from sci0.scene.code import Instance, Procedure
 from sci0.scene.constants import CONSTANTS
+from sci0.scene.lacking import LACKING_SYNTAX, unknown
 from sci0.scene.operators import ASSIGNMENTS, OPERATORS
 from sci0.scene.reader import Form, Group, Literal, Name, SceneError, Source
 from sci0.scene.values import Value
@@ -39,6 +40,7 @@ class Declarations:
         self.bodies: list[tuple[Procedure, list[Form], Instance | None]] = []
         self.properties: dict[int, tuple[str, list[tuple[Name, Form]]]] = {}  # by where the instance stands
         self._first_spellings: dict[str, str] = {}
+        self._refuse_lacking_syntax(forms)
         self._scan(forms, [])
 
     @contextmanager
@@ -79,6 +81,13 @@ class Declarations:
             result = OPERATORS[form.head].apply(operands)
         assert isinstance(result, int)
         return result
+
+    def _refuse_lacking_syntax(self, forms: list[Form]) -> None:
+        for form in forms:
+            if isinstance(form, Group):
+                if form.head in LACKING_SYNTAX:
+                    raise self.error(LACKING_SYNTAX[form.head], form)
+                self._refuse_lacking_syntax(form.items)
 
     def _scan(self, forms: list[Form], local: list[str]) -> None:
         for before, form in zip([None, *forms], forms, strict=False):
@@ -156,7 +165,7 @@ class Declarations:
                 raise self.error("write (instance name of Class (properties ...))", form)
         found = spelling(kind.text, [*CLASSES, *ALIASES])
         if found is None:
-            raise self.error(f"unknown class {kind.text}{suggest(kind.text, CLASSES)}", kind)
+            raise self.error(unknown("class", kind.text, CLASSES), kind)
         instance = self.instances[name] = Instance(name, ALIASES.get(found, found))
         pairs: list[tuple[Name, Form]] = []
         for part in parts:

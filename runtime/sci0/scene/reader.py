@@ -5,22 +5,30 @@ from dataclasses import dataclass
 
 from sci0.errors import Sci0Error
 from sci0.formats.source import unescape
+from sci0.scene.key_codes import ALT_KEYS, CONTROL_KEYS, FUNCTION_KEYS
 
 MAX_SCENE_BYTES = 4 << 20
 MAX_NESTING = 100
+ARRAY, SAID = "[]", "''"  # the heads that `[name index]` and `'look/door'` are read with
 
 _TOKEN = re.compile(
     r"""[\s,]*(?:
-      (?P<open>\() | (?P<close>\)) | (?P<comment>;.*)
-    | (?P<string>"(?:\\[\s\S]|[^"\\])*+" | \{(?:\\[\s\S]|[^}\\])*+\})
-    | (?P<letter>`\S)
-    | (?P<word>[^\s()";,{}:?]+[:?]?)
+      (?P<open>[(\[]) | (?P<close>[)\]]) | (?P<comment>;.*)
+    | (?P<quoted>"(?:\\[\s\S]|[^"\\])*+") | (?P<braced>\{(?:\\[\s\S]|[^}\\])*+\}) | (?P<said>'[^'";]*+')
+    | (?P<key>`(?:[#^@]\w+|\S))
+    | (?P<word>[^\s()\[\]";,{}:?]+[:?]?)
     | (?P<stray>\S) | \Z
     )""",
     re.VERBOSE,
 )
 _NUMBER = re.compile(r"([-+]?)(?:([0-9]{1,12})|(?:\$|0[xX])([0-9a-fA-F]{1,8})|%([01]{1,32}))")
 _LINE_BREAK = re.compile(r"(?<![ \t])[ \t]*+\n\s*")
+_BRACED_MARK = re.compile(r'\\(?P<byte>[0-9a-fA-F]{2})|\\(?P<escape>[nrt"\\_}])|\s+|_')
+_KEYS = {
+    **{f"@{letter}": code for letter, code in ALT_KEYS.items()},
+    **{f"^{letter}": code for letter, code in CONTROL_KEYS.items()},
+    **{f"#{number % 10}": code for number, code in FUNCTION_KEYS.items()},
+}
 
 
 @dataclass(frozen=True)
@@ -79,19 +87,40 @@ def read(source: Source) -> list[Form]:
         elif kind == "open":
             if len(stack) > MAX_NESTING:
                 raise SceneError(f"brackets nest deeper than the limit of {MAX_NESTING}", source, at)
-            stack.append(Group([], at))
+            stack.append(Group([Name(ARRAY, at)] if token == "[" else [], at))
             stack[-2].items.append(stack[-1])
-        elif kind == "close" and len(stack) > 1:
+        elif kind == "close" and len(stack) > 1 and (token == "]") == (stack[-1].head == ARRAY):
             stack.pop()
-        elif kind == "string":
+        elif kind == "quoted":
             stack[-1].items.append(Literal(unescape(_LINE_BREAK.sub(" ", token[1:-1])), at))
-        elif kind == "letter":
-            stack[-1].items.append(Literal(ord(token[1]), at))
+        elif kind == "braced":
+            stack[-1].items.append(Literal(_BRACED_MARK.sub(_braced_letter, token[1:-1]), at))
+        elif kind == "said":
+            stack[-1].items.append(Group([Name(SAID, at), Literal(token[1:-1], at + 1)], at))
+        elif kind == "key":
+            stack[-1].items.append(Literal(_key(token[1:], at, source), at))
         else:
             raise SceneError("this string is never closed" if token in '"{' else f"unexpected {token}", source, at)
     if len(stack) > 1:
         raise SceneError("this bracket is never closed", source, stack[-1].at)
     return stack[0].items
+
+
+def _braced_letter(mark: re.Match[str]) -> str:
+    """As in SCI Companion, `_` and each run of white space are one space. Other escapes keep their backslash."""
+    if mark["byte"]:
+        return bytes.fromhex(mark["byte"]).decode("cp437")
+    return unescape(mark[0]) if mark["escape"] else " "
+
+
+def _key(name: str, at: int, source: Source) -> int:
+    if len(name) == 1:
+        return ord(name)
+    if name.lower() not in _KEYS:
+        raise SceneError(
+            f"`{name[:40]} is no key; write `#1 for F1, `#0 for F10, `^c for Ctrl+C or `@a for Alt+A", source, at
+        )
+    return _KEYS[name.lower()]
 
 
 def _word(token: str, at: int, source: Source) -> Form:

@@ -1,0 +1,43 @@
+"""What to say of a name that a scene does not know: a part of Sierra's language that scenes lack, or a near miss."""
+
+from collections.abc import Iterable
+
+from sci0.errors import suggest
+from sci0.scene.reader import ARRAY, SAID
+
+_PARSER = "Press and Type can type a sentence into a running game"
+_IN_ORDER = "a scene runs from top to bottom, and waits with Wait, Cycles and Await"
+
+# Names, and what a scene does in their place.
+_LACKING = {
+    "Said Parse SetSynonyms synonyms": _PARSER,
+    "class": "declare an (instance name of Class ...), which can have methods",
+    "Script setScript changeState Timer": _IN_ORDER,
+    "script# include use public extern ScriptID DisposeScript": "a scene is one file, with sci.sh built in",
+    "enum": "write a (define NAME value) for each",
+    "send": "write (object selector: ...)",
+    "switchto": "write switch, with a number for each case",
+    "breakif contif": "write (if test (break)) or (if test (continue))",
+    "argc &rest paramTotal": "name each parameter; those that are left out are 0",
+    "Load UnLoad LoadMany": "a resource is loaded when it is used",
+    "Follow Chase Wander Jump JumpTo Orbit Path DPath Avoid Avoider setAvoider": "their one motion is MoveTo",
+    "Ego": "use an Actor, and hand it to Player",
+    "Feature PicView Extra Door": "use a View or a Prop",
+    "Sound DoSound Game Region Rgn Locale User Event GetEvent handleEvent Inventory InvItem": "",
+    "List Set Collection Collect EventHandler File Code asm": "",
+}
+_INSTEAD = {name.lower(): advice for names, advice in _LACKING.items() for name in names.split()}
+
+LACKING_SYNTAX = {
+    ARRAY: "arrays are part of Sierra's language that scenes lack; a plain variable can hold a whole string",
+    SAID: "'...' is a Said spec, a part of Sierra's language that scenes lack; "
+    'strings stand between straight double quotes, "like this"',
+}
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """The message for a call, class, name or selector that is not among the `known`."""
+    instead = _INSTEAD.get(name.lower())
+    if instead is None:
+        return f"unknown {what} {name[:40]}{suggest(name, known)}"
+    return f"{name} is part of Sierra's language that scenes lack" + (f"; {instead}" if instead else "")
