@@ -22,7 +22,7 @@ from tools.random_pictures import random_picture
 from tools.random_scenes import PICTURES, TOPICS
 from tools.record import base_option
 from tools.recorder.base import Base
-from tools.recorder.dosbox import record
+from tools.recorder.recording import record
 
 PROBE_GAME = Path(__file__).parent.parent / "tests" / "recordings" / "probe" / "game"
 
@@ -44,7 +44,7 @@ def compare(base: Path, keep: Path, case: tuple[str, int]) -> tuple[int, str]:
         )
         count = 0
         try:
-            recording = record(Source(scene.name, scene.read_text()), Game(folder / "game"), Base(base), timeout=40)
+            recording = record(Source(scene.name, scene.read_text()), Game(folder / "game"), Base(base))
             count = len(recording.frames)
             store(
                 scene.with_suffix(""),

@@ -12,7 +12,7 @@ from sci0.formats.expected import IMAGES
 from sci0.scene.reader import Source
 from tools.record import base_option
 from tools.recorder.base import Base
-from tools.recorder.dosbox import InterpreterStopped, record
+from tools.recorder.recording import InterpreterStopped, record
 
 GAME = Path(__file__).parent.parent / "tests" / "recordings" / "checks" / "game"
 _PATIENCE = 15  # seconds; a sound run takes two

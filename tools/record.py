@@ -13,7 +13,7 @@ from sci0.formats.game import Game
 from sci0.scene.reader import Source
 from sci0.testing.regression import find_scenes, stacked_png, store
 from tools.recorder.base import Base
-from tools.recorder.dosbox import record
+from tools.recorder.recording import record
 
 base_option = click.option(
     "--base", required=True, type=options.FOLDER, help="SCIV.EXE 0.000.685 and its template game."

@@ -11,15 +11,17 @@ from sci0.formats.game import Game
 from sci0.scene.reader import Source
 from tools.benchmark.measure import run, typical
 from tools.recorder.base import Base
-from tools.recorder.dosbox import HEADLESS, write_game
+from tools.recorder.plain import game_for
 
 SCUMMVM = shutil.which("scummvm", path=os.pathsep.join([os.environ.get("PATH", ""), "/usr/games"]))
+HEADLESS = os.environ | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
 _PEER = Path(__file__).with_name("peer.cjs")
 
 
 def scummvm_command(folder: Path, scene: str, game: Game, base: Base) -> list[str]:
     """Lays out a game in `folder` that plays the scene."""
-    write_game(folder, Source("<benchmark>", scene), game, base)
+    for name, data in game_for(Source("<benchmark>", scene), game, base).items():
+        (folder / name).write_bytes(data)
     (folder / "test.ini").write_text("[scummvm]\nupdates_check=0\nenable_unsupported_game_warning=false\n")
     return [str(SCUMMVM), "-c", str(folder / "test.ini"), "-e", "null", "-p", str(folder), "--auto-detect"]
 

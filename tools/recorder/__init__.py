@@ -1,1 +1,1 @@
-"""Plays scenes on Sierra's own interpreter under DOSBox. docs/fidelity.md says what it needs."""
+"""Plays scenes on Sierra's own interpreter, on an emulated processor. docs/fidelity.md says what it needs."""

@@ -1,5 +1,6 @@
-"""What the recorder reads from the base game: its selectors' numbers and its classes' slots."""
+"""What the recorder reads from the base game: the interpreter, its drivers, and the system classes."""
 
+import hashlib
 import struct
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,9 +9,9 @@ from pathlib import Path
 from sci0.errors import Sci0Error
 from sci0.formats.container import Key, parse_map
 from sci0.formats.game import Game, Resource
+from tools.recorder.addresses import PROGRAM_MD5
 
-PROGRAM_FILES = ("SCIV.EXE", "IBMKBD.DRV", "STD.DRV")
-_SELECTOR_NAMES = Key("vocab", 997)
+_SELECTOR_NAMES, _KERNEL_NAMES = Key("vocab", 997), Key("vocab", 999)
 _CLASS_BLOCK = 6
 
 
@@ -19,12 +20,24 @@ class Base:
     path: Path
 
     @cached_property
+    def _game(self) -> Game:
+        return Game(self.path, allow_empty=True)
+
+    @cached_property
+    def program(self) -> bytes:
+        program = self._game.file("SCIV.EXE", bytes)
+        if hashlib.md5(program).hexdigest() != PROGRAM_MD5:
+            raise Sci0Error(f"{self.path}: this SCIV.EXE is not the unpacked 0.000.685 that docs/fidelity.md names")
+        return program
+
+    @cached_property
+    def drivers(self) -> dict[str, bytes]:
+        return {name: self._game.file(name, bytes) for name in ("ADL.DRV", "IBMKBD.DRV")}
+
+    @cached_property
     def resources(self) -> dict[Key, bytes]:
         """From the volumes alone: the folder's loose files are those of a later build."""
-        game = Game(self.path)
-        for name in PROGRAM_FILES:
-            if not game.has_file(name):
-                raise Sci0Error(f"{self.path} has no {name}, which the recorder needs")
+        game = self._game
         places = game.file("resource.map", parse_map)
         return {
             key: Resource(key, game.file_path(f"resource.{place.volume:03}"), place.offset).read()
@@ -37,6 +50,12 @@ class Base:
         count = struct.unpack_from("<H", data)[0] + 1
         names = [data[at + 2 : at + 2 + data[at]].decode("cp437") for at in struct.unpack_from(f"<{count}H", data, 2)]
         return {name: number for number, name in reversed(list(enumerate(names)))}
+
+    @cached_property
+    def kernel_names(self) -> list[str]:
+        data = self.resources[_KERNEL_NAMES]
+        places = struct.unpack_from(f"<{data[0]}H", data, 2)
+        return [data[at + 2 : at + 2 + data[at]].decode("cp437") for at in places]
 
     @cached_property
     def classes(self) -> dict[str, dict[int, int]]:

@@ -1,5 +1,7 @@
 """The straight-line core of the scene language to SCI0 byte code: no branches, loops or procedures."""
 
+from enum import IntEnum
+
 from sci0.scene.classes import ALIASES
 from sci0.scene.declarations import Declarations
 from sci0.scene.reader import Form, Group, Name, Source, read
@@ -29,9 +31,14 @@ KERNEL = {
     "CoordPri": 101,
     "Graph": 112,
 }
-_ANIMATE, _TEXT_SIZE, _SHAKE = 11, 26, 106
-# ShakeScreen is the channel to our video driver: its direction names the request.
-_PLANE, FRAME, LOG = 0x10, 0x20, 0x30
+_ANIMATE, _TEXT_SIZE, _STACK_USAGE = 11, 26, 93
+
+
+class Request(IntEnum):
+    """What a compiled scene asks of the recorder, as the first argument of StackUsage."""
+
+    SNAPSHOT, LOG, PRESS, TYPE, CLICK = range(100, 105)
+
 
 _BASE_NAMES = {ours: theirs for theirs, ours in ALIASES.items() if ours != "SysWindow"}
 _GLOBALS = {"curRoom": 2, "cast": 5, "addToPics": 10, "userFont": 22, "modelessDialog": 25, "systemWindow": 59}
@@ -67,14 +74,8 @@ class Compiler:
         self.forms = read(source)
         self.names = Declarations(source, self.forms)
         self.variables = dict(_GLOBALS)
-        self.labels: list[str] = []
-        self.log_lengths: list[int] = []
 
     def compile(self) -> bytes:
-        for plane, mask in enumerate((1, 2, 4)):  # tell the driver where the three planes lie
-            self.call(KERNEL["Graph"], [12, 0, 0, 1, 2, mask])
-            self.call(_SHAKE, [0, _PLANE + plane])
-        self.call(KERNEL["Graph"], [12, 0, 0, 1, 2, 1])
         for name, pairs in self.names.properties.values():
             self.instance(name, self.names.instances[name].kind, pairs)
         for form in [*read(Source("<recorder>", _PRELUDE)), *self.forms]:
@@ -147,13 +148,8 @@ class Compiler:
                     self.emit(_PUSH)
                     self.value(operand)
                     self.emit(_OPERATORS[operator])
-            case [Name("Snapshot"), label]:
-                self.labels.append(str(self.names.constant(label)))
-                self.call(_SHAKE, [0, FRAME])
-            case [Name("Log"), *values]:
-                self.log_lengths.append(len(values))
-                for value in values:
-                    self.call(_SHAKE, [value, LOG])
+            case [Name("Snapshot" | "Log" | "Press" | "Type" | "Click" as request), *values]:
+                self.call(_STACK_USAGE, [Request[request.upper()], *values])
             case [Name("Animate")]:
                 self.call(_ANIMATE, [_form("(cast elements?)"), 0])
             case [Name("Cycles"), count]:

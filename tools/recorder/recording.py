@@ -1,0 +1,133 @@
+"""Playing a scene on Sierra's interpreter, and keeping what it showed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from sci0.arrays import Pixels
+from sci0.errors import Sci0Error
+from sci0.files import read_bytes
+from sci0.formats.expected import IMAGES, Expected, digest
+from sci0.formats.game import Game
+from sci0.kernel.words import word
+from sci0.scene.declarations import Declarations
+from sci0.scene.input import key_event
+from sci0.scene.reader import Form, Group, Source, read
+from tools.recorder.addresses import Code
+from tools.recorder.base import Base
+from tools.recorder.interpreter import PATIENCE, Interpreter
+from tools.recorder.plain import Request, game_for
+
+_LONGEST_PLAIN_SCENE = 10 * 60 * 60  # ticks
+
+
+class InterpreterStopped(Sci0Error):
+    """It died, or never came to the scene's end."""
+
+
+@dataclass
+class Recording:
+    frames: dict[str, Pixels] = field(default_factory=dict)  # the four images, by label
+    log: list[list[int | str]] = field(default_factory=list)
+    shown: dict[str, list[list[int]]] = field(default_factory=dict)  # the rectangles since the label before
+
+    @property
+    def expected(self) -> Expected:
+        digests = {label: dict(zip(IMAGES, map(digest, frame), strict=True)) for label, frame in self.frames.items()}
+        return Expected(digests, self.log)
+
+
+def files_of(game: Game) -> dict[str, bytes]:
+    return {path.name: read_bytes(path) for path in game.path.iterdir() if path.is_file()}
+
+
+def starts_game(forms: list[Form]) -> bool:
+    return any(isinstance(form, Group) and form.head == "startgame" for form in forms)
+
+
+class Recorder:
+    """A scene with `(StartGame)` drives the game from outside. Any other is compiled, and is itself the game."""
+
+    def __init__(self, source: Source, game: Game, base: Base, seed: int = 0, patience: float = PATIENCE) -> None:
+        self.forms = read(source)
+        self.is_plain = not starts_game(self.forms)
+        files = game_for(source, game, base) if self.is_plain else files_of(game)
+        self.interpreter = sierra = Interpreter(files, base, seed, patience)
+        self.recording = Recording()
+        self._names = Declarations(source, self.forms)
+        self._shown: list[list[int]] = []
+        sierra.computer.screen.on_show = self._shown.append
+        self._calls: dict[str, Callable[..., int | None]] = {
+            "startgame": sierra.start,
+            "wait": self._wait,
+            "press": self._press,
+            "type": self._type,
+            "click": sierra.click,
+            "global": lambda number: sierra.word(sierra.global_address(number)),
+            "setglobal": lambda number, value: sierra.set_word(sierra.global_address(number), value),
+            "freeheap": lambda: sum(sierra.free_blocks().values()),
+            "largestblock": lambda: max(sierra.free_blocks().values(), default=0),
+            "log": self._log,
+            "snapshot": self._snapshot,
+        }
+
+    def play(self) -> Recording:
+        """To the end of the scene, or of the interpreter."""
+        sierra = self.interpreter
+        if self.is_plain:
+            sierra.watch(Code.STACK_USAGE, self._obey)
+            sierra.start()
+            self._wait(_LONGEST_PLAIN_SCENE)
+            sierra.ending = sierra.ending or "hang: the scene waits for a key that it never presses"
+        for form in self.forms:
+            if not sierra.ending:
+                self._evaluate(form)
+        return self.recording
+
+    def _evaluate(self, form: Form) -> int | str:
+        if (constant := self._names.constant(form)) is not None:
+            return constant
+        if isinstance(form, Group) and form.head == "define":
+            return 0
+        if not isinstance(form, Group) or form.head not in self._calls:
+            raise self._names.error("the recorder cannot do this in a game's scene", form)
+        arguments = [self._evaluate(item) for item in form.items[1:]]
+        with self._names.at(form):
+            return self._calls[form.head](*arguments) or 0
+
+    def _obey(self) -> None:
+        """Do what a compiled scene asks."""
+        sierra = self.interpreter
+        frame = sierra.argument(0)
+        request, *arguments = map(word, sierra.words(frame + 2, sierra.word(frame)))
+        if request in (Request.SNAPSHOT, Request.PRESS, Request.TYPE):
+            self._calls[Request(request).name.lower()](sierra.string(arguments[0]))
+        else:
+            self._calls[Request(request).name.lower()](*arguments)
+
+    def _wait(self, ticks: int) -> None:
+        for _ in range(ticks):
+            self.interpreter.tick()
+
+    def _press(self, key: str | int) -> None:
+        self.interpreter.press(key_event(key).code)
+
+    def _type(self, text: str) -> None:
+        for letter in text:
+            self._press(letter)
+
+    def _log(self, *values: int | str) -> None:
+        self.recording.log.append([word(value) if isinstance(value, int) else value for value in values])
+
+    def _snapshot(self, label: str) -> None:
+        self.recording.frames[label] = self.interpreter.images()
+        self.recording.shown[label] = self._shown[:]
+        self._shown.clear()
+
+
+def record(source: Source, game: Game, base: Base, patience: float = PATIENCE) -> Recording:
+    """A scene that the interpreter lives through, or in which the game quits."""
+    recorder = Recorder(source, game, base, patience=patience)
+    recording, sierra = recorder.play(), recorder.interpreter
+    if sierra.ending not in ("", "quit"):
+        raise InterpreterStopped(f"{source.name}: tick {sierra.ticks}: {sierra.ending}")
+    return recording
