@@ -9,9 +9,9 @@ from pathlib import Path
 from sci0.errors import Sci0Error
 from sci0.formats.container import Key, parse_map
 from sci0.formats.game import Game, Resource
+from sci0.formats.vocab import Vocab, parse_kernel_names, parse_selectors
 from tools.recorder.addresses import PROGRAM_MD5
 
-_SELECTOR_NAMES, _KERNEL_NAMES = Key("vocab", 997), Key("vocab", 999)
 _CLASS_BLOCK = 6
 
 
@@ -46,16 +46,12 @@ class Base:
 
     @cached_property
     def selectors(self) -> dict[str, int]:
-        data = self.resources[_SELECTOR_NAMES]
-        count = struct.unpack_from("<H", data)[0] + 1
-        names = [data[at + 2 : at + 2 + data[at]].decode("cp437") for at in struct.unpack_from(f"<{count}H", data, 2)]
+        names = parse_selectors(self.resources[Key("vocab", Vocab.SELECTORS)])
         return {name: number for number, name in reversed(list(enumerate(names)))}
 
     @cached_property
     def kernel_names(self) -> list[str]:
-        data = self.resources[_KERNEL_NAMES]
-        places = struct.unpack_from(f"<{data[0]}H", data, 2)
-        return [data[at + 2 : at + 2 + data[at]].decode("cp437") for at in places]
+        return parse_kernel_names(self.resources[Key("vocab", Vocab.KERNEL_NAMES)])
 
     @cached_property
     def classes(self) -> dict[str, dict[int, int]]:

@@ -26,6 +26,7 @@ KEYS = {
     "down": 0x5000,
     "pagedown": 0x5100,
     "delete": 0x5300,
+    **{f"f{number}": 0x3A + number << 8 for number in range(1, 11)},
 }
 MAX_QUEUED = 10_000
 _STALE_AFTER = 30  # ticks
