@@ -16,6 +16,10 @@ class Sci0Error(Exception):
         return f"sci0: {printable(str(self))}" + (f"\n{self.excerpt}" if self.excerpt else "")
 
 
+class LaterFormat(Sci0Error):
+    """A resource that is not damaged, but in a form that came after SCI0."""
+
+
 def printable(text: str) -> str:
     """Users' text on one line, with nothing left that a terminal would obey."""
     return "".join(letter if letter.isprintable() else letter.encode("unicode_escape").decode() for letter in text)

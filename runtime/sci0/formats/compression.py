@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from sci0.arrays import Ints, Pixels
-from sci0.errors import Sci0Error
+from sci0.errors import LaterFormat, Sci0Error
 from sci0.jit import Loop
 
 STORED, LZW, HUFFMAN = 0, 1, 2
@@ -24,7 +24,7 @@ def unpack(method: int, packed: bytes, size: int) -> bytes:
             written = _unpack_huffman(source, out)
         data = out[:written].tobytes()
     else:
-        raise Sci0Error(f"compression method {method} belongs to a later SCI version; sci0 reads SCI0 games")
+        raise LaterFormat(f"compression method {method} belongs to a later SCI version; sci0 reads SCI0 games")
     if len(data) < size:
         raise Sci0Error(f"truncated or damaged: it unpacks to {len(data)} of {size} bytes")
     return data[:size]

@@ -8,7 +8,7 @@ import numpy as np
 from construct import Byte, Int8sl, Int16ul, Padding, Rebuild, StreamError, Struct, len_, stream_read, this
 
 from sci0.arrays import Pixels
-from sci0.errors import Sci0Error
+from sci0.errors import LaterFormat, Sci0Error
 from sci0.formats.grammar import Grammar, OffsetTable, adapt, parse
 from sci0.jit import Loop
 
@@ -140,7 +140,7 @@ def parse_view(data: bytes) -> View:
     # SCI1 keeps flags in the loop count's high byte; SCI1.1 begins with its header's size.
     sci11 = data[:2] in (b"\x0e\x00", b"\x10\x00") and data[12:14] in (b"\x10\x20", b"\x10\x24")
     if sci11 or int.from_bytes(data[:2], "little") > MAX_LOOPS:
-        raise Sci0Error("this is a VGA view; sci0 draws SCI0's 16-colour views")
+        raise LaterFormat("this is a VGA view; sci0 draws SCI0's 16-colour views")
     view: View = parse(VIEW, data, "view", budget=_Budget())
     if not view.loops:
         raise Sci0Error("damaged view: it has no loops")
