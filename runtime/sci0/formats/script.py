@@ -25,6 +25,7 @@ from construct import (
 
 from sci0.errors import Sci0Error
 from sci0.formats.grammar import Grammar, adapt, fields, parse
+from sci0.formats.said import SPEC_EXTENT
 
 Words = tuple[int, ...]
 
@@ -33,7 +34,6 @@ OBJECT_HEADER = 8  # the magic word, room for the address of the locals, where t
 OBJECT_MAGIC = 0x1234
 SPECIES, SUPERCLASS, INFO, NAME = range(4)  # the properties that every object begins with
 IS_CLASS = 0x8000  # in INFO
-_SAID_SPEC = re.compile(rb"(?:[\x00-\xef].|[\xf0-\xfe])*+\xff", re.DOTALL)  # word groups and operators, then an end
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class SaidSpecs(Block):
     def specs(self) -> dict[int, bytes]:
         """Each spec with its end mark, by offset."""
         specs, at = {}, 0
-        while spec := _SAID_SPEC.match(self.data, at):
+        while spec := SPEC_EXTENT.match(self.data, at):
             specs[self.start + at], at = spec[0], spec.end()
         return specs
 
