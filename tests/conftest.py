@@ -6,12 +6,20 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from sci0.cli import run
+from sci0.formats import output
 from tests.support import DEMO, SHARED, require
 
 _LENIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=150, derandomize=True, **_LENIENT)
 settings.register_profile("long", max_examples=5000, **_LENIENT)
 settings.load_profile(os.environ.get("SCI0_FUZZ", "quick"))
+
+
+@pytest.fixture(autouse=True)
+def receipts(monkeypatch, tmp_path_factory):
+    """Notes of what commands wrote stay out of the user's cache."""
+    folder = tmp_path_factory.getbasetemp() / "receipts"
+    monkeypatch.setattr(output, "_receipts", lambda: folder)
 
 
 @dataclass

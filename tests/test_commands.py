@@ -13,7 +13,6 @@ from PIL import Image, ImageSequence
 
 from sci0 import Game, draw_pic
 from sci0.cli import sci0 as group
-from sci0.files import replacing
 from sci0.graphics.planes import EGA
 from tests.support import DEMO, PROBE, ROOM, read_png, save_picture
 
@@ -38,10 +37,6 @@ def test_play_prints_logs_and_writes_indexed_snapshots(sci0):
 @pytest.mark.parametrize("text", [b"\xef\xbb\xbf; a\r\n\r\n(LOG 1)\r\n", b"; a\r(log 1)"])
 def test_scenes_as_people_save_them(sci0, text):
     assert sci0("play", scene(text), "--headless").out == "1\n"
-
-
-def test_a_scene_in_another_encoding_is_refused_by_line(sci0):
-    assert sci0("play", scene(b'\n(Log "\xe9")'), "--headless").refuses("a.scene:2", "UTF-8")
 
 
 def test_a_failed_assert_exits_1_and_a_bad_scene_2(sci0):
@@ -102,7 +97,8 @@ def test_dump_and_build_round_trip_and_overwrite_only_when_asked(sci0):
     }
     Path("built/pic.002").write_bytes(b"mine")
     assert sci0("build", "art/pic.002.txt", "--out", "built").refuses("--force")
-    assert sci0("dump", DEMO, 2, "--out", "art").refuses("--force")
+    Path("art/pic.001.txt").write_text("mine")
+    assert sci0("dump", DEMO, 1, "--out", "art").refuses("--force")
     assert Path("built/pic.002").read_bytes() == b"mine"
     assert sci0("build", "art/pic.002.txt", "--out", "built", "--force").code == 0
     assert sci0("dump", "built/pic.002").out == Path("art/pic.002.txt").read_text()
@@ -150,14 +146,6 @@ def test_a_gif_keeps_time_through_frames_too_short_for_it(sci0):
     with Image.open("f.gif") as film:
         delays = [frame.info["duration"] for frame in ImageSequence.Iterator(film)]
     assert (sum(delays), min(delays)) == (1000, 20)
-
-
-def test_a_file_is_written_whole_or_not_at_all(tmp_path):
-    (tmp_path / "kept").write_text("old")
-    with pytest.raises(KeyboardInterrupt), replacing(tmp_path / "kept") as file:
-        file.write(b"half")
-        raise KeyboardInterrupt
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"kept": "old"}
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
-"""Reading users' files within a limit, and writing ours whole or not at all."""
+"""Reading users' files within a limit, and writing files whole or not at all."""
 
 import os
 import re
+import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +12,8 @@ from typing import BinaryIO
 from sci0.errors import Sci0Error
 
 MAX_FILE_BYTES = 16 << 20
+_MAX_NAME_BYTES = 200  # of the 255 that file systems allow; the rest is for suffixes
+_UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*%]|^\.|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).', re.I)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -24,18 +28,19 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    """UTF-8 text with every kind of line ending turned into LF."""
-    try:
-        text = read_bytes(path, limit).decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise Sci0Error(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
+    """Text in UTF-8, UTF-16 or Windows-1252, with every kind of line ending turned into LF."""
+    from bs4.dammit import UnicodeDammit
+
+    # It obeys a byte-order mark, and then tries these in order. Latin-1 has the five codes that Windows-1252 lacks.
+    text = UnicodeDammit(read_bytes(path, limit), user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
+    if text is None or "\0" in text:
+        raise Sci0Error(f"{path}: this is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only if the block ends well."""
+    """A file that takes the place of `path` only if the block ends well. Commands write through `Output`."""
     try:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
             with path.open("wb") as file:
@@ -43,25 +48,39 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             return
         target = path.resolve() if path.is_symlink() else path
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
+        draft = target.with_stem(f"{target.stem}.new-{os.urandom(3).hex()}")
+        file = draft.open("xb")
         try:
-            with draft.open("wb") as file:
+            with file:
                 yield file
-            draft.replace(target)
-        finally:
+        except BaseException:
             draft.unlink(missing_ok=True)
+            raise
     except BrokenPipeError:
         raise  # the block wrote to a closed pipe, which says nothing about this file
     except OSError as error:
         raise Sci0Error(f"{path}: cannot write: {error.strerror}") from None
-
-
-def file_name(label: str) -> str:
-    """A user's label as one harmless file name. Whatever some system would interpret is written as %XX."""
-    unsafe = r'[\x00-\x1f\x7f<>:"/\\|?*%]|^\.|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).'
-    return re.sub(unsafe, lambda match: f"%{ord(match[0]):02X}", label, flags=re.IGNORECASE)
+    try:
+        draft.replace(target)
+    except OSError as error:  # as on Windows, while a viewer holds the old file
+        raise Sci0Error(f"{path}: cannot replace it: {error.strerror}; the new file is kept as {draft}") from None
 
 
 def write_bytes(path: Path, data: bytes) -> None:
     with replacing(path) as file:
         file.write(data)
+
+
+def file_name(label: str) -> str:
+    """A user's label as one harmless file name. Whatever some system would interpret or cannot spell becomes %XX."""
+    name = _UNSAFE_IN_A_NAME.sub(lambda match: _escaped(match[0]), label)
+    name = "".join(
+        letter if letter.encode(sys.getfilesystemencoding(), "ignore") else _escaped(letter) for letter in name
+    )
+    if len(whole := name.encode()) > _MAX_NAME_BYTES:
+        return f"{whole[: _MAX_NAME_BYTES - 9].decode(errors='ignore')}~{zlib.crc32(whole):08x}"
+    return name
+
+
+def _escaped(letter: str) -> str:
+    return "".join(f"%{byte:02X}" for byte in letter.encode(errors="surrogatepass"))

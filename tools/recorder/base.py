@@ -8,7 +8,8 @@ from pathlib import Path
 
 from sci0.errors import Sci0Error
 from sci0.formats.container import Key, parse_map
-from sci0.formats.game import Game, Resource
+from sci0.formats.game import Game
+from sci0.formats.resource import Resource
 from sci0.formats.vocab import Vocab, parse_kernel_names, parse_selectors
 from tools.recorder.addresses import PROGRAM_MD5
 

@@ -4,7 +4,9 @@ import gc
 import io
 import logging
 import os
+import signal
 import sys
+import time
 
 import click
 
@@ -68,11 +70,27 @@ def run(arguments: list[str] | None = None) -> int:
         logger.removeHandler(notices)
 
 
+def _exit_on_signals() -> None:
+    """Let `kill` and a closed terminal unwind the stack as Ctrl-C does, so that a film is finished."""
+    deaf_until = 0.0
+
+    def leave(number: int, frame: object) -> None:
+        nonlocal deaf_until
+        if time.monotonic() > deaf_until:  # shells and `timeout` send theirs twice
+            deaf_until = time.monotonic() + 2
+            sys.exit(128 + number)
+
+    for number in signal.Signals:
+        if number.name in ("SIGTERM", "SIGHUP", "SIGBREAK") and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, leave)
+
+
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no linear algebra, and its threads slow the start
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     gc.set_threshold(200_000)  # importing makes many lasting objects, and searching them for cycles is wasted
+    _exit_on_signals()
     code = run()
     gc.freeze()  # nor on the way out
     sys.exit(code)

@@ -17,6 +17,7 @@ from sci0.errors import printable
     "--ignore", multiple=True, metavar="RULE[:N,...]", help="Silence a rule, everywhere or for some pictures."
 )
 @click.option("--ego", type=options.NUMBER, metavar="VIEW", help="The hero that walls must hold. Default: view 0.")
+@options.force
 def command(
     path: Path,
     numbers: tuple[int, ...],
@@ -25,6 +26,7 @@ def command(
     report: Path | None,
     ignore: tuple[str, ...],
     ego: int | None,
+    force: bool,
 ) -> int:
     """Find what will go wrong in Sierra's interpreter. An error exits 1.
 
@@ -39,8 +41,8 @@ def command(
     from sci0.checks.findings import counted
     from sci0.checks.report import report_html, summary
     from sci0.checks.silence import silence_of
-    from sci0.files import replacing
     from sci0.formats.game import Game
+    from sci0.formats.output import Output
 
     game = Game(path)
     silence = silence_of(game, ignore)
@@ -50,7 +52,7 @@ def command(
     found += [finding for number in (() if numbers else game.numbers("view")) for finding in checker.check_view(number)]
     findings = [finding for finding in found if not silence.covers(finding)]
     if report:
-        with replacing(report / "index.html") as file:
+        with Output(force, game.files).open(report / "index.html") as file:
             file.writelines(piece.encode(errors="replace") for piece in report_html(game, pictures, findings))
     if as_json:
         click.echo("[" + ",".join(f"\n{json.dumps(finding.as_json())}" for finding in findings) + "\n]")

@@ -6,6 +6,7 @@ import click
 from sci0.cli import options
 from sci0.cli.playing import Playing, playing_options
 from sci0.errors import Sci0Error
+from sci0.files import write_bytes
 
 if TYPE_CHECKING:
     from sci0.engine import Engine
@@ -54,4 +55,4 @@ def _copy(assets: Path, folder: Path) -> None:
     for part in ("game", "scenes", "quirks", "source"):
         for file in (assets / part).rglob("*"):
             if file.is_file():
-                options.write_new(folder / file.relative_to(assets), file.read_bytes(), force=False)
+                write_bytes(folder / file.relative_to(assets), file.read_bytes())

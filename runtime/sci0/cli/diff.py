@@ -12,7 +12,10 @@ from sci0.cli import options
 @click.option("--out", type=options.FOLDER, metavar="DIR", help="Where 020.diff.png goes. Default: sci0-diff.")
 @options.palette
 @options.rules
-def command(old: Path, new: Path, numbers: tuple[int, ...], out: Path | None, palette: int, rules: str) -> int:
+@options.force
+def command(
+    old: Path, new: Path, numbers: tuple[int, ...], out: Path | None, palette: int, rules: str, force: bool
+) -> int:
     """Compare two saves of a game or a picture. A difference exits 1.
 
     \b
@@ -21,11 +24,13 @@ def command(old: Path, new: Path, numbers: tuple[int, ...], out: Path | None, pa
       sci0 diff old/pic.020 mygame --out changes
     """
     from sci0.errors import blame
-    from sci0.formats.images import save_png
-    from sci0.formats.selection import Item, paired, picture_of
+    from sci0.formats.images import png
+    from sci0.formats.output import Output
+    from sci0.formats.selection import Item, files_of, paired, picture_of
     from sci0.rooms.difference import difference
 
     folder, changed = out or options.outside(old, new) / "sci0-diff", []
+    output = Output(force, files_of(old) | files_of(new))
 
     def compare(pair: tuple[Item | None, Item | None]) -> None:
         before, after = pair
@@ -40,7 +45,7 @@ def command(old: Path, new: Path, numbers: tuple[int, ...], out: Path | None, pa
                 found = difference(*pictures, rules, palette)
             changed.append(after.key)
             image = folder / f"{after.key.number:03}.diff.png"
-            save_png(image, found.image)
+            output.write(image, png(found.image))
             pixels = ", ".join(f"{count:,} {plane}" for plane, count in found.pixels.items())
             click.echo("\n".join([f"{after.key}: {pixels} pixels changed; see {image}", *found.commands]))
 

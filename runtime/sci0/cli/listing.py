@@ -15,7 +15,8 @@ def command(path: Path) -> int:
     Example:
       sci0 list mygame
     """
-    from sci0.formats.game import Game, Resource
+    from sci0.formats.game import Game
+    from sci0.formats.resource import Resource
 
     game = Game(path)
     rows = [("RESOURCE", "NAME", "BYTES", "FILE")]

@@ -1,5 +1,6 @@
 """Options and habits that several commands share."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 PATH = click.Path(path_type=Path, readable=False)
 FOLDER = click.Path(path_type=Path, file_okay=False, readable=False)
+FILE_OR_FOLDER = click.Path(readable=False)  # as typed, since a Path forgets its final slash
 NUMBER = click.IntRange(0, 9999)
 
 numbers = click.argument("numbers", metavar="[NUMBER]...", nargs=-1, type=NUMBER)
@@ -27,7 +29,7 @@ palette = click.option("--palette", type=click.IntRange(0, 255), default=0, meta
 seed = click.option("--seed", default=0, metavar="N", help="For Random and for colours that were never loaded.")
 game = click.option("--game", type=FOLDER, metavar="DIR", help="The game. Default: the scene's folder, or its game/.")
 no_limit = click.option("--no-limit", is_flag=True, help="Never stop a headless scene that does not end.")
-force = click.option("--force", "-f", is_flag=True, help="Overwrite files that exist.")
+force = click.option("--force", "-f", is_flag=True, help="Replace files that sci0 did not write, or that were edited.")
 
 
 def window(command: F) -> F:
@@ -62,20 +64,14 @@ def each(items: Sequence[T], doing: str, work: Callable[[T], object]) -> int:
     return code
 
 
-def names_a_file(out: Path | None) -> bool:
-    """For an --out that may be a file or a folder."""
-    return out is not None and not out.is_dir() and bool(out.suffix)
+def names_a_file(out: str) -> bool:
+    """For an --out that may be a file or a folder. A folder has a final slash, or exists, or has no suffix."""
+    return not out.endswith(("/", os.sep)) and not Path(out).is_dir() and bool(Path(out).suffix)
 
 
-def write_new(path: Path, data: bytes, force: bool) -> None:
-    from sci0.files import write_bytes
-
-    # Games do not tell letter case apart, so PIC.020 is in the way of pic.020.
-    spellings = (path, path.parent / path.name.upper(), path.parent / path.name.capitalize())
-    existing = next((spelling for spelling in spellings if spelling.exists()), None)
-    if existing and not force:
-        raise Sci0Error(f"{existing} exists; --force overwrites it")
-    write_bytes(existing or path, data)
+def lasting(game: Path) -> Path:
+    """A name that still leads to the game when its folder has been replaced, as "." would not."""
+    return game.resolve() if Path.cwd().is_relative_to(game.resolve()) else game
 
 
 def outside(*games: Path) -> Path:

@@ -11,8 +11,9 @@ from sci0.cli import options
 @click.option("--out", type=options.PATH, metavar="FILE.png", help="Write the sheet and open no window.")
 @options.seed
 @options.window
+@options.force
 def command(
-    game: Path, number: int, out: Path | None, seed: int, scale: int | None, aspect: bool, fullscreen: bool
+    game: Path, number: int, out: Path | None, seed: int, scale: int | None, aspect: bool, fullscreen: bool, force: bool
 ) -> None:
     """Show a picture under every palette and both rule sets. Point at a pixel to have its colour explained.
 
@@ -23,16 +24,19 @@ def command(
     """
     if out:
         from sci0.formats.game import Game
-        from sci0.formats.images import save_png
+        from sci0.formats.images import png
+        from sci0.formats.output import Output
         from sci0.rooms.lab import open_lab
 
         if out.suffix.lower() != ".png":
             raise click.BadParameter("the sheet is a PNG, so its name ends in .png.", param_hint="--out")
-        save_png(out, open_lab(Game(game), number, seed).still, scale or 1)
+        opened = Game(game)
+        Output(force, opened.files).write(out, png(open_lab(opened, number, seed).still, scale or 1))
         return
     from sci0.host.lab import LabApp
     from sci0.host.watch import watching
     from sci0.host.window import WindowOptions, run
 
+    game = options.lasting(game)
     with watching(game) as changed:
         run(LabApp(game, number, seed, changed), WindowOptions(scale, aspect, fullscreen, options.outside(game)))

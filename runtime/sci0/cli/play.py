@@ -24,7 +24,7 @@ def command(scene: Path, game: Path | None, watch: bool, **settings: Any) -> Non
     """
     playing = Playing(**settings)
     if watch:
-        _watch(playing, scene, game)
+        _watch(playing, scene, game and options.lasting(game))
         return
     with playing.playback(playing.engine(scene, game)) as playback:
         playing.show(scene.name, playback, lambda: playing.engine(scene, game))

@@ -5,16 +5,18 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from sci0.cli import options
-from sci0.errors import Sci0Error, printable
+from sci0.errors import printable
 
 if TYPE_CHECKING:
     from sci0.engine import Engine
+    from sci0.formats.output import Output
     from sci0.host.playback import Playback
     from sci0.scene.snapshot import Snapshot
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 def playing_options(command: options.F) -> options.F:
     """Adds the fields of `Playing`."""
     for option in (
+        options.force,
         options.window,
         options.no_limit,
         click.option("--record", type=options.PATH, metavar="FILE", help="Film to a .gif, or a .png (APNG)."),
@@ -45,15 +48,25 @@ class Playing:
     scale: int | None
     aspect: bool
     fullscreen: bool
+    force: bool
+
+    @cached_property
+    def output(self) -> "Output":
+        from sci0.formats.output import Output
+
+        return Output(self.force)
 
     def engine(self, scene: Path, game: Path | None) -> "Engine":
-        from sci0.engine import Engine
+        from sci0.engine import Engine, game_beside
         from sci0.formats.game import Game
 
+        scene.stat()  # a slip in its name comes before anything that is wrong with the game
+        opened = Game(game) if game else game_beside(scene)
+        self.output.protect([scene, *opened.files])
         labels: set[str] = set()
         return Engine.from_file(
             scene,
-            Game(game) if game else None,
+            opened,
             rules=self.rules,
             seed=self.seed,
             attended=not self.headless,
@@ -66,31 +79,31 @@ class Playing:
         if self.snapshots is None:
             return
         from sci0.files import file_name
-        from sci0.formats.images import Frame, save_png
+        from sci0.formats.images import Frame, png
         from sci0.graphics.planes import EGA, PLANE_NAMES
 
-        if snapshot.label in labels:
+        if snapshot.label.casefold() in labels:  # Windows and macOS keep one file for both
             logging.getLogger("sci0").warning("snapshot %r is taken more than once; the last is kept", snapshot.label)
-        labels.add(snapshot.label)
+        labels.add(snapshot.label.casefold())
         frames = {"screen": snapshot.displayed} | {name: Frame(getattr(snapshot, name), EGA) for name in PLANE_NAMES}
         for name, frame in frames.items():
-            save_png(self.snapshots / f"{file_name(snapshot.label)}.{name}.png", frame)
+            self.output.write(self.snapshots / f"{file_name(snapshot.label)}.{name}.png", png(frame))
 
     @contextmanager
     def playback(
         self, first: "Engine", following: "Callable[[Engine], Engine | None]" = lambda _: None
     ) -> "Iterator[Playback]":
-        """The film is kept even if the scene fails or Ctrl-C ends it."""
+        """The film is kept however the scene ends: by an error, a signal or a closed pipe."""
         from sci0.formats.movies import open_movie
         from sci0.host.playback import Playback
 
         ending: BaseException | None = None
         with ExitStack() as stack:
-            movie = stack.enter_context(open_movie(self.record, self.scale or 1)) if self.record else None
+            movie = stack.enter_context(open_movie(self.record, self.output, self.scale or 1)) if self.record else None
             playback = Playback(first, movie, following)
             try:
                 yield playback
-            except (Sci0Error, KeyboardInterrupt) as error:
+            except BaseException as error:
                 if not (movie and movie.started):
                     raise
                 ending = error

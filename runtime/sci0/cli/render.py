@@ -18,8 +18,17 @@ _PLANES = ("visual", "priority", "control")
 @options.rules
 @options.seed
 @click.option("--scale", type=click.IntRange(1, 16), default=1, metavar="N", help="Size of a pixel.")
+@options.force
 def command(
-    source: Path, numbers: tuple[int, ...], out: Path, plane: str, palette: int, rules: str, seed: int, scale: int
+    source: Path,
+    numbers: tuple[int, ...],
+    out: Path,
+    plane: str,
+    palette: int,
+    rules: str,
+    seed: int,
+    scale: int,
+    force: bool,
 ) -> int:
     """Draw pictures to PNG files, each on a fresh interpreter.
 
@@ -29,11 +38,14 @@ def command(
       sci0 render mygame 20 21 --out pictures --plane all --scale 3
     """
     from sci0.errors import blame
-    from sci0.formats.images import Frame, save_png
-    from sci0.formats.selection import Item, picture_of, select
+    from sci0.formats.images import Frame, png
+    from sci0.formats.output import Output
+    from sci0.formats.selection import Item, files_of, picture_of, select
     from sci0.graphics.drawing import Drawing
     from sci0.graphics.palette_rules import palette_rules
     from sci0.graphics.planes import EGA
+
+    output = Output(force, files_of(source))
 
     def render(item: Item) -> None:
         picture = picture_of(item)
@@ -42,7 +54,7 @@ def command(
         drawing.warn_of_overruns(item.key)
         for name, pixels in zip(_PLANES, drawing.planes, strict=True):
             if plane in (name, "all"):
-                save_png(out / f"{item.key.number:03}.{name}.png", Frame(pixels, EGA), scale)
+                output.write(out / f"{item.key.number:03}.{name}.png", png(Frame(pixels, EGA), scale))
 
     palette_rules(rules).begin(palette)  # refuse a bad palette once, not for each picture
     return options.each(select(source, ("pic",), numbers), "Drawing", render)

@@ -46,6 +46,7 @@ def command(
     from sci0.rooms.tester import Tester
     from sci0.rooms.walk import RoomWalk
 
+    game = options.lasting(game)
     with watching(game) as changed:
         tester = Tester(RoomWalk(game, number, ego, at, rules, palette))
         run(RoomApp(tester, changed), WindowOptions(scale, aspect, fullscreen, options.outside(game)))

@@ -96,10 +96,11 @@ def build_volume(resources: Mapping[Key, bytes], method: int = STORED, volume: i
 
 
 def parse_patch(data: bytes, kind: str) -> bytes:
-    patch = parse(PATCH, data, "patch file")
-    if patch.type != TYPES[kind]:
+    if data.startswith(b"MThd"):
+        raise Sci0Error("this is a standard MIDI file, which Sierra's interpreter cannot play; import it as a sound")
+    if data and patch_kind(data) != kind:
         raise Sci0Error(f"byte 0 is {data[0]:02X}, but a {kind} patch file begins with {TYPES[kind] | 0x80:02X}")
-    return bytes(patch.data)
+    return bytes(parse(PATCH, data, "patch file").data)
 
 
 def build_patch(data: bytes, kind: str) -> bytes:

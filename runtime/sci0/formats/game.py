@@ -5,19 +5,19 @@ import logging
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
 from sci0.errors import Sci0Error, blame, suggest
-from sci0.files import read_bytes
-from sci0.formats.compression import unpack
-from sci0.formats.container import TYPES, VOLUME_HEADER, Key, parse_map, parse_patch
+from sci0.files import read_bytes, read_text
+from sci0.formats.container import TYPES, Key, parse_map
 from sci0.formats.cursor import Cursor, parse_cursor
 from sci0.formats.font import Font, parse_font
 from sci0.formats.pic import Picture, parse_picture
+from sci0.formats.resource import MAX_RESOURCE_BYTES, Resource
 from sci0.formats.text import parse_text
 from sci0.formats.view import View, parse_view
 from sci0.formats.window import WindowSpec, parse_window
@@ -25,56 +25,12 @@ from sci0.formats.window import WindowSpec, parse_window
 T = TypeVar("T")
 
 ASSETS = Path(str(files("sci0.assets")))
-MAX_RESOURCE_BYTES = 1 << 20
 SYSTEM_FONT, DIALOG_FONT, ARROW_CURSOR = 0, 1, 999
 _PATCH_NAME = re.compile(rf"({'|'.join(TYPES)})\.([0-9]{{1,4}})")
-
-
-@dataclass(frozen=True)
-class Resource:
-    """Where a resource lies: in a volume at `offset`, or in a patch file if that is None."""
-
-    key: Key
-    path: Path
-    offset: int | None = None
-
-    def __str__(self) -> str:
-        return str(self.path) if self.offset is None else f"{self.path}: {self.key}"
-
-    def size(self) -> int:
-        """The unpacked size, found without unpacking."""
-        return len(self.read()) if self.offset is None else int(self._stored(self.offset)[0].size)
-
-    def read(self) -> bytes:
-        if self.offset is None:
-            data = read_bytes(self.path, MAX_RESOURCE_BYTES)
-            with blame(self):
-                return parse_patch(data, self.key.kind)
-        header, packed = self._stored(self.offset)
-        with blame(self):
-            return unpack(header.method, packed, header.size)
-
-    def _stored(self, offset: int) -> tuple[Any, bytes]:
-        try:
-            with self.path.open("rb") as volume:
-                volume.seek(offset)
-                start = volume.read(VOLUME_HEADER.sizeof())
-                if len(start) < VOLUME_HEADER.sizeof():
-                    raise Sci0Error(f"{self}: the map points at byte {offset}, but the volume is truncated before it")
-                header = VOLUME_HEADER.parse(start)
-                packed = volume.read(header.stored)
-        except FileNotFoundError:
-            raise Sci0Error(f"{self}: the map names this volume, but it is missing") from None
-        except OSError as error:
-            raise Sci0Error(f"{self}: {error.strerror}") from None
-        if header.key != self.key:
-            raise Sci0Error(
-                f"{self}: the map points at byte {offset}, which holds another resource ({header.key}); "
-                "map and volume are out of step"
-            )
-        if len(packed) < header.stored:
-            raise Sci0Error(f"{self}: truncated: the volume holds {len(packed)} of its {header.stored} bytes")
-        return header, packed
+_VOLUME_NAME = re.compile(r"resource\.[0-9]+")
+GAME_FILE = re.compile(  # the name of any file that sci0 may read from a game's folder
+    rf"{_PATCH_NAME.pattern}|{_VOLUME_NAME.pattern}|resource\.map|game\.ini|sci0\.toml|.*\.(pal|haz|pcx)", re.IGNORECASE
+)
 
 
 class Game:
@@ -93,8 +49,7 @@ class Game:
         for folder in (_listing(patches) if patches and patches.is_dir() else {}, self._files):
             for name, file in folder.items():
                 if match := _PATCH_NAME.fullmatch(name):
-                    key = Key(match[1], int(match[2]))
-                    self.resources[key] = Resource(key, file)
+                    self._add_patch(Resource(Key(match[1], int(match[2])), file))
         if not self.resources and not allow_empty:
             raise Sci0Error(f"{self.path}: {self._why_empty()}")
         self._parsed = lru_cache(maxsize=256)(self._parse)
@@ -107,12 +62,29 @@ class Game:
         volumes = {number: self._files.get(name, self.path / name) for number, name in names.items()}
         self.resources = {key: Resource(key, volumes[place.volume], place.offset) for key, place in places.items()}
 
+    def _add_patch(self, patch: Resource) -> None:
+        if known := self.resources.get(patch.key):
+            winner, loser = (known, patch) if patch.misnamed and not known.misnamed else (patch, known)
+            patch = replace(winner, hidden=(loser, *known.hidden))
+        self.resources[patch.key] = patch
+
+    @property
+    def files(self) -> set[Path]:
+        """All that sci0 may read of the game."""
+        own = {path for name, path in self._files.items() if GAME_FILE.fullmatch(name)}
+        return own | {resource.path for resource in self.resources.values()}
+
+    @property
+    def lacks_map(self) -> bool:
+        """There are volumes, and nothing to say what is in them."""
+        return "resource.map" not in self._files and any(map(_VOLUME_NAME.fullmatch, self._files))
+
     def _why_empty(self) -> str:
         if any(re.fullmatch(r"resmap\.\d+|\d+\.(p56|v56)", name) for name in self._files):
             return "this game is for a later SCI version; sci0 reads SCI0 games"
         if "resource.map" in self._files:
             return "resource.map lists no SCI0 resources"
-        if any(re.fullmatch(r"resource\.\d+", name) for name in self._files):
+        if self.lacks_map:
             return "resource.map is missing, so the volumes cannot be read"
         return "this is no SCI0 game: it has no resource.map and no patch files such as pic.001"
 
@@ -191,22 +163,20 @@ class Game:
     @cached_property
     def _names(self) -> dict[Key, str]:
         try:
-            return self.file("game.ini", _parse_names) if self.has_file("game.ini") else {}
+            return _read_names(self.file_path("game.ini")) if self.has_file("game.ini") else {}
         except Sci0Error as error:
             logging.getLogger("sci0").warning("%s; resources are shown without names", error)
             return {}
 
 
-def _parse_names(data: bytes) -> dict[Key, str]:
+def _read_names(path: Path) -> dict[Key, str]:
     ini = configparser.ConfigParser(strict=False, interpolation=None, allow_no_value=True)
-    if b"\0" in data:
-        raise Sci0Error("this is not plain text; save it as UTF-8")
     try:
-        ini.read_file(line.strip() for line in data.decode("utf-8-sig", "replace").splitlines())
+        ini.read_file(line.strip() for line in read_text(path).split("\n"))
     except configparser.MissingSectionHeaderError as error:
-        raise Sci0Error(f"line {error.lineno} comes before any [section]") from None
+        raise Sci0Error(f"{path}: line {error.lineno} comes before any [section]") from None
     except configparser.ParsingError as error:
-        raise Sci0Error(f"line {error.errors[0][0]} is not name=value") from None
+        raise Sci0Error(f"{path}: line {error.errors[0][0]} is not name=value") from None
     return {
         Key(section.strip().lower(), int(option[1:])): name.strip('"')
         for section in ini.sections()

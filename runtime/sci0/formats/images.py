@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from sci0.arrays import Pixels
-from sci0.files import write_bytes
+from sci0.formats.output import PNG_MARK, Output
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -33,12 +33,15 @@ def to_image(picture: Frame | Pixels) -> "Image":
 
 
 def png(picture: Frame | Pixels, scale: int = 1) -> bytes:
-    image, file = to_image(picture), io.BytesIO()
+    from PIL.PngImagePlugin import PngInfo
+
+    image, file, chunks = to_image(picture), io.BytesIO(), PngInfo()
+    chunks.add(PNG_MARK, b"")
     if scale != 1:
         image = image.resize((image.width * scale, image.height * scale), resample=0)
-    image.save(file, "PNG", compress_level=3)
+    image.save(file, "PNG", compress_level=3, pnginfo=chunks)
     return file.getvalue()
 
 
 def save_png(path: Path, picture: Frame | Pixels, scale: int = 1) -> None:
-    write_bytes(path, png(picture, scale))
+    Output().write(path, png(picture, scale))

@@ -117,12 +117,16 @@ class _Commands(Grammar):
 PICTURE = _Commands()
 
 
-def parse_picture(data: bytes, *, compiled: bool = True) -> Picture:
-    """Parse a pic resource or patch file. `compiled=False` spares a caller who draws nothing the load of numba."""
+def check_size(data: bytes) -> None:
     if len(data) > MAX_PICTURE_BYTES:
         raise Sci0Error(f"a picture of {len(data):,} bytes is over the limit of {MAX_PICTURE_BYTES:,}")
+
+
+def parse_picture(data: bytes, *, compiled: bool = True) -> Picture:
+    """Parse a pic resource or patch file. `compiled=False` spares a caller who draws nothing the load of numba."""
     if patch_kind(data):
         data = parse_patch(data, "pic")
+    check_size(data)
     picture: Picture = PICTURE.parse(data, compiled=compiled)
     return picture
 

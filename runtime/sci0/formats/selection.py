@@ -7,9 +7,10 @@ from pathlib import Path
 from sci0.errors import Sci0Error, blame
 from sci0.files import read_bytes, read_text
 from sci0.formats.container import Key, parse_patch, patch_kind
-from sci0.formats.game import MAX_RESOURCE_BYTES, Game, Resource
-from sci0.formats.pic import Picture, parse_picture
+from sci0.formats.game import Game
+from sci0.formats.pic import Picture, check_size, parse_picture
 from sci0.formats.pic_source import compile_picture, dump_picture
+from sci0.formats.resource import MAX_RESOURCE_BYTES, Resource
 from sci0.formats.source import MAX_SOURCE_BYTES, source_kind
 from sci0.formats.window import parse_window
 from sci0.formats.window_source import compile_window, dump_window
@@ -21,14 +22,20 @@ def compile_source(path: Path) -> tuple[str, bytes]:
     """The kind of resource that a source describes, and its bytes."""
     text = read_text(path, MAX_SOURCE_BYTES)
     if source_kind(text, path) == "picture":
-        return "pic", compile_picture(text, path)
+        data = compile_picture(text, path)
+        with blame(path):
+            check_size(data)
+        return "pic", data
     return "window", compile_window(text, path)
 
 
 def number_in(path: Path) -> int | None:
-    """The resource number in a file's name."""
-    numbers = re.findall("[0-9]{1,4}", path.name)
-    return int(numbers[-1]) if numbers else None
+    """The number after the kind, as in pic.020.v2.txt, or else the only number in the name."""
+    numbers = re.findall(r"(?<![a-z])(?:pic|picture|window)[._ -]?([0-9]+)", path.name.lower())[:1]
+    match numbers or re.findall("[0-9]+", path.name):
+        case [number] if len(number) <= 4:
+            return int(number)
+    return None
 
 
 def sources_in(folder: Path) -> list[Path]:
@@ -80,6 +87,11 @@ def select(path: Path, kinds: tuple[str, ...], numbers: tuple[int, ...] = ()) ->
     if not keys and not absent:
         raise Sci0Error(f"{path} has no {' or '.join(kinds)} resources")
     return [*(game.resources[key] for key in keys), *(_Absent(key, path) for key in absent)]
+
+
+def files_of(path: Path) -> set[Path]:
+    """All that `select` may read."""
+    return Game(path).files if path.is_dir() else {path}
 
 
 def paired(old: Path, new: Path, numbers: tuple[int, ...]) -> list[tuple[Item | None, Item | None]]:

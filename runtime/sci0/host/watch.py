@@ -1,53 +1,92 @@
-"""Noticing saves."""
+"""Noticing saves. The system's notifications make it quick, and looking at the files makes it sure."""
 
-import re
+import logging
+import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from sci0.formats.container import TYPES
+from sci0.formats.game import GAME_FILE
 
-_GAME_FILE = re.compile(
-    rf"resource\.(map|\d+)|({'|'.join(TYPES)})\.\d+|game\.ini|patches|.*\.(pal|haz|pcx)", re.IGNORECASE
-)
+_LOOK_EVERY = 0.25  # seconds
+
+
+class _Watcher:
+    def __init__(self, game: Path, scene: Path | None) -> None:
+        self.game, self.scene = game.absolute(), scene and scene.resolve()
+        self.changed, self.stop = threading.Event(), threading.Event()
+        self._seen = self._stamps()
+
+    def _folders(self) -> set[Path]:
+        folders = [self.game, *([self.scene.parent] if self.scene else [])]
+        with suppress(OSError):
+            folders += [Path(entry) for entry in os.scandir(self.game) if entry.name.lower() == "patches"]
+        return set(filter(os.path.isdir, folders))
+
+    def _matters(self, name: str) -> bool:
+        return bool(GAME_FILE.fullmatch(name)) or (self.scene is not None and name == self.scene.name)
+
+    def _stamps(self) -> dict[str, tuple[int, ...]]:
+        stamps: dict[str, tuple[int, ...]] = {}
+        for folder in self._folders():
+            with suppress(OSError):  # the folder is being replaced
+                for entry in [entry for entry in os.scandir(folder) if self._matters(entry.name)]:
+                    with suppress(OSError):  # the file is, or this is a link to nowhere
+                        status = entry.stat()
+                        stamps[entry.path] = status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+        return stamps
+
+    def _look(self, notified: bool = False) -> bool:
+        """Set `changed` if there was a save. Returns whether there was one that nothing told us of."""
+        before, self._seen = self._seen, self._stamps()
+        if notified or self._seen != before:
+            self.changed.set()
+        return self._seen != before and not notified
+
+    def _listen(self, folders: set[Path]) -> None:
+        """Until the notifications prove to be for folders that have been replaced."""
+        import watchfiles
+
+        for events in watchfiles.watch(
+            *folders,
+            watch_filter=lambda _, path: self._matters(Path(path).name),
+            debounce=30,
+            step=10,
+            stop_event=self.stop,
+            rust_timeout=int(1000 * _LOOK_EVERY),
+            yield_on_timeout=True,
+            recursive=False,
+        ):
+            if self._look(notified=bool(events)) or self._folders() != folders:
+                return
+
+    def run(self) -> None:
+        notifying = True
+        while not self.stop.is_set():
+            try:
+                if notifying and (folders := self._folders()):
+                    self._listen(folders)
+                    continue
+            except FileNotFoundError:
+                pass  # a folder went just now
+            except Exception as error:  # the library has no one class for what each system may refuse
+                logging.getLogger("sci0").warning("cannot be told of saves (%s); looking for them instead", error)
+                notifying = False
+            self.stop.wait(_LOOK_EVERY)
+            self._look()
 
 
 @contextmanager
 def watching(game: Path, scene: Path | None = None) -> Iterator[threading.Event]:
     """An event that is set whenever the game's files or the scene change. The caller clears it."""
-    import watchfiles
-
-    changed, stop = threading.Event(), threading.Event()
-    own = scene and scene.resolve()
-
-    def folders() -> set[Path]:
-        patches = (folder for folder in game.iterdir() if folder.name.lower() == "patches")
-        return {folder.resolve() for folder in (game, *patches, *([own.parent] if own else []))}
-
-    def matters(_: object, path: str) -> bool:
-        return bool(_GAME_FILE.fullmatch(Path(path).name)) or (own is not None and Path(path).name == own.name)
-
-    def listen() -> None:
-        while not stop.is_set():
-            try:
-                watched = folders()
-                for _ in watchfiles.watch(
-                    *watched, watch_filter=matters, debounce=30, step=10, stop_event=stop, recursive=False
-                ):
-                    changed.set()
-                    if folders() != watched:
-                        break
-            except OSError:  # the folder itself is being replaced
-                stop.wait(0.05)
-                changed.set()
-
-    thread = threading.Thread(target=listen, daemon=True)
+    watcher = _Watcher(game, scene)
+    thread = threading.Thread(target=watcher.run, daemon=True)
     thread.start()
     try:
-        yield changed
+        yield watcher.changed
     finally:
-        stop.set()
+        watcher.stop.set()
         thread.join()
 
 

@@ -39,6 +39,7 @@ class Stage:
         self.alarm: tuple[int, Callable[[], Waiting[None]]] | None = None  # closes a timed dialog
         self.on_log: Callable[[list[int | str]], None] = lambda values: None
         self.on_snapshot: Callable[[Snapshot], None] = lambda snapshot: None
+        self.on_assert: Callable[[Value], None] = lambda condition: None
         self.variables: dict[str, Value] = dict.fromkeys(("curRoom", "modelessDialog", "mouseX", "mouseY"), 0)
         self.variables |= {"speed": DEFAULT_SPEED, "userFont": DIALOG_FONT}
 

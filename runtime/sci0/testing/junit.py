@@ -1,6 +1,6 @@
 """Test results as JUnit XML."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 @dataclass
 class Result:
     scene: Path
-    seconds: float
-    failures: list[str]
-    error: str = ""  # the scene could not be played
+    seconds: float = 0
+    failures: list[str] = field(default_factory=list)  # each may have several lines
+    error: str = ""  # the report of why the scene could not be played
 
 
 def _legal(text: str) -> str:
@@ -29,8 +29,9 @@ def junit_xml(results: list[Result]) -> bytes:
     for result in results:
         names = {"classname": _legal(result.scene.parent.as_posix()), "name": _legal(result.scene.stem)}
         case = ElementTree.SubElement(suite, "testcase", names, time=f"{result.seconds:.3f}")
-        if problems := [result.error] if result.error else result.failures:
-            element = ElementTree.SubElement(case, "error" if result.error else "failure", message=_legal(problems[0]))
+        if problems := [result.error.removeprefix("sci0: ")] if result.error else result.failures:
+            message = _legal(problems[0].partition("\n")[0])
+            element = ElementTree.SubElement(case, "error" if result.error else "failure", message=message)
             element.text = _legal("\n".join(problems))
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True))

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
@@ -10,26 +11,22 @@ import numpy as np
 from sci0.arrays import Pixels
 from sci0.engine import Engine
 from sci0.errors import Sci0Error
-from sci0.files import file_name, read_bytes, write_bytes
+from sci0.files import file_name, read_bytes
 from sci0.formats.expected import IMAGES, Expected, digest, read_expected
 from sci0.formats.game import Game
-from sci0.formats.images import Frame, png, save_png
+from sci0.formats.images import Frame, png
+from sci0.formats.output import Output
 from sci0.graphics.planes import EGA, HEIGHT, WIDTH
 from sci0.rooms.canvas import comparison
-from sci0.scene.machine import SceneFailed
 from sci0.scene.snapshot import Snapshot
+from sci0.scene.values import Value
+from sci0.testing.discovery import find_scenes as find_scenes
 
 _DISPLAYED = "displayed"  # a fifth digest, of the red, green and blue that a lit screen shows
 
 
-def find_scenes(paths: tuple[Path, ...]) -> list[Path]:
-    scenes: list[Path] = []
-    for path in paths:
-        found = sorted(path.rglob("*.[sS][cC][eE][nN][eE]")) if path.is_dir() else [path]
-        if not found:
-            raise Sci0Error(f"{path}: there are no .scene files in this folder")
-        scenes += found
-    return list(dict.fromkeys(scenes))
+def expected_file(scene: Path) -> Path:
+    return scene.with_suffix("") / "expected.json"
 
 
 def images_of(snapshot: Snapshot) -> dict[str, Pixels]:
@@ -45,55 +42,86 @@ def stacked_png(images: list[Pixels]) -> bytes:
     return png(Frame(np.concatenate(images), EGA))
 
 
-def store(folder: Path, expected: Expected, pictures: dict[str, bytes]) -> None:
-    for label, data in pictures.items():
-        write_bytes(folder / f"{file_name(label)}.png", data)
-    write_bytes(folder / "expected.json", expected.dumps().encode())
+def store(folder: Path, expected: Expected, pictures: dict[str, bytes], output: Output | None = None) -> None:
+    """If any file is in the way, nothing is written."""
+    output = output or Output()
+    files = {folder / f"{file_name(label)}.png": data for label, data in pictures.items()}
+    files[folder / "expected.json"] = expected.dumps().encode()
+    for path in files:
+        output.check(path)
+    for path, data in files.items():
+        output.write(path, data)
 
 
 @dataclass
 class SceneTest:
+    """A scene that is no sound test raises Sci0Error. One that is, and does not hold, returns its failures."""
+
     scene: Path
     game: Game | None = None
     rules: str = "sierra"
     seed: int = 0
     limited: bool = True
+    output: Output = field(default_factory=Output)
     actual: Expected = field(default_factory=Expected)
+    _pictures: dict[str, bytes] = field(default_factory=dict)  # stacked, of each snapshot that is not as expected
+    _labels: dict[str, str] = field(default_factory=dict)  # by their lower case: Windows keeps one file for x and X
+    _assertions: int = 0
 
     @property
     def folder(self) -> Path:
-        return self.scene.with_suffix("")
+        return expected_file(self.scene).parent
 
-    def _play(self, wanted: Expected) -> dict[str, bytes]:
-        """Returns the stacked image of each snapshot that is not as `wanted`."""
-        pictures: dict[str, bytes] = {}
+    def _note_snapshot(self, wanted: Expected, snapshot: Snapshot) -> None:
+        label = snapshot.label
+        if earlier := self._labels.get(label.casefold()):
+            alike = "is used twice" if earlier == label else f"differs from {earlier!r} only in case"
+            raise Sci0Error(f"the label {label!r} {alike}; give each snapshot its own")
+        self._labels[label.casefold()] = label
+        digests = self.actual.snapshots[label] = digests_of(snapshot)
+        if digests != wanted.snapshots.get(label):
+            self._pictures[label] = stacked_png(list(images_of(snapshot).values()))
 
-        def note(snapshot: Snapshot) -> None:
-            digests = self.actual.snapshots[snapshot.label] = digests_of(snapshot)
-            if digests != wanted.snapshots.get(snapshot.label):
-                pictures[snapshot.label] = stacked_png(list(images_of(snapshot).values()))
+    def _note_assertion(self, condition: Value) -> None:
+        if isinstance(condition, str):
+            raise Sci0Error('a string is always true, so this cannot fail; write (Assert CONDITION "why")')
+        self._assertions += 1
 
-        options = {"rules": self.rules, "seed": self.seed, "limited": self.limited}
-        Engine.from_file(self.scene, self.game, on_log=self.actual.log.append, on_snapshot=note, **options).run()
-        return pictures
+    def _play(self, wanted: Expected) -> list[str]:
+        """Returns what stopped the scene, if that was a failed Assert or the game's own fault."""
+        engine = Engine.from_file(
+            self.scene,
+            self.game,
+            rules=self.rules,
+            seed=self.seed,
+            limited=self.limited,
+            on_log=self.actual.log.append,
+            on_snapshot=partial(self._note_snapshot, wanted),
+        )
+        engine.stage.on_assert = self._note_assertion
+        try:
+            engine.run()
+        except Sci0Error as error:
+            if error.exit_code != 1:
+                raise
+            return [error.report().removeprefix("sci0: ")]
+        if not self._assertions and self.actual == Expected():
+            raise Sci0Error(f"{self.scene}: this scene checks nothing: it ran no Assert, Log or Snapshot")
+        return []
 
     def update(self) -> list[str]:
         """Keep what the scene draws now. Returns the failures, and with any keeps nothing."""
-        try:
-            pictures = self._play(Expected())
-        except SceneFailed as failure:
-            return [str(failure)]
-        store(self.folder, self.actual, pictures)
-        return []
+        failures = self._play(Expected())
+        if not failures:
+            store(self.folder, self.actual, self._pictures, self.output)
+        return failures
 
     def run(self, differences: Path) -> list[str]:
         """Returns the failures. An image of each wrong snapshot goes into `differences`."""
-        file = self.folder / "expected.json"
+        file = expected_file(self.scene)
         expected = read_expected(file) if file.exists() else Expected()
-        try:
-            pictures = self._play(expected)
-        except SceneFailed as failure:
-            return [str(failure)]
+        if stopped := self._play(expected):
+            return stopped
         if not file.exists() and self.actual != expected:
             return [f"{file} is missing; --update writes it"]
         failures = [
@@ -105,19 +133,27 @@ class SceneTest:
             elif wrong := [
                 name for name in (*IMAGES, _DISPLAYED) if digests.get(name) != expected.snapshots[label].get(name)
             ]:
-                image = differences / f"{file_name(self.scene.stem)}.{file_name(label)}.diff.png"
-                save_png(image, self._comparison(label, pictures[label], wrong))
-                failures.append(f"snapshot {label!r} differs on {', '.join(wrong)}; see {image}")
+                failures.append(
+                    f"snapshot {label!r} differs on {', '.join(wrong)}; {self._show(label, wrong, differences)}"
+                )
         for number, (wanted, got) in enumerate(zip_longest(expected.log, self.actual.log), 1):
             if wanted != got:
                 return [*failures, f"Log line {number} is {got or 'missing'}, and should be {wanted or 'absent'}"]
         return failures
 
-    def _comparison(self, label: str, actual: bytes, wrong: list[str]) -> Pixels:
+    def _show(self, label: str, wrong: list[str], folder: Path) -> str:
+        """Write the image of a difference, and say where it is."""
         kept = self.folder / f"{file_name(label)}.png"
-        before, after = _unstack(read_bytes(kept)) if kept.is_file() else {}, _unstack(actual)
+        before, after = _unstack(read_bytes(kept)) if kept.is_file() else {}, _unstack(self._pictures[label])
         names = [name for name in wrong if name in IMAGES] or ["screen"]
-        return comparison([(name, before.get(name), after[name]) for name in names], "expected", "drawn")
+        rows = [(name, before.get(name), after[name]) for name in names]
+        scene = self.scene.stem.replace(".", "..")  # or a.b with "c" would meet a with "b.c"
+        image = folder / f"{file_name(f'{scene}.{label}')}.diff.png"
+        try:
+            self.output.write(image, png(comparison(rows, "expected", "drawn")))
+        except Sci0Error as error:
+            return f"no image: {error}"
+        return f"see {image}"
 
 
 def _unstack(data: bytes) -> dict[str, Pixels]:

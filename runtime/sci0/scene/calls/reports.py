@@ -27,7 +27,7 @@ def log(stage: Stage, *values: Value) -> None:
 
 @call("Snapshot", cost=HEAVY)
 def snapshot(stage: Stage, label: str) -> None:
-    if not 0 < len(label.encode()) <= MAX_LABEL:
+    if not 0 < len(label) <= MAX_LABEL:
         raise Sci0Error(f"a snapshot's label has 1 to {MAX_LABEL} letters")
     graph = stage.kernel.graph
     visual, priority, control = graph.memory[: CONTROL + 1].copy()
@@ -39,5 +39,6 @@ def snapshot(stage: Stage, label: str) -> None:
 
 @call("Assert")
 def assert_(stage: Stage, condition: Value, why: str = "") -> None:
+    stage.on_assert(condition)
     if condition == 0:
         raise FailedAssertion(f"assertion failed{': ' + ' '.join(why.split()) if why else ''}")
