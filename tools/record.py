@@ -21,7 +21,7 @@ base_option = click.option(
 
 
 def _shown_json(shown: dict[str, list[list[int]]]) -> str:
-    """A line for each snapshot but the first, whose rectangles include the recorder's own."""
+    """A line for each snapshot but the first, whose rectangles are those of the interpreter's start."""
     lines = [f"{json.dumps(label)}: {json.dumps(rects, separators=(',', ':'))}" for label, rects in shown.items()]
     return "{\n" + ",\n".join(lines[1:]) + "\n}\n"
 
@@ -42,6 +42,8 @@ def main(paths: tuple[Path, ...], base: Path, game: Path | None, pictures: bool,
         store(folder, recording.expected, images)
         if shown or (folder / "shown.json").exists():
             write_bytes(folder / "shown.json", _shown_json(recording.shown).encode())
+        if recording.shakes:
+            write_bytes(folder / "shakes.json", json.dumps(recording.shakes).encode() + b"\n")
         click.echo(f"recorded {scene}")
 
     sys.exit(options.each(find_scenes(paths), "Recording", keep))

@@ -24,9 +24,9 @@ class Code(IntEnum):
     GET_EVENT = 0x5175
     GET_TIME = 0x51F7
     WAIT_LOOP = 0x5B06
-    STACK_USAGE = 0x87CD
     TIMER = 0x996B
     SOUND_LOOP = 0x9DBD
+    DO_AVOIDER = 0xA95C  # which does nothing
 
 
 # Where TAKE_EVENT returns to in the interpreter's own loops: menus, alerts and the debugger.

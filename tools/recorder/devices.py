@@ -33,6 +33,7 @@ class Screen:
         self.cpu = cpu
         self.pixels: Pixels = np.zeros((HEIGHT, WIDTH), np.uint8)
         self.on_show: Callable[[list[int]], object] = lambda rectangle: None
+        self.on_shake: Callable[[int, int], object] = lambda times, direction: None
         self._hidings = 1
 
     def plane(self, segment: int, rows: slice = slice(None)) -> Pixels:
@@ -57,6 +58,8 @@ class Screen:
                 cpu.ax = self._hidings = self._hidings + 1
             case _Request.SHAPE_CURSOR:
                 cpu.ax = int(self._hidings == 0)
+            case _Request.SHAKE:
+                self.on_shake(cpu.cx, cpu.dx)
 
     def _show(self, segment: int) -> None:
         top, left, bottom, right = rectangle = [self.cpu.ax, self.cpu.bx, self.cpu.cx, self.cpu.dx]

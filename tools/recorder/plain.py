@@ -1,16 +1,94 @@
-"""Making a game of a plain scene."""
+"""Making a game of a plain scene. What only the recorder can do, the game asks for through an idle kernel call."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from sci0.files import read_text
 from sci0.formats.container import Key, build_volume
 from sci0.formats.game import Game
-from sci0.scene.reader import Source
+from sci0.scene.classes import ALIASES, GLOBALS
+from sci0.scene.declarations import Declarations, is_edit_option
+from sci0.scene.reader import ARRAY, Form, Group, Literal, Name, Source, read
+from tools.compiler import compile_units
+from tools.compiler.declarations import Unit
+from tools.compiler.tables import Tables
 from tools.recorder.base import Base
-from tools.recorder.compiler import Compiler, Request
 
-__all__ = ["Request", "game_for"]
+IDLE_CALL = "DoAvoider"  # its arguments: the request's name, a bit for each value that is a string, and the values
+_REQUESTS = ("snapshot", "log", "press", "type", "click")
+_DECLARATIONS = ("define", "instance", "procedure")
+_ART = ("view", "pic", "text", "font")
+_LIBRARY = Path(__file__).with_name("library.sc")
+_FIELD_WORDS = 41
 
 
 def game_for(source: Source, game: Game, base: Base) -> dict[str, bytes]:
     """The files of a game that plays the scene, with the base game's classes and this one's art."""
-    art = {key: each.read() for key, each in game.resources.items() if key.kind in ("view", "pic", "text", "font")}
-    table, volume = build_volume(base.resources | art | {Key("script", 0): Compiler(base, source).compile()})
+    tables = Tables.of_game(base.resources)
+    tables.classes |= {ours: tables.classes[theirs] for theirs, ours in ALIASES.items() if ours not in tables.classes}
+    script = compile_units([_Translator(source).unit()], tables).resources[Key("script", 0)]
+    art = {key: each.read() for key, each in game.resources.items() if key.kind in _ART}
+    table, volume = build_volume(base.resources | art | {Key("script", 0): script})
     return {"resource.map": table, "resource.001": volume}
+
+
+def _walk(forms: list[Form]) -> Iterator[Form]:
+    for form in forms:
+        yield form
+        if isinstance(form, Group):
+            yield from _walk(form.items)
+
+
+def _group(at: int, *items: Form | str | int) -> Group:
+    """A string stands for a name here."""
+    return Group(
+        [Name(it, at) if isinstance(it, str) else Literal(it, at) if isinstance(it, int) else it for it in items], at
+    )
+
+
+class _Translator:
+    """From the scene language to Sierra's, which it nearly is."""
+
+    def __init__(self, source: Source) -> None:
+        self.scene = read(source)
+        self.names = Declarations(source, self.scene)
+        self.source = Source(source.name, f"{source.text}\n{read_text(_LIBRARY)}")
+        self.library = read(self.source)[len(self.scene) :]
+        forms = list(_walk(self.scene))
+        self.fields = {
+            form.text.lstrip("@")
+            for before, form in pairwise(forms)
+            if is_edit_option(before) and isinstance(form, Name)
+        }
+
+    def unit(self) -> Unit:
+        declarations: list[Form] = []
+        statements: list[Form] = []
+        for form in self._translate(self.scene):
+            (declarations if isinstance(form, Group) and form.head in _DECLARATIONS else statements).append(form)
+        buffers = [_group(0, ARRAY, f"{name} buffer", _FIELD_WORDS) for name in sorted(self.fields)]
+        variables = _group(0, "local", *sorted(self.names.variables - set(GLOBALS)), *buffers)
+        play = _group(0, "method", _group(0, "play"), _group(0, "SetStage"), *statements)
+        game = _group(0, "instance", "sci-fanmade", "of", "Game", play)
+        return Unit(self.source, {}, [*self.library, variables, *declarations, game])
+
+    def _translate(self, forms: list[Form]) -> list[Form]:
+        return [self._form(form, before) for before, form in zip([None, *forms], forms, strict=False)]
+
+    def _form(self, form: Form, before: Form | None) -> Form:
+        match form:
+            case Name(text, at) if before and is_edit_option(before):
+                name = text.lstrip("@")
+                return _group(at, "=", name, _group(at, "Editable", f"@{name} buffer", name))
+            case Group([Name("Animate")], at):
+                return _group(at, "ShowCast")
+            case Group([_, *values], at) if form.head in _REQUESTS:
+                strings = sum(self._is_string(value) << bit for bit, value in enumerate(values))
+                return _group(at, IDLE_CALL, Literal(form.head, at), strings, *self._translate(values))
+            case Group(items, at):
+                return Group(self._translate(items), at)
+        return form
+
+    def _is_string(self, form: Form) -> bool:
+        return isinstance(self.names.constant(form), str) or (isinstance(form, Name) and form.text in self.fields)

@@ -15,7 +15,8 @@ from sci0.scene.reader import Form, Group, Source, read
 from tools.recorder.addresses import Code
 from tools.recorder.base import Base
 from tools.recorder.interpreter import PATIENCE, Interpreter
-from tools.recorder.plain import Request, game_for
+from tools.recorder.plain import game_for
+from tools.recorder.shake import shake_offsets
 
 _LONGEST_PLAIN_SCENE = 10 * 60 * 60  # ticks
 
@@ -29,6 +30,7 @@ class Recording:
     frames: dict[str, Pixels] = field(default_factory=dict)  # the four images, by label
     log: list[list[int | str]] = field(default_factory=list)
     shown: dict[str, list[list[int]]] = field(default_factory=dict)  # the rectangles since the label before
+    shakes: list[list[tuple[int, int]]] = field(default_factory=list)  # where the picture lay on each tick
 
     @property
     def expected(self) -> Expected:
@@ -53,6 +55,7 @@ class Recorder:
         files = game_for(source, game, base) if self.is_plain else files_of(game)
         self.interpreter = sierra = Interpreter(files, base, seed, patience)
         self.recording = Recording()
+        self._base = base
         self._names = Declarations(source, self.forms)
         self._shown: list[list[int]] = []
         sierra.computer.screen.on_show = self._shown.append
@@ -74,7 +77,8 @@ class Recorder:
         """To the end of the scene, or of the interpreter."""
         sierra = self.interpreter
         if self.is_plain:
-            sierra.watch(Code.STACK_USAGE, self._obey)
+            sierra.watch(Code.DO_AVOIDER, self._obey)
+            sierra.computer.screen.on_shake = self._shake
             sierra.start()
             self._wait(_LONGEST_PLAIN_SCENE)
             sierra.ending = sierra.ending or "hang: the scene waits for a key that it never presses"
@@ -98,14 +102,16 @@ class Recorder:
         """Do what a compiled scene asks."""
         sierra = self.interpreter
         frame = sierra.argument(0)
-        request, *arguments = map(word, sierra.words(frame + 2, sierra.word(frame)))
-        if request in (Request.SNAPSHOT, Request.PRESS, Request.TYPE):
-            self._calls[Request(request).name.lower()](sierra.string(arguments[0]))
-        else:
-            self._calls[Request(request).name.lower()](*arguments)
+        request, strings, *words = sierra.words(frame + 2, sierra.word(frame))
+        values = [sierra.string(value) if strings >> bit & 1 else word(value) for bit, value in enumerate(words)]
+        self._calls[sierra.string(request)](*values)
+
+    def _shake(self, times: int, direction: int) -> None:
+        self.recording.shakes.append(shake_offsets(self._base.drivers["EGA320.DRV"], times, direction))
 
     def _wait(self, ticks: int) -> None:
-        for _ in range(ticks):
+        until = self.interpreter.ticks + ticks
+        while self.interpreter.ticks < until and not self.interpreter.ending:
             self.interpreter.tick()
 
     def _press(self, key: str | int) -> None:
