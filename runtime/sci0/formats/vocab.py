@@ -123,6 +123,7 @@ _LETTERS = adapt(
 # How many letters it shares with the word before, its other letters, then twelve bits each of classes and group.
 _PACKED_WORD = Sequence(Byte, _LETTERS, Int24ub)
 _LETTER_INDEX = Array(len(ascii_lowercase), Int16ul)  # where each letter's first word lies, or 0
+_PACKED_WORDS = Sequence(_LETTER_INDEX, GreedyRange(_PACKED_WORD))
 
 
 def _unpack_words(packed: Iterable[tuple[int, str, int]]) -> list[Word]:
@@ -152,7 +153,7 @@ _RULE = adapt(
 )
 _CLASS = adapt(Sequence(Padding(2), Int16ul), lambda entry: entry[1], lambda script: [None, script])
 
-WORDS = adapt(Sequence(_LETTER_INDEX, GreedyRange(_PACKED_WORD)), lambda parts: _unpack_words(parts[1]), _pack_words)
+WORDS = adapt(_PACKED_WORDS, lambda parts: _unpack_words(parts[1]), _pack_words)
 GRAMMAR = _table("entries" / GreedyRange(_RULE))
 SUFFIXES = _table("entries" / GreedyRange(_SUFFIX))
 OFFSETS = GreedyRange(Int16ul)
@@ -164,6 +165,23 @@ KERNEL_NAMES = _names(Prefixed(Int16ul, _TEXT))
 
 def parse_words(data: bytes) -> list[Word]:
     return list(parse(WORDS, data, "word list"))
+
+
+def parse_findable_words(data: bytes) -> list[Word]:
+    """Those that can be typed. The interpreter searches only the first run of words that begin alike.
+
+    In the order `doll dyvorce dog`, which editors have been known to write, it never finds `dog`.
+    """
+    packed = parse(_PACKED_WORDS, data, "word list")[1]
+    found, beginnings, repeated = [], set[str](), ""
+    for (shared, _, _), word in zip(packed, _unpack_words(packed), strict=True):
+        new = [word.text[:end] for end in range(shared + 1, len(word.text) + 1)]
+        if not repeated or shared < len(repeated):
+            repeated = next((beginning for beginning in new if beginning in beginnings), "")
+        beginnings.update(new)
+        if not repeated:
+            found.append(word)
+    return found
 
 
 def parse_grammar(data: bytes) -> list[Rule]:
