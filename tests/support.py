@@ -10,7 +10,8 @@ from PIL import Image
 from sci0 import Engine, Game
 from sci0.formats.container import build_patch
 from sci0.formats.game import ASSETS
-from sci0.formats.pic_source import compile_picture
+from sci0.formats.pic_source import command_text, compile_picture
+from sci0.formats.view import VIEW
 
 ROOT = Path(__file__).parent.parent
 RECORDINGS = ROOT / "tests" / "recordings"
@@ -38,6 +39,15 @@ def palette(number, pair):
 
 def save_picture(folder, number, *lines):
     (folder / f"pic.{number:03}").write_bytes(build_patch(picture(*lines), "pic"))
+
+
+def save_view(folder, number, view):
+    (folder / f"view.{number:03}").write_bytes(build_patch(VIEW.build(view), "view"))
+
+
+def source_lines(game, number):
+    """A picture's text, a line for each command."""
+    return [command_text(command) for command in Game(game).picture(number).commands]
 
 
 def play(text, game=PROBE, **options):

@@ -1,6 +1,7 @@
 """The check rules. tools/confirm_claims.py and recordings/checks hold the interpreter's side."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,13 @@ import pytest
 from sci0 import Game
 from sci0.checks import Checker
 from sci0.checks.findings import RULES
+from sci0.formats.container import build_patch
 from sci0.formats.selection import compile_source
+from sci0.formats.view import Cel, View
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import SierraRules
-from tests.support import CHECKS, DEMO, palette, save_picture
+from sci0.rooms.walk import RoomWalk
+from tests.support import CHECKS, DEMO, palette, save_picture, save_view, source_lines
 
 FAILING = [
     (10, "palette-overrun", "error", None),
@@ -60,6 +64,74 @@ def test_wide_cel():
     checker = Checker(Game(CHECKS))
     assert list(checker.check_view(1)) == []
     assert [(each.as_json()["view"], each.rule) for each in checker.check_view(2)] == [(2, "wide-cel")]
+
+
+@pytest.mark.parametrize(
+    ("runs", "mirrored", "broken"),
+    [
+        ([[(280, 1)], [(280, 2)]], False, None),
+        ([[(280, 1)], [(24, 1), (256, 2)], [(280, 3)]], False, "row 1"),
+        ([[(24, 1), (256, 2)]] * 2, False, "rows 0 and 1"),
+        ([[(280, 1)], [(24, 1), (256, 0)]], False, None),
+        ([[(256, 1), (24, 2)]], False, None),
+        ([[(256, 1), (24, 2)]], True, "row 0"),
+        ([[(100, 1), (156, 2)]], False, None),
+    ],
+    ids=["whole", "one row", "two rows", "nothing left to draw", "unmirrored", "mirrored", "256 wide"],
+)
+def test_a_wide_cel_breaks_only_where_a_run_ends_256_short(tmp_path, runs, mirrored, broken):
+    cel = Cel(np.array([[colour for count, colour in row for _ in range(count)] for row in runs], np.uint8), 0)
+    save_view(tmp_path, 1, View([[cel.mirrored() if mirrored else cel]], mirrors=int(mirrored)))
+    found = Checker(Game(tmp_path)).check_view(1)
+    assert [f"ends {broken} early" in each.message for each in found] == ([True] if broken else [])
+
+
+@pytest.mark.parametrize(
+    ("lines", "severity", "words"),
+    [
+        (["colour 4", "line 0,189 320,189"], "note", "no harm"),
+        (["colour 4", "line 10,180 10,190"], "note", "no harm"),
+        (["colour 4", "line-medium 10,5 +3,-9"], "warning", "status line"),
+        (["colour 4", "line 10,180 20,230"], "error", "another plane"),
+        (["colour 0", "line-medium 10,50 -60,+10"], "warning", "other memory"),
+        (["colour-off", "control 4", "line-medium 10,50 -60,+10"], "warning", "other memory"),
+        (["colour 0", "line-medium 10,50 -20,+0"], "error", "not drawn"),
+        (["colour 4", "line 0,193 100,193"], "error", "wrong rows"),
+        (["entries 104=00"], "warning", "working variables"),
+        (["entries 99=00"], "error", "place in the picture"),
+        (["entries 104=00 222=00"], "error", "round pens"),
+    ],
+)
+def test_only_what_harms_the_interpreter_is_an_error(tmp_path, lines, severity, words):
+    save_picture(tmp_path, 1, palette(0, "00"), "entries 4=44", *lines)
+    assert [(each.severity, words in each.message) for each in findings(tmp_path, 1)] == [(severity, True)]
+
+
+def test_a_fill_out_of_stack_is_no_error_if_the_rest_is_painted_later(tmp_path):
+    cover = [f"line 0,{y} 319,{y}" for y in range(190)]
+    save_picture(tmp_path, 1, *source_lines(CHECKS, 14), *cover)
+    assert [(each.rule, each.severity) for each in findings(tmp_path, 1)] == [("fill-stack", "warning")]
+
+
+def test_an_sci01_game_may_use_its_commands_and_our_errors_are_in_doubt(tmp_path):
+    (tmp_path / "vocab.902").write_bytes(build_patch(b"", "vocab"))
+    save_picture(tmp_path, 1, *source_lines(CHECKS, 19))
+    save_picture(tmp_path, 2, *source_lines(CHECKS, 10))
+    assert findings(tmp_path, 1) == []
+    assert [(each.severity, "is for SCI01" in each.message) for each in findings(tmp_path, 2)] == [("warning", True)]
+
+
+def test_a_placeholder_is_not_taken_for_the_hero(tmp_path):
+    def hero_named():
+        return re.search(r"taken to be (.*);", findings(tmp_path, 1)[0].message)[1]
+
+    save_picture(tmp_path, 1, *source_lines(CHECKS, 22))
+    save_view(tmp_path, 0, View([[Cel(np.ones((3, 5), np.uint8), 0)]]))
+    save_view(tmp_path, 1, View([[Cel(np.ones((30, 20), np.uint8), 0)]]))
+    assert hero_named() == str(RoomWalk(tmp_path, 1).chosen) == "sci0's own"
+    save_view(tmp_path, 2, Game(DEMO).view(0))
+    assert hero_named() == str(RoomWalk(tmp_path, 1).chosen) == "view 2"
+    assert Checker(Game(tmp_path), 0).hero.number == RoomWalk(tmp_path, 1, ego=0).chosen.number == 0
 
 
 def test_dead_fills_say_why():
@@ -120,7 +192,6 @@ def test_the_real_game(sci0, betrayed_alliance):
     assert outcome.code == 1
     assert serious == {
         *((203, "palette-overrun"), (62, "palette-bleed"), (141, "palette-bleed"), (801, "undefined-colour")),
-        *((504, "wide-cel"), (512, "wide-cel")),
     }
 
 

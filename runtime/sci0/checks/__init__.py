@@ -1,76 +1,65 @@
 """Checking a game's pictures and views for what will go wrong in Sierra's interpreter."""
 
-from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from sci0.arrays import Ints
-from sci0.checks import fills, lines, palettes, walls
+from sci0.checks import cels, dead_fills, fills, leaks, lines, malformed, palettes, walls
 from sci0.checks.findings import SEVERITIES, Finding, Subject
 from sci0.errors import Sci0Error
-from sci0.formats.game import Game, bundled_game
-from sci0.formats.pic_steps import MalformedPicture
-from sci0.formats.view import View
-from sci0.kernel.reach import Feet
-from sci0.kernel.sprite import Sprite
-
-MAX_CEL_WIDTH = 255
-
-
-def hero_view(game: Game, number: int | None = None) -> View:
-    """The view asked for, or else the game's view 0, or else our hero."""
-    return game.view(number or 0) if number is not None or game.has("view", 0) else bundled_game().view(0)
+from sci0.formats.game import Game
+from sci0.formats.version import Version, version_of
+from sci0.rooms.hero import hero_of, our_hero
 
 
 class Checker:
-    def __init__(self, game: Game, hero: View | None = None) -> None:
-        self.game = game
+    """`ego` is the view of the hero that walls must hold."""
+
+    def __init__(self, game: Game, ego: int | None = None) -> None:
+        self.game, self.version = game, version_of(game)
         try:
-            hero = hero or hero_view(game)
-        except Sci0Error:  # check_view reports it
-            hero = bundled_game().view(0)
-        self.feet = Feet.of(Sprite(), hero)
+            self.hero = hero_of(game, ego)
+        except Sci0Error:
+            if ego is not None:
+                raise
+            self.hero = our_hero()  # view 0 is damaged, which check_view reports
         self._addresses: dict[int, frozenset[int]] = {}  # the palette table entries that each picture shows
 
     def check_picture(self, number: int) -> list[Finding]:
         try:
             subject = Subject(number, self.game.picture(number))
-        except MalformedPicture as error:
-            message = f"{error.problem}. The interpreter will draw rubbish or die; save the picture again."
-            return [
-                Finding(
-                    "pic", number, "malformed", "error", message[0].upper() + message[1:], error.command, error.offset
-                )
-            ]
         except Sci0Error as error:
-            return [_unreadable("pic", number, error)]
+            return [malformed.unreadable("pic", number, error)]
+        floods = list(leaks.fill_leak(subject))
         findings = [
-            *lines.later_opcodes(subject),
+            *(() if self.version in (Version.SCI01, Version.LATER) else malformed.sci01_commands(subject)),
             *lines.off_picture(subject),
             *palettes.undefined_colour(subject, self._sources(subject)),
             *palettes.palette_overrun(subject),
             *palettes.palette_bleed(subject, self._readers),
             *palettes.rules_differ(subject),
-            *fills.check_fills(subject),
-            *walls.wall_gap(subject, self.feet),
+            *fills.fill_stack(subject),
+            *floods,
+            *dead_fills.dead_fill(subject, {flood.command for flood in floods}),
+            *walls.wall_gap(subject, self.hero),
         ]
-        return sorted(findings, key=lambda finding: (SEVERITIES.index(finding.severity), finding.command or 0))
+        return sorted(map(self._tempered, findings), key=lambda it: (SEVERITIES.index(it.severity), it.command or 0))
 
-    def check_view(self, number: int) -> Iterator[Finding]:
+    def check_view(self, number: int) -> list[Finding]:
         try:
             view = self.game.view(number)
         except Sci0Error as error:
-            yield _unreadable("view", number, error)
-            return
-        for loop, cels in enumerate(view.loops):
-            for index, cel in enumerate(cels):
-                if cel.width > MAX_CEL_WIDTH:
-                    yield Finding(
-                        "view", number, "wide-cel", "error",
-                        f"Loop {loop}, cel {index} is {cel.width} wide. The interpreter counts a row in one byte, "
-                        f"so rows can end early and scramble it. Split it into cels of at most {MAX_CEL_WIDTH}.",
-                    )  # fmt: skip
+            return [malformed.unreadable("view", number, error)]
+        return list(map(self._tempered, cels.wide_cel(number, view)))
+
+    def _tempered(self, finding: Finding) -> Finding:
+        """An error is harm that has been recorded, and only one interpreter has been."""
+        if self.version is Version.SCI0 or finding.severity != "error" or finding.rule == "malformed":
+            return finding
+        doubt = f"That is so in SCI0 0.000.685; this game is for {self.version.value}, which may differ."
+        return replace(finding, severity="warning", message=f"{finding.message} {doubt}")
 
     def _sources(self, subject: Subject) -> Ints:
         sources = palettes.colour_sources(subject)
@@ -84,7 +73,3 @@ class Checker:
                 with suppress(Sci0Error):  # its own check reports that
                     self._sources(Subject(number, self.game.picture(number)))
         return sorted(number for number, addresses in self._addresses.items() if not addresses.isdisjoint(entries))
-
-
-def _unreadable(kind: str, number: int, error: Sci0Error) -> Finding:
-    return Finding(kind, number, "malformed", "error", f"It cannot be read: {error}.")

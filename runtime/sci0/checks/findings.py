@@ -1,5 +1,6 @@
 """What a check reports."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -8,7 +9,12 @@ import numpy as np
 
 from sci0.arrays import Ints, Mask
 from sci0.formats.pic import Picture
-from sci0.formats.pic_steps import COMMAND, X, Y
+from sci0.formats.pic_grammar import Op
+from sci0.formats.pic_steps import COMMAND, OP, X, Y
+from sci0.graphics.drawing import Drawing
+from sci0.graphics.palette_rules import SierraRules
+from sci0.graphics.planes import WHITE
+from sci0.graphics.raster import INKS
 from sci0.rooms.history import traced
 
 Severity = Literal["error", "warning", "note"]
@@ -57,6 +63,20 @@ class Subject:
         counts = [np.bincount(plane.ravel() + 1, minlength=len(self.steps) + 1)[1:] for plane in self.drawing.painters]
         return np.stack(counts, axis=1).astype(np.int32)
 
+    @cached_property
+    def bounds(self) -> Ints:
+        """For each step, the first plane that is on, which bounds a fill; or -1."""
+        on = self.drawing.notes[:, INKS : INKS + 3] >= 0
+        return np.where(on.any(axis=1), on.argmax(axis=1), -1)
+
+    @cached_property
+    def other_palettes(self) -> dict[int, Drawing]:
+        """Drawn with each further palette that it loads and that has white elsewhere, so that fills may differ."""
+        loaded = {self.picture.data[offset] for offset in self.steps[self.steps[:, OP] == Op.PALETTE, X].tolist()}
+        others = {palette: Drawing(self.picture, SierraRules(), palette) for palette in sorted(loaded & {1, 2, 3})}
+        whites = _whites(self.drawing)
+        return {palette: other.run() for palette, other in others.items() if not np.array_equal(_whites(other), whites)}
+
     def point(self, step: int) -> tuple[int, int]:
         return int(self.steps[step, X]), int(self.steps[step, Y])
 
@@ -67,6 +87,15 @@ class Subject:
         return Finding("pic", self.number, rule, severity, message, command, offset, pixel)
 
 
+def _whites(drawing: Drawing) -> Mask:
+    """Which halves of which pairs are white, in the palette in force at each change of colour."""
+    steps = drawing.picture.steps
+    changes = np.isin(steps[:, OP], (Op.ENTRIES, Op.PALETTE)).cumsum()
+    chosen = steps[:, OP] == Op.COLOUR
+    pairs = drawing.tables[changes[chosen], steps[chosen, X]]
+    return np.stack([pairs & 15 == WHITE, pairs >> 4 == WHITE])
+
+
 def first_pixel(mask: Mask) -> tuple[int, int]:
     y, x = divmod(int(mask.argmax()), mask.shape[1])
     return x, y
@@ -74,3 +103,12 @@ def first_pixel(mask: Mask) -> tuple[int, int]:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(noun: str, items: Sequence[object], most: int = 10) -> str:
+    """Such as "row 3", "rows 3 and 5" or "rows 3, 5, ... and 12 more". Items may have commas of their own."""
+    if len(items) == 1:
+        return f"{noun} {items[0]}"
+    words = [str(item) for item in items]
+    *first, last = words if len(words) <= most else [*words[:most], f"{len(words) - most} more"]
+    return f"{noun}s {('; ' if ',' in words[0] else ', ').join(first)} and {last}"

@@ -13,6 +13,7 @@ from sci0.graphics.planes import PICTURE_HEIGHT, PICTURE_TOP, PLANE_NAMES, VISUA
 from sci0.graphics.raster import INKS, PAINTED, RIGHT, TOP
 from sci0.graphics.regions import regions
 from sci0.jit import Loop
+from sci0.rooms.history import traced
 
 _SMALL_FLOOD, _LARGE_FLOOD = 100, 1000  # pixels beyond a hole that still show at the end
 _MIN_HOME = 30  # pixels that the fill was meant for
@@ -21,6 +22,14 @@ _REACH = 3  # of the square looked at around a hole
 _MIN_OPEN = 12  # pixels of that square on each side of the outline; a straight one leaves 21
 _HOLE, _OPEN_HOLE = 1, 2
 _RING = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+
+
+def fill_leak(subject: Subject) -> Iterator[Finding]:
+    """Draws the picture again, stopping at each fill that needs a closer look."""
+    replay, finder = traced(subject.picture), LeakFinder(subject)
+    for step in subject.drawing.notes[:, PAINTED].nonzero()[0].tolist():
+        if finder.suspects(step, subject.bounds[step]):
+            yield from finder.examine(replay.run(step), subject.bounds[step])
 
 
 class LeakFinder:

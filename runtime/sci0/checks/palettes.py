@@ -4,16 +4,26 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from sci0.arrays import Ints, Mask
+from sci0.arrays import Ints
 from sci0.checks.findings import Finding, Subject, counted, first_pixel
 from sci0.formats.pic_grammar import PALETTE_SIZE, Op
 from sci0.formats.pic_steps import OP, X
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import DEFAULTS_AT, SOLIDS_AT, TABLES_END, DocumentedRules, SierraRules
-from sci0.graphics.planes import PLANE_NAMES, VISUAL, WHITE
+from sci0.graphics.planes import PLANE_NAMES, VISUAL
 from sci0.graphics.raster import INKS, PAINTED
 
 _OWN, _CARRIED = 0, 255
+# What lies after the palette tables, by index, where the interpreter comes to harm if it is overwritten.
+_OVERRUN_HARMS = {
+    range(98, 102): "its place in the picture, so it draws rubbish or dies at once",
+    range(110, 154): "its jump table, so the game dies at this picture or a later one",
+    (*range(216, 232), *range(233, 240, 2)): "its round pens, which from then on draw other shapes",
+}
+_WRITE_WHOLE = (
+    'Delete each "Set palette entry" that is not for palette 0, and change the other palettes with '
+    '"Write entire palette" ticked'
+)
 
 
 class _Addresses(SierraRules):
@@ -42,21 +52,24 @@ def colour_sources(subject: Subject) -> Ints:
 
 def palette_overrun(subject: Subject) -> Iterator[Finding]:
     steps = ((subject.steps[:, OP] == Op.ENTRIES) & (subject.steps[:, X] >= TABLES_END)).nonzero()[0]
-    if len(steps):
-        yield subject.finding(
-            "palette-overrun", "error", steps[0], None,
-            f"FE 00 writes {_entries(subject.steps[steps, X])}, over the interpreter's variables and jump table, so "
-            "the game may die at this picture or a later one. Set whole palettes with FE 01 and keep FE 00 below 40.",
-        )  # fmt: skip
+    if not len(steps):
+        return
+    indices = subject.steps[steps, X]
+    hits = [(np.isin(indices, entries), harm) for entries, harm in _OVERRUN_HARMS.items()]
+    hit, harm = next(((hit, harm) for hit, harm in hits if hit.any()), (indices >= 0, ""))
+    yield subject.finding(
+        "palette-overrun", "error" if harm else "warning", steps[hit][0], None,
+        f"Setting {_entries(indices)} writes past the interpreter's palettes, over {harm or 'its working variables'}. "
+        f"{_WRITE_WHOLE}.",
+    )  # fmt: skip
 
 
 def _entries(indices: Ints) -> str:
-    distinct = np.unique(indices)
-    return (
-        f"entry {distinct[0]}"
-        if len(distinct) == 1
-        else f"{len(distinct)} entries from {distinct[0]} to {distinct[-1]}"
-    )
+    """As the editor's list of commands has them: the palette, then the place in it."""
+    names = [f"{index // PALETTE_SIZE},{index % PALETTE_SIZE}" for index in np.unique(indices).tolist()]
+    if len(names) == 1:
+        return f"palette entry {names[0]} (index {indices[0]})"
+    return f"{len(names)} palette entries from {names[0]} to {names[-1]} (index {indices.min()} to {indices.max()})"
 
 
 def palette_bleed(subject: Subject, readers: Callable[[set[int]], list[int]]) -> Iterator[Finding]:
@@ -69,19 +82,21 @@ def palette_bleed(subject: Subject, readers: Callable[[set[int]], list[int]]) ->
     tables = " and ".join(sorted({"default" if index < SOLIDS_AT else "solid" for index in changed}))
     others = [str(number) for number in readers(set(changed)) if number != subject.number]
     effect = f"After it, {counted(len(others), 'picture')} will look different: {', '.join(others)}"
+    uses_them = np.isin(subject.steps[subject.steps[:, OP] == Op.COLOUR, X], changed).any()
+    own = ". This picture draws with those entries, so first give its colours places in palette 0"
     yield subject.finding(
         "palette-bleed", "warning", int(step), None,
-        f"FE 00 changes {_entries(np.array(changed))}, which rewrites the {tables} table for every later picture. "
+        f"Setting {_entries(np.array(changed))} rewrites the {tables} table for every later picture. "
         f"{effect if others else 'No other picture of this game shows it yet'}. "
-        "Set other palettes with FE 01 and keep FE 00 below 40.",
+        f"{_WRITE_WHOLE}{own if uses_them else ''}.",
     )  # fmt: skip
 
 
 def undefined_colour(subject: Subject, sources: Ints) -> Iterator[Finding]:
     for plane, name in enumerate(PLANE_NAMES):
-        carried, safe = sources[:, plane] == _CARRIED, "colours below 40" if plane == VISUAL else "values below 16"
+        carried, safe = sources[:, plane] == _CARRIED, "colours of palette 0" if plane == VISUAL else "values below 16"
         problems = {
-            "before any colour is set, so they take the previous picture's last. Set a colour first": carried,
+            "before any colour is set, so they take the previous picture's last. Pick a colour first": carried,
             f"from unrelated memory, so the player sees whatever lies there. Use {safe}": (
                 (sources[:, plane] >= TABLES_END) & ~carried
             ),
@@ -99,15 +114,6 @@ def undefined_colour(subject: Subject, sources: Ints) -> Iterator[Finding]:
                 )
 
 
-def _whites(drawing: Drawing) -> Mask:
-    """Which halves of which pairs are white, in the palette in force at each change of colour."""
-    steps = drawing.picture.steps
-    changes = np.isin(steps[:, OP], (Op.ENTRIES, Op.PALETTE)).cumsum()
-    chosen = steps[:, OP] == Op.COLOUR
-    pairs = drawing.tables[changes[chosen], steps[chosen, X]]
-    return np.stack([pairs & 15 == WHITE, pairs >> 4 == WHITE])
-
-
 def rules_differ(subject: Subject) -> Iterator[Finding]:
     picture, drawing = subject.picture, subject.drawing
     differing = (Drawing(picture, DocumentedRules()).run().planes != drawing.planes).any(axis=0)
@@ -116,14 +122,11 @@ def rules_differ(subject: Subject) -> Iterator[Finding]:
         yield subject.finding(
             "rules-differ", "note", int(drawing.painters[:, y, x].max()), (x, y),
             f"The documented palette rules change {counted(int(differing.sum()), 'pixel')}, so an editor or another "
-            "engine may not show what the player sees. Load palette 0 with FE 01 and use colours below 40.",
+            "engine may not show what the player sees. Draw only with colours of palette 0, and set it at the start, "
+            'and at each change, with "Write entire palette" ticked.',
         )  # fmt: skip
-    loaded = {picture.data[offset] for offset in picture.steps[picture.steps[:, OP] == Op.PALETTE, X].tolist()}
-    for palette in sorted(loaded & {1, 2, 3}):
-        other = Drawing(picture, SierraRules(), palette)
-        if np.array_equal(_whites(other), _whites(drawing)):
-            continue
-        reshaped = other.run().notes[:, PAINTED] != drawing.notes[:, PAINTED]
+    for palette, other in subject.other_palettes.items():
+        reshaped = other.notes[:, PAINTED] != drawing.notes[:, PAINTED]
         if reshaped.any():
             step = int(reshaped.argmax())
             yield subject.finding(

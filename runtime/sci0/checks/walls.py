@@ -9,6 +9,8 @@ from sci0.checks.findings import Finding, Subject, counted
 from sci0.graphics.planes import CONTROL, WHITE
 from sci0.graphics.regions import EIGHT_WAYS, in_runs, regions
 from sci0.kernel.reach import Feet
+from sci0.kernel.sprite import Sprite
+from sci0.rooms.hero import Hero
 
 MAX_BREAK = 8  # rows; anything taller is taken for a doorway
 _MAX_EDGE_BREAK = 4  # artists end walls loosely near the edges
@@ -17,11 +19,12 @@ _MIN_UPRIGHT = 4  # pixels of wall that lead up to the break
 _MIN_AREA = 400  # positions on each side
 
 
-def wall_gap(subject: Subject, feet: Feet) -> Iterator[Finding]:
+def wall_gap(subject: Subject, hero: Hero) -> Iterator[Finding]:
     """A hero's base is wide and low, so only a break in an upright or slanting wall can be small and passable."""
     walls = subject.drawing.planes[CONTROL] == WHITE
     if not walls.any():
         return
+    feet = Feet.of(Sprite(), hero.view)
     free, rows = ~feet.touching(walls), max(MAX_BREAK - feet.y_step + 2, 1)
     roomy = in_runs(free, rows, 1)
     areas, squeezes = regions(roomy, EIGHT_WAYS), regions(free & ~roomy, EIGHT_WAYS)
@@ -48,8 +51,8 @@ def wall_gap(subject: Subject, feet: Feet) -> Iterator[Finding]:
         nearest = near[(np.square(wall_ys[near] - y) + np.square(wall_xs[near] - x)).argmin()]
         yield subject.finding(
             "wall-gap", "warning", int(subject.drawing.painters[CONTROL, wall_ys[nearest], wall_xs[nearest]]), (x, y),
-            f"The wall has a break {counted(height, 'pixel')} high, and the hero can walk through it. "
-            "Close it with control 15, or widen it if it is meant as a way through.",
+            f"The wall has a break {counted(height, 'pixel')} high, and the hero (taken to be {hero}; --ego names "
+            "another) can walk through it. Draw a line across it in control 15, or widen it if it is a way through.",
         )  # fmt: skip
 
 

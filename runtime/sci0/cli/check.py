@@ -16,7 +16,7 @@ from sci0.errors import printable
 @click.option(
     "--ignore", multiple=True, metavar="RULE[:N,...]", help="Silence a rule, everywhere or for some pictures."
 )
-@click.option("--ego", type=options.NUMBER, metavar="VIEW", help="The hero that walls must hold. Default: view 0.")
+@click.option("--ego", type=options.NUMBER, metavar="VIEW", help="The hero that walls must hold. Default: a guess.")
 @options.force
 def command(
     path: Path,
@@ -47,7 +47,7 @@ def command(
     game = Game(path)
     silence = silence_of(game, ignore)
     pictures = [game.resource("pic", number).key.number for number in dict.fromkeys(numbers)] or game.numbers("pic")
-    checker = Checker(game, None if ego is None else game.view(ego))
+    checker = Checker(game, ego)
     found = [finding for number in options.progress(pictures, "Checking") for finding in checker.check_picture(number)]
     found += [finding for number in (() if numbers else game.numbers("view")) for finding in checker.check_view(number)]
     findings = [finding for finding in found if not silence.covers(finding)]

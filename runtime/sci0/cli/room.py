@@ -18,7 +18,7 @@ def _place(context: click.Context, parameter: click.Parameter, text: str | None)
 @click.command("room")
 @click.argument("game", type=options.FOLDER)
 @click.argument("number", type=options.NUMBER)
-@click.option("--ego", type=options.NUMBER, metavar="VIEW", help="The hero. Default: view 0, or ours.")
+@click.option("--ego", type=options.NUMBER, metavar="VIEW", help="The hero. Default: a guess, which the panel names.")
 @click.option("--at", callback=_place, metavar="X,Y", help="Where the hero starts.")
 @click.option("--palette", type=click.IntRange(0, 3), default=0, metavar="N", help="DrawPic's palette.")
 @options.rules

@@ -1,6 +1,6 @@
 """Views: loops of run-length coded cels."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any
 
@@ -21,6 +21,7 @@ class Cel:
     transparent: int
     dx: int = 0
     dy: int = 0  # the interpreter reads this byte as unsigned, so -1 lowers a cel by 255 rows
+    runs: bytes = field(default=b"", kw_only=True)  # as they were stored, and so not mirrored
 
     @property
     def width(self) -> int:
@@ -88,10 +89,11 @@ class _Cel(Grammar):
         header = CEL_HEADER.parse(stream_read(stream, _CEL_HEADER_SIZE, path))
         area = header.width * header.height
         context.budget.spend(area)
-        pixels = np.empty(area, np.uint8)
-        if not _expand(np.frombuffer(stream.read(2 * area), np.uint8), pixels):
+        pixels, runs = np.empty((header.height, header.width), np.uint8), stream.read(2 * area)
+        used = _expand(np.frombuffer(runs, np.uint8), pixels.ravel())
+        if used < 0:
             raise StreamError("the runs end early")
-        return Cel(pixels.reshape(header.height, header.width), header.transparent, header.dx, header.dy)
+        return Cel(pixels, header.transparent, header.dx, header.dy, runs=runs[:used])
 
     def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:
         stream.write(
@@ -105,15 +107,15 @@ class _Cel(Grammar):
 
 
 @Loop
-def _expand(runs: Pixels, pixels: Pixels) -> bool:
-    at = 0
-    for run in runs:
-        if at == len(pixels):
-            break
-        for _ in range(min(run >> 4, len(pixels) - at)):
-            pixels[at] = run & 15
+def _expand(runs: Pixels, pixels: Pixels) -> int:
+    """Returns how many runs it took, or -1 if they are too few."""
+    at = used = 0
+    while at < len(pixels) and used < len(runs):
+        for _ in range(min(runs[used] >> 4, len(pixels) - at)):
+            pixels[at] = runs[used] & 15
             at += 1
-    return at == len(pixels)
+        used += 1
+    return used if at == len(pixels) else -1
 
 
 CEL = _Cel()

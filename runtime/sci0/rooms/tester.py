@@ -125,7 +125,7 @@ class Tester:
 
     def _check(self) -> None:
         walk = self.walk
-        found = Checker(walk.game, walk.view).check_picture(walk.number) if "findings" in self.overlays else []
+        found = Checker(walk.game, walk.ego).check_picture(walk.number) if "findings" in self.overlays else []
         self.findings = [finding for finding in found if finding.severity != "note"]
 
     def _toggle(self, overlay: str) -> None:

@@ -131,6 +131,7 @@ def _panel(tester: Tester, canvas: Canvas) -> None:
     state = "in a wall" if walk.stuck else "blocked" if hero.mover and hero.mover.refused else ""
     shown = [VIEWS[tester.view], *([f"{tester.zoom}x"] if tester.zoom > 1 else [])]
     rows = {
+        "Hero": str(walk.chosen),
         "Position": f"{hero.x},{hero.y}  {state}",
         "Band": str(hero.priority),
         "Control": ", ".join(f"{colour} {COLOUR_NAMES[colour]}" if len(under) < 3 else str(colour) for colour in under),

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from sci0.arrays import Mask
-from sci0.checks import hero_view
 from sci0.errors import blame
 from sci0.formats.game import Game
 from sci0.graphics.bands import Bands
 from sci0.graphics.planes import CONTROL, PICTURE_HEIGHT, WIDTH
 from sci0.kernel.kernel import PictureState
 from sci0.kernel.reach import Feet, coloured, reachable
+from sci0.rooms.hero import hero_of
 from sci0.rooms.history import traced
 from sci0.scene.cast import Actor, game_cycle, redraw
 from sci0.scene.constants import NO_TRANSITION
@@ -45,13 +45,12 @@ class RoomWalk:
         self._show()
 
     def _load(self, game: Game, number: int) -> None:
-        picture, view = game.picture(number), hero_view(game, self.ego)
+        picture, chosen = game.picture(number), hero_of(game, self.ego)
         with blame(game.resource("pic", number)):
             self.drawing = traced(picture, self.rules, self.palette).run()
-        self.game, self.number, self.view = game, number, view
-        if game.has("view", 0):
-            self.ego = self.ego or 0  # if a save hides it for a moment, wait for it
-        self.stage.kernel.view = lambda _: view  # parsed now, so that no later frame reads a half-written file
+        self.game, self.number, self.chosen, self.view = game, number, chosen, chosen.view
+        self.ego = chosen.number  # if a save hides it for a moment, wait for it
+        self.stage.kernel.view = lambda _: chosen.view  # parsed now, so that no frame reads a half-written file
         self._use_drawing()
 
     def _use_drawing(self) -> None:
