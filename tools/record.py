@@ -13,7 +13,7 @@ from sci0.formats.game import Game
 from sci0.scene.reader import Source
 from sci0.testing.regression import find_scenes, stacked_png, store
 from tools.recorder.base import Base
-from tools.recorder.recording import record
+from tools.recorder.recording import Recording, record
 
 base_option = click.option(
     "--base", required=True, type=options.FOLDER, help="SCIV.EXE 0.000.685 and its template game."
@@ -26,6 +26,17 @@ def _shown_json(shown: dict[str, list[list[int]]]) -> str:
     return "{\n" + ",\n".join(lines[1:]) + "\n}\n"
 
 
+def keep(scene: Path, recording: Recording, pictures: bool = True, shown: bool = False) -> None:
+    folder = scene.with_suffix("")
+    images = {label: stacked_png(list(frame)) for label, frame in recording.frames.items() if pictures}
+    store(folder, recording.expected, images)
+    if shown or (folder / "shown.json").exists():
+        write_bytes(folder / "shown.json", _shown_json(recording.shown).encode())
+    if recording.shakes:
+        write_bytes(folder / "shakes.json", f"{json.dumps(recording.shakes)}\n".encode())
+    click.echo(f"recorded {scene}")
+
+
 @click.command(help=__doc__)
 @click.argument("paths", nargs=-1, required=True, type=options.PATH)
 @base_option
@@ -35,18 +46,11 @@ def _shown_json(shown: dict[str, list[list[int]]]) -> str:
 def main(paths: tuple[Path, ...], base: Path, game: Path | None, pictures: bool, shown: bool) -> None:
     template = Base(base)
 
-    def keep(scene: Path) -> None:
-        recording = record(Source(str(scene), read_text(scene)), Game(game) if game else game_beside(scene), template)
-        folder = scene.with_suffix("")
-        images = {label: stacked_png(list(frame)) for label, frame in recording.frames.items() if pictures}
-        store(folder, recording.expected, images)
-        if shown or (folder / "shown.json").exists():
-            write_bytes(folder / "shown.json", _shown_json(recording.shown).encode())
-        if recording.shakes:
-            write_bytes(folder / "shakes.json", json.dumps(recording.shakes).encode() + b"\n")
-        click.echo(f"recorded {scene}")
+    def record_one(scene: Path) -> None:
+        source = Source(str(scene), read_text(scene))
+        keep(scene, record(source, Game(game) if game else game_beside(scene), template), pictures, shown)
 
-    sys.exit(options.each(find_scenes(paths), "Recording", keep))
+    sys.exit(options.each(find_scenes(paths), "Recording", record_one))
 
 
 if __name__ == "__main__":

@@ -87,6 +87,13 @@ class Recorder:
                 self._evaluate(form)
         return self.recording
 
+    def survive(self) -> Recording:
+        """Play a scene that the interpreter should live through, unless the game quits."""
+        recording, sierra = self.play(), self.interpreter
+        if sierra.ending not in ("", "quit"):
+            raise InterpreterStopped(f"{self._names.source.name}: tick {sierra.ticks}: {sierra.ending}")
+        return recording
+
     def _evaluate(self, form: Form) -> int | str:
         if (constant := self._names.constant(form)) is not None:
             return constant
@@ -131,9 +138,4 @@ class Recorder:
 
 
 def record(source: Source, game: Game, base: Base, patience: float = PATIENCE) -> Recording:
-    """A scene that the interpreter lives through, or in which the game quits."""
-    recorder = Recorder(source, game, base, patience=patience)
-    recording, sierra = recorder.play(), recorder.interpreter
-    if sierra.ending not in ("", "quit"):
-        raise InterpreterStopped(f"{source.name}: tick {sierra.ticks}: {sierra.ending}")
-    return recording
+    return Recorder(source, game, base, patience=patience).survive()

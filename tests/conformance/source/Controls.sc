@@ -1,0 +1,82 @@
+; Every kind of control, the keys of an edit field, and events.
+(script# 9)
+(public controls 0 events 1)
+
+(define ROW 12) ; bytes in a line of the list box
+
+(local [lines 40])
+
+(instance event of Event)
+(instance button of Control (properties type ctlBUTTON state 3 text "Go" nsTop 5 nsLeft 5 nsBottom 16 nsRight 50))
+(instance caption of Control
+    (properties type ctlTEXT text "A caption" font 1 mode alCENTER nsTop 5 nsLeft 60 nsBottom 16 nsRight 180)
+)
+(instance icon of Control (properties type ctlICON nsTop 40 nsLeft 150 nsBottom 70 nsRight 180))
+(instance field of Control (properties type ctlEDIT state 1 max 12 nsTop 22 nsLeft 5 nsBottom 32 nsRight 120))
+(instance box of Control (properties type ctlSELECTOR x ROW y 3 nsTop 40 nsLeft 5 nsBottom 86 nsRight 110))
+
+(procedure (FillBox &tmp i)
+    (for ((= i 0)) (< i 5) ((++ i)) (Format (+ @lines (* i ROW)) "Line %d" i))
+    (box text: @lines lsTop: @lines cursor: @lines)
+)
+
+(procedure (Drawing)
+    (DrawControl button) (DrawControl caption) (DrawControl icon) (DrawControl box)
+    (DrawControl (field text: (StrCpy @gText "gull") cursor: 4))
+    (Pause)
+    (HiliteControl button)
+    (DrawControl (caption state: dSelected))
+    (DrawControl (box state: 9 lsTop: (+ @lines (* 3 ROW)) cursor: (+ @lines (* 4 ROW)) mark: 1))
+    (Pause)
+    (DrawControl (button state: 0))
+    (HiliteControl icon)
+    (Pause)
+)
+
+; Gives the field an event a tick, until Escape.
+(procedure (Editing)
+    (repeat
+        (GetEvent evALL_EVENTS event)
+        (breakif (== (event message?) KEY_ESCAPE))
+        (GlobalToLocal event)
+        (EditControl field event)
+        (if (event type?) (NoteText "EditControl" @gText (event type?) (event message?) (field cursor?)))
+        (Pause)
+    )
+    (EditControl field 0)
+    (EditControl 0 event)
+    (EditControl button event)
+)
+
+(instance controls of Object
+    (method (doit)
+        (DrawPic 1 dpOPEN_NO_TRANSITION)
+        (Animate)
+        (NewWindow 30 40 130 240 0 nwNORMAL -1 clBLACK clWHITE)
+        (FillBox)
+        (Drawing)
+        (Editing)
+    )
+)
+
+(instance events of Object
+    (method (doit)
+        (Note "HaveMouse" (HaveMouse))
+        (Joystick 12 30)
+        (Note "a peek" (GetEvent (| evPEEK evKEYBOARD) event) (event message?))
+        (Note "no such event" (GetEvent evJOYSTICK event))
+        (Note "is a null event, at the pointer" (event type?) (event x?) (event y?))
+        (Note "a release, out of its turn" (GetEvent evMOUSERELEASE event))
+        (event note: "release")
+        (while (GetEvent evALL_EVENTS event)
+            (event note: "event")
+            (MapKeyToDir event)
+            (event note: "as a direction")
+        )
+        (SetCursor 999 FALSE)
+        (SetCursor 999 TRUE 30 40)
+        (SetCursor 999)
+        (GetEvent evALL_EVENTS event)
+        (Note "where SetCursor put the pointer" (event x?) (event y?))
+    )
+)
