@@ -37,6 +37,14 @@ def palette(number, pair):
     return f"palette {number} {pair * 40}"
 
 
+def patch_file(kind, number, folder=None):
+    """The bytes of one of the demo's resources as a patch file, which is written if there is a folder for it."""
+    data = build_patch(Game(DEMO).read(kind, number), kind)
+    if folder:
+        Path(folder, f"{kind}.{number:03}").write_bytes(data)
+    return data
+
+
 def save_picture(folder, number, *lines):
     (folder / f"pic.{number:03}").write_bytes(build_patch(picture(*lines), "pic"))
 

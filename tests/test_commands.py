@@ -14,7 +14,7 @@ from PIL import Image, ImageSequence
 from sci0 import Game, draw_pic
 from sci0.cli import sci0 as group
 from sci0.graphics.planes import EGA
-from tests.support import DEMO, PROBE, ROOM, read_png, save_picture
+from tests.support import DEMO, PROBE, ROOM, patch_file, read_png, save_picture
 
 COMMAND = [sys.executable, "-m", "sci0"]
 SCENE = ROOM + '(Log 1 -2) (Snapshot "x")'
@@ -78,7 +78,8 @@ def test_render(sci0):
     assert sci0("render", DEMO, 1, "--out", "out", "--plane", "all", "--palette", 1, "--scale", 2).code == 0
     drawn = draw_pic(Game(DEMO).read("pic", 1), palette=1)
     assert all(np.array_equal(read_png(f"out/001.{name}.png")[::2, ::2], plane) for name, plane in vars(drawn).items())
-    assert sci0("render", DEMO / "pic.003", "--out", "out").code == 0
+    patch_file("pic", 3, ".")
+    assert sci0("render", "pic.003", "--out", "out").code == 0
     assert read_png("out/003.visual.png").shape == (190, 320)
     assert sci0("render", DEMO, 77, 2, "--out", "out").refuses("no pic.077")
     assert Path("out/002.visual.png").exists()
@@ -87,13 +88,15 @@ def test_render(sci0):
 def test_list(sci0, game):
     (game / "game.ini").write_text("[Pic]\nn002=Cottage\n")
     rows = [line.split() for line in sci0("list", game).out.splitlines()]
-    assert ["pic.002", "Cottage", str(len(Game(game).read("pic", 2))), "pic.002"] in rows
+    assert ["pic.002", "Cottage", str(len(Game(game).read("pic", 2))), "resource.001"] in rows
 
 
 def test_dump_and_build_round_trip_and_overwrite_only_when_asked(sci0):
     assert (sci0("dump", DEMO, "--out", "art").code, sci0("build", "art", "--out", "built").code) == (0, 0)
     assert {path.name: path.read_bytes() for path in Path("built").iterdir()} == {
-        name: (DEMO / name).read_bytes() for name in ("pic.001", "pic.002", "pic.003", "window.001")
+        f"{kind}.{number:03}": patch_file(kind, number)
+        for kind, number in (("pic", 1), ("pic", 2), ("pic", 3), ("window", 1))
+        for kind, number in (("pic", 1), ("pic", 2), ("pic", 3), ("window", 1))
     }
     Path("built/pic.002").write_bytes(b"mine")
     assert sci0("build", "art/pic.002.txt", "--out", "built").refuses("--force")

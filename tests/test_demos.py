@@ -34,7 +34,8 @@ QUIRKS = {  # the colours that each scene logs under the sierra rules, and under
 def test_the_built_resources_match_their_sources():
     files = built()
     assert [path.name for path, data in files.items() if path.read_bytes() != data] == []
-    assert {path.name for path in files} >= {path.name for path in DEMO.iterdir()}
+    assert {path.name for path in DEMO.iterdir() if path not in files} == {"game.ini", "resource.cfg", "src"}
+    assert set(DEMO.glob("src/*.sco")) <= set(files)
 
 
 @pytest.mark.parametrize(("name", "stops"), list(zip(DEMOS, (4, 21, 12, 4), strict=True)))

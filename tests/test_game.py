@@ -39,7 +39,7 @@ def test_built_volumes_read_back(tmp_path, method):
     ],
 )
 def test_names_come_from_game_ini(game, ini):
-    (game / "GAME.INI").write_bytes(ini)
+    (game / "game.ini").rename(game / "GAME.INI").write_bytes(ini)
     assert Game(game).name("pic", 1) == "Quay 100%"
 
 

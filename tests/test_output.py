@@ -18,7 +18,7 @@ from sci0.formats.movies import open_movie
 from sci0.formats.output import Output
 from sci0.formats.selection import number_in
 from sci0.graphics.planes import EGA
-from tests.support import DEMO, ROOM, save_picture
+from tests.support import DEMO, ROOM, patch_file, save_picture
 
 PLAY = ["play", "title.scene", "--game", "mygame", "--headless"]
 WRITERS = {
@@ -39,6 +39,8 @@ WRITERS = {
 
 @pytest.fixture
 def project(sci0, game):
+    for key in (("pic", 1), ("pic", 2), ("pic", 3), ("view", 0)):
+        patch_file(*key, game)
     Path("title.scene").write_text(ROOM + '(Snapshot "card")')
     Path("pic.007.txt").write_text("sci0 picture 1\ncolour 4\n")
 

@@ -1,17 +1,26 @@
-"""Build the resources in `assets/game` and `assets/quirks` from `assets/source`."""
+"""Build the resources in `assets/game` and `assets/quirks` from `assets/source` and `assets/game/src`."""
 
 from itertools import groupby
 from pathlib import Path
 
 from sci0.files import read_text, write_bytes
-from sci0.formats.container import build_patch
+from sci0.formats.container import Key, build_patch, build_volume
 from sci0.formats.selection import compile_source
 from sci0.formats.source import statements
 from sci0.formats.text import TEXT
 from tools.art import build_cursor, build_font, build_view
+from tools.compiler import compile_folders
+from tools.music import build_instruments, build_sound
 
 ASSETS = Path(__file__).parent.parent / "assets"
-_ART = {"font": build_font, "view": build_view, "cursor": build_cursor}
+GAME = ASSETS / "game"
+_BUILDERS = {
+    "font": build_font,
+    "view": build_view,
+    "cursor": build_cursor,
+    "sound": build_sound,
+    "patch": build_instruments,
+}
 _LISTING_LINES, _LISTING_WORDS = 7, 3
 
 
@@ -26,17 +35,39 @@ def _listing(source: str) -> str:
     return "\n".join(lines if len(lines) <= _LISTING_LINES else [*lines[: _LISTING_LINES - 1], "..."])
 
 
-def built() -> dict[Path, bytes]:
-    """Each patch file."""
+def _resource(source: Path) -> tuple[Key, bytes]:
+    kind, number = source.stem.split(".")
+    data = _BUILDERS[kind](read_text(source)) if kind in _BUILDERS else compile_source(source)[1]
+    return Key(kind, int(number)), data
+
+
+def _game() -> dict[Path, bytes]:
+    """As SCI Companion keeps one. Windows stay outside the volume, since only sci0 knows their type."""
+    compiled = compile_folders(GAME / "src")
+    resources = dict(map(_resource, sorted((ASSETS / "source").glob("*.txt")))) | compiled.resources
+    windows = {key: resources.pop(key) for key in list(resources) if key.kind == "window"}
+    table, volume = build_volume(resources)
+    return {
+        GAME / "resource.map": table,
+        GAME / "resource.001": volume,
+        **{GAME / str(key): build_patch(data, key.kind) for key, data in windows.items()},
+        **{GAME / "src" / name: data for name, data in compiled.sco_files.items()},
+    }
+
+
+def _quirks() -> dict[Path, bytes]:
     files = {}
-    for source in sorted((ASSETS / "source").rglob("*.txt")):
-        (kind, number), quirk = source.stem.split("."), source.parent.name == "quirks"
-        folder = ASSETS / ("quirks" if quirk else "game")
-        data = _ART[kind](read_text(source)) if kind in _ART else compile_source(source)[1]
-        files[folder / source.stem] = build_patch(data, kind)
-        if quirk:
-            files[folder / f"text.{number}"] = build_patch(TEXT.build([_listing(read_text(source))]), "text")
+    for source in sorted((ASSETS / "source" / "quirks").glob("*.txt")):
+        key, data = _resource(source)
+        listing = TEXT.build([_listing(read_text(source))])
+        files[ASSETS / "quirks" / str(key)] = build_patch(data, key.kind)
+        files[ASSETS / "quirks" / f"text.{key.number}"] = build_patch(listing, "text")
     return files
+
+
+def built() -> dict[Path, bytes]:
+    """Each file that is made from a source."""
+    return _game() | _quirks()
 
 
 if __name__ == "__main__":
