@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -11,7 +11,7 @@ _unregistered: list[Callable[..., Any]] = []
 
 
 def helper(function: Callable[P, R]) -> Callable[P, R]:
-    """Let loops call this function. Keep it in their file: numba's cache watches no other."""
+    """Let loops call this function."""
     _unregistered.append(function)
     return function
 
@@ -27,8 +27,8 @@ class Loop(Generic[P, R]):
 
     @cached_property
     def compiled(self) -> Callable[P, R]:
-        from sci0.jit_numba import compile_loop, register_helper
+        from sci0.jit_numba import CompiledLoop, register_helper
 
         while _unregistered:
             register_helper(_unregistered.pop())
-        return compile_loop(self.plain)
+        return cast("Callable[P, R]", CompiledLoop(self.plain).call)
