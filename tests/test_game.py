@@ -1,5 +1,7 @@
 """Game folders, tidy and not."""
 
+import os
+
 import pytest
 
 from sci0 import Game
@@ -22,6 +24,36 @@ def test_loose_files_beat_the_patches_folder_which_beats_the_map(tmp_path):
     ):
         (tmp_path / name).write_bytes(build_patch(data, "pic"))
     assert [Game(tmp_path).read("pic", number) for number in range(3)] == [RED, GREEN, BLUE]
+
+
+def test_a_name_that_the_interpreter_would_not_find_comes_last(sci0, tmp_path):
+    write_volume(tmp_path, [RED])
+    for name, data in {"pic.0": BLUE, "pic.001": GREEN, "pic.1": BLUE, "pic.2": BLUE}.items():
+        (tmp_path / name).write_bytes(build_patch(data, "pic"))
+    assert [Game(tmp_path).read("pic", number) for number in range(3)] == [RED, GREEN, BLUE]
+    assert sci0("list", ".").err == "sci0: .: Sierra's interpreter will not find pic.2; name it pic.002\n"
+
+
+@pytest.mark.parametrize(("patch", "age", "warns"), [(GREEN, 60, True), (RED, 60, False), (GREEN, -60, False)])
+def test_a_patch_file_that_hides_a_newer_different_copy_is_named(sci0, tmp_path, patch, age, warns):
+    write_volume(tmp_path, [RED])
+    (tmp_path / "pic.000").write_bytes(build_patch(patch, "pic"))
+    os.utime("pic.000", (0, (tmp_path / "resource.001").stat().st_mtime - age))
+    outcome = sci0("render", ".", "--out", "out")
+    assert (outcome.code, "pic.000 hides a different pic.000 in resource.001" in outcome.err) == (0, warns)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("word", ["Café", "é", "¿Qué?", "ÄÖÜäöüß", "½ £"])
+def test_text_files_in_any_usual_encoding(sci0, game, encoding, word):
+    (game / "game.ini").write_bytes(f"[Pic]\r\nn001={word}\r\n".encode(encoding))
+    (game / "a.scene").write_bytes(f'; “{word}”\r\n(Log "{word}")'.encode(encoding))
+    assert (Game(game).name("pic", 1), sci0("play", game / "a.scene", "--headless").out) == (word, f"{word}\n")
+
+
+def test_what_is_not_text_is_refused(sci0, tmp_path):
+    (tmp_path / "a.scene").write_bytes("(Log 1)".encode("utf-16-le"))
+    assert sci0("play", "a.scene", "--headless").refuses("a.scene", "byte-order mark")
 
 
 @pytest.mark.parametrize("method", [LZW, HUFFMAN])
@@ -115,3 +147,45 @@ def test_a_vga_view_is_named(sci0, game):
     (game / "a.scene").write_text("(DrawCel 7 0 0 0 0)")
     outcome = sci0("play", game / "a.scene", "--headless")
     assert (outcome.code, "view.007: this is a VGA view" in outcome.err) == (2, True)
+
+
+def test_check_refuses_volumes_without_their_map(sci0, game):
+    (game / "resource.001").write_bytes(bytes(20))
+    assert sci0("check", game).refuses("resource.map is missing")
+
+
+def test_check_refuses_a_folder_with_nothing_to_check(sci0, tmp_path):
+    (tmp_path / "text.001").write_bytes(build_patch(b"Hello", "text"))
+    assert sci0("check", ".").refuses("nothing to check")
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "words"),
+    [
+        ("font.004", (DEMO / "font.000").read_bytes()[:-3], "truncated font"),
+        ("cursor.001", build_patch(bytes(9), "cursor"), "truncated cursor"),
+        ("script.900", build_patch(b"\x02\x00\x40\x00\x48", "script"), "script"),
+        ("sound.105", b"MThd\0\0\0\x06\0\x01", "standard MIDI file"),
+    ],
+    ids=["font", "cursor", "script", "midi"],
+)
+def test_check_reads_every_resource(sci0, tmp_path, name, data, words):
+    save_picture(tmp_path, 1)
+    (tmp_path / name).write_bytes(data)
+    outcome = sci0("check", ".", "--report", "report")
+    assert (outcome.code, f"{name}: error: malformed" in outcome.out, words in outcome.out) == (1, True, True)
+
+
+def test_check_finds_a_script_whose_map_entry_points_at_another_resource(sci0, tmp_path):
+    table, volume = build_volume({Key("pic", 1): RED, Key("script", 1): bytes(2)})
+    (tmp_path / "resource.map").write_bytes(table)
+    (tmp_path / "resource.001").write_bytes(volume)
+    point_at_another(tmp_path)
+    outcome = sci0("check", ".")
+    assert (outcome.code, "script.001: error" in outcome.out, "another resource" in outcome.out) == (1, True, True)
+
+
+def test_check_does_not_call_another_versions_scripts_malformed(sci0, tmp_path):
+    save_picture(tmp_path, 1)
+    (tmp_path / "script.000").write_bytes(build_patch(b"\x09\x00" + b"\x02\x00\x06\x00\x48\x00" + bytes(2), "script"))
+    assert "malformed" not in sci0("check", ".").out

@@ -30,7 +30,7 @@ def report_html(game: Game, pictures: list[int], findings: list[Finding]) -> Ite
     yield f"<h1>{title}</h1><p>{counted(len(pictures), 'picture')}: {summary(findings)}.</p><nav>"
     for (kind, number), group in groups.items():
         worst = next((finding.severity for finding in group if finding.severity != "note"), "clean")
-        yield f'<a class="{worst}" href="#{kind}{number}">{"" if kind == "pic" else "view "}{number}</a>'
+        yield f'<a class="{worst}" href="#{kind}{number}">{"" if kind == "pic" else f"{kind} "}{number}</a>'
     yield "</nav>"
     for (kind, number), group in groups.items():
         serious = [finding for finding in group if finding.severity != "note"]

@@ -30,7 +30,7 @@ def command(
 ) -> int:
     """Find what will go wrong in Sierra's interpreter. An error exits 1.
 
-    Without numbers it checks every picture and view. GAME/sci0.toml can silence rules, as --ignore does.
+    Without numbers it checks every resource. GAME/sci0.toml can silence rules, as --ignore does.
 
     \b
     Examples:
@@ -40,16 +40,19 @@ def command(
     from sci0.checks import Checker
     from sci0.checks.findings import counted
     from sci0.checks.report import report_html, summary
+    from sci0.checks.resources import check_resources, require_checkable
     from sci0.checks.silence import silence_of
     from sci0.formats.game import Game
     from sci0.formats.output import Output
 
     game = Game(path)
+    require_checkable(game)
     silence = silence_of(game, ignore)
     pictures = [game.resource("pic", number).key.number for number in dict.fromkeys(numbers)] or game.numbers("pic")
     checker = Checker(game, ego)
     found = [finding for number in options.progress(pictures, "Checking") for finding in checker.check_picture(number)]
     found += [finding for number in (() if numbers else game.numbers("view")) for finding in checker.check_view(number)]
+    found += () if numbers else check_resources(game)
     findings = [finding for finding in found if not silence.covers(finding)]
     if report:
         with Output(force, game.files).open(report / "index.html") as file:
