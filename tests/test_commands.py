@@ -1,9 +1,11 @@
 """The command line's contract."""
 
+import gc
 import os
 import signal
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -11,7 +13,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from sci0 import Game, draw_pic
+from sci0 import Engine, Game, draw_pic
 from sci0.cli import sci0 as group
 from sci0.graphics.planes import EGA
 from tests.support import DEMO, PROBE, ROOM, patch_file, read_png, save_picture
@@ -216,3 +218,26 @@ def test_ctrl_c_and_a_closed_pipe_are_quiet(tmp_path, interrupt):
         interrupt(child)
         errors = child.stderr.read() if child.stdout.closed else child.communicate(timeout=30)[1]
     assert (errors.strip(), child.returncode != 0) == (b"", True)
+
+
+def test_diff_lists_just_the_edits_among_many_like_commands(sci0, tmp_path):
+    lines = [f"colour {number % 7}" for number in range(20_000)]
+    save_picture(tmp_path, 1, *lines)
+    lines[::10] = ["priority 1"] * 2000
+    save_picture(tmp_path, 2, *lines)
+    listed = sci0("diff", "pic.001", "pic.002").out.splitlines()[1:-1]
+    assert (len(listed), listed[2:4]) == (4000, ["-   10 colour 3", "+   10 priority 1"])
+
+
+def test_drawing_a_picture_leaves_no_copy_of_it_for_the_collector():
+    Engine("(DrawPic 1 100)", Game(DEMO)).run()
+    engine = Engine("(DrawPic 1 100)" * 200, Game(DEMO))
+    gc.disable()
+    tracemalloc.start()
+    try:
+        engine.run()
+        held = tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert held / 200 < len(Game(DEMO).read("pic", 1)) / 4

@@ -77,9 +77,12 @@ pictures = st.lists(_commands, max_size=20).map(lambda commands: b"".join(comman
 @given(pictures | mutated(Game(PROBE).read("pic", 21)) | st.binary(), st.sampled_from(["sierra", "documented"]))
 @example(bytes.fromhex("f1 fe005101 f201 f8000505 ff"), "sierra")  # a fill whose ink is blank in every other column
 def test_pictures_draw_and_round_trip(data, rules):
-    with suppress(Sci0Error):
+    try:
         parsed = parse_picture(data)
-        assert compile_picture(dump_picture(parsed)) == parsed.data
+    except Sci0Error:
+        return
+    assert compile_picture(dump_picture(parsed)) == parsed.data
+    with suppress(Sci0Error):  # an embedded cel is unpacked only when it is drawn
         assert draw_pic(data, 1, rules).visual.max() <= 15
         assert explain_colour(traced(parsed, rules).run(), 5, 5).endswith(".")
 

@@ -89,7 +89,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no linear algebra, and its threads slow the start
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    gc.set_threshold(200_000)  # importing makes many lasting objects, and searching them for cycles is wasted
+    gc.set_threshold(50_000)  # importing makes many lasting objects, and searching them for cycles is wasted
     _exit_on_signals()
     code = run()
     gc.freeze()  # nor on the way out

@@ -13,6 +13,7 @@ from construct import (
     Prefixed,
     Sequence,
     Struct,
+    Tell,
 )
 
 from sci0.errors import Sci0Error
@@ -55,11 +56,12 @@ VOLUME_HEADER = Struct(
     "size" / Int16ul,
     "method" / Int16ul,
 )
-PATCH = Struct(
+PATCH_HEADER = Struct(
     "type" / adapt(Byte, lambda byte: byte ^ 0x80, lambda number: number | 0x80),
     "header" / Prefixed(Byte, GreedyBytes),
-    "data" / GreedyBytes,
+    "end" / Tell,
 )
+_LONGEST_PATCH_HEADER = 2 + 0xFF
 LATER_MAP_DIRECTORY = Sequence(Byte, Int16ul)  # SCI1 maps begin with a type and an offset for each type
 
 
@@ -100,11 +102,12 @@ def parse_patch(data: bytes, kind: str) -> bytes:
         raise Sci0Error("this is a standard MIDI file, which Sierra's interpreter cannot play; import it as a sound")
     if data and patch_kind(data) != kind:
         raise Sci0Error(f"byte 0 is {data[0]:02X}, but a {kind} patch file begins with {TYPES[kind] | 0x80:02X}")
-    return bytes(parse(PATCH, data, "patch file").data)
+    # Only the header is parsed: Construct keeps what it reads in reference cycles, which linger until a collection.
+    return data[parse(PATCH_HEADER, data[:_LONGEST_PATCH_HEADER], "patch file").end :]
 
 
 def build_patch(data: bytes, kind: str) -> bytes:
-    return PATCH.build({"type": TYPES[kind], "header": b"", "data": data})
+    return PATCH_HEADER.build({"type": TYPES[kind], "header": b""}) + data
 
 
 def patch_kind(data: bytes) -> str | None:

@@ -81,7 +81,7 @@ class Resource:
         start = VOLUME_HEADER.sizeof()
         if len(entry) < start:
             raise Sci0Error(f"{self}: the map points at byte {offset}, but the volume is truncated before it")
-        header = VOLUME_HEADER.parse(entry)
+        header = VOLUME_HEADER.parse(entry[:start])
         packed = entry[start : start + header.stored]
         if header.key != self.key:
             raise Sci0Error(

@@ -40,7 +40,7 @@ def in_order(work: Callable[[T], R], items: Sequence[T], processes: int) -> Iter
             ours, theirs = context.Pipe()
             with ours:
                 with theirs:
-                    context.Process(target=_serve, args=(pickled, theirs), daemon=True).start()
+                    context.Process(target=_serve, args=(pickled, gc.get_threshold(), theirs), daemon=True).start()
                 ours.recv()  # it is up
                 for item, task in unclaimed:
                     answer = None
@@ -66,11 +66,11 @@ def in_order(work: Callable[[T], R], items: Sequence[T], processes: int) -> Iter
             pass
 
 
-def _serve(pickled: bytes, pipe: Any) -> None:
+def _serve(pickled: bytes, threshold: tuple[int, int, int], pipe: Any) -> None:
     from logging.handlers import QueueHandler
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the first process answers Ctrl-C, and ends this one as it exits
-    gc.set_threshold(50_000)
+    gc.set_threshold(*threshold)
     work = pickle.loads(pickled)
     records: SimpleQueue[logging.LogRecord] = SimpleQueue()
     logging.getLogger("sci0").addHandler(QueueHandler(records))

@@ -1,8 +1,9 @@
 """What changed between two saves of a picture."""
 
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from itertools import pairwise
+
+from rapidfuzz.distance import Levenshtein
 
 from sci0.arrays import Pixels
 from sci0.formats.pic import Picture
@@ -20,21 +21,20 @@ class Difference:
     image: Pixels
 
 
-def _split(picture: Picture) -> list[bytes]:
-    return [picture.data[start:end] for start, end in pairwise(picture.offsets.tolist())]
+def _numbered(picture: Picture, numbers: dict[bytes, int]) -> list[int]:
+    """Each command as a number, which is the same for the same bytes."""
+    commands = (picture.data[start:end] for start, end in pairwise(picture.offsets.tolist()))
+    return [numbers.setdefault(command, len(numbers)) for command in commands]
 
 
 def changed_commands(old: Picture, new: Picture) -> list[str]:
-    before, after = _split(old), _split(new)
-    start = 0
-    while start < min(len(before), len(after)) and before[start] == after[start]:
-        start += 1
-    while start < min(len(before), len(after)) and before[-1] == after[-1]:
-        del before[-1], after[-1]
+    known: dict[bytes, int] = {}
+    # The hint makes it search outwards from "few edits", so that the time follows their number.
+    edits = Levenshtein.opcodes(_numbered(old, known), _numbered(new, known), score_hint=0)
     lines = []
-    for tag, *spans in SequenceMatcher(None, before[start:], after[start:]).get_opcodes():
+    for tag, *spans in edits.as_list():
         for sign, picture, (first, last) in (("-", old, spans[:2]), ("+", new, spans[2:])):
-            numbers = range(start + first, start + last) if tag != "equal" else ()
+            numbers = range(first, last) if tag != "equal" else ()
             lines += [f"{sign} {number:4} {command_text(picture.command(number))}" for number in numbers]
     return lines
 

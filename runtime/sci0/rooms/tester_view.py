@@ -180,13 +180,15 @@ def _details(tester: Tester, canvas: Canvas, y: int) -> None:
 
 
 def _footer(tester: Tester, canvas: Canvas) -> None:
-    picture, scrubbed = tester.walk.drawing.picture, tester.scrubbed
+    walk, scrubbed = tester.walk, tester.scrubbed
+    picture, source = walk.drawing.picture, walk.game.resource("pic", walk.number)
     canvas.fill(BAR, PANEL)
     done = BAR.width if scrubbed is None else BAR.width * (scrubbed + 1) // len(picture)
     canvas.fill(BAR._replace(right=BAR.left + done), FAINT if scrubbed is None else ACCENT)
     if scrubbed is None:
         reloaded = f"; reloaded {tester.reloads}x" if tester.reloads else ""
-        line = f"{len(picture):,} commands, {len(picture.data):,} bytes{reloaded}"
+        file = source.path.relative_to(walk.game.path).as_posix()
+        line = f"{len(picture):,} commands, {len(picture.data):,} bytes, from {file}{reloaded}"
     else:
         line = f"Command {scrubbed} at byte {picture.offsets[scrubbed]}: {command_text(picture.command(scrubbed))}"
     y = canvas.text(line, ROOM.left, BAR.bottom + 4, FAINT if scrubbed is None else INK) + 3
@@ -197,3 +199,5 @@ def _footer(tester: Tester, canvas: Canvas) -> None:
         canvas.text(
             tester.inspection.sentence if tester.inspection else tester.findings[0].message, ROOM.left, y, lines=4
         )
+    elif source.caution:
+        canvas.text(f"{source.caution}.", ROOM.left, y, ALERT, lines=4)
