@@ -7,7 +7,8 @@ import pytest
 from sci0 import Engine, Game
 from sci0.graphics.planes import PICTURE_TOP
 from sci0.kernel.graph import Graph
-from sci0.testing.regression import SceneTest, find_scenes
+from sci0.testing.discovery import find_scenes
+from sci0.testing.regression import SceneTest
 from tests.support import PROBE, RECORDINGS, SHARED, require
 
 

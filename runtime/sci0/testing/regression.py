@@ -20,7 +20,6 @@ from sci0.graphics.planes import EGA, HEIGHT, WIDTH
 from sci0.rooms.canvas import comparison
 from sci0.scene.snapshot import Snapshot
 from sci0.scene.values import Value
-from sci0.testing.discovery import find_scenes as find_scenes
 
 _DISPLAYED = "displayed"  # a fifth digest, of the red, green and blue that a lit screen shows
 
