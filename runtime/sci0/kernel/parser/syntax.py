@@ -19,12 +19,6 @@ class Role(IntEnum):
     ANY_WORD = 0x154  # the rule takes one word, whatever it is
 
 
-# The interpreter gives up on a reading, without a word, once it has more phrases still to find than MAX_GOALS, or
-# once its tree outgrows a pool of cells.
-MAX_GOALS = 14
-CELLS, ROOT_CELLS, PHRASE_CELLS, WORD_CELLS = 200, 4, 5, 1
-
-
 class Phrase(NamedTuple):
     """Either one word's `group`, or `parts`."""
 
@@ -59,27 +53,23 @@ class Syntax:
                 self.rules.setdefault(rule.symbol, []).append((rule, tuple(symbol for _, symbol in rule.parts)))
 
     def read(self, words: Sequence[Word], depth: int) -> Phrase | None:
-        """The sentence's tree, if it has one that takes fewer than `depth` steps."""
-        steps = self._derive(self.sentence, tuple(words), depth, CELLS - ROOT_CELLS)
+        """The sentence's first tree among those that take fewer than `depth` steps."""
+        steps = self._derive(self.sentence, tuple(words), depth)
         return _phrase(Role.HEAD, iter(steps)) if steps else None
 
-    def _derive(self, goals: tuple[int, ...], words: tuple[Word, ...], depth: int, cells: int) -> Steps | None:
-        if depth <= len(words) or len(goals) > min(len(words), MAX_GOALS):
+    def _derive(self, goals: tuple[int, ...], words: tuple[Word, ...], depth: int) -> Steps | None:
+        """Make these phrases of exactly these words. Each phrase needs a word, and each word a step."""
+        if not len(goals) <= len(words) < depth:
             return None
         if not goals:
             return None if words else []
         for rule, symbols in self.rules.get(goals[0], ()):
-            step: Rule | Word
             role, classes = rule.parts[0]
             if role == Role.ANY_WORD or (role == Role.WORD_OF_CLASS and classes & words[0].classes):
-                step, cost, symbols, rest = words[0], WORD_CELLS, (), words[1:]
-            else:
-                step, cost, rest = rule, PHRASE_CELLS * len(symbols), words
-            if cost > cells:
-                return None
-            steps = self._derive(symbols + goals[1:], rest, depth - 1, cells - cost)
-            if steps is not None:
-                return [step, *steps]
+                if (steps := self._derive(goals[1:], words[1:], depth - 1)) is not None:
+                    return [words[0], *steps]
+            elif (steps := self._derive(symbols + goals[1:], words, depth - 1)) is not None:
+                return [rule, *steps]
         return None
 
 
