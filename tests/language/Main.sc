@@ -49,7 +49,7 @@
                 (2 (continue))
                 (4 (break))
                 (else (Note (if (& i 1) 51 else 52)))))
-        (Note i (cond ((== i 0) 1) ((== i 4) 2) (else 3)))
+        (Note i (cond ((== i 0) 1) (else 3) ((== i 4) 2)))
         (Note ((Counter new:) add: 1 add: 2 value?) ((ScriptID 1) perform: #add 5) (Far 20))
         (Note (asm (ldi 3) (push) (wide ldi 4) (mul) (bt done) (bytes $35 0) done:))
         (repeat (Wait 1))))

@@ -12,6 +12,7 @@ from sci0.scene.constants import CONSTANTS
 from sci0.scene.reader import ARRAY, Form, Group, Literal, Name, SceneError, Source, read
 
 ADDRESS = "@"
+_DEFINING = ("include", "define", "enum")  # read first, so that their names hold throughout the file
 _OUR_HEADERS = {"sci.sh": Path(__file__).with_name("sci.sh")}
 _FOLDED = {"+": operator.add, "-": operator.sub, "*": operator.mul, "|": operator.or_, "&": operator.and_}
 _FOLDED |= {"<<": operator.lshift, ">>": operator.rshift}
@@ -22,6 +23,7 @@ class Routine:
     name: Name
     signature: list[Form]
     body: list[Form]
+    owner: str = ""  # the object whose properties a procedure may use, if it stands in one
 
 
 @dataclass
@@ -54,7 +56,8 @@ class Unit:
         self.procedures: dict[str, Routine] = {}
         self.objects: dict[str, Definition] = {}
         self.synonyms: list[tuple[Name, Name]] = []  # a word, and the one that replaces it
-        for form in _with_addresses(read(source) if forms is None else forms):
+        forms = _with_addresses(read(source) if forms is None else forms)
+        for form in sorted(forms, key=lambda form: not (isinstance(form, Group) and form.head in _DEFINING)):
             self._declare(form)
 
     @classmethod
@@ -110,7 +113,7 @@ class Unit:
     def _declare(self, form: Form) -> None:
         match form:
             case Group([Name("script#"), number]):
-                self.number = self.integer(number)
+                self.number = self.defines["scriptNumber"] = self.integer(number)
             case Group([Name("include"), Name(name)]):
                 if name not in self.headers:
                     raise self.error(f"there is no file {name}{suggest(name, self.headers)}", form)
@@ -133,7 +136,9 @@ class Unit:
                     self.synonyms += [(word, words[0]) for word in words[1:]]
             case Group([Name("procedure"), Group([Name() as name, *signature]), *body]):
                 self.procedures[self._new(name)] = Routine(name, signature, body)
-            case Group([Name("class" | "instance" as kind), Name() as name, Name("of"), Name() as parent, *parts]):
+            case Group(
+                [Name("class" | "instance" as kind), Name() as name, Name("of" | "kindof"), Name() as parent, *parts]
+            ):
                 self._define(Definition(name, parent, kind == "class"), parts)
             case Group([Name("class"), Name() as name, *parts]):
                 self._define(Definition(name, None, is_class=True), parts)
@@ -148,6 +153,8 @@ class Unit:
                     definition.properties += self._pairs(items)
                 case Group([Name("method"), Group([Name() as name, *signature]), *body]):
                     definition.methods.append(Routine(name, signature, body))
+                case Group([Name("procedure"), Group([Name() as name, *signature]), *body]):
+                    self.procedures[self._new(name)] = Routine(name, signature, body, definition.name.text)
                 case _:
                     raise self.error("expected (properties ...) or (method (name) ...)", part)
 

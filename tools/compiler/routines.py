@@ -92,9 +92,9 @@ class RoutineCompiler(ExpressionCompiler):
         raise self.unit.error("expected (test ...) or (else ...)", form)
 
     def choose(self, clauses: list[tuple[Form | None, list[Form]]], *, switch: bool) -> None:
-        """Run the first clause whose test holds or, in a switch, equals the value on the stack."""
+        """Run the first clause whose test holds or, in a switch, equals the value on the stack. Else is tried last."""
         end = Label()
-        for count, (test, body) in enumerate(clauses, 1):
+        for count, (test, body) in enumerate(sorted(clauses, key=lambda clause: clause[0] is None), 1):
             following = Label()
             if test:
                 if switch:

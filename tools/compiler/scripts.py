@@ -50,7 +50,9 @@ class _Linker:
         self.methods: dict[str, dict[int, Label]] = {name: {} for name in unit.objects}
         for name, procedure in unit.procedures.items():
             self.assembly.mark(self.labels[name])
-            RoutineCompiler(program, unit, self.assembly, self.labels, None).routine(procedure)
+            RoutineCompiler(program, unit, self.assembly, self.labels, self.layouts.get(procedure.owner)).routine(
+                procedure
+            )
         for name, definition in unit.objects.items():
             for method in definition.methods:
                 self.assembly.mark(self.methods[name].setdefault(program.selector(unit, method.name), Label()))

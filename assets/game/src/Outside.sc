@@ -144,7 +144,7 @@
             ((not (Said 'take/can')) (super handleEvent:))
             ((Near x y 36)
                 (self dispose:)
-                (Animate (gCast elements?))
+                (Animate (gCast elements?) FALSE)
                 (Gain iCan dCan "You pick up the oil can. It is empty.")))))
 
 (instance darkLantern of Prop (properties view vLamp x 231 y 23 signal ignrAct))
