@@ -10,6 +10,7 @@ from sci0.checks import cels, dead_fills, fills, leaks, lines, malformed, palett
 from sci0.checks.findings import SEVERITIES, Finding, Subject
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
+from sci0.formats.pic import Picture
 from sci0.formats.version import Version, version_of
 from sci0.rooms.hero import hero_of, our_hero
 
@@ -29,9 +30,13 @@ class Checker:
 
     def check_picture(self, number: int) -> list[Finding]:
         try:
-            subject = Subject(number, self.game.picture(number))
+            return self.check_draft(number, self.game.picture(number))
         except Sci0Error as error:
             return [malformed.unreadable("pic", number, error)]
+
+    def check_draft(self, number: int, picture: Picture) -> list[Finding]:
+        """As if the game had this picture under that number."""
+        subject = Subject(number, picture)
         floods = list(leaks.fill_leak(subject))
         findings = [
             *(() if self.version in (Version.SCI01, Version.LATER) else malformed.sci01_commands(subject)),

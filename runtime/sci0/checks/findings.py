@@ -13,8 +13,8 @@ from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_steps import COMMAND, OP, X, Y
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import SierraRules
-from sci0.graphics.planes import WHITE
-from sci0.graphics.raster import INKS
+from sci0.graphics.planes import PICTURE_HEIGHT, WHITE, WIDTH
+from sci0.graphics.raster import INKS, PAINTED
 from sci0.rooms.history import traced
 
 Severity = Literal["error", "warning", "note"]
@@ -76,6 +76,22 @@ class Subject:
         others = {palette: Drawing(self.picture, SierraRules(), palette) for palette in sorted(loaded & {1, 2, 3})}
         whites = _whites(self.drawing)
         return {palette: other.run() for palette, other in others.items() if not np.array_equal(_whites(other), whites)}
+
+    @cached_property
+    def dead_seeds(self) -> Ints:
+        """The steps of the fills that start inside the picture and paint nothing."""
+        inside = (self.steps[:, X] < WIDTH) & (self.steps[:, Y] < PICTURE_HEIGHT)
+        dead = (self.steps[:, OP] == Op.FILL) & (self.drawing.notes[:, PAINTED] == 0)
+        steps: Ints = (dead & inside).nonzero()[0].astype(np.int32)
+        return steps
+
+    def robbed_by(self, fill: int) -> Ints:
+        """The later fills in another ink that paint nothing because this one covers their starting point."""
+        bound, dead = self.bounds[fill], self.dead_seeds
+        inks = self.drawing.notes[:, INKS + bound]
+        covered = self.drawing.painters[bound, self.steps[dead, Y], self.steps[dead, X]] == fill
+        robbed: Ints = dead[covered & (dead > fill) & (inks[dead] >= 0) & (inks[dead] != inks[fill])]
+        return robbed
 
     def point(self, step: int) -> tuple[int, int]:
         return int(self.steps[step, X]), int(self.steps[step, Y])

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from sci0.arrays import Mask, Pixels
+from sci0.checks import floods
 from sci0.checks.findings import Finding, Subject, counted
 from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_steps import COMMAND, OP, X, Y
 from sci0.graphics.drawing import Drawing
-from sci0.graphics.planes import PICTURE_HEIGHT, PICTURE_TOP, PLANE_NAMES, VISUAL, WHITE, WIDTH, Rect
+from sci0.graphics.planes import PICTURE_TOP, PLANE_NAMES, VISUAL, WHITE, Rect
 from sci0.graphics.raster import INKS, PAINTED, RIGHT, TOP
 from sci0.graphics.regions import regions
 from sci0.jit import Loop
@@ -28,8 +29,12 @@ def fill_leak(subject: Subject) -> Iterator[Finding]:
     """Draws the picture again, stopping at each fill that needs a closer look."""
     replay, finder = traced(subject.picture), LeakFinder(subject)
     for step in subject.drawing.notes[:, PAINTED].nonzero()[0].tolist():
-        if finder.suspects(step, subject.bounds[step]):
-            yield from finder.examine(replay.run(step), subject.bounds[step])
+        bound = subject.bounds[step]
+        leak = finder.examine(replay.run(step), bound) if finder.suspects(step, bound) else None
+        if not leak and floods.is_large(subject, step):
+            leak = floods.LargeFill(subject, step, replay.run(step + 1).painters[bound]).flood()
+        if leak:
+            yield leak
 
 
 class LeakFinder:
@@ -39,11 +44,8 @@ class LeakFinder:
     def __init__(self, subject: Subject) -> None:
         self.subject, steps, notes = subject, subject.steps, subject.drawing.notes
         self.inks = notes[:, INKS : INKS + 3]
-        inside = (steps[:, X] < WIDTH) & (steps[:, Y] < PICTURE_HEIGHT)
-        self.dead = ((steps[:, OP] == Op.FILL) & (notes[:, PAINTED] == 0) & inside).nonzero()[0]
-        # For each plane, the step that painted where each dead fill starts.
-        self.robbers = subject.drawing.painters[:, steps[self.dead, Y], steps[self.dead, X]]
-        self.robbing = set(self.robbers.ravel().tolist())
+        dead = steps[subject.dead_seeds]
+        self.robbing = set(subject.drawing.painters[:, dead[:, Y], dead[:, X]].ravel().tolist())
         visual = self.inks[:, VISUAL]
         self.dithers = np.append(visual != 0xFF, False)  # by step; the last is for "no painter"
         outlines = ((visual & 15 == WHITE) != (visual >> 4 == WHITE)) & (visual >= 0) & (steps[:, OP] != Op.FILL)
@@ -54,7 +56,7 @@ class LeakFinder:
         doubtful = step > self.first_dither or step in self.robbing
         return bool(self.subject.visible[step, bound] >= (_SMALL_FLOOD if doubtful else _LARGE_FLOOD))
 
-    def examine(self, replay: Drawing, bound: int) -> Iterator[Finding]:
+    def examine(self, replay: Drawing, bound: int) -> Finding | None:
         """`replay` has been drawn up to the fill, which plane `bound` bounds."""
         subject, step = self.subject, replay.done
         box = Rect(*subject.drawing.notes[step, TOP : RIGHT + 1].tolist()).moved(0, -PICTURE_TOP)
@@ -62,28 +64,28 @@ class LeakFinder:
         earlier = replay.painters[within].copy()
         filled = replay.run(step + 1).painters[within] == step
         dithered = filled & self.dithers.take(earlier) & (bound == VISUAL)
-        robbed = self.dead[self.robbers[bound] == step]
-        robbed = robbed[
-            (robbed > step) & (self.inks[robbed, bound] >= 0) & (self.inks[robbed, bound] != self.inks[step, bound])
-        ]
+        robbed = subject.robbed_by(step)
         if subject.visible[step, bound] < _LARGE_FLOOD and not len(robbed) and not dithered.any():
-            return
+            return None
         seed_x, seed_y = subject.point(step)
         for (x, y), beyond, home in _escapes(filled, dithered, (seed_x - box.left, seed_y - box.top)):
             escaped = int((beyond & (subject.drawing.painters[within] == step)).sum())
             robs = beyond[subject.steps[robbed, Y] - box.top, subject.steps[robbed, X] - box.left].any()
             if escaped < (_SMALL_FLOOD if dithered[y, x] or robs else max(_LARGE_FLOOD, home // 2)):
                 continue
-            way, mend = "a gap of one pixel in the outline", "Close the gap"
+            way, mend = (
+                "a gap of one pixel in the outline",
+                "Go to just before this fill, and cover that pixel with the pen",
+            )
             if dithered[y, x]:
                 way = f"a white pixel of the dither that command {subject.steps[earlier[y, x], COMMAND]} drew"
                 mend = "Outline the area in a colour without white"
-            yield subject.finding(
+            return subject.finding(
                 "fill-leak", "warning", step, (x + box.left, y + box.top),
                 f"The {PLANE_NAMES[bound]} fill from {seed_x},{seed_y} escapes through {way}, and floods "
                 f"{counted(escaped, 'pixel')} beyond it. {mend}.",
             )  # fmt: skip
-            return
+        return None
 
 
 def _escapes(filled: Mask, dithered: Mask, seed: tuple[int, int]) -> Iterator[tuple[tuple[int, int], Mask, int]]:

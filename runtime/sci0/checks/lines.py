@@ -61,7 +61,7 @@ def _effect(subject: Subject, step: int) -> _Effect:
     # It fills a level line byte by byte, and from a negative column counts no bytes.
     if from_y == to_y and min(from_x, to_x) < -1 and max(from_x, to_x) > 0:
         return _Effect.LEFT_OUT
-    xs, ys = _path(from_x, from_y + PICTURE_TOP, to_x, to_y + PICTURE_TOP)
+    xs, ys = line_pixels(from_x, from_y + PICTURE_TOP, to_x, to_y + PICTURE_TOP)
     offsets = (ys * WIDTH + (xs & 0xFFFF)) % _SEGMENT
     astray = offsets >= _PLANE_ROOM
     for plane, ink in enumerate(subject.drawing.notes[step, INKS : INKS + 3].tolist()):
@@ -75,7 +75,7 @@ def _effect(subject: Subject, step: int) -> _Effect:
     return _Effect.STATUS_LINE if (offsets < _STATUS_AREA).any() else _Effect.SPARE
 
 
-def _path(x: int, y: int, end_x: int, end_y: int) -> tuple[Ints, Ints]:
+def line_pixels(x: int, y: int, end_x: int, end_y: int) -> tuple[Ints, Ints]:
     """The pixels of a line, wherever they fall."""
     longer = max(abs(end_x - x), abs(end_y - y), 1)
     xs, ys = (
