@@ -25,8 +25,6 @@ def floods(lines):
 def mended(lines, flood):
     """With what the advice says drawn just before the fill."""
     drawn = [f"line {start} {end}" for start, end in re.findall(r"a line from (\S+) to (\d+,\d+)", flood.message)]
-    if "cover that pixel" in flood.message:
-        drawn = ["pen 0", "plot {},{}".format(*flood.pixel)]
     return [*lines[: flood.command], *drawn, *lines[flood.command :]]
 
 
@@ -108,4 +106,4 @@ def test_the_benchmark_counts_floods_found_and_missed(tmp_path):
     planted = list(flood_benchmark.mistakes(Game(tmp_path).picture(1), Random(0), tries=50, most=9))
     assert [draw_pic(each.data).control.all() for each in planted] == [True, True]
     outcome = CliRunner().invoke(flood_benchmark.main, [str(tmp_path), "--tries", "50"])
-    assert outcome.output.startswith("2 of 2 floods found (100.0%)\n0 warnings on 1 pictures")
+    assert outcome.output.startswith("2 of 2 floods found (100.0%)\n0 warnings on 1 unchanged picture")

@@ -47,7 +47,7 @@ def without_other_palettes_entries(lines):
         (17, "Drag its points to within", replacing("line", "line 300,50 319,60")),
         (18, "Drag its points to within", replacing("line", "line 10,50 0,60")),
         (19, 'delete each "Set priority bars"', replacing("bands")),
-        (20, "cover that pixel with the pen", replacing("fill", "plot 149,60", "fill 150,90")),
+        (20, "cover that pixel", replacing("fill", "plot 149,60", "fill 150,90")),
         (21, "Outline the area in a colour without white", replacing("colour 16", "colour 9")),
         (22, "Draw a line across it in control 15", lambda lines: [*lines, "line 160,139 160,144"]),
         (22, "widen it", replacing("line 160,144", "line 160,160 160,189")),

@@ -1,7 +1,7 @@
 """How many planted floods `check` finds in a game's pictures, and how often it warns of the pictures as they are.
 
 A mistake moves the first or last point of a line by up to three pixels each way. It is kept if over 5,000 priority or
-control pixels change, and found if `check` then gives a warning or error at a place where it gave none.
+control pixels change, and found if `check` then has a warning or an error for a command that had none of that rule.
 """
 
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ import numpy as np
 
 from sci0 import Game, Sci0Error, draw_pic
 from sci0.checks import Checker
-from sci0.checks.findings import Finding
+from sci0.checks.findings import Finding, counted
 from sci0.formats.pic import Command, Picture, build_command, parse_picture
 from sci0.formats.pic_grammar import ABSOLUTE, Op
 from sci0.formats.pic_steps import COMMAND, OP, X, Y
@@ -63,7 +63,7 @@ def _places(findings: list[Finding]) -> set[tuple[str, int | None]]:
 def main(path: Path, seed: int, tries: int, most: int, verbose: bool) -> None:
     game, random = Game(path), Random(seed)
     checker = Checker(game)
-    pictures = warnings = guesses = planted = found = 0
+    pictures = warnings = planted = found = 0
     for number in game.numbers("pic"):
         try:
             picture = game.picture(number)
@@ -72,7 +72,6 @@ def main(path: Path, seed: int, tries: int, most: int, verbose: bool) -> None:
         before = checker.check_picture(number)
         noise = [each for each in before if each.severity == "warning"]
         pictures, warnings = pictures + 1, warnings + len(noise)
-        guesses += sum(finding.rule in ("fill-leak", "wall-gap") for finding in noise)
         for finding in noise if verbose else ():
             click.echo(finding)
         for mistake in mistakes(picture, random, tries, most):
@@ -81,7 +80,7 @@ def main(path: Path, seed: int, tries: int, most: int, verbose: bool) -> None:
             if verbose and not is_found:
                 click.echo(f"pic.{number:03}: missed: {mistake.description}")
     click.echo(f"{found} of {planted} floods found ({found / max(planted, 1):.1%})")
-    click.echo(f"{warnings} warnings on {pictures} pictures as they are, {guesses} of them of floods and walls")
+    click.echo(f"{counted(warnings, 'warning')} on {counted(pictures, 'unchanged picture')}")
 
 
 if __name__ == "__main__":

@@ -19,8 +19,11 @@ _MIN_FLOOR = 1000  # pixels
 _MOST_TRIED = 60  # ways to close an outline
 
 
-def is_large(subject: Subject, step: int) -> bool:
-    return bool(subject.visible[step, PRIORITY:].max() >= FLOOD)
+def could_flood(subject: Subject, step: int) -> bool:
+    """Whether a fill is large enough, and matters: 0 painted on 0 does only if it robs a later fill."""
+    large = subject.visible[step, PRIORITY:] >= FLOOD
+    inks = subject.drawing.notes[step, INKS + PRIORITY : INKS + CONTROL + 1]
+    return bool(large.any() and (inks[large].any() or len(subject.robbed_by(step))))
 
 
 class LargeFill:
@@ -29,17 +32,13 @@ class LargeFill:
     def __init__(self, subject: Subject, step: int, painters: Ints) -> None:
         self.subject, self.step, self.painters = subject, step, painters
         self.bound, self.seed = subject.bounds[step], subject.point(step)
-        self.plane = max((PRIORITY, CONTROL), key=lambda plane: subject.visible[step, plane])
+        inks, visible = subject.drawing.notes[step, INKS:], subject.visible[step]
+        self.plane = max((PRIORITY, CONTROL), key=lambda plane: (visible[plane] >= FLOOD, inks[plane] > 0))
         self.inks = subject.drawing.notes[:, INKS + self.plane]
         self.filled: Mask = painters == step
         self.lasting: Mask = subject.drawing.painters[self.plane] == step
         self.robbed = subject.robbed_by(step)
         self.ends = self._line_ends()
-
-    def flood(self) -> Finding | None:
-        if not self.inks[self.step] and not len(self.robbed):  # 0 on 0 changes nothing
-            return None
-        return self._through_a_gap() or self._without_an_outline()
 
     def _finding(self, pixel: Point, problem: str, remedy: str) -> Finding:
         fill = "The {} fill from {},{}".format(PLANE_NAMES[self.plane], *self.seed)
@@ -55,7 +54,7 @@ class LargeFill:
         inside: Ints = points[((points >= 0) & (points < (WIDTH, PICTURE_HEIGHT))).all(axis=1)]
         return inside
 
-    def _through_a_gap(self) -> Finding | None:
+    def through_a_gap(self) -> Finding | None:
         """Tries the remedy before offering it."""
         for closing in islice(_closings(bridges(self.filled, self.ends)), _MOST_TRIED):
             beyond = int((cut_off(self.filled, self.seed, closing) & self.lasting).sum())
@@ -69,7 +68,7 @@ class LargeFill:
                 )
         return None
 
-    def _without_an_outline(self) -> Finding | None:
+    def without_an_outline(self) -> Finding | None:
         """A gap too wide to see, or a missing line, shows only in what the fill then does."""
         size, control, pixel = int(self.lasting.sum()), self.subject.drawing.planes[CONTROL], self.seed
         if (drowned := self._drowned_outline()) is not None:

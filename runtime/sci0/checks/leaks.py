@@ -31,8 +31,9 @@ def fill_leak(subject: Subject) -> Iterator[Finding]:
     for step in subject.drawing.notes[:, PAINTED].nonzero()[0].tolist():
         bound = subject.bounds[step]
         leak = finder.examine(replay.run(step), bound) if finder.suspects(step, bound) else None
-        if not leak and floods.is_large(subject, step):
-            leak = floods.LargeFill(subject, step, replay.run(step + 1).painters[bound]).flood()
+        if floods.could_flood(subject, step):
+            large = floods.LargeFill(subject, step, replay.run(step + 1).painters[bound])
+            leak = large.through_a_gap() or leak or large.without_an_outline()
         if leak:
             yield leak
 
@@ -75,7 +76,7 @@ class LeakFinder:
                 continue
             way, mend = (
                 "a gap of one pixel in the outline",
-                "Go to just before this fill, and cover that pixel with the pen",
+                "Go to just before this fill, and cover that pixel, and any other gap, with the smallest pen",
             )
             if dithered[y, x]:
                 way = f"a white pixel of the dither that command {subject.steps[earlier[y, x], COMMAND]} drew"
