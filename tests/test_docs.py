@@ -12,7 +12,7 @@ from sci0.formats.pic_source import NAMES
 from sci0.host import window
 from sci0.scene.calls import LIBRARY
 from sci0.scene.classes import CLASSES, GLOBALS
-from sci0.scene.dialog import OPTIONS
+from sci0.scene.classes.dialog import OPTIONS
 from tests.support import ROOT, play
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

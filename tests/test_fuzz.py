@@ -29,7 +29,7 @@ from sci0.formats.window_source import compile_window, dump_window
 from sci0.rooms.history import explain_colour, traced
 from sci0.scene.calls import LIBRARY
 from sci0.scene.classes import CLASSES, selectors
-from sci0.scene.dialog import OPTIONS
+from sci0.scene.classes.dialog import OPTIONS
 from tests.support import DEMO, PROBE
 
 GAME = Game(DEMO)
@@ -149,7 +149,7 @@ def test_game_folders(table, volume, ini, expected):
 def run_briefly(text, game=GAME):
     with suppress(Sci0Error):
         engine = Engine(text, game)
-        engine.stage.steps_left = 30_000
+        engine.stage.budget.left = 30_000
         for _ in range(150):
             engine.tick()
         assert engine.frame().rgb().shape == (200, 320, 3)
@@ -229,7 +229,7 @@ def test_any_calls(statements):
     for statement in statements:
         with suppress(Sci0Error):
             engine = Engine(kept + statement, GAME)
-            engine.stage.steps_left = 30_000
+            engine.stage.budget.left = 30_000
             for _ in range(100):
                 engine.tick()
             kept += statement * engine.finished

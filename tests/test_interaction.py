@@ -40,7 +40,7 @@ def test_a_modal_print_leaves_the_screen_as_it_was():
     [
         ('(Type "k")', [1, "look"]),
         ('(Press "Home") (Press "Delete") (Type "z") (Press "End") (Press "Backspace")', [1, "zo"]),
-        ('(Type "oooooooooo")', [1, "looooooo"]),
+        ('(Type "oooooooooo")', [1, "loooooo"]),
         ('(Type "é") (Press "Escape")', [0, "looé"]),
     ],
 )

@@ -1,5 +1,6 @@
 """The one object that windows, headless runs, recordings and tests all drive."""
 
+import logging
 import math
 import os
 from collections.abc import Callable
@@ -11,12 +12,16 @@ from sci0.files import read_text
 from sci0.formats.game import Game
 from sci0.formats.images import Frame
 from sci0.graphics.planes import PICTURE_TOP, VISUAL
+from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP
+from sci0.kernel.keys import key_code
+from sci0.kernel.objects import FRAME
+from sci0.scene.budget import MAX_STEPS
 from sci0.scene.compiler import compile_scene
-from sci0.scene.input import Event, Kind, click_events, key_event
+from sci0.scene.input import MAX_QUEUED
 from sci0.scene.machine import Machine
 from sci0.scene.reader import MAX_SCENE_BYTES, Source
 from sci0.scene.snapshot import Snapshot
-from sci0.scene.stage import MAX_STEPS, Stage
+from sci0.scene.stage import Stage
 from sci0.scene.values import Value
 
 MAX_HOURS = 8
@@ -31,11 +36,13 @@ def game_beside(scene: Path) -> Game:
 
 
 class Engine:
-    """Plays a scene. It has no clock: the caller posts input, calls `tick` and reads `frame`.
+    """Plays a scene, and the game that it starts. It has no clock: the caller posts input, ticks and reads `frame`.
 
-    `attended` says that someone will answer dialogs; otherwise they take their default answer, and unless `limited`
-    is false a scene that never ends is stopped. Log lines and snapshots collect in `log` and `snapshots`, or go to
-    the callbacks.
+    `attended` says that someone will answer dialogs, and play the game on when the scene has ended. Otherwise dialogs
+    take their default answer, and unless `limited` is false a scene that never ends is stopped. `paced` gives a game's
+    transitions and shakes ticks to be seen in, while its own clock stands still. The game's files and saves go to the
+    folder `saves`, or else stay in memory. Log lines and snapshots collect in `log` and `snapshots`, or go to the
+    callbacks.
     """
 
     def __init__(
@@ -48,6 +55,8 @@ class Engine:
         seed: int = 0,
         attended: bool = False,
         limited: bool = True,
+        paced: bool = False,
+        saves: str | os.PathLike[str] | None = None,
         on_log: Callable[[list[int | str]], None] | None = None,
         on_snapshot: Callable[[Snapshot], None] | None = None,
     ) -> None:
@@ -55,16 +64,18 @@ class Engine:
         self.log: list[list[int | str]] = []
         self.snapshots: dict[str, Snapshot] = {}
         self.finished = False
+        self.ticks = 0  # sixtieths of a second since the scene began
         self.result: Value = 0  # what the scene returned
         self.stage = Stage(game, rules, seed, attended)
         self.stage.on_log = on_log or self.log.append
         self.stage.on_snapshot = on_snapshot or (lambda snapshot: self.snapshots.update({snapshot.label: snapshot}))
         self._script = Machine(program, self.stage).run(program.main)
+        self._paced, self._saves = paced, None if saves is None else Path(saves)
         self._started = False
-        self._wake = 0
+        self._wake: float = 0  # by the stage's clock; never, once the scene has ended
         self._steps = MAX_STEPS + _STEPS_PER_LETTER * len(text) if limited else math.inf
         self._last_tick = MAX_TICKS if limited and not attended else math.inf
-        self.stage.steps_left = self._steps
+        self.stage.budget.left = self._steps
 
     @classmethod
     def from_file(cls, scene: str | os.PathLike[str], game: Game | None = None, **options: object) -> "Engine":
@@ -73,36 +84,57 @@ class Engine:
         text = read_text(path, MAX_SCENE_BYTES)
         return cls(text, game or game_beside(path), name=str(path), **options)  # type: ignore[arg-type]
 
-    @property
-    def ticks(self) -> int:
-        """Sixtieths of a second since the scene began."""
-        return self.stage.now
-
     def tick(self) -> None:
         """The first call runs the scene up to its first wait. Each later one lets a sixtieth of a second pass."""
         stage = self.stage
         if self._started:
-            stage.now += 1
+            self.ticks += 1
             stage.monitor.tick()
+            if stage.machine is None:
+                stage.kernel.clock.tick()
         self._started = True
         if stage.attended:
-            stage.steps_left = self._steps
-        while self._wake <= stage.now and not self.finished:
+            stage.budget.left = self._steps
+        if self.finished:
+            return
+        self.finished = True  # if anything fails
+        self._take_turns()
+        playing = stage.attended and stage.machine is not None and not stage.machine.quit
+        self.finished = self._wake == math.inf and not playing
+
+    def _take_turns(self) -> None:
+        """The scene goes on only while the game is waiting for time to pass."""
+        stage = self.stage
+        self._run_game()
+        while self._wake <= stage.now and not (stage.machine and stage.machine.mid_tick):
+            before = stage.machine
             self._resume()
+            if stage.machine and not before:
+                stage.machine.kernel.paced = self._paced
+                stage.machine.disk.folder = self._saves
+                self._run_game()
+
+    def _run_game(self) -> None:
+        stage, machine = self.stage, self.stage.machine
+        if machine is None:
+            return
+        was_running = not machine.quit
+        machine.tick()
+        if was_running and machine.quit and self._wake != math.inf:
+            logging.getLogger("sci0").warning("the game quit at tick %d; nothing later is logged or kept", stage.now)
+            stage.on_log, stage.on_snapshot = lambda _: None, lambda _: None
 
     def _resume(self) -> None:
-        stage = self.stage
-        self.finished = True  # unless it pauses again
         try:
-            self._wake = stage.now + next(self._script)
+            ticks = next(self._script)
+            self._wake = self.stage.now + (1 if ticks == FRAME else ticks)
             if self._wake > self._last_tick:
                 problem = (
                     f"the scene has not ended after {MAX_HOURS} hours of game time, the limit; --no-limit lifts it"
                 )
                 self._script.throw(Sci0Error(problem))
-            self.finished = False
         except StopIteration as stop:
-            self.result = stop.value
+            self.result, self._wake = stop.value, math.inf
 
     def run(self) -> "Engine":
         """Tick to the end, as fast as possible."""
@@ -119,33 +151,45 @@ class Engine:
     @property
     def version(self) -> int:
         """A number that changes whenever the frame may have."""
-        return self.stage.kernel.graph.shows + self.stage.monitor.changes
+        kernel = self.stage.kernel
+        return hash((id(kernel), kernel.graph.shows, kernel.shake, self.stage.monitor.changes, self._cursor()))
+
+    def _cursor(self) -> tuple[object, int, int] | None:
+        """Its shape, and its place on the screen. A game may move it."""
+        stage, kernel = self.stage, self.stage.kernel
+        if not (stage.input.pointer and kernel.cursor_shown):
+            return None
+        return kernel.cursor, *kernel.events.pointer
 
     def frame(self) -> Frame:
         """What the player sees: colour indices and their palette. `frame().rgb()` gives 200 by 320 by 3."""
         stage = self.stage
         frame = stage.frame()
-        if stage.input.pointer and stage.cursor_shown:
-            x, y = stage.input.pointer
-            stage.monitor.draw_cursor(frame, stage.cursor or stage.game.cursor(), x, y + PICTURE_TOP)
+        if cursor := self._cursor():
+            stage.monitor.draw_cursor(frame, stage.kernel.cursor or stage.game.cursor(), *cursor[1:])
         return frame
 
-    def _post(self, *events: Event) -> None:
-        self.stage.input.live.extend((self.stage.now, event) for event in events)
+    def _post(self, kind: int, message: int, modifiers: int) -> None:
+        events = self.stage.kernel.events
+        if len(events.queue) < MAX_QUEUED:
+            events.post(kind, message, modifiers, self.stage.now)
 
-    def press(self, key: str) -> None:
-        """A letter, or a name such as "Enter" or "Left"."""
-        self._post(key_event(key))
+    def press(self, key: str | int, modifiers: int = 0) -> None:
+        """A letter, a name such as "Enter" or "Ctrl+S", or a code. `modifiers` has the bits of `sci0.kernel.keys`."""
+        self._post(KEY_DOWN, key_code(key), modifiers)
 
     def click(self, x: int, y: int) -> None:
         """In picture coordinates, like all positions: the status line is rows -10 to -1."""
-        self._post(*click_events(x, y))
+        self.button(True, x, y)
+        self.button(False, x, y)
 
-    def button(self, down: bool, x: int, y: int) -> None:
+    def button(self, down: bool, x: int, y: int, modifiers: int = 0) -> None:
         """Half a click."""
-        self._post(Event(Kind.MOUSE_DOWN if down else Kind.MOUSE_UP, 0, x, y))
+        self.stage.kernel.events.pointer = (x, y + PICTURE_TOP)
+        self._post(MOUSE_DOWN if down else MOUSE_UP, 0, modifiers)
 
     def point(self, position: tuple[int, int] | None) -> None:
         """Move the cursor, or with None take it off the screen."""
         self.stage.input.pointer = position
-        self.stage.monitor.changes += 1
+        if position:
+            self.stage.kernel.events.move_pointer(position[0], position[1] + PICTURE_TOP)

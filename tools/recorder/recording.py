@@ -8,9 +8,9 @@ from sci0.errors import Sci0Error
 from sci0.files import read_bytes
 from sci0.formats.expected import IMAGES, Expected, digest
 from sci0.formats.game import Game
+from sci0.kernel.keys import key_code
 from sci0.kernel.words import word
 from sci0.scene.declarations import Declarations
-from sci0.scene.input import key_event
 from sci0.scene.reader import Form, Group, Source, read
 from tools.recorder.addresses import Code
 from tools.recorder.base import Base
@@ -122,7 +122,7 @@ class Recorder:
             self.interpreter.tick()
 
     def _press(self, key: str | int) -> None:
-        self.interpreter.press(key_event(key).code)
+        self.interpreter.press(key_code(key))
 
     def _type(self, text: str) -> None:
         for letter in text:

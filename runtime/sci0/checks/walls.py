@@ -9,7 +9,6 @@ from sci0.checks.findings import Finding, Subject, counted
 from sci0.graphics.planes import CONTROL, WHITE
 from sci0.graphics.regions import EIGHT_WAYS, in_runs, regions
 from sci0.kernel.reach import Feet
-from sci0.kernel.sprite import Sprite
 from sci0.rooms.hero import Hero
 
 MAX_BREAK = 8  # rows; anything taller is taken for a doorway
@@ -24,7 +23,7 @@ def wall_gap(subject: Subject, hero: Hero) -> Iterator[Finding]:
     walls = subject.drawing.planes[CONTROL] == WHITE
     if not walls.any():
         return
-    feet = Feet.of(Sprite(), hero.view)
+    feet = Feet.of(None, hero.view)
     free, rows = ~feet.touching(walls), max(MAX_BREAK - feet.y_step + 2, 1)
     roomy = in_runs(free, rows, 1)
     areas, squeezes = regions(roomy, EIGHT_WAYS), regions(free & ~roomy, EIGHT_WAYS)

@@ -30,7 +30,7 @@ class Monitor:
     def __init__(self) -> None:
         self.lit = False
         self.changes = 0  # counts whatever alters the frame
-        self.shake = (0, 0)
+        self.splash_until = -1  # the count of screen changes beyond which the splash screen goes
         self.registers_at: tuple[int, int] | None = None
         self._haze = 0
         self._splash: Pixels | None = None
@@ -76,7 +76,7 @@ class Monitor:
         if (level := next(self._fade, None)) is not None and level != self.colours.brightness:
             self.refresh(level)
 
-    def frame(self, screen: Pixels, bands: Bands) -> Frame:
+    def frame(self, screen: Pixels, bands: Bands, shake: tuple[int, int] = (0, 0)) -> Frame:
         """Toggle the frame and return it."""
         if not self.lit:
             pixels, palette = screen[VISUAL].copy(), EGA
@@ -84,8 +84,8 @@ class Monitor:
             self.colours.frame_toggle()
             pixels = self._registers_of(screen, bands) if self._splash is None else self._splash.copy()
             palette = self.colours.registers.copy()
-        if self.shake != (0, 0):
-            (dx, dy), (height, width) = self.shake, pixels.shape
+        if shake != (0, 0):
+            (dx, dy), (height, width) = shake, pixels.shape
             pixels = np.pad(pixels, ((dy, 0), (dx, 0)), constant_values=self._index(BLACK))[:height, :width]
         return Frame(pixels, palette)
 

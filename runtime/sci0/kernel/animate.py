@@ -1,6 +1,6 @@
 """kAnimate: one frame of the cast."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from operator import attrgetter
 
 from sci0.formats.view import Cel
@@ -8,60 +8,90 @@ from sci0.graphics.cels import stamp
 from sci0.graphics.planes import CHROME, CONTROL_BIT, HEIGHT, PICTURE_TOP, PRIORITY_BIT, VISUAL_BIT, WIDTH, Box
 from sci0.kernel.graph import ALL_PLANES
 from sci0.kernel.kernel import Kernel, PictureState
+from sci0.kernel.objects import FRAME, Cast, Figure, Message, Sprite, Waiting
 from sci0.kernel.sprite import (
     ADD_TO_PIC,
+    DELETE,
     FIXED_PRIORITY,
     FORCE_UPDATE,
     HIDDEN,
     HIDE,
     IGNORE_ACTORS,
     START_UPDATE,
+    STATIC,
     STOP_UPDATE,
     STOPPED,
-    Sprite,
     cel_rect,
 )
-from sci0.kernel.transitions import transition
+from sci0.kernel.transitions import AT_ONCE, transition
 
-Cast = list[tuple[Sprite, Cel]]  # back to front
+Posed = list[tuple[Sprite, Cel]]  # back to front
 
 _DEPTH = attrgetter("y", "z")
+_LIST_BYTES, _NODE_BYTES, _LAST_CAST = 4, 24, "the cast as last drawn"
 
 
-def animate(kernel: Kernel, sprites: list[Sprite]) -> Iterator[int]:
-    """Draw the cast, show it, and take it off the planes again. Yields 1 for each tick of a transition.
+def animate(kernel: Kernel, cast: Cast | None, cycle: bool = False) -> Waiting[None]:
+    """Draw the cast, show it, and take it off the planes again. In a `cycle` each member first gets `doit`.
 
     Stopped views are the exception: they stay in the planes, and are redrawn only when one of them changes.
     """
-    graph = kernel.graph
-    with graph.using(kernel.picture_port):
-        cast = [(sprite, _pose(kernel, sprite)) for sprite in sorted(sprites, key=_DEPTH)]
-        refresh = sum(map(_stopped_view_changes, sprites)) or kernel.picture_state
-        drawn = _redraw_stopped(kernel, cast) if refresh else set()
-        kernel.last_cast = []
-        for sprite, cel in cast:
-            if not sprite.signal & (STOPPED | HIDE | ADD_TO_PIC):
-                rect = sprite.now_seen
-                sprite.underbits = graph.save(rect, ALL_PLANES)
-                graph.draw_cel(cel, rect[0], rect[1], sprite.priority)
-                sprite.signal &= ~HIDDEN
-                drawn.add(sprite)
-                kernel.last_cast.append((cel, rect, sprite.priority))
-        if kernel.picture_state:
+    graph, heap, was_pending = kernel.graph, kernel.heap, kernel.picture_state
+    if cast is None:
+        kernel.forget_last_cast()
+        if was_pending:
             yield from _show_picture(kernel)
-        for sprite, _ in cast:
-            if sprite in drawn or (not sprite.signal & HIDDEN and (refresh or not sprite.signal & STOPPED)):
-                _show_move(kernel, sprite.last_seen, sprite.now_seen)
-                sprite.last_seen = sprite.now_seen
-                if sprite.signal & HIDE:
-                    sprite.signal |= HIDDEN
-        for sprite, _ in reversed(cast):
-            if not sprite.signal & (STOPPED | HIDDEN):
-                graph.restore(sprite.underbits)
-                sprite.underbits = None
+        return
+    for sprite in cast if cycle else ():
+        if not sprite.signal & STATIC:
+            yield from sprite.send(Message.DOIT)
+    port, graph.port = graph.port, kernel.picture_port
+    kernel.forget_last_cast()
+    kernel.last_cast_blocks = [heap.allocate(_LIST_BYTES, _LAST_CAST)]
+    posed = [(sprite, _pose(kernel, sprite)) for sprite in sorted(cast, key=_DEPTH)]
+    refresh = sum([_stopped_view_changes(sprite) for sprite, _ in posed]) or was_pending
+    drawn = _redraw_stopped(kernel, posed) if refresh else set()
+    for sprite, cel in posed:
+        if not sprite.signal & (STOPPED | HIDE | ADD_TO_PIC):
+            rect, priority = sprite.now_seen, sprite.priority
+            sprite.underbits = graph.save(rect, ALL_PLANES)
+            graph.draw_cel(cel, rect[0], rect[1], priority)
+            sprite.signal &= ~HIDDEN
+            drawn.add(sprite)
+            kernel.last_cast.append((cel, rect, priority))
+            kernel.last_cast_blocks.append(heap.allocate(_NODE_BYTES, _LAST_CAST))
+    if kernel.picture_state:
+        yield from _show_picture(kernel)
+    for sprite, _ in posed:
+        signal = sprite.signal
+        if sprite in drawn or (not signal & HIDDEN and (refresh or not signal & STOPPED)):
+            rect = sprite.now_seen
+            _show_move(kernel, sprite.last_seen, rect)
+            sprite.last_seen = rect
+            if signal & HIDE:
+                sprite.signal = signal | HIDDEN
+    for sprite, _ in reversed(posed):
+        signal = sprite.signal
+        if not signal & (STOPPED | HIDDEN):
+            graph.restore(sprite.underbits)
+            sprite.underbits = None
+        if signal & DELETE:
+            yield from sprite.send(Message.DELETE)
+    graph.port = port
 
 
-def visible_pixels(kernel: Kernel, sprites: list[Sprite], wanted: Sprite) -> int:
+def add_to_pic(kernel: Kernel, figures: Iterable[Figure] | None) -> None:
+    """Draw on the picture for good, at the next Animate's transition. The picture's port stays current."""
+    if figures is not None:
+        kernel.graph.port = kernel.picture_port
+        for figure in sorted(figures, key=_DEPTH):
+            cel = kernel.view(figure.view).cel(figure.loop, figure.cel)
+            priority = kernel.bands.priority(figure.y) if figure.priority == -1 else figure.priority
+            _draw_solid(kernel, cel, cel_rect(figure, cel), priority, figure.signal)
+    kernel.picture_state = PictureState.NEW
+
+
+def visible_pixels(kernel: Kernel, sprites: Cast, wanted: Sprite) -> int:
     """How many of a sprite's pixels neither the picture nor the rest of the cast would hide. Draws nothing."""
     planes, mark = kernel.graph.flat.copy(), 2
     for sprite in sorted(sprites, key=_DEPTH):
@@ -96,13 +126,15 @@ def _stopped_view_changes(sprite: Sprite) -> bool:
     return bool(signal & (STOP_UPDATE | ADD_TO_PIC))
 
 
-def _redraw_stopped(kernel: Kernel, cast: Cast) -> set[Sprite]:
+def _redraw_stopped(kernel: Kernel, cast: Posed) -> set[Sprite]:
     """Lift all stopped views, add views to the picture, and put the stopped ones back. Returns those to show."""
     graph, drawn = kernel.graph, set()
     for sprite, _ in reversed(cast):
         if sprite.signal & STOPPED:
             if not sprite.signal & HIDDEN:
-                if kernel.picture_state != PictureState.NEW:  # else the underbits are of the old picture
+                if kernel.picture_state == PictureState.NEW:  # the underbits are of the old picture
+                    graph.discard(sprite.underbits)
+                else:
                     graph.restore(sprite.underbits)
                     drawn.add(sprite)
                 sprite.underbits = None
@@ -111,7 +143,7 @@ def _redraw_stopped(kernel: Kernel, cast: Cast) -> set[Sprite]:
             sprite.signal = sprite.signal & ~STOP_UPDATE | STOPPED
     for sprite, cel in cast:
         if sprite.signal & ADD_TO_PIC:
-            _draw_solid(kernel, sprite, cel)
+            _draw_solid(kernel, cel, sprite.now_seen, sprite.priority, sprite.signal)
             sprite.signal &= ~(STOP_UPDATE | START_UPDATE | STOPPED | FORCE_UPDATE)
             drawn.add(sprite)
     stopped = [(sprite, cel) for sprite, cel in cast if sprite.signal & STOPPED]
@@ -124,29 +156,30 @@ def _redraw_stopped(kernel: Kernel, cast: Cast) -> set[Sprite]:
             sprite.underbits = graph.save(sprite.now_seen, planes)
     for sprite, cel in stopped:
         if not sprite.signal & HIDE:
-            _draw_solid(kernel, sprite, cel)
+            _draw_solid(kernel, cel, sprite.now_seen, sprite.priority, sprite.signal)
             drawn.add(sprite)
     return drawn
 
 
-def _draw_solid(kernel: Kernel, sprite: Sprite, cel: Cel) -> None:
+def _draw_solid(kernel: Kernel, cel: Cel, rect: Box, priority: int, signal: int) -> None:
     """A view that stays in the planes blocks actors with control 15, from the top of its band to its foot."""
-    top, left, bottom, right = sprite.now_seen
-    kernel.graph.draw_cel(cel, top, left, sprite.priority)
-    if not sprite.signal & IGNORE_ACTORS:
-        top = min(max(kernel.bands.top(sprite.priority) - 1, top), bottom - 1)
+    top, left, bottom, right = rect
+    kernel.graph.draw_cel(cel, top, left, priority)
+    if not signal & IGNORE_ACTORS:
+        top = min(max(kernel.bands.top(priority) - 1, top), bottom - 1)
         kernel.graph.fill((top, left, bottom, right), CONTROL_BIT, control=15)
 
 
-def _show_picture(kernel: Kernel) -> Iterator[int]:
-    for tick, (black, rects) in enumerate(transition(kernel.show_style)):
-        if tick:
-            yield 1
-        for rect in rects:
-            if black:
-                kernel.graph.blacken(rect)
-            else:
-                kernel.graph.show(rect, kernel.show_mask)
+def _show_picture(kernel: Kernel) -> Waiting[None]:
+    with kernel.graph.using(kernel.picture_port):
+        for frame, (black, rects) in enumerate(transition(kernel.show_style if kernel.paced else AT_ONCE)):
+            if frame:
+                yield FRAME
+            for rect in rects:
+                if black:
+                    kernel.graph.blacken(rect)
+                else:
+                    kernel.graph.show(rect, kernel.show_mask)
     kernel.picture_state = PictureState.SHOWN
 
 

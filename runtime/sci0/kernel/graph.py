@@ -50,6 +50,7 @@ class Port:
     colour: int = 0
     back: int = WHITE
     dimmed: bool = False
+    address: int = 0  # what a game's scripts know it by
 
 
 @dataclass(eq=False, slots=True)
@@ -59,12 +60,28 @@ class Underbits:
     box: Box  # on the screen
     mask: int
     pixels: Pixels | None
+    handle: int = 0  # what a game's scripts know them by
+
+
+class Keeper:
+    """Hears of underbits as they come and go. A scene holds them itself."""
+
+    def keep(self, bits: Underbits) -> None:
+        pass
+
+    def release(self, bits: Underbits) -> None:
+        pass
+
+    def find(self, value: object) -> Underbits | None:
+        """The underbits that a script means by a value, unless they are gone."""
+        return value if isinstance(value, Underbits) and value.pixels is not None else None
 
 
 class Graph:
     """The planes in memory, and the screen, which changes only where `show` copies to it."""
 
-    def __init__(self, port: Port) -> None:
+    def __init__(self, port: Port, keeper: Keeper) -> None:
+        self.keeper = keeper
         self.memory = new_memory()
         self.screen = new_memory()  # the visual layer is what the player sees; lighting reads the others
         self.port = port
@@ -127,7 +144,9 @@ class Graph:
             return None
         top, left, bottom, right = box
         left, right = left & ~1, right + 1 & ~1  # the interpreter saves whole bytes of two pixels
-        return Underbits((top, left, bottom, right), mask, self.memory[:, top:bottom, left:right].copy())
+        bits = Underbits((top, left, bottom, right), mask, self.memory[:, top:bottom, left:right].copy())
+        self.keeper.keep(bits)
+        return bits
 
     def restore(self, bits: Underbits | None) -> None:
         if bits is None or bits.pixels is None:
@@ -138,7 +157,12 @@ class Graph:
         else:
             for plane in _PLANES_OF_MASK[bits.mask & ALL_PLANES]:
                 self.memory[plane, top:bottom, left:right] = bits.pixels[plane]
-        bits.pixels = None
+        self.discard(bits)
+
+    def discard(self, bits: Underbits | None) -> None:
+        if bits is not None and bits.pixels is not None:
+            bits.pixels = None
+            self.keeper.release(bits)
 
     def draw_cel(self, cel: Cel, top: int, left: int, priority: int) -> None:
         port = self.port

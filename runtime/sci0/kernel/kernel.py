@@ -1,10 +1,11 @@
-"""The interpreter's graphics state, and the calls that concern the picture as a whole."""
+"""The interpreter's state, and the calls that concern the picture as a whole."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
 
 from sci0.errors import blame
+from sci0.formats.cursor import Cursor
 from sci0.formats.font import Font
 from sci0.formats.game import Game
 from sci0.formats.view import Cel, View
@@ -12,8 +13,15 @@ from sci0.graphics.bands import Bands
 from sci0.graphics.drawing import Drawing, clear_picture, draw_line
 from sci0.graphics.palette_rules import DocumentedRules, PaletteRules, palette_rules
 from sci0.graphics.planes import PICTURE_RECT, PICTURE_TOP, PRIORITY_BIT, VISUAL_BIT, Box, Rect
+from sci0.kernel.arithmetic import Dice
+from sci0.kernel.clock import Clock
+from sci0.kernel.events import Events
 from sci0.kernel.graph import Graph, Port
+from sci0.kernel.memory import Allocator, Hunk
+from sci0.kernel.objects import FRAME, Waiting
 from sci0.kernel.windows import WindowManager
+
+_SHAKE_PIXELS, _SHAKE_FRAMES = 10, 3
 
 
 class PictureState(IntEnum):
@@ -24,20 +32,36 @@ class PictureState(IntEnum):
     OTHER_PLANE = 2
 
 
+@dataclass
+class Caret:
+    rect: Box = (0, 0, 0, 0)
+    lit: bool = False
+    steady_until: int = 0  # the tick after which it blinks
+
+
 class Kernel:
-    def __init__(self, game: Game, rules: str = "sierra", seed: int = 0) -> None:
+    def __init__(
+        self, game: Game, rules: str = "sierra", seed: int = 0, heap: Allocator | None = None, hunk: Hunk | None = None
+    ) -> None:
         self.game, self.seed = game, seed
-        self.view: Callable[[int], View] = lru_cache(maxsize=64)(game.view)
+        self.heap, self.hunk = heap or Allocator(), hunk or Hunk(game)
+        self.view: Callable[[int], View] = self.hunk.view
+        self.clock, self.events, self.dice = Clock(), Events(), Dice(seed)
         self.picture_port = Port(chrome=False)
-        self.graph = Graph(self.picture_port)
-        self.windows = WindowManager(self.graph, game, self.reanimate)
+        self.graph = Graph(self.picture_port, self.hunk)
+        self.windows = WindowManager(self.graph, self.heap, self.hunk, self.reanimate)
         self.bands = Bands.spread()
-        self.picture_state = PictureState.NEW
+        self.picture_state: int = PictureState.NEW
         self.show_style = 0
         self.show_mask = VISUAL_BIT
         self.last_cast: list[tuple[Cel, Box, int]] = []  # with each one's place and priority
+        self.last_cast_blocks: list[int] = []  # their list on the heap, and then its nodes
         self.has_menu_bar = False
-        self.caret: Box | None = None
+        self.caret = Caret()
+        self.cursor: Cursor | None = None  # None for the game's arrow
+        self.cursor_shown = True
+        self.shake = (0, 0)  # how far the display is moved right and down
+        self.paced = True  # whether anyone sees the frames of a transition or a shake
         self._rule_sets: dict[str, PaletteRules] = {}
         self.use_rules(rules)
 
@@ -45,16 +69,16 @@ class Kernel:
         """Each rule set keeps its own palette state."""
         if name not in self._rule_sets:
             self._rule_sets[name] = palette_rules(name, self.seed)
-        self.rules = self._rule_sets[name]
+        self.rules_name, self.rules = name, self._rule_sets[name]
         self.windows.documented = isinstance(self.rules, DocumentedRules)
 
     def font(self, number: int) -> Font:
         """-1 is the current port's font."""
-        return self.game.font(self.graph.port.font if number == -1 else number)
+        return self.hunk.font(self.graph.port.font if number == -1 else number)
 
     def draw_pic(self, number: int, style: int | None = None, clear: bool = True, palette: int = 0) -> None:
         """The picture waits for Animate to show it. Under an open window it shows at once, with no transition."""
-        drawing = Drawing(self.game.picture(number), self.rules, palette, self.graph.memory)
+        drawing = Drawing(self.hunk.picture(number), self.rules, palette, self.graph.memory)
         if style is not None:
             self.show_style = style
         with self.windows.lifted(), blame(self.game.resource("pic", number)):
@@ -89,6 +113,22 @@ class Kernel:
             graph.show(rect, self.show_mask)
             for bits in reversed(saved):
                 graph.restore(bits)
+
+    def forget_last_cast(self) -> None:
+        blocks = self.last_cast_blocks
+        for address in blocks[1:] + blocks[:1]:
+            self.heap.free(address)
+        self.last_cast, self.last_cast_blocks = [], []
+
+    def set_cursor(self, number: int, shown: bool | None = None) -> None:
+        self.cursor = self.hunk.cursor(number)
+        self.cursor_shown = self.cursor_shown if shown is None else shown
+
+    def shake_screen(self, times: int, direction: int = 1) -> Waiting[None]:
+        moved = (_SHAKE_PIXELS * (direction >> 1 & 1), _SHAKE_PIXELS * (direction & 1))
+        for shake in (moved, (0, 0)) * times * self.paced:
+            self.shake = shake
+            yield from [FRAME] * _SHAKE_FRAMES
 
     def draw_cel(self, cel: Cel, x: int, y: int, priority: int) -> None:
         self.graph.draw_cel(cel, y, x, priority)

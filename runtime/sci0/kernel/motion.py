@@ -1,12 +1,10 @@
 """The kernel's share of walking: the base rectangle, collisions, headings and stepping along a line."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-
-from sci0.errors import Sci0Error
 from sci0.graphics.planes import CONTROL_BIT
+from sci0.kernel.faults import Fault
 from sci0.kernel.kernel import Kernel
-from sci0.kernel.sprite import FIXED_LOOP, HIDDEN, IGNORE_ACTORS, STOPPED, Sprite
+from sci0.kernel.objects import Cast, Message, Mover, Sprite, Waiting, Walker
+from sci0.kernel.sprite import BLOCKED, FIXED_LOOP, HIDDEN, IGNORE_ACTORS, STOPPED
 from sci0.kernel.words import divide, word
 
 EAST, WEST, SOUTH, NORTH = range(4)  # the loops of a walking view
@@ -19,12 +17,13 @@ def set_base(kernel: Kernel, sprite: Sprite) -> None:
     sprite.base = (bottom - sprite.y_step, left, bottom, left + cel.width)
 
 
-def can_be_here(kernel: Kernel, sprite: Sprite, cast: Iterable[Sprite]) -> bool:
-    if kernel.on_control(CONTROL_BIT, sprite.base) & sprite.illegal_bits:
+def can_be_here(kernel: Kernel, sprite: Walker, cast: Cast) -> int:
+    """For one that ignores actors, the answer is the signal bits that say so."""
+    top, left, bottom, right = feet = sprite.base
+    if kernel.on_control(CONTROL_BIT, feet) & sprite.illegal_bits:
         return False
-    if sprite.signal & (IGNORE_ACTORS | HIDDEN):
-        return True
-    top, left, bottom, right = sprite.base
+    if ignoring := sprite.signal & (IGNORE_ACTORS | HIDDEN):
+        return ignoring
     for other in cast:
         base = other.base
         if (
@@ -44,14 +43,6 @@ def blocks(sprite: Sprite) -> bool:
     return not sprite.signal & (IGNORE_ACTORS | HIDDEN | STOPPED)
 
 
-def get_angle(x: int, y: int, to_x: int, to_y: int) -> int:
-    """Degrees clockwise from north. The interpreter divides distances and takes no arctangent."""
-    across, up = word(to_x - x), word(y - to_y)
-    grads = divide(100 * across, abs(across) + abs(up)) if across or up else 0
-    grads = 200 - grads if up < 0 else grads + 400 if across < 0 else grads
-    return grads * 90 // 100
-
-
 def face(kernel: Kernel, sprite: Sprite, heading: int) -> None:
     """DirLoop. A view with fewer than four loops keeps its loop when it heads north or south."""
     if sprite.signal & FIXED_LOOP:
@@ -62,44 +53,55 @@ def face(kernel: Kernel, sprite: Sprite, heading: int) -> None:
         sprite.loop = SOUTH if 135 < heading < 225 else NORTH
 
 
-@dataclass(slots=True)
-class Stride:
-    """InitBresen's result: a whole step, and an error term that adds a pixel to its shorter side."""
-
-    dx: int
-    dy: int
-    along_x: bool
-    extra: int
-    error: int
-    plain_change: int
-    extra_change: int
-
-    def step(self, x: int, y: int, to_x: int, to_y: int) -> tuple[int, int, int]:
-        """DoBresen's next position, and the error term to keep if that step is taken."""
-        if abs(to_x - x) < abs(self.dx) if self.along_x else abs(to_y - y) < abs(self.dy):
-            return to_x, to_y, self.error
-        x, y = x + self.dx, y + self.dy
-        if self.error < 0:
-            return x, y, word(self.error + self.plain_change)
-        x, y = (x, y + self.extra) if self.along_x else (x + self.extra, y)
-        return x, y, word(self.error + self.extra_change)
-
-
-def plan_stride(sprite: Sprite, to_x: int, to_y: int) -> Stride:
-    across, down = word(to_x - sprite.x), word(to_y - sprite.y)
+def init_bresen(mover: Mover, scale: int = 1) -> None:
+    """Plan a whole step, and an error term that sometimes adds a pixel to its shorter side."""
+    client = mover.client
+    x_step, y_step = word(client.x_step * scale), word(client.y_step * scale)
+    across, down = word(mover.x - client.x), word(mover.y - client.y)
     along_x = abs(across) >= abs(down)
     major, minor = (across, down) if along_x else (down, across)
-    if min(sprite.x_step, sprite.y_step) < 0:
-        raise Sci0Error("xStep and yStep cannot be negative")
-    pace = sprite.x_step if along_x else sprite.y_step
+    pace, tries = x_step if along_x else y_step, word(2 * max(x_step, y_step))
     sign, extra = (-1 if major < 0 else 1), (-1 if minor < 0 else 1)
     while True:
         long = sign * pace
         short = divide(word(long * minor), major) if major else 0
         # Along x the pace slackens until the sideways step, with its extra pixel, fits in yStep.
-        if not (along_x and pace > sprite.y_step and abs(short + extra) > sprite.y_step):
+        if not (along_x and pace and pace > y_step and abs(short + extra) > y_step & 0xFFFF):
             break
-        pace -= 1
+        pace, tries = pace - 1, tries - 1
+        if not tries:
+            raise Fault(f"InitBresen finds no step that fits xStep {x_step} and yStep {y_step}")
     change = 2 * (long * minor - short * major) * extra
-    terms = (word(sign * term) for term in (change - major, change, change - 2 * major))
-    return Stride(*((long, short) if along_x else (short, long)), along_x, extra, *terms)
+    mover.dx, mover.dy = (long, short) if along_x else (short, long)
+    mover.along_x, mover.extra = int(along_x), extra
+    mover.error, mover.plain_change = word(sign * (change - major)), word(sign * change)
+    mover.extra_change = word(sign * (change - 2 * major))
+
+
+def do_bresen(mover: Mover) -> Waiting[bool | None]:
+    """Take a step if one is due, and undo it unless the client can be there. Returns whether it could."""
+    client, count = mover.client, mover.move_count + 1
+    if count & 0xFFFF <= client.move_speed & 0xFFFF:
+        mover.move_count = count
+        return None
+    before = client.remember()
+    client.x, client.y, error = _step(mover, client.x, client.y)
+    allowed = (yield from client.send(Message.CAN_BE_HERE)) != 0
+    if allowed:
+        mover.error = error
+    else:
+        client.revert(before)
+        client.signal |= BLOCKED  # nothing in the kernel clears it (probe/cast-walking)
+    mover.move_count = 0
+    return allowed
+
+
+def _step(mover: Mover, x: int, y: int) -> tuple[int, int, int]:
+    """The next position, and the error term to keep if that step is taken."""
+    dx, dy, error = mover.dx, mover.dy, mover.error
+    if abs(word(mover.x - x)) < abs(dx) if mover.along_x else abs(word(mover.y - y)) < abs(dy):
+        return mover.x, mover.y, error
+    if error < 0:
+        return word(x + dx), word(y + dy), word(error + mover.plain_change)
+    dx, dy = (dx, dy + mover.extra) if mover.along_x else (dx + mover.extra, dy)
+    return word(x + dx), word(y + dy), word(error + mover.extra_change)

@@ -1,6 +1,5 @@
 """Where an actor can walk: the collision rules of `motion`, for every place in the picture at once."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -12,7 +11,10 @@ from sci0.graphics.planes import CONTROL, PICTURE_RECT, PICTURE_TOP
 from sci0.graphics.regions import EIGHT_WAYS, regions, window_counts
 from sci0.kernel.kernel import Kernel
 from sci0.kernel.motion import blocks
-from sci0.kernel.sprite import FIXED_LOOP, IGNORE_ACTORS, Sprite
+from sci0.kernel.objects import Cast, Walker
+from sci0.kernel.sprite import FIXED_LOOP, IGNORE_ACTORS
+
+DEFAULT_STEPS = (3, 2)
 
 
 @dataclass(frozen=True)
@@ -25,12 +27,15 @@ class Feet:
     y_step: int
 
     @classmethod
-    def of(cls, sprite: Sprite, view: View) -> "Feet":
-        """The widest cel of the narrowest walking loop: one can turn to fit a door, but not stop cycling."""
-        loops = [view.loop(sprite.loop)] if sprite.signal & FIXED_LOOP else view.loops[:4]
+    def of(cls, sprite: Walker | None, view: View) -> "Feet":
+        """The widest cel of the narrowest walking loop: one can turn to fit a door, but not stop cycling.
+
+        Without a sprite, the steps are those of Sierra's Actor.
+        """
+        loops = [view.loop(sprite.loop)] if sprite and sprite.signal & FIXED_LOOP else view.loops[:4]
         width = attrgetter("width")
         cel = min((max(cels, key=width) for cels in loops if cels), key=width, default=NO_CEL)
-        return cls(cel.left, cel.left + cel.width, sprite.x_step, sprite.y_step)
+        return cls(cel.left, cel.left + cel.width, *((sprite.x_step, sprite.y_step) if sprite else DEFAULT_STEPS))
 
     def touching(self, pixels: Mask) -> Mask:
         """The positions at which the base covers any of these pixels."""
@@ -47,7 +52,7 @@ def coloured(control: Pixels, bits: int) -> Mask:
     return (bits >> np.arange(16) & 1).astype(np.bool_).take(control)
 
 
-def reachable(kernel: Kernel, sprite: Sprite, cast: Iterable[Sprite], horizon: int) -> Mask:
+def reachable(kernel: Kernel, sprite: Walker, cast: Cast, horizon: int) -> Mask:
     """The positions in the picture to which the sprite can walk, with the rest of the cast standing still."""
     feet = Feet.of(sprite, kernel.view(sprite.view))
     walls = coloured(kernel.graph.memory[CONTROL, PICTURE_TOP:], sprite.illegal_bits)

@@ -8,6 +8,7 @@ from sci0.graphics.planes import PICTURE_HEIGHT, PICTURE_RECT, WIDTH, Rect
 Steps = list[list[Rect]]  # the rectangles of each tick
 
 BLACKOUT = 9  # added to a style, the screen first closes to black
+AT_ONCE = 100  # as is any other number that names no style
 
 
 def _columns(lefts: range) -> list[Rect]:

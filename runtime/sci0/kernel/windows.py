@@ -1,18 +1,21 @@
 """The window manager: RNewWindow, RDrawWindow and DisposeWindow."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from sci0.errors import Sci0Error
-from sci0.formats.game import SYSTEM_FONT, Game
-from sci0.graphics.planes import BLACK, GREY, PICTURE_RECT, PICTURE_TOP, PRIORITY_BIT, VISUAL_BIT, WHITE, Rect
+from sci0.formats.game import SYSTEM_FONT
+from sci0.graphics.planes import BLACK, GREY, HEIGHT, PICTURE_RECT, PICTURE_TOP, PRIORITY_BIT, VISUAL_BIT, WHITE, Rect
 from sci0.kernel.graph import Graph, Port, Underbits
+from sci0.kernel.memory import Allocator, Hunk
 from sci0.kernel.text import CENTRE, text_box
 
 NO_SAVE, NO_BORDER, TITLED, CUSTOM = 1, 2, 4, 128
 TITLE_HEIGHT = 10
 MAX_WINDOWS = 256
+PORT_BYTES, WINDOW_BYTES = 34, 52  # on the heap
 
 
 @dataclass(eq=False)
@@ -22,11 +25,12 @@ class Window(Port):
     title: str = ""
     saves: int = 0  # the planes that its underbits hold
     underbits: Underbits | None = None
+    title_address: int = 0  # of its copy on the heap
 
 
 class WindowManager:
-    def __init__(self, graph: Graph, game: Game, reanimate: Callable[[Rect], None]) -> None:
-        self.graph, self.game, self.reanimate = graph, game, reanimate
+    def __init__(self, graph: Graph, heap: Allocator, hunk: Hunk, reanimate: Callable[[Rect], None]) -> None:
+        self.graph, self.heap, self.hunk, self.reanimate = graph, heap, hunk, reanimate
         self.picture = graph.port
         self.desktop = Port()  # frames are drawn through this port
         self.open: list[Window] = []  # back to front
@@ -37,7 +41,7 @@ class WindowManager:
         """Version 0.000.685 has no wCustom bit: it compares the whole style with 129 (probe/window-styles)."""
         return bool(style & CUSTOM) if self.documented else style == CUSTOM | NO_SAVE
 
-    def new_window(self, rect: Rect, title: str, style: int, priority: int, colour: int, back: int) -> Window:
+    def new_window(self, rect: Rect, title: str | None, style: int, priority: int, colour: int, back: int) -> Window:
         if len(self.open) == MAX_WINDOWS:
             raise Sci0Error(f"{MAX_WINDOWS} windows are open, which is the limit; DisposeWindow closes one")
         frame = rect
@@ -45,6 +49,12 @@ class WindowManager:
             # Room for the frame and the shadow. A title raises the roof, and lowers the floor by one more row.
             above, below = (TITLE_HEIGHT, 2) if style & TITLED else (1, 1)
             frame = Rect(rect.top - above, rect.left - 1, rect.bottom + below, rect.right + 2)
+        if frame.height > HEIGHT:
+            logging.getLogger("sci0").warning(
+                "a window is %d rows high and the screen %d, which garbles Sierra's interpreter; it is cut off here",
+                frame.height,
+                HEIGHT,
+            )
         # Onto the picture. Where it cannot fit, the bottom and left edges win.
         dy = min(max(0, -frame.top), PICTURE_RECT.bottom - frame.bottom)
         dx = max(min(0, PICTURE_RECT.right - frame.right), -frame.left)
@@ -56,9 +66,12 @@ class WindowManager:
             back=back,
             frame=frame.moved(dx, dy),
             style=style,
-            title=title,
+            title=title or "",
+            address=self.heap.allocate(WINDOW_BYTES, "windows"),
             saves=0 if style & NO_SAVE else VISUAL_BIT if priority == -1 else VISUAL_BIT | PRIORITY_BIT,
         )
+        if title is not None and style & TITLED:
+            window.title_address = self.heap.allocate(len(title) + 1, "windows")
         self.open.append(window)
         with self.graph.using(self.desktop):
             self._draw_window(window)
@@ -80,7 +93,7 @@ class WindowManager:
                 if window.style & TITLED:  # 2.1.2
                     self._draw_title(window.title, rect._replace(bottom=rect.top + TITLE_HEIGHT))
                     rect = rect._replace(top=rect.top + TITLE_HEIGHT - 1)
-                rect = rect.inset(1)  # 2.2 Shrink the rectangle.
+                rect = rect.inset(1)  # 2.2 Shrink the rectangle by the frame; without one there is nothing to take.
             if not window.style & NO_SAVE:  # 2.3 Draw the interior.
                 graph.fill(rect, VISUAL_BIT, window.back)
         elif not self.documented:
@@ -92,7 +105,7 @@ class WindowManager:
         self.graph.fill(bar.inset(1), VISUAL_BIT, self.title_back)
         if title:
             self.desktop.colour = self.title_colour
-            text_box(self.graph, title, bar.inset(1), self.game.font(SYSTEM_FONT), CENTRE, show=True)
+            text_box(self.graph, title, bar.inset(1), self.hunk.font(SYSTEM_FONT), CENTRE, show=True)
             self.desktop.colour = BLACK
 
     def dispose(self, window: Window) -> None:
@@ -104,6 +117,9 @@ class WindowManager:
         self.reanimate(window.frame)
         self.open.remove(window)
         self.graph.port = self.open[-1] if self.open else self.picture
+        if window.title_address:
+            self.heap.free(window.title_address)
+        self.heap.free(window.address)
 
     @contextmanager
     def lifted(self) -> Iterator[None]:

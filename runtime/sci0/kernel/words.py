@@ -9,3 +9,8 @@ def word(value: int) -> int:
 def divide(value: int, by: int) -> int:
     """Round toward zero."""
     return value // by if (value < 0) == (by < 0) else -(-value // by)
+
+
+def long(value: int) -> int:
+    """Wrap to a signed 32-bit number."""
+    return (value + 0x8000_0000 & 0xFFFF_FFFF) - 0x8000_0000

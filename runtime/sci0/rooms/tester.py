@@ -10,10 +10,10 @@ from sci0.errors import Sci0Error
 from sci0.graphics.lighting import TIMES_OF_DAY
 from sci0.graphics.palette_rules import RULE_SETS
 from sci0.graphics.planes import PICTURE_RECT
+from sci0.kernel.keys import KEYS
 from sci0.rooms.history import Stroke, explain_colour, pixel_history
 from sci0.rooms.walk import RoomWalk
-from sci0.scene.input import KEYS
-from sci0.scene.player import DIRECTIONS, head, walk_to
+from sci0.scene.classes.player import DIRECTIONS, head, walk_to
 
 VIEWS = ("visual", "priority", "control", "visual + priority", "visual + control")
 KEY_HELP = [

@@ -14,9 +14,9 @@ from sci0.kernel.kernel import PictureState
 from sci0.kernel.reach import Feet, coloured, reachable
 from sci0.rooms.hero import hero_of
 from sci0.rooms.history import traced
-from sci0.scene.cast import Actor, game_cycle, redraw
+from sci0.scene.classes.behaviours import Walk
+from sci0.scene.classes.cast import Actor, game_cycle, redraw
 from sci0.scene.constants import NO_TRANSITION
-from sci0.scene.cyclers import Walk
 from sci0.scene.stage import Stage
 
 _FAVOURITE_PLACE = (160, 160)
@@ -37,8 +37,9 @@ class RoomWalk:
         game = Game(path)
         self.ego, self.rules, self.palette = ego, rules, palette
         self.stage = Stage(game, attended=True)
-        self.stage.steps_left = float("inf")
-        self.hero = Actor(stage=self.stage, name="the hero", cycler=Walk(stage=self.stage))
+        self.stage.budget.left = float("inf")
+        self.hero = Actor(stage=self.stage, name="the hero")
+        self.hero.cycler = Walk(stage=self.stage, cycled=self.hero)
         self._load(game, number)
         self.hero.init()
         self.hero.x, self.hero.y = at or self._good_place()

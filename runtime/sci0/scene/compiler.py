@@ -8,10 +8,10 @@ from sci0.errors import suggest
 from sci0.scene import code as op
 from sci0.scene.calls import LIBRARY
 from sci0.scene.classes import ALIASES, CLASSES
+from sci0.scene.classes.dialog import OPTIONS
 from sci0.scene.code import Instance, Procedure, Program
 from sci0.scene.constants import CONSTANTS
 from sci0.scene.declarations import Declarations, is_edit_option, is_word, spelling
-from sci0.scene.dialog import OPTIONS
 from sci0.scene.lacking import unknown
 from sci0.scene.objects import Property, members
 from sci0.scene.operators import ASSIGNMENTS, OPERATORS

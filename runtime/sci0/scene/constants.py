@@ -4,8 +4,7 @@ from string import ascii_letters, digits
 
 from sci0.graphics.lighting import TIMES_OF_DAY
 from sci0.graphics.planes import COLOUR_NAMES
-from sci0.scene.input import KEYS
-from sci0.scene.key_codes import ALT_KEYS, FUNCTION_KEYS, KEYPAD
+from sci0.kernel.keys import ALT_KEYS, FUNCTION_KEYS, KEYPAD, KEYS
 
 
 def _counting(names: str, start: int = 0) -> dict[str, int]:
@@ -119,7 +118,6 @@ CONSTANTS: dict[str, int | str] = {
     "SPACEBAR": KEYS["space"],
     "KEY_BACK": KEYS["backspace"],
     "KEY_SHIFTTAB": KEYS["shift+tab"],
-    "KEY_INSERT": KEYPAD[0],
     **{f"KEY_{letter}": ord(letter) for letter in ascii_letters + digits},
     **{f"KEY_ALT_{letter}": code for letter, code in ALT_KEYS.items()},
     **{f"KEY_F{number}": code for number, code in FUNCTION_KEYS.items()},

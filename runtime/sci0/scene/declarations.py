@@ -171,6 +171,12 @@ class Declarations:
         for part in parts:
             if isinstance(part, Group) and part.head == "method":
                 procedure = self._procedure(part, instance)
+                if procedure.name.lower() in CLASSES[instance.kind].NEVER_SENT.lower().split():
+                    raise self.error(
+                        f"a scene's {instance.kind} is never sent {procedure.name}:, so this method would not run; "
+                        "override doit: or give it a caller to cue",
+                        part,
+                    )
                 instance.methods[procedure.name.lower()] = procedure
                 self.selectors.setdefault(procedure.name.lower(), procedure.name)
             elif isinstance(part, Group) and part.head == "properties":

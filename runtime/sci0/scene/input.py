@@ -1,104 +1,53 @@
-"""Keys and clicks, waiting their turn."""
+"""How a scene reads keys and clicks: a person's first, and then its own."""
 
-from collections import deque
-from enum import Enum, auto
-from typing import NamedTuple
+from collections.abc import Callable, Container
 
-from sci0.errors import Sci0Error, suggest
-from sci0.formats.grammar import to_cp437
+from sci0.errors import Sci0Error
+from sci0.graphics.planes import PICTURE_TOP
+from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP, Event, Events
 
-# The codes that the PC's keyboard gave. Any other key is its letter in code page 437.
-KEYS = {
-    "backspace": 8,
-    "tab": 9,
-    "enter": 13,
-    "return": 13,
-    "escape": 27,
-    "esc": 27,
-    "space": 32,
-    "shift+tab": 0x0F00,
-    "home": 0x4700,
-    "up": 0x4800,
-    "pageup": 0x4900,
-    "left": 0x4B00,
-    "right": 0x4D00,
-    "end": 0x4F00,
-    "down": 0x5000,
-    "pagedown": 0x5100,
-    "delete": 0x5300,
-    **{f"f{number}": 0x3A + number << 8 for number in range(1, 11)},
-}
 MAX_QUEUED = 10_000
 _STALE_AFTER = 30  # ticks
 
 
-class Kind(Enum):
-    KEY = auto()
-    MOUSE_DOWN = auto()
-    MOUSE_UP = auto()
-
-
-class Event(NamedTuple):
-    kind: Kind
-    code: int = 0
-    x: int = 0  # in the picture
-    y: int = 0
-
-
-def key_event(name: str | int) -> Event:
-    if isinstance(name, int):
-        return Event(Kind.KEY, name)
-    if len(name) == 1:
-        return Event(Kind.KEY, KEYS["enter"] if name == "\n" else to_cp437(name)[0])
-    if name.lower() not in KEYS:
-        raise Sci0Error(f"unknown key {name[:40]!r}{suggest(name, (key.title() for key in KEYS))}")
-    return Event(Kind.KEY, KEYS[name.lower()])
-
-
-def click_events(x: int, y: int) -> list[Event]:
-    return [Event(Kind.MOUSE_DOWN, 0, x, y), Event(Kind.MOUSE_UP, 0, x, y)]
+def in_picture(event: Event) -> tuple[int, int]:
+    return event.x, event.y - PICTURE_TOP
 
 
 class Input:
     """A scene's own events wait for ever. A person's go stale, so that an impatient key answers no later dialog."""
 
-    def __init__(self) -> None:
-        self.scripted: deque[Event] = deque()
-        self.live: deque[tuple[int, Event]] = deque(maxlen=MAX_QUEUED)  # with the tick of each
-        self.pointer: tuple[int, int] | None = None
+    def __init__(self, live: Events) -> None:
+        self.live, self.scripted = live, Events()
+        self.pointer: tuple[int, int] | None = None  # in the picture; None while it is off the screen
 
-    def queue(self, events: list[Event]) -> None:
-        if len(self.scripted) + len(events) > MAX_QUEUED:
+    def room_for(self, count: int) -> Events:
+        """The scene's own queue, if this many more keys or clicks fit in it."""
+        queue = self.scripted.queue
+        if len(queue) + count > MAX_QUEUED and sum(event.type != MOUSE_UP for event in queue) + count > MAX_QUEUED:
             raise Sci0Error(f"more than {MAX_QUEUED:,} keys and clicks are queued, which is the limit")
-        self.scripted.extend(events)
+        return self.scripted
 
     def drop_stale(self, now: int) -> None:
-        while self.live and now - self.live[0][0] > _STALE_AFTER:
-            self.live.popleft()
+        queue = self.live.queue
+        while queue and now - queue[0].when > _STALE_AFTER:
+            queue.popleft()
 
     def take(self, scripted: bool = True) -> Event | None:
-        if self.live:
-            return self.live.popleft()[1]
-        return self.scripted.popleft() if scripted and self.scripted else None
+        return self.live.take() or (self.scripted.take() if scripted else None)
 
-    def take_first(self, kind: Kind, codes: frozenset[int] | None = None) -> Event | None:
-        """The first event of a kind, and if given with one of these codes. The others stay."""
+    def _take_first(self, wanted: Callable[[Event], bool]) -> Event | None:
+        return self.live.take_first(wanted) or self.scripted.take_first(wanted)
 
-        def wanted(event: Event) -> bool:
-            return event.kind is kind and (codes is None or event.code in codes)
+    def take_key(self, codes: Container[int] | None = None) -> Event | None:
+        return self._take_first(lambda event: event.type == KEY_DOWN and (codes is None or event.message in codes))
 
-        for entry in self.live:
-            if wanted(entry[1]):
-                self.live.remove(entry)
-                return entry[1]
-        event = next(filter(wanted, self.scripted), None)
-        if event:
-            self.scripted.remove(event)
-        return event
+    def take_release(self) -> None:
+        self._take_first(lambda event: event.type == MOUSE_UP)
 
     def take_click(self) -> Event | None:
         """The first press of the button, and its release with it."""
-        click = self.take_first(Kind.MOUSE_DOWN)
+        click = self._take_first(lambda event: event.type == MOUSE_DOWN)
         if click:
-            self.take_first(Kind.MOUSE_UP)
+            self.take_release()
         return click

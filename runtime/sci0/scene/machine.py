@@ -48,7 +48,7 @@ class Machine:
         for instance in program.instances:
             made = stage.variables[instance.name] = self.classes[instance.kind].new()
             made.name = instance.name
-            made.overrides = {name: partial(self._run_method, body) for name, body in instance.methods.items()}
+            made.override({name: partial(self._run_method, body) for name, body in instance.methods.items()})
 
     def _run_method(self, method: Procedure, target: SceneObject, arguments: Sequence[Value]) -> Waiting[Value]:
         return self.run(method, [target, *arguments])
@@ -60,7 +60,7 @@ class Machine:
         local: dict[str, Value] = dict(zip(procedure.parameters, arguments, strict=False))
         stack: list[Value] = []
         counter = 0
-        stage.spend(20 + len(code))
+        stage.budget.spend(20 + len(code))
         self.depth += 1
         try:
             while True:
@@ -86,12 +86,14 @@ class Machine:
                     local[argument] = stack[-1]
                 elif operation == JUMP:
                     if argument < counter:
-                        stage.spend(4 + counter - argument)
+                        stage.budget.spend(4 + counter - argument)
                     counter = argument
                 elif operation == NATIVE:
                     native, count = argument
                     values = _pop(stack, count)
-                    stage.spend(native.cost + sum(len(value) for value in values if type(value) is str))
+                    if not native.in_game:
+                        stage.refuse_in_game(native.name)
+                    stage.budget.spend(native.cost + sum(len(value) for value in values if type(value) is str))
                     stack.append((yield from native.call(stage, values)))
                 elif operation == SEND:
                     stack.append((yield from _send(stack, *argument)))

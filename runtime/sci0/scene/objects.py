@@ -4,7 +4,7 @@ import copy
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Any, ClassVar, Self, TypeVar, get_type_hints
 
 from sci0.errors import Sci0Error, suggest
@@ -42,6 +42,8 @@ class Property:
         return value[self.edge] if self.edge >= 0 else as_value(value)
 
     def set(self, target: object, value: Value) -> None:
+        if self.attribute not in _hints(self.owner):
+            raise Sci0Error(f"the property {self.name} can only be read")
         hint = int if self.edge >= 0 else _hints(self.owner)[self.attribute]
         if hint is str and value == 0:
             value = ""
@@ -80,6 +82,7 @@ class SceneObject:
 
     PROPERTIES: ClassVar[str] = "name"
     DESCRIPTION: ClassVar[str] = ""
+    NEVER_SENT: ClassVar[str] = ""  # what Sierra's class sends itself and ours does not
 
     stage: Stage
     name: str = ""
@@ -92,7 +95,9 @@ class SceneObject:
         known = members(type(self))
         member = known.get(selector)
         if isinstance(member, Native):
-            self.stage.spend(member.cost)
+            self.stage.budget.spend(member.cost)
+            if selector not in members(SceneObject):
+                self.stage.refuse_in_game(member.name)
             return (yield from member.call(self, arguments))
         if member is None:
             hint = suggest(selector, (each.name for each in known.values()))
@@ -103,10 +108,31 @@ class SceneObject:
             member.set(self, arguments[0])
         return member.get(self)
 
+    def override(self, methods: dict[str, Override]) -> None:
+        """Give it the scene's own methods. They also take the place of ours where our classes call those."""
+        self.overrides = methods
+        for selector in methods:
+            if isinstance(member := members(type(self)).get(selector), Native):
+                run = partial(self._run_override if member.waits else self._run_override_at_once, selector)
+                setattr(self, member.function.__name__, run)
+
+    def _run_override(self, selector: str, *arguments: Value) -> Waiting[Value]:
+        return self.overrides[selector](self, [as_value(argument) for argument in arguments])
+
+    def _run_override_at_once(self, selector: str, *arguments: Value) -> Value:
+        running = self._run_override(selector, *arguments)
+        try:
+            next(running)
+            running.throw(Sci0Error(f"{members(type(self))[selector].name} cannot wait when its class sends it"))
+        except StopIteration as stop:
+            return stop.value
+        return 0
+
     @method
     def new(self) -> Self:
         twin = copy.copy(self)
         twin.is_class = False
+        twin.override(self.overrides)
         return twin
 
     def instance(self) -> Self:

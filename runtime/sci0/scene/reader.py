@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sci0.errors import Sci0Error
 from sci0.formats.source import unescape
-from sci0.scene.key_codes import ALT_KEYS, CONTROL_KEYS, FUNCTION_KEYS
+from sci0.kernel.keys import ALT_KEYS, CONTROL_KEYS, FUNCTION_KEYS
 
 MAX_SCENE_BYTES = 4 << 20
 MAX_NESTING = 100

@@ -1,21 +1,20 @@
 """The values that scenes handle, and how Python functions are offered to them."""
 
 import inspect
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import UnionType
 from typing import Any, Literal, NoReturn, TypeAlias, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from sci0.errors import Sci0Error
+from sci0.kernel.objects import Waiting as Waiting
 from sci0.kernel.words import word
 
 T = TypeVar("T")
 
 # A 16-bit number, a string, a selector, an object, a port, saved pixels or a variable's address.
 Value: TypeAlias = object
-# Work that takes time yields how many ticks to sleep.
-Waiting: TypeAlias = Generator[int, None, T]
 Null: TypeAlias = Literal[0]
 
 
@@ -86,8 +85,10 @@ class Native:
     `cost` is its charge, in steps, against a scene that never ends. `wide` lets a literal count exceed 16 bits.
     """
 
-    def __init__(self, name: str, function: Callable[..., Any], cost: int = 10, wide: bool = False) -> None:
-        self.name, self.function, self.cost, self.wide = name, function, cost, wide
+    def __init__(
+        self, name: str, function: Callable[..., Any], cost: int = 10, wide: bool = False, in_game: bool = False
+    ) -> None:
+        self.name, self.function, self.cost, self.wide, self.in_game = name, function, cost, wide, in_game
         self.waits = inspect.isgeneratorfunction(function)
 
     @cached_property

@@ -1,6 +1,6 @@
 """The calls that scenes can make, one module a topic."""
 
-from sci0.scene.calls import actors, dialogs, flow, graph, lighting, pictures, player, reports, text, windows
+from sci0.scene.calls import actors, dialogs, flow, game, graph, lighting, pictures, player, reports, text, windows
 from sci0.scene.calls.registry import LIBRARY
 
 __all__ = [
@@ -8,6 +8,7 @@ __all__ = [
     "actors",
     "dialogs",
     "flow",
+    "game",
     "graph",
     "lighting",
     "pictures",

@@ -10,9 +10,9 @@ from sci0.kernel.reach import Feet, coloured, reachable
 from sci0.kernel.sprite import FIXED_CEL
 from sci0.scene.calls.flow import count_of
 from sci0.scene.calls.registry import DRAWS, HEAVY, call
-from sci0.scene.cast import Actor, Prop, View, game_cycle, redraw
-from sci0.scene.cyclers import OneShot
-from sci0.scene.player import steer
+from sci0.scene.classes.behaviours import OneShot
+from sci0.scene.classes.cast import Actor, Prop, View, game_cycle, redraw
+from sci0.scene.classes.player import steer
 from sci0.scene.stage import Stage
 from sci0.scene.values import Waiting
 

@@ -6,10 +6,10 @@ from sci0.kernel.controls import SELECTED, hilite_control
 from sci0.kernel.windows import Window
 from sci0.scene.calls.flow import format_, take_text
 from sci0.scene.calls.registry import DRAWS, HEAVY, call
-from sci0.scene.cast import redraw
-from sci0.scene.dialog import close_modeless, print_dialog
-from sci0.scene.items import ITEM_CLASSES, DEdit, DItem
-from sci0.scene.modal import Modal
+from sci0.scene.classes.cast import redraw
+from sci0.scene.classes.dialog import close_modeless, print_dialog
+from sci0.scene.classes.items import ITEM_CLASSES, DEdit, DItem
+from sci0.scene.classes.modal import Modal
 from sci0.scene.stage import Stage
 from sci0.scene.values import Value, Waiting
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sci0.errors import Sci0Error
+from sci0.kernel.strings import format_field
 from sci0.scene.calls.registry import call
 from sci0.scene.stage import Stage
 from sci0.scene.values import Address, Value, Waiting, expect
@@ -33,49 +34,49 @@ def count_of(count: int, what: str) -> int:
     return count
 
 
-@call("Wait", wide=True)
+@call("Wait", wide=True, in_game=True)
 def wait(stage: Stage, ticks: int) -> Waiting[None]:
     yield from stage.wait(count_of(ticks, "ticks"))
 
 
-@call("GetTime")
+@call("GetTime", in_game=True)
 def get_time(stage: Stage) -> int:
     return stage.now
 
 
-@call("Random")
+@call("Random", in_game=True)
 def random_(stage: Stage, low: int, high: int) -> int:
     if low > high:
         raise Sci0Error(f"Random's low end, {low}, is above its high end, {high}")
-    return low + int(stage.random.random() * (high - low + 1))  # only random() is stable across Python versions
+    return low + stage.dice.between(0, high - low)
 
 
-@call("Abs")
+@call("Abs", in_game=True)
 def abs_(stage: Stage, number: int) -> int:
     return abs(number)
 
 
-@call("Min")
+@call("Min", in_game=True)
 def min_(stage: Stage, number: int, *others: int) -> int:
     return min((number, *others))
 
 
-@call("Max")
+@call("Max", in_game=True)
 def max_(stage: Stage, number: int, *others: int) -> int:
     return max((number, *others))
 
 
-@call("StrLen")
+@call("StrLen", in_game=True)
 def str_len(stage: Stage, text: str) -> int:
     return len(text)
 
 
-@call("StrCmp")
+@call("StrCmp", in_game=True)
 def str_cmp(stage: Stage, first: str, second: str) -> int:
     return (first > second) - (first < second)
 
 
-@call("Format", cost=50)
+@call("Format", cost=50, in_game=True)
 def format_(stage: Stage, pattern: Value, *values: Value) -> str:
     target = pattern if isinstance(pattern, Address) else None
     text, rest = take_text(stage, values if target else (pattern, *values), "Format")
@@ -89,12 +90,9 @@ def format_(stage: Stage, pattern: Value, *values: Value) -> str:
             raise Sci0Error(f"Format knows %d, %u, %x, %c, %s and %%, not {match[0]!r}")
         if not waiting:
             raise Sci0Error(f"Format has no value left for {match[0]}")
-        if kind == "s":
-            return f"%{width}s" % expect(waiting.pop(), str, f"the value for {match[0]}")
-        number = expect(waiting.pop(), int, f"the value for {match[0]}")
-        if kind == "c":
-            return f"%{width}s" % bytes([number & 0xFF]).decode("cp437")
-        return f"%{width}{kind}" % (number if kind == "d" else number & 0xFFFF)
+        value = waiting.pop()
+        role = f"the value for {match[0]}"
+        return format_field(width + kind, expect(value, str, role) if kind == "s" else expect(value, int, role))
 
     result = _FIELD.sub(field, text)
     if waiting:

@@ -11,18 +11,18 @@ from sci0.scene.calls.registry import DRAWS, HEAVY, call
 from sci0.scene.stage import Stage
 
 
-@call("TimeOfDay", cost=DRAWS)
+@call("TimeOfDay", cost=DRAWS, in_game=True)
 def time_of_day(stage: Stage, level: int, ticks: int = 0) -> None:
     stage.monitor.fade(level, count_of(ticks, "ticks"))
 
 
-@call("NightColorRange", cost=DRAWS)
+@call("NightColorRange", cost=DRAWS, in_game=True)
 def night_color_range(stage: Stage, count: int) -> None:
     stage.monitor.colours.night_color_range(count)
     stage.monitor.refresh()
 
 
-@call("Palette", cost=HEAVY)
+@call("Palette", cost=HEAVY, in_game=True)
 def palette(stage: Stage, name: str) -> None:
     game = stage.game
 
@@ -34,25 +34,25 @@ def palette(stage: Stage, name: str) -> None:
     stage.monitor.refresh()
 
 
-@call("PanelPalette", cost=HEAVY)
+@call("PanelPalette", cost=HEAVY, in_game=True)
 def panel_palette(stage: Stage, file: str) -> None:
     stage.monitor.colours.panel_palette(stage.game.file(file, parse_pcx_palette))
     stage.monitor.refresh()
 
 
-@call("Splash", cost=HEAVY)
+@call("Splash", cost=HEAVY, in_game=True)
 def splash(stage: Stage, file: str) -> None:
     colours = stage.game.file(file, parse_pcx_palette)
     stage.monitor.show_splash(stage.game.file(file, partial(parse_pcx_image, size=(WIDTH, HEIGHT))), colours)
-    stage.splash_until = stage.kernel.graph.shows
+    stage.monitor.splash_until = stage.kernel.graph.shows
 
 
-@call("Haze", cost=DRAWS)
+@call("Haze", cost=DRAWS, in_game=True)
 def haze(stage: Stage, level: int) -> None:
     stage.monitor.set_haze(level)
 
 
-@call("ShowRegisters", cost=DRAWS)
+@call("ShowRegisters", cost=DRAWS, in_game=True)
 def show_registers(stage: Stage, x: int = -1, y: int = -1) -> None:
     """Lay the 256 registers over the screen; without a place, take them away."""
     stage.monitor.registers_at = (x, y + PICTURE_TOP) if min(x, y) >= 0 else None

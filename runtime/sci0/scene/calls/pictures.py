@@ -4,11 +4,9 @@ from sci0.errors import Sci0Error
 from sci0.kernel.sprite import cel_rect
 from sci0.scene.calls.flow import count_of
 from sci0.scene.calls.registry import DRAWS, HEAVY, call
-from sci0.scene.cast import View
+from sci0.scene.classes.cast import View
 from sci0.scene.stage import Stage
 from sci0.scene.values import Waiting
-
-_SHAKE_PIXELS, _SHAKE_TICKS = 10, 3
 
 
 @call("Rules")
@@ -31,12 +29,12 @@ def draw_cel(stage: Stage, view: int, loop: int, cel: int, left: int, top: int, 
     stage.kernel.draw_cel(stage.kernel.view(view).cel(loop, cel), left, top, priority)
 
 
-@call("CelWide")
+@call("CelWide", in_game=True)
 def cel_wide(stage: Stage, view: int, loop: int, cel: int) -> int:
     return stage.kernel.view(view).cel(loop, cel).width
 
 
-@call("CelHigh")
+@call("CelHigh", in_game=True)
 def cel_high(stage: Stage, view: int, loop: int, cel: int) -> int:
     return stage.kernel.view(view).cel(loop, cel).height
 
@@ -56,7 +54,7 @@ def set_now_seen(stage: Stage, view: View) -> None:
     view.now_seen = cel_rect(view, stage.kernel.view(view.view).cel(view.loop, view.cel))
 
 
-@call("OnControl", cost=30)
+@call("OnControl", cost=30, in_game=True)
 def on_control(stage: Stage, plane: int, x: int, y: int, right: int | None = None, bottom: int | None = None) -> int:
     if (right is None) != (bottom is None):
         raise Sci0Error("OnControl takes a point, or left, top, right and bottom")
@@ -65,15 +63,11 @@ def on_control(stage: Stage, plane: int, x: int, y: int, right: int | None = Non
     )
 
 
-@call("CoordPri")
+@call("CoordPri", in_game=True)
 def coord_pri(stage: Stage, y: int) -> int:
     return stage.kernel.bands.priority(y)
 
 
 @call("ShakeScreen", cost=DRAWS)
 def shake_screen(stage: Stage, times: int, direction: int = 1) -> Waiting[None]:
-    for _ in range(count_of(times, "shakes")):
-        for shake in ((_SHAKE_PIXELS * (direction >> 1 & 1), _SHAKE_PIXELS * (direction & 1)), (0, 0)):
-            stage.monitor.shake = shake
-            stage.monitor.changes += 1
-            yield from stage.wait(_SHAKE_TICKS)
+    yield from stage.kernel.shake_screen(count_of(times, "shakes"), direction)

@@ -1,14 +1,17 @@
 """Reading the player's input, and standing in for it."""
 
+from sci0.graphics.planes import PICTURE_TOP
+from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP, Event
+from sci0.kernel.keys import Key, key_code
 from sci0.scene.calls.registry import call
-from sci0.scene.cast import Actor
-from sci0.scene.input import KEYS, Event, Kind, click_events, key_event
+from sci0.scene.classes.cast import Actor
+from sci0.scene.input import in_picture
 from sci0.scene.stage import Stage
 from sci0.scene.values import Null, Waiting
 
 
 def _note_click(stage: Stage, click: Event) -> None:
-    stage.variables |= {"mouseX": click.x, "mouseY": click.y}
+    stage.variables["mouseX"], stage.variables["mouseY"] = in_picture(click)
 
 
 @call("WaitKey")
@@ -19,20 +22,20 @@ def wait_key(stage: Stage) -> Waiting[int]:
         event = stage.input.take()
         if event is None:
             yield from stage.wait(1)
-            if not (stage.attended or stage.input.live):
-                return KEYS["enter"]
-        elif event.kind is Kind.KEY:
-            return event.code
-        elif event.kind is Kind.MOUSE_DOWN:
-            stage.input.take_first(Kind.MOUSE_UP)
+            if not (stage.attended or stage.input.live.queue):
+                return Key.ENTER
+        elif event.type == KEY_DOWN:
+            return event.message
+        elif event.type == MOUSE_DOWN:
+            stage.input.take_release()
             _note_click(stage, event)
             return 0
 
 
 @call("ReadKey")
 def read_key(stage: Stage) -> int:
-    event = stage.input.take_first(Kind.KEY)
-    return event.code if event else 0
+    event = stage.input.take_key()
+    return event.message if event else 0
 
 
 @call("ReadClick")
@@ -48,27 +51,31 @@ def player(stage: Stage, actor: Actor | Null) -> None:
     stage.player = actor
 
 
-@call("Attended")
+@call("Attended", in_game=True)
 def attended(stage: Stage) -> bool:
     return stage.attended
 
 
 @call("SetCursor")
 def set_cursor(stage: Stage, number: int, visible: int = 1) -> None:
-    stage.cursor, stage.cursor_shown = stage.game.cursor(number), bool(visible)
-    stage.monitor.changes += 1
+    stage.kernel.set_cursor(number, bool(visible))
 
 
-@call("Press")
+@call("Press", in_game=True)
 def press(stage: Stage, key: str | int) -> None:
-    stage.input.queue([key_event(key)])
+    stage.input.room_for(1).post(KEY_DOWN, key_code(key))
 
 
-@call("Type")
+@call("Type", in_game=True)
 def type_(stage: Stage, text: str) -> None:
-    stage.input.queue([key_event(letter) for letter in text])
+    events = stage.input.room_for(len(text))
+    for letter in text:
+        events.post(KEY_DOWN, key_code(letter))
 
 
-@call("Click")
+@call("Click", in_game=True)
 def click_(stage: Stage, x: int, y: int) -> None:
-    stage.input.queue(click_events(x, y))
+    events = stage.input.room_for(1)
+    events.pointer = (x, y + PICTURE_TOP)
+    events.post(MOUSE_DOWN)
+    events.post(MOUSE_UP)

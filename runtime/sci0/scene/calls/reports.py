@@ -15,7 +15,7 @@ class FailedAssertion(Sci0Error):
     pass
 
 
-@call("Log", cost=30)
+@call("Log", cost=30, in_game=True)
 def log(stage: Stage, *values: Value) -> None:
     def plain(value: Value) -> int | str:
         return (
@@ -25,7 +25,7 @@ def log(stage: Stage, *values: Value) -> None:
     stage.on_log(list(map(plain, values)))
 
 
-@call("Snapshot", cost=HEAVY)
+@call("Snapshot", cost=HEAVY, in_game=True)
 def snapshot(stage: Stage, label: str) -> None:
     if not 0 < len(label) <= MAX_LABEL:
         raise Sci0Error(f"a snapshot's label has 1 to {MAX_LABEL} letters")
@@ -37,7 +37,7 @@ def snapshot(stage: Stage, label: str) -> None:
     )
 
 
-@call("Assert")
+@call("Assert", in_game=True)
 def assert_(stage: Stage, condition: Value, why: str = "") -> None:
     stage.on_assert(condition)
     if condition == 0:

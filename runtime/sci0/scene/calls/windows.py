@@ -22,7 +22,7 @@ def new_window(
     colour: int = BLACK,
     back: int = WHITE,
 ) -> Window:
-    return stage.kernel.windows.new_window(Rect(top, left, bottom, right), title or "", style, priority, colour, back)
+    return stage.kernel.windows.new_window(Rect(top, left, bottom, right), title or None, style, priority, colour, back)
 
 
 @call("DisposeWindow", cost=DRAWS)

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-from sci0.formats.grammar import to_cp437
-from sci0.graphics.planes import PICTURE_TOP
-from sci0.kernel.controls import ACTIVE, EXIT, hide_caret, hilite_control, show_caret
-from sci0.scene.input import KEYS, Event, Kind, key_event
-from sci0.scene.items import DButton, DEdit, DItem
+from sci0.kernel.controls import ACTIVE, EXIT, edit_control, hide_caret, hilite_control
+from sci0.kernel.events import KEY_DOWN, MOUSE_UP, Event
+from sci0.kernel.keys import Key
+from sci0.scene.classes.items import DButton, DEdit, DItem
 from sci0.scene.stage import Stage
 from sci0.scene.values import Value, Waiting
 
-_BLINK_TICKS, _TYPING_TICKS = 30, 4
-_NEXT = {KEYS["tab"]: 1, KEYS["down"]: 1, KEYS["right"]: 1, KEYS["shift+tab"]: -1, KEYS["up"]: -1, KEYS["left"]: -1}
+_TYPING_TICKS = 4
+_NEXT: dict[int, int] = {Key.TAB: 1, Key.DOWN: 1, Key.RIGHT: 1, Key.SHIFT_TAB: -1, Key.UP: -1, Key.LEFT: -1}
 
 
 class Modal:
@@ -38,14 +37,14 @@ class Modal:
         if self.active:
             self._focus(self.active[0])
         while self.answer is None:
-            stage.spend(1)
+            stage.budget.spend(1)
             if event := stage.input.take(scripted=stage.now >= ready):
                 self._handle(event)
                 ready = stage.now + _TYPING_TICKS
-            elif deadline is not None and stage.now >= deadline and not stage.input.scripted:
+            elif deadline is not None and stage.now >= deadline and not stage.input.scripted.queue:
                 self.answer = 0
             elif deadline is None and stage.now >= ready and not stage.attended:
-                self._handle(key_event("enter"))
+                self._key(Event(KEY_DOWN, Key.ENTER))
             else:
                 self._idle()
                 yield from stage.wait(1)
@@ -53,14 +52,11 @@ class Modal:
         return self.answer if self.active else 1
 
     def _idle(self) -> None:
-        kernel, pointer = self.stage.kernel, self.stage.input.pointer
-        if self.held and pointer:
-            self._light(self._item_at(*pointer) is self.held)
-        if isinstance(self.focus, DEdit) and self.stage.now % _BLINK_TICKS == 0:
-            if kernel.caret:
-                hide_caret(kernel)
-            else:
-                show_caret(kernel, self.focus)
+        kernel = self.stage.kernel
+        if self.held and self.stage.input.pointer:
+            self._light(self._item_at(kernel.events.nothing()) is self.held)
+        if self.focus:
+            edit_control(kernel, self.focus, kernel.events.nothing())
 
     def _focus(self, item: DItem) -> None:
         if self.focus:
@@ -68,11 +64,13 @@ class Modal:
         self.focus = item
         item.select(1)
 
-    def _item_at(self, x: int, y: int) -> DItem | None:
+    def _local(self, event: Event) -> Event:
         port = self.stage.kernel.graph.port
-        return next(
-            (item for item in self.active if item.rect.contains(x - port.left, y + PICTURE_TOP - port.top)), None
-        )
+        return event._replace(x=event.x - port.left, y=event.y - port.top)
+
+    def _item_at(self, event: Event) -> DItem | None:
+        event = self._local(event)
+        return next((item for item in self.active if item.rect.contains(event.x, event.y)), None)
 
     def _light(self, on: bool) -> None:
         if self.held and on != self.lit:
@@ -86,55 +84,33 @@ class Modal:
         self.answer = item.value if item else 1
 
     def _handle(self, event: Event) -> None:
-        if event.kind is Kind.KEY:
-            self._key(event.code)
+        if event.type == KEY_DOWN:
+            self._key(event)
             return
-        item = self._item_at(event.x, event.y)
+        item = self._item_at(event)
         self._light(False)
-        if event.kind is Kind.MOUSE_UP:
+        if event.type == MOUSE_UP:
             if item and item is self.held:
                 self._choose(item)
             self.held = None
         elif not self.active:
-            self.stage.input.take_first(Kind.MOUSE_UP)
+            self.stage.input.take_release()
             self.answer = 1
         elif item and item.state & EXIT:
             self.held = item
             self._light(True)
         elif item:
             self._focus(item)
+            edit_control(self.stage.kernel, item, self._local(event))
 
-    def _key(self, code: int) -> None:
+    def _key(self, event: Event) -> None:
         self._light(False)
-        if code == KEYS["enter"]:
+        code = event.message
+        if code == Key.ENTER:
             self._choose(self.focus)
-        elif code == KEYS["escape"]:
+        elif code == Key.ESCAPE:
             self.answer = 0
-        elif isinstance(self.focus, DEdit) and _edit(self.focus, code):
-            self.focus.draw()
-        elif self.focus and code in _NEXT:
+        elif self.focus and code in _NEXT and not (isinstance(self.focus, DEdit) and code in (Key.LEFT, Key.RIGHT)):
             self._focus(self.active[(self.active.index(self.focus) + _NEXT[code]) % len(self.active)])
-
-
-def _edit(field: DEdit, code: int) -> bool:
-    """Apply a key to an edit field, if it is one that fields take."""
-    text, at = field.text, field.cursor
-    moves = {
-        KEYS["left"]: max(at - 1, 0),
-        KEYS["right"]: min(at + 1, len(text)),
-        KEYS["home"]: 0,
-        KEYS["end"]: len(text),
-    }
-    if code in moves:
-        field.cursor = moves[code]
-    elif code in (KEYS["backspace"], KEYS["delete"]):
-        gone = at - (code == KEYS["backspace"])
-        if gone >= 0:
-            field.text, field.cursor = text[:gone] + text[gone + 1 :], gone
-    elif KEYS["space"] <= code <= 0xFF:
-        longer = text[:at] + bytes([code]).decode("cp437") + text[at:]
-        if len(longer) <= field.max and field.stage.kernel.font(field.font).width(to_cp437(longer)) < field.rect.width:
-            field.text, field.cursor = longer, at + 1
-    else:
-        return False
-    return True
+        elif self.focus:
+            edit_control(self.stage.kernel, self.focus, event)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from sci0.formats.game import DIALOG_FONT
 from sci0.formats.window import ControlType
-from sci0.graphics.planes import PICTURE_HEIGHT, WHITE, WIDTH, Rect
-from sci0.kernel.controls import ACTIVE, EXIT, SELECTED, Control, draw_control
+from sci0.graphics.planes import PICTURE_HEIGHT, WHITE, WIDTH, Box, Rect
+from sci0.kernel.controls import ACTIVE, EXIT, SELECTED, draw_control
 from sci0.kernel.text import text_size
 from sci0.kernel.windows import Window
 from sci0.scene.objects import SceneObject, edges, method
@@ -15,12 +15,26 @@ _BUTTON_GRID = 16
 
 
 @dataclass(eq=False, kw_only=True)
-class DItem(Control, SceneObject):
+class DItem(SceneObject):
     PROPERTIES = f"type state key value {edges('ns')}"
     DESCRIPTION = "a control"
 
+    type: int = 0
+    state: int = 0
     key: int = 0
     value: Value = 0
+    now_seen: Box = (0, 0, 0, 0)
+    text: str = ""
+    font: int = 0
+    mode: int = 0
+    view: int = 0
+    loop: int = 0
+    cel: int = 0
+    max: int = 0
+    cursor: int = 0
+
+    def rows(self) -> list[tuple[str, bool]]:
+        return []
 
     @property
     def rect(self) -> Rect:

@@ -1,31 +1,24 @@
 """Walking an actor with the arrow keys and the mouse."""
 
 from sci0.graphics.planes import PICTURE_RECT
-from sci0.scene.cast import Actor
-from sci0.scene.cyclers import MoveTo
-from sci0.scene.input import KEYS, Kind
+from sci0.kernel import keys
+from sci0.scene.classes.behaviours import MoveTo
+from sci0.scene.classes.cast import Actor
+from sci0.scene.input import in_picture
 
-DIRECTIONS = {
-    KEYS["up"]: (0, -1),
-    KEYS["down"]: (0, 1),
-    KEYS["left"]: (-1, 0),
-    KEYS["right"]: (1, 0),
-    KEYS["home"]: (-1, -1),
-    KEYS["pageup"]: (1, -1),
-    KEYS["end"]: (-1, 1),
-    KEYS["pagedown"]: (1, 1),
-}
+_STEPS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))  # clockwise from north
+DIRECTIONS = {code: _STEPS[direction - 1] for code, direction in keys.DIRECTIONS.items() if direction}
 
 
 def steer(actor: Actor) -> None:
     """Obey one waiting arrow key or click. Other keys stay for the scene to read."""
     waiting = actor.stage.input
-    if not (waiting.live or waiting.scripted):
+    if not (waiting.live.queue or waiting.scripted.queue):
         return
-    if key := waiting.take_first(Kind.KEY, frozenset(DIRECTIONS)):
-        head(actor, *DIRECTIONS[key.code])
+    if key := waiting.take_key(DIRECTIONS):
+        head(actor, *DIRECTIONS[key.message])
     elif click := waiting.take_click():
-        walk_to(actor, click.x, click.y)
+        walk_to(actor, *in_picture(click))
 
 
 def walk_to(actor: Actor, x: int, y: int) -> None:

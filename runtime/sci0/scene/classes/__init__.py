@@ -2,10 +2,10 @@
 
 from functools import cache
 
-from sci0.scene.cast import Actor, Cast, Prop, View
-from sci0.scene.cyclers import BegLoop, CycleTo, EndLoop, Forward, MoveTo, Reverse, Walk
-from sci0.scene.dialog import Dialog
-from sci0.scene.items import DButton, DEdit, DIcon, DText, SysWindow
+from sci0.scene.classes.behaviours import BegLoop, CycleTo, EndLoop, Forward, MoveTo, Reverse, Walk
+from sci0.scene.classes.cast import Actor, Cast, Prop, View
+from sci0.scene.classes.dialog import Dialog
+from sci0.scene.classes.items import DButton, DEdit, DIcon, DText, SysWindow
 from sci0.scene.objects import Room, SceneObject, members
 from sci0.scene.stage import Stage
 

@@ -1,12 +1,17 @@
 """View, Prop and Actor, as Sierra's script classes behave, and the game cycle that drives them."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, cast
 
 from sci0.errors import Sci0Error
-from sci0.graphics.planes import CONTROL_BIT
+from sci0.graphics.planes import CONTROL_BIT, Box
 from sci0.kernel import motion
 from sci0.kernel.animate import animate
+from sci0.kernel.arithmetic import get_distance
+from sci0.kernel.graph import Underbits
+from sci0.kernel.objects import Message
+from sci0.kernel.reach import DEFAULT_STEPS
 from sci0.kernel.sprite import (
     ADD_TO_PIC,
     BLOCKED,
@@ -23,9 +28,8 @@ from sci0.kernel.sprite import (
     STATIC,
     STOP_UPDATE,
     STOPPED,
-    Sprite,
 )
-from sci0.scene.cyclers import Cycle, MoveTo
+from sci0.scene.classes.behaviours import Cycle, MoveTo
 from sci0.scene.objects import SceneObject, edges, horizon, method
 from sci0.scene.stage import Stage
 from sci0.scene.values import Null, Selector, Value, Waiting
@@ -36,11 +40,28 @@ _COMPASS = ((1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1)
 
 
 @dataclass(eq=False, kw_only=True)
-class View(Sprite, SceneObject):
+class View(SceneObject):
     PROPERTIES = f"x y z heading view loop cel priority signal yStep {edges('ns')} {edges('ls')} {edges('br')}"
 
+    view: int = 0
+    loop: int = 0
+    cel: int = 0
+    x: int = 0
+    y: int = 0
+    z: int = 0
+    priority: int = 0
     heading: int = 0
     signal: int = STOP_UPDATE | STATIC
+    y_step: int = DEFAULT_STEPS[1]
+    now_seen: Box = (0, 0, 0, 0)
+    last_seen: Box = (0, 0, 0, 0)
+    base: Box = (0, 0, 0, 0)
+    underbits: Underbits | None = None
+
+    def send(self, selector: str, arguments: Sequence[Value] = (), inherited: bool = False) -> Waiting[Value]:
+        if selector is Message.DOIT:  # the kernel's own, many times a cycle
+            return self.doit()
+        return super().send(selector, arguments, inherited)
 
     def _flag(self, bit: int, on: object) -> None:
         self.signal = self.signal | bit if on else self.signal & ~bit
@@ -57,8 +78,9 @@ class View(Sprite, SceneObject):
             self.stage.cast.append(self)
 
     @method
-    def doit(self) -> None:
+    def doit(self) -> Waiting[None]:
         """Runs once a game cycle."""
+        yield from ()
 
     @method
     def posn(self, x: int, y: int, z: int | None = None) -> None:
@@ -72,10 +94,12 @@ class View(Sprite, SceneObject):
         self.start_upd()
         self.signal |= HIDE | DELETE
 
+    @method
     def delete(self) -> None:
         self.signal &= ~DELETE
         self.underbits = None
-        self.stage.cast.remove(self)
+        if self in self.stage.cast:
+            self.stage.cast.remove(self)
 
     @method
     def hide(self) -> None:
@@ -146,9 +170,9 @@ class Prop(View):
     def updates(self) -> bool:
         return not self.signal & DELETE and (not self.signal & STOPPED or bool(self.signal & START_UPDATE))
 
-    def doit(self) -> None:
+    def doit(self) -> Waiting[None]:
         if self.cycler and self.updates():
-            self.cycler.advance(self)
+            yield from self.cycler.doit()
 
     @method
     def set_cycle(self, cycler: Cycle | Null, *arguments: Value) -> Waiting[None]:
@@ -156,8 +180,9 @@ class Prop(View):
         if cycler:
             self.set_cel(-1)
             self.start_upd()
-            self.cycler = started = cycler.instance()
+            started = cycler.instance()
             yield from started.take(arguments)
+            self.cycler = started
             started.attach(self)
 
     def is_stopped(self) -> bool:
@@ -178,6 +203,8 @@ class Prop(View):
 class Actor(Prop):
     PROPERTIES = "illegalBits xLast yLast xStep moveSpeed mover"
 
+    illegal_bits: int = -0x8000  # control colour 15
+    x_step: int = DEFAULT_STEPS[0]
     x_last: int = 0
     y_last: int = 0
     move_speed: int = 0
@@ -187,14 +214,20 @@ class Actor(Prop):
         super().init()
         self.x_last, self.y_last = self.x, self.y
 
-    def doit(self) -> None:
+    def remember(self) -> dict[str, Any]:
+        return vars(self).copy()
+
+    def revert(self, properties: dict[str, Any]) -> None:
+        vars(self).update(properties)
+
+    def doit(self) -> Waiting[None]:
         if not self.updates():
             return
         if self.mover:
-            self.mover.advance(self)
+            yield from self.mover.doit()
         if self.cycler:
             _, left, _, right = self.base
-            self.cycler.advance(self)
+            yield from self.cycler.doit()
             motion.set_base(self.stage.kernel, self)
             if (left != self.base[1] or right != self.base[3]) and not self.can_be_here():
                 self.find_posn()  # a wider cel pushed its feet into something
@@ -211,7 +244,7 @@ class Actor(Prop):
         """Move to the nearest free place along the eight compass lines, trying east first and turning left."""
         x, y = self.x, self.y
         for distance in range(1, _SEARCH_REACH):
-            self.stage.spend(200)
+            self.stage.budget.spend(200)
             for dx, dy in _COMPASS:
                 self.x, self.y = x + distance * dx, y + distance * dy
                 if self.can_be_here() and self.on_control():
@@ -224,7 +257,7 @@ class Actor(Prop):
     def can_be_here(self) -> bool:
         stage = self.stage
         motion.set_base(stage.kernel, self)
-        return motion.can_be_here(stage.kernel, self, stage.cast) and self.y >= self.horizon()
+        return bool(motion.can_be_here(stage.kernel, self, stage.cast)) and self.y >= self.horizon()
 
     def horizon(self) -> int:
         return -0x8000 if self.signal & IGNORE_HORIZON else horizon(self.stage)
@@ -281,7 +314,7 @@ class Actor(Prop):
 
     @method
     def distance_to(self, other: View) -> int:
-        return int(((self.x - other.x) ** 2 + (self.y - other.y) ** 2) ** 0.5)
+        return get_distance(self.x, self.y, other.x, other.y)
 
     def delete(self) -> None:
         self.mover = 0
@@ -302,6 +335,9 @@ def views(stage: Stage) -> list[View]:
 class Cast(SceneObject):
     """The object that the variable `cast` holds."""
 
+    def __iter__(self) -> Iterator[View]:
+        return iter(views(self.stage))
+
     @method
     def size(self) -> int:
         return len(self.stage.cast)
@@ -316,26 +352,16 @@ class Cast(SceneObject):
             yield from view.send(selector.name, arguments)
 
 
-def redraw(stage: Stage) -> Waiting[None]:
-    stage.spend(20 + 5 * len(stage.cast))
-    for ticks in animate(stage.kernel, stage.cast):
-        stage.spend(300)
+def redraw(stage: Stage, cycle: bool = False) -> Waiting[None]:
+    stage.budget.spend(20 + 5 * len(stage.cast))
+    for ticks in animate(stage.kernel, Cast(stage=stage), cycle):
+        stage.budget.spend(300)
         yield ticks
-    for view in views(stage):
-        if view.signal & DELETE:
-            view.delete()
 
 
 def game_cycle(stage: Stage) -> Waiting[None]:
     """Each member acts, the frame is drawn, and callers hear of what ended."""
-    for view in views(stage):
-        if view.signal & STATIC:
-            continue
-        if view.overrides:
-            yield from view.send("doit")
-        else:
-            view.doit()
-    yield from redraw(stage)
+    yield from redraw(stage, cycle=True)
     for view in views(stage):
         for caller in view.take_callers():
             yield from caller.send("cue")

@@ -9,9 +9,9 @@ from sci0.graphics.planes import Rect
 from sci0.kernel.text import text_size
 from sci0.kernel.windows import TITLED
 from sci0.kernel.words import divide
-from sci0.scene.cast import redraw
-from sci0.scene.items import DButton, DEdit, DIcon, DItem, DText, SysWindow
-from sci0.scene.modal import Modal
+from sci0.scene.classes.cast import redraw
+from sci0.scene.classes.items import DButton, DEdit, DIcon, DItem, DText, SysWindow
+from sci0.scene.classes.modal import Modal
 from sci0.scene.objects import SceneObject, method
 from sci0.scene.stage import Stage
 from sci0.scene.values import Address, Native, Null, Selector, Value, Waiting, describe, expect

@@ -1,0 +1,66 @@
+"""Keys and clicks, waiting their turn."""
+
+from collections import deque
+from collections.abc import Callable
+from typing import NamedTuple
+
+from sci0.graphics.planes import HEIGHT, WIDTH
+
+NULL, MOUSE_DOWN, MOUSE_UP, KEY_DOWN, DIRECTION, SPEECH = 0, 1, 2, 4, 0x40, 0x80
+ANY, PEEK = 0x7FFF, 0x8000
+RING = 15  # events that the interpreter holds. Any more wait outside it
+
+
+class Event(NamedTuple):
+    type: int
+    message: int = 0
+    modifiers: int = 0
+    x: int = 0  # on the screen
+    y: int = 0
+    when: int = 0
+
+
+class Events:
+    def __init__(self) -> None:
+        self.queue: deque[Event] = deque()
+        self.pointer = (WIDTH // 2, HEIGHT // 2)
+        self.modifiers = 0  # those held now
+        self.seen = 0  # how many of the queue have entered the interpreter's ring, which a saved game holds
+
+    def post(self, kind: int, message: int = 0, modifiers: int = 0, when: int = 0) -> None:
+        self.queue.append(Event(kind, message, modifiers, *self.pointer, when))
+
+    def _find(self, mask: int) -> int | None:
+        self.seen = min(len(self.queue), RING)
+        return next((index for index in range(self.seen) if self.queue[index].type & mask), None)
+
+    def peek(self, mask: int = ANY) -> Event | None:
+        index = self._find(mask) if self.queue else None
+        return None if index is None else self.queue[index]
+
+    def take(self, mask: int = ANY) -> Event | None:
+        """The first event of these types. The ring then moves on by one, and so loses its oldest event too."""
+        index = self._find(mask) if self.queue else None
+        if index is None:
+            return None
+        event, self.queue[index] = self.queue[index], Event(NULL)
+        self.queue.popleft()
+        self.seen -= 1
+        return event
+
+    def take_first(self, wanted: Callable[[Event], bool]) -> Event | None:
+        """As scenes read events: all the others stay."""
+        event = next(filter(wanted, self.queue), None)
+        if event:
+            self.queue.remove(event)
+        return event
+
+    def still_down(self) -> bool:
+        return self.peek(MOUSE_UP) is None
+
+    def nothing(self) -> Event:
+        """The null event. Above the shift keys lies the number of the BIOS call that read them."""
+        return Event(NULL, 0, 0x200 | self.modifiers, *self.pointer)
+
+    def move_pointer(self, x: int, y: int) -> None:
+        self.pointer = min(max(x, 0), WIDTH - 1), min(max(y, 0), HEIGHT - 1)
