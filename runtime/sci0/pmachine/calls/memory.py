@@ -1,0 +1,89 @@
+"""Resources, scripts, objects, lists, and how much room is left."""
+
+from typing import TYPE_CHECKING
+
+from sci0.formats.container import KINDS
+from sci0.kernel.faults import Fault
+from sci0.kernel.graph import Underbits
+from sci0.pmachine import registers as r
+from sci0.pmachine.calls.registry import DRAWS, Unsigned, call
+from sci0.pmachine.crash import fault_of
+from sci0.pmachine.heap_calls import is_heap_call, run_heap_call
+from sci0.pmachine.hunk import PARAGRAPH
+from sci0.pmachine.kernel_names import KERNEL_CALLS
+from sci0.pmachine.memory import HEADER, STACK, STACK_BYTES
+
+if TYPE_CHECKING:
+    from sci0.pmachine.machine import Machine
+
+_FIRST_KIND, _MEMORY = 0x80, 0x85
+_KINDS = {_FIRST_KIND + number: kind for number, kind in KINDS.items()}
+_LARGEST_BLOCK, _FREE_HEAP, _LARGEST_HUNK, _FREE_HUNK = range(4)
+_PROCESSOR_STACK = 0x1400
+
+
+@call("Load", cost=DRAWS)
+def load(machine: "Machine", kind: int, number: Unsigned) -> int:
+    if kind & 0xFF == _MEMORY:  # the number is a size
+        block = Underbits((0, 0, 0, 0), 0, machine.kernel.graph.memory[:, :0, :0])
+        machine.hunk.keep(block, number)
+        return block.handle
+    if kind & 0xFF not in _KINDS:
+        raise Fault(f"Load is asked for a resource of type {kind}, and there is no such type")
+    return machine.hunk.load(_KINDS[kind & 0xFF], number)
+
+
+@call("UnLoad")
+def unload(machine: "Machine", kind: int, number: Unsigned) -> None:
+    if kind & 0xFF == _MEMORY:
+        machine.kernel.graph.discard(machine.hunk.find(number))
+    else:
+        machine.hunk.unload(_KINDS.get(kind & 0xFF, ""), number)
+
+
+@call("FlushResources")
+def flush_resources(machine: "Machine") -> None:
+    """It acts only while the interpreter is logging which resources each room uses."""
+
+
+@call("ScriptID", cost=DRAWS)
+def script_id(machine: "Machine", script: Unsigned, export: int) -> int:
+    return machine.scripts.export(script, 0 if machine.argc == 1 else export)
+
+
+@call("DisposeScript", cost=DRAWS)
+def dispose_script(machine: "Machine", script: Unsigned) -> None:
+    if node := machine.scripts.find(script):
+        machine.scripts.dispose(node)
+
+
+@call("MemoryInfo", cost=DRAWS)
+def memory_info(machine: "Machine", question: int) -> int | None:
+    if question == _LARGEST_BLOCK:
+        return max((size - HEADER for _, size in machine.heap.free_blocks()), default=0)
+    if question == _FREE_HEAP:
+        return machine.heap.wipe_free_blocks()
+    if question == _LARGEST_HUNK:
+        return min((max(machine.hunk.free_paragraphs(), default=1) - 1) * PARAGRAPH, 0xFFFF)
+    return sum(machine.hunk.free_paragraphs()) if question == _FREE_HUNK else None
+
+
+@call("StackUsage")
+def stack_usage(machine: "Machine", question: Unsigned) -> int:
+    """Size, deepest use and present use: of the processor's stack, which we lack, and then of the scripts'."""
+    stack = machine.heap.word(STACK)
+    deepest = len(machine.heap.bytes[stack : stack + STACK_BYTES].rstrip(b"S")) - 1
+    return (_PROCESSOR_STACK, 0, 0, STACK_BYTES, deepest, machine.frame - stack)[min(question, 5)]
+
+
+def _offer_heap_call(number: int) -> None:
+    """The interpreter makes these itself, except while it is traced."""
+
+    @call(KERNEL_CALLS[number])
+    def heap_call(machine: "Machine") -> None:
+        if (stop := run_heap_call(machine.heap.array, machine.cpu[0], number)) != r.RUNNING:
+            raise fault_of(machine, stop)
+
+
+for _number in filter(is_heap_call, range(len(KERNEL_CALLS))):
+    _offer_heap_call(_number)

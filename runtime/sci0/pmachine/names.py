@@ -1,0 +1,99 @@
+"""What a running game's objects, selectors, scripts and variables are called."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from sci0.errors import Sci0Error
+from sci0.files import read_bytes
+from sci0.formats.sco import ScriptNames, parse_sco
+from sci0.formats.script import Object
+from sci0.formats.vocab import Vocab, parse_selectors
+from sci0.pmachine.objects import (
+    CODE,
+    COUNT,
+    EXPORTS,
+    INFO,
+    IS_CLASS,
+    IS_CLONE,
+    MARK,
+    NAME,
+    OBJECT_MARK,
+    SPECIES,
+    SUPERCLASS,
+)
+from sci0.pmachine.scripts import Scripts
+
+
+class Names:
+    """Names are a help, so a table that is missing or damaged only leaves numbers in their place."""
+
+    def __init__(self, scripts: Scripts) -> None:
+        self.scripts, self.heap, self.game = scripts, scripts.heap, scripts.game
+
+    @cached_property
+    def selectors(self) -> list[str]:
+        with suppress(Sci0Error):
+            return parse_selectors(self.game.read("vocab", Vocab.SELECTORS))
+        return []
+
+    @cached_property
+    def _sco_files(self) -> dict[str, Path]:
+        folder = self.game.file_path("src") if self.game.has_file("src") else self.game.path
+        return {path.stem.lower(): path for path in folder.glob("*.[sS][cC][oO]")}
+
+    def sco(self, script: int) -> ScriptNames | None:
+        with suppress(Sci0Error, KeyError):
+            return parse_sco(read_bytes(self._sco_files[self.game.name("script", script).lower()]))
+        return None
+
+    def selector(self, number: int) -> str:
+        return self.selectors[number] if number < len(self.selectors) else f"selector {number}"
+
+    def script(self, number: int) -> str:
+        name = self.game.name("script", number)
+        return f"script {number} ({name})" if name and name != f"n{number:03}" else f"script {number}"
+
+    def is_object(self, address: int) -> bool:
+        return address & 1 == 0 and self.heap.word(address + MARK) == OBJECT_MARK
+
+    def object(self, address: int) -> str:
+        """Its name. That of a disposed object is often still there."""
+        name = self.heap.text(self.heap.word(address + NAME))
+        return name if name.isascii() and name.isprintable() and 0 < len(name) < 64 else f"${address:04x}"
+
+    def describe(self, address: int) -> str:
+        clone = self.heap.word(address + INFO) & (IS_CLONE | IS_CLASS) == IS_CLONE
+        return f"a copy of {self.object(address)}" if clone else self.object(address)
+
+    def class_of(self, address: int) -> str:
+        return self.object(self.heap.word(address + SUPERCLASS))
+
+    def properties(self, address: int) -> dict[str, int]:
+        """The address of each."""
+        table, count = self.heap.word(address + SPECIES), min(self.heap.word(address + COUNT), 256)
+        return {self.selector(self.heap.word(table + 2 * index)): address + 2 * index for index in range(count)}
+
+    def objects(self) -> Iterator[tuple[int, int]]:
+        """The classes and instances of the loaded scripts, each with its script's number."""
+        for number, node in self.scripts.loaded():
+            with suppress(Sci0Error):
+                base = self.heap.word(node + CODE)
+                yield from ((base + it.address, number) for it in self.scripts.parsed(number).all(Object) if base)
+
+    def script_at(self, address: int) -> tuple[int, int] | None:
+        """The loaded script in which an address lies, and how far in."""
+        for number, node in self.scripts.loaded():
+            base = self.heap.word(node + CODE)
+            if base and base <= address < base + self.heap.size_of(base):
+                return number, address - base
+        return None
+
+    def procedure(self, address: int) -> str:
+        if place := self.script_at(address):
+            table, names = self.heap.word(self.scripts.find(place[0]) + EXPORTS), self.sco(place[0])
+            for index in range(self.heap.word(table) if table else 0):
+                if self.heap.word(table + 2 + 2 * index) == address:
+                    return dict(names.exports if names else ()).get(index, f"export {index}")
+        return "a local procedure"
