@@ -1,15 +1,15 @@
-"""The compiler in tools/. That its code does what the source says is shown where tests/language is played."""
+"""The compiler in tools/."""
 
 import pytest
 
 from sci0 import Sci0Error
 from sci0.formats import script, vocab
-from sci0.formats.container import Key
+from sci0.formats.container import Key, build_volume
 from sci0.formats.opcodes import decode
 from sci0.formats.sco import parse_sco
 from sci0.formats.script import parse_script
 from sci0.scene.reader import Source
-from tests.support import ROOT
+from tests.support import ROOT, logged
 from tools.compiler import compile_folders, compile_units
 from tools.compiler.declarations import Unit
 from tools.compiler.tables import Tables
@@ -35,6 +35,21 @@ def instructions(resources):
         opcode, operands, at = decode(block.code, at)
         found.append((opcode.name, *operands))
     return found
+
+
+def test_the_code_does_what_its_source_says(tmp_path):
+    for name, data in zip(
+        ("resource.map", "resource.001"), build_volume(compile_folders(LANGUAGE).resources), strict=True
+    ):
+        (tmp_path / name).write_bytes(data)
+    results = " ".join(f"(Global {number})" for number in range(1, 30))
+    assert logged(f"(StartGame) (Log {results})", tmp_path) == [
+        *(12, 7, -4, 2, 16, 5, -1, -1),  # arithmetic
+        *(1, 0, 1, 2, 9, 0),  # logic
+        *(15, 8, 0, 4, ord("c"), 105),  # arrays, addresses and &rest
+        *(50, 51, 4, 2),  # control flow
+        *(4, 13, 11, 27, 12),  # objects, another script, and raw code
+    ]
 
 
 @pytest.mark.parametrize("size", [0, 127, 128, 300])

@@ -7,6 +7,7 @@ from sci0.formats import vocab
 from sci0.formats.container import Key
 from sci0.formats.script import NAME, SPECIES, Class, Relocations, Strings, parse_script
 from sci0.formats.vocab import Table, Vocab
+from sci0.pmachine.kernel_names import KERNEL_CALLS
 
 Constant = int | str | bytes  # a number, a string or a Said spec
 
@@ -18,19 +19,7 @@ cursor max mark who message edit play number handle client dx dy b-moveCnt b-i1 
 moveSpeed canBeHere heading mover doit isBlocked looper priority modifiers replay setPri at next done width wordFail
 syntaxFail semanticFail pragmaFail said claimed value save restore title button icon draw delete z
 """
-_KERNEL = """
-Load UnLoad ScriptID DisposeScript Clone DisposeClone IsObject RespondsTo DrawPic Show PicNotValid Animate SetNowSeen
-NumLoops NumCels CelWide CelHigh DrawCel AddToPic NewWindow GetPort SetPort DisposeWindow DrawControl HiliteControl
-EditControl TextSize Display GetEvent GlobalToLocal LocalToGlobal MapKeyToDir DrawMenuBar MenuSelect AddMenu DrawStatus
-Parse Said SetSynonyms HaveMouse SetCursor FOpen FPuts FGets FClose SaveGame RestoreGame RestartGame GameIsRestarting
-DoSound NewList DisposeList NewNode FirstNode LastNode EmptyList NextNode PrevNode NodeValue AddAfter AddToFront
-AddToEnd FindKey DeleteKey Random Abs Sqrt GetAngle GetDistance Wait GetTime StrEnd StrCat StrCmp StrLen StrCpy Format
-GetFarText ReadNumber BaseSetter DirLoop CanBeHere OnControl InitBresen DoBresen DoAvoider SetJump SetDebug InspectObj
-ShowSends ShowObjs ShowFree MemoryInfo StackUsage Profiler GetMenu SetMenu GetSaveFiles GetCWD CheckFreeSpace ValidPath
-CoordPri StrAt DeviceInfo GetSaveDir CheckSaveGame ShakeScreen FlushResources SinMult CosMult SinDiv CosDiv Graph
-Joystick
-"""
-KERNEL = {name: number for number, name in enumerate(_KERNEL.split())}
+KERNEL = {name: number for number, name in enumerate(KERNEL_CALLS)}
 # The properties whose places vocab.994 gives, in its order, with the class that each is measured in.
 _OFFSETS = [
     ("Actor", "x y signal view loop cel priority lsTop nsTop brTop brBottom underBits xStep yStep looper heading"),
@@ -107,7 +96,7 @@ class Tables:
             Key("vocab", Vocab.OFFSETS): vocab.OFFSETS.build(self.offsets or measured),
             Key("vocab", Vocab.CLASSES): vocab.CLASSES.build(Table(self.class_scripts)),
             Key("vocab", Vocab.SELECTORS): vocab.SELECTORS.build(Table(self.selectors)),
-            Key("vocab", Vocab.KERNEL_NAMES): vocab.KERNEL_NAMES.build(Table(list(KERNEL))),
+            Key("vocab", Vocab.KERNEL_NAMES): vocab.KERNEL_NAMES.build(Table(KERNEL_CALLS)),
         }
 
 
