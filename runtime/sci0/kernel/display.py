@@ -1,17 +1,14 @@
-"""Display and DrawStatus: text outside controls."""
+"""Display: text outside controls."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from sci0.formats.grammar import to_cp437
-from sci0.graphics.planes import BLACK, PICTURE_TOP, VISUAL_BIT, WHITE, WIDTH, Rect
-from sci0.kernel.graph import Port, Underbits
+from sci0.graphics.planes import BLACK, VISUAL_BIT, Rect
+from sci0.kernel.graph import Underbits
 from sci0.kernel.kernel import Kernel
-from sci0.kernel.text import LEFT, draw_string, text_box, text_size
-
-_STATUS_RECT = Rect(0, 0, PICTURE_TOP, WIDTH)
+from sci0.kernel.text import LEFT, text_box, text_size
 
 
 class Option(IntEnum):
@@ -113,14 +110,3 @@ def _restore(kernel: Kernel, saved: Underbits | None, options: _Options) -> None
     if saved:
         kernel.graph.restore(saved)
         kernel.reanimate(Rect(*saved.box).moved(-port.left, -port.top))
-
-
-def draw_status(kernel: Kernel, text: str) -> None:
-    """The bar's rectangle belongs to the menu bar. Without one, black text is drawn but nothing is shown
-    (probe/text-display, "status")."""
-    graph, bar = kernel.graph, _STATUS_RECT if kernel.has_menu_bar else Rect(0, 0, 0, 0)
-    with graph.using(Port(top=0, rect=_STATUS_RECT, y=1)):
-        graph.fill(bar, VISUAL_BIT, WHITE)
-        graph.fill(bar._replace(top=bar.bottom - 1), VISUAL_BIT, BLACK)
-        draw_string(graph, to_cp437(text), kernel.font(-1))
-        graph.show(bar)

@@ -56,7 +56,8 @@ class Kernel:
         self.show_mask = VISUAL_BIT
         self.last_cast: list[tuple[Cel, Box, int]] = []  # with each one's place and priority
         self.last_cast_blocks: list[int] = []  # their list on the heap, and then its nodes
-        self.has_menu_bar = False
+        self.has_menu_bar = False  # in a scene; a game keeps its menus on the heap
+        self.status_shown = False  # until (DrawStatus 0), even if the menu bar is drawn over it
         self.caret = Caret()
         self.cursor: Cursor | None = None  # None for the game's arrow
         self.cursor_shown = True

@@ -10,6 +10,7 @@ from sci0.formats.version import Version, version_of
 from sci0.formats.vocab import Vocab, parse_offsets
 from sci0.kernel.kernel import Kernel
 from sci0.kernel.objects import FRAME, Waiting
+from sci0.kernel.sound.player import SoundPlayer
 from sci0.kernel.windows import PORT_BYTES, WINDOW_BYTES
 from sci0.pmachine import registers as r
 from sci0.pmachine.calls import CALLS
@@ -23,6 +24,7 @@ from sci0.pmachine.objects import VARIABLES
 from sci0.pmachine.records import Records, Selector
 from sci0.pmachine.saves import Restart
 from sci0.pmachine.scripts import Scripts
+from sci0.pmachine.sounds import SoundList, SoundResources
 
 # Work is counted in instructions, and kernel calls are charged as so many.
 WORK_A_SLICE = 2_000_000  # after which the window gets a turn
@@ -46,6 +48,7 @@ class Machine:
         data = game.read("vocab", Vocab.OFFSETS)
         with blame(game.resource("vocab", Vocab.OFFSETS)):
             self.records = Records(self, parse_offsets(data))
+        self.sound = SoundPlayer(SoundList(self), SoundResources(self.hunk))
         self.cpu = np.zeros((r.MAX_DEPTH + 1, r.WIDTH), np.int64)
         self.registers: memoryview[int] = self.cpu[0].data
         self.restarting = 0  # 1 after a restart and 2 after a restore, until the game clears it
@@ -70,6 +73,7 @@ class Machine:
         clock = self.kernel.clock
         if not self.mid_tick:
             clock.tick()
+            self.sound.tick()
             self.work = 0
         if self.quit or clock.ticks < self._wake:
             return

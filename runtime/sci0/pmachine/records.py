@@ -27,7 +27,7 @@ class Selector(IntEnum):
     Y, X, VIEW, LOOP, CEL = range(3, 8)
     NS_TOP, LS_TOP, SIGNAL, NAME = 9, 13, 17, 23
     TEXT, ELEMENTS, MODE, STATE, FONT, TYPE, CURSOR, MAX = 26, 27, 30, 32, 33, 34, 36, 37
-    PLAY, NUMBER, CAN_BE_HERE, DOIT, PRIORITY, REPLAY = 42, 43, 57, 60, 63, 65
+    PLAY, NUMBER, HANDLE, CAN_BE_HERE, DOIT, PRIORITY, REPLAY = 42, 43, 44, 57, 60, 63, 65
     DELETE, Z = 84, 85
 
 
@@ -165,12 +165,13 @@ class HeapMover(Record):
 
 
 class HeapEvent(Record):
-    SLOTS: ClassVar = {"x": 34, "y": 35, "type": 36, "message": 37, "modifiers": 38}
+    SLOTS: ClassVar = {"x": 34, "y": 35, "type": 36, "message": 37, "modifiers": 38, "claimed": 39}
     x: int
     y: int
     type: int
     message: int
     modifiers: int
+    claimed: int
 
     def read(self) -> Event:
         return Event(self.type, self.message, self.modifiers, self.x, self.y)

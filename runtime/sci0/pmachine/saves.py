@@ -106,6 +106,7 @@ def read_save(machine: "Machine", name: str, number: int, version: str) -> Saved
 def restore(machine: "Machine", name: str, number: int, version: str) -> None:
     """Returns only if it fails, though by then the sounds are gone."""
     heap, kernel, scripts = machine.heap, machine.kernel, machine.scripts
+    machine.sound.dispose_all()
     kernel.forget_last_cast()
     saved = read_save(machine, name, number, version)
     if saved is None:
@@ -113,6 +114,7 @@ def restore(machine: "Machine", name: str, number: int, version: str) -> None:
     for script, _ in scripts.loaded():
         if script < _FIRST_SYSTEM_SCRIPT:
             machine.hunk.lock("text", script, False)
+    machine.sound.settings.paused = True  # until the game asks DoSound to take its sounds up again
     heap.bytes[SAVED:SAVED_END], heap.bytes[HEAP_START:HEAP_END] = saved.variables, saved.heap
     heap.purposes = {entry.address: entry.purpose for entry in saved.purposes}
     kernel.last_cast_blocks = list(saved.last_cast)
@@ -131,6 +133,8 @@ def restore(machine: "Machine", name: str, number: int, version: str) -> None:
 def restart(machine: "Machine") -> NoReturn:
     heap = machine.heap
     heap.set_word(MENU_BAR, 0)
+    machine.sound.dispose_all()
+    machine.sound.pause(False)
     for _, node in list(machine.scripts.loaded()):
         machine.scripts.dispose(node)
     machine.kernel.forget_last_cast()

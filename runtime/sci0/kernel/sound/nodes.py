@@ -25,6 +25,7 @@ class Status(IntEnum):
 
 
 class Sound(Protocol):
+    address: int
     number: int
     priority: int
     loop: int
@@ -34,6 +35,8 @@ class Sound(Protocol):
 
 
 class Node(Protocol):
+    address: int  # the Sound's handle
+    key: int  # the Sound's address
     number: int  # as it was at init
     playing: int  # the resource that the driver reads, which is the Sound's number as it was at play
     loop: int
@@ -45,9 +48,6 @@ class Node(Protocol):
     volume: int
 
     @property
-    def handle(self) -> int: ...
-
-    @property
     def sound(self) -> Sound: ...
 
 
@@ -57,7 +57,7 @@ class Nodes(Protocol):
     def __iter__(self) -> Iterator[Node]:
         """From the front. Each node's successor is noted before the node is handed out."""
 
-    def find(self, sound: Sound) -> Node | None: ...
+    def at(self, handle: int) -> Node: ...
 
     def add(self, sound: Sound, before: Node | None) -> Node | None:
         """A node of zeros, or None if there is no room for one."""

@@ -25,7 +25,7 @@ class SoundPlayer:
 
     def init(self, sound: Sound) -> None:
         self.resources.load(sound.number)
-        node = self.nodes.find(sound)
+        node = self._find(sound)
         if node is None:
             node = self.nodes.add(sound, next((it for it in self.nodes if it.priority <= sound.priority), None))
             if node is None:
@@ -33,12 +33,12 @@ class SoundPlayer:
             self.settings.paused = False
         node.number = node.playing = sound.number
         node.loop, node.priority, node.volume, node.status = sound.loop, sound.priority, self._volume(), Status.UNREAD
-        sound.handle = node.handle
+        sound.handle = node.address
         _set_state(node, State.READY)
 
     def play(self, sound: Sound) -> None:
         """Playing a Sound without an init silences the timer, as a pause does, until another call ends that."""
-        node = self.nodes.find(sound)
+        node = self._find(sound)
         self.settings.paused = node is None
         if node is None:
             return
@@ -50,10 +50,11 @@ class SoundPlayer:
             self._block(active)
         self._start(node)
 
-    def stop(self, node: Node | None) -> None:
+    def stop(self, handle: int) -> None:
         self.settings.paused = False
-        if node is None:
+        if not handle:
             return
+        node = self.nodes.at(handle)
         was_active = node.state == State.ACTIVE
         _set_state(node, State.STOPPED)
         node.signal = node.sound.signal = FINISHED
@@ -78,15 +79,15 @@ class SoundPlayer:
             self._resume(node)
         self.settings.handover_due = False
 
-    def dispose(self, node: Node | None) -> None:
-        if node is not None:
-            self.stop(node)
-            self.nodes.remove(node)
+    def dispose(self, handle: int) -> None:
+        if handle:
+            self.stop(handle)
+            self.nodes.remove(self.nodes.at(handle))
 
     def dispose_all(self) -> None:
         """As a restore or a restart begins."""
-        while node := next(iter(self.nodes), None):
-            self.dispose(node)
+        for _ in list(self.nodes):
+            self.dispose(next((node.address for node in self.nodes), 0))  # each may bring another to the front
 
     def pause(self, pausing: bool) -> bool:
         """Returns whether sound was paused. Ending a pause does not tell the driver, which just reads on."""
@@ -110,22 +111,25 @@ class SoundPlayer:
 
     def update(self, sound: Sound) -> None:
         """A new priority neither reorders the list nor blocks any sound."""
-        if node := self.nodes.find(sound):
+        if node := self._find(sound):
             node.loop, node.priority = sound.loop, sound.priority
         self.settings.paused = False
 
-    def fade(self, node: Node | None) -> None:
-        if node and node.state == State.ACTIVE:
+    def fade(self, handle: int) -> None:
+        if handle and (node := self.nodes.at(handle)).state == State.ACTIVE:
             self.settings.driver.fade(node)
 
-    def set_volume(self, volume: int) -> None:
-        self.settings.volume = volume
+    def set_volume(self, volume: int) -> int:
+        """Returns the old volume."""
+        old, self.settings.volume = self.settings.volume, volume
         self._spread_volume()
+        return old
 
-    def switch(self, on: int) -> None:
-        """Sounds that are switched off still run, at volume 0."""
-        self.settings.on = on
+    def switch(self, on: int) -> int:
+        """Returns the old setting. Sounds that are switched off still run, at volume 0."""
+        old, self.settings.on = self.settings.on, on
         self._spread_volume()
+        return old
 
     def tick(self) -> None:
         if not self.settings.paused:
@@ -149,7 +153,10 @@ class SoundPlayer:
         if node.loop:
             driver.serve(node, track)
         else:
-            self.stop(node)
+            self.stop(node.address)
+
+    def _find(self, sound: Sound) -> Node | None:
+        return next((node for node in self.nodes if node.key == sound.address), None)
 
     def _first(self, state: State) -> Node | None:
         return next((node for node in self.nodes if node.state == state), None)

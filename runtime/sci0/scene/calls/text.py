@@ -4,8 +4,9 @@ import logging
 from itertools import islice
 
 from sci0.errors import Sci0Error
-from sci0.kernel.display import Option, display, draw_status
+from sci0.kernel.display import Option, display
 from sci0.kernel.graph import Underbits
+from sci0.kernel.menus.drawing import FULL_BAR, NO_BAR, draw_status
 from sci0.kernel.text import text_size
 from sci0.scene.calls.flow import take_text
 from sci0.scene.calls.registry import DRAWS, call
@@ -64,4 +65,4 @@ def draw_status_(stage: Stage, text: str | Null) -> None:
             logging.getLogger("sci0").warning(
                 "DrawStatus shows nothing until (AddMenu) has run, as in Sierra's interpreter"
             )
-        draw_status(stage.kernel, text)
+        draw_status(stage.kernel, FULL_BAR if stage.kernel.has_menu_bar else NO_BAR, text)

@@ -1,0 +1,1 @@
+"""The menu bar, its menus, and the status line that takes the bar's place."""

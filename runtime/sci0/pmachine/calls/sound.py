@@ -1,0 +1,49 @@
+"""DoSound."""
+
+from enum import IntEnum
+from functools import partial
+from typing import TYPE_CHECKING
+
+from sci0.kernel.sound.driver import VOICES
+from sci0.pmachine.calls.registry import Unsigned, call
+from sci0.pmachine.sounds import HeapSound
+
+if TYPE_CHECKING:
+    from sci0.pmachine.machine import Machine
+
+
+class Request(IntEnum):
+    INIT, PLAY, NOTHING, DISPOSE, SWITCH, STOP, PAUSE, RESTORE, VOLUME, UPDATE, FADE, VOICES, HAND_OVER = range(13)
+
+
+@call("DoSound")
+def do_sound(machine: "Machine", request: int, argument: Unsigned) -> int | None:
+    """The argument is a Sound, its handle or a number. Only requests for a setting change the accumulator."""
+    player, settings = machine.sound, machine.sound.settings
+    sound = partial(machine.records.get, HeapSound, argument)
+    match request:
+        case Request.INIT:
+            player.init(sound())
+        case Request.PLAY:
+            player.play(sound())
+        case Request.UPDATE:
+            player.update(sound())
+        case Request.STOP:
+            player.stop(argument)
+        case Request.DISPOSE:
+            player.dispose(argument)
+        case Request.FADE:
+            player.fade(argument)
+        case Request.SWITCH:
+            return player.switch(argument) if machine.argc == 2 else settings.on
+        case Request.VOLUME:
+            return player.set_volume(argument) if machine.argc == 2 else settings.volume
+        case Request.PAUSE:
+            return player.pause(bool(argument))
+        case Request.RESTORE:
+            player.restore()
+        case Request.VOICES:
+            return VOICES
+        case Request.HAND_OVER:
+            player.hand_over()
+    return None
