@@ -1,14 +1,11 @@
 """The menus' records on the heap."""
 
 from ctypes import LittleEndianStructure, c_int16, c_uint16
-from typing import TYPE_CHECKING, Self
+from typing import Any, ClassVar, Self
 
 from sci0.graphics.planes import PICTURE_TOP, Rect
 from sci0.pmachine.heap import Heap
 from sci0.pmachine.memory import MENU_BAR
-
-if TYPE_CHECKING:
-    pass
 
 _PURPOSE = "the menus"
 _BAR_BYTES, _ITEM_BYTES = 34, 18

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from ctypes import LittleEndianStructure, c_int16, c_uint16
 from itertools import chain, pairwise
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from sci0.kernel.sound.nodes import Node, Sound
 from sci0.kernel.sound.track import Track
@@ -11,9 +11,6 @@ from sci0.pmachine.hunk import DosHunk
 from sci0.pmachine.lists import FIRST, LAST, PREVIOUS, insert_node, unlink_node
 from sci0.pmachine.memory import SOUND_LIST
 from sci0.pmachine.records import Record, Selector, World
-
-if TYPE_CHECKING:
-    pass
 
 _NODE_BYTES = 28
 
