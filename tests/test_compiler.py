@@ -4,7 +4,7 @@ import pytest
 
 from sci0 import Sci0Error
 from sci0.formats import script, vocab
-from sci0.formats.container import Key, build_volume
+from sci0.formats.container import Key, build_patch
 from sci0.formats.opcodes import decode
 from sci0.formats.sco import parse_sco
 from sci0.formats.script import parse_script
@@ -37,13 +37,11 @@ def instructions(resources):
     return found
 
 
-def test_the_code_does_what_its_source_says(tmp_path):
-    for name, data in zip(
-        ("resource.map", "resource.001"), build_volume(compile_folders(LANGUAGE).resources), strict=True
-    ):
-        (tmp_path / name).write_bytes(data)
+def test_the_code_does_what_its_source_says(game):
+    for key, data in compile_folders(LANGUAGE).resources.items():  # over the demo, for its fonts and instruments
+        (game / str(key)).write_bytes(build_patch(data, key.kind))
     results = " ".join(f"(Global {number})" for number in range(1, 30))
-    assert logged(f"(StartGame) (Log {results})", tmp_path) == [
+    assert logged(f"(StartGame) (Log {results})", game) == [
         *(12, 7, -4, 2, 16, 5, -1, -1),  # arithmetic
         *(1, 0, 1, 2, 9, 0),  # logic
         *(15, 8, 0, 4, ord("c"), 105),  # arrays, addresses and &rest
