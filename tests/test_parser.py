@@ -78,7 +78,11 @@ def test_a_word_out_of_order_is_never_found():
 
 @pytest.mark.parametrize(
     ("text", "why"),
-    [("put/door[<red", r"'put/door\[<red': .* from the '\[' on"), ("", "empty"), ("look" + ",put" * 25, "51 words")],
+    [
+        ("put/door[<red", r"'put/door\[<red': .* from the '\[' on"),
+        ("", "empty"),
+        ("look" + ",put" * 25, "more than the 49 words"),
+    ],
 )
 def test_a_bad_spec_is_shown_in_words(game, text, why):
     say(game, "look")

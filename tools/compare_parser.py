@@ -7,7 +7,7 @@ import json
 import struct
 import sys
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
@@ -21,9 +21,12 @@ from sci0.formats.game import Game
 from sci0.formats.said import build_spec, parse_spec
 from sci0.formats.script import SaidSpecs, parse_script
 from sci0.formats.vocab import Vocab
+from sci0.kernel.events import SPEECH
 from sci0.kernel.faults import Fault
-from sci0.kernel.parser.parser import SAID_EVENT, USUAL_STACK, Parser, Vocabulary
+from sci0.kernel.objects import Waiting
+from sci0.kernel.parser.parser import USUAL_STACK, Parser, Vocabulary
 from sci0.kernel.parser.specs import MAX_TOKENS
+from sci0.pmachine.records import Selector
 from tools.random_sentences import Writer, own_vocabulary
 from tools.record import base_option
 from tools.recorder.addresses import CODE_SEGMENT, Data
@@ -33,7 +36,6 @@ from tools.recorder.processor import Halted
 
 RECORDING = Path(__file__).parent.parent / "tests" / "recordings" / "parser.jsonl"
 SPECS_IN_A_CASE = 12
-_TYPE, _WORD_FAIL, _CLAIMED = 34, 71, 76  # selectors that the interpreter knows by number
 UNPREDICTABLE = b"\xf5\xf2\xf6"  # `[/]`
 
 
@@ -62,7 +64,7 @@ class Ours:
     """It is also the event and the game."""
 
     parser: Parser
-    type: int = SAID_EVENT
+    type: int = SPEECH
     claimed: int = 0
     heard: list[str] = field(default_factory=list)
 
@@ -82,11 +84,11 @@ class Ours:
         except Fault:
             return "!"
 
-    def word_fail(self, word: str) -> Generator[Any, Any, None]:
+    def word_fail(self, word: str) -> Waiting[None]:
         self.heard.append(f"wordFail {word}")
         yield from ()
 
-    def syntax_fail(self) -> Generator[Any, Any, None]:
+    def syntax_fail(self) -> Waiting[None]:
         self.heard.append("syntaxFail")
         yield from ()
 
@@ -112,7 +114,7 @@ class Original:
         self.it.watch(_At.SEND, self._hear)
 
     def _hear(self) -> None:
-        unknown = self.it.argument(1) == _WORD_FAIL
+        unknown = self.it.argument(1) == Selector.WORD_FAIL
         self.heard.append(f"wordFail {self.it.string(self.it.argument(3))}" if unknown else "syntaxFail")
 
     def answer(self, case: Case) -> Answer:
@@ -130,7 +132,7 @@ class Original:
 
     def _call(self, routine: int, data: bytes, stack: int) -> tuple[int, int]:
         """The result, and whether the event is claimed. An object has a count, values, and then their selectors."""
-        self._put(_At.EVENT - 2, 3, _At.EVENT + 6, SAID_EVENT, 0, 0, _TYPE, _CLAIMED)
+        self._put(_At.EVENT - 2, 3, _At.EVENT + 6, SPEECH, 0, 0, Selector.TYPE, Selector.CLAIMED)
         self._put(_At.ARGUMENTS, 2, _At.TEXT, _At.EVENT)
         self.it.data[_At.TEXT : _At.TEXT + len(data)] = data
         self.it.cpu.sp = _At.STACK_END + stack + 4  # the call itself takes two words

@@ -10,6 +10,7 @@ from sci0.formats.version import Version, version_of
 from sci0.formats.vocab import Vocab, parse_offsets
 from sci0.kernel.kernel import Kernel
 from sci0.kernel.objects import FRAME, Waiting
+from sci0.kernel.parser.parser import Parser, Vocabulary
 from sci0.kernel.sound.player import SoundPlayer
 from sci0.kernel.windows import PORT_BYTES, WINDOW_BYTES
 from sci0.pmachine import registers as r
@@ -45,6 +46,7 @@ class Machine:
         self.game, self.heap, self.hunk = game, Heap(), DosHunk(game)
         self.kernel = Kernel(game, rules, seed, self.heap, self.hunk)
         self.scripts, self.disk = Scripts(self.heap, self.hunk), Disk(game)
+        self.parser = Parser(Vocabulary.of(game))
         data = game.read("vocab", Vocab.OFFSETS)
         with blame(game.resource("vocab", Vocab.OFFSETS)):
             self.records = Records(self, parse_offsets(data))

@@ -16,7 +16,7 @@ from sci0.kernel.events import Event
 from sci0.kernel.windows import Window
 from sci0.kernel.words import word
 from sci0.pmachine.disk import Disk, read_line
-from sci0.pmachine.memory import HEAP_END, HEAP_START, MENU_BAR, SAVED, SAVED_END
+from sci0.pmachine.memory import HEAP_END, HEAP_START, MENU_BAR, PARSED_EVENT, SAVED, SAVED_END
 
 if TYPE_CHECKING:
     from sci0.pmachine.machine import Machine
@@ -145,5 +145,6 @@ def restart(machine: "Machine") -> NoReturn:
 
 def _begin_again(machine: "Machine", restored: bool) -> NoReturn:
     machine.hunk.release_all()
+    machine.heap.set_word(PARSED_EVENT, 0)
     machine.restarting = 2 if restored else 1
     raise Restart(restored)

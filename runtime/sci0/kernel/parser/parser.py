@@ -1,21 +1,22 @@
 """Parse and Said, and what they remember from one call to the next."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import takewhile
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from sci0.formats.game import Game
 from sci0.formats.said import group_names, parse_spec, spec_text
 from sci0.formats.vocab import Vocab, Word, WordClass, parse_findable_words, parse_grammar, parse_suffixes, parse_words
+from sci0.kernel.events import SPEECH
 from sci0.kernel.faults import Fault
+from sci0.kernel.objects import Waiting
 from sci0.kernel.parser.lexicon import Lexicon, split_words
 from sci0.kernel.parser.matching import matches
 from sci0.kernel.parser.specs import compile_spec
 from sci0.kernel.parser.syntax import Phrase, Syntax
 
-SAID_EVENT = 0x80
 MAX_WORDS = 9
 NOTHING = 0x1000  # a group that no word has
 NO_SENTENCE = Phrase(role=0, group=-1)  # Said follows a null pointer, and takes what it finds for a word
@@ -27,16 +28,18 @@ SAID_STACK = 1088  # with less, Said fails on any spec
 
 
 class Event(Protocol):
-    type: int
     claimed: int
+
+    @property
+    def type(self) -> int: ...
 
 
 class Listener(Protocol):
     """The game, which Parse tells what it could not understand."""
 
-    def word_fail(self, word: str) -> Generator[Any, Any, object]: ...
+    def word_fail(self, word: str) -> Waiting[None]: ...
 
-    def syntax_fail(self) -> Generator[Any, Any, object]: ...
+    def syntax_fail(self) -> Waiting[None]: ...
 
 
 class Vocabulary(NamedTuple):
@@ -78,7 +81,7 @@ class Parser:
 
     def parse(
         self, text: bytes, event: Event, game: Listener, synonym: Callable[[int], int] = int, stack: int = USUAL_STACK
-    ) -> Generator[Any, Any, bool]:
+    ) -> Waiting[bool]:
         """Whether the text is a sentence. If it is not, the event is claimed."""
         self.claimed, understood = False, False
         words, unknown = self._look_up(text, synonym)
@@ -122,7 +125,7 @@ class Parser:
 
     def said(self, spec: bytes, event: Event | None, stack: int = USUAL_STACK) -> bool:
         """Whether the last sentence matches, if its `event` is still unclaimed. A match claims it, unless with `>`."""
-        if event is None or event.claimed or not event.type & SAID_EVENT:
+        if event is None or event.claimed or not event.type & SPEECH:
             self.claimed = True
             return False
         if stack < SAID_STACK:

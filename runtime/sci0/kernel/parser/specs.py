@@ -44,7 +44,7 @@ Parts = tuple[Pattern, ...]
 def compile_spec(data: bytes) -> Spec:
     tokens = parse_spec(data)
     if len(tokens) > MAX_TOKENS:
-        return _refused(f"it has {len(tokens)} words and signs, and the interpreter has room for {MAX_TOKENS}")
+        return _refused(f"it has more than the {MAX_TOKENS} words and signs that the interpreter has room for")
     return _Reader(tuple(takewhile(bool, tokens))).spec()  # a word of group 0 reads as the end
 
 
