@@ -1,5 +1,6 @@
 """The bundled game and tours."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -9,9 +10,11 @@ from sci0.cli.demo import DEMOS
 from sci0.formats.game import ASSETS
 from tests.support import DEMO, logged
 from tools.build_assets import built
+from tools.compiler import compile_folders
 
 MAROON, BLUE, LIME, PINK, YELLOW, WHITE = (1 << colour for colour in (4, 9, 10, 13, 14, 15))
 RANDOM = None
+FULL_SCORE = 50
 QUIRKS = {  # the colours that each scene logs under the sierra rules, and under the documented ones
     "single-fill": ([MAROON], [RANDOM]),
     "entry-first": ([YELLOW], [RANDOM]),
@@ -42,6 +45,23 @@ def test_the_built_resources_match_their_sources():
 def test_each_demo_plays_to_its_end(sci0, name, stops):
     outcome = sci0("demo", name, "--headless", "--snapshots", "out")
     assert (outcome.code, outcome.err, len(list(Path("out").glob("*.screen.png")))) == (0, "", stops)
+
+
+def test_the_game_plays_to_its_end_as_on_sierras_interpreter(sci0):
+    """From a copy, as users have it."""
+    assert sci0("demo", "--copy", "keeper").code == 0
+    outcome = sci0("test", "keeper/scenes/walkthrough.scene", "--game", "keeper/game")
+    assert outcome.code == 0, outcome.out
+    recorded = json.loads(Path("keeper/scenes/walkthrough/expected.json").read_text())
+    assert (list(recorded["snapshots"])[-1], recorded["log"][-1][1]) == ("the end", FULL_SCORE)
+    assert {"resource.map", "resource.001", "game.ini", "Main.sc", "Main.sco"} <= {
+        path.name for path in Path("keeper/game").rglob("*")
+    }
+
+
+def test_game_ini_names_every_script_after_its_source():
+    game, sources = Game(DEMO), compile_folders(DEMO / "src").script_names
+    assert {number: game.name("script", number) for number in game.numbers("script")} == sources
 
 
 def test_the_menu_leads_to_a_demo(sci0):
