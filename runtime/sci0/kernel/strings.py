@@ -9,6 +9,7 @@ from sci0.kernel.words import word
 _FIELD = re.compile(r"%([^A-Za-z]{0,18}[A-Za-z]|[^A-Za-z]{19}|[^A-Za-z]*\Z)")
 _LAYOUT = re.compile(r"(-?)([0-9]*)(.?)(.*)", re.DOTALL)
 _NUMBER = re.compile(r" *(-?)(?:\$([0-9A-Fa-f]*)|([0-9]*))")
+_LEAST_NUMBER = "-4294934528"  # -32768 stays negative when negated, and is then printed as a long word without a sign
 
 
 class Piece(NamedTuple):
@@ -22,7 +23,10 @@ def format_text(pattern: str, number: Callable[[], int], string: Callable[[], st
         if index % 2 == 0:
             yield Piece(part, False)
         elif part[-1:].isascii() and part[-1:].isalpha():
-            yield Piece(format_field(part, string() if part.endswith("s") else number()), True)
+            value = string() if part.endswith("s") else number()
+            if part.endswith("d") and isinstance(value, int) and word(value) == -0x8000:
+                part, value = part[:-1] + "s", _LEAST_NUMBER
+            yield Piece(format_field(part, value), True)
 
 
 def format_field(spec: str, value: int | str) -> str:

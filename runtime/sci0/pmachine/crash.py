@@ -48,6 +48,8 @@ def fault_of(machine: "Machine", stop: int) -> Fault:
             return Fault(f"Kernel entry # too large: {culprit}; this interpreter has no such call")
         case r.DIVIDED_BY_ZERO:
             return Fault("Attempt to divide by zero")
+        case r.DIVIDE_OVERFLOW:
+            return Fault("Divide overflow: -32768 divided by -1 does not fit in a word")
         case r.STACK_OVERFLOW:
             return Fault(f"Stack overflow: sends, arguments and temporaries need more than its {STACK_BYTES:,} bytes")
         case r.NO_ROOM_FOR_CLONE:

@@ -18,6 +18,7 @@ from sci0.pmachine.registers import (
     CULPRIT,
     DEPTH,
     DETAIL,
+    DIVIDE_OVERFLOW,
     DIVIDED_BY_ZERO,
     FROM_KERNEL,
     FUEL,
@@ -129,6 +130,8 @@ def _execute(memory: Pixels, cpu: Registers) -> int:
     elif op <= OR:
         if op in (DIV, MOD) and not acc:
             return DIVIDED_BY_ZERO
+        if op == DIV and acc == 0xFFFF and peek(memory, now[SP]) == 0x8000:
+            return DIVIDE_OVERFLOW
         now[ACC] = _arithmetic(op, _pop(memory, now), acc) & 0xFFFF
         if op in (SHR, SHL):
             now[PREVIOUS] = acc

@@ -43,7 +43,8 @@ WIDTH, MAX_DEPTH = 16, 512
     NOT_AN_OBJECT,
     NOT_A_SELECTOR,
     DIVIDED_BY_ZERO,
+    DIVIDE_OVERFLOW,
     STACK_OVERFLOW,
     NO_ROOM_FOR_CLONE,
     NO_ROOM_FOR_LIST,
-) = range(-1, -15, -1)
+) = range(-1, -16, -1)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from sci0.pmachine import saves
 from sci0.pmachine.calls.registry import HEAVY, Unsigned, call
-from sci0.pmachine.memory import SAVE_FOLDER
+from sci0.pmachine.memory import SAVE_FOLDER, HEADER
 
 if TYPE_CHECKING:
     from sci0.pmachine.machine import Machine
@@ -50,8 +50,9 @@ def get_save_dir(machine: "Machine") -> int:
 
 @call("CheckFreeSpace", cost=HEAVY)
 def check_free_space(machine: "Machine") -> int:
+    """It sizes a save, in which it counts a run of zeros in a signed word, so a very empty heap seems not to fit."""
     machine.heap.wipe_free_blocks()
-    return 1
+    return all(size - HEADER < 0x8000 for _, size in machine.heap.free_blocks())
 
 
 @call("ValidPath", cost=HEAVY)
