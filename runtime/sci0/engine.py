@@ -71,6 +71,7 @@ class Engine:
         self.stage.on_snapshot = on_snapshot or (lambda snapshot: self.snapshots.update({snapshot.label: snapshot}))
         self._script = Machine(program, self.stage).run(program.main)
         self._paced, self._saves = paced, None if saves is None else Path(saves)
+        self.trace: Callable[[str | None, list[int]], None] | None = None  # for the game: see `Machine.trace`
         self._started = False
         self._wake: float = 0  # by the stage's clock; never, once the scene has ended
         self._steps = MAX_STEPS + _STEPS_PER_LETTER * len(text) if limited else math.inf
@@ -110,7 +111,7 @@ class Engine:
             before = stage.machine
             self._resume()
             if stage.machine and not before:
-                stage.machine.kernel.paced = self._paced
+                stage.machine.kernel.paced, stage.machine.trace = self._paced, self.trace
                 stage.machine.disk.folder = self._saves
                 self._run_game()
 

@@ -10,7 +10,7 @@ from sci0.formats.game import Game
 from sci0.scene.reader import Source
 from tools.conformance.deaths import death_scenes
 from tools.conformance.game import FOLDER, game_files
-from tools.conformance.notes import note
+from tools.conformance.notes import Notes
 from tools.record import base_option, keep
 from tools.recorder.base import Base
 from tools.recorder.recording import Recorder
@@ -18,17 +18,17 @@ from tools.recorder.trace import trace
 
 
 def _record(scene: Path, game: Game, base: Base) -> None:
-    recorder, notes = Recorder(Source(str(scene), read_text(scene)), game, base), list[str]()
-    sierra = recorder.interpreter
-    trace(sierra, lambda call: notes.extend(note(call.tick, call.name, call.arguments, sierra.string)))
+    recorder = Recorder(Source(str(scene), read_text(scene)), game, base)
+    notes = Notes(recorder.interpreter.string)
+    trace(recorder.interpreter, notes)
     keep(scene, recorder.survive())
-    write_bytes(scene.with_suffix("") / "notes.txt", "".join(f"{line}\n" for line in notes).encode())
+    write_bytes(scene.with_suffix("") / "notes.txt", "".join(f"{line}\n" for line in notes.lines).encode())
 
 
 def _record_deaths(game: Game, base: Base) -> None:
     lines = []
     for name, scene in death_scenes().items():
-        recorder = Recorder(Source(name, scene), game, base)
+        recorder = Recorder(Source(name, scene), game, base, patience=5)
         recorder.play()
         lines.append(f'  "{name}": {json.dumps([recorder.interpreter.ticks, recorder.interpreter.ending])}')
     write_bytes(FOLDER / "deaths.json", ("{\n" + ",\n".join(lines) + "\n}\n").encode())

@@ -1,16 +1,23 @@
 """What the conformance game's scripts note, as lines of text."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from sci0.kernel.words import word
 from tools.recorder.plain import IDLE_CALL
+from tools.recorder.trace import KernelCall
 
 
-def note(tick: int, call: str, arguments: Sequence[int], string: Callable[[int], str]) -> list[str]:
-    """One line if this kernel call is a `Note` or a `NoteText`, and otherwise none."""
-    if call != IDLE_CALL or not arguments:
-        return []
-    has_text, label, *values = arguments
-    text = [json.dumps(string(values.pop(0)))] if has_text else []
-    return [" ".join([f"{tick:<4}", f"{string(label)}:", *text, *(str(word(value)) for value in values)])]
+class Notes:
+    """Listens to a trace for `Note` and `NoteText`. `string` reads the heap."""
+
+    def __init__(self, string: Callable[[int], str]) -> None:
+        self.lines: list[str] = []
+        self._string = string
+
+    def __call__(self, call: KernelCall) -> None:
+        if call.name == IDLE_CALL and call.arguments and call.result is None:
+            has_text, label, *values = call.arguments
+            text = [json.dumps(self._string(values.pop(0)))] if has_text else []
+            numbers = [str(word(value)) for value in values]
+            self.lines.append(" ".join([f"{call.tick:<4}", f"{self._string(label)}:", *text, *numbers]))

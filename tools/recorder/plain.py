@@ -1,12 +1,13 @@
 """Making a game of a plain scene. What only the recorder can do, the game asks for through an idle kernel call."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
 from sci0.files import read_text
 from sci0.formats.container import Key, build_volume
 from sci0.formats.game import Game
+from sci0.kernel.words import word
 from sci0.scene.classes import ALIASES, GLOBALS
 from sci0.scene.declarations import Declarations, is_edit_option
 from sci0.scene.reader import ARRAY, Form, Group, Literal, Name, Source, read
@@ -31,6 +32,12 @@ def game_for(source: Source, game: Game, base: Base) -> dict[str, bytes]:
     art = {key: each.read() for key, each in game.resources.items() if key.kind in _ART}
     table, volume = build_volume(base.resources | art | {Key("script", 0): script})
     return {"resource.map": table, "resource.001": volume}
+
+
+def request_in(arguments: Sequence[int], string: Callable[[int], str]) -> tuple[str, list[int | str]]:
+    """What a compiled scene asks by its idle call. `string` reads the heap."""
+    name, strings, *values = arguments
+    return string(name), [string(value) if strings >> bit & 1 else word(value) for bit, value in enumerate(values)]
 
 
 def _walk(forms: list[Form]) -> Iterator[Form]:

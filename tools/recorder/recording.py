@@ -15,7 +15,7 @@ from sci0.scene.reader import Form, Group, Source, read
 from tools.recorder.addresses import Code
 from tools.recorder.base import Base
 from tools.recorder.interpreter import PATIENCE, Interpreter
-from tools.recorder.plain import game_for
+from tools.recorder.plain import game_for, request_in
 from tools.recorder.shake import shake_offsets
 
 _LONGEST_PLAIN_SCENE = 10 * 60 * 60  # ticks
@@ -109,9 +109,8 @@ class Recorder:
         """Do what a compiled scene asks."""
         sierra = self.interpreter
         frame = sierra.argument(0)
-        request, strings, *words = sierra.words(frame + 2, sierra.word(frame))
-        values = [sierra.string(value) if strings >> bit & 1 else word(value) for bit, value in enumerate(words)]
-        self._calls[sierra.string(request)](*values)
+        request, values = request_in(sierra.words(frame + 2, sierra.word(frame)), sierra.string)
+        self._calls[request](*values)
 
     def _shake(self, times: int, direction: int) -> None:
         self.recording.shakes.append(shake_offsets(self._base.drivers["EGA320.DRV"], times, direction))

@@ -3,7 +3,7 @@
 (public
     divideByZero 0 modByZero 1 divideOverflow 2 badOpcode 3 badKernelCall 4 badExport 5 notAnObject 6 disposedClone 7
     cloneOfNumber 8 notASelector 9 stackOverflow 10 outOfHeap 11 missingScript 12 missingPicture 13 missingView 14
-    missingText 15 missingFont 16 missingSound 17 missingCursor 18 badSaidSpec 19 sineOfZero 20 profiler 21
+    missingText 15 missingFont 16 missingSound 17 missingCursor 18 badSaidSpec 19 sineOfZero 20 endlessLoop 21
 )
 
 (procedure (Recurse &tmp [room 200]) (Wait 1) (Recurse))
@@ -29,4 +29,4 @@
 (instance missingCursor of Object (method (doit) (SetCursor 77 TRUE)))
 (instance badSaidSpec of Object (method (doit) (Parse "look" (Event type: evSAID)) (Said 'look/(door')))
 (instance sineOfZero of Object (method (doit) (SinDiv 0 100)))
-(instance profiler of Object (method (doit) (Profiler)))
+(instance endlessLoop of Object (method (doit) (repeat)))

@@ -4,17 +4,34 @@
 
 (local
     gScript gExport
+    gNoted    ; a checksum of all notes, for scenes to log
     gSum
     [gWords 4]
     [gText 100]
 )
 
 ; DoAvoider does nothing in this interpreter, so it carries our notes to whoever traces the kernel.
-(procedure (Note) (DoAvoider FALSE &rest))         ; a label, then numbers
-(procedure (NoteText) (DoAvoider TRUE &rest))      ; a label, a string, then numbers
+(procedure (Note label)
+    (DoAvoider FALSE label &rest)
+    (Count &rest)
+)
+
+(procedure (NoteText label text &tmp i)
+    (DoAvoider TRUE label text &rest)
+    (Count &rest)
+    (for ((= i 0)) (StrAt text i) ((++ i)) (Count (StrAt text i)))
+)
+
+(procedure (Count values &tmp i)
+    (for ((= i 0)) (< i argc) ((++ i)) (= gNoted (Stirred gNoted [values i])))
+)
 
 (procedure (Mix value)
-    (= gSum (+ (* gSum 31) (>> gSum 11) value))
+    (= gSum (Stirred gSum value))
+)
+
+(procedure (Stirred sum value)
+    (return (+ (* sum 31) (>> sum 11) value))
 )
 
 (procedure (NoteSum label)

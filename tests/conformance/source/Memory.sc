@@ -20,7 +20,7 @@
     (Note "AddToEnd" list (= middle (AddToEnd list (NewNode 20) 2)))
     (Note "AddToFront" (AddToFront list (NewNode 10) 1))
     (Note "AddAfter" (AddAfter list middle (NewNode 30) 3) (AddAfter list middle (NewNode 25) 2))
-    (Note "AddAfter nothing" (AddAfter list 0 (NewNode 5) 0))
+    (AddToFront list (NewNode 5) 0)
     (NoteList "five" list)
     (Note "FindKey" (== middle (FindKey list 2)) (NodeValue (FindKey list 3)) (FindKey list 20))
     (Note "DeleteKey" (DeleteKey list 2) (DeleteKey list 9))

@@ -87,7 +87,7 @@
 (procedure (Near number) (return (+ number 1000)))
 
 (procedure (NearData)
-    (asm (push2) (lofss "lofs") (lofsa "near") (push) (callb 2 4))
+    (asm (push2) (lofss label) (lofsa text) (push) (callb 2 4) (ret) label: (bytes `l `o `f `s 0) text: (bytes `a 0))
 )
 
 (procedure (Addresses first &tmp [own 3])
