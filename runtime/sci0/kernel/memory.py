@@ -25,6 +25,9 @@ class Hunk(Keeper):
     """The memory outside the heap, which holds resources and underbits."""
 
     def __init__(self, game: Game) -> None:
+        self.use_game(game)
+
+    def use_game(self, game: Game) -> None:
         self.game = game
         self._view: Callable[[int], View] = lru_cache(maxsize=64)(game.view)
 

@@ -76,12 +76,13 @@ def sends(machine: "Machine") -> list[str]:
     names, depth = Names(machine.scripts), machine.registers[r.DEPTH]
     rows = machine.cpu[depth:0:-1].tolist()
     lines = []
-    for row, pc in zip(rows, [machine.registers[r.PC], *(row[r.PC] for row in rows)], strict=False):
+    for row, within in zip(rows, [machine.registers.tolist(), *rows], strict=False):
         if row[r.RECEIVER]:
-            what = f"({names.describe(row[r.RECEIVER])} {names.selector(row[r.SELECTOR])}:)"
+            inherited = "" if row[r.RECEIVER] == within[r.SELF] else f" as {names.object(row[r.RECEIVER])}"
+            what = f"({names.describe(within[r.SELF])} {names.selector(row[r.SELECTOR])}:){inherited}"
         else:
             what = f"({names.procedure(row[r.SELECTOR])})"
-        place = names.script_at(pc)
+        place = names.script_at(within[r.PC])
         lines.append(f"{what} in {names.script(place[0]) if place else 'a script that is no longer loaded'}")
     runs = [(line, len(list(run))) for line, run in groupby(lines)]
     return [line if count == 1 else f"{line}, {count} times over" for line, count in runs]

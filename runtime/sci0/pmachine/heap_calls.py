@@ -105,7 +105,8 @@ def _list_call(memory: Pixels, now: Registers, number: int) -> int:
     elif number == NODE_VALUE:
         now[ACC] = peek(memory, first + VALUE)
     elif number == ADD_AFTER:
-        now[ACC] = insert(memory, first, second, third, peek(memory, second + NEXT), peek(memory, frame + 8))
+        owner = first if second else 0  # after no node, the link is written through the null pointer
+        now[ACC] = insert(memory, owner, second, third, peek(memory, second + NEXT), peek(memory, frame + 8))
     elif number == ADD_TO_FRONT:
         now[ACC] = insert(memory, first, 0, second, head, third)
     elif number == ADD_TO_END:

@@ -1,6 +1,7 @@
 """A running game. It has no clock: `tick` runs its scripts until they next wait for time to pass."""
 
 from collections.abc import Callable
+from copy import copy
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from sci0.pmachine.disk import Disk
 from sci0.pmachine.heap import Heap
 from sci0.pmachine.hunk import DosHunk
 from sci0.pmachine.interpreter import run
+from sci0.pmachine.kernel_names import KERNEL_CALLS
 from sci0.pmachine.memory import FREE_LIST, GLOBAL_VARIABLES, STACK, STACK_BYTES
 from sci0.pmachine.objects import VARIABLES
 from sci0.pmachine.records import Records, Selector
@@ -59,6 +61,8 @@ class Machine:
         self.work = 0  # since the tick began
         # Told of each kernel call: its name and arguments as it begins, and None and the accumulator as it ends.
         self.trace: Callable[[str | None, list[int]], None] | None = None
+        self.calls = dict(CALLS)
+        self._waiting_in: int | None = None  # a kernel call that can be begun again
         self._take_own_blocks()
         self._run, self._wake, self._main = run.compiled, 0, self._play()
 
@@ -90,23 +94,60 @@ class Machine:
             raise error if isinstance(error, Crash) else explain(self, error) from None
         self.mid_tick, self._wake = ticks == FRAME, clock.ticks + ticks
 
-    def _play(self) -> Waiting[None]:
-        """Script 0's first export is the game, which ends when `play` returns."""
-        heap, selector = self.heap, Selector.PLAY
+    def _play(self, resuming: bool = False) -> Waiting[None]:
+        """The game ends when `play` or `replay` returns."""
+        running = self._answer(self._waiting_in) if resuming else self._begin(restored=False)
         while True:
-            if selector is Selector.PLAY:
-                self.scripts.load_class_table()
-                heap.set_word(STACK, heap.allocate(STACK_BYTES, "the stack"))
-                heap.write(heap.word(STACK), _UNSET * STACK_BYTES)
-            game = self.scripts.export(0, 0)
-            heap.set_word(GLOBAL_VARIABLES, heap.word(self.scripts.find(0) + VARIABLES))
-            self.registers[r.GLOBALS], self.registers[r.SP] = heap.word(GLOBAL_VARIABLES), heap.word(STACK)
-            self.registers[r.DEPTH] = self.registers[r.REST] = 0
             try:
-                yield from self.send(game, selector)
+                yield from running
                 return
             except Restart as restart:
-                selector = Selector.REPLAY if restart.restored else Selector.PLAY
+                restored = restart.restored
+            running = self._begin(restored)
+
+    def _begin(self, restored: bool) -> Waiting[int]:
+        """Script 0's first export is the game."""
+        heap, registers = self.heap, self.registers
+        if not restored:
+            self.scripts.load_class_table()
+            heap.set_word(STACK, heap.allocate(STACK_BYTES, "the stack"))
+            heap.write(heap.word(STACK), _UNSET * STACK_BYTES)
+        registers[r.DEPTH] = registers[r.REST] = 0
+        game = self.scripts.export(0, 0)
+        heap.set_word(GLOBAL_VARIABLES, heap.word(self.scripts.find(0) + VARIABLES))
+        registers[r.GLOBALS], registers[r.SP] = heap.word(GLOBAL_VARIABLES), heap.word(STACK)
+        return self.send(game, Selector.REPLAY if restored else Selector.PLAY)
+
+    @property
+    def resumable(self) -> bool:
+        """Whether the registers and the heap say all about where it waits: no kernel call is half done."""
+        nested = self.cpu[2 : self.registers[r.DEPTH] + 1, r.FROM_KERNEL].any()
+        return self._waiting_in is not None and not (nested or self.mid_tick or self.quit)
+
+    def resume(self) -> None:
+        """Go on from a `resumable` state that has been put back."""
+        self._main = self._play(resuming=True)
+
+    def use_game(self, game: Game) -> None:
+        """Take resources from a fresh reading of the folder. Scripts that are loaded stay as they are."""
+        self.game = self.kernel.game = self.scripts.game = self.disk.game = game
+        self.hunk.use_game(game)
+        self.sound.resources = SoundResources(self.hunk)
+        self.parser.vocabulary = Vocabulary.of(game)
+
+    def watch(self, name: str, listener: Callable[[list[int], int], None]) -> None:
+        """Tell a listener the arguments and the result of each such kernel call, unless it is a compiled one."""
+        number = KERNEL_CALLS.index(name)
+        inner = self.calls[number]
+
+        def watched(machine: Machine, *arguments: int) -> Waiting[int | None]:
+            words, begun = self._arguments(), inner.function(machine, *arguments)
+            result: int | None = (yield from begun) if inner.waits else begun
+            listener(words, self.registers[r.ACC] if result is None else result & 0xFFFF)
+            return result
+
+        self.calls[number] = outer = copy(inner)
+        outer.function, outer.waits = watched, True
 
     @property
     def frame(self) -> int:
@@ -117,24 +158,36 @@ class Machine:
     def argc(self) -> int:
         return self.heap.word(self.frame)
 
+    def _arguments(self) -> list[int]:
+        return [self.heap.word(self.frame + 2 + 2 * index) for index in range(min(self.argc, 32))]
+
     def send(self, target: int, selector: int, *arguments: int) -> Waiting[int]:
         """Send a message from a kernel call, over that call's own arguments, and run until it is answered."""
-        heap, registers, cpu, run = self.heap, self.registers, self.cpu, self._run
-        memory, top = heap.array, registers[r.SP]
+        registers = self.registers
+        top = base = registers[r.SP]
         for value in (selector, len(arguments), *arguments):
             top += 2
-            heap.set_word(top, value)
-        registers[r.SENDING], registers[r.SP], registers[r.CULPRIT] = top - registers[r.SP], top, target
-        while (stop := run(memory, cpu)) != r.RETURNED:
+            self.heap.set_word(top, value)
+        registers[r.SENDING], registers[r.SP], registers[r.CULPRIT] = top - base, top, target
+        return self._answer()
+
+    def _answer(self, begun: int | None = None) -> Waiting[int]:
+        """Run the scripts and make their kernel calls, starting if need be with one that has `begun`."""
+        registers, cpu, run, calls = self.registers, self.cpu, self._run, self.calls
+        memory, stack = self.heap.array, self.heap.bytes
+        while (stop := run(memory, cpu) if begun is None else begun) != r.RETURNED:
             if stop < 0:
                 yield from self._attend(stop)
                 continue
-            call, frame = CALLS[stop], registers[r.SP]
-            if self.trace:
-                self.trace(call.name, [heap.word(frame + 2 + 2 * index) for index in range(min(self.argc, 32))])
-            if call.polls and self.kernel.clock.poll():
-                yield 1
-            result = call.function(self, *call.arguments(heap.bytes, frame))
+            call, frame = calls[stop], registers[r.SP]
+            if begun is None:
+                if self.trace:
+                    self.trace(call.name, self._arguments())
+                self._waiting_in = stop if call.repeatable else None
+                if call.polls and self.kernel.clock.poll():
+                    yield 1
+            begun = None
+            result = call.function(self, *call.arguments(stack, frame))
             if call.waits:
                 result = yield from result
             if result is not None:

@@ -8,7 +8,6 @@ from pathlib import Path
 from sci0.errors import Sci0Error
 from sci0.files import read_bytes
 from sci0.formats.sco import ScriptNames, parse_sco
-from sci0.formats.script import Object
 from sci0.formats.vocab import Vocab, parse_selectors
 from sci0.pmachine.objects import (
     CODE,
@@ -77,10 +76,7 @@ class Names:
 
     def objects(self) -> Iterator[tuple[int, int]]:
         """The classes and instances of the loaded scripts, each with its script's number."""
-        for number, node in self.scripts.loaded():
-            with suppress(Sci0Error):
-                base = self.heap.word(node + CODE)
-                yield from ((base + it.address, number) for it in self.scripts.parsed(number).all(Object) if base)
+        return ((address, number) for number, node in self.scripts.loaded() for address in self.scripts.objects(node))
 
     def script_at(self, address: int) -> tuple[int, int] | None:
         """The loaded script in which an address lies, and how far in."""

@@ -4,7 +4,18 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from sci0.errors import blame
-from sci0.formats.script import Class, Exports, Locals, Object, PreloadText, Relocations, Script, Synonyms, parse_script
+from sci0.formats.script import (
+    BLOCK_HEADER,
+    Class,
+    Exports,
+    Locals,
+    Object,
+    PreloadText,
+    Relocations,
+    Script,
+    Synonyms,
+    parse_script,
+)
 from sci0.formats.vocab import Vocab
 from sci0.kernel.faults import Fault
 from sci0.kernel.words import word
@@ -28,6 +39,7 @@ from sci0.pmachine.objects import (
 )
 
 _NO_CLASS = 0xFFFF
+_OBJECT_BLOCKS = (1, 6)
 _MAX_NESTING = 100  # scripts that are being loaded for one another's classes
 _parsed = lru_cache(maxsize=256)(parse_script)
 
@@ -83,12 +95,14 @@ class Scripts:
         base = self._copy_to_heap("script", number, purpose)
         heap.set_word(node + CODE, base)
         script = self.parsed(number)
+        blocks = script.blocks
         for relocations in script.all(Relocations)[-1:]:
+            blocks = [block for block in blocks if block.offset < relocations.offset]
             for offset in relocations.offsets:
                 self._relocate(base + offset, base)
             heap.shrink(base, relocations.offset + 2)  # the script now ends here, whatever blocks follow
             heap.set_word(base + relocations.offset, 0)
-        for block in self._kept_blocks(script):
+        for block in blocks:
             if isinstance(block, Object):
                 self._link_object(block, base, node)
             elif isinstance(block, Exports):
@@ -103,11 +117,6 @@ class Scripts:
                 heap.set_word(node + HAS_TEXT, 1)
         self.hold_text(node)
         return node
-
-    @staticmethod
-    def _kept_blocks(script: Script) -> list[object]:
-        relocations = script.all(Relocations)
-        return [block for block in script.blocks if not relocations or block.offset < relocations[-1].offset]
 
     def hold_text(self, node: int) -> None:
         if self.heap.word(node + HAS_TEXT):
@@ -147,6 +156,15 @@ class Scripts:
                 self._nesting -= 1
         return self.heap.word(entry)
 
+    def objects(self, node: int) -> Iterator[int]:
+        """A loaded script's classes and instances."""
+        heap = self.heap
+        block = base = heap.word(node + CODE)
+        while base and heap.word(block) and heap.word(block + 2) and block < base + heap.size_of(base):
+            if heap.word(block) in _OBJECT_BLOCKS:
+                yield block + BLOCK_HEADER - MARK
+            block += heap.word(block + 2)
+
     def dispose(self, node: int) -> None:
         """Its code stays where it was, and may run on until something else takes the room."""
         heap = self.heap
@@ -154,9 +172,8 @@ class Scripts:
         for entry in range(table, table + heap.size_of(table) - 3, 4):
             if heap.word(entry + 2) == number:
                 heap.set_word(entry, 0)
-        for block in self._kept_blocks(self.parsed(number)):
-            if isinstance(block, Object):
-                heap.set_word(base + block.address + MARK, 0)
+        for address in list(self.objects(node)):
+            heap.set_word(address + MARK, 0)
         heap.free(base)
         unlink_node(heap.array, SCRIPT_LIST, node)
         heap.free(node)

@@ -24,6 +24,7 @@ class Call:
 
     def __init__(self, name: str, function: Callable[..., Any], cost: int, polls: bool) -> None:
         self.name, self.function, self.cost, self.polls = name, function, cost, polls
+        self.repeatable = polls or name == "Wait"  # it has changed nothing when it waits, so it can be begun again
         self.waits = inspect.isgeneratorfunction(function)
         code = function.__code__
         names = code.co_varnames[1 : code.co_argcount]

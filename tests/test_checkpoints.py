@@ -1,0 +1,57 @@
+"""Going back to a checkpoint gives the same game again."""
+
+import pytest
+
+from sci0 import Engine, Game
+from sci0.pmachine.checkpoints import checkpoint, rewind
+from tests.support import DEMO
+
+INPUT = {10: ["Enter"], 130: ["Enter"], 140: ["Right"], 160: [*"look", "Enter"], 200: ["Enter", "Escape"]}
+INPUT |= {230: ["Escape"], 260: ["Up"]}
+
+
+def state(engine):
+    machine = engine.stage.machine
+    return engine.stage.now, bytes(machine.heap.bytes), engine.screen.tobytes(), machine.kernel.graph.memory.tobytes()
+
+
+def play_until(engine, end):
+    while engine.stage.now < end:
+        for key in INPUT.get(engine.stage.now, ()):
+            engine.press(key)
+        engine.tick()
+
+
+@pytest.fixture
+def engine():
+    engine = Engine("(StartGame)", Game(DEMO), attended=True)
+    engine.tick()
+    return engine
+
+
+def test_every_checkpoint_leads_to_the_same_end(engine):
+    machine, points = engine.stage.machine, []
+    for tick in range(0, 300, 7):
+        play_until(engine, tick)
+        points.append(checkpoint(machine))
+    play_until(engine, 400)
+    end = state(engine)
+    assert len([point for point in points if point]) > 30
+    for point in filter(None, points):
+        rewind(machine, point)
+        assert engine.stage.now == point.tick
+        play_until(engine, 400)
+        assert state(engine) == end
+
+
+def test_an_open_menu_allows_no_checkpoint(engine):
+    play_until(engine, 220)
+    assert checkpoint(engine.stage.machine) is None
+
+
+def test_a_watched_call_reports_its_arguments_and_result(engine):
+    heard = []
+    machine = engine.stage.machine
+    machine.watch("Parse", lambda arguments, result: heard.append((machine.heap.text(arguments[0]), result)))
+    play_until(engine, 199)
+    assert heard == [("look", 1)]
