@@ -6,7 +6,7 @@ from sci0 import Engine, Game
 from sci0.pmachine.checkpoints import checkpoint, rewind
 from tests.support import DEMO
 
-INPUT = {10: ["Enter"], 130: ["Enter"], 140: ["Right"], 160: [*"look", "Enter"], 200: ["Enter", "Escape"]}
+INPUT = {10: ["Enter"], 130: ["Enter"], 140: ["Right"], 160: [*"look", "Enter"], 200: ["Enter"], 210: ["Escape"]}
 INPUT |= {230: ["Escape"], 260: ["Up"]}
 
 

@@ -52,6 +52,7 @@ class Game:
                     self._add_patch(Resource(Key(match[1], int(match[2])), file))
         if not self.resources and not allow_empty:
             raise Sci0Error(f"{self.path}: {self._why_empty()}")
+        self._bytes = lru_cache(maxsize=512)(Resource.read)
         self._parsed = lru_cache(maxsize=256)(self._parse)
 
     def _add_volumes(self, map_file: Path) -> None:
@@ -107,7 +108,7 @@ class Game:
 
     def read(self, kind: str, number: int) -> bytes:
         """A resource's unpacked bytes, without any patch header."""
-        return self.resource(kind, number).read()
+        return self._bytes(self.resource(kind, number))
 
     def _parse(self, kind: str, number: int, parser: Callable[[bytes], Any]) -> Any:
         data = self.read(kind, number)

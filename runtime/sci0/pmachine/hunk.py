@@ -117,7 +117,7 @@ class DosHunk(Hunk):
         if not self.game.has(*key):
             raise Fault(f"{Key(*key)} not found: the game has no such resource")
         node = self._allocate(_NODE_BYTES)
-        self.loaded[key] = loaded = _Loaded(node, self._allocate(self.game.resource(*key).size()))
+        self.loaded[key] = loaded = _Loaded(node, self._allocate(len(self.game.read(*key))))
         return loaded.data
 
     def unload(self, kind: str, number: int) -> None:
