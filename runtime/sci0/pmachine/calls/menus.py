@@ -8,8 +8,8 @@ from sci0.kernel.menus.drawing import draw_bar, draw_status
 from sci0.kernel.menus.notation import SEPARATOR, cut_items
 from sci0.kernel.menus.records import MAX_MENUS
 from sci0.kernel.objects import Waiting
-from sci0.pmachine.calls.registry import CALLS, DRAWS, Unsigned, call
-from sci0.pmachine.kernel_names import KERNEL_CALLS
+from sci0.pmachine.calls.parser import said
+from sci0.pmachine.calls.registry import DRAWS, Unsigned, call
 from sci0.pmachine.memory import MENU_BAR
 from sci0.pmachine.menus import HeapBar
 from sci0.pmachine.records import HeapEvent
@@ -62,9 +62,5 @@ def draw_status_(machine: "Machine", text: Unsigned) -> None:
 def menu_select(machine: "Machine", event: Unsigned, pausing: int) -> Waiting[int]:
     if not machine.heap.word(MENU_BAR):
         return 0
-    chooser = Chooser(machine.kernel, HeapBar.of(machine.heap), partial(_said, machine), machine.sound.pause)
+    chooser = Chooser(machine.kernel, HeapBar.of(machine.heap), partial(said, machine), machine.sound.pause)
     return (yield from chooser.select(machine.records.get(HeapEvent, event), machine.argc != 2 or bool(pausing)))
-
-
-def _said(machine: "Machine", spec: int) -> bool:
-    return bool(CALLS[KERNEL_CALLS.index("Said")].function(machine, spec))
