@@ -1,0 +1,1 @@
+"""Reading compiled scripts without running them, and the rules that do."""

@@ -1,0 +1,162 @@
+"""A game's compiled scripts as classes, instances and routines. It needs no sources and no .sco files."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from sci0.checks.scripts.reader import BRANCHES, Code, Reader, Reading
+from sci0.checks.scripts.values import Spec, Step, Thing, Value, Variable
+from sci0.errors import Sci0Error
+from sci0.formats import script as blocks
+from sci0.formats.game import Game
+from sci0.formats.opcodes import decode
+from sci0.formats.script import NAME, SPECIES, SUPERCLASS, parse_script
+from sci0.formats.vocab import Vocab, parse_classes, parse_selectors
+from sci0.kernel.words import word
+
+_FIXED_PROPERTIES = ("species", "superClass", "-info-", "name")  # tables differ on how these are spelled
+
+
+@dataclass(eq=False)
+class Routine:
+    """A method or a procedure."""
+
+    program: "Program" = field(repr=False)
+    script: int
+    offset: int
+    name: str  # a method's selector
+    owner: Thing | None
+    code: Code = field(repr=False)
+
+    def read(self, known: Mapping[Variable, Value]) -> Reading:
+        """What it does when these variables have these values."""
+        return Reader(self.program, self.script, self.owner, known).read(self.code)
+
+    @cached_property
+    def reading(self) -> Reading:
+        return self.read({})
+
+    @property
+    def steps(self) -> list[Step]:
+        return self.reading.steps
+
+    def __str__(self) -> str:
+        return f"{self.owner.name}::{self.name}" if self.owner else self.name
+
+
+class Unit:
+    """One script, before its objects are linked to their classes."""
+
+    def __init__(self, number: int, data: bytes) -> None:
+        self.number, self.data, self.parsed = number, data, parse_script(data)
+        self.exports = next((block.offsets for block in self.parsed.all(blocks.Exports)[::-1]), ())
+        self.relocated = {offset for block in self.parsed.all(blocks.Relocations) for offset in block.offsets}
+        self.specs = {at: Spec(at, it) for block in self.parsed.all(blocks.SaidSpecs) for at, it in block.specs.items()}
+        self.strings = {at: text for block in self.parsed.all(blocks.Strings) for at, text in block.texts.items()}
+        self.objects = {self._thing(block): block for block in self.parsed.all(blocks.Object)}
+        self.pointees: dict[int, Value] = {**self.specs, **self.strings, **{it.offset: it for it in self.objects}}
+        self.locals = [
+            value for it in self.parsed.all(blocks.Locals)[-1:] for value in self.values(it.start, it.values)
+        ]
+
+    def _thing(self, block: blocks.Object) -> Thing:
+        name = self.strings.get(block.values[NAME], b"") if len(block.values) > NAME else b""
+        label = name.decode("cp437") or f"object{block.address}"
+        return Thing(self.number, block.address, label, isinstance(block, blocks.Class))
+
+    def values(self, start: int, words: blocks.Words) -> list[Value]:
+        """Of the properties or variables that lie at `start`."""
+        return [
+            self.pointees.get(value) if start + 2 * index in self.relocated else word(value)
+            for index, value in enumerate(words)
+        ]
+
+    def code_at(self, start: int, others: Mapping[int, object]) -> Code:
+        """Up to the return that no branch passes, or to where one of the other routines starts."""
+        code, at, furthest = {}, start, start
+        ends = (it.start + len(it.code) for it in self.parsed.all(blocks.Code) if 0 <= start - it.start < len(it.code))
+        end = next(ends, start)
+        with suppress(Sci0Error):
+            while at < end and (at == start or at not in others):
+                code[at] = instruction = decode(self.data, at)
+                at, name = instruction.end, instruction.opcode.name
+                if name in BRANCHES:
+                    furthest = max(furthest, at + instruction.operands[0])
+                elif name == "ret" and at > furthest:
+                    break
+        return code
+
+
+class Program:
+    """Scripts and tables that cannot be read are left out; `checks.resources` reports those."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.selectors: list[str] = []
+        self.class_table: list[int] = []  # the script of each species
+        self.units: dict[int, Unit] = {}
+        with suppress(Sci0Error):
+            self.selectors = parse_selectors(game.read("vocab", Vocab.SELECTORS))
+        with suppress(Sci0Error):
+            self.class_table = parse_classes(game.read("vocab", Vocab.CLASSES))
+        for number in game.numbers("script"):
+            with suppress(Sci0Error):
+                self.units[number] = Unit(number, game.read("script", number))
+        objects = {thing: block for unit in self.units.values() for thing, block in unit.objects.items()}
+        self._classes = {(it.script, block.values[SPECIES]): it for it, block in objects.items() if it.is_class}
+        self._routines: dict[int, dict[int, Routine]] = {}
+        for thing, block in objects.items():
+            thing.parent = self.species(block.values[SUPERCLASS])
+            thing.methods = {self.selector(selector): offset for selector, offset in block.methods.items()}
+            layout = block if thing.is_class or not thing.parent else objects[thing.parent]
+            selectors = layout.selectors[NAME + 1 :] if isinstance(layout, blocks.Class) else ()
+            values = self.units[thing.script].values(block.address, block.values)
+            thing.properties = dict(zip([*_FIXED_PROPERTIES, *map(self.selector, selectors)], values, strict=False))
+
+    def selector(self, number: int) -> str:
+        return self.selectors[number] if 0 <= number < len(self.selectors) else f"selector{number & 0xFFFF}"
+
+    def species(self, number: int) -> Thing | None:
+        return self._classes.get((self.class_table[number], number)) if number < len(self.class_table) else None
+
+    def pointee(self, script: int, offset: int) -> Value:
+        return self.units[script].pointees.get(offset & 0xFFFF)
+
+    def export_offset(self, script: int, export: int) -> int | None:
+        exports = self.units[script].exports if script in self.units else ()
+        return exports[export] or None if 0 <= export < len(exports) else None
+
+    def exported(self, script: int, export: int = 0) -> Thing | None:
+        found = self.pointee(script, offset) if (offset := self.export_offset(script, export)) else None
+        return found if isinstance(found, Thing) else None
+
+    def things(self, script: int) -> list[Thing]:
+        return list(self.units[script].objects) if script in self.units else []
+
+    def routines(self, script: int) -> dict[int, Routine]:
+        """By offset: the methods, the exported procedures, and the local ones that those call."""
+        if script in self.units and script not in self._routines:
+            self._routines[script] = dict(sorted(self._find_routines(self.units[script])))
+        return self._routines.get(script, {})
+
+    def _find_routines(self, unit: Unit) -> Iterator[tuple[int, Routine]]:
+        starts: dict[int, tuple[str, Thing | None]] = {
+            at: (f"export {index}", None) for index, at in enumerate(unit.exports)
+        }
+        starts |= {at: (name, thing) for thing in unit.objects for name, at in thing.methods.items()}
+        for start in (queue := list(starts)):
+            if code := unit.code_at(start, starts):
+                yield start, Routine(self, unit.number, start, *starts[start], code)
+            for called in (each.end + each.operands[0] for each in code.values() if each.opcode.name == "call"):
+                if called not in starts:
+                    starts[called] = (f"procedure{called}", None)
+                    queue.append(called)
+
+    def methods(self, thing: Thing, name: str) -> list[Routine]:
+        """Its own method of that name, and each that it overrides."""
+        found = (self.routines(it.script).get(it.methods[name]) for it in thing.lineage() if name in it.methods)
+        return [routine for routine in found if routine]
+
+    def steps(self, script: int) -> Iterator[tuple[Routine, Step]]:
+        return ((routine, step) for routine in self.routines(script).values() for step in routine.steps)

@@ -1,0 +1,217 @@
+"""What a game's scripts say of it: its rooms and their exits, what each script listens for, and what can ever run."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from sci0.checks.scripts.effects import Effects, Site
+from sci0.checks.scripts.flow import Flow, Slot, Source, Trust, slot_of
+from sci0.checks.scripts.program import Program, Routine
+from sci0.checks.scripts.values import (
+    Call,
+    KernelCall,
+    Operation,
+    ProcedureCall,
+    Send,
+    Spec,
+    Store,
+    Test,
+    Thing,
+    Value,
+    Variable,
+    choices,
+    numbers,
+)
+from sci0.formats.game import Game
+from sci0.formats.opcodes import Scope
+
+EDGES = ("north", "east", "south", "west")
+DRAWS = ("DrawPic", "drawPic", "overlay")
+_DEEPEST_TEST = 6
+
+
+class Exit(NamedTuple):
+    to: int
+    edge: str  # one of EDGES, or nothing if a script decides when
+    site: Site
+    trust: Trust
+
+
+class Survey:
+    def __init__(self, game: Game) -> None:
+        self.game, self.program = game, Program(game)
+        self.effects = Effects(self.program)
+
+    @cached_property
+    def flow(self) -> Flow:
+        return Flow(self.effects)
+
+    @cached_property
+    def _calls(self) -> dict[str, list[tuple[Site, Call]]]:
+        calls = defaultdict(list)
+        for script in self.program.units:
+            for site, step in self.effects.of(script):
+                if isinstance(step, Call):
+                    calls[step.name].append((site, step))
+        return calls
+
+    def calls(self, *names: str) -> list[tuple[Site, Call]]:
+        """The game's sends and kernel calls of these names. Calls of procedures have the name ""."""
+        return [found for name in names for found in self._calls.get(name, ())]
+
+    @cached_property
+    def rooms(self) -> dict[int, Thing]:
+        """The scripts whose first export has a picture, and that object."""
+        exported = {script: self.program.exported(script) for script in self.program.units}
+        return {script: it for script, it in exported.items() if it and script and "picture" in it.properties}
+
+    @cached_property
+    def room_globals(self) -> tuple[Variable, Variable] | None:
+        """Of this room and the one before. A game's `newRoom:` copies one to the other, and then sets the first."""
+        game = self.program.exported(0)
+        for method in self.program.methods(game, "newRoom") if game else ():
+            stores = [step for step in method.steps if isinstance(step, Store)]
+            renewed = [store.target for store in stores if store.value == Variable(Scope.PARAMETER, 1)]
+            for store in stores:
+                match store:
+                    case Store(Variable(Scope.GLOBAL) as previous, Variable(Scope.GLOBAL) as this) if this in renewed:
+                        return this, previous
+        return None
+
+    @cached_property
+    def _exits(self) -> dict[int, list[Exit]]:
+        exits = defaultdict(list)
+        seen: set[object] = {slot_of(variable, 0) for variable in self.room_globals or ()}
+        for site, call in self.calls("newRoom"):
+            for value in call.arguments[:1]:
+                for to, where, trust, name in (*self.flow.sources(value, site, seen), *self._next_door(value, site)):
+                    if to > 0 and (trust > Trust.GUESSED or to in self.rooms):
+                        exits[where.script].append(Exit(to, name if name in EDGES else "", where, trust))
+        return exits
+
+    def _next_door(self, value: Value, site: Site) -> Iterator[Source]:
+        """Rooms that are counted from this one's number. A region could be in any room."""
+        match value:
+            case Operation("add" | "sub" as sign, Variable() as room, step) if room in (self.room_globals or ()):
+                for start in [site.script] if site.script in self.rooms else self.rooms:
+                    for by in numbers(step):
+                        yield Source(start + by if sign == "add" else start - by, site, Trust.GUESSED)
+
+    def exits(self, script: int) -> list[Exit]:
+        """Where a script can send the hero. One that is no room may do so too."""
+        return self._exits.get(script, [])
+
+    @cached_property
+    def scripts_named(self) -> list[tuple[Source, Value]]:
+        """Each script that is asked for by number, with the export that is wanted of it."""
+        named: list[tuple[Source, Value]] = []
+        for site, call in self.calls("ScriptID", "setRegions", "setLocales"):
+            scripts, export = call.arguments, call.arguments[1:2] if isinstance(call, KernelCall) else ()
+            for script in scripts[:1] if isinstance(call, KernelCall) else scripts:
+                seen: set[object] = {slot_of(variable, 0) for variable in self.room_globals or ()}
+                named += [(source, export[0] if export else 0) for source in self.flow.sources(script, site, seen)]
+        return named
+
+    def said_specs(self, script: int) -> list[Spec]:
+        """All that it holds, in order. `formats.said` reads their `data`."""
+        return list(self.program.units[script].specs.values()) if script in self.program.units else []
+
+    def addresses(self, script: int) -> set[int]:
+        """The offsets, in the resource, of the instructions that can run."""
+        return {at for routine in self.program.routines(script).values() for at in routine.reading.reached}
+
+    def tested_globals(self, script: int) -> dict[int, set[int]]:
+        """The globals on which it branches, each with values that make those branches go either way."""
+        tested: dict[int, set[int]] = defaultdict(set)
+        for _, step in self.program.steps(script):
+            if isinstance(step, Test):
+                for slot, values in self._compared(step.value, script, _DEEPEST_TEST):
+                    if slot.script == 0 and not self._holds_objects(slot):
+                        tested[slot.number] |= values
+        return dict(tested)
+
+    def _holds_objects(self, slot: Slot) -> bool:
+        return slot in self._receivers or any(isinstance(it.value, Thing) for it in self.flow.given(slot, None))
+
+    @cached_property
+    def _receivers(self) -> set[Slot | None]:
+        calls = (found for named in self._calls.values() for found in named)
+        return {slot_of(call.receiver, site.script) for site, call in calls if isinstance(call, Send)}
+
+    def _compared(self, value: Value, script: int, depth: int) -> Iterator[tuple[Slot, set[int]]]:
+        for choice in choices(value) if depth else ():
+            match choice:
+                case Variable() if slot := slot_of(choice, script):
+                    yield slot, {0, 1}
+                case Operation(name, Variable() as it, int(limit)) | Operation(name, int(limit), Variable() as it):
+                    beside = (
+                        {0} if name == "and" else {int(not limit)} if name in ("eq?", "ne?") else {limit - 1, limit + 1}
+                    )
+                    if slot := slot_of(it, script):
+                        yield slot, {limit, *beside}
+                case Operation(_, left, right):
+                    yield from self._compared(left, script, depth - 1)
+                    yield from self._compared(right, script, depth - 1)
+                case ProcedureCall() if reading := self.effects.reading(choice):
+                    for result in reading.results:
+                        yield from self._compared(result, choice.script, depth - 1)
+
+    def tested_items(self, script: int) -> set[int]:
+        """The inventory's items that it asks after, by `has:` or by their owner."""
+        items = set[int]()
+        for _, step in self.effects.of(script):
+            match step:
+                case (
+                    Send("has", (item,))
+                    | Send("ownedBy", _, Send("at", (item,)))
+                    | Send("owner", (), Send("at", (item,)))
+                ):
+                    items.update(numbers(item))
+        return items
+
+    @cached_property
+    def _live(self) -> set[Routine | Thing | int]:
+        """The routines, objects and scripts to which something leads from the game's own object."""
+        program = self.program
+        named: dict[Routine | Thing | int, list[Thing | None]] = defaultdict(list)
+        for way in (way for script in program.units for way in self.exits(script)):
+            named[way.site.holder or way.site.script].append(program.exported(way.to))
+        for (script, site, _, _), export in self.scripts_named:
+            exports = numbers(export) or range(len(program.units[script].exports) if script in program.units else 0)
+            named[site.holder or site.script] += [program.exported(script, index) for index in exports]
+        start = program.exported(0)
+        queue: list[Routine | Thing | int] = [start] if start else [*program.units]
+        live = set(queue)
+        for node in queue:
+            for found in (*named[node], *self._mentioned(node)):
+                if isinstance(found, Routine | Thing) and (news := {found, found.script} - live):
+                    live |= news
+                    queue += news
+        return live
+
+    def _mentioned(self, node: Routine | Thing | int) -> Iterator[Routine | Value]:
+        program = self.program
+        if isinstance(node, int):
+            yield from program.units[node].locals
+        elif isinstance(node, Thing):
+            yield from (node.parent, *node.properties.values())
+            yield from map(program.routines(node.script).get, node.methods.values())
+        else:
+            yield from (self.effects.callee(step) for step in node.steps if isinstance(step, ProcedureCall))
+            for opcode, operands, end in map(node.code.__getitem__, node.reading.reached):
+                if opcode.name in ("lofsa", "lofss"):
+                    yield program.pointee(node.script, end + operands[0])
+                elif opcode.name in ("class", "super"):
+                    yield program.species(operands[0])
+
+    def is_live(self, site: Site) -> bool:
+        """Whether play can come to it, as far as the scripts say. Without a game object, all is taken to be live."""
+        return (site.holder or site.script) in self._live or not self.program.exported(0)
+
+    def pictures(self, room: int) -> list[int]:
+        """Those that a room starts with, and then those that it draws later."""
+        given = [it.value for it in self.flow.given("picture", self.rooms[room])]
+        drawn = [it.arguments[:1] for _, it in self.effects.of(room) if isinstance(it, Call) and it.name in DRAWS]
+        values = [self.rooms[room].properties["picture"], *given, *(value for first in drawn for value in first)]
+        return list(dict.fromkeys(number for value in values for number in numbers(value) if number))

@@ -1,0 +1,35 @@
+"""Reading compiled scripts without running them."""
+
+import pytest
+
+from sci0 import Game
+from sci0.checks.scripts.effects import Site
+from sci0.checks.scripts.survey import Survey
+from sci0.formats.said import group_names, parse_spec, spec_text
+from sci0.formats.vocab import parse_words
+from tests.support import DEMO
+
+
+@pytest.fixture(scope="module")
+def gull():
+    return Survey(Game(DEMO))
+
+
+def test_rooms_and_their_exits(gull):
+    """The doors of room 1 keep their destinations in a property."""
+    assert {room: {way.to for way in gull.exits(room)} for room in gull.rooms} == {1: {2, 3}, 2: {1}, 3: {1}, 4: {1}}
+    assert [variable.index for variable in gull.room_globals] == [11, 12]
+    assert all(gull.is_live(Site(script)) for script in gull.program.units)
+
+
+def test_what_a_script_tests(gull):
+    """The deeds are bits of global 7, which a procedure of script 0 tests."""
+    assert gull.tested_globals(3) == {7: {0, 16, 128, 256}}
+    assert gull.tested_items(3) == {3}
+    names = group_names(parse_words(gull.game.read("vocab", 0)))
+    assert "/telescope>" in [spec_text(parse_spec(spec.data), names) for spec in gull.said_specs(3)]
+
+
+def test_addresses_are_those_of_instructions(gull):
+    routines = gull.program.routines(3).values()
+    assert {routine.offset for routine in routines} < gull.addresses(3) <= {at for it in routines for at in it.code}
