@@ -164,5 +164,5 @@ def test_an_attended_scene_that_never_lets_time_pass_is_stopped(monkeypatch):
 def test_shaking_moves_the_frame_and_not_the_screen():
     engine = Engine(ROOM + "(ShakeScreen 1)", Game(PROBE))
     engine.tick()
-    assert (engine.frame().pixels[10:] == engine.screen[:-10]).all()
+    assert (engine.frame().pixels[8:] == engine.screen[:-8]).all()
     assert (engine.run().frame().pixels == engine.screen).all()

@@ -47,6 +47,15 @@ def test_transitions_show_the_recorded_rectangles_in_order(monkeypatch):
     assert by_label == json.loads((RECORDINGS / "probe" / "transitions" / "shown.json").read_text())
 
 
+def test_a_shake_moves_the_picture_as_the_ega_driver_does():
+    engine, places = Engine.from_file(RECORDINGS / "probe" / "shake.scene"), []
+    while not engine.finished:
+        engine.tick()
+        places.append(list(engine.stage.kernel.shake))
+    shakes = json.loads((RECORDINGS / "probe" / "shake" / "shakes.json").read_text())
+    assert places == [*(place for shake in shakes for place in shake), [0, 0]]
+
+
 def test_a_transition_takes_ticks_and_passes_through_black():
     engine = Engine("(DrawPic 1 100) (Animate) (DrawPic 41 dpCLOSEREOPEN_LEFT) (Animate)", Game(PROBE))
     lit = []

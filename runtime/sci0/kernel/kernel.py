@@ -21,7 +21,7 @@ from sci0.kernel.memory import Allocator, Hunk
 from sci0.kernel.objects import FRAME, Waiting
 from sci0.kernel.windows import WindowManager
 
-_SHAKE_PIXELS, _SHAKE_FRAMES = 10, 3
+_SHAKE_PIXELS, _SHAKE_FRAMES = 8, 3
 
 
 class PictureState(IntEnum):
@@ -127,9 +127,10 @@ class Kernel:
 
     def shake_screen(self, times: int, direction: int = 1) -> Waiting[None]:
         moved = (_SHAKE_PIXELS * (direction >> 1 & 1), _SHAKE_PIXELS * (direction & 1))
-        for shake in (moved, (0, 0)) * times * self.paced:
-            self.shake = shake
+        for turn in range(times * self.paced):  # moving the picture back counts as a turn too (probe/shake)
+            self.shake = (0, 0) if turn % 2 else moved
             yield from [FRAME] * _SHAKE_FRAMES
+        self.shake = (0, 0)
 
     def draw_cel(self, cel: Cel, x: int, y: int, priority: int) -> None:
         self.graph.draw_cel(cel, y, x, priority)

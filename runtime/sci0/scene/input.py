@@ -36,18 +36,18 @@ class Input:
     def take(self, scripted: bool = True) -> Event | None:
         return self.live.take() or (self.scripted.take() if scripted else None)
 
-    def _take_first(self, wanted: Callable[[Event], bool]) -> Event | None:
+    def take_first(self, wanted: Callable[[Event], bool]) -> Event | None:
         return self.live.take_first(wanted) or self.scripted.take_first(wanted)
 
     def take_key(self, codes: Container[int] | None = None) -> Event | None:
-        return self._take_first(lambda event: event.type == KEY_DOWN and (codes is None or event.message in codes))
+        return self.take_first(lambda event: event.type == KEY_DOWN and (codes is None or event.message in codes))
 
     def take_release(self) -> None:
-        self._take_first(lambda event: event.type == MOUSE_UP)
+        self.take_first(lambda event: event.type == MOUSE_UP)
 
     def take_click(self) -> Event | None:
         """The first press of the button, and its release with it."""
-        click = self._take_first(lambda event: event.type == MOUSE_DOWN)
+        click = self.take_first(lambda event: event.type == MOUSE_DOWN)
         if click:
             self.take_release()
         return click

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from sci0.pmachine import saves
 from sci0.pmachine.calls.registry import HEAVY, Unsigned, call
-from sci0.pmachine.memory import SAVE_FOLDER, HEADER
+from sci0.pmachine.memory import HEADER, SAVE_FOLDER
 
 if TYPE_CHECKING:
     from sci0.pmachine.machine import Machine

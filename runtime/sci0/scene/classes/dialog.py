@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from sci0.errors import Sci0Error, suggest
 from sci0.formats.game import SYSTEM_FONT
 from sci0.graphics.planes import Rect
+from sci0.kernel.controls import EXIT
 from sci0.kernel.text import text_size
 from sci0.kernel.windows import TITLED
 from sci0.kernel.words import divide
@@ -177,6 +178,8 @@ def print_dialog(stage: Stage, text: str, options: Sequence[Value]) -> Waiting[V
         stage.variables["modelessDialog"] = dialog
         stage.alarm = (stage.now + 60 * dialog.seconds, dialog.expire) if dialog.seconds > 0 else None
         return dialog
+    if dialog.entry and not dialog.buttons:
+        dialog.entry.state |= EXIT  # so a click in it answers, too (probe/modal-edit)
     answer = yield from Modal(stage, dialog.items).run(dialog.seconds)
     if dialog.target and dialog.entry:
         dialog.target.set(dialog.entry.text)

@@ -96,12 +96,15 @@ class Modal:
         elif not self.active:
             self.stage.input.take_release()
             self.answer = 1
+        elif isinstance(item, DEdit) and item.state & EXIT:
+            self.stage.input.take_release()
+            self._choose(item)
         elif item and item.state & EXIT:
             self.held = item
             self._light(True)
         elif item:
-            self._focus(item)
             edit_control(self.stage.kernel, item, self._local(event))
+            self._focus(item)
 
     def _key(self, event: Event) -> None:
         self._light(False)
