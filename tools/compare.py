@@ -19,8 +19,9 @@ from sci0.formats.game import Game
 from sci0.scene.reader import Source
 from sci0.testing.regression import SceneTest, stacked_png, store
 from tools.random_pictures import random_picture
-from tools.random_scenes import PICTURES, TOPICS
-from tools.record import base_option
+from tools.random_scenes import TOPICS
+from tools.random_scenes.drawing import PICTURES
+from tools.record import base_option, run
 from tools.recorder.base import Base
 from tools.recorder.recording import record
 
@@ -76,4 +77,4 @@ def main(topics: tuple[str, ...], base: Path, seeds: tuple[int, int], out: Path)
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

@@ -22,10 +22,9 @@ from sci0.engine import game_beside
 from sci0.files import read_text
 from sci0.formats.expected import IMAGES
 from sci0.graphics.planes import CONTROL, VISUAL
-from sci0.kernel.keys import key_code
 from sci0.scene.calls.game import running
 from sci0.scene.reader import Source
-from tools.record import base_option
+from tools.record import base_option, run
 from tools.recorder.base import Base
 from tools.recorder.heaps import HeapComparison
 from tools.recorder.outcome import play_ours, play_sierras
@@ -121,7 +120,7 @@ class Parting:
 def _pass_input(engine: Engine, request: str, values: list[int | str]) -> None:
     match request, values:
         case "press", [key]:
-            engine.press(key_code(key))
+            engine.press(key)
         case "type", [str(text)]:
             for letter in text:
                 engine.press(letter)
@@ -143,4 +142,4 @@ def main(scene: Path, base: Path, game: Path | None, context: int) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

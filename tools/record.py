@@ -8,6 +8,7 @@ import click
 
 from sci0.cli import options
 from sci0.engine import game_beside
+from sci0.errors import Sci0Error
 from sci0.files import read_text, write_bytes
 from sci0.formats.game import Game
 from sci0.scene.reader import Source
@@ -19,6 +20,15 @@ from tools.recorder.recording import Recording, record
 base_option = click.option(
     "--base", required=True, type=options.FOLDER, help="SCIV.EXE 0.000.685 and its template game."
 )
+
+
+def run(command: click.Command) -> None:
+    """Bad input gets one line, as it does from `sci0`."""
+    try:
+        command()
+    except Sci0Error as error:
+        click.echo(error.report(), err=True)
+        sys.exit(error.exit_code)
 
 
 def _shown_json(shown: dict[str, list[list[int]]]) -> str:
@@ -55,4 +65,4 @@ def main(paths: tuple[Path, ...], base: Path, game: Path | None, pictures: bool,
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

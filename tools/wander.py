@@ -12,7 +12,7 @@ from sci0.cli import options
 from sci0.files import read_text, write_bytes
 from sci0.scene.reader import Source
 from tools.random_visits import Phrasebook, Visitor
-from tools.record import base_option
+from tools.record import base_option, run
 from tools.recorder.base import Base
 from tools.recorder.outcome import play_ours, play_sierras
 from tools.recorder.recording import Recorder
@@ -61,4 +61,4 @@ def main(
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

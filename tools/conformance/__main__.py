@@ -11,7 +11,7 @@ from sci0.scene.reader import Source
 from tools.conformance.deaths import death_scenes
 from tools.conformance.game import FOLDER, game_files
 from tools.conformance.notes import Notes
-from tools.record import base_option, keep
+from tools.record import base_option, keep, run
 from tools.recorder.base import Base
 from tools.recorder.recording import Recorder
 from tools.recorder.trace import trace
@@ -46,4 +46,4 @@ def main(base: Path) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

@@ -1,6 +1,5 @@
 """Playing a scene on Sierra's interpreter, and keeping what it showed."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from sci0.arrays import Pixels
@@ -59,19 +58,6 @@ class Recorder:
         self._names = Declarations(source, self.forms)
         self._shown: list[list[int]] = []
         sierra.computer.screen.on_show = self._shown.append
-        self._calls: dict[str, Callable[..., int | None]] = {
-            "startgame": sierra.start,
-            "wait": self._wait,
-            "press": self._press,
-            "type": self._type,
-            "click": sierra.click,
-            "global": lambda number: sierra.word(sierra.global_address(number)),
-            "setglobal": lambda number, value: sierra.set_word(sierra.global_address(number), value),
-            "freeheap": lambda: sum(sierra.free_blocks().values()),
-            "largestblock": lambda: max(sierra.free_blocks().values(), default=0),
-            "log": self._log,
-            "snapshot": self._snapshot,
-        }
 
     def play(self) -> Recording:
         """To the end of the scene, or of the interpreter."""
@@ -99,18 +85,47 @@ class Recorder:
             return constant
         if isinstance(form, Group) and form.head == "define":
             return 0
-        if not isinstance(form, Group) or form.head not in self._calls:
-            raise self._names.error("the recorder cannot do this in a game's scene", form)
+        if not isinstance(form, Group):
+            raise self._names.error("the recorder knows no variables in a game's scene", form)
         arguments = [self._evaluate(item) for item in form.items[1:]]
         with self._names.at(form):
-            return self._calls[form.head](*arguments) or 0
+            return self._call(form.head, arguments)
+
+    def _call(self, name: str, arguments: list[int | str]) -> int:
+        sierra = self.interpreter
+        match name, arguments:
+            case "startgame", []:
+                sierra.start()
+            case "wait", [int(ticks)]:
+                self._wait(ticks)
+            case "press", [key]:
+                sierra.press(key_code(key))
+            case "type", [str(text)]:
+                for letter in text:
+                    sierra.press(key_code(letter))
+            case "click", [int(x), int(y)]:
+                sierra.click(x, y)
+            case "global", [int(number)]:
+                return sierra.word(sierra.global_address(number))
+            case "setglobal", [int(number), int(value)]:
+                sierra.set_word(sierra.global_address(number), value)
+            case "freeheap", []:
+                return sum(sierra.free_blocks().values())
+            case "largestblock", []:
+                return max(sierra.free_blocks().values(), default=0)
+            case "log", _:
+                self.recording.log.append([word(each) if isinstance(each, int) else each for each in arguments])
+            case "snapshot", [str(label)]:
+                self._snapshot(label)
+            case _:
+                raise Sci0Error("the recorder has no such call, or none with these arguments; see docs/fidelity.md")
+        return 0
 
     def _obey(self) -> None:
         """Do what a compiled scene asks."""
         sierra = self.interpreter
         frame = sierra.argument(0)
-        request, values = request_in(sierra.words(frame + 2, sierra.word(frame)), sierra.string)
-        self._calls[request](*values)
+        self._call(*request_in(sierra.words(frame + 2, sierra.word(frame)), sierra.string))
 
     def _shake(self, times: int, direction: int) -> None:
         self.recording.shakes.append(shake_offsets(self._base.drivers["EGA320.DRV"], times, direction))
@@ -119,16 +134,6 @@ class Recorder:
         until = self.interpreter.ticks + ticks
         while self.interpreter.ticks < until and not self.interpreter.ending:
             self.interpreter.tick()
-
-    def _press(self, key: str | int) -> None:
-        self.interpreter.press(key_code(key))
-
-    def _type(self, text: str) -> None:
-        for letter in text:
-            self._press(letter)
-
-    def _log(self, *values: int | str) -> None:
-        self.recording.log.append([word(value) if isinstance(value, int) else value for value in values])
 
     def _snapshot(self, label: str) -> None:
         self.recording.frames[label] = self.interpreter.images()
