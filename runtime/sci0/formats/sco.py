@@ -90,3 +90,9 @@ SCO = adapt(
 def parse_sco(data: bytes) -> ScriptNames:
     names: ScriptNames = parse(SCO, data, ".sco file")
     return names
+
+
+def script_of_sco(data: bytes) -> int:
+    """The script's number alone, which is quick."""
+    number: int = parse(Pointer(len(b"SCO" + SCI0_VERSION), Int16ul), data, ".sco file")
+    return number

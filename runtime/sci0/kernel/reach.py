@@ -8,7 +8,7 @@ import numpy as np
 from sci0.arrays import Ints, Mask, Pixels
 from sci0.formats.view import NO_CEL, View
 from sci0.graphics.planes import CONTROL, PICTURE_RECT, PICTURE_TOP
-from sci0.graphics.regions import EIGHT_WAYS, regions, window_counts
+from sci0.graphics.regions import EIGHT_WAYS, Moves, regions, window_counts
 from sci0.kernel.kernel import Kernel
 from sci0.kernel.motion import blocks
 from sci0.kernel.objects import Cast, Walker
@@ -41,10 +41,13 @@ class Feet:
         """The positions at which the base covers any of these pixels."""
         return window_counts(pixels, 1 - self.y_step, self.left, 1, self.right) > 0
 
+    @property
+    def moves(self) -> Moves:
+        return [*EIGHT_WAYS, (self.x_step, 0), (-self.x_step, 0), (0, self.y_step), (0, -self.y_step)]
+
     def areas(self, free: Mask) -> Ints:
         """Number the sets of free positions that steps connect."""
-        strides = [(self.x_step, 0), (-self.x_step, 0), (0, self.y_step), (0, -self.y_step)]
-        return regions(free, EIGHT_WAYS + strides)
+        return regions(free, self.moves)
 
 
 def coloured(control: Pixels, bits: int) -> Mask:
@@ -52,18 +55,29 @@ def coloured(control: Pixels, bits: int) -> Mask:
     return (bits >> np.arange(16) & 1).astype(np.bool_).take(control)
 
 
-def reachable(kernel: Kernel, sprite: Walker, cast: Cast, horizon: int) -> Mask:
-    """The positions in the picture to which the sprite can walk, with the rest of the cast standing still."""
-    feet = Feet.of(sprite, kernel.view(sprite.view))
-    walls = coloured(kernel.graph.memory[CONTROL, PICTURE_TOP:], sprite.illegal_bits)
+def obstacles(control: Pixels, sprite: Walker, cast: Cast) -> Mask:
+    """The pixels that the sprite's base must keep off, with the rest of the cast standing still."""
+    walls = coloured(control, sprite.illegal_bits)
     for other in () if sprite.signal & IGNORE_ACTORS else cast:
         if other is not sprite and blocks(other):
             top, left, bottom, right = (max(edge, 0) for edge in other.base)
             walls[top:bottom, left:right] = True
-    free = ~feet.touching(walls)
-    free[: max(horizon, 0)] = False
-    x, y = min(max(sprite.x, 0), PICTURE_RECT.right - 1), min(max(sprite.y, 0), PICTURE_RECT.bottom - 1)
-    free[y, x] |= (x, y) == (sprite.x, sprite.y)
+    return walls
+
+
+def connected(feet: Feet, free: Mask, x: int, y: int) -> Mask:
+    """The free positions that steps connect with this one."""
+    free, inside = free.copy(), PICTURE_RECT.contains(x, y)
+    x, y = min(max(x, 0), PICTURE_RECT.right - 1), min(max(y, 0), PICTURE_RECT.bottom - 1)
+    free[y, x] |= inside
     areas = feet.areas(free)
     free &= areas == areas[y, x]
     return free
+
+
+def reachable(kernel: Kernel, sprite: Walker, cast: Cast, horizon: int) -> Mask:
+    """The positions in the picture to which the sprite can walk."""
+    feet = Feet.of(sprite, kernel.view(sprite.view))
+    free = ~feet.touching(obstacles(kernel.graph.memory[CONTROL, PICTURE_TOP:], sprite, cast))
+    free[: max(horizon, 0)] = False
+    return connected(feet, free, sprite.x, sprite.y)

@@ -2,29 +2,38 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from sci0.errors import Sci0Error
-from sci0.formats.opcodes import Instruction, decode
+from sci0.formats.opcodes import BY_NAME, OPCODES, Instruction, Scope, decode
 from sci0.pmachine.names import Names
 from sci0.pmachine.objects import EXPORTS, METHODS
 from sci0.pmachine.records import Selector
 
 _LONGEST_METHOD, _DEEPEST_CLASS = 2000, 16
+_FIRST_VARIABLE = BY_NAME["lag"].number
 
 
 class RoomGlobals(NamedTuple):
     current: int
     wanted: int
+    previous: int | None
+
+
+def as_global(instruction: Instruction) -> Instruction:
+    """For an instruction of script 0, whose locals are the globals."""
+    number = instruction.opcode.number
+    is_local = number >= _FIRST_VARIABLE and number % len(Scope) == Scope.LOCAL
+    return instruction._replace(opcode=OPCODES[number - Scope.LOCAL]) if is_local else instruction
 
 
 def instructions(names: Names, code: int) -> Iterator[Instruction]:
     """Those of a method, up to the return that no branch passes."""
-    furthest = code
+    furthest, in_main = code, (names.script_at(code) or (None,))[0] == 0
     for _ in range(_LONGEST_METHOD):
         instruction = decode(names.heap.bytes, code)
-        yield instruction
+        yield as_global(instruction) if in_main else instruction
         code = instruction.end
         if instruction.opcode.name in ("bt", "bnt", "jmp"):
             furthest = max(furthest, code + instruction.operands[0])
@@ -32,16 +41,24 @@ def instructions(names: Names, code: int) -> Iterator[Instruction]:
             return
 
 
-def methods(names: Names, target: int, selector: int) -> Iterator[int]:
-    """The code of an object's own method, and of each that it overrides."""
+def _all_methods(names: Names, target: int) -> Iterator[tuple[int, int]]:
+    """The selector and the code of an object's own methods, and then of each ancestor's."""
     heap = names.heap
     table = heap.word(target + METHODS)
     for _ in range(_DEEPEST_CLASS):
         count = heap.word(table - 2) if table else 0
         for index in range(min(count, 256)):
-            if heap.word(table + 2 * index) == selector:
-                yield heap.word(table + 2 * (count + 1 + index))
+            yield heap.word(table + 2 * index), heap.word(table + 2 * (count + 1 + index))
         table = table and heap.word(table + 2 * count)
+
+
+def method_selectors(names: Names, target: int) -> list[int]:
+    return list(dict(_all_methods(names, target)))
+
+
+def methods(names: Names, target: int, selector: int) -> Iterator[int]:
+    """The code of an object's own method, and of each that it overrides."""
+    return (code for each, code in _all_methods(names, target) if each == selector)
 
 
 def room_globals(names: Names) -> RoomGlobals | None:
@@ -57,7 +74,17 @@ def room_globals(names: Names) -> RoomGlobals | None:
                     compared = list(islice(_globals(listing[at::-1]), 2))
                     wanted = next(_globals(listing[at : at + 4]), None)
                     if wanted in compared and len(set(compared)) == 2:
-                        return RoomGlobals(sum(compared) - wanted, wanted)
+                        current = sum(compared) - wanted
+                        return RoomGlobals(current, wanted, _previous(names, game, new_room, current))
+    return None
+
+
+def _previous(names: Names, game: int, new_room: int, current: int) -> int | None:
+    """The global into which `newRoom:` copies the current room's number."""
+    for code in methods(names, game, new_room):
+        for load, store in pairwise(instructions(names, code)):
+            if (load.opcode.name, load.operands, store.opcode.name) == ("lag", (current,), "sag"):
+                return store.operands[0]
     return None
 
 

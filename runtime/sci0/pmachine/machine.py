@@ -135,15 +135,42 @@ class Machine:
         self.sound.resources = SoundResources(self.hunk)
         self.parser.vocabulary = Vocabulary.of(game)
 
-    def watch(self, name: str, listener: Callable[[list[int], int], None]) -> None:
-        """Tell a listener the arguments and the result of each such kernel call, unless it is a compiled one."""
+    def interrupt(self, work: Waiting[None]) -> None:
+        """Begin other work within this tick. When that is done, now or ticks later, the game waits on as it did."""
+        main, wake, call, mid_tick = self._main, self._wake, self._waiting_in, self.mid_tick
+
+        def first() -> Waiting[None]:
+            try:
+                yield from work
+                ticks, self._waiting_in = FRAME if mid_tick else max(wake - self.kernel.clock.ticks, 0), call
+            except Restart as restart:
+                ticks = main.throw(restart)
+            self._main = main
+            yield ticks
+
+        self._main, self._wake, self.mid_tick = first(), 0, True
+        self.tick()
+
+    @property
+    def in_menu(self) -> bool:
+        return self._waiting_in is None and not (self.mid_tick or self.quit)
+
+    def watch(self, name: str, listener: Callable[[list[int], int], None], early: bool = False) -> None:
+        """Tell a listener the arguments and the result of each such kernel call, unless it is a compiled one.
+
+        An `early` listener is told before the call is made, with 0 for the result.
+        """
         number = KERNEL_CALLS.index(name)
         inner = self.calls[number]
 
         def watched(machine: Machine, *arguments: int) -> Waiting[int | None]:
-            words, begun = self._arguments(), inner.function(machine, *arguments)
+            words = self._arguments()
+            if early:
+                listener(words, 0)
+            begun = inner.function(machine, *arguments)
             result: int | None = (yield from begun) if inner.waits else begun
-            listener(words, self.registers[r.ACC] if result is None else result & 0xFFFF)
+            if not early:
+                listener(words, self.registers[r.ACC] if result is None else result & 0xFFFF)
             return result
 
         self.calls[number] = outer = copy(inner)

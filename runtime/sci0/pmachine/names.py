@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 
 from sci0.errors import Sci0Error
 from sci0.files import read_bytes
-from sci0.formats.sco import ScriptNames, parse_sco
+from sci0.formats.game import Game
+from sci0.formats.sco import ScriptNames, parse_sco, script_of_sco
 from sci0.formats.vocab import Vocab, parse_selectors
 from sci0.pmachine.objects import (
     CODE,
@@ -25,6 +25,19 @@ from sci0.pmachine.objects import (
 from sci0.pmachine.scripts import Scripts
 
 
+def read_sco(game: Game, script: int) -> ScriptNames | None:
+    """From the file that `game.ini` names, or else from any that is this script's."""
+    folder = game.file_path("src") if game.has_file("src") else game.path
+    files = {path.stem.lower(): path for path in sorted(folder.glob("*.[sS][cC][oO]"))}
+    named = files.get(game.name("script", script).lower())
+    for path in [named] if named else files.values():
+        with suppress(Sci0Error):
+            data = read_bytes(path)
+            if script_of_sco(data) == script:
+                return parse_sco(data)
+    return None
+
+
 class Names:
     """Names are a help, so a table that is missing or damaged only leaves numbers in their place."""
 
@@ -36,16 +49,6 @@ class Names:
         with suppress(Sci0Error):
             return parse_selectors(self.game.read("vocab", Vocab.SELECTORS))
         return []
-
-    @cached_property
-    def _sco_files(self) -> dict[str, Path]:
-        folder = self.game.file_path("src") if self.game.has_file("src") else self.game.path
-        return {path.stem.lower(): path for path in folder.glob("*.[sS][cC][oO]")}
-
-    def sco(self, script: int) -> ScriptNames | None:
-        with suppress(Sci0Error, KeyError):
-            return parse_sco(read_bytes(self._sco_files[self.game.name("script", script).lower()]))
-        return None
 
     def selector(self, number: int) -> str:
         return self.selectors[number] if number < len(self.selectors) else f"selector {number}"
@@ -88,7 +91,7 @@ class Names:
 
     def procedure(self, address: int) -> str:
         if place := self.script_at(address):
-            table, names = self.heap.word(self.scripts.find(place[0]) + EXPORTS), self.sco(place[0])
+            table, names = self.heap.word(self.scripts.find(place[0]) + EXPORTS), read_sco(self.game, place[0])
             for index in range(self.heap.word(table) if table else 0):
                 if self.heap.word(table + 2 + 2 * index) == address:
                     return dict(names.exports if names else ()).get(index, f"export {index}")

@@ -17,6 +17,7 @@ from sci0.scene.snapshot import Snapshot
 from sci0.scene.values import Value, expect
 
 if TYPE_CHECKING:
+    from sci0.playing.live import LiveGame
     from sci0.pmachine.machine import Machine
 
 DEFAULT_SPEED = 6  # ticks in a game cycle
@@ -28,6 +29,7 @@ class Stage:
         self.kernel = Kernel(game, rules, seed)
         self.dice = self.kernel.dice  # the scene's for good, so that its rolls never change a game's
         self.machine: Machine | None = None  # after StartGame, whose kernel then replaces the scene's
+        self.live: LiveGame | None = None  # the same game, as a player sees it
         self.monitor = Monitor()
         self.input = Input(self.kernel.events)
         self.budget = Budget(attended)
@@ -48,8 +50,9 @@ class Stage:
     def number(self, variable: str) -> int:
         return expect(self.variables[variable], int, variable)
 
-    def hand_over(self, machine: "Machine") -> None:
+    def hand_over(self, live: "LiveGame") -> None:
         """From now on the screen, the clock and the input are this game's."""
+        self.live, machine = live, live.machine
         self.machine, self.kernel, self.alarm = machine, machine.kernel, None
         self.input.live = self.input.scripted = machine.kernel.events
         self.monitor.end_splash()

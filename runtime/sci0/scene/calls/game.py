@@ -19,9 +19,10 @@ def running(stage: Stage) -> "Machine":
 
 @call("StartGame")
 def start_game(stage: Stage) -> Waiting[None]:
-    from sci0.pmachine.machine import Machine  # scenes without a game need none of it
+    from sci0.playing.live import LiveGame  # scenes without a game need none of it
+    from sci0.pmachine.machine import Machine
 
-    stage.hand_over(Machine(stage.game, stage.kernel.rules_name, stage.kernel.seed))
+    stage.hand_over(LiveGame(Machine(stage.game, stage.kernel.rules_name, stage.kernel.seed)))
     yield 0
 
 
