@@ -240,4 +240,4 @@ def test_the_report_is_self_contained_and_names_stay_text(sci0, game):
         False,
     )
     assert page.count("data:image/png") == 4 * 3
-    assert page.count('class="mark warning"') == 3
+    assert page.count('class="card warning"') == 1

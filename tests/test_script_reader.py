@@ -27,7 +27,7 @@ def test_what_a_script_tests(gull):
     assert gull.tested_globals(3) == {7: {0, 16, 128, 256}}
     assert gull.tested_items(3) == {3}
     names = group_names(parse_words(gull.game.read("vocab", 0)))
-    assert "/telescope>" in [spec_text(parse_spec(spec.data), names) for spec in gull.said_specs(3)]
+    assert "examine[<around][/lighthouse]" in [spec_text(parse_spec(spec.data), names) for spec in gull.said_specs(3)]
 
 
 def test_addresses_are_those_of_instructions(gull):

@@ -1,13 +1,14 @@
 """What a check reports."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
 from sci0.arrays import Ints, Mask
+from sci0.formats.images import Frame
 from sci0.formats.pic import Picture
 from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_steps import COMMAND, OP, X, Y
@@ -27,18 +28,22 @@ RULES = (
 
 @dataclass(frozen=True)
 class Finding:
-    kind: str  # pic or view
+    kind: str  # of resource
     number: int
     rule: str
     severity: Severity
     message: str
     command: int | None = None  # counted from 0
-    offset: int | None = None  # of the command, in the resource
+    offset: int | None = None  # of the command or the instruction, in the resource
     pixel: tuple[int, int] | None = None
+    within: str = ""  # a script's method, procedure or object
+    frame: Frame | None = field(default=None, compare=False)  # what the screen showed, if it was found by playing
+    scene: str = ""  # the file that replays it, as a path from the report's folder
 
     @property
     def place(self) -> str:
         parts = [f"command {self.command} at byte {self.offset}"] if self.command is not None else []
+        parts += [self.within] if self.within else []
         return ", ".join(parts + ([f"pixel {self.pixel[0]},{self.pixel[1]}"] if self.pixel else []))
 
     def __str__(self) -> str:

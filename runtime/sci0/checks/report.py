@@ -1,79 +1,175 @@
-"""The findings as one self-contained HTML page."""
+"""One self-contained page: what to mend first, the rooms, and the notes folded away."""
 
-from base64 import b64encode
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
 
 from sci0.checks.findings import SEVERITIES, Finding, counted
-from sci0.errors import Sci0Error
-from sci0.formats.game import ASSETS, Game
-from sci0.formats.images import Frame, png
-from sci0.graphics.drawing import Drawing
-from sci0.graphics.palette_rules import SierraRules
-from sci0.graphics.planes import EGA, PICTURE_HEIGHT, PLANE_NAMES, WIDTH
+from sci0.checks.report_images import Images, data_url, room_map
+from sci0.checks.room_map import COLUMNS, lay_out
+from sci0.checks.scripts.effects import Site
+from sci0.checks.scripts.survey import Survey
+from sci0.formats.container import Key
+from sci0.formats.game import ASSETS
+from sci0.formats.output import Output
+from sci0.graphics.planes import PLANE_NAMES
+
+PAGE = "index.html"
+LOW_HEAP = 2000  # bytes; about what one dialog takes
+_ON_THE_CONTROL_PLANE = ("wall-gap", "absent-control")
 
 
-def summary(findings: list[Finding]) -> str:
+class Share(NamedTuple):
+    reached: int
+    total: int
+
+
+class RoomFigures(NamedTuple):
+    """What playing a room showed."""
+
+    lowest_heap: int | None  # bytes free
+    code: Share  # instructions
+    specs: Share
+
+
+def summary(findings: Iterable[Finding]) -> str:
     counts = Counter(finding.severity for finding in findings)
     return ", ".join(counted(counts[severity], severity) for severity in SEVERITIES)
 
 
-def report_html(game: Game, pictures: list[int], findings: list[Finding]) -> Iterator[str]:
-    """The page, a piece at a time."""
-    groups: dict[tuple[str, int], list[Finding]] = {("pic", number): [] for number in pictures}
-    for finding in findings:
-        groups.setdefault((finding.kind, finding.number), []).append(finding)
-    style = (ASSETS / "report.css").read_text("utf-8")
-    title = escape(f"sci0 check: {game.path.resolve().name}")
-    yield f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>{style}</style>'
-    yield f"<h1>{title}</h1><p>{counted(len(pictures), 'picture')}: {summary(findings)}.</p><nav>"
-    for (kind, number), group in groups.items():
-        worst = next((finding.severity for finding in group if finding.severity != "note"), "clean")
-        yield f'<a class="{worst}" href="#{kind}{number}">{"" if kind == "pic" else f"{kind} "}{number}</a>'
-    yield "</nav>"
-    for (kind, number), group in groups.items():
-        serious = [finding for finding in group if finding.severity != "note"]
-        notes = [finding for finding in group if finding.severity == "note"]
-        name = escape(game.name(kind, number))
-        yield f'<section id="{kind}{number}"><h2>{kind}.{number:03} <small>{name}</small></h2>'
-        if kind == "pic":
-            yield _figure(game, number, serious, notes)
-        yield f'<div class="findings">{_items(serious) if serious else "<p>No errors or warnings.</p>"}'
-        if notes:
-            yield f"<details><summary>{counted(len(notes), 'note')}</summary>{_items(notes)}</details>"
-        yield "</div></section>\n"
+class Report:
+    """Findings of one severity stay in the order given. `pictures` are shown even if they have none."""
+
+    def __init__(
+        self,
+        command: str,
+        survey: Survey,
+        findings: Iterable[Finding],
+        pictures: Sequence[int] = (),
+        figures: Mapping[int, RoomFigures] | None = None,
+    ) -> None:
+        self.command, self.survey, self.game, self.figures = command, survey, survey.game, figures or {}
+        self.findings = sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+        self.serious = [finding for finding in self.findings if finding.severity != "note"]
+        self.notes: dict[Key, list[Finding]] = {Key("pic", number): [] for number in pictures}
+        for note in self.findings[len(self.serious) :]:
+            self.notes.setdefault(Key(note.kind, note.number), []).append(note)
+        self.images = Images(self.game)
+
+    def write(self, output: Output, folder: Path) -> Path:
+        with output.open(folder / PAGE) as file:
+            file.writelines(piece.encode(errors="replace") for piece in self._page())
+        return folder / PAGE
+
+    def _page(self) -> Iterator[str]:
+        name, style = escape(self.game.path.resolve().name), (ASSETS / "report.css").read_text("utf-8")
+        yield f'<!doctype html><html lang="en"><meta charset="utf-8"><title>sci0 {self.command}: {name}</title>'
+        yield f'<meta name="viewport" content="width=device-width"><style>{style}</style>'
+        yield f"<header><h1>{name} <small>sci0 {self.command}</small></h1><nav>"
+        counts = Counter(finding.severity for finding in self.findings)
+        for severity in SEVERITIES:
+            link, tint = "notes" if severity == "note" else "mend", severity if counts[severity] else "clean"
+            yield f'<a class="{tint}" href="#{link}">{counted(counts[severity], severity)}</a>'
+        if self.survey.rooms:
+            yield f'<a class="clean" href="#rooms">{counted(len(self.survey.rooms), "room")}</a>'
+        yield '</nav></header><h2 id="mend">Mend first</h2>'
+        yield from map(self._card, range(1, len(self.serious) + 1), self.serious)
+        if not self.serious:
+            yield '<p class="good">Nothing to mend: there are no errors or warnings.</p>'
+        if self.survey.rooms:
+            yield from self._map()
+        if self.figures:
+            yield from self._table()
+        if self.notes:
+            yield from self._notes()
+        yield from self.images.definitions()
+
+    def _picture(self, kind: str, number: int) -> int | None:
+        if kind == "script" and number in self.survey.rooms:
+            return next(iter(self.survey.pictures(number)), None)
+        return number if kind == "pic" else None
+
+    def _title(self, kind: str, number: int) -> str:
+        is_room = kind == "script" and number in self.survey.rooms
+        name = self.game.name("pic", self._picture(kind, number) or 0) if is_room else ""
+        name = next((it for it in (name, self.game.name(kind, number)) if it and it != f"n{number:03}"), "")
+        what = f"{'Room' if is_room else 'Picture' if kind == 'pic' else kind.title()} {number}"
+        return f"{what}, {name}" if name else what
+
+    def _card(self, rank: int, finding: Finding) -> str:
+        picture = self._picture(finding.kind, finding.number)
+        if finding.frame:
+            images = f'<img class="plane" alt="The screen at that moment" src="{data_url(finding.frame)}">'
+        else:
+            concerned = [name for name in PLANE_NAMES[1:] if name in finding.message][:1] if finding.pixel else []
+            planes = ["visual", *(["control"] if finding.rule in _ON_THE_CONTROL_PLANE else concerned)]
+            images = "".join(self.images.plane(picture, plane, [finding]) for plane in planes)
+        title = escape(self._title(finding.kind, finding.number))
+        return (
+            f'<article class="card {finding.severity}" id="finding{rank}"><div><h3>{rank}. {title}</h3>'
+            f"{_statement(finding)}</div><figure>{images}</figure></article>\n"
+        )
+
+    def _tile(self, room: int) -> str:
+        picture = self._picture("script", room)
+        keys = (("script", room), ("pic", picture))
+        own = ((rank, it) for rank, it in enumerate(self.serious, 1) if (it.kind, it.number) in keys)
+        style, link = next(((it.severity, f"finding{rank}") for rank, it in own), ("clean", f"pic{picture}"))
+        link = f"room{room}" if style == "clean" and room in self.figures else link
+        return self.images.tile(room, picture, self._title("script", room), style, link)
+
+    def _map(self) -> Iterator[str]:
+        survey = self.survey
+        live = [room for room in survey.rooms if survey.is_live(Site(room))]
+        ways: dict[int, dict[int, str]] = {room: {} for room in live}
+        for room in live:
+            for way in survey.exits(room):
+                if way.to in ways and way.to != room:
+                    ways[room][way.to] = way.edge or ways[room].get(way.to, "")
+        tiles = {room: self._tile(room) for room in survey.rooms}
+        yield '<h2 id="rooms">Rooms</h2><p class="hint">Arrows are the exits in a room\'s own script. Point at a room'
+        yield " to see where it leads. A coloured frame is something to mend.</p>"
+        yield from room_map(lay_out(ways), tiles, ways) if live else ()
+        if unused := [room for room in survey.rooms if room not in ways]:
+            cells = {room: (index % COLUMNS, index // COLUMNS) for index, room in enumerate(unused)}
+            yield f'<div class="unused"><h3>Nothing leads to {counted(len(unused), "room")}</h3>'
+            yield from room_map(cells, tiles, {room: {} for room in unused})
+            yield "</div>"
+
+    def _table(self) -> Iterator[str]:
+        yield '<h2>What was reached</h2><table><tr><th colspan="2">Room<th>Lowest free heap<th>Code<th>Said specs'
+        for room, (heap, code, specs) in sorted(self.figures.items()):
+            image, title = self.images.plane(self._picture("script", room)), escape(self._title("script", room))
+            free = "<td>" if heap is None else f'<td class="{"low" * (heap < LOW_HEAP)}">{heap:,} bytes'
+            yield f'<tr id="room{room}"><td>{image}<td>{title}{free}<td>{_meter(code)}<td>{_meter(specs)}\n'
+        yield "</table>"
+
+    def _notes(self) -> Iterator[str]:
+        count = len(self.findings) - len(self.serious)
+        yield f'<h2 id="notes">Notes</h2><details><summary>{counted(count, "note")}, and the planes of each picture. '
+        yield "None of this needs mending.</summary>"
+        for (kind, number), notes in sorted(self.notes.items(), key=lambda item: (item[0].kind == "pic", item[0])):
+            rules = ", ".join(f"{rule} {times}" for rule, times in Counter(note.rule for note in notes).items())
+            yield f"<details><summary>{escape(self._title(kind, number))} <small>{escape(rules)}</small></summary>"
+            planes = (self.images.plane(number, plane, notes) for plane in PLANE_NAMES if kind == "pic")
+            yield f'<figure id="{kind}{number}">{"".join(planes)}</figure>'
+            yield from (f'<div class="note">{_statement(note)}</div>' for note in notes)
+            yield "</details>\n"
+        yield "</details>"
 
 
-def _items(findings: list[Finding]) -> str:
-    items = (
-        f'<li class="{each.severity}"><b>{each.severity}: {each.rule}</b> <span class="place">{each.place}</span>'
-        f"<br>{escape(each.message)}"
-        for each in findings
-    )
-    return f"<ol>{''.join(items)}</ol>"
+def _statement(finding: Finding) -> str:
+    label = f"<b>{finding.severity}: {escape(finding.rule)}</b> <small>{escape(finding.place)}</small>"
+    link = f'<a href="./{quote(finding.scene)}">{escape(finding.scene)}</a>'
+    replay = f'<p class="hint"><code>sci0 play</code> replays it from {link}.</p>' if finding.scene else ""
+    return f'<p class="label">{label}</p><p>{escape(finding.message)}</p>{replay}'
 
 
-def _figure(game: Game, number: int, serious: list[Finding], notes: list[Finding]) -> str:
-    try:
-        planes = Drawing(game.picture(number), SierraRules()).run().planes
-    except Sci0Error:
-        return ""
-    marks = "".join(_mark(finding, f"<b>{index}</b>") for index, finding in enumerate(serious, 1))
-    images = []
-    for name, plane in zip(PLANE_NAMES, planes, strict=True):
-        data = b64encode(png(Frame(plane, EGA))).decode()
-        dots = "".join(_mark(finding, "") for finding in notes) if name == "visual" else ""
-        image = f'<img alt="{name}" title="{name}" src="data:image/png;base64,{data}">'
-        images.append(f'<div class="{name}">{image}{marks}{dots}</div>')
-    return f"<figure>{''.join(images)}</figure>"
-
-
-def _mark(finding: Finding, label: str) -> str:
-    if finding.pixel is None:
-        return ""
-    left, top = (
-        min(max(at + 0.5, 0), size) / size for at, size in zip(finding.pixel, (WIDTH, PICTURE_HEIGHT), strict=True)
-    )
-    place = f"left:{left:.2%};top:{top:.2%}"
-    return f'<span class="mark {finding.severity}" style="{place}" title="{finding.rule}">{label}</span>'
+def _meter(share: Share) -> str:
+    if not share.total:
+        return "<small>none</small>"
+    reached, total = share
+    return f'<meter value="{reached}" max="{total}"></meter> {100 * reached // total}% <small>of {total:,}</small>'

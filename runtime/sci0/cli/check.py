@@ -39,8 +39,9 @@ def command(
     """
     from sci0.checks import Checker
     from sci0.checks.findings import counted
-    from sci0.checks.report import report_html, summary
+    from sci0.checks.report import Report, summary
     from sci0.checks.resources import check_resources, require_checkable
+    from sci0.checks.scripts.survey import Survey
     from sci0.checks.silence import silence_of
     from sci0.formats.game import Game
     from sci0.formats.output import Output
@@ -55,8 +56,7 @@ def command(
     found += () if numbers else check_resources(game)
     findings = [finding for finding in found if not silence.covers(finding)]
     if report:
-        with Output(force, game.files).open(report / "index.html") as file:
-            file.writelines(piece.encode(errors="replace") for piece in report_html(game, pictures, findings))
+        Report("check", Survey(game), findings, pictures).write(Output(force, game.files), report)
     if as_json:
         click.echo("[" + ",".join(f"\n{json.dumps(finding.as_json())}" for finding in findings) + "\n]")
     else:

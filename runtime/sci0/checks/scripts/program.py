@@ -12,6 +12,7 @@ from sci0.formats import script as blocks
 from sci0.formats.game import Game
 from sci0.formats.opcodes import decode
 from sci0.formats.script import NAME, SPECIES, SUPERCLASS, parse_script
+from sci0.formats.version import Version, version_of
 from sci0.formats.vocab import Vocab, parse_classes, parse_selectors
 from sci0.kernel.words import word
 
@@ -89,7 +90,7 @@ class Unit:
 
 
 class Program:
-    """Scripts and tables that cannot be read are left out; `checks.resources` reports those."""
+    """Scripts and tables that cannot be read are left out, as are all scripts for another interpreter than ours."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -100,7 +101,7 @@ class Program:
             self.selectors = parse_selectors(game.read("vocab", Vocab.SELECTORS))
         with suppress(Sci0Error):
             self.class_table = parse_classes(game.read("vocab", Vocab.CLASSES))
-        for number in game.numbers("script"):
+        for number in game.numbers("script") if version_of(game) is Version.SCI0 else ():
             with suppress(Sci0Error):
                 self.units[number] = Unit(number, game.read("script", number))
         objects = {thing: block for unit in self.units.values() for thing, block in unit.objects.items()}
