@@ -8,7 +8,7 @@ from sci0.formats.container import Key, build_patch
 from sci0.formats.opcodes import decode
 from sci0.formats.sco import parse_sco
 from sci0.formats.script import parse_script
-from sci0.scene.reader import Source
+from sci0.scene.language.reader import Source
 from tests.support import ROOT, logged
 from tools.compiler import compile_folders, compile_units
 from tools.compiler.declarations import Unit

@@ -16,7 +16,7 @@ from sci0.cli import options
 from sci0.errors import Sci0Error
 from sci0.formats.container import build_patch
 from sci0.formats.game import Game
-from sci0.scene.reader import Source
+from sci0.scene.language.reader import Source
 from sci0.testing.regression import SceneTest, stacked_png, store
 from tools.random_pictures import random_picture
 from tools.random_scenes import TOPICS

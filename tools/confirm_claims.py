@@ -19,7 +19,7 @@ from sci0.formats.container import build_patch
 from sci0.formats.pic_source import compile_picture
 from sci0.formats.view import VIEW, Cel, View
 from sci0.graphics.planes import PICTURE_TOP
-from sci0.scene.reader import Source
+from sci0.scene.language.reader import Source
 from tools.record import base_option
 from tools.recorder.base import Base
 from tools.recorder.recording import InterpreterStopped, record

@@ -23,7 +23,7 @@ from sci0.files import read_text
 from sci0.formats.expected import IMAGES
 from sci0.graphics.planes import CONTROL, VISUAL
 from sci0.scene.calls.game import running
-from sci0.scene.reader import Source
+from sci0.scene.language.reader import Source
 from tools.record import base_option, run
 from tools.recorder.base import Base
 from tools.recorder.heaps import HeapComparison

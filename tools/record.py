@@ -11,7 +11,7 @@ from sci0.engine import game_beside
 from sci0.errors import Sci0Error
 from sci0.files import read_text, write_bytes
 from sci0.formats.game import Game
-from sci0.scene.reader import Source
+from sci0.scene.language.reader import Source
 from sci0.testing.discovery import find_scenes
 from sci0.testing.regression import stacked_png, store
 from tools.recorder.base import Base

@@ -10,7 +10,7 @@ import click
 from sci0 import Engine, Game
 from sci0.cli import options
 from sci0.files import read_text, write_bytes
-from sci0.scene.reader import Source
+from sci0.scene.language.reader import Source
 from tools.random_visits import Phrasebook, Visitor
 from tools.record import base_option, run
 from tools.recorder.base import Base

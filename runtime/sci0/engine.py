@@ -16,10 +16,10 @@ from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP
 from sci0.kernel.keys import key_code
 from sci0.kernel.objects import FRAME
 from sci0.scene.budget import MAX_STEPS
-from sci0.scene.compiler import compile_scene
 from sci0.scene.input import MAX_QUEUED
-from sci0.scene.machine import Machine
-from sci0.scene.reader import MAX_SCENE_BYTES, Source
+from sci0.scene.language.compiler import compile_scene
+from sci0.scene.language.machine import Machine
+from sci0.scene.language.reader import MAX_SCENE_BYTES, Source
 from sci0.scene.snapshot import Snapshot
 from sci0.scene.stage import Stage
 from sci0.scene.values import Value

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from sci0.formats.game import Game
-from sci0.scene.reader import Source
+from sci0.scene.language.reader import Source
 from tools.benchmark.measure import run, typical
 from tools.recorder.base import Base
 from tools.recorder.plain import game_for

@@ -7,7 +7,7 @@ import click
 
 from sci0.files import read_text, write_bytes
 from sci0.formats.game import Game
-from sci0.scene.reader import Source
+from sci0.scene.language.reader import Source
 from tools.conformance.deaths import death_scenes
 from tools.conformance.game import FOLDER, game_files
 from tools.conformance.notes import Notes

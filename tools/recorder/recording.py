@@ -9,8 +9,8 @@ from sci0.formats.expected import IMAGES, Expected, digest
 from sci0.formats.game import Game
 from sci0.kernel.keys import key_code
 from sci0.kernel.words import word
-from sci0.scene.declarations import Declarations
-from sci0.scene.reader import Form, Group, Source, read
+from sci0.scene.language.declarations import Declarations
+from sci0.scene.language.reader import Form, Group, Source, read
 from tools.recorder.addresses import Code
 from tools.recorder.base import Base
 from tools.recorder.interpreter import PATIENCE, Interpreter

@@ -16,7 +16,7 @@ from sci0.rooms.hero import hero_of
 from sci0.rooms.history import traced
 from sci0.scene.classes.behaviours import Walk
 from sci0.scene.classes.cast import Actor, game_cycle, redraw
-from sci0.scene.constants import NO_TRANSITION
+from sci0.scene.language.constants import NO_TRANSITION
 from sci0.scene.stage import Stage
 
 _FAVOURITE_PLACE = (160, 160)

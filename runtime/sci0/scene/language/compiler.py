@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sci0.errors import suggest
-from sci0.scene import code as op
 from sci0.scene.calls import LIBRARY
 from sci0.scene.classes import ALIASES, CLASSES
 from sci0.scene.classes.dialog import OPTIONS
-from sci0.scene.code import Instance, Procedure, Program
-from sci0.scene.constants import CONSTANTS
-from sci0.scene.declarations import Declarations, is_edit_option, is_word, spelling
-from sci0.scene.lacking import unknown
+from sci0.scene.language import code as op
+from sci0.scene.language.code import Instance, Procedure, Program
+from sci0.scene.language.constants import CONSTANTS
+from sci0.scene.language.declarations import Declarations, is_edit_option, is_word, spelling
+from sci0.scene.language.lacking import unknown
+from sci0.scene.language.operators import ASSIGNMENTS, OPERATORS
+from sci0.scene.language.reader import Form, Group, Literal, Name, Source, read
 from sci0.scene.objects import Property, members
-from sci0.scene.operators import ASSIGNMENTS, OPERATORS
-from sci0.scene.reader import Form, Group, Literal, Name, Source, read
 from sci0.scene.values import Selector
 
 # How each operation changes the stack's depth, apart from the arguments that it pops.

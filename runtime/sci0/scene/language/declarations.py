@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from sci0.errors import Sci0Error
 from sci0.kernel.words import word
 from sci0.scene.classes import ALIASES, CLASSES, GLOBALS, selectors
-from sci0.scene.code import Instance, Procedure
-from sci0.scene.constants import CONSTANTS
-from sci0.scene.lacking import LACKING_SYNTAX, unknown
-from sci0.scene.operators import ASSIGNMENTS, OPERATORS
-from sci0.scene.reader import Form, Group, Literal, Name, SceneError, Source
+from sci0.scene.language.code import Instance, Procedure
+from sci0.scene.language.constants import CONSTANTS
+from sci0.scene.language.lacking import LACKING_SYNTAX, unknown
+from sci0.scene.language.operators import ASSIGNMENTS, OPERATORS
+from sci0.scene.language.reader import Form, Group, Literal, Name, SceneError, Source
 from sci0.scene.values import Value
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from sci0.errors import Sci0Error
 from sci0.scene.calls.reports import FailedAssertion
 from sci0.scene.classes import populate
-from sci0.scene.code import (
+from sci0.scene.language.code import (
     ADDRESS,
     CALL,
     CLASS,
@@ -26,8 +26,8 @@ from sci0.scene.code import (
     Procedure,
     Program,
 )
+from sci0.scene.language.reader import SceneError
 from sci0.scene.objects import SceneObject, receiver
-from sci0.scene.reader import SceneError
 from sci0.scene.stage import Stage
 from sci0.scene.values import Address, Value, Waiting
 
