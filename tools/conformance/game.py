@@ -46,6 +46,7 @@ def game_files() -> dict[str, bytes]:
     resources |= {Key(kind, n): probe.read(kind, n) for kind, numbers in _PROBE_ART.items() for n in numbers}
     resources[Key("cursor", 999)] = bundled_game().read("cursor", 999)
     resources[Key("text", 4)] = "".join(f"{text}\0" for text in _TEXTS).encode()
+    resources[Key("script", 16)] = resources[Key("script", 15)]  # see Lost.sc
     resources[Key("patch", 3)] = _INSTRUMENTS
     table, volume = build_volume(dict(sorted(resources.items())))
     return {"resource.map": table, "resource.001": volume}

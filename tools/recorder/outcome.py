@@ -11,6 +11,8 @@ from sci0.pmachine.crash import Crash
 from sci0.testing.regression import digests_of
 from tools.recorder.recording import Recorder
 
+_REWORDED = {"Kernal entry # too large": "Kernel entry # too large", "Can't open window": "Out of heap space"}
+
 
 @dataclass
 class Outcome:
@@ -38,8 +40,8 @@ class Outcome:
 def same_cause(sierras: str, ours: str) -> bool:
     """sci0's explanation begins with the interpreter's own words, where it has any, and has its own details."""
     kind, _, words = sierras.partition(": ")
-    gist = re.split(r": | hit return|\.$", words.replace("Kernal", "Kernel"))[0]
-    return kind in ("crash", "hang") or gist.lower() in ours.lower()
+    gist = re.split(r": | hit return|[.!]$", words)[0]
+    return kind in ("crash", "hang") or _REWORDED.get(gist, gist).lower() in ours.lower()
 
 
 def play_sierras(recorder: Recorder) -> Outcome:

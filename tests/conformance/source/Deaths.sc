@@ -4,6 +4,7 @@
     divideByZero 0 modByZero 1 divideOverflow 2 badOpcode 3 badKernelCall 4 badExport 5 notAnObject 6 disposedClone 7
     cloneOfNumber 8 notASelector 9 stackOverflow 10 outOfHeap 11 missingScript 12 missingPicture 13 missingView 14
     missingText 15 missingFont 16 missingSound 17 missingCursor 18 badSaidSpec 19 sineOfZero 20 endlessLoop 21
+    noRoomForScript 22 outOfHunk 23 outOfHandles 24 noRoomForWindow 25 lostClass 26
 )
 
 (procedure (Recurse &tmp [room 200]) (Wait 1) (Recurse))
@@ -29,4 +30,13 @@
 (instance missingCursor of Object (method (doit) (SetCursor 77 TRUE)))
 (instance badSaidSpec of Object (method (doit) (Parse "look" (Event type: evSAID)) (Said 'look/(door')))
 (instance sineOfZero of Object (method (doit) (SinDiv 0 100)))
+(instance noRoomForScript of Object
+    (method (doit) (while (u> (MemoryInfo 0) 900) (Clone Actor)) (Wait 2) (ScriptID 1))
+)
+(instance outOfHunk of Object (method (doit) (repeat (Graph grSAVE_BOX 0 0 190 320 VISUAL) (Wait 1))))
+(instance outOfHandles of Object (method (doit) (repeat (Graph grSAVE_BOX 0 0 1 2 VISUAL) (GetTime))))
+(instance noRoomForWindow of Object
+    (method (doit) (while (u> (MemoryInfo 0) 20) (NewList)) (NewWindow 20 20 40 90 0 0 -1 0 15))
+)
+(instance lostClass of Object (method (doit) (Lost new:)))
 (instance endlessLoop of Object (method (doit) (repeat)))
