@@ -1,6 +1,7 @@
 import os
 import shutil
 from dataclasses import dataclass
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -8,6 +9,8 @@ from hypothesis import HealthCheck, settings
 from sci0.cli import run
 from sci0.formats import output
 from tests.support import DEMO, SHARED, require
+from tests.windows import launched
+from tools.xvfb import virtual_screen
 
 _LENIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=150, derandomize=True, **_LENIENT)
@@ -49,6 +52,19 @@ def sci0(capsys, tmp_path, monkeypatch):
 def game(tmp_path):
     """A copy of the demo game to alter."""
     return shutil.copytree(DEMO, tmp_path / "mygame")
+
+
+@pytest.fixture(scope="session")
+def screen():
+    require(shutil.which("Xvfb") and shutil.which("xdotool"), "Xvfb and xdotool")
+    with virtual_screen() as made:
+        yield made
+
+
+@pytest.fixture
+def launch(screen, tmp_path):
+    """Runs a command in a real window, and in the end quits it."""
+    return partial(launched, screen, tmp_path)
 
 
 @pytest.fixture(scope="session")

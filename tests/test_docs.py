@@ -14,20 +14,18 @@ from sci0.scene.calls import LIBRARY
 from sci0.scene.classes import CLASSES, GLOBALS
 from sci0.scene.classes.dialog import OPTIONS
 from tests.support import ROOT, play
+from tests.windows import unseen
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = {page.stem: page.read_text("utf-8") for page in PAGES}
 
 
-def glance(app, options):
-    """In place of the window: a second of ticks, and a frame."""
-    for _ in range(60):
-        app.tick()
-    assert app.picture() is not None
-
-
 @pytest.mark.parametrize("page", [name for name, text in MANUAL.items() if "```" in text])
 def test_examples(page, sci0, game, monkeypatch):
+    def glance(app):
+        with unseen(app, monkeypatch) as advance:
+            advance(60)
+
     monkeypatch.setattr(window, "run", glance)
     for language, file, body in re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", MANUAL[page], re.MULTILINE | re.DOTALL):
         if file:

@@ -3,75 +3,18 @@
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
 
 import numpy as np
-import pytest
 
 from sci0.graphics.planes import EGA
-from sci0.host.window import fit
+from sci0.host.viewport import fit
 from sci0.rooms.tester_view import ROOM
-from tests.support import DEMO, picture, read_png, require, save_picture
+from tests.support import DEMO, picture, read_png, save_picture
+from tests.windows import Window
 from tools.benchmark.inputs import write_volume
-from tools.xvfb import until, virtual_screen
+from tools.xvfb import until
 
 MAROON, GREEN = (picture(f"colour {colour}", "fill 0,0", "control 15", "line 200,0 200,189") for colour in (4, 2))
-
-
-@pytest.fixture(scope="module")
-def screen():
-    require(shutil.which("Xvfb") and shutil.which("xdotool"), "Xvfb and xdotool")
-    with virtual_screen() as made:
-        yield made
-
-
-class Window:
-    """Its positions are in the pixels of the app, which runs at scale 2."""
-
-    def __init__(self, screen, child):
-        self.screen, self.child = screen, child
-        self.id = until(lambda: screen.xdotool("search", "--onlyvisible", "--pid", child.pid))
-        until(lambda: self.pixels().any())
-        screen.xdotool("mousemove", 0, 0, "windowfocus", "--sync", self.id)
-
-    def title(self):
-        return self.screen.xdotool("getwindowname", self.id)
-
-    def pixels(self):
-        place = dict(line.split("=") for line in self.screen.xdotool("getwindowgeometry", "--shell", self.id).split())
-        x, y, width, height = (int(place[name]) for name in ("X", "Y", "WIDTH", "HEIGHT"))
-        return self.screen.pixels[y : y + height, x : x + width].copy()
-
-    def shows(self, colour, x, y):
-        return until(lambda: (self.pixels()[2 * y, 2 * x] == EGA[colour]).all())
-
-    def keys(self, *names):
-        self.screen.xdotool("key", *names)
-
-    def click(self, x, y, button=1):
-        self.screen.xdotool("mousemove", "--window", self.id, 2 * x, 2 * y, "click", button)
-
-    def line(self):
-        return self.child.stdout.readline().strip()
-
-
-@pytest.fixture
-def launch(screen, tmp_path):
-    @contextmanager
-    def start(*arguments):
-        command = [sys.executable, "-m", "sci0", *map(str, arguments), "--scale", "2"]
-        with subprocess.Popen(
-            command, cwd=tmp_path, env=screen.environment, stdout=subprocess.PIPE, text=True
-        ) as child:
-            try:
-                window = Window(screen, child)
-                yield window
-                window.keys("ctrl+q")
-                assert child.wait(30) == 0
-            finally:
-                child.kill()
-
-    return start
 
 
 def test_scaling_is_whole_and_centred():
@@ -122,7 +65,7 @@ def test_planes_pause_step_screenshot_help_and_resizing(launch, screen, tmp_path
         window.keys("F6")
         window.shows(9, 50, 50)
         window.keys("F1")
-        until(lambda: not (window.pixels() == EGA[9]).all(axis=2).any())
+        window.shows(0, 20, 20)
         window.keys("F1")
         screen.xdotool("windowsize", window.id, 1000, 620)
         assert until(lambda: (window.pixels() == EGA[9]).all(axis=2).sum() == 960 * 570)

@@ -10,10 +10,10 @@ import time
 
 import click
 
-from sci0.cli import build, check, demo, diff, dump, listing, palettes, play, render, room, test
+from sci0.cli import build, check, demo, diff, dump, listing, palettes, play, render, room, running, test
 from sci0.errors import Sci0Error, printable
 
-_COMMANDS = (build, check, demo, diff, dump, listing, palettes, play, render, room, test)
+_COMMANDS = (build, check, demo, diff, dump, listing, palettes, play, render, room, running, test)
 
 
 @click.group(
@@ -26,6 +26,7 @@ def sci0() -> None:
     \b
     Examples:
       sci0 demo
+      sci0 run mygame
       sci0 room mygame 20
       sci0 check mygame
     """

@@ -33,10 +33,11 @@ def command(
         opened = Game(game)
         Output(force, opened.files).write(out, png(open_lab(opened, number, seed).still, scale or 1))
         return
+    from sci0.host.app import WindowOptions
     from sci0.host.lab import LabApp
     from sci0.host.watch import watching
-    from sci0.host.window import WindowOptions, run
+    from sci0.host.window import run
 
     game = options.lasting(game)
     with watching(game) as changed:
-        run(LabApp(game, number, seed, changed), WindowOptions(scale, aspect, fullscreen, options.outside(game)))
+        run(LabApp(game, number, seed, changed, WindowOptions(scale, aspect, fullscreen, options.outside(game))))

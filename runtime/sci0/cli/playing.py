@@ -1,4 +1,4 @@
-"""What `play` and `demo` share: options, output, and the choice between the window and a headless run."""
+"""What `play`, `run` and `demo` share: options, output, and the choice between the window and a headless run."""
 
 import logging
 import threading
@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,19 +16,19 @@ from sci0.errors import printable
 
 if TYPE_CHECKING:
     from sci0.engine import Engine
+    from sci0.formats.game import Game
     from sci0.formats.output import Output
     from sci0.host.playback import Playback
     from sci0.scene.snapshot import Snapshot
 
 
-def playing_options(command: options.F) -> options.F:
-    """Adds the fields of `Playing`."""
+def game_options(command: options.F) -> options.F:
+    """Adds those fields of `Playing` that a game needs."""
     for option in (
         options.force,
         options.window,
-        options.no_limit,
+        click.option("--saves", type=options.FOLDER, metavar="DIR", help="Keep a game's saves and files here."),
         click.option("--record", type=options.PATH, metavar="FILE", help="Film to a .gif, or a .png (APNG)."),
-        click.option("--snapshots", type=options.FOLDER, metavar="DIR", help="Write each Snapshot's four PNGs here."),
         click.option("--headless", is_flag=True, help="No window; run as fast as possible."),
         options.seed,
         options.rules,
@@ -37,18 +37,27 @@ def playing_options(command: options.F) -> options.F:
     return command
 
 
+def playing_options(command: options.F) -> options.F:
+    """Adds all the fields of `Playing`."""
+    snapshots = click.option(
+        "--snapshots", type=options.FOLDER, metavar="DIR", help="Write each Snapshot's four PNGs here."
+    )
+    return game_options(snapshots(options.no_limit(command)))
+
+
 @dataclass
 class Playing:
     rules: str
     seed: int
     headless: bool
-    snapshots: Path | None
     record: Path | None
-    no_limit: bool
+    saves: Path | None
     scale: int | None
     aspect: bool
     fullscreen: bool
     force: bool
+    snapshots: Path | None = None
+    no_limit: bool = False
 
     @cached_property
     def output(self) -> "Output":
@@ -62,18 +71,41 @@ class Playing:
 
         scene.stat()  # a slip in its name comes before anything that is wrong with the game
         opened = Game(game) if game else game_beside(scene)
-        self.output.protect([scene, *opened.files])
+        self.output.protect([scene])
+        return Engine.from_file(scene, opened, **self._settings(opened))
+
+    def game_engine(self, game: Path, seconds: int = 0) -> "Engine":
+        """It plays the game for as long as the window is open, or headless for so many seconds."""
+        from sci0.engine import Engine
+        from sci0.formats.game import Game
+        from sci0.kernel.clock import TICKS_A_SECOND
+        from sci0.pmachine.machine import require_runnable
+
+        opened = Game(game)
+        require_runnable(opened)
+        wait = f"(for ((= left {seconds})) left ((-- left)) (Wait {TICKS_A_SECOND}))" if self.headless else ""
+        return Engine(f"(StartGame) {wait}", opened, **self._settings(opened))
+
+    def run_game(self, game: Path, seconds: int) -> None:
+        with self.playback(self.game_engine(game, seconds)) as playback:
+            self.show(game.resolve().name, playback, lambda: self.game_engine(game), linger=False)
+
+    def _settings(self, game: "Game") -> dict[str, Any]:
+        from sci0.host.saves import saves_folder
+
+        self.output.protect(game.files)
         labels: set[str] = set()
-        return Engine.from_file(
-            scene,
-            opened,
-            rules=self.rules,
-            seed=self.seed,
-            attended=not self.headless,
-            limited=not self.no_limit,
-            on_log=lambda values: click.echo(printable(" ".join(map(str, values)))),
-            on_snapshot=lambda snapshot: self._save(snapshot, labels),
-        )
+        keeps_files = game.has("script", 0) and (self.saves or not self.headless)
+        return {
+            "rules": self.rules,
+            "seed": self.seed,
+            "attended": not self.headless,
+            "limited": not self.no_limit,
+            "paced": bool(self.record) or not self.headless,
+            "saves": saves_folder(game.path, self.saves) if keeps_files else None,
+            "on_log": lambda values: click.echo(printable(" ".join(map(str, values)))),
+            "on_snapshot": lambda snapshot: self._save(snapshot, labels),
+        }
 
     def _save(self, snapshot: "Snapshot", labels: set[str]) -> None:
         if self.snapshots is None:
@@ -122,7 +154,13 @@ class Playing:
         if self.headless:
             playback.run()
             return
+        from sci0.host.app import WindowOptions
         from sci0.host.player import Player
-        from sci0.host.window import WindowOptions, run
+        from sci0.host.window import run
 
-        run(Player(name, playback, restart, changed, linger), WindowOptions(self.scale, self.aspect, self.fullscreen))
+        game = playback.engine.stage.game
+        screenshots = options.outside(game.path) if game.has("script", 0) else Path()
+        window = WindowOptions(self.scale, self.aspect, self.fullscreen, screenshots)
+        run(player := Player(name, playback, window, restart, changed, linger))
+        if player.error and not changed:
+            raise player.error

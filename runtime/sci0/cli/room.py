@@ -40,13 +40,14 @@ def command(
     Example:
       sci0 room mygame 20 --ego 0 --at 160,150
     """
+    from sci0.host.app import WindowOptions
     from sci0.host.room import RoomApp
     from sci0.host.watch import watching
-    from sci0.host.window import WindowOptions, run
+    from sci0.host.window import run
     from sci0.rooms.tester import Tester
     from sci0.rooms.walk import RoomWalk
 
     game = options.lasting(game)
     with watching(game) as changed:
         tester = Tester(RoomWalk(game, number, ego, at, rules, palette))
-        run(RoomApp(tester, changed), WindowOptions(scale, aspect, fullscreen, options.outside(game)))
+        run(RoomApp(tester, changed, WindowOptions(scale, aspect, fullscreen, options.outside(game))))

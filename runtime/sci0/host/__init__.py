@@ -1,1 +1,5 @@
 """The window, input, the clock and the file watcher."""
+
+import os
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")

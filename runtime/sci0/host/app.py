@@ -1,47 +1,62 @@
 """What the window asks of whatever it shows."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pygame
 
 from sci0.arrays import Pixels
 from sci0.formats.images import Frame
+from sci0.host.keyboard import Keystroke
 
-LEFT_BUTTON, MIDDLE_BUTTON = 1, 2
+Size = tuple[int, int]
+
+
+@dataclass
+class WindowOptions:
+    scale: int | None = None
+    aspect: bool = False
+    fullscreen: bool = False
+    screenshots: Path = Path()
 
 
 class App(ABC):
-    """Positions are in the pixels of its own picture."""
-
-    size: tuple[int, int]
-    keys: Sequence[tuple[str, str]] = ()  # for F1
     without_display = ""  # what to do instead
-    draws_cursor = False
     closed = False
+
+    def __init__(self, options: WindowOptions) -> None:
+        self.options = options
 
     @property
     @abstractmethod
     def title(self) -> str: ...
 
     @property
-    @abstractmethod
-    def version(self) -> object:
-        """Changes whenever the picture may have."""
+    def game_has_keys(self) -> bool:
+        """Whether a game is running, which may have a use for any key that a PC had."""
+        return False
 
     @abstractmethod
-    def picture(self) -> Frame | Pixels: ...
+    def first_size(self, desktop: Size) -> Size: ...
+
+    @abstractmethod
+    def resize(self, size: Size) -> None:
+        """The window is new, or has lost what was drawn in it."""
 
     @abstractmethod
     def tick(self) -> None: ...
 
     @abstractmethod
-    def press(self, key: str) -> None:
-        """A letter, or a name in lower case such as "enter" or "f5"."""
+    def press(self, key: Keystroke) -> None: ...
 
     @abstractmethod
-    def point(self, position: tuple[int, int] | None) -> None: ...
+    def handle(self, event: pygame.Event) -> None:
+        """Every event as pygame gives it, keys too."""
 
-    def button(self, button: int, down: bool, x: int, y: int) -> None:  # noqa: B027
-        pass
+    @abstractmethod
+    def draw(self, screen: pygame.Surface) -> list[pygame.Rect]:
+        """Returns the parts that changed."""
 
-    def wheel(self, by: int) -> None:  # noqa: B027
-        pass
+    @abstractmethod
+    def screenshot(self) -> Frame | Pixels: ...

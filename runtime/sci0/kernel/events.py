@@ -8,6 +8,7 @@ from sci0.graphics.planes import HEIGHT, WIDTH
 
 NULL, MOUSE_DOWN, MOUSE_UP, KEY_DOWN, DIRECTION, SPEECH = 0, 1, 2, 4, 0x40, 0x80
 ANY, PEEK = 0x7FFF, 0x8000
+FROM_THE_BIOS = 0x200  # above the shift keys in an event's modifiers lies the number of the call that read them
 RING = 15  # events that the interpreter holds. Any more wait outside it
 
 
@@ -59,8 +60,8 @@ class Events:
         return self.peek(MOUSE_UP) is None
 
     def nothing(self) -> Event:
-        """The null event. Above the shift keys lies the number of the BIOS call that read them."""
-        return Event(NULL, 0, 0x200 | self.modifiers, *self.pointer)
+        """The null event."""
+        return Event(NULL, 0, FROM_THE_BIOS | self.modifiers, *self.pointer)
 
     def move_pointer(self, x: int, y: int) -> None:
         self.pointer = min(max(x, 0), WIDTH - 1), min(max(y, 0), HEIGHT - 1)

@@ -6,6 +6,7 @@ from sci0.errors import Sci0Error, suggest
 from sci0.formats.grammar import to_cp437
 
 RIGHT_SHIFT, LEFT_SHIFT, CTRL, ALT = 1, 2, 4, 8
+SHIFT = RIGHT_SHIFT | LEFT_SHIFT
 
 
 class Key(IntEnum):
@@ -48,8 +49,13 @@ KEYS = {
     "return": Key.ENTER.value,
     "esc": Key.ESCAPE.value,
 }
+_CONTROL_SCANS = {"left": 0x73, "right": 0x74, "end": 0x75, "pagedown": 0x76, "home": 0x77, "pageup": 0x84}
 _CHORDS = {
     **{f"ctrl+{letter}": code for letter, code in CONTROL_KEYS.items()},
+    **{f"ctrl+{letter}": ord(letter) & 0x1F for letter in "[\\]"},
+    **{f"ctrl+{name}": scan << 8 for name, scan in _CONTROL_SCANS.items()},
+    "ctrl+enter": 0x0A,
+    "ctrl+backspace": 0x7F,
     **{f"alt+{letter}": code for letter, code in ALT_KEYS.items()},
     **{f"alt+{letter}": scan << 8 for scan, letter in enumerate("1234567890-=", 0x78)},
     **{

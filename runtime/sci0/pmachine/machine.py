@@ -36,15 +36,19 @@ _EVENT_RING, _TIMER = 16 * 14, 8  # bytes on the heap
 _UNSET = b"S"  # what the stack is filled with at first
 
 
+def require_runnable(game: Game) -> None:
+    if (version := version_of(game)) is not Version.SCI0:
+        raise Sci0Error(
+            f"{game.path} is a game for {version.value}; sci0 runs the scripts of SCI0 0.000.685, "
+            "and of others reads only the pictures"
+        )
+    if not game.has("script", 0):
+        raise Sci0Error(f"{game.path} has no script.000, so there is no game to run; compile it first")
+
+
 class Machine:
     def __init__(self, game: Game, rules: str = "sierra", seed: int = 0) -> None:
-        if (version := version_of(game)) is not Version.SCI0:
-            raise Sci0Error(
-                f"{game.path} is a game for {version.value}; sci0 runs the scripts of SCI0 0.000.685, "
-                "and of others reads only the pictures"
-            )
-        if not game.has("script", 0):
-            raise Sci0Error(f"{game.path} has no script.000, so there is no game to run; compile it first")
+        require_runnable(game)
         self.game, self.heap, self.hunk = game, Heap(), DosHunk(game)
         self.kernel = Kernel(game, rules, seed, self.heap, self.hunk)
         self.scripts, self.disk = Scripts(self.heap, self.hunk), Disk(game)

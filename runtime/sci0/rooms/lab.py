@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sci0.arrays import Pixels
+from sci0.canvas import ACCENT, ALERT, FAINT, GOOD, INK, MARK, Canvas, marked
 from sci0.errors import blame
 from sci0.formats.game import Game
 from sci0.formats.pic import Picture
@@ -12,7 +13,6 @@ from sci0.formats.pic_grammar import PALETTE_SIZE
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import RULE_SETS, TABLES_END, SierraRules, State
 from sci0.graphics.planes import EGA, PICTURE_HEIGHT, PICTURE_RECT, VISUAL, WIDTH, Rect, pair_name
-from sci0.rooms.canvas import ACCENT, ALERT, FAINT, GOOD, INK, MARK, Canvas, marked
 from sci0.rooms.history import explain_colour, traced
 
 _PALETTES, _GAP, _TITLE, _CELL, _ROW = 4, 6, 13, 8, 13

@@ -5,6 +5,7 @@ import os
 import numpy as np
 
 from sci0.arrays import Pixels
+from sci0.canvas import ACCENT, ALERT, FAINT, GOOD, INK, LINE, MARK, PANEL, Canvas
 from sci0.formats.pic_source import command_text
 from sci0.graphics.planes import (
     COLOUR_NAMES,
@@ -19,7 +20,6 @@ from sci0.graphics.planes import (
     WIDTH,
     Rect,
 )
-from sci0.rooms.canvas import ACCENT, ALERT, FAINT, GOOD, INK, LINE, MARK, PANEL, Canvas
 from sci0.rooms.history import first_step, traced
 from sci0.rooms.tester import VIEWS, Tester
 

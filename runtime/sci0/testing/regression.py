@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from sci0.arrays import Pixels
+from sci0.canvas import comparison
 from sci0.engine import Engine
 from sci0.errors import Sci0Error
 from sci0.files import file_name, read_bytes
@@ -17,7 +18,6 @@ from sci0.formats.game import Game
 from sci0.formats.images import Frame, png
 from sci0.formats.output import Output
 from sci0.graphics.planes import EGA, HEIGHT, WIDTH
-from sci0.rooms.canvas import comparison
 from sci0.scene.snapshot import Snapshot
 from sci0.scene.values import Value
 

@@ -70,7 +70,9 @@ class Canvas:
 def marked(plane: Pixels, where: Mask) -> Pixels:
     """A plane in dim grey, with some pixels in the marking colour."""
     greys = (EGA.mean(axis=1, keepdims=True) * 0.45).astype(np.uint8).repeat(3, axis=1)
-    return np.concatenate([greys, np.array([MARK], np.uint8)]).take(np.where(where, 16, plane), axis=0)
+    palette = np.concatenate([greys, np.array([MARK], np.uint8)])
+    image: Pixels = palette.take(np.where(where, 16, plane), axis=0)
+    return image
 
 
 def comparison(rows: list[tuple[str, Pixels | None, Pixels]], old: str, new: str) -> Pixels:

@@ -1,0 +1,78 @@
+"""Driving apps: in a real window under Xvfb, or in one that nobody sees."""
+
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pygame
+
+from sci0.graphics.planes import EGA
+from tools.xvfb import until
+
+
+class Window:
+    """Its positions are in the pixels of a picture at scale 2, whose top left corner is at `origin`."""
+
+    origin = (0, 0)
+
+    def __init__(self, screen, child):
+        self.screen, self.child = screen, child
+        self.id = until(lambda: screen.xdotool("search", "--onlyvisible", "--pid", child.pid))
+        until(lambda: self.pixels().any())
+        screen.xdotool("mousemove", 0, 0, "windowfocus", "--sync", self.id)
+
+    def title(self):
+        return self.screen.xdotool("getwindowname", self.id)
+
+    def pixels(self):
+        place = dict(line.split("=") for line in self.screen.xdotool("getwindowgeometry", "--shell", self.id).split())
+        x, y, width, height = (int(place[name]) for name in ("X", "Y", "WIDTH", "HEIGHT"))
+        return self.screen.pixels[y : y + height, x : x + width].copy()
+
+    def shows(self, colour, x, y):
+        return until(lambda: (self.pixels()[self.origin[1] + 2 * y, self.origin[0] + 2 * x] == EGA[colour]).all())
+
+    def keys(self, *names):
+        self.screen.xdotool("key", *names)
+
+    def click(self, x, y, button=1):
+        self.screen.xdotool("mousemove", "--window", self.id, self.origin[0] + 2 * x, self.origin[1] + 2 * y)
+        self.screen.xdotool("click", button)
+
+    def line(self):
+        return self.child.stdout.readline().strip()
+
+
+@contextmanager
+def launched(screen, folder, *arguments, code=0):
+    command = [sys.executable, "-m", "sci0", *map(str, arguments), "--scale", "2"]
+    environment = screen.environment | {"XDG_DATA_HOME": str(folder / "data"), "XDG_CACHE_HOME": str(folder / "cache")}
+    with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as child:
+        try:
+            window = Window(screen, child)
+            yield window
+            window.keys("ctrl+shift+q")
+            assert child.wait(30) == code
+        finally:
+            child.kill()
+
+
+@contextmanager
+def unseen(app, monkeypatch):
+    """Gives a function that lets ticks pass, with pygame's events and a frame for each."""
+
+    def advance(ticks=1):
+        for _ in range(ticks):
+            for event in pygame.event.get():
+                app.handle(event)
+            app.tick()
+            app.draw(surface)
+
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    pygame.display.init()
+    try:
+        surface = pygame.display.set_mode(app.first_size((1600, 900)))
+        app.resize(surface.size)
+        yield advance
+    finally:
+        pygame.quit()
