@@ -46,7 +46,7 @@ class Interpreter:
         self.computer = Computer(base.program, {**files, **base.drivers})
         self.cpu = self.computer.cpu
         self.data = self.cpu.memory[16 * DATA_SEGMENT :][:0x10002].data  # the live data segment, heap and all
-        self.ending = ""
+        self.started, self.ending = False, ""
         self._patience = patience
         self._events: deque[_Event] = deque()
         self._polls = 0
@@ -75,6 +75,7 @@ class Interpreter:
 
     def start(self) -> None:
         """Run until the game first waits."""
+        self.started = True
         with self._mortal():
             self.cpu.run(CODE_SEGMENT, Code.ENTRY, self._patience)
 

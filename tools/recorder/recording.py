@@ -94,8 +94,10 @@ class Recorder:
     def _call(self, name: str, arguments: list[int | str]) -> int:
         sierra = self.interpreter
         match name, arguments:
-            case "startgame", []:
+            case "startgame", [] if not sierra.started:
                 sierra.start()
+            case _ if not sierra.started:
+                raise Sci0Error("the recorder needs (StartGame) to come first")
             case "wait", [int(ticks)]:
                 self._wait(ticks)
             case "press", [key]:
