@@ -162,7 +162,7 @@ def test_check_refuses_a_folder_with_nothing_to_check(sci0, tmp_path):
 @pytest.mark.parametrize(
     ("name", "data", "words"),
     [
-        ("font.004", (DEMO / "font.000").read_bytes()[:-3], "truncated font"),
+        ("font.004", build_patch(Game(DEMO).read("font", 0), "font")[:-3], "truncated font"),
         ("cursor.001", build_patch(bytes(9), "cursor"), "truncated cursor"),
         ("script.900", build_patch(b"\x02\x00\x40\x00\x48", "script"), "script"),
         ("sound.105", b"MThd\0\0\0\x06\0\x01", "standard MIDI file"),
