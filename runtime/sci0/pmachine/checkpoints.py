@@ -22,6 +22,7 @@ _NOT_STATE = {
     "calls",
     "folder",
     "records",
+    "leftovers",
     "nodes",
     "resources",
     "view",

@@ -15,11 +15,12 @@ from sci0.kernel.faults import Fault
 from sci0.kernel.graph import Underbits
 from sci0.kernel.memory import Hunk
 from sci0.pmachine.heap import Arena
+from sci0.pmachine.leftovers import PARAGRAPH, Leftovers, underbits_size
 from sci0.pmachine.memory import HEADER, HEAP_END, SMALLEST_BLOCK
 
-PARAGRAPH = 16
 _PARAGRAPHS, _HANDLES = 31_958, 200
-_NODE_BYTES, _BITS_HEADER = 12, 10
+_NODE_BYTES = 12
+_READ_ON = 2000  # how many bytes past a text we look at
 # Blocks are found as on the heap, but in paragraphs. So an Arena serves, in which a word stands for a paragraph.
 _SCALE = PARAGRAPH // HEADER
 # What the interpreter takes for itself, in bytes.
@@ -34,12 +35,18 @@ class _Loaded:
     locked: bool = False
 
 
+def _place(block: int) -> int:
+    """In paragraphs."""
+    return (block - SMALLEST_BLOCK) // HEADER
+
+
 class DosHunk(Hunk):
     """When it runs out of room or of handles, the resources used longest ago are dropped."""
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.arena = Arena(HEADER, SMALLEST_BLOCK, SMALLEST_BLOCK + HEADER * _PARAGRAPHS)
+        self.leftovers = Leftovers(_PARAGRAPHS)
         self.spare_handles = list(range(HEAP_END, HEAP_END + 4 * _HANDLES, 4))
         self.blocks: dict[int, int] = {}  # by handle
         self.pinned: set[int] = set()  # handles whose blocks never move
@@ -104,7 +111,9 @@ class DosHunk(Hunk):
             gap = self.blocks[handle] - HEADER - arena.word(arena.free_list)
             if handle in self.pinned and gap > 0:
                 gaps.append(arena.try_allocate(gap - HEADER))
+            contents = self.leftovers.read(_place(self.blocks[handle]), sizes[handle] * _SCALE)
             self.blocks[handle] = arena.try_allocate(sizes[handle])
+            self.leftovers.write(_place(self.blocks[handle]), contents)
         for block in gaps:
             arena.free(block)
 
@@ -116,8 +125,9 @@ class DosHunk(Hunk):
             return loaded.data
         if not self.game.has(*key):
             raise Fault(f"{Key(*key)} not found: the game has no such resource")
-        node = self._allocate(_NODE_BYTES)
-        self.loaded[key] = loaded = _Loaded(node, self._allocate(len(self.game.read(*key))))
+        node, data = self._allocate(_NODE_BYTES), self.game.read(*key)
+        self.loaded[key] = loaded = _Loaded(node, self._allocate(len(data)))
+        self.leftovers.write(_place(self.blocks[loaded.data]), data)
         return loaded.data
 
     def unload(self, kind: str, number: int) -> None:
@@ -155,12 +165,23 @@ class DosHunk(Hunk):
         self.load("text", number)
         return super().text(number)
 
+    def text_and_beyond(self, number: int) -> bytes:
+        """A text resource, and what happens to follow it."""
+        arena, handle = self.arena, self.load("text", number)
+        free = [block + HEADER for block, _ in arena.free_blocks()]
+        for block in [*self.blocks.values(), *free]:
+            following = _place(arena.word(block)) if arena.word(block) else None
+            self.leftovers.write_header(
+                _place(block) - 1, following, arena.word(block - HEADER) // HEADER, block not in free
+            )
+        return self.leftovers.read(_place(self.blocks[handle]), self.size_of(handle) + _READ_ON)
+
     def keep(self, bits: Underbits, size: int | None = None) -> None:
-        top, left, bottom, right = bits.box
-        if size is None:
-            size = _BITS_HEADER + (bottom - top) * (right - left) // 2 * (bits.mask & 7).bit_count()
+        """With a size, they are a block that a script asked for."""
         node = self._allocate(_NODE_BYTES)
-        bits.handle = self._allocate(size & 0xFFFF)
+        bits.handle = self._allocate(underbits_size(bits) & 0xFFFF if size is None else size)
+        if size is None and underbits_size(bits) <= 0xFFFF:
+            self.leftovers.write_underbits(_place(self.blocks[bits.handle]), bits)
         self.underbits[bits.handle] = bits, node
 
     def release(self, bits: Underbits) -> None:

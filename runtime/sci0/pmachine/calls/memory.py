@@ -9,8 +9,8 @@ from sci0.pmachine import registers as r
 from sci0.pmachine.calls.registry import DRAWS, Unsigned, call
 from sci0.pmachine.crash import fault_of
 from sci0.pmachine.heap_calls import is_heap_call, run_heap_call
-from sci0.pmachine.hunk import PARAGRAPH
 from sci0.pmachine.kernel_names import KERNEL_CALLS
+from sci0.pmachine.leftovers import PARAGRAPH
 from sci0.pmachine.memory import HEADER, STACK, STACK_BYTES
 
 if TYPE_CHECKING:

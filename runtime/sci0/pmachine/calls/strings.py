@@ -26,9 +26,10 @@ def far_text(machine: "Machine", number: int, index: int) -> str:
     if 0 <= index < len(strings):
         return strings[index]
     logging.getLogger("sci0").warning(
-        "text.%03d has no string %d; Sierra's interpreter shows whatever follows it in memory", number, index
+        "text.%03d has no string %d, so the game gets whatever follows it in memory", number, index
     )
-    return ""
+    beyond = machine.hunk.text_and_beyond(number).split(b"\0")
+    return beyond[index].decode("cp437") if 0 <= index < len(beyond) else ""
 
 
 def take_text(machine: "Machine", words: Iterator[int]) -> tuple[str, int]:
