@@ -58,7 +58,7 @@ def draw_status_(machine: "Machine", text: Unsigned) -> None:
     draw_status(machine.kernel, HeapBar.of(machine.heap).rect, machine.heap.text(text) if text else None)
 
 
-@call("MenuSelect")
+@call("MenuSelect", cost=DRAWS)
 def menu_select(machine: "Machine", event: Unsigned, pausing: int) -> Waiting[int]:
     if not machine.heap.word(MENU_BAR):
         return 0

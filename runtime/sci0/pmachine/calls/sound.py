@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from sci0.kernel.sound.driver import VOICES
-from sci0.pmachine.calls.registry import Unsigned, call
+from sci0.pmachine.calls.registry import DRAWS, Unsigned, call
 from sci0.pmachine.sounds import HeapSound
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ class Request(IntEnum):
     INIT, PLAY, NOTHING, DISPOSE, SWITCH, STOP, PAUSE, RESTORE, VOLUME, UPDATE, FADE, VOICES, HAND_OVER = range(13)
 
 
-@call("DoSound")
+@call("DoSound", cost=DRAWS)
 def do_sound(machine: "Machine", request: int, argument: Unsigned) -> int | None:
     """The argument is a Sound, its handle or a number. Only requests for a setting change the accumulator."""
     player, settings = machine.sound, machine.sound.settings
