@@ -19,12 +19,15 @@ class Input:
 
     def __init__(self, live: Events) -> None:
         self.live, self.scripted = live, Events()
+        self._queued_at_most = 0  # counted again only when it nears the limit
         self.pointer: tuple[int, int] | None = None  # in the picture; None while it is off the screen
 
     def room_for(self, count: int) -> Events:
         """The scene's own queue, if this many more keys or clicks fit in it."""
-        queue = self.scripted.queue
-        if len(queue) + count > MAX_QUEUED and sum(event.type != MOUSE_UP for event in queue) + count > MAX_QUEUED:
+        if self._queued_at_most + count > MAX_QUEUED:
+            self._queued_at_most = sum(event.type != MOUSE_UP for event in self.scripted.queue)
+        self._queued_at_most += count
+        if self._queued_at_most > MAX_QUEUED:
             raise Sci0Error(f"more than {MAX_QUEUED:,} keys and clicks are queued, which is the limit")
         return self.scripted
 
