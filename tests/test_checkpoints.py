@@ -45,7 +45,7 @@ def test_every_checkpoint_leads_to_the_same_end(engine):
 
 
 def test_an_open_menu_allows_no_checkpoint(engine):
-    play_until(engine, 220)
+    play_until(engine, 240)
     assert checkpoint(engine.stage.machine) is None
 
 

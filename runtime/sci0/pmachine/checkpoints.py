@@ -16,21 +16,9 @@ from sci0.pmachine.machine import Machine
 _CONSTANT = (Cel, Cursor, Vocabulary, FunctionType)
 # What belongs to whoever runs the machine, or only caches the game's resources. Going back leaves these as they are.
 _NOT_STATE = {
-    "game",
-    "paced",
-    "trace",
-    "calls",
-    "folder",
-    "records",
-    "leftovers",
-    "nodes",
-    "resources",
-    "view",
-    "_view",
-    "_main",
-    "_run",
+    *("game", "paced", "trace", "calls", "folder", "records", "leftovers", "nodes", "resources", "view", "_view"),
+    *("_main", "_run", "_allocate", "_free", "bytes", "array", "cpu", "registers", "memory", "screen", "flat"),
 }
-_NOT_STATE |= {"_allocate", "_free", "bytes", "array", "cpu", "registers", "memory", "screen", "flat"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +77,7 @@ def rewind(machine: Machine, to: Checkpoint) -> None:
         def persistent_load(self, pid: Any) -> object:
             return to.shared[pid]
 
+    machine.abandon()
     shows = machine.kernel.graph.shows
     for part, state in zip(_parts(machine), Unpickler(io.BytesIO(zlib.decompress(to.state))).load(), strict=True):
         vars(part).update(state)

@@ -59,6 +59,7 @@ class Machine:
         self.sound = SoundPlayer(SoundList(self), SoundResources(self.hunk))
         self.cpu = np.zeros((r.MAX_DEPTH + 1, r.WIDTH), np.int64)
         self.registers: memoryview[int] = self.cpu[0].data
+        self.registers[r.FUEL] = WORK_A_SLICE
         self.restarting = 0  # 1 after a restart and 2 after a restore, until the game clears it
         self.quit = False
         self.mid_tick = True  # it has stopped for a frame to be shown, and its clock stands still
@@ -84,10 +85,10 @@ class Machine:
         if not self.mid_tick:
             clock.tick()
             self.sound.tick()
-            self.work = 0
+            self.work, self.registers[r.FUEL] = 0, WORK_A_SLICE
         if self.quit or clock.ticks < self._wake:
             return
-        self.registers[r.FUEL], self.registers[r.TRACING] = WORK_A_SLICE, self.trace is not None
+        self.registers[r.TRACING] = self.trace is not None
         try:
             ticks = next(self._main)
         except StopIteration:
@@ -127,6 +128,10 @@ class Machine:
         """Whether the registers and the heap say all about where it waits: no kernel call is half done."""
         nested = self.cpu[2 : self.registers[r.DEPTH] + 1, r.FROM_KERNEL].any()
         return self._waiting_in is not None and not (nested or self.mid_tick or self.quit)
+
+    def abandon(self) -> None:
+        """Give up the kernel calls under way. They tidy up as they end, so this comes before a state is put back."""
+        self._main.close()
 
     def resume(self) -> None:
         """Go on from a `resumable` state that has been put back."""
