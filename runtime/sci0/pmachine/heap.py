@@ -1,5 +1,6 @@
 """Sierra's heap, to the byte."""
 
+import logging
 from collections.abc import Iterator
 
 import numpy as np
@@ -130,6 +131,26 @@ class Heap(Arena, Allocator):
 
     def set_string(self, at: int, string: bytes) -> None:
         self.write(at, string + b"\0")
+        self.warn_of_overrun(at & 0xFFFF, len(string) + 1)
+
+    def script_blocks(self, base: int) -> Iterator[tuple[int, int, int]]:
+        """The kind, start and end of each block of the script that is loaded here."""
+        block, end = base, base + self.size_of(base)
+        while block < end and self.word(block) and (size := self.word(block + 2)):
+            yield self.word(block), block, block + size
+            block += size
+
+    def warn_of_overrun(self, at: int, size: int) -> None:
+        """The interpreter goes on until it trips over the damage, and so do we."""
+        base = max((address for address in self.purposes if address <= at), default=0)
+        end, place = base + self.size_of(base), self.purposes.get(base, "")
+        if place.startswith("script "):
+            end = next((end for _, start, end in self.script_blocks(base) if start <= at < end), end)
+            place = f"the variables or strings of {place}"
+        if place and at < end < at + size:
+            logging.getLogger("sci0").warning(
+                "a string of %d letters overruns its buffer, and overwrites what follows %s", size - 1, place
+            )
 
     def write(self, at: int, data: bytes) -> None:
         """Within the heap nothing stops a write, as under DOS. Beyond it lies the interpreter itself."""

@@ -61,6 +61,7 @@ LOAD, STORE, INCREMENT, DECREMENT = 0x00, 0x10, 0x20, 0x30
 _OPERANDS = np.array([list(opcode.operands.encode().ljust(3, b"\0")) for opcode in OPCODES], np.uint8)
 _SIGNED, _BYTE = b"sb"
 _KERNEL_CALLS = len(KERNEL_CALLS)
+_HEAP_CALL_COST = 50  # in instructions; some walk a whole list
 _GO_ON = -100  # not a stop: a send has a message to deliver, or a call is over
 
 
@@ -266,6 +267,7 @@ def _kernel_call(memory: Pixels, now: Registers, number: int, size: int) -> int:
     now[SP] = gather_arguments(memory, now, size)
     if now[TRACING] or not is_heap_call(number):
         return number
+    now[FUEL] -= _HEAP_CALL_COST
     stop = heap_call(memory, now, number)
     now[SP] = now[SP] - 2 & 0xFFFF
     return stop

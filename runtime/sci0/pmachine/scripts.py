@@ -158,12 +158,9 @@ class Scripts:
 
     def objects(self, node: int) -> Iterator[int]:
         """A loaded script's classes and instances."""
-        heap = self.heap
-        block = base = heap.word(node + CODE)
-        while base and heap.word(block) and heap.word(block + 2) and block < base + heap.size_of(base):
-            if heap.word(block) in _OBJECT_BLOCKS:
-                yield block + BLOCK_HEADER - MARK
-            block += heap.word(block + 2)
+        base = self.heap.word(node + CODE)
+        blocks = self.heap.script_blocks(base) if base else ()
+        return (start + BLOCK_HEADER - MARK for kind, start, _ in blocks if kind in _OBJECT_BLOCKS)
 
     def dispose(self, node: int) -> None:
         """Its code stays where it was, and may run on until something else takes the room."""

@@ -46,7 +46,8 @@ def format_(machine: "Machine", buffer: Unsigned) -> int:
     for piece in format_text(take_text(machine, words)[0], words.__next__, lambda: take_text(machine, words)[0]):
         heap.write(at, to_cp437(piece.text) + b"\0" * piece.is_field)
         at = Unsigned(at + len(piece.text))
-    heap.set_string(at, b"")
+    heap.write(at, b"\0")
+    heap.warn_of_overrun(buffer, at + 1 - buffer)
     return buffer
 
 

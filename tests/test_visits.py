@@ -1,0 +1,30 @@
+"""A whole fan game against its recordings on Sierra's interpreter."""
+
+import re
+
+import pytest
+
+from sci0 import Engine, Game
+from sci0.pmachine.crash import Crash
+from tests.support import SHARED, require
+
+FOLDER = SHARED.parent / "original" / "betrayed-alliance"
+
+
+@pytest.fixture(autouse=True)
+def _needs_the_game():
+    require(FOLDER.is_dir(), "../shared")
+
+
+def test_every_visit_matches(sci0):
+    outcome = sci0("test", FOLDER / "visits", "--game", FOLDER / "game")
+    assert outcome.out.splitlines()[-1] == "83 passed, 0 failed"
+
+
+@pytest.mark.parametrize(("name", "room"), [("missing-picture", 11), ("not-a-selector", 201), ("out-of-heap", 113)])
+def test_deaths_come_on_the_same_tick_for_the_same_cause(name, room):
+    scene = FOLDER / "deaths" / f"{name}.scene"
+    tick, cause = re.match(r"; tick (\d+): \w+: (.*)\.\n", scene.read_text()).groups()
+    with pytest.raises(Crash) as raised:
+        Engine.from_file(scene, Game(FOLDER / "game")).run()
+    assert str(raised.value).startswith(f"tick {tick}, room {room} (rm{room:03}): {cause}")
