@@ -71,3 +71,10 @@ def launch(screen, tmp_path):
 def betrayed_alliance():
     require(SHARED.is_dir(), "../shared")
     return SHARED / "betrayed-alliance" / "game"
+
+
+@pytest.fixture(scope="session")
+def whole_game():
+    """Betrayed Alliance with its scripts."""
+    require(SHARED.is_dir(), "../shared")
+    return SHARED.parent / "original" / "betrayed-alliance" / "game"

@@ -74,3 +74,17 @@ def colours(pixels):
 def read_png(path, mode=None):
     with Image.open(path) as image:
         return np.array(image.convert(mode) if mode else image)
+
+
+def recompile(game, file, old, new):
+    """Change one of the sources in a copy of the demo game, and compile all of them to patch files."""
+    from tools.compiler import compile_folders
+
+    source = game / "src" / file
+    assert old in source.read_text()
+    source.write_text(source.read_text().replace(old, new))
+    compiled = compile_folders(game / "src")
+    for key, data in compiled.resources.items():
+        (game / str(key)).write_bytes(build_patch(data, key.kind))
+    for name, data in compiled.sco_files.items():
+        (game / "src" / name).write_bytes(data)

@@ -58,7 +58,7 @@ def test_a_games_fault_is_a_failure_with_all_its_lines(sci0, monkeypatch):
         "    in Game::doit",
     ]
     failure = ElementTree.parse("r.xml").find(".//failure")
-    assert (failure.get("message"), failure.text.count("\n")) == ("out of heap", 2)
+    assert (failure.get("message"), failure.text.count("\n")) == ("out of heap", 3)
 
 
 def test_linked_folders_are_followed_once(sci0):

@@ -22,7 +22,6 @@ from sci0.engine import game_beside
 from sci0.files import read_text
 from sci0.formats.expected import IMAGES
 from sci0.graphics.planes import CONTROL, VISUAL
-from sci0.scene.calls.game import running
 from sci0.scene.language.reader import Source
 from tools.record import base_option, run
 from tools.recorder.base import Base
@@ -90,7 +89,7 @@ class Parting:
         self._heaps.note(sierra.data)
 
     def _note_ours(self, engine: Engine, call: KernelCall) -> None:
-        machine = running(engine.stage)
+        machine = engine.stage.running.machine
         images = (machine.kernel.graph.screen[VISUAL], *machine.kernel.graph.memory[: CONTROL + 1])
         self._ours.append(Step(call, tuple(map(crc32, images)) if _draws(call) else ()))
         if not self._heap_report and (lines := self._heaps.check(machine, call)):

@@ -16,6 +16,7 @@ from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP
 from sci0.kernel.keys import key_code
 from sci0.kernel.objects import FRAME
 from sci0.scene.budget import MAX_STEPS
+from sci0.scene.controls import Controls
 from sci0.scene.input import MAX_QUEUED
 from sci0.scene.language.compiler import compile_scene
 from sci0.scene.language.machine import Machine
@@ -35,14 +36,14 @@ def game_beside(scene: Path) -> Game:
     return Game(scene.parent / "game") if not game.resources and (scene.parent / "game").is_dir() else game
 
 
-class Engine:
+class Engine(Controls):
     """Plays a scene, and the game that it starts. It has no clock: the caller posts input, ticks and reads `frame`.
 
     `attended` says that someone will answer dialogs, and play the game on when the scene has ended. Otherwise dialogs
     take their default answer, and unless `limited` is false a scene that never ends is stopped. `paced` gives a game's
     transitions and shakes ticks to be seen in, while its own clock stands still. The game's files and saves go to the
     folder `saves`, or else stay in memory. Log lines and snapshots collect in `log` and `snapshots`, or go to the
-    callbacks.
+    callbacks. A scene can include others if it comes from a `file`.
     """
 
     def __init__(
@@ -56,11 +57,14 @@ class Engine:
         attended: bool = False,
         limited: bool = True,
         paced: bool = False,
+        failures: str | os.PathLike[str] | None = None,
+        file: Path | None = None,
         saves: str | os.PathLike[str] | None = None,
         on_log: Callable[[list[int | str]], None] | None = None,
         on_snapshot: Callable[[Snapshot], None] | None = None,
     ) -> None:
-        program = compile_scene(Source(name, text))
+        program = compile_scene(Source(name, text), game, file)
+        self.failures = None if failures is None else Path(failures)
         self.log: list[list[int | str]] = []
         self.snapshots: dict[str, Snapshot] = {}
         self.finished = False
@@ -83,7 +87,15 @@ class Engine:
         """The game defaults to `game_beside` the scene."""
         path = Path(scene)
         text = read_text(path, MAX_SCENE_BYTES)
-        return cls(text, game or game_beside(path), name=str(path), **options)  # type: ignore[arg-type]
+        return cls(text, game or game_beside(path), name=str(path), file=path, **options)  # type: ignore[arg-type]
+
+    @classmethod
+    def start_game(cls, game: Game | str | os.PathLike[str], **options: object) -> "Engine":
+        """A game that has just started, for the methods of `Controls` to play."""
+        opened = game if isinstance(game, Game) else Game(game)
+        engine = cls("(StartGame)", opened, **{"name": str(opened.path), "attended": True, **options})  # type: ignore[arg-type]
+        engine.tick()
+        return engine
 
     def tick(self) -> None:
         """The first call runs the scene up to its first wait. Each later one lets a sixtieth of a second pass."""

@@ -20,6 +20,12 @@ class LaterFormat(Sci0Error):
     """A resource that is not damaged, but in a form that came after SCI0."""
 
 
+class Thwarted(Sci0Error):
+    """A sound test does not hold: an assertion is false, or the game would not do what its player asked."""
+
+    exit_code = 1
+
+
 def printable(text: str) -> str:
     """Users' text on one line, with nothing left that a terminal would obey."""
     return "".join(letter if letter.isprintable() else letter.encode("unicode_escape").decode() for letter in text)

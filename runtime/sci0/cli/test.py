@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     default="sci0-failures",
     metavar="DIR",
     show_default=True,
-    help="For images of differences.",
+    help="For images of failures.",
 )
 @click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Scenes at a time. Default: one for each core.")
 @options.rules
@@ -46,9 +46,9 @@ def command(paths: tuple[Path, ...], junit: Path | None, jobs: int | None, force
     """
     from sci0.formats.output import Output
     from sci0.host.workers import cores, in_order
-    from sci0.testing.discovery import SCENE_SUFFIX, find_scenes, places
+    from sci0.scene.language.includes import SCENE_SUFFIX
+    from sci0.testing.discovery import expected_file, find_scenes, places
     from sci0.testing.junit import junit_xml
-    from sci0.testing.regression import expected_file
 
     if junit and junit.suffix.lower() == SCENE_SUFFIX:
         raise click.UsageError(f"--junit takes the name of the XML file to write, and {junit} is a scene")
@@ -103,7 +103,7 @@ class _Run:
         result, start = Result(scene), time.monotonic()
         try:
             test = SceneTest(scene, self._opened, self.rules, self.seed, not self.no_limit, self.output)
-            result.failures = test.update() if self.update else test.run(self.out / self.places[scene])
+            result.failures = (test.update if self.update else test.run)(self.out / self.places[scene])
         except Sci0Error as error:
             result.error = error.report()
         result.seconds = time.monotonic() - start

@@ -1,61 +1,100 @@
-"""Saying and showing why an actor cannot get somewhere."""
+"""Whether an actor can get somewhere, and if not, saying and showing why."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from sci0.arrays import Mask
-from sci0.graphics.planes import COLOUR_NAMES, PICTURE_RECT
+from sci0.arrays import Mask, Pixels
+from sci0.errors import Thwarted
+from sci0.graphics.planes import COLOUR_NAMES, PICTURE_TOP
+from sci0.graphics.regions import EIGHT_WAYS
 from sci0.kernel.motion import blocks
-from sci0.playing.floor import Floor, Point
-from sci0.playing.live import Thwarted
+from sci0.kernel.sprite import IGNORE_ACTORS
+from sci0.playing.ground import Edge, Ground, Point, inside, spot
 from sci0.playing.paths import Ways
-from sci0.pmachine.records import HeapSprite
 
 _THROUGH_A_WALL = 200  # the toll, so that the way found crosses as little as it can
+_WAY, _STOP = (255, 255, 0), (255, 0, 0)
+_BOX = 7
 
 
-@dataclass(frozen=True, eq=False)
-class Blockage:
-    text: str
-    reach: Mask
+def control_names(bits: int) -> str:
+    return " or ".join(f"ctl{name.upper()}" for bit, name in enumerate(COLOUR_NAMES) if bits >> bit & 1) or "no colour"
+
+
+@dataclass(eq=False, repr=False)
+class Reach:
+    """True if the actor can walk to any of the goal's positions. Its text says what is in the way."""
+
+    ground: Ground
     goal: Mask
-    way: list[Point]  # that which crosses the least
-    stopped: list[Point]  # the part of it on which he cannot stand
+    what: str
+
+    @classmethod
+    def of_place(cls, ground: Ground, x: int, y: int) -> "Reach":
+        return cls(ground, spot(x, y), f"{x},{y}")
+
+    @classmethod
+    def of_edge(cls, ground: Ground, edge: int) -> "Reach":
+        return cls(ground, ground.at_edge(edge), f"the {Edge(edge).name.lower()} edge")
+
+    @classmethod
+    def of_control(cls, ground: Ground, bits: int) -> "Reach":
+        return cls(ground, ground.on_control(bits), control_names(bits))
+
+    def __bool__(self) -> bool:
+        return bool((self.ground.reach & self.goal).any())
+
+    @cached_property
+    def way(self) -> list[Point]:
+        """That which crosses the least."""
+        tolls = np.where(self.ground.reach, 1, np.where(self.ground.free, 2, _THROUGH_A_WALL)).astype(np.int32)
+        return Ways(tolls, self.goal, EIGHT_WAYS).path(inside(*self.ground.place))
+
+    @cached_property
+    def stop(self) -> Point | None:
+        """Where on that way it is first stopped."""
+        return next(((x, y) for x, y in self.way if not self.ground.reach[y, x]), None)
+
+    def __repr__(self) -> str:
+        x, y = self.ground.place
+        if self:
+            return f"{self.ground.name} at {x},{y} can reach {self.what}"
+        why = (
+            "{} at {},{}".format(self._cause(*self.stop), *self.stop) if self.stop else "the picture has no such place"
+        )
+        return f"{self.ground.name} at {x},{y} cannot reach {self.what}: {why}"
+
+    def _cause(self, x: int, y: int) -> str:
+        ground, feet = self.ground, self.ground.feet
+        if ground.free[y, x]:
+            return "the way leaves the room"
+        top, left, bottom, right = max(y + 1 - feet.y_step, 0), max(x + feet.left, 0), y + 1, x + feet.right
+        for name, other in () if ground.sprite.signal & IGNORE_ACTORS else ground.cast:
+            north, west, south, east = other.base
+            touches = south > top and north < bottom and east > left and west < right
+            if touches and other is not ground.sprite and blocks(other):
+                return f"{name} is in the way"
+        colours = sum(1 << colour for colour in np.unique(ground.control[top:bottom, left:right]).tolist())
+        if walls := colours & ground.sprite.illegal_bits:
+            return f"{control_names(walls)} is in the way"
+        return "the horizon is in the way" if y < ground.horizon else "one of its blocks is in the way"
+
+    def marked(self, screen: Pixels) -> Pixels:
+        """A screen's red, green and blue, grey out of reach, with the walls, the way, and a box where it is blocked."""
+        marked: Pixels = (screen.mean(axis=2, keepdims=True) // 3).astype(np.uint8).repeat(3, axis=2)
+        picture = marked[PICTURE_TOP:]
+        picture[self.ground.reach] = screen[PICTURE_TOP:][self.ground.reach]
+        picture[self.ground.walls] = 255
+        for x, y in self.way:
+            picture[y, x] = _WAY if self.ground.reach[y, x] else _STOP
+        if self.stop:
+            picture[spot(*self.stop, _BOX) & ~spot(*self.stop, _BOX - 2)] = _STOP
+        return marked
 
 
 class Blocked(Thwarted):
-    def __init__(self, found: Blockage) -> None:
-        super().__init__(found.text)
-        self.blockage = found
-
-
-def control_name(colour: int) -> str:
-    return f"ctl{COLOUR_NAMES[colour].upper()}"
-
-
-def blockage(floor: Floor, goal: Mask, what: str) -> Blockage:
-    x, y = floor.place
-    start = min(max(x, 0), PICTURE_RECT.right - 1), min(max(y, 0), PICTURE_RECT.bottom - 1)
-    tolls = np.where(floor.free | floor.reach, 1, _THROUGH_A_WALL).astype(np.int32)
-    way = Ways(tolls, goal, floor.feet.moves[:8]).path(start)
-    stopped = [point for point in way if tolls[point[1], point[0]] > 1]
-    why = "any way there leads out of the room" if way else "there is none in the picture"
-    if stopped:
-        why = "{} is in the way at {},{}".format(_cause(floor, *stopped[0]), *stopped[0])
-    return Blockage(f"{floor.actor.name} at {x},{y} cannot reach {what}: {why}", floor.reach, goal, way, stopped)
-
-
-def _cause(floor: Floor, x: int, y: int) -> str:
-    feet, live = floor.feet, floor.live
-    top, left, bottom, right = max(y + 1 - feet.y_step, 0), max(x + feet.left, 0), y + 1, x + feet.right
-    for each in live.cast:
-        other = live.machine.records.get(HeapSprite, each.address)
-        north, west, south, east = other.base
-        touches = south > top and north < bottom and east > left and west < right
-        if touches and each != floor.actor and floor.walls[max(north, top), max(west, left)] and blocks(other):
-            return each.name
-    for colour in np.unique(floor.control[top:bottom, left:right]).tolist():
-        if floor.sprite.illegal_bits >> colour & 1:
-            return control_name(colour)
-    return f"the horizon, {floor.horizon}," if y < floor.horizon else "one of its blocks"
+    def __init__(self, reach: Reach, text: str = "") -> None:
+        super().__init__(text or repr(reach))
+        self.reach = reach

@@ -1,10 +1,10 @@
 """Going straight to a room."""
 
-from sci0.errors import Sci0Error
+from sci0.errors import Sci0Error, Thwarted
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.objects import Waiting
 from sci0.playing.floor import Floor
-from sci0.playing.live import LiveGame, Thwarted
+from sci0.playing.live import LiveGame
 from sci0.playing.opening import gates, skip_opening
 from sci0.playing.outline import SIDES
 from sci0.playing.talking import dismiss
@@ -45,9 +45,10 @@ def open_game(live: LiveGame, room: int) -> None:
     """Put the opening behind, unless it is. `room` is where the player is headed."""
     if live.opened:
         return
+    before = {number: live.globals[number] for number in live.wishes - {*live.room_globals}}
     if not skip_opening(live, room):
         _undo_title(live)
-    for number, value in live.wishes.items():
+    for number, value in before.items():
         live.globals.put(number, value)
     live.opened = True
 
@@ -74,7 +75,7 @@ def hand_over(live: LiveGame) -> None:
 def _go(live: LiveGame, number: int, previous: int | None) -> Waiting[None]:
     """Control is handed over first, so that a room which wants it off still has its way."""
     hand_over(live)
-    live.wishes, live.told_previous = {}, previous
+    live.wishes, live.told_previous = set(), previous
     if hero := live.hero:
         exits = (previous is not None and previous != number and live.outline.room(previous)) or {}
         hero.tell("setMotion", 0)

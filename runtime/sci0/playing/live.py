@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
-from sci0.errors import Sci0Error, suggest
+from sci0.errors import Sci0Error, Thwarted, suggest
 from sci0.formats.game import Game
 from sci0.formats.opcodes import Instruction
 from sci0.graphics.planes import PICTURE_TOP
@@ -23,12 +23,6 @@ from sci0.pmachine.names import Names
 from sci0.pmachine.objects import EXPORTS
 
 T = TypeVar("T")
-
-
-class Thwarted(Sci0Error):
-    """The game would not do what a player asked of it. A test fails by this, though it is sound itself."""
-
-    exit_code = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +47,7 @@ class LiveGame:
         self.globals, self.transcript = Globals(self), Transcript(machine, self.names)
         self.cycles = 0  # how often the cast has moved on
         self.opened = False  # whether the title and the opening are behind
-        self.wishes: dict[int, int] = {}  # globals that were set before then
+        self.wishes: set[int] = set()  # globals that were set from outside before then
         self.told_previous: int | None = None  # what the next room is told of where the hero comes from
         self._cast = 0  # the list that Animate was last given
         machine.watch("Animate", self._animated, early=True)

@@ -68,7 +68,7 @@ class GameObject:
         self.live.machine.heap.set_word(self._place(name) or self._lacks(name), value)
 
     def _lacks(self, name: str) -> int:
-        raise Sci0Error(f"{self.name} has no {name}:{suggest(name, [*self.properties, *self.methods])}")
+        raise Sci0Error(f"{self.name} has no {name}:{suggest(name, self.selectors)}")
 
     def part(self, name: str) -> "GameObject | None":
         """The object that a property holds, if it has that property and that holds one."""
@@ -83,6 +83,10 @@ class GameObject:
     def methods(self) -> list[str]:
         names = self.live.names
         return [names.selector(selector) for selector in method_selectors(names, self.address)]
+
+    @property
+    def selectors(self) -> list[str]:
+        return [*self.properties, *self.methods]
 
     def answers(self, name: str) -> bool:
         return self.has(name) or name in self.methods

@@ -1,10 +1,10 @@
 """Typing sentences, and closing the dialogs that answer them."""
 
-from sci0.errors import Sci0Error
+from sci0.errors import Sci0Error, Thwarted
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.keys import Key
 from sci0.kernel.objects import Waiting
-from sci0.playing.live import LiveGame, Thwarted
+from sci0.playing.live import LiveGame
 from sci0.playing.transcript import Dialog, Sentence
 
 LONGEST_CUTSCENE = 60 * TICKS_A_SECOND

@@ -99,7 +99,7 @@ class Globals:
         number = self.number(key)
         self.put(number, value)
         if not self.live.opened:
-            self.live.wishes[number] = value
+            self.live.wishes.add(number)
 
     def put(self, number: int, value: int) -> None:
         machine = self.live.machine

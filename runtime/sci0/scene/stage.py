@@ -13,11 +13,14 @@ from sci0.kernel.objects import Control, Sprite, Waiting
 from sci0.kernel.windows import Window
 from sci0.scene.budget import Budget
 from sci0.scene.input import Input
+from sci0.scene.proxies import Proxy
 from sci0.scene.snapshot import Snapshot
 from sci0.scene.values import Value, expect
 
 if TYPE_CHECKING:
+    from sci0.playing.blockage import Reach
     from sci0.playing.live import LiveGame
+    from sci0.playing.objects import GameObject
     from sci0.pmachine.machine import Machine
 
 DEFAULT_SPEED = 6  # ticks in a game cycle
@@ -37,6 +40,7 @@ class Stage:
         self.controls: WeakKeyDictionary[Window, list[Control]] = WeakKeyDictionary()  # of window resources
         self.player: Value = 0
         self.alarm: tuple[int, Callable[[], Waiting[None]]] | None = None  # closes a timed dialog
+        self.last_reach: Reach | None = None  # asked since the condition under test began
         self.on_log: Callable[[list[int | str]], None] = lambda values: None
         self.on_snapshot: Callable[[Snapshot], None] = lambda snapshot: None
         self.on_assert: Callable[[Value], None] = lambda condition: None
@@ -57,6 +61,19 @@ class Stage:
         self.input.live = self.input.scripted = machine.kernel.events
         self.monitor.end_splash()
         self.monitor.changes += 1
+
+    @property
+    def running(self) -> "LiveGame":
+        if self.live is None:
+            raise Sci0Error("no game is running; (StartGame) comes first")
+        return self.live
+
+    def game_object(self, address: int) -> "GameObject":
+        found = self.live.object_at(address) if self.live else None
+        if found is None:
+            what = f"{address!r}, which has been disposed of" if isinstance(address, Proxy) else f"the number {address}"
+            raise Sci0Error(f"an object is needed here, and this is {what}")
+        return found
 
     def refuse_in_game(self, name: str) -> None:
         if self.machine:

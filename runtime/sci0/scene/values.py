@@ -18,6 +18,18 @@ Value: TypeAlias = object
 Null: TypeAlias = Literal[0]
 
 
+class Tagged(int):
+    """A signed word that remembers what it stands for."""
+
+
+class Size(Tagged):
+    """A number of bytes. It shows as any other word does, but from 32,768 up it still compares as large."""
+
+
+def magnitude(number: int) -> int:
+    return number & 0xFFFF if isinstance(number, Size) else number
+
+
 @dataclass(frozen=True)
 class Selector:
     """`#title`."""
@@ -134,4 +146,6 @@ class Native:
 
 
 def as_value(result: object) -> Value:
+    if isinstance(result, Tagged):
+        return result
     return 0 if result is None else word(result) if isinstance(result, int) else result

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from sci0.errors import Sci0Error
 from sci0.files import file_name
-
-SCENE_SUFFIX = ".scene"
+from sci0.scene.language.includes import SCENE_SUFFIX, included_files
 
 
 def find_scenes(paths: Sequence[Path]) -> list[Path]:
@@ -20,7 +19,19 @@ def find_scenes(paths: Sequence[Path]) -> list[Path]:
             raise Sci0Error(f"{path}: there are no {SCENE_SUFFIX} files in this folder")
         for scene in found:
             scenes.setdefault(scene.parent.resolve() / scene.name, scene)
-    return list(scenes.values())
+    return _without_parts(list(scenes.values()))
+
+
+def _without_parts(scenes: list[Path]) -> list[Path]:
+    """A scene that another includes is run there, and is no test by itself unless something is expected of it."""
+    parts = {part for scene in scenes for part in included_files(scene)}
+    tests = [scene for scene in scenes if scene.resolve() not in parts or expected_file(scene).exists()]
+    reached = {part for scene in tests for part in included_files(scene)} if parts else parts
+    return [scene for scene in scenes if scene in tests or scene.resolve() not in reached]  # a ring is reported
+
+
+def expected_file(scene: Path) -> Path:
+    return scene.with_suffix("") / "expected.json"
 
 
 def _scenes_under(folder: Path, visited: set[Path]) -> Iterator[Path]:

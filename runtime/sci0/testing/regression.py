@@ -18,14 +18,12 @@ from sci0.formats.game import Game
 from sci0.formats.images import Frame, png
 from sci0.formats.output import Output
 from sci0.graphics.planes import EGA, HEIGHT, WIDTH
+from sci0.scene.calls.reports import failure_picture
 from sci0.scene.snapshot import Snapshot
 from sci0.scene.values import Value
+from sci0.testing.discovery import expected_file
 
 _DISPLAYED = "displayed"  # a fifth digest, of the red, green and blue that a lit screen shows
-
-
-def expected_file(scene: Path) -> Path:
-    return scene.with_suffix("") / "expected.json"
 
 
 def images_of(snapshot: Snapshot) -> dict[str, Pixels]:
@@ -86,7 +84,7 @@ class SceneTest:
             raise Sci0Error('a string is always true, so this cannot fail; write (Assert CONDITION "why")')
         self._assertions += 1
 
-    def _play(self, wanted: Expected) -> list[str]:
+    def _play(self, wanted: Expected, images: Path | None) -> list[str]:
         """Returns what stopped the scene, if that was a failed Assert or the game's own fault."""
         engine = Engine.from_file(
             self.scene,
@@ -103,23 +101,27 @@ class SceneTest:
         except Sci0Error as error:
             if error.exit_code != 1:
                 raise
-            return [error.report().removeprefix("sci0: ")]
+            report = error.report().removeprefix("sci0: ")
+            if images is None:
+                return [report]
+            picture = png(failure_picture(engine.stage, error), scale=2)
+            return [f"{report}\n{self._write(images / f'{file_name(self.scene.stem)}.failed.png', picture)}"]
         if not self._assertions and self.actual == Expected():
             raise Sci0Error(f"{self.scene}: this scene checks nothing: it ran no Assert, Log or Snapshot")
         return []
 
-    def update(self) -> list[str]:
+    def update(self, images: Path | None = None) -> list[str]:
         """Keep what the scene draws now. Returns the failures, and with any keeps nothing."""
-        failures = self._play(Expected())
+        failures = self._play(Expected(), images)
         if not failures:
             store(self.folder, self.actual, self._pictures, self.output)
         return failures
 
     def run(self, differences: Path) -> list[str]:
-        """Returns the failures. An image of each wrong snapshot goes into `differences`."""
+        """Returns the failures. Their images go into `differences`."""
         file = expected_file(self.scene)
         expected = read_expected(file) if file.exists() else Expected()
-        if stopped := self._play(expected):
+        if stopped := self._play(expected, differences):
             return stopped
         if not file.exists() and self.actual != expected:
             return [f"{file} is missing; --update writes it"]
@@ -148,8 +150,11 @@ class SceneTest:
         rows = [(name, before.get(name), after[name]) for name in names]
         scene = self.scene.stem.replace(".", "..")  # or a.b with "c" would meet a with "b.c"
         image = folder / f"{file_name(f'{scene}.{label}')}.diff.png"
+        return self._write(image, png(comparison(rows, "expected", "drawn")))
+
+    def _write(self, image: Path, data: bytes) -> str:
         try:
-            self.output.write(image, png(comparison(rows, "expected", "drawn")))
+            self.output.write(image, data)
         except Sci0Error as error:
             return f"no image: {error}"
         return f"see {image}"

@@ -1,6 +1,20 @@
 """The calls that scenes can make, one module a topic."""
 
-from sci0.scene.calls import actors, dialogs, flow, game, graph, lighting, pictures, player, reports, text, windows
+from sci0.scene.calls import (
+    actors,
+    dialogs,
+    flow,
+    game,
+    graph,
+    lighting,
+    pictures,
+    player,
+    playing,
+    reach,
+    reports,
+    text,
+    windows,
+)
 from sci0.scene.calls.registry import LIBRARY
 
 __all__ = [
@@ -13,6 +27,8 @@ __all__ = [
     "lighting",
     "pictures",
     "player",
+    "playing",
+    "reach",
     "reports",
     "text",
     "windows",

@@ -1,15 +1,9 @@
-"""Running the cast, and testing where it can go."""
+"""Running the cast."""
 
-import numpy as np
-
-from sci0.arrays import Mask
-from sci0.errors import Sci0Error
-from sci0.graphics.planes import CONTROL, PICTURE_RECT, PICTURE_TOP
 from sci0.kernel.animate import visible_pixels
-from sci0.kernel.reach import Feet, coloured, reachable
 from sci0.kernel.sprite import FIXED_CEL
 from sci0.scene.calls.flow import count_of
-from sci0.scene.calls.registry import DRAWS, HEAVY, call
+from sci0.scene.calls.registry import DRAWS, call
 from sci0.scene.classes.behaviours import OneShot
 from sci0.scene.classes.cast import Actor, Prop, View, game_cycle, redraw
 from sci0.scene.classes.player import steer
@@ -49,29 +43,6 @@ def await_(stage: Stage, view: View, *others: View) -> Waiting[bool]:
     while any(map(_busy, (view, *others))):
         yield from cycles(stage, 1)
     return not any(actor.mover for actor in actors)
-
-
-def _reach(actor: Actor) -> Mask:
-    return reachable(actor.stage.kernel, actor, actor.stage.cast, actor.horizon())
-
-
-@call("CanReach", cost=5 * HEAVY)
-def can_reach(stage: Stage, actor: Actor, x: int, y: int) -> bool:
-    return PICTURE_RECT.contains(x, y) and bool(_reach(actor)[y, x])
-
-
-@call("CanReachControl", cost=5 * HEAVY)
-def can_reach_control(stage: Stage, actor: Actor, mask: int) -> bool:
-    wanted = coloured(stage.kernel.graph.memory[CONTROL, PICTURE_TOP:], mask)
-    return bool(np.any(_reach(actor) & Feet.of(actor, stage.kernel.view(actor.view)).touching(wanted)))
-
-
-@call("CanReachEdge", cost=5 * HEAVY)
-def can_reach_edge(stage: Stage, actor: Actor, edge: int) -> bool:
-    if not 1 <= edge <= 4:
-        raise Sci0Error(f"an edge is EDGE_TOP, EDGE_RIGHT, EDGE_BOTTOM or EDGE_LEFT (1 to 4), not {edge}")
-    reach = _reach(actor)
-    return bool((reach[: max(actor.horizon(), 0) + 1], reach[:, -1], reach[-1], reach[:, 0])[edge - 1].any())
 
 
 @call("VisiblePixels", cost=DRAWS)

@@ -7,7 +7,7 @@ from sci0.errors import Sci0Error
 from sci0.kernel.strings import format_field
 from sci0.scene.calls.registry import call
 from sci0.scene.stage import Stage
-from sci0.scene.values import Address, Value, Waiting, expect
+from sci0.scene.values import Address, Value, Waiting, expect, magnitude
 
 MAX_STRING = 32_767
 _FIELD = re.compile(r"%(-?0?[0-9]{0,3})(.?)", re.DOTALL)
@@ -58,12 +58,12 @@ def abs_(stage: Stage, number: int) -> int:
 
 @call("Min", in_game=True)
 def min_(stage: Stage, number: int, *others: int) -> int:
-    return min((number, *others))
+    return min((number, *others), key=magnitude)
 
 
 @call("Max", in_game=True)
 def max_(stage: Stage, number: int, *others: int) -> int:
-    return max((number, *others))
+    return max((number, *others), key=magnitude)
 
 
 @call("StrLen", in_game=True)

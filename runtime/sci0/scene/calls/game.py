@@ -1,20 +1,9 @@
 """Starting a game's own scripts, and looking into them."""
 
-from typing import TYPE_CHECKING
-
-from sci0.errors import Sci0Error
+from sci0.kernel.words import word
 from sci0.scene.calls.registry import call
 from sci0.scene.stage import Stage
-from sci0.scene.values import Waiting
-
-if TYPE_CHECKING:
-    from sci0.pmachine.machine import Machine
-
-
-def running(stage: Stage) -> "Machine":
-    if stage.machine is None:
-        raise Sci0Error("no game is running; (StartGame) comes first")
-    return stage.machine
+from sci0.scene.values import Size, Waiting
 
 
 @call("StartGame")
@@ -28,21 +17,19 @@ def start_game(stage: Stage) -> Waiting[None]:
 
 @call("Global", in_game=True)
 def global_(stage: Stage, number: int) -> int:
-    machine = running(stage)
-    return machine.heap.word(machine.scripts.global_address(number))
+    return stage.running.globals[number]
 
 
 @call("SetGlobal", in_game=True)
 def set_global(stage: Stage, number: int, value: int) -> None:
-    machine = running(stage)
-    machine.heap.set_word(machine.scripts.global_address(number), value)
+    stage.running.globals[number] = value
 
 
 @call("FreeHeap", cost=50, in_game=True)
 def free_heap(stage: Stage) -> int:
-    return sum(size for _, size in running(stage).heap.free_blocks())
+    return Size(word(stage.running.free_heap))
 
 
 @call("LargestBlock", cost=50, in_game=True)
 def largest_block(stage: Stage) -> int:
-    return max((size for _, size in running(stage).heap.free_blocks()), default=0)
+    return Size(word(max((size for _, size in stage.running.machine.heap.free_blocks()), default=0)))

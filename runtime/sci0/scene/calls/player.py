@@ -74,8 +74,8 @@ def type_(stage: Stage, text: str) -> None:
 
 
 @call("Click", in_game=True)
-def click_(stage: Stage, x: int, y: int) -> None:
+def click_(stage: Stage, x: int, y: int, modifiers: int = 0) -> None:
     events = stage.input.room_for(1)
     events.pointer = (x, y + PICTURE_TOP)
-    events.post(MOUSE_DOWN)
-    events.post(MOUSE_UP)
+    events.post(MOUSE_DOWN, 0, modifiers)
+    events.post(MOUSE_UP, 0, modifiers)

@@ -1,28 +1,40 @@
 """What a scene reports: log lines, snapshots and assertions."""
 
-from sci0.errors import Sci0Error
+from typing import NamedTuple
+
+import numpy as np
+
+from sci0.arrays import Pixels
+from sci0.errors import Sci0Error, Thwarted
 from sci0.graphics.planes import CONTROL, VISUAL
+from sci0.playing.blockage import Reach
+from sci0.scene.calls.actors import cycles
+from sci0.scene.calls.flow import count_of
 from sci0.scene.calls.registry import HEAVY, call
 from sci0.scene.objects import SceneObject
+from sci0.scene.proxies import Proxy
 from sci0.scene.snapshot import Snapshot
 from sci0.scene.stage import Stage
-from sci0.scene.values import Value, describe
+from sci0.scene.values import Size, Value, Waiting, describe, magnitude
 
 MAX_LABEL = 80
+USUAL_PATIENCE = 3600  # ticks, for WaitUntil
+_MOST_SHOWN = 400  # letters
 
 
-class FailedAssertion(Sci0Error):
-    pass
+class FailedAssertion(Thwarted):
+    """The machine adds the values that were compared."""
 
 
 @call("Log", cost=30, in_game=True)
 def log(stage: Stage, *values: Value) -> None:
-    def plain(value: Value) -> int | str:
-        return (
-            value if isinstance(value, int | str) else value.name if isinstance(value, SceneObject) else describe(value)
-        )
+    stage.on_log(
+        [int(each) if isinstance(each, int) and not isinstance(each, Proxy) else _text(each) for each in values]
+    )
 
-    stage.on_log(list(map(plain, values)))
+
+def _text(value: Value) -> str:
+    return value if isinstance(value, str) else value.name if isinstance(value, SceneObject) else describe(value)
 
 
 @call("Snapshot", cost=HEAVY, in_game=True)
@@ -42,3 +54,45 @@ def assert_(stage: Stage, condition: Value, why: str = "") -> None:
     stage.on_assert(condition)
     if condition == 0:
         raise FailedAssertion(f"assertion failed{': ' + ' '.join(why.split()) if why else ''}")
+
+
+class Patience(NamedTuple):
+    since: int
+    ticks: int
+
+
+def begin_waiting(stage: Stage, ticks: int) -> Patience:
+    return Patience(stage.now, count_of(ticks, "ticks"))
+
+
+def go_on_waiting(stage: Stage, patience: Patience) -> Waiting[Patience]:
+    """Between two tries of WaitUntil's condition. The scene's own cast moves only in cycles."""
+    waited = stage.now - patience.since
+    if waited >= patience.ticks or (stage.machine and stage.machine.quit):
+        raise FailedAssertion(waited_in_vain(stage, waited))
+    yield from stage.wait(1) if stage.machine else cycles(stage, 1)
+    return patience
+
+
+def waited_in_vain(stage: Stage, ticks: int) -> str:
+    live, why = stage.live, ""
+    if live and live.machine.quit:
+        why = ", and the game has quit"
+    elif live and (modal := live.transcript.modal):
+        why = f", while the game waited in the dialog {shown(modal.text)}"
+    return f"waited {ticks} ticks in vain{why}"
+
+
+def shown(value: Value) -> str:
+    """As a scene would write it."""
+    if isinstance(value, str):
+        line = " ".join(value.split())
+        return f'"{line}"' if len(line) <= _MOST_SHOWN else f'"{line[:_MOST_SHOWN]}..."'
+    return str(magnitude(value)) if isinstance(value, Size) else _text(value)
+
+
+def failure_picture(stage: Stage, error: Sci0Error) -> Pixels:
+    """The screen; and beside it, if the failure was one of reach, where the way is blocked."""
+    screen = stage.frame().rgb()
+    reach: Reach | None = getattr(error, "reach", None)
+    return screen if reach is None else np.hstack([screen, reach.marked(screen)])

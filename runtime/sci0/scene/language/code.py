@@ -22,8 +22,14 @@ from sci0.scene.language.reader import Source
     CLASS,  # push a class object
     ADDRESS,  # a variable's name, and whether it is local
     TRIM,  # cut the stack back to a depth
+    GAME_NAME,  # push one of the game's globals or objects: its name, which it is, and the scene's own of that name
+    SET_GAME,  # a global's name; leaves the value
+    ELEMENT,  # the name of one of the game's arrays, and whether to set it; the index is on top
+    FORGET,  # a condition begins, and the notes of the last are dropped
+    KEEP,  # so many operands, for a note
+    NOTE,  # the name of what they were given to
     RETURN,
-) = range(17)
+) = range(23)
 
 Instruction = tuple[int, Any, int]  # operation, argument, place in the source
 

@@ -1,33 +1,36 @@
-"""Forms to instructions. Every form leaves exactly one value on the stack."""
+"""Forms to instructions: names, calls and messages."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from sci0.errors import suggest
-from sci0.scene.calls import LIBRARY
-from sci0.scene.classes import ALIASES, CLASSES
+from sci0.formats.game import Game
+from sci0.scene.calls import LIBRARY, playing
+from sci0.scene.calls.reports import USUAL_PATIENCE, begin_waiting, go_on_waiting
+from sci0.scene.classes import ALIASES, CLASSES, GLOBALS
 from sci0.scene.classes.dialog import OPTIONS
 from sci0.scene.language import code as op
 from sci0.scene.language.code import Instance, Procedure, Program
 from sci0.scene.language.constants import CONSTANTS
+from sci0.scene.language.control import Control
 from sci0.scene.language.declarations import Declarations, is_edit_option, is_word, spelling
+from sci0.scene.language.includes import names_a_header, read_with_includes
 from sci0.scene.language.lacking import unknown
 from sci0.scene.language.operators import ASSIGNMENTS, OPERATORS
-from sci0.scene.language.reader import Form, Group, Literal, Name, Source, read
+from sci0.scene.language.reader import ARRAY, Form, Group, Literal, Name, Source
 from sci0.scene.objects import Property, members
-from sci0.scene.values import Selector
+from sci0.scene.values import Native, Selector
 
-# How each operation changes the stack's depth, apart from the arguments that it pops.
-_EFFECTS = dict.fromkeys(
-    (op.PUSH, op.GLOBAL, op.LOCAL, op.COPY, op.CLASS, op.ADDRESS, op.OPERATE, op.NATIVE, op.CALL), 1
-)
-_EFFECTS |= {op.DROP: -1, op.JUMP_IF_ZERO: -1}
+_BEGIN_WAITING = Native("WaitUntil", begin_waiting, in_game=True)
+_GO_ON_WAITING = Native("WaitUntil", go_on_waiting, in_game=True)
+_NOTED_CALLS = {"strcontains", "strcmp", "&"}  # beside the comparisons
 
 
-def compile_scene(source: Source) -> Program:
-    forms = read(source)
-    names = Declarations(source, forms)
+def compile_scene(source: Source, game: Game, file: Path | None = None) -> Program:
+    """A scene that is in a `file` can include others."""
+    forms = read_with_includes(source, file)
+    names = Declarations(source, forms, game)
     main = Procedure("the scene")
     top = _Compiler(names, main, None)
     for name, pairs in names.properties.values():
@@ -38,33 +41,16 @@ def compile_scene(source: Source) -> Program:
     return Program(source, main, list(names.instances.values()))
 
 
-@dataclass
-class _Loop:
-    depth: int
-    exits: dict[str, list[int]] = field(default_factory=lambda: {"break": [], "continue": []})
-
-
-class _Compiler:
+class _Compiler(Control):
     """Compiles one procedure."""
 
     def __init__(self, names: Declarations, procedure: Procedure, owner: Instance | None) -> None:
-        self.names, self.code, self.error = names, procedure.code, names.error
+        super().__init__(names, procedure)
         self.locals = {*procedure.parameters, *procedure.temporaries}
         inherited = members(CLASSES[owner.kind]).values() if owner else ()
         self.own = {member.name for member in inherited if isinstance(member, Property)}  # a method's bare properties
-        self.depth = 0
-        self.loops: list[_Loop] = []
+        self.noting = False  # inside a condition
         self.respelt: dict[str, str] = {}
-
-    def emit(self, operation: int, argument: Any, form: Form, pops: int = 0) -> int:
-        self.code.append((operation, argument, form.at))
-        self.depth += _EFFECTS.get(operation, 0) - pops
-        return len(self.code) - 1
-
-    def land(self, *jumps: int) -> None:
-        """Aim jumps at the next instruction."""
-        for jump in jumps:
-            self.code[jump] = (self.code[jump][0], len(self.code), self.code[jump][2])
 
     def body(self, forms: list[Form]) -> None:
         start = Group([], forms[0].at if forms else 0)
@@ -75,12 +61,6 @@ class _Compiler:
         self.sequence(forms, start)
         self.emit(op.RETURN, None, start)
 
-    def sequence(self, forms: list[Form], where: Form) -> None:
-        for index, form in enumerate(forms or [Literal(0, where.at)]):
-            if index:
-                self.emit(op.DROP, None, form)
-            self.value(form)
-
     def value(self, form: Form, wide: bool = False) -> None:
         if isinstance(form, Name):
             self.name(form, wide)
@@ -89,7 +69,7 @@ class _Compiler:
             self.emit(op.PUSH, self.names.number(int(form.value), form) if cut else form.value, form)
         elif len(form.items) > 1 and _is_message(form.items[1]):
             self.send(form)
-        elif form.head in _SPECIAL_FORMS:
+        elif form.head in _SPECIAL_FORMS and not self.is_hidden(form.head):
             _SPECIAL_FORMS[form.head](self, form, form.items[1:])
         elif form.head in ASSIGNMENTS:
             self.assign(form, form.items[1:])
@@ -104,15 +84,20 @@ class _Compiler:
         theirs = (self.locals, self.own, names.variables, names.instances, names.defines)
         if any(text in scope for scope in (*theirs, CONSTANTS, CLASSES, ALIASES)):
             return text
+        if names.game and (names.game.is_global(text) or names.game.is_object(text)):
+            return text
         if text not in self.respelt:
             ours = [*CONSTANTS, *CLASSES, *ALIASES]
             declared = [name for scope in theirs for name in scope]
+            games = names.game.all() if names.game else []
             with names.at(form):
-                found = spelling(text, declared) or spelling(text, ours)
+                found = spelling(text, declared) or spelling(text, games) or spelling(text, ours)
             if found is None and text.lower() in LIBRARY:
                 raise self.error(f"unknown name {text}; to call it, write ({text} ...)", form)
             if found is None:
-                raise self.error(unknown("name", text, declared + ours), form)
+                raise self.error(
+                    unknown("name", text, declared + games + ours, names.game.hint if names.game else ""), form
+                )
             self.respelt[text] = found
         return self.respelt[text]
 
@@ -134,10 +119,25 @@ class _Compiler:
             self.emit(op.SEND, ([(name.lower(), 0)], False), form)
         elif (constant := self.names.constant(Name(name, form.at))) is not None:
             self.value(Literal(constant, form.at), wide)
+        elif self.is_games(name):
+            own = name if name in GLOBALS or name in CLASSES else ALIASES.get(name)
+            self.emit(op.GAME_NAME, (name, bool(self.names.game_global(name)), own), form)
         elif name in self.names.variables or name in self.names.instances:
             self.emit(op.GLOBAL, name, form)
         else:
             self.emit(op.CLASS, ALIASES.get(name, name), form)
+
+    def is_games(self, name: str) -> bool:
+        """The game's names come before the built-in classes and variables, once it runs."""
+        names = self.names
+        is_scenes = name in names.instances or (name in names.variables and name not in GLOBALS)
+        return bool(names.game and not is_scenes and (names.game_global(name) or names.game.is_object(name)))
+
+    def is_hidden(self, call: str) -> bool:
+        """Say, WalkTo and their like are what scenes call their own procedures too. Those win in any letter case."""
+        native = LIBRARY.get(call)
+        of_playing = call == "waituntil" or bool(native and native.function.__module__ == playing.__name__)
+        return of_playing and call in map(str.lower, self.names.procedures)
 
     def selector(self, form: Name, further: Any = ()) -> str:
         text = form.text.strip("#:?")
@@ -147,15 +147,21 @@ class _Compiler:
 
     def assign(self, form: Group, rest: list[Form]) -> None:
         rest = [*rest, Literal(1, form.at)] if form.head in ("++", "--") else rest
-        if len(rest) != 2 or not isinstance(rest[0], Name):
+        target, operator = rest[0] if len(rest) == 2 else None, ASSIGNMENTS[form.head]
+        if not (isinstance(target, Name) or (isinstance(target, Group) and target.head == ARRAY)):
             raise self.error(f"write ({form.head} variable{'' if form.head in ('++', '--') else ' value'})", form)
-        name, operator = self.resolve(rest[0]), ASSIGNMENTS[form.head]
         self.value(Group([Name(operator, form.at), *rest], form.at) if operator else rest[1])
+        if isinstance(target, Group):
+            self.element(target, target.items[1:], setting=True)
+            return
+        name = self.resolve(target)
         if name in self.locals:
             self.emit(op.SET_LOCAL, name, form)
         elif name in self.own:
             self.emit(op.LOCAL, "self", form)
             self.emit(op.SEND, ([(name.lower(), 1)], False), form, pops=1)
+        elif self.names.game_global(name):
+            self.emit(op.SET_GAME, name, form)
         elif name in self.names.variables and name not in self.names.instances and name not in self.names.defines:
             self.emit(op.SET_GLOBAL, name, form)
         else:
@@ -168,14 +174,14 @@ class _Compiler:
             raise self.error("expected the name of a call, or an object and a message such as init:", form)
         head, *arguments = form.items
         assert isinstance(head, Name)
-        builtin = form.head in LIBRARY or form.head in OPERATORS
+        builtin = (form.head in LIBRARY or form.head in OPERATORS) and not self.is_hidden(form.head)
         with self.names.at(head):
             own = spelling(head.text, self.names.procedures) if not builtin else head.text
         procedure, native = self.names.procedures.get(own or ""), LIBRARY.get(form.head)
         callee = procedure or OPERATORS.get(form.head) or native
         if callee is None:
-            known = [*self.names.procedures, *(each.name for each in LIBRARY.values()), *_SPECIAL_FORMS]
-            if head.text in self.names.instances:
+            known = [*self.names.procedures, *(each.name for each in LIBRARY.values()), *_SPECIAL_FORMS, "WaitUntil"]
+            if head.text in self.names.instances or self.is_games(head.text):
                 raise self.error(f"a message to {head.text} ends with a colon, as in ({head.text} init:)", form)
             raise self.error(unknown("call", head.text, known), head)
         if not isinstance(callee, Procedure):
@@ -186,9 +192,17 @@ class _Compiler:
         for before, argument in zip(form.items, arguments, strict=False):
             if is_edit_option(before) and isinstance(argument, Name) and argument.text not in self.names.defines:
                 argument = Name("@" + argument.text.lstrip("@"), argument.at)
-            self.value(argument, wide=callee is native and bool(native and native.wide))
+            if callee is LIBRARY["assert"] and before is head:
+                self.condition(argument)
+            else:
+                self.value(argument, wide=callee is native and bool(native and native.wide))
         operation = op.CALL if procedure else op.NATIVE if callee is native else op.OPERATE
+        noted = self.noting and not procedure and (form.head in _NOTED_CALLS or getattr(callee, "compares", False))
+        if noted:
+            self.emit(op.KEEP, len(arguments), form)
         self.emit(operation, (callee, len(arguments)), form, pops=len(arguments))
+        if noted:
+            self.emit(op.NOTE, callee.name, form)
 
     def send(self, form: Group) -> None:
         """All arguments are worked out before the first message is sent, as in the interpreter."""
@@ -229,105 +243,41 @@ class _Compiler:
             [Group([rest[at], *rest[at - 1 : at], *rest[at + 1 : at + 2]], rest[at].at) for at in starts], form
         )
 
-    def branches(self, form: Group, cases: list[tuple[Form | None, list[Form]]], subject: bool = False) -> None:
-        """Run the body of the first case whose test holds, or equals the subject on the stack. None always holds."""
-        ends, depth = [], self.depth
-        for test, body in [*cases, (None, [])]:
-            self.depth, skip = depth, []
-            if test is not None:
-                if subject:
-                    self.emit(op.COPY, None, test)
-                self.value(test)
-                if subject:
-                    self.emit(op.OPERATE, (OPERATORS["=="], 2), test, pops=2)
-                skip = [self.emit(op.JUMP_IF_ZERO, None, test)]
-            if subject:
-                self.emit(op.DROP, None, form)
-            self.sequence(body, form)
-            if test is None:
-                break
-            ends.append(self.emit(op.JUMP, None, form))
-            self.land(*skip)
-        self.land(*ends)
+    def include(self, form: Group, rest: list[Form]) -> None:
+        if names_a_header(form):
+            raise self.error("a scene includes only other scenes; the names of sci.sh and keys.sh are built in", form)
+        raise self.error("an include stands on its own, outside any other brackets", form)
 
-    def cases(self, clauses: list[Form]) -> list[tuple[Form | None, list[Form]]]:
-        cases: list[tuple[Form | None, list[Form]]] = []
-        for clause in clauses:
-            if not isinstance(clause, Group) or not clause.items or (cases and cases[-1][0] is None):
-                raise self.error("a case is (test body...), and (else body...) comes last", clause)
-            cases.append((None if clause.head == "else" else clause.items[0], clause.items[1:]))
-        return cases
-
-    def first(self, form: Group, rest: list[Form], what: str) -> Form:
-        if not rest:
-            raise self.error(f"{form.head} needs {what}", form)
-        return rest[0]
-
-    def if_(self, form: Group, rest: list[Form]) -> None:
-        split = next((index for index, item in enumerate(rest) if index and is_word(item, "else")), len(rest))
-        self.branches(form, [(self.first(form, rest, "a condition"), rest[1:split]), (None, rest[split + 1 :])])
-
-    def cond(self, form: Group, rest: list[Form]) -> None:
-        self.branches(form, self.cases(rest))
-
-    def switch(self, form: Group, rest: list[Form]) -> None:
-        self.value(self.first(form, rest, "a value"))
-        self.branches(form, self.cases(rest[1:]), subject=True)
-
-    def logic(self, form: Group, rest: list[Form]) -> None:
-        """`and` and `or` give the operand that settled the matter."""
-        self.value(self.first(form, rest, "an operand"))
-        ends = []
-        for operand in rest[1:]:
-            self.emit(op.COPY, None, operand)
-            if form.head == "or":
-                self.emit(op.OPERATE, (OPERATORS["not"], 1), operand, pops=1)
-            ends.append(self.emit(op.JUMP_IF_ZERO, None, operand))
-            self.emit(op.DROP, None, operand)
-            self.value(operand)
-        self.land(*ends)
-
-    def loop(self, form: Group, test: Form, body: list[Form], step: list[Form]) -> None:
-        top, loop = len(self.code), _Loop(self.depth)
-        self.value(test)
-        loop.exits["break"].append(self.emit(op.JUMP_IF_ZERO, None, form))
-        self.loops.append(loop)
-        self.sequence(body, form)
-        self.emit(op.DROP, None, form)
-        self.loops.pop()
-        self.land(*loop.exits["continue"])
-        for item in step:
-            self.value(item)
-            self.emit(op.DROP, None, form)
-        self.emit(op.JUMP, top, form)
-        self.land(*loop.exits["break"])
-        self.emit(op.PUSH, 0, form)
-
-    def while_(self, form: Group, rest: list[Form]) -> None:
-        self.loop(form, self.first(form, rest, "a condition"), rest[1:], [])
-
-    def repeat(self, form: Group, rest: list[Form]) -> None:
-        self.loop(form, Literal(1, form.at), rest, [])
-
-    def for_(self, form: Group, rest: list[Form]) -> None:
+    def element(self, form: Group, rest: list[Form], setting: bool = False) -> None:
         match rest:
-            case [Group() as start, test, Group() as step, *body]:
-                self.sequence([start] if start.head else start.items, form)
-                self.emit(op.DROP, None, form)
-                self.loop(form, test, body, [step] if step.head else step.items)
+            case [Name() as array, index] if self.names.game_global(name := self.resolve(array)):
+                self.value(index)
+                self.emit(op.ELEMENT, (name, setting), form, pops=1 + setting)
             case _:
-                raise self.error("write (for ((= i 0)) (< i 10) ((++ i)) body...)", form)
+                raise self.error("write [name index], with the name of one of the game's global arrays", form)
 
-    def leave(self, form: Group, rest: list[Form]) -> None:
-        if not self.loops or rest:
-            raise self.error(f"({form.head}) takes no arguments and belongs inside a loop", form)
-        self.emit(op.TRIM, self.loops[-1].depth, form)
-        self.loops[-1].exits[form.head].append(self.emit(op.JUMP, None, form))
-        self.depth += 1  # as if it had left a value
+    def condition(self, form: Form) -> None:
+        """A value whose tests leave notes, from which a failure can say what was compared."""
+        self.emit(op.FORGET, None, form)
+        noting, self.noting = self.noting, True
+        self.value(form)
+        self.noting = noting
 
-    def return_(self, form: Group, rest: list[Form]) -> None:
-        self.sequence(rest, form)
-        self.emit(op.RETURN, None, form)
+    def wait_until(self, form: Group, rest: list[Form]) -> None:
+        """Its `Patience` stays on the stack while it loops."""
+        if not 1 <= len(rest) <= 2 or isinstance(rest[0], Literal):
+            raise self.error("write (WaitUntil condition [ticks])", form)
+        self.value(rest[1] if rest[1:] else Literal(USUAL_PATIENCE, form.at), wide=True)
+        self.emit(op.NATIVE, (_BEGIN_WAITING, 1), form, pops=1)
+        top = len(self.code)
+        self.condition(rest[0])
+        self.emit(op.OPERATE, (OPERATORS["not"], 1), form, pops=1)
+        done = self.emit(op.JUMP_IF_ZERO, None, form)
+        self.emit(op.NATIVE, (_GO_ON_WAITING, 1), form, pops=1)
+        self.emit(op.JUMP, top, form)
+        self.land(done)
+        self.emit(op.DROP, None, form)
+        self.emit(op.PUSH, 1, form)
 
 
 def _is_message(form: Form) -> bool:
@@ -338,6 +288,9 @@ _SPECIAL_FORMS: dict[str, Callable[[_Compiler, Group, list[Form]], None]] = {
     **dict.fromkeys(("define", "procedure", "instance"), _Compiler.declaration),
     **dict.fromkeys(("and", "or"), _Compiler.logic),
     **dict.fromkeys(("break", "continue"), _Compiler.leave),
+    ARRAY: _Compiler.element,
+    "include": _Compiler.include,
+    "waituntil": _Compiler.wait_until,
     "local": _Compiler.local,
     "if": _Compiler.if_,
     "cond": _Compiler.cond,

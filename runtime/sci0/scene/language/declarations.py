@@ -2,16 +2,21 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from sci0.errors import Sci0Error
+from sci0.formats.game import Game
 from sci0.kernel.words import word
 from sci0.scene.classes import ALIASES, CLASSES, GLOBALS, selectors
 from sci0.scene.language.code import Instance, Procedure
 from sci0.scene.language.constants import CONSTANTS
 from sci0.scene.language.lacking import LACKING_SYNTAX, unknown
 from sci0.scene.language.operators import ASSIGNMENTS, OPERATORS
-from sci0.scene.language.reader import Form, Group, Literal, Name, SceneError, Source
+from sci0.scene.language.reader import ARRAY, Form, Group, Literal, Name, SceneError, Source
 from sci0.scene.values import Value
+
+if TYPE_CHECKING:
+    from sci0.scene.language.game_names import GameNames
 
 
 def spelling(name: str, known: Collection[str]) -> str | None:
@@ -29,9 +34,18 @@ def is_word(form: Form, text: str) -> bool:
     return isinstance(form, Name) and form.text.lower() == text
 
 
+def _groups(forms: list[Form]) -> Iterator[Group]:
+    for form in forms:
+        if isinstance(form, Group):
+            yield form
+            yield from _groups(form.items)
+
+
 class Declarations:
-    def __init__(self, source: Source, forms: list[Form]) -> None:
+    def __init__(self, source: Source, forms: list[Form], game: Game | None = None) -> None:
         self.source = source
+        self.game: GameNames | None = None  # if the scene starts it
+        self._locals: set[str] = set()  # the variables that `local` declares, which hide the game's globals
         self.defines: dict[str, int | str] = {}
         self.variables = set(GLOBALS)
         self.procedures: dict[str, Procedure] = {}
@@ -40,8 +54,24 @@ class Declarations:
         self.bodies: list[tuple[Procedure, list[Form], Instance | None]] = []
         self.properties: dict[int, tuple[str, list[tuple[Name, Form]]]] = {}  # by where the instance stands
         self._first_spellings: dict[str, str] = {}
-        self._refuse_lacking_syntax(forms)
+        groups = list(_groups(forms))
+        if game and any(group.head == "startgame" for group in groups):
+            from sci0.scene.language.game_names import GameNames as Names  # scenes without a game need none of it
+
+            self.game = Names(game)
+            self.selectors |= self.game.selectors
+            declared = (item for group in groups if group.head == "local" for item in group.items)
+            self._locals = {item.text for item in declared if isinstance(item, Name)}
+        for group in groups:
+            if group.head in LACKING_SYNTAX and not (group.head == ARRAY and self.game):
+                raise self.error(LACKING_SYNTAX[group.head], group)
         self._scan(forms, [])
+
+    def game_global(self, name: str) -> str | None:
+        """The spelling of the game's global of this name, unless the scene has declared one of its own."""
+        if self.game is None or name in self._locals or name in self.instances or name in self.defines:
+            return None
+        return name if self.game.is_global(name) else None
 
     @contextmanager
     def at(self, form: Form) -> Iterator[None]:
@@ -66,7 +96,7 @@ class Declarations:
         if isinstance(form, Literal):
             return form.value
         if isinstance(form, Name):
-            if form.text in self.variables or form.text in self.instances:
+            if form.text in self.variables or form.text in self.instances or self.game_global(form.text):
                 return None
             return self.defines.get(form.text, CONSTANTS.get(form.text))
         if form.head not in OPERATORS:
@@ -81,13 +111,6 @@ class Declarations:
             result = OPERATORS[form.head].apply(operands)
         assert isinstance(result, int)
         return result
-
-    def _refuse_lacking_syntax(self, forms: list[Form]) -> None:
-        for form in forms:
-            if isinstance(form, Group):
-                if form.head in LACKING_SYNTAX:
-                    raise self.error(LACKING_SYNTAX[form.head], form)
-                self._refuse_lacking_syntax(form.items)
 
     def _scan(self, forms: list[Form], local: list[str]) -> None:
         for before, form in zip([None, *forms], forms, strict=False):
@@ -122,6 +145,10 @@ class Declarations:
         with self.at(form):
             if name in self.variables or name in self.defines or spelling(name, local) or spelling(name, GLOBALS):
                 return
+            if self.game and name not in self._locals:
+                if self.game_global(spelling(name, self.game.globals) or name):
+                    return
+                self.game.refuse_slip(name)
         if (twin := self._first_spellings.setdefault(name.lower(), name)) != name:
             raise self.error(
                 f"the variables {twin} and {name} differ only in letter case; spell them alike, or rename one", form

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sci0.errors import suggest
 from sci0.scene.language.reader import ARRAY, SAID
 
-_PARSER = "Press and Type can type a sentence into a running game"
+_PARSER = "Say types a sentence into a running game"
 _IN_ORDER = "a scene runs from top to bottom, and waits with Wait, Cycles and Await"
 
 # Names, and what a scene does in their place.
@@ -13,7 +13,7 @@ _LACKING = {
     "Said Parse SetSynonyms synonyms": _PARSER,
     "class": "declare an (instance name of Class ...), which can have methods",
     "Script setScript changeState Timer": _IN_ORDER,
-    "script# include use public extern ScriptID DisposeScript": "a scene is one file, with sci.sh built in",
+    "script# use public extern ScriptID DisposeScript": "a scene is no script, and has sci.sh built in",
     "enum": "write a (define NAME value) for each",
     "send": "write (object selector: ...)",
     "switchto": "write switch, with a number for each case",
@@ -35,9 +35,9 @@ LACKING_SYNTAX = {
 }
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> str:
+def unknown(what: str, name: str, known: Iterable[str], hint: str = "") -> str:
     """The message for a call, class, name or selector that is not among the `known`."""
     instead = _INSTEAD.get(name.lower())
     if instead is None:
-        return f"unknown {what} {name[:40]}{suggest(name, known)}"
+        return f"unknown {what} {name[:40]}{suggest(name, known) or hint}"
     return f"{name} is part of Sierra's language that scenes lack" + (f"; {instead}" if instead else "")

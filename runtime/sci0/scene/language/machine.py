@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from sci0.errors import Sci0Error
-from sci0.scene.calls.reports import FailedAssertion
+from sci0.playing.blockage import Blocked, Reach
+from sci0.scene.calls.reports import FailedAssertion, shown
 from sci0.scene.classes import populate
 from sci0.scene.language.code import (
     ADDRESS,
@@ -12,13 +14,19 @@ from sci0.scene.language.code import (
     CLASS,
     COPY,
     DROP,
+    ELEMENT,
+    FORGET,
+    GAME_NAME,
     GLOBAL,
     JUMP,
     JUMP_IF_ZERO,
+    KEEP,
     LOCAL,
     NATIVE,
+    NOTE,
     OPERATE,
     PUSH,
+    RETURN,
     SEND,
     SET_GLOBAL,
     SET_LOCAL,
@@ -28,16 +36,21 @@ from sci0.scene.language.code import (
 )
 from sci0.scene.language.reader import SceneError
 from sci0.scene.objects import SceneObject, receiver
+from sci0.scene.proxies import Proxy, as_word, from_game, send_to_game
 from sci0.scene.stage import Stage
-from sci0.scene.values import Address, Value, Waiting
+from sci0.scene.values import Address, Value, Waiting, expect
 
 MAX_CALL_DEPTH = 100
+_MOST_NOTES = 3
+
+Note = tuple[str, Value, Value]  # of a test inside a condition: its name, its operands and its result
 
 
 class SceneFailed(SceneError):
-    """An Assert did not hold. The scene itself is sound."""
+    """An Assert did not hold, or the game would not go along. The scene itself is sound."""
 
     exit_code = 1
+    reach: Reach | None = None  # if that is what failed
 
 
 class Machine:
@@ -59,6 +72,7 @@ class Machine:
         stage, variables, code = self.stage, self.stage.variables, procedure.code
         local: dict[str, Value] = dict(zip(procedure.parameters, arguments, strict=False))
         stack: list[Value] = []
+        notes: list[Note] = []
         counter = 0
         stage.budget.spend(20 + len(code))
         self.depth += 1
@@ -96,7 +110,7 @@ class Machine:
                     stage.budget.spend(native.cost + sum(len(value) for value in values if type(value) is str))
                     stack.append((yield from native.call(stage, values)))
                 elif operation == SEND:
-                    stack.append((yield from _send(stack, *argument)))
+                    stack.append((yield from _send(stage, stack, *argument)))
                 elif operation == CALL:
                     stack.append((yield from self.run(argument[0], _pop(stack, argument[1]))))
                 elif operation == COPY:
@@ -107,15 +121,58 @@ class Machine:
                     stack.append(Address(local if argument[1] else variables, argument[0]))
                 elif operation == TRIM:
                     del stack[argument:]
-                else:
+                elif operation == RETURN:
                     return stack[-1]
+                elif operation == FORGET:
+                    notes, stage.last_reach = [], None
+                elif operation == KEEP:
+                    stack.insert(len(stack) - argument, stack[len(stack) - argument :])
+                elif operation == NOTE:
+                    notes.append((argument, stack.pop(-2), stack[-1]))
+                else:
+                    self._reach_into_game(operation, argument, stack)
         except SceneError:
             raise
         except Sci0Error as error:
-            kind = SceneFailed if isinstance(error, FailedAssertion) else SceneError
-            raise kind(str(error), self.program.source, code[counter - 1][2]) from None
+            raise self._placed(error, code[counter - 1][2], notes) from None
         finally:
             self.depth -= 1
+
+    def _placed(self, error: Sci0Error, at: int, notes: list[Note]) -> Sci0Error:
+        """The same error, at a place in the scene. A crash of the game keeps its own report under that."""
+        problem, reach = str(error), error.reach if isinstance(error, Blocked) else None
+        if isinstance(error, FailedAssertion):
+            reach = self.stage.last_reach
+            seen = [repr(reach)] if reach is not None else [_note_text(*note) for note in notes[-_MOST_NOTES:]]
+            problem += "".join(f"{'; ' if index or ':' in problem else ': '}{it}" for index, it in enumerate(seen))
+        placed = (SceneFailed if error.exit_code == 1 else SceneError)(problem, self.program.source, at)
+        placed.excerpt += f"\n{error.excerpt}" if error.excerpt else ""
+        if isinstance(placed, SceneFailed):
+            placed.reach = reach
+        return placed
+
+    def _reach_into_game(self, operation: int, argument: Any, stack: list[Value]) -> None:
+        stage = self.stage
+        if operation == GAME_NAME:
+            name, is_global, own = argument
+            if own and not stage.live:
+                stack.append(self.classes.get(own) or stage.variables[own])
+                return
+            live = stage.running
+            stack.append(from_game(live, live.globals[name]) if is_global else Proxy.of(live.find(name)))
+            return
+        live, key, setting = stage.running, argument, True
+        if operation == ELEMENT:
+            key, setting = live.globals.element(argument[0], expect(stack.pop(), int, "an index")), argument[1]
+        if setting:
+            live.globals[key] = as_word(live, stack[-1])
+        else:
+            stack.append(from_game(live, live.globals[key]))
+
+
+def _note_text(name: str, operands: Any, result: Value) -> str:
+    verdict = {0: "false", 1: "true"}.get(result, shown(result)) if type(result) is int else shown(result)
+    return f"({' '.join([name, *map(shown, operands)])}) is {verdict}"
 
 
 def _pop(stack: list[Value], count: int) -> list[Value]:
@@ -124,10 +181,14 @@ def _pop(stack: list[Value], count: int) -> list[Value]:
     return taken
 
 
-def _send(stack: list[Value], messages: list[tuple[str, int]], inherited: bool) -> Waiting[Value]:
-    target = receiver(stack.pop())
-    arguments, result = _pop(stack, sum(count for _, count in messages)), None
+def _send(stage: Stage, stack: list[Value], messages: list[tuple[str, int]], inherited: bool) -> Waiting[Value]:
+    target = stack.pop()
+    arguments = _pop(stack, sum(count for _, count in messages))
+    result: Value = 0
     for selector, count in messages:
-        result = yield from target.send(selector, arguments[:count], inherited)
+        if stage.live and isinstance(target, int):
+            result = send_to_game(stage.game_object(target), selector, arguments[:count])
+        else:
+            result = yield from receiver(target).send(selector, arguments[:count], inherited)
         del arguments[:count]
     return result

@@ -9,7 +9,7 @@ from typing import Any
 
 from sci0.errors import Sci0Error
 from sci0.kernel.words import divide, word
-from sci0.scene.values import Value, expect
+from sci0.scene.values import Size, Value, expect, magnitude
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,21 @@ class Operator:
         if not (self.unary if count == 1 else count > 1 and self.binary):
             raise Sci0Error(f"{self.name} takes {'two or more operands' if self.binary else 'one operand'}")
 
+    def _apply_to_tagged(self, operands: list[Any]) -> Value:
+        """Whatever a size is compared with is a size too. A size more or less a number is still one."""
+        numbers = [int(expect(operand, int, f"an operand of {self.name}")) for operand in operands]
+        sizes = sum(isinstance(operand, Size) for operand in operands)
+        if not (sizes and self.binary and len(numbers) > 1):
+            return self.apply(numbers)
+        if self.compares:
+            return OPERATORS["u" + self.name.removeprefix("u")].apply(numbers)
+        exact = reduce(self.binary, map(magnitude, operands))
+        return Size(word(exact)) if sizes == 1 and 0 <= exact <= 0xFFFF else word(exact)
+
     def apply(self, operands: list[Any]) -> Value:
         for operand in operands if self.numeric else ():
             if type(operand) is not int:
-                expect(operand, int, f"an operand of {self.name}")
+                return self._apply_to_tagged(operands)
         if self.binary is None or len(operands) == 1:
             assert self.unary
             return word(self.unary(operands[0]))

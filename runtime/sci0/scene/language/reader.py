@@ -1,7 +1,7 @@
 """Scene text to forms that remember where they stand."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sci0.errors import Sci0Error
 from sci0.formats.source import unescape
@@ -35,12 +35,23 @@ _KEYS = {
 class Source:
     name: str
     text: str
+    included: list[tuple[int, "Source"]] = field(default_factory=list, compare=False)  # each with its first place
+
+    def include(self, other: "Source") -> int:
+        """Give another text the places that follow all those in use. Returns the first."""
+        start, last = self.included[-1] if self.included else (0, self)
+        self.included.append((start + len(last.text) + 1, other))
+        return self.included[-1][0]
+
+    def locate(self, at: int) -> tuple["Source", int]:
+        return next(((source, at - start) for start, source in reversed(self.included) if at >= start), (self, at))
 
 
 class SceneError(Sci0Error):
     """`excerpt` is the line itself, with a caret under the place."""
 
     def __init__(self, problem: str, source: Source, at: int) -> None:
+        source, at = source.locate(at)
         start = source.text.rfind("\n", 0, at) + 1
         self.line, self.column = source.text.count("\n", 0, at) + 1, at - start + 1
         super().__init__(f"{source.name}:{self.line}:{self.column}: {problem}")
@@ -75,7 +86,8 @@ class Group:
 Form = Name | Literal | Group
 
 
-def read(source: Source) -> list[Form]:
+def read(source: Source, start: int = 0) -> list[Form]:
+    """The forms' places count from `start`."""
     stack = [Group([], 0)]
     for match in _TOKEN.finditer(source.text):
         kind = match.lastgroup
@@ -103,7 +115,15 @@ def read(source: Source) -> list[Form]:
             raise SceneError("this string is never closed" if token in '"{' else f"unexpected {token}", source, at)
     if len(stack) > 1:
         raise SceneError("this bracket is never closed", source, stack[-1].at)
+    if start:
+        _shift(stack[0], start)
     return stack[0].items
+
+
+def _shift(form: Form, by: int) -> None:
+    form.at += by
+    for item in form.items if isinstance(form, Group) else ():
+        _shift(item, by)
 
 
 def _braced_letter(mark: re.Match[str]) -> str:

@@ -1,0 +1,38 @@
+"""The names that a scene may use once it starts a game: that game's globals, objects and selectors."""
+
+import re
+
+from sci0.errors import Sci0Error, suggest
+from sci0.formats.game import Game
+from sci0.playing.outline import Outline
+from sci0.playing.variables import global_names, is_global
+
+_LIKE_A_GLOBAL = re.compile(r"g[A-Z0-9]")
+
+
+class GameNames:
+    def __init__(self, game: Game) -> None:
+        self.outline = Outline(game)
+        self.globals = global_names(self.outline)
+        self.selectors = {name.lower(): name for name in self.outline.selectors}
+
+    def is_global(self, name: str) -> bool:
+        return is_global(self.outline, name)
+
+    def is_object(self, name: str) -> bool:
+        return name in self.outline.homes
+
+    def all(self) -> list[str]:
+        return [*self.globals, *self.outline.homes]
+
+    @property
+    def hint(self) -> str:
+        """For a name that nothing is near."""
+        lacking = "; with script 0's .sco file missing or out of date, write global15 and so on"
+        return "" if self.outline.global_names else lacking
+
+    def refuse_slip(self, name: str) -> None:
+        """Setting a misspelt global would only make a variable of the scene's, and the test would go on without it."""
+        if _LIKE_A_GLOBAL.match(name):
+            hint = suggest(name, self.globals) or self.hint or f"; for a variable of the scene's, write (local {name})"
+            raise Sci0Error(f"the game has no global called {name[:40]}{hint}")

@@ -1,0 +1,104 @@
+"""Putting the scenes that a scene includes in their places."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
+
+from sci0.errors import Sci0Error, suggest
+from sci0.files import read_text
+from sci0.scene.language.reader import MAX_SCENE_BYTES, Form, Group, Literal, Name, SceneError, Source, read
+
+SCENE_SUFFIX = ".scene"
+_DECLARATIONS = ("define", "procedure", "instance")
+_MOST_INCLUDES = 1000
+
+
+def read_with_includes(source: Source, file: Path | None) -> list[Form]:
+    """`source` learns of each included text, so that errors can be placed in it."""
+    return list(_Includer(source, file).expand(read(source), [file] if file else []))
+
+
+def included_files(scene: Path) -> set[Path]:
+    """Those that can be found. Playing the scene reports what is wrong with it."""
+    source = Source(str(scene), "")
+    with suppress(Sci0Error):
+        text = read_text(scene, MAX_SCENE_BYTES) if scene.is_file() else ""  # a pipe can be read only once
+        if "include" in text.lower():
+            read_with_includes(source := Source(str(scene), text), scene)
+    return {Path(each.name).resolve() for _, each in source.included}
+
+
+def names_a_header(form: Group) -> bool:
+    """Then this is likely a game's script, and the compiler has more to say about it."""
+    match form.items:
+        case [_, Name(name) | Literal(str(name))]:
+            return name.lower().endswith(".sh")
+    return False
+
+
+class _Includer:
+    def __init__(self, source: Source, file: Path | None) -> None:
+        self.source, self.root = source, file.parent if file else None
+        self.seen: set[Path] = set()
+
+    def expand(self, forms: list[Form], within: list[Path]) -> Iterator[Form]:
+        for form in forms:
+            if not (isinstance(form, Group) and form.head == "include") or names_a_header(form):
+                yield form
+                continue
+            try:
+                path = self._find(form, within)
+                text = read_text(path, MAX_SCENE_BYTES)
+            except Sci0Error as error:
+                raise SceneError(str(error), self.source, form.at) from None
+            included = Source(str(path), text)
+            start = self.source.include(included)
+            if start + len(text) > MAX_SCENE_BYTES or len(self.source.included) > _MOST_INCLUDES:
+                limits = f"{MAX_SCENE_BYTES:,} letters and {_MOST_INCLUDES:,} includes"
+                raise SceneError(
+                    f"with what it includes, the scene is over the limit of {limits}", self.source, form.at
+                )
+            steps = read(included, start)
+            if path.resolve() in self.seen:  # its steps run again, but its names are declared already
+                steps = [each for each in steps if not (isinstance(each, Group) and each.head in _DECLARATIONS)]
+            self.seen.add(path.resolve())
+            yield from self.expand(steps, [*within, path])
+
+    def _find(self, form: Group, within: list[Path]) -> Path:
+        match form.items:
+            case [_, Name(name) | Literal(str(name))] if name.strip() and name.isprintable():
+                written = PureWindowsPath(name)  # which takes either slash
+            case _:
+                raise Sci0Error('write (include "opening.scene"), with / between folders')
+        if self.root is None:
+            raise Sci0Error("this scene is not in a file, so it has no folder to include from")
+        outside = Sci0Error(f"{name} lies outside the scene's folder; move it there, or into a folder below")
+        if written.anchor or not within[-1].parent.joinpath(*written.parts).resolve().is_relative_to(
+            self.root.resolve()
+        ):
+            raise outside
+        path = within[-1].parent
+        for index, part in enumerate(written.parts, 1):
+            path = _entry(path, part, last=index == len(written.parts))
+        if not path.resolve().is_relative_to(self.root.resolve()):
+            raise outside
+        if not path.is_file():
+            raise Sci0Error(f"{name} is not a file")
+        if path.resolve() in [each.resolve() for each in within]:
+            raise Sci0Error(f"{path.name} includes itself: {' > '.join(each.name for each in [*within, path])}")
+        return path
+
+
+def _entry(folder: Path, name: str, last: bool) -> Path:
+    """Letter case does not matter, as on Windows, and the suffix may be left off."""
+    wanted = name + SCENE_SUFFIX if last and not name.lower().endswith(SCENE_SUFFIX) else name
+    try:
+        there = sorted(each.name for each in folder.iterdir())
+    except OSError as error:
+        raise Sci0Error(f"{folder}: {error.strerror}") from None
+    found = [wanted] if wanted in (*there, "..") else [each for each in there if each.lower() == wanted.lower()]
+    if len(found) > 1:
+        raise Sci0Error(f"{wanted} could mean {' or '.join(found)}; write it in the right letter case")
+    if not found:
+        raise Sci0Error(f"there is no {folder / wanted} to include{suggest(wanted, there)}")
+    return folder / found[0]

@@ -1,0 +1,68 @@
+"""A running game's objects, as scenes and Python programs hold them."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self
+
+from sci0.errors import Sci0Error, suggest
+from sci0.kernel.words import word
+from sci0.scene.values import Selector, Tagged, Value, describe
+
+if TYPE_CHECKING:
+    from sci0.playing.live import LiveGame
+    from sci0.playing.objects import GameObject
+
+
+class Proxy(Tagged):
+    """An object's address, as the game's own scripts hold it. In Python, `hero.x` and `hero.has(3)` send to it."""
+
+    DESCRIPTION = "one of the game's objects"
+    game_object: "GameObject"
+
+    @classmethod
+    def of(cls, target: "GameObject") -> Self:
+        proxy = cls(word(target.address))
+        vars(proxy)["game_object"] = target
+        return proxy
+
+    def __repr__(self) -> str:
+        return self.game_object.name
+
+    def __getattr__(self, selector: str) -> Any:
+        target = self.game_object
+        if not target.answers(selector):
+            raise AttributeError(f"{target.name} has no {selector}{suggest(selector, target.selectors)}")
+        message = partial(send_to_game, target, selector)
+        return message(()) if target.has(selector) else lambda *arguments: message(arguments)
+
+    def __setattr__(self, selector: str, value: Any) -> None:
+        self.game_object[selector] = as_word(self.game_object.live, value)
+
+
+def from_game(live: "LiveGame", value: int) -> int:
+    """A word, which is a proxy if an object lies at that address."""
+    found = live.object_at(value)
+    return Proxy.of(found) if found else word(value)
+
+
+def as_word(live: "LiveGame", value: Value) -> int:
+    if isinstance(value, Selector):
+        spellings = (number for name, number in live.outline.selector_numbers.items() if name.lower() == value.name)
+        if (number := next(spellings, None)) is None:
+            raise Sci0Error(f"the game has no selector #{value.name}")
+        return number
+    if not isinstance(value, int):
+        raise Sci0Error(f"a game takes numbers and its own objects; {describe(value)} would need room on its heap")
+    if not -0x8000 <= value <= 0xFFFF:
+        raise Sci0Error(f"{value} does not fit in 16 bits; numbers run from -32768 to 32767")
+    return int(value)
+
+
+def send_to_game(target: "GameObject", selector: str, arguments: Sequence[Value]) -> int | str:
+    """A method that opens a dialog gives 0 at once, and goes on when that is closed. A name comes as a string."""
+    live = target.live
+    if target.exists and not target.answers(selector):
+        selector = next((name for name in target.selectors if name.lower() == selector), selector)
+    if selector == "name" and not arguments:
+        return target.name
+    return from_game(live, target.send(selector, *(as_word(live, each) for each in arguments)) or 0)
