@@ -9,7 +9,7 @@ import pytest
 
 from sci0 import Game
 from sci0.checks import Checker
-from sci0.checks.findings import RULES
+from sci0.checks.findings import ART_RULES
 from sci0.formats.container import build_patch
 from sci0.formats.selection import compile_source
 from sci0.formats.view import Cel, View
@@ -44,7 +44,7 @@ def findings(game, number):
 def test_the_pictures_match_their_sources_and_cover_the_rules():
     for source in (CHECKS.parent / "source").iterdir():
         assert compile_source(source)[1] == (CHECKS / source.stem).read_bytes()[2:]
-    assert {rule for _, rule, _, _ in FAILING} | {"wide-cel"} == set(RULES)
+    assert {rule for _, rule, _, _ in FAILING} | {"wide-cel"} == set(ART_RULES)
 
 
 @pytest.mark.parametrize(("number", "rule", "severity", "pixel"), FAILING)

@@ -1,17 +1,23 @@
-"""Checking a game's pictures and views for what will go wrong in Sierra's interpreter."""
+"""Checking a game's pictures, views and scripts for what will go wrong in Sierra's interpreter."""
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
-from sci0.arrays import Ints
+from sci0.arrays import Ints, Pixels
 from sci0.checks import cels, dead_fills, fills, leaks, lines, malformed, palettes, walls
 from sci0.checks.findings import SEVERITIES, Finding, Subject
+from sci0.checks.scripts.rules import check_scripts
+from sci0.checks.scripts.survey import Survey
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.formats.pic import Picture
 from sci0.formats.version import Version, version_of
+from sci0.graphics.drawing import Drawing
+from sci0.graphics.palette_rules import SierraRules
+from sci0.graphics.planes import CONTROL
 from sci0.rooms.hero import hero_of, our_hero
 
 
@@ -58,6 +64,17 @@ class Checker:
         except Sci0Error as error:
             return [malformed.unreadable("view", number, error)]
         return list(map(self._tempered, cels.wide_cel(number, view)))
+
+    @cached_property
+    def survey(self) -> Survey:
+        return Survey(self.game)
+
+    def check_scripts(self) -> list[Finding]:
+        return check_scripts(self.survey, self._control, self.hero.view)
+
+    def _control(self, number: int) -> Pixels:
+        plane: Pixels = Drawing(self.game.picture(number), SierraRules()).run().planes[CONTROL]
+        return plane
 
     def _tempered(self, finding: Finding) -> Finding:
         """An error is harm that has been recorded, and only one interpreter has been."""

@@ -1,6 +1,6 @@
 """What a check reports."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -20,10 +20,15 @@ from sci0.rooms.history import traced
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
-RULES = (
+ART_RULES = (
     *("palette-overrun", "palette-bleed", "undefined-colour", "fill-stack", "off-picture", "malformed"),
     *("fill-leak", "wall-gap", "rules-differ", "dead-fill", "wide-cel"),
 )
+SCRIPT_RULES = (
+    *("missing-resource", "bad-said", "absent-control", "stale-script", "unknown-selector", "missing-letter"),
+    *("dialog-size", "unused-room"),
+)
+RULES = ART_RULES + SCRIPT_RULES
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,10 @@ class Finding:
     def as_json(self) -> dict[str, Any]:
         fields = ("rule", "severity", "command", "offset", "pixel", "message")
         return {self.kind: self.number} | {name: getattr(self, name) for name in fields}
+
+
+def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
 
 
 class Subject:

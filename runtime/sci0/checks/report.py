@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from sci0.checks.findings import SEVERITIES, Finding, counted
+from sci0.checks.findings import SEVERITIES, Finding, counted, gravest_first
 from sci0.checks.report_images import Images, data_url, room_map
 from sci0.checks.room_map import COLUMNS, lay_out
 from sci0.checks.scripts.effects import Site
@@ -52,7 +52,7 @@ class Report:
         figures: Mapping[int, RoomFigures] | None = None,
     ) -> None:
         self.command, self.survey, self.game, self.figures = command, survey, survey.game, figures or {}
-        self.findings = sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+        self.findings = gravest_first(findings)
         self.serious = [finding for finding in self.findings if finding.severity != "note"]
         self.notes: dict[Key, list[Finding]] = {Key("pic", number): [] for number in pictures}
         for note in self.findings[len(self.serious) :]:

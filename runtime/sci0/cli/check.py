@@ -12,10 +12,8 @@ from sci0.errors import printable
 @options.numbers
 @click.option("--json", "as_json", is_flag=True, help="Print every finding, notes too, as a JSON list.")
 @click.option("--notes", is_flag=True, help="List the notes, which are otherwise only counted.")
-@click.option("--report", type=options.FOLDER, metavar="DIR", help="Write DIR/index.html, with every room.")
-@click.option(
-    "--ignore", multiple=True, metavar="RULE[:N,...]", help="Silence a rule, everywhere or for some pictures."
-)
+@click.option("--report", type=options.FOLDER, metavar="DIR", help="Write DIR/index.html, with pictures and a map.")
+@click.option("--ignore", multiple=True, metavar="RULE[:N,...]", help="Silence a rule, everywhere or for some numbers.")
 @click.option("--ego", type=options.NUMBER, metavar="VIEW", help="The hero that walls must hold. Default: a guess.")
 @options.force
 def command(
@@ -30,7 +28,8 @@ def command(
 ) -> int:
     """Find what will go wrong in Sierra's interpreter. An error exits 1.
 
-    Without numbers it checks every resource. GAME/sci0.toml can silence rules, as --ignore does.
+    It checks every resource, or the pictures and scripts of these numbers. GAME/sci0.toml can silence rules, as
+    --ignore does.
 
     \b
     Examples:
@@ -38,10 +37,9 @@ def command(
       sci0 check mygame 20 21 --notes --ignore wall-gap:21
     """
     from sci0.checks import Checker
-    from sci0.checks.findings import counted
+    from sci0.checks.findings import counted, gravest_first
     from sci0.checks.report import Report, summary
     from sci0.checks.resources import check_resources, require_checkable
-    from sci0.checks.scripts.survey import Survey
     from sci0.checks.silence import silence_of
     from sci0.formats.game import Game
     from sci0.formats.output import Output
@@ -49,18 +47,21 @@ def command(
     game = Game(path)
     require_checkable(game)
     silence = silence_of(game, ignore)
-    pictures = [game.resource("pic", number).key.number for number in dict.fromkeys(numbers)] or game.numbers("pic")
+    wanted = [number for number in dict.fromkeys(numbers) if game.has("pic", number) or not game.has("script", number)]
+    pictures = [game.resource("pic", number).key.number for number in wanted] if numbers else game.numbers("pic")
     checker = Checker(game, ego)
     found = [finding for number in options.progress(pictures, "Checking") for finding in checker.check_picture(number)]
     found += [finding for number in (() if numbers else game.numbers("view")) for finding in checker.check_view(number)]
     found += () if numbers else check_resources(game)
+    if not numbers or any(game.has("script", number) for number in numbers):
+        found += [finding for finding in checker.check_scripts() if finding.number in numbers or not numbers]
     findings = [finding for finding in found if not silence.covers(finding)]
     if report:
-        Report("check", Survey(game), findings, pictures).write(Output(force, game.files), report)
+        Report("check", checker.survey, findings, pictures).write(Output(force, game.files), report)
     if as_json:
         click.echo("[" + ",".join(f"\n{json.dumps(finding.as_json())}" for finding in findings) + "\n]")
     else:
-        listed = [finding for finding in findings if notes or finding.severity != "note"]
+        listed = gravest_first(finding for finding in findings if notes or finding.severity != "note")
         hint = " (--notes lists them)" if len(listed) < len(findings) else ""
         silenced = f"; {len(found) - len(findings)} silenced" if len(findings) < len(found) else ""
         closing = f"{counted(len(pictures), 'picture')}: {summary(findings)}{hint}{silenced}"

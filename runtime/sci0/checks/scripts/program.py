@@ -16,8 +16,6 @@ from sci0.formats.version import Version, version_of
 from sci0.formats.vocab import Vocab, parse_classes, parse_selectors
 from sci0.kernel.words import word
 
-_FIXED_PROPERTIES = ("species", "superClass", "-info-", "name")  # tables differ on how these are spelled
-
 
 @dataclass(eq=False)
 class Routine:
@@ -111,9 +109,9 @@ class Program:
             thing.parent = self.species(block.values[SUPERCLASS])
             thing.methods = {self.selector(selector): offset for selector, offset in block.methods.items()}
             layout = block if thing.is_class or not thing.parent else objects[thing.parent]
-            selectors = layout.selectors[NAME + 1 :] if isinstance(layout, blocks.Class) else ()
+            selectors = layout.selectors if isinstance(layout, blocks.Class) else ()
             values = self.units[thing.script].values(block.address, block.values)
-            thing.properties = dict(zip([*_FIXED_PROPERTIES, *map(self.selector, selectors)], values, strict=False))
+            thing.properties = dict(zip(map(self.selector, selectors), values, strict=False))
 
     def selector(self, number: int) -> str:
         return self.selectors[number] if 0 <= number < len(self.selectors) else f"selector{number & 0xFFFF}"

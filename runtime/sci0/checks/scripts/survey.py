@@ -88,7 +88,7 @@ class Survey:
                 for to, where, trust, name in (*self.flow.sources(value, site, seen), *self._next_door(value, site)):
                     if to > 0 and (trust > Trust.GUESSED or to in self.rooms):
                         exits[where.script].append(Exit(to, name if name in EDGES else "", where, trust))
-        return exits
+        return {script: list(dict.fromkeys(ways)) for script, ways in exits.items()}
 
     def _next_door(self, value: Value, site: Site) -> Iterator[Source]:
         """Rooms that are counted from this one's number. A region could be in any room."""

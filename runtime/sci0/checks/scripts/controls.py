@@ -1,0 +1,106 @@
+"""The rule for rooms whose script and control plane disagree."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from sci0.arrays import Pixels
+from sci0.checks.findings import first_pixel
+from sci0.checks.scripts.effects import Site
+from sci0.checks.scripts.flaws import Flaw
+from sci0.checks.scripts.ground import Ground, is_hero
+from sci0.checks.scripts.survey import DRAWS, Survey
+from sci0.checks.scripts.values import Call, Operation, Send, Test, Value, choices
+from sci0.errors import Sci0Error
+from sci0.formats.view import View
+from sci0.graphics.planes import CONTROL_BIT, WHITE
+from sci0.kernel.reach import coloured
+
+_RULE = "absent-control"
+_COLOURS = (  # as SCI Companion names them
+    *("BLACK", "NAVY", "GREEN", "TEAL", "MAROON", "PURPLE", "BROWN", "SILVER"),
+    *("GREY", "BLUE", "LIME", "CYAN", "RED", "FUCHSIA", "YELLOW", "WHITE"),
+)
+
+
+def absent_controls(survey: Survey, control_of: Callable[[int], Pixels], hero: View) -> Iterator[Flaw]:
+    """`control_of` gives a picture's control plane."""
+    for room in survey.rooms:
+        pictures = survey.pictures(room)
+        if pictures and _is_settled(survey, room):
+            with suppress(Sci0Error):  # a picture or view that is missing or damaged has a finding of its own
+                planes = [control_of(picture) for picture in pictures]
+                ground = Ground(survey, room, planes[0], hero) if len(planes) == 1 else None
+                yield from _colours(survey, room, planes, ground)
+                yield from (*_entries(ground), *_exits(ground)) if ground else ()
+
+
+def _is_settled(survey: Survey, room: int) -> bool:
+    """Whether its control plane is that of pictures whose numbers are known."""
+    calls = [step for _, step in survey.effects.of(room) if isinstance(step, Call)]
+    drawn = [value for call in calls if call.name in (*DRAWS, "picture") for value in call.arguments[:1]]
+    known = all(isinstance(choice, int) for value in drawn for choice in choices(value))
+    return known and not any(call.name == "Graph" for call in calls)
+
+
+def _tested(value: Value) -> Iterator[tuple[Call, int, bool]]:
+    """Each look at the control plane in a condition, the colours wanted, and whether all of them are."""
+    match value:
+        case Operation("and" | "eq?" | "ne?" as name, Call() as call, int(bits)) | Operation(
+            "and" | "eq?" | "ne?" as name, int(bits), Call() as call
+        ):
+            if bits and (call.name == "onControl" or (call.name, *call.arguments[:1]) == ("OnControl", CONTROL_BIT)):
+                yield call, bits & 0xFFFF, name != "and"
+        case Operation("eq?" | "ne?", Operation() as inner, int()):
+            yield from _tested(inner)
+
+
+def _names(bits: int) -> str:
+    return " or ".join(f"ctl{name} (control {colour})" for colour, name in enumerate(_COLOURS) if bits >> colour & 1)
+
+
+def _colours(survey: Survey, room: int, planes: list[Pixels], ground: Ground | None) -> Iterator[Flaw]:
+    present = 1 << WHITE  # views that stand still paint that
+    present |= sum({1 << colour for plane in planes for colour in np.bincount(plane.ravel()).nonzero()[0].tolist()})
+    picture = f"picture {survey.pictures(room)[0]}" if len(planes) == 1 else "each of its pictures"
+    for routine, step in survey.program.steps(room):
+        for call, bits, needs_all in _tested(step.value) if isinstance(step, Test) else ():
+            site = Site(room, routine, call)
+            if lacking := bits & ~present if needs_all or not bits & present else 0:
+                yield Flaw(
+                    site, _RULE, "warning",
+                    f"It tests for {_names(lacking)}, which {picture} lacks, so what depends on that never happens. "
+                    "Draw it on the control screen, or test the colour that is there.",
+                )  # fmt: skip
+            elif ground and isinstance(call, Send) and is_hero(survey, call.receiver, room) and not bits >> WHITE:
+                wanted = coloured(ground.control, bits)
+                if ground.reach is not None and not (ground.feet.touching(wanted) & ground.reach).any():
+                    yield Flaw(
+                        site, _RULE, "warning",
+                        f"It tests whether the hero is on {_names(bits)}, and he cannot get there in {picture}. Open "
+                        "the wall (control 15) that is in his way, or move the colour.", first_pixel(wanted),
+                    )  # fmt: skip
+
+
+def _entries(ground: Ground) -> Iterator[Flaw]:
+    for entry in filter(ground.is_in_a_wall, ground.entries):
+        previous, site, x, y = entry
+        yield Flaw(
+            site, _RULE, "warning" if previous in ground.ways_in else "note",
+            f"From room {previous} the hero enters at {x},{y}, inside a wall (control 15), "
+            f"{ground.distance_to_floor(x, y)} pixels from free ground. He is stuck there, or is moved to a place that "
+            "nobody chose. Move the point onto the floor.", (x, y),
+        )  # fmt: skip
+
+
+def _exits(ground: Ground) -> Iterator[Flaw]:
+    ways = ground.survey.exits(ground.room)
+    for to, edge, site, _ in ways:
+        is_only_way = all(other.edge == edge for other in ways if other.to == to)
+        if edge and is_only_way and ground.reach is not None and not (ground.edge(edge) & ground.reach).any():
+            yield Flaw(
+                site, _RULE, "warning",
+                f"Its {edge} exit leads to room {to}, and the hero cannot get to that edge. Open the wall (control 15) "
+                f"that is in his way, or set {edge} to 0.",
+            )  # fmt: skip

@@ -1,0 +1,181 @@
+"""The rule for resources that a script names and the game lacks."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from sci0.checks.findings import Severity
+from sci0.checks.scripts.effects import Site
+from sci0.checks.scripts.flaws import Flaw
+from sci0.checks.scripts.flow import Assignment, Source, Trust
+from sci0.checks.scripts.messages import KEYWORDS, Message, far_texts
+from sci0.checks.scripts.survey import DRAWS, Survey
+from sci0.checks.scripts.values import Operation, ProcedureCall, Property, Send, Test, Thing, Value, choices, numbers
+from sci0.errors import Sci0Error
+from sci0.formats.container import KINDS, Key
+
+_RULE = "missing-resource"
+_CELS = ("DrawCel", "CelWide", "CelHigh")  # whose arguments begin with a view and a loop
+# The kind of resource that a call's first argument names.
+_FIRST_ARGUMENTS = (
+    dict.fromkeys(DRAWS, "pic") | dict.fromkeys(_CELS, "view") | {"setCursor": "cursor", "SetCursor": "cursor"}
+)
+# The kind that a property names, a selector that only objects with such a property know, and those that load it.
+_PROPERTIES = {
+    "picture": ("pic", "horizon", ()),
+    "font": ("font", "font", ()),
+    "view": ("view", "cel", ("init", "addToPic")),
+    "number": ("sound", "handle", ("init", "play")),
+}
+
+
+def missing_resources(survey: Survey, shown: list[Message]) -> Iterator[Flaw]:
+    for kind, (number, site, trust, _) in _named(survey, shown):
+        if number >= 0 and trust > Trust.GUESSED and not survey.game.has(kind, number):
+            severity: Severity = "error" if trust is Trust.STATED else "warning"
+            if unset := _fallback_for(survey, site):
+                yield Flaw(site, _RULE, "note", f"{_lacks(kind, number, trust)} That is only while {unset} is 0.")
+            else:
+                yield Flaw(site, _RULE, severity, _lacks(kind, number, trust))
+    for site, (resource, line) in far_texts(survey, shown):
+        yield from _missing_line(survey, site, resource, line)
+    for message in shown:
+        yield from _bare_icon(survey, message)
+    for site, view, loop in _loops(survey, shown):
+        yield from _missing_loop(survey, site, view, loop)
+
+
+def _lacks(kind: str, number: int, trust: Trust) -> str:
+    what = f"{'picture' if kind == 'pic' else kind} {number}"
+    when = "there" if trust is Trust.STATED else "if it comes to load it"
+    return (
+        f'It names {what}, which the game lacks. The interpreter ends {when} with "{Key(kind, number)} not found". '
+        f"Add {what}, or correct the number."
+    )
+
+
+def _fallback_for(survey: Survey, site: Site) -> str:
+    """The property that must be unset for this step to be taken, if another script sets it. The templates' scene of
+    death falls back so on a view that they do not have.
+    """
+    for step in site.step.history() if site.step else ():
+        match step:
+            case Test(Property(name), False) | Test(
+                Operation("ne?", Property(name), 0) | Operation("ne?", 0, Property(name)), False
+            ) if any(given.site.script != site.script for given in survey.flow.given(name, None)):
+                return name
+    return ""
+
+
+def _named(survey: Survey, shown: list[Message]) -> Iterator[tuple[str, Source]]:
+    named: list[tuple[str, Site, Value]] = []
+    for site, call in survey.calls(*_FIRST_ARGUMENTS):
+        named += [(_FIRST_ARGUMENTS[call.name], site, first) for first in call.arguments[:1]]
+    for site, call in survey.calls("Load"):
+        match call.arguments:
+            case int(code), number if code & 0x7F in KINDS:
+                named.append((KINDS[code & 0x7F], site, number))
+    for message in shown:
+        named += [("font", message.site, font) for font in message.option("font")]
+        named += [("view", message.site, view) for view in message.option("icon")[:1]]
+    named += [("text", site, resource) for site, (resource, _) in far_texts(survey, shown) if isinstance(resource, int)]
+    named += [("script", site, it.script) for site, it in survey.calls("") if isinstance(it, ProcedureCall)]
+    seen: dict[str, set[object]] = {kind: {*_PROPERTIES} for kind in KINDS.values()}
+    for kind, site, value in named:
+        yield from ((kind, source) for source in survey.flow.sources(value, site, seen[kind]))
+    yield from _in_properties(survey, seen)
+    yield from (("script", source) for source, _ in survey.scripts_named)
+    for script in survey.program.units:
+        yield from (("script", Source(way.to, way.site, way.trust)) for way in survey.exits(script))
+
+
+def _in_properties(survey: Survey, seen: dict[str, set[object]]) -> Iterator[tuple[str, Source]]:
+    for name, (kind, mark, loaders) in _PROPERTIES.items():
+        for given in survey.flow.given(name, None):
+            step = given.site.step
+            receiver = given.receiver or (
+                survey.flow.thing(step.receiver, given.site.script) if isinstance(step, Send) else None
+            )
+            if receiver.answers(mark) if receiver else name != "number":
+                for source in survey.flow.sources(given.value, given.site, seen[kind]):
+                    # Picture 0 is a room without one.
+                    if not survey.game.has(kind, source.number) and (source.number or name != "picture"):
+                        yield kind, source._replace(trust=min(_trust(survey, given, name, loaders), source.trust))
+
+
+def _trust(survey: Survey, given: Assignment, name: str, loaders: tuple[str, ...]) -> Trust:
+    """A value that an object is declared with may be replaced before use, and a sound may never be played."""
+    site, step = given.site, given.site.step
+    receiver = step.receiver if isinstance(step, Send) else given.receiver
+    if not step and any(other.site.step for other in survey.flow.given(name, given.receiver) if other.receiver):
+        return Trust.GUESSED
+    if not loaders or (step and name == "view"):
+        return Trust.STATED
+    sends = (it for where, it in survey.calls(*loaders) if isinstance(it, Send) and where.script == site.script)
+    loads = [it for it in sends if it.receiver == receiver and (not step or step in it.history())]
+    return Trust.STATED if loads else Trust.CARRIED
+
+
+def _missing_line(survey: Survey, site: Site, resource: Value, line: Value) -> Iterator[Flaw]:
+    with suppress(Sci0Error):
+        if isinstance(resource, int):
+            count = len(survey.game.text(resource))
+            for number in (number for number in numbers(line) if not 0 <= number < count):
+                yield Flaw(
+                    site, _RULE, "error",
+                    f"It asks for line {number} of text {resource}, whose last is {count - 1}. The interpreter shows "
+                    "whatever follows in memory. Add the line, or correct the number.",
+                )  # fmt: skip
+
+
+def _swallowed(survey: Survey, message: Message) -> str:
+    """The keyword that stands where #icon wants its loop."""
+    match message.option("icon"):
+        case int(view), int(loop), *_ if (name := survey.program.selector(loop)) in KEYWORDS:
+            with suppress(Sci0Error):
+                return name if loop >= len(survey.game.view(view).loops) else ""
+    return ""
+
+
+def _bare_icon(survey: Survey, message: Message) -> Iterator[Flaw]:
+    if name := _swallowed(survey, message):
+        [view] = numbers(message.option("icon")[0])
+        yield Flaw(
+            message.site, _RULE, "warning",
+            f"#icon {view} is given no loop and cel, so Print takes #{name} for the loop, and the dialog goes without "
+            f"its {name}. Write #icon {view} 0 0.",
+        )  # fmt: skip
+
+
+def _loops(survey: Survey, shown: list[Message]) -> Iterator[tuple[Site, Value, Value]]:
+    """The loops whose view is certain: it comes in the same breath, or the object never has another."""
+    flow = survey.flow
+    pairs = [(site, call.arguments) for site, call in survey.calls(*_CELS)]
+    pairs += [(message.site, message.option("icon")) for message in shown if not _swallowed(survey, message)]
+    yield from ((site, pair[0], pair[1]) for site, pair in pairs if len(pair) > 1)
+    views = {(it.site.script, it.site.step.at): it.value for it in flow.given("view", None) if it.site.step}
+    changing = {it.receiver for it in flow.given("view", None) if it.site.step}
+    changing |= {
+        it
+        for each in flow.assignments.values()
+        for given in each
+        for it in choices(given.value)
+        if isinstance(it, Thing)
+    }
+    turning = {it.receiver for name in ("loop", "setLoop") for it in flow.given(name, None) if it.site.step}
+    for loop, site, receiver in (given for name in ("loop", "setLoop") for given in flow.given(name, None)):
+        if isinstance(site.step, Send) and (site.script, site.step.at) in views:
+            yield site, views[site.script, site.step.at], loop
+        elif receiver and not receiver.is_class and receiver not in changing and (site.step or receiver not in turning):
+            yield site, receiver.properties.get("view"), loop
+
+
+def _missing_loop(survey: Survey, site: Site, view: Value, loop: Value) -> Iterator[Flaw]:
+    with suppress(Sci0Error):
+        if isinstance(view, int):
+            count = len(survey.game.view(view).loops)
+            for number in (number for number in numbers(loop) if number >= count):
+                yield Flaw(
+                    site, _RULE, "warning",
+                    f"It names loop {number} of view {view}, whose last is {count - 1}. The interpreter shows that one "
+                    "instead. Add the loop, or correct the number.",
+                )  # fmt: skip

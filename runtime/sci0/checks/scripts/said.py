@@ -1,0 +1,174 @@
+"""The rule for Said specs: those that end the interpreter, and those that never match."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from sci0.checks.findings import Severity, listed
+from sci0.checks.scripts.effects import Site
+from sci0.checks.scripts.flaws import Flaw, quoted
+from sci0.checks.scripts.program import Routine
+from sci0.checks.scripts.sentences import Language, groups_in, shapes
+from sci0.checks.scripts.survey import Survey
+from sci0.checks.scripts.values import Call, KernelCall, Send, Spec, Step, Test, choices
+from sci0.errors import Sci0Error
+from sci0.formats import vocab
+from sci0.formats.said import ANY_NUMBER, ANY_WORD, NO_WORD, group_names, parse_spec, spec_text
+from sci0.formats.script import Synonyms
+from sci0.kernel.parser.matching import matches
+from sci0.kernel.parser.parser import Vocabulary
+from sci0.kernel.parser.specs import compile_spec
+from sci0.kernel.parser.syntax import Role
+
+_MOST_SHAPES = 4000  # of sentence that are tried on one spec
+_PLACES = {Role.HEAD: "a verb", Role.DIRECT_OBJECT: "a noun", Role.INDIRECT_OBJECT: "a noun"}
+
+
+def bad_said(survey: Survey) -> Iterator[Flaw]:
+    with suppress(Sci0Error):  # a vocabulary that cannot be read has a finding of its own
+        yield from _Rule(survey).flaws()
+
+
+class _Rule:
+    def __init__(self, survey: Survey) -> None:
+        self.survey, (words, suffixes, grammar) = survey, Vocabulary.of(survey.game)
+        self.words, blocks = vocab.parse_words(words), (it.parsed.all(Synonyms) for it in survey.program.units.values())
+        self.groups = {ANY_WORD, NO_WORD, ANY_NUMBER, *(word.group for word in self.words)}
+        self.language = Language(
+            vocab.parse_findable_words(words),
+            vocab.parse_suffixes(suffixes),
+            vocab.parse_grammar(grammar),
+            [pair for each in blocks for block in each for pair in block.pairs],
+        )
+
+    def flaws(self) -> Iterator[Flaw]:
+        flow = self.survey.flow
+        uses = [(site, call.arguments) for site, call in self.survey.calls("Said", "SetMenu")]
+        uses += [(given.site, (given.value,)) for each in flow.assignments.values() for given in each]
+        specs = {
+            (site.script, it): site
+            for site, values in uses[::-1]
+            for value in values
+            for it in choices(value)
+            if isinstance(it, Spec)
+        }
+        faulty = set()
+        for (script, spec), site in specs.items():
+            if problem := self._by_itself(spec):
+                faulty.add((script, spec))
+                yield Flaw(site, "bad-said", *problem)
+        for site, call in self.survey.calls("Said"):
+            asked = _spec_of(call)
+            if not asked:
+                problem = _no_spec(call)
+            elif (site.script, asked) in faulty or _gives_back(site, call):
+                problem = None
+            else:
+                problem = self._in_its_place(asked, call)
+            if problem:
+                yield Flaw(site, "bad-said", *problem)
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """A spec keeps only groups. Of a group's words, the author's is likeliest the one that the game says most."""
+        said = b" ".join(text for unit in self.survey.program.units.values() for text in unit.strings.values())
+        counts = Counter(re.findall("[a-z]+", said.decode("cp437").lower()))
+        return group_names(sorted(self.words, key=lambda word: -counts[word.text]))
+
+    def text(self, spec: Spec) -> str:
+        return f"'{spec_text(parse_spec(spec.data), self.names)}'"
+
+    def _by_itself(self, spec: Spec) -> tuple[Severity, str] | None:
+        pattern, _, refusal = compile_spec(spec.data)
+        if refusal:
+            return "error", f'The interpreter ends on {self.text(spec)} with "bad said spec": {refusal}.'
+        if gone := sorted({group for _, _, group in groups_in(pattern)} - self.groups):
+            return "warning", (
+                f"{self.text(spec)} has {listed('word group', gone)}, which the vocabulary no longer has. Put the word "
+                "back if it is wanted, and compile the script again."
+            )
+        for group, role in self.language.misfits(pattern)[:1]:
+            if group == NO_WORD:
+                why = "!* matches only inside square brackets, as in [/!*]"
+            elif not self.language.classes[group] or role not in _PLACES:
+                why = f'the vocabulary is out of order, so "{self.names.get(group)}" cannot be typed'
+            else:
+                why = (
+                    f'"{self.names.get(group)}" stands for {_PLACES[role]}, and the vocabulary does not have it as one'
+                )
+            return "warning", f"No sentence can match {self.text(spec)}: {why}."
+        return None
+
+    def _in_its_place(self, spec: Spec, call: Call) -> tuple[Severity, str] | None:
+        """Whether the Said calls that always come before it leave it any sentence."""
+        needed, takers = [compile_spec(spec.data).pattern], []
+        for earlier, outcome in _earlier(call):
+            pattern, claims, refusal = compile_spec(earlier.data)
+            if outcome and claims:
+                return "warning", (
+                    f"{self.text(spec)} is never true: it is asked only once {self.text(earlier)} has claimed the "
+                    "sentence. End that spec with >."
+                )
+            if outcome:
+                needed.append(pattern)
+            elif not refusal and (claims or outcome is False):
+                takers.append((earlier, pattern))
+        if not takers:
+            return None
+        culprits: dict[Spec, None] = {}
+        for tried, sentence in enumerate(shapes(needed)):
+            if all(matches(sentence, pattern) for pattern in needed):
+                taker = next((earlier for earlier, pattern in takers[::-1] if matches(sentence, pattern)), None)
+                if not taker or tried > _MOST_SHAPES:
+                    return None
+                culprits[taker] = None
+        if not culprits:
+            return None
+        others = listed("spec", [self.text(it) for it in culprits], 3)
+        return "warning", (
+            f"{self.text(spec)} is never true: every sentence that it matches goes to the earlier {others}. Put the "
+            "narrower spec first, or join the answers."
+        )
+
+
+def _spec_of(step: object) -> Spec | None:
+    match step:
+        case KernelCall("Said", (Spec() as spec, *_)):
+            return spec
+    return None
+
+
+def _no_spec(call: Call) -> tuple[Severity, str] | None:
+    harm = "The interpreter reads whatever it finds as one, and may end"
+    match call.arguments:
+        case ():
+            return "error", f"Said is given no spec. {harm}. Give it one, or delete the call."
+        case (bytes(text), *_):
+            string = quoted(text.decode("cp437"))
+            return "error", f"Said is given the string {string}, not a spec. {harm}. Put it in single quotes."
+    return None
+
+
+def _earlier(call: Step) -> Iterator[tuple[Spec, bool | None]]:
+    """The specs that are always asked first, the latest first, each with its answer if that is known here."""
+    outcomes: dict[Step, bool] = {}
+    for step in call.history():
+        if isinstance(step, Test) and isinstance(step.value, Call):
+            outcomes[step.value] = step.outcome
+        elif spec := _spec_of(step):
+            yield spec, outcomes.get(step)
+
+
+def _gives_back(site: Site, call: Call) -> bool:
+    """Whether the routine may, before this call, unclaim the event or parse another sentence."""
+    for step in site.holder.steps if isinstance(site.holder, Routine) else ():
+        match step:
+            case _ if step is call:
+                break
+            case Send("claimed", (value,)) if value != 1:
+                return True
+            case KernelCall("Parse"):
+                return True
+    return False
