@@ -41,7 +41,7 @@ def test_the_built_resources_match_their_sources():
     assert set(DEMO.glob("src/*.sco")) <= set(files)
 
 
-@pytest.mark.parametrize(("name", "stops"), list(zip(DEMOS, (4, 21, 12, 4), strict=True)))
+@pytest.mark.parametrize(("name", "stops"), list(zip(DEMOS, (24, 4, 21, 12, 4), strict=True)))
 def test_each_demo_plays_to_its_end(sci0, name, stops):
     outcome = sci0("demo", name, "--headless", "--snapshots", "out")
     assert (outcome.code, outcome.err, len(list(Path("out").glob("*.screen.png")))) == (0, "", stops)

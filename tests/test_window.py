@@ -106,10 +106,19 @@ def test_the_room_tester_walks_reloads_and_survives_a_half_written_save(launch, 
 def test_the_demo_menu_leads_to_a_tour_and_back(launch):
     with launch("demo") as window:
         window.shows(15, 75, 150)
-        window.click(180, 113)
+        window.click(180, 121)
         window.shows(4, 50, 50)
         window.keys("Escape")
-        assert window.shows(8, 75, 50)
+        assert window.shows(8, 75, 42)
+
+
+def test_the_demo_menu_leads_to_the_game_and_back(launch):
+    with launch("demo", "--saves", "saves") as window:
+        window.shows(15, 75, 150)
+        window.keys("Return")
+        window.shows(15, 300, 4)  # its status line
+        window.keys("F10", "Return")
+        assert window.shows(8, 75, 42)
 
 
 def test_the_lab_explains_what_is_pointed_at(screen):

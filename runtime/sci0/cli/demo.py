@@ -11,7 +11,7 @@ from sci0.files import write_bytes
 if TYPE_CHECKING:
     from sci0.engine import Engine
 
-DEMOS = ("story", "windows", "quirks", "nightfall")  # in the order of the menu's buttons, from 1
+DEMOS = ("game", "story", "windows", "quirks", "nightfall")  # in the order of the menu's buttons, from 1
 
 
 @click.command("demo")
@@ -19,11 +19,12 @@ DEMOS = ("story", "windows", "quirks", "nightfall")  # in the order of the menu'
 @playing_options
 @click.option("--copy", type=options.FOLDER, metavar="DIR", help="Play nothing; copy the demo's files to a new folder.")
 def command(name: str | None, copy: Path | None, **settings: Any) -> None:
-    """Play the bundled demos, from a menu or by name.
+    """Play the bundled game and demos, from a menu or by name. Headless, the game plays its walkthrough.
 
     \b
     Examples:
       sci0 demo
+      sci0 demo game
       sci0 demo quirks
       sci0 demo --copy keeper
     """
@@ -37,7 +38,10 @@ def command(name: str | None, copy: Path | None, **settings: Any) -> None:
     def start(demo: str | None = name) -> "Engine":
         if demo == "quirks":
             return playing.engine(ASSETS / "quirks" / "tour.scene", None)
-        return playing.engine(ASSETS / "scenes" / f"{demo or 'menu'}.scene", ASSETS / "game")
+        if demo == "game" and not playing.headless:
+            return playing.game_engine(ASSETS / "game")
+        scene = "walkthrough" if demo == "game" else demo or "menu"
+        return playing.engine(ASSETS / "scenes" / f"{scene}.scene", ASSETS / "game")
 
     def following(ended: "Engine") -> "Engine | None":
         """The menu returns a demo's number, or -1 to quit. Demos return 0, and lead back to it."""
