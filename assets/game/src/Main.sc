@@ -31,7 +31,7 @@
     gPreviousRoomNumber
     gNewRoomNumber
     gScore
-    [statusLine 30])
+    [statusLine 40])
 
 (procedure (Done deed) (& gDeeds deed))
 
