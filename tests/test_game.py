@@ -150,7 +150,8 @@ def test_a_vga_view_is_named(sci0, game):
 
 
 def test_check_refuses_volumes_without_their_map(sci0, game):
-    (game / "resource.001").write_bytes(bytes(20))
+    (game / "resource.map").unlink()
+    (game / "window.001").unlink()
     assert sci0("check", game).refuses("resource.map is missing")
 
 

@@ -115,7 +115,7 @@ def test_a_large_free_heap_compares_as_large_and_is_logged_as_a_word(game):
         ("(gEgo hass: 1)", 2, "unknown selector hass; did you mean has?"),
         ("(fire has: 1)", 2, "fire has no has:"),
         ('(gEgo view: "x")', 2, "would need room on its heap"),
-        ("(Log [statusLine 30])", 2, "statusLine has elements 0 to 29"),
+        ("(Log [statusLine 40])", 2, "statusLine has elements 0 to 39"),
         ("(gScore x?)", 2, "an object is needed here, and this is the number 0"),
         ("(= kept fire) (EnterRoom 3) (kept x?)", 2, "which has been disposed of"),
         ("(keeper x?)", 1, "keeper is in script 5 (Keeper), which the game does not have loaded now"),
