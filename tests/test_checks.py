@@ -10,8 +10,8 @@ import pytest
 from sci0 import Game
 from sci0.checks import Checker
 from sci0.checks.findings import ART_RULES
+from sci0.cli.selection import compile_source
 from sci0.formats.container import build_patch
-from sci0.formats.selection import compile_source
 from sci0.formats.view import Cel, View
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import SierraRules

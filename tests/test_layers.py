@@ -6,7 +6,20 @@ import pytest
 
 from tests.support import ROOT
 
-LAYERS = ["formats", "graphics", "kernel", "pmachine", "playing", "scene", "rooms", "testing", "host", "cli"]
+LAYERS = [
+    "formats",
+    "graphics",
+    "kernel",
+    "pmachine",
+    "playing",
+    "scene",
+    "rooms",
+    "checks",
+    "contents",
+    "testing",
+    "host",
+    "cli",
+]
 ONLY_IMPORTER = {
     "construct": "formats",
     "pygame": "host",

@@ -12,11 +12,11 @@ import pytest
 from PIL import Image, ImageSequence
 
 from sci0 import Game
+from sci0.cli.selection import number_in
 from sci0.files import file_name, replacing
 from sci0.formats.images import Frame, to_image
 from sci0.formats.movies import open_movie
 from sci0.formats.output import Output
-from sci0.formats.selection import number_in
 from sci0.graphics.planes import EGA
 from tests.support import DEMO, ROOM, patch_file, save_picture
 

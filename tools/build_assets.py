@@ -3,9 +3,9 @@
 from itertools import groupby
 from pathlib import Path
 
+from sci0.cli.selection import compile_source
 from sci0.files import read_text, write_bytes
 from sci0.formats.container import Key, build_patch, build_volume
-from sci0.formats.selection import compile_source
 from sci0.formats.source import statements
 from sci0.formats.text import TEXT
 from tools.art import build_cursor, build_font, build_view

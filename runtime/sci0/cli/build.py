@@ -22,9 +22,9 @@ def command(sources: tuple[Path, ...], out: str | None, force: bool) -> int:
       sci0 build pic.020.txt
       sci0 build art --out mygame --force
     """
+    from sci0.cli.selection import compile_source, number_in, sources_in
     from sci0.formats.container import Key, build_patch
     from sci0.formats.output import Output
-    from sci0.formats.selection import compile_source, number_in, sources_in
 
     files = [file for source in sources for file in (sources_in(source) if source.is_dir() else [source])]
     one_file = Path(out) if out and options.names_a_file(out) else None

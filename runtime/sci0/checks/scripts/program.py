@@ -54,6 +54,7 @@ class Unit:
         self.specs = {at: Spec(at, it) for block in self.parsed.all(blocks.SaidSpecs) for at, it in block.specs.items()}
         self.strings = {at: text for block in self.parsed.all(blocks.Strings) for at, text in block.texts.items()}
         self.objects = {self._thing(block): block for block in self.parsed.all(blocks.Object)}
+        self.classes = {block.values[SPECIES]: thing for thing, block in self.objects.items() if thing.is_class}
         self.pointees: dict[int, Value] = {**self.specs, **self.strings, **{it.offset: it for it in self.objects}}
         self.locals = [
             value for it in self.parsed.all(blocks.Locals)[-1:] for value in self.values(it.start, it.values)
@@ -102,22 +103,36 @@ class Program:
         for number in game.numbers("script") if version_of(game) is Version.SCI0 else ():
             with suppress(Sci0Error):
                 self.units[number] = Unit(number, game.read("script", number))
-        objects = {thing: block for unit in self.units.values() for thing, block in unit.objects.items()}
-        self._classes = {(it.script, block.values[SPECIES]): it for it, block in objects.items() if it.is_class}
         self._routines: dict[int, dict[int, Routine]] = {}
-        for thing, block in objects.items():
+        for unit in self.units.values():
+            self._link(unit)
+
+    def put(self, number: int, data: bytes) -> Unit:
+        """Have this in place of the game's script, whose classes the other scripts keep."""
+        if number not in self.units or self.units[number].data != data:
+            self.units[number] = Unit(number, data)
+            self._routines.pop(number, None)
+            self._link(self.units[number])
+        return self.units[number]
+
+    def _link(self, unit: Unit) -> None:
+        for thing, block in unit.objects.items():
             thing.parent = self.species(block.values[SUPERCLASS])
             thing.methods = {self.selector(selector): offset for selector, offset in block.methods.items()}
-            layout = block if thing.is_class or not thing.parent else objects[thing.parent]
+            layout = block if thing.is_class or not thing.parent else self.block(thing.parent)
             selectors = layout.selectors if isinstance(layout, blocks.Class) else ()
-            values = self.units[thing.script].values(block.address, block.values)
+            values = unit.values(block.address, block.values)
             thing.properties = dict(zip(map(self.selector, selectors), values, strict=False))
+
+    def block(self, thing: Thing) -> blocks.Object:
+        return self.units[thing.script].objects[thing]
 
     def selector(self, number: int) -> str:
         return self.selectors[number] if 0 <= number < len(self.selectors) else f"selector{number & 0xFFFF}"
 
     def species(self, number: int) -> Thing | None:
-        return self._classes.get((self.class_table[number], number)) if number < len(self.class_table) else None
+        unit = self.units.get(self.class_table[number]) if number < len(self.class_table) else None
+        return unit.classes.get(number) if unit else None
 
     def pointee(self, script: int, offset: int) -> Value:
         return self.units[script].pointees.get(offset & 0xFFFF)
@@ -144,12 +159,13 @@ class Program:
             at: (f"export {index}", None) for index, at in enumerate(unit.exports)
         }
         starts |= {at: (name, thing) for thing in unit.objects for name, at in thing.methods.items()}
-        for start in (queue := list(starts)):
+        queue, known = list(starts), len(starts)
+        for start in queue:
             if code := unit.code_at(start, starts):
                 yield start, Routine(self, unit.number, start, *starts[start], code)
             for called in (each.end + each.operands[0] for each in code.values() if each.opcode.name == "call"):
                 if called not in starts:
-                    starts[called] = (f"procedure{called}", None)
+                    starts[called] = (f"procedure{len(queue) - known + 1}", None)
                     queue.append(called)
 
     def methods(self, thing: Thing, name: str) -> list[Routine]:

@@ -104,16 +104,16 @@ class Reader:
 
     def _forget_stores(self, start: int, end: int) -> None:
         """A loop is read once, so whatever it changes is unknown from its start."""
-        for at, (opcode, operands, _) in self.code.items():
-            if start <= at <= end and opcode.number >= _FIRST_VARIABLE and opcode.name[0] != "l":
-                self._remember(Variable(_SCOPES[opcode.name[2]], operands[0]), None)
+        for at, instruction in self.code.items():
+            if start <= at <= end and instruction.opcode.name[0] != "l" and (variable := variable_of(instruction)):
+                self._remember(variable, None)
 
     def _follow(self, at: int, instruction: Instruction) -> bool:
         """Returns whether the next instruction runs."""
         (number, name, _), operands, end = instruction
         now = self.now
-        if number >= _FIRST_VARIABLE:
-            self._variable(at, name, Variable(_SCOPES[name[2]], operands[0]))
+        if variable := variable_of(instruction):
+            self._variable(at, name, variable)
         elif name in ("pushi", "push0", "push1", "push2"):
             now.stack.append((operands[0] if operands else int(name[-1]), at))
         elif name == "ldi":
@@ -282,6 +282,11 @@ class Reader:
             offset = self.tables.export_offset(script, export)
             now.acc = ProcedureCall("", arguments, script, export, offset, at=at, before=now.last)
         self._take(now.acc)
+
+
+def variable_of(instruction: Instruction) -> Variable | None:
+    opcode, operands, _ = instruction
+    return Variable(_SCOPES[opcode.name[2]], operands[0]) if opcode.number >= _FIRST_VARIABLE else None
 
 
 def _goes_back(instruction: Instruction) -> bool:

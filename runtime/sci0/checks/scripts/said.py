@@ -1,10 +1,8 @@
 """The rule for Said specs: those that end the interpreter, and those that never match."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import partial
 
 from sci0.checks.findings import Severity, listed
 from sci0.checks.scripts.effects import Site
@@ -13,9 +11,10 @@ from sci0.checks.scripts.program import Routine
 from sci0.checks.scripts.sentences import Language, groups_in, shapes
 from sci0.checks.scripts.survey import Survey
 from sci0.checks.scripts.values import Call, KernelCall, Send, Spec, Step, Test, choices
+from sci0.checks.scripts.wording import Wording
 from sci0.errors import Sci0Error
 from sci0.formats import vocab
-from sci0.formats.said import ANY_NUMBER, ANY_WORD, NO_WORD, group_names, parse_spec, spec_text
+from sci0.formats.said import ANY_NUMBER, ANY_WORD, NO_WORD
 from sci0.formats.script import Synonyms
 from sci0.kernel.parser.matching import matches
 from sci0.kernel.parser.parser import Vocabulary
@@ -34,8 +33,9 @@ def bad_said(survey: Survey) -> Iterator[Flaw]:
 class _Rule:
     def __init__(self, survey: Survey) -> None:
         self.survey, (words, suffixes, grammar) = survey, Vocabulary.of(survey.game)
-        self.words, blocks = vocab.parse_words(words), (it.parsed.all(Synonyms) for it in survey.program.units.values())
-        self.groups = {ANY_WORD, NO_WORD, ANY_NUMBER, *(word.group for word in self.words)}
+        self.wording = Wording(survey.program)
+        blocks = (it.parsed.all(Synonyms) for it in survey.program.units.values())
+        self.groups = {ANY_WORD, NO_WORD, ANY_NUMBER, *(word.group for word in self.wording.words)}
         self.language = Language(
             vocab.parse_findable_words(words),
             vocab.parse_suffixes(suffixes),
@@ -56,7 +56,7 @@ class _Rule:
         }
         faulty = set()
         for (script, spec), site in specs.items():
-            if problem := self._by_itself(spec):
+            if problem := self._by_itself(site.script, spec):
                 faulty.add((script, spec))
                 yield Flaw(site, "bad-said", *problem)
         for site, call in self.survey.calls("Said"):
@@ -66,49 +66,39 @@ class _Rule:
             elif (site.script, asked) in faulty or _gives_back(site, call):
                 problem = None
             else:
-                problem = self._in_its_place(asked, call)
+                problem = self._in_its_place(site.script, asked, call)
             if problem:
                 yield Flaw(site, "bad-said", *problem)
 
-    @cached_property
-    def names(self) -> dict[int, str]:
-        """A spec keeps only groups. Of a group's words, the author's is likeliest the one that the game says most."""
-        said = b" ".join(text for unit in self.survey.program.units.values() for text in unit.strings.values())
-        counts = Counter(re.findall("[a-z]+", said.decode("cp437").lower()))
-        return group_names(sorted(self.words, key=lambda word: -counts[word.text]))
-
-    def text(self, spec: Spec) -> str:
-        return f"'{spec_text(parse_spec(spec.data), self.names)}'"
-
-    def _by_itself(self, spec: Spec) -> tuple[Severity, str] | None:
-        pattern, _, refusal = compile_spec(spec.data)
+    def _by_itself(self, script: int, spec: Spec) -> tuple[Severity, str] | None:
+        (pattern, _, refusal), text = compile_spec(spec.data), partial(self.wording.text, script)
         if refusal:
-            return "error", f'The interpreter ends on {self.text(spec)} with "bad said spec": {refusal}.'
+            return "error", f'The interpreter ends on {text(spec)} with "bad said spec": {refusal}.'
         if gone := sorted({group for _, _, group in groups_in(pattern)} - self.groups):
             return "warning", (
-                f"{self.text(spec)} has {listed('word group', gone)}, which the vocabulary no longer has. Put the word "
+                f"{text(spec)} has {listed('word group', gone)}, which the vocabulary no longer has. Put the word "
                 "back if it is wanted, and compile the script again."
             )
         for group, role in self.language.misfits(pattern)[:1]:
+            word = self.wording.word(script, spec, group)
             if group == NO_WORD:
                 why = "!* matches only inside square brackets, as in [/!*]"
             elif not self.language.classes[group] or role not in _PLACES:
-                why = f'the vocabulary is out of order, so "{self.names.get(group)}" cannot be typed'
+                why = f'the vocabulary is out of order, so "{word}" cannot be typed'
             else:
-                why = (
-                    f'"{self.names.get(group)}" stands for {_PLACES[role]}, and the vocabulary does not have it as one'
-                )
-            return "warning", f"No sentence can match {self.text(spec)}: {why}."
+                why = f'"{word}" stands for {_PLACES[role]}, and the vocabulary does not have it as one'
+            return "warning", f"No sentence can match {text(spec)}: {why}."
         return None
 
-    def _in_its_place(self, spec: Spec, call: Call) -> tuple[Severity, str] | None:
+    def _in_its_place(self, script: int, spec: Spec, call: Call) -> tuple[Severity, str] | None:
         """Whether the Said calls that always come before it leave it any sentence."""
+        text = partial(self.wording.text, script)
         needed, takers = [compile_spec(spec.data).pattern], []
         for earlier, outcome in _earlier(call):
             pattern, claims, refusal = compile_spec(earlier.data)
             if outcome and claims:
                 return "warning", (
-                    f"{self.text(spec)} is never true: it is asked only once {self.text(earlier)} has claimed the "
+                    f"{text(spec)} is never true: it is asked only once {text(earlier)} has claimed the "
                     "sentence. End that spec with >."
                 )
             if outcome:
@@ -126,9 +116,9 @@ class _Rule:
                 culprits[taker] = None
         if not culprits:
             return None
-        others = listed("spec", [self.text(it) for it in culprits], 3)
+        others = listed("spec", [text(it) for it in culprits], 3)
         return "warning", (
-            f"{self.text(spec)} is never true: every sentence that it matches goes to the earlier {others}. Put the "
+            f"{text(spec)} is never true: every sentence that it matches goes to the earlier {others}. Put the "
             "narrower spec first, or join the answers."
         )
 

@@ -55,7 +55,7 @@ def _classes(program: Program, script: int, unreadable: set[int]) -> Iterator[tu
         elif absent(block.values[SUPERCLASS]):
             yield site, f"{other_table}: {thing} is of class {block.values[SUPERCLASS]}, which no script defines."
         elif parent and not thing.is_class:
-            ours, theirs = len(block.values), len(program.units[parent.script].objects[parent].values)
+            ours, theirs = len(block.values), len(program.block(parent).values)
             if ours != theirs:
                 yield site, f"{other_table}: {thing} has {ours} properties, and its class, now {parent}, has {theirs}."
     for routine in program.routines(script).values():
@@ -106,5 +106,4 @@ def unknown_selectors(survey: Survey, stale: set[int]) -> Iterator[Flaw]:
 
 def _refuses(thing: Thing, selector: str, program: Program) -> bool:
     """Nothing is known of an object whose classes are not all there."""
-    root = thing.lineage()[-1]
-    return program.units[root.script].objects[root].values[SUPERCLASS] == _NO_CLASS and not thing.answers(selector)
+    return program.block(thing.lineage()[-1]).values[SUPERCLASS] == _NO_CLASS and not thing.answers(selector)

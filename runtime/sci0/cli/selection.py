@@ -1,10 +1,14 @@
-"""Pictures and windows in either form, text or resource, from a file or from a game."""
+"""The resources that a command line names: of a game, in a file of their own, or as a source."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from sci0.errors import Sci0Error, blame
+from sci0.contents.listings import text_lines, vocab_lines
+from sci0.errors import Sci0Error, blame, printable
 from sci0.files import read_bytes, read_text
 from sci0.formats.container import Key, parse_patch, patch_kind
 from sci0.formats.game import Game
@@ -15,7 +19,12 @@ from sci0.formats.source import MAX_SOURCE_BYTES, source_kind
 from sci0.formats.window import parse_window
 from sci0.formats.window_source import compile_window, dump_window
 
+if TYPE_CHECKING:
+    from sci0.contents.script_listing import ScriptLister
+    from sci0.contents.sheets import Row
+
 SOURCE_SUFFIX = ".txt"
+SOURCES, LISTED = ("pic", "window"), ("script", "text", "vocab")  # the kinds that have a text form
 
 
 def compile_source(path: Path) -> tuple[str, bytes]:
@@ -31,7 +40,9 @@ def compile_source(path: Path) -> tuple[str, bytes]:
 
 def number_in(path: Path) -> int | None:
     """The number after the kind, as in pic.020.v2.txt, or else the only number in the name."""
-    numbers = re.findall(r"(?<![a-z])(?:pic|picture|window)[._ -]?([0-9]+)", path.name.lower())[:1]
+    numbers = re.findall(
+        r"(?<![a-z])(?:pic|picture|window|view|font|cursor|script|text|vocab)[._ -]?([0-9]+)", path.name.lower()
+    )[:1]
     match numbers or re.findall("[0-9]+", path.name):
         case [number] if len(number) <= 4:
             return int(number)
@@ -94,16 +105,30 @@ def files_of(path: Path) -> set[Path]:
     return Game(path).files if path.is_dir() else {path}
 
 
-def paired(old: Path, new: Path, numbers: tuple[int, ...]) -> list[tuple[Item | None, Item | None]]:
-    """The pictures of two games or files, side by side. None stands for one that a game lacks."""
-    before, after = ({item.key.number: item for item in select(path, ("pic",))} for path in (old, new))
+def paired(
+    old: Path, new: Path, kinds: tuple[str, ...], numbers: tuple[int, ...]
+) -> list[tuple[Item | None, Item | None]]:
+    """The resources of two games or files, side by side and pictures first. None stands for one that a game lacks."""
+    before, after = ({item.key: item for item in _all_of(path, kinds)} for path in (old, new))
     if not old.is_dir() and not new.is_dir():
-        return list(zip(before.values(), after.values(), strict=True))
-    wanted = numbers or sorted(after if not new.is_dir() else before if not old.is_dir() else before | after)
-    for number in wanted:
-        if number not in before and number not in after:
-            raise Sci0Error(f"neither {old} nor {new} has pic.{number:03}")
-    return [(before.get(number), after.get(number)) for number in wanted]
+        [one], [other] = before.values(), after.values()
+        if one.key.kind != other.key.kind:
+            raise Sci0Error(f"{old} is a {one.key.kind} resource and {new} a {other.key.kind}, which do not compare")
+        return [(one, other)]
+    wanted = list(after if not new.is_dir() else before if not old.is_dir() else before | after)
+    if numbers:
+        kinds = tuple(kind for kind in kinds if any(key.kind == kind for key in wanted)) or kinds
+        wanted = [key for key in before | after if key.kind in kinds and key.number in numbers]
+    for number in set(numbers) - {key.number for key in wanted}:
+        raise Sci0Error(f"neither {old} nor {new} has {Key(kinds[0], number)}")
+    wanted.sort(key=lambda key: (kinds.index(key.kind), numbers.index(key.number) if numbers else key.number))
+    return [(before.get(key), after.get(key)) for key in wanted]
+
+
+def _all_of(path: Path, kinds: tuple[str, ...]) -> list[Item]:
+    return (
+        [it for it in Game(path).resources.values() if it.key.kind in kinds] if path.is_dir() else select(path, kinds)
+    )
 
 
 class _Absent(Resource):
@@ -119,11 +144,41 @@ def picture_of(item: Item) -> Picture:
         return parse_picture(data)
 
 
-def source_of(item: Item) -> str:
+def rows_in(item: Item) -> "list[Row]":
+    from sci0.contents.sheets import rows_of
+
     data = item.read()
     with blame(item):
-        return (
-            dump_picture(parse_picture(data, compiled=False))
-            if item.key.kind == "pic"
-            else dump_window(parse_window(data))
-        )
+        return rows_of(item.key.kind, data)
+
+
+class Lister:
+    """Turns the resources of a game into text. A script in a file takes its names from the game that it lies in."""
+
+    def __init__(self, path: Path, offsets: bool = True) -> None:
+        self.path, self.offsets = path, offsets
+
+    @cached_property
+    def _scripts(self) -> "ScriptLister":
+        from sci0.contents.script_listing import ScriptLister
+
+        return ScriptLister(Game(self.path if self.path.is_dir() else self.path.parent, allow_empty=True), self.offsets)
+
+    def text(self, item: Item) -> str:
+        """A source that `build` takes back, or else a listing under the resource's name."""
+        data, (kind, number) = item.read(), item.key
+        with blame(item):
+            match kind:
+                case "pic":
+                    return dump_picture(parse_picture(data, compiled=False))
+                case "window":
+                    return dump_window(parse_window(data))
+                case "script":
+                    lines: Iterable[str] = self._scripts.lines(number, data)
+                case _:
+                    lines = text_lines(data) if kind == "text" else vocab_lines(number, data)
+            return "".join(f"{printable(line)}\n" for line in (f"; {item.key}", *lines))
+
+    def lines(self, item: Item) -> list[str]:
+        """Without the first, which only says what it is."""
+        return self.text(item).split("\n")[1:]
