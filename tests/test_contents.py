@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from sci0 import Game
-from sci0.canvas import MARK
+from sci0.canvas import MARK, PANEL
 from sci0.formats.container import build_patch
 from sci0.formats.font import FONT
 from sci0.graphics.planes import EGA
@@ -39,7 +39,7 @@ def test_a_fonts_file_is_drawn_as_its_glyphs(sci0):
     patch_file("font", 1, ".")
     assert sci0("render", "font.001", "--out", "out").code == 0
     glyph = Game(DEMO).font(1).glyphs[ord("g")]
-    assert holds(read_png("out/font.001.png", "RGB"), EGA[np.where(glyph, 0, 15)], np.ones_like(glyph))
+    assert holds(read_png("out/font.001.png", "RGB"), np.where(glyph[..., None], EGA[15], PANEL), np.ones_like(glyph))
 
 
 def test_a_script_is_listed_with_names(sci0, game):

@@ -14,7 +14,6 @@ LAYERS = [
     "playing",
     "scene",
     "rooms",
-    "checks",
     "contents",
     "testing",
     "host",

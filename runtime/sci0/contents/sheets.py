@@ -56,7 +56,7 @@ def _view(data: bytes) -> list[Row]:
 
 def _font(data: bytes) -> list[Row]:
     font = parse_font(data)
-    inked = [np.where(glyph, BLACK, WHITE).astype(np.uint8) for glyph in font.glyphs]
+    inked = [np.where(glyph, WHITE, _CLEAR).astype(np.uint8) for glyph in font.glyphs]
     tiles = [Tile(f"glyph {code}", str(code), pixels) for code, pixels in enumerate(inked)]
     rows = [Row("", tiles[start : start + _GLYPHS_A_ROW]) for start in range(0, len(tiles), _GLYPHS_A_ROW)]
     return [Row(f"line height {font.height}", ()), *rows]

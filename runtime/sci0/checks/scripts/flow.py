@@ -67,6 +67,8 @@ def slot_of(value: Value, script: int) -> Slot | None:
 class Flow:
     def __init__(self, effects: Effects) -> None:
         self.program, self.effects = effects.program, effects
+        things = (thing for unit in self.program.units.values() for thing in unit.objects)
+        self.properties = {name for thing in things if thing.is_class for name in thing.properties}
         self.assignments: dict[Carrier, list[Assignment]] = defaultdict(list)
         for script, unit in self.program.units.items():
             for index, value in enumerate(unit.locals):
@@ -125,14 +127,13 @@ class Flow:
             if not holder or (holder in each.receiver.lineage() if each.receiver else holder.is_class):
                 yield each
 
-    @staticmethod
-    def _carrier(value: Value, site: Site) -> tuple[Carrier | None, Thing | None]:
+    def _carrier(self, value: Value, site: Site) -> tuple[Carrier | None, Thing | None]:
         match value:
             case Property(name):
                 return name, site.owner
             case Variable(Scope.PARAMETER, number) if isinstance(site.holder, Routine):
                 return Parameter(site.holder, number), None
-            case Send(name, (), receiver):
+            case Send(name, (), receiver) if name in self.properties:
                 return name, receiver if isinstance(receiver, Thing) else None
         return slot_of(value, site.script), None
 
