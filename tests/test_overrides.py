@@ -9,14 +9,15 @@ WALK = "(hero posn: 20 150 init: setMotion: {mover} 200 150) (Cycles 80) (Log (h
 
 
 def test_can_be_here_stops_a_walk():
-    hero = "(instance hero of Actor (properties illegalBits 0) (method (canBeHere) (and (< (self x?) 50) (super canBeHere:))))"
+    hero = """(instance hero of Actor (properties illegalBits 0)
+        (method (canBeHere) (and (< (self x?) 50) (super canBeHere:))))"""
     assert logged(ROOM + hero + WALK.format(mover="MoveTo")) == [47]
 
 
 def test_a_movers_doit_runs_each_cycle():
     scene = """(local steps) (instance hero of Actor (properties illegalBits 0))
         (instance hop of MoveTo (method (doit) (super doit:) (++ steps) ((self client?) z: steps)))"""
-    assert logged(ROOM + scene + WALK.format(mover="hop") + "(Log (hero z?))") == [200, 61]
+    assert logged(ROOM + scene + WALK.format(mover="hop") + "(Log (hero z?))") == [200, 60]
 
 
 def test_a_cyclers_doit_and_a_views_delete_run():

@@ -1,5 +1,6 @@
 """What fills the heap."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -21,9 +22,10 @@ def blocks(names: Names) -> Iterator[Block]:
     """All of the heap, from the bottom up."""
     heap, block = names.heap, HEAP_START
     free = dict(heap.free_blocks())
+    starts = sorted([*free, *(address - HEADER for address in heap.purposes), HEAP_END])  # no block spans one of these
     while block < HEAP_END:
         size, address = heap.word(block), block + HEADER
-        if size < SMALLEST_BLOCK or block + size > HEAP_END:
+        if size < SMALLEST_BLOCK or block + size > starts[bisect_right(starts, block)]:
             yield Block(address, HEAP_END - block, DAMAGED)
             return
         if block in free:
