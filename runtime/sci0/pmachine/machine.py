@@ -219,6 +219,7 @@ class Machine:
             if begun is None:
                 if self.trace:
                     self.trace(call.name, self._arguments())
+                registers[r.FUEL] -= call.cost
                 self._waiting_in = stop if call.repeatable else None
                 if call.polls and self.kernel.clock.poll():
                     yield 1
@@ -229,7 +230,6 @@ class Machine:
             if result is not None:
                 registers[r.ACC] = result & 0xFFFF
             registers[r.SP] = frame - 2
-            registers[r.FUEL] -= call.cost
             if self.trace:
                 self.trace(None, [registers[r.ACC]])
         return registers[r.ACC]
