@@ -69,7 +69,9 @@ def test_endless_recursion_is_one_line_of_the_report(tmp_path):
     assert "times over" in lines[1]
 
 
-@pytest.mark.parametrize("body", ["(++ g0)", "(Wait 0)", "(DrawPic 1)", "(ShakeScreen 1)", "(Animate 0)", "(RestartGame)"])
+@pytest.mark.parametrize(
+    "body", ["(++ g0)", "(Wait 0)", "(DrawPic 1)", "(ShakeScreen 1)", "(Animate 0)", "(RestartGame)"]
+)
 @pytest.mark.parametrize("paced", [False, True])
 def test_an_endless_loop_ends(tmp_path, monkeypatch, body, paced):
     monkeypatch.setattr(machine, "WORK_A_TICK", 2 * machine.WORK_A_SLICE)

@@ -9,6 +9,7 @@ from sci0.errors import Sci0Error
 from sci0.formats.grammar import STRING, adapt, fields, parse
 
 VERSION = 1
+ACTIVE, EXIT, SELECTED = 1, 2, 8  # the bits of a control's state
 
 
 class ControlType(IntEnum):
@@ -21,7 +22,7 @@ class ControlType(IntEnum):
 @dataclass(frozen=True)
 class ControlSpec:
     type: ControlType
-    rect: tuple[int, ...]  # top, left, bottom, right, inside the window
+    rect: tuple[int, ...] = (0, 0, 0, 0)  # top, left, bottom, right, inside the window
     state: int = 0
     text: str = ""
     font: int = 0
@@ -31,6 +32,14 @@ class ControlSpec:
     view: int = 0
     loop: int = 0
     cel: int = 0
+
+
+# Each kind of control as it starts, both in a window's source and as a scene's class.
+PLAIN_BUTTON = ControlSpec(ControlType.BUTTON, state=ACTIVE | EXIT)
+PLAIN_TEXT = ControlSpec(ControlType.TEXT, font=1)
+PLAIN_EDIT = ControlSpec(ControlType.EDIT, state=ACTIVE, max=20)
+PLAIN_ICON = ControlSpec(ControlType.ICON)
+PLAIN_CONTROLS = {control.type: control for control in (PLAIN_BUTTON, PLAIN_TEXT, PLAIN_EDIT, PLAIN_ICON)}
 
 
 @dataclass(frozen=True)

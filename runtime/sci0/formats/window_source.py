@@ -7,22 +7,16 @@ from typing import Any, TypeVar
 from sci0.errors import Sci0Error, blame, suggest
 from sci0.formats.grammar import to_cp437
 from sci0.formats.source import header, integer, quote, statements, unquote
-from sci0.formats.window import WINDOW, ControlSpec, ControlType, WindowSpec
+from sci0.formats.window import PLAIN_CONTROLS, WINDOW, ControlSpec, ControlType, WindowSpec
 
 Spec = TypeVar("Spec", WindowSpec, ControlSpec)
 
 MAX_CONTROLS = 255
 _TYPES = {kind.name.lower(): kind for kind in ControlType}
-_DEFAULTS: dict[ControlType, dict[str, Any]] = {  # those of Sierra's control classes
-    ControlType.BUTTON: {"state": 3},
-    ControlType.TEXT: {"font": 1},
-    ControlType.EDIT: {"state": 1, "max": 20},
-    ControlType.ICON: {},
-}
 
 
 def _plain_control(kind: ControlType, rect: tuple[int, ...]) -> ControlSpec:
-    return ControlSpec(kind, rect, **_DEFAULTS[kind])
+    return replace(PLAIN_CONTROLS[kind], rect=rect)
 
 
 def _options(spec: WindowSpec | ControlSpec) -> dict[str, Any]:

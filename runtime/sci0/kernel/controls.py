@@ -1,7 +1,7 @@
 """DrawControl, HiliteControl and EditControl."""
 
 from sci0.formats.grammar import to_cp437
-from sci0.formats.window import ControlType
+from sci0.formats.window import ACTIVE, SELECTED, ControlType
 from sci0.graphics.planes import Box, Rect
 from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, Event
 from sci0.kernel.kernel import Kernel
@@ -9,7 +9,6 @@ from sci0.kernel.keys import CONTROL_KEYS, Key
 from sci0.kernel.objects import Control
 from sci0.kernel.text import CENTRE, text_box
 
-ACTIVE, EXIT, SELECTED = 1, 2, 8
 LIST_BOX = 6  # a type that window resources lack
 _ARROWS, _ARROW_HEIGHT = "\x18\x19", 10
 _BLINK_TICKS = 30

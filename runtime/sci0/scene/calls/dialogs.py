@@ -1,8 +1,9 @@
 """Print, controls, and window resources."""
 
 from sci0.errors import Sci0Error
+from sci0.formats.window import SELECTED
 from sci0.graphics.planes import Rect
-from sci0.kernel.controls import SELECTED, hilite_control
+from sci0.kernel.controls import hilite_control
 from sci0.kernel.windows import Window
 from sci0.scene.calls.flow import format_, take_text
 from sci0.scene.calls.registry import DRAWS, HEAVY, call

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from sci0.errors import Sci0Error, suggest
 from sci0.formats.game import SYSTEM_FONT
+from sci0.formats.window import EXIT
 from sci0.graphics.planes import Rect
-from sci0.kernel.controls import EXIT
 from sci0.kernel.text import text_size
 from sci0.kernel.windows import TITLED
 from sci0.kernel.words import divide

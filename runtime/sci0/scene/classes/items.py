@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from sci0.formats.game import DIALOG_FONT
-from sci0.formats.window import ControlType
-from sci0.graphics.planes import PICTURE_HEIGHT, WHITE, WIDTH, Box, Rect
-from sci0.kernel.controls import ACTIVE, EXIT, SELECTED, draw_control
+from sci0.formats.window import ACTIVE, PLAIN_BUTTON, PLAIN_EDIT, PLAIN_ICON, PLAIN_TEXT, SELECTED, WindowSpec
+from sci0.graphics.planes import PICTURE_RECT, Box, Rect
+from sci0.kernel.controls import draw_control
 from sci0.kernel.text import text_size
 from sci0.kernel.windows import Window
 from sci0.scene.objects import SceneObject, edges, method
@@ -73,8 +72,8 @@ class DItem(SceneObject):
 class DText(DItem):
     PROPERTIES = "text font mode"
 
-    type: int = ControlType.TEXT
-    font: int = DIALOG_FONT
+    type: int = PLAIN_TEXT.type
+    font: int = PLAIN_TEXT.font
 
     @method
     def set_size(self, width: int = 0) -> None:
@@ -85,7 +84,7 @@ class DText(DItem):
 class DIcon(DItem):
     PROPERTIES = "view loop cel"
 
-    type: int = ControlType.ICON
+    type: int = PLAIN_ICON.type
 
     @method
     def set_size(self) -> None:
@@ -97,8 +96,8 @@ class DIcon(DItem):
 class DButton(DItem):
     PROPERTIES = "text font"
 
-    type: int = ControlType.BUTTON
-    state: int = ACTIVE | EXIT
+    type: int = PLAIN_BUTTON.type
+    state: int = PLAIN_BUTTON.state
 
     @method
     def set_size(self) -> None:
@@ -110,8 +109,9 @@ class DButton(DItem):
 class DEdit(DItem):
     PROPERTIES = "text font max cursor"
 
-    type: int = ControlType.EDIT
-    state: int = ACTIVE
+    type: int = PLAIN_EDIT.type
+    state: int = PLAIN_EDIT.state
+    max: int = 0  # as in Sierra's class; only a window's source has room for text by default
 
     @method
     def set_size(self) -> None:
@@ -131,13 +131,13 @@ class SysWindow(SceneObject):
     left: int = 0
     bottom: int = 0
     right: int = 0
-    color: int = 0
-    back: int = WHITE
-    priority: int = -1
+    color: int = WindowSpec.colour
+    back: int = WindowSpec.back
+    priority: int = WindowSpec.priority
     window: Window | Null = 0
-    type: int = 0
+    type: int = WindowSpec.style
     title: str = ""
-    base: tuple[int, int, int, int] = (0, 0, PICTURE_HEIGHT, WIDTH)  # dialogs are centred in this
+    base: Box = PICTURE_RECT  # dialogs are centred in this
 
     @method
     def open(self) -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from sci0.kernel.controls import ACTIVE, EXIT, edit_control, hide_caret, hilite_control
+from sci0.formats.window import ACTIVE, EXIT
+from sci0.kernel.controls import edit_control, hide_caret, hilite_control
 from sci0.kernel.events import KEY_DOWN, MOUSE_UP, Event
 from sci0.kernel.keys import Key
 from sci0.scene.classes.items import DButton, DEdit, DItem
