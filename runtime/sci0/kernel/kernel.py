@@ -11,7 +11,7 @@ from sci0.formats.game import Game
 from sci0.formats.view import Cel, View
 from sci0.graphics.bands import Bands
 from sci0.graphics.drawing import Drawing, clear_picture, draw_line
-from sci0.graphics.palette_rules import DocumentedRules, PaletteRules, palette_rules
+from sci0.graphics.palette_rules import PaletteRules, palette_rules
 from sci0.graphics.planes import PICTURE_RECT, PICTURE_TOP, PRIORITY_BIT, VISUAL_BIT, Box, Rect
 from sci0.kernel.arithmetic import Dice
 from sci0.kernel.clock import Clock
@@ -19,7 +19,7 @@ from sci0.kernel.events import Events
 from sci0.kernel.graph import Graph, Port
 from sci0.kernel.memory import Allocator, Hunk
 from sci0.kernel.objects import FRAME, Waiting
-from sci0.kernel.windows import WindowManager
+from sci0.kernel.windows import WindowManager, WindowRules
 
 _SHAKE_PIXELS, _SHAKE_FRAMES = 8, 3
 
@@ -67,11 +67,11 @@ class Kernel:
         self.use_rules(rules)
 
     def use_rules(self, name: str) -> None:
-        """Each rule set keeps its own palette state."""
+        """A rule set's name chooses both palette rules and window rules. Each set keeps its own palette state."""
         if name not in self._rule_sets:
             self._rule_sets[name] = palette_rules(name, self.seed)
         self.rules_name, self.rules = name, self._rule_sets[name]
-        self.windows.documented = isinstance(self.rules, DocumentedRules)
+        self.windows.rules = WindowRules(name)
 
     def font(self, number: int) -> Font:
         """-1 is the current port's font."""

@@ -1,9 +1,10 @@
-"""The window manager: RNewWindow, RDrawWindow and DisposeWindow."""
+"""The window manager: RNewWindow, RDrawWindow, DisposeWindow and SetPort."""
 
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import StrEnum
 
 from sci0.errors import Sci0Error
 from sci0.formats.game import SYSTEM_FONT
@@ -16,6 +17,17 @@ NO_SAVE, NO_BORDER, TITLED, CUSTOM = 1, 2, 4, 128
 TITLE_HEIGHT = 10
 MAX_WINDOWS = 256
 PORT_BYTES, WINDOW_BYTES = 34, 52  # on the heap
+
+
+class WindowRules(StrEnum):
+    """What each rule set means for windows. They differ only in the custom style."""
+
+    SIERRA = "sierra"
+    DOCUMENTED = "documented"
+
+    def is_custom(self, style: int) -> bool:
+        """Version 0.000.685 has no wCustom bit: it compares the whole style with 129 (probe/window-styles)."""
+        return style == CUSTOM | NO_SAVE if self is WindowRules.SIERRA else bool(style & CUSTOM)
 
 
 @dataclass(eq=False)
@@ -34,18 +46,26 @@ class WindowManager:
         self.picture = graph.port
         self.desktop = Port()  # frames are drawn through this port
         self.open: list[Window] = []  # back to front
-        self.documented = False
+        self.rules = WindowRules.SIERRA
         self.title_back, self.title_colour = GREY, WHITE
 
-    def _is_custom(self, style: int) -> bool:
-        """Version 0.000.685 has no wCustom bit: it compares the whole style with 129 (probe/window-styles)."""
-        return bool(style & CUSTOM) if self.documented else style == CUSTOM | NO_SAVE
+    def set_port(self, port: Port | None) -> None:
+        """SetPort. No port means the desktop."""
+        self.graph.port = port or self.desktop
+
+    @contextmanager
+    def keeping_port(self) -> Iterator[None]:
+        """Let windows open and close without taking the current port, unless its own window is one that closes."""
+        port = self.graph.port
+        yield
+        if port in self.open or not isinstance(port, Window):
+            self.set_port(port)
 
     def new_window(self, rect: Rect, title: str | None, style: int, priority: int, colour: int, back: int) -> Window:
         if len(self.open) == MAX_WINDOWS:
             raise Sci0Error(f"{MAX_WINDOWS} windows are open, which is the limit; DisposeWindow closes one")
         frame = rect
-        if not self._is_custom(style) and not style & NO_BORDER:
+        if not self.rules.is_custom(style) and not style & NO_BORDER:
             # Room for the frame and the shadow. A title raises the roof, and lowers the floor by one more row.
             above, below = (TITLE_HEIGHT, 2) if style & TITLED else (1, 1)
             frame = Rect(rect.top - above, rect.left - 1, rect.bottom + below, rect.right + 2)
@@ -84,7 +104,7 @@ class WindowManager:
         self.desktop.colour = BLACK
         if not window.style & NO_SAVE:  # 1. Save the underbits.
             window.underbits = graph.save(rect, window.saves)
-        if not self._is_custom(window.style):  # 2.
+        if not self.rules.is_custom(window.style):  # 2.
             graph.fill(rect, window.saves & PRIORITY_BIT, priority=15)  # whichever priority was asked for
             if not window.style & NO_BORDER:  # 2.1
                 rect = rect._replace(bottom=rect.bottom - 1, right=rect.right - 1)
@@ -96,7 +116,7 @@ class WindowManager:
                 rect = rect.inset(1)  # 2.2 Shrink the rectangle by the frame; without one there is nothing to take.
             if not window.style & NO_SAVE:  # 2.3 Draw the interior.
                 graph.fill(rect, VISUAL_BIT, window.back)
-        elif not self.documented:
+        elif self.rules is WindowRules.SIERRA:
             return  # style 129 does not even show
         graph.show(window.frame)  # 3.
 

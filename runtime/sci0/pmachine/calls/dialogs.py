@@ -55,7 +55,7 @@ def set_port(machine: "Machine", address: Unsigned) -> None:
     """A closed window still serves, as its record stays on the heap for a while."""
     if address and address not in machine.ports:
         raise Fault(f"SetPort is given ${address:x}, which is no port")
-    machine.kernel.graph.port = machine.ports[address] if address else machine.kernel.windows.desktop
+    machine.kernel.windows.set_port(machine.ports[address] if address else None)
 
 
 @call("DrawControl", cost=DRAWS)

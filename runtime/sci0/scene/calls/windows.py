@@ -39,7 +39,7 @@ def get_port(stage: Stage) -> Port:
 def set_port(stage: Stage, port: Port | Null) -> None:
     if isinstance(port, Window) and port not in stage.kernel.windows.open:
         raise Sci0Error("this window is closed, so it cannot be the port")
-    stage.kernel.graph.port = port or stage.kernel.windows.desktop
+    stage.kernel.windows.set_port(port or None)
 
 
 @call("TitleBar")

@@ -86,11 +86,8 @@ class Dialog(SceneObject):
 
     def expire(self) -> Waiting[None]:
         """Close unasked, which must not take the scene's port from it."""
-        graph = self.stage.kernel.graph
-        before, mine = graph.port, self.window.window
-        yield from self.dispose()
-        if before is not mine:
-            graph.port = before
+        with self.stage.kernel.windows.keeping_port():
+            yield from self.dispose()
 
 
 def close_modeless(stage: Stage) -> Waiting[None]:
@@ -171,13 +168,13 @@ def print_dialog(stage: Stage, text: str, options: Sequence[Value]) -> Waiting[V
         yield from OPTIONS[option.name].call(dialog, options[start + 1 : end])
     message.set_size(dialog.fixed_width)
 
-    port = stage.kernel.graph.port
-    yield from dialog.open()
     if dialog.modeless:
-        stage.kernel.graph.port = port
+        with stage.kernel.windows.keeping_port():
+            yield from dialog.open()
         stage.variables["modelessDialog"] = dialog
         stage.alarm = (stage.now + 60 * dialog.seconds, dialog.expire) if dialog.seconds > 0 else None
         return dialog
+    yield from dialog.open()
     if dialog.entry and not dialog.buttons:
         dialog.entry.state |= EXIT  # so a click in it answers, too (probe/modal-edit)
     answer = yield from Modal(stage, dialog.items).run(dialog.seconds)
