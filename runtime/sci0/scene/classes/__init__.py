@@ -10,8 +10,22 @@ from sci0.scene.objects import Room, SceneObject, members
 from sci0.scene.stage import Stage
 
 CLASSES: dict[str, type[SceneObject]] = {
-    **{kind.__name__: kind for kind in (View, Prop, Actor, Room, SysWindow, DText, DIcon, DButton, DEdit)},
-    **{kind.__name__: kind for kind in (Walk, Forward, Reverse, CycleTo, EndLoop, BegLoop, MoveTo)},
+    "View": View,
+    "Prop": Prop,
+    "Actor": Actor,
+    "Room": Room,
+    "SysWindow": SysWindow,
+    "DText": DText,
+    "DIcon": DIcon,
+    "DButton": DButton,
+    "DEdit": DEdit,
+    "Walk": Walk,
+    "Forward": Forward,
+    "Reverse": Reverse,
+    "CycleTo": CycleTo,
+    "EndLoop": EndLoop,
+    "BegLoop": BegLoop,
+    "MoveTo": MoveTo,
     "Object": SceneObject,
 }
 # The short names that SCI Companion uses.

@@ -150,8 +150,18 @@ def _draw(dialog: Dialog) -> Waiting[None]:
 
 
 OPTIONS = {
-    option.__name__[1:]: Native(f"#{option.__name__[1:]}", option)
-    for option in (_title, _at, _width, _font, _mode, _time, _icon, _button, _edit, _window, _dispose, _draw)
+    "title": Native("#title", _title),
+    "at": Native("#at", _at),
+    "width": Native("#width", _width),
+    "font": Native("#font", _font),
+    "mode": Native("#mode", _mode),
+    "time": Native("#time", _time),
+    "icon": Native("#icon", _icon),
+    "button": Native("#button", _button),
+    "edit": Native("#edit", _edit),
+    "window": Native("#window", _window),
+    "dispose": Native("#dispose", _dispose),
+    "draw": Native("#draw", _draw),
 }
 
 
