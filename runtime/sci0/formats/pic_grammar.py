@@ -109,7 +109,7 @@ SHORT = Record(
 )
 PALETTE = _record("palette", Byte, Bytes(PALETTE_SIZE))  # palette number, colour pairs
 BANDS = _record("band table", Bytes(14))  # the first row of each priority band
-CEL = _record("cel", ABSOLUTE.grammar, Prefixed(Int16ul, GreedyBytes))  # top left corner, cel
+EMBEDDED_CEL = _record("cel", ABSOLUTE.grammar, Prefixed(Int16ul, GreedyBytes))  # top left corner, cel
 
 
 @dataclass(frozen=True)
@@ -155,7 +155,7 @@ LAYOUTS = {
     Op.MONO_ENTRY_OFF: Layout(),
     Op.MONO_COLOUR: Layout(VALUE),
     Op.MONO_COLOUR_OFF: Layout(),
-    Op.CEL: Layout(block=CEL),
+    Op.CEL: Layout(block=EMBEDDED_CEL),
     Op.BANDS: Layout(block=BANDS),
 }
 

@@ -44,7 +44,7 @@ def _operand_text(record: Record, *operand: Any) -> str:
             return f"{operand[0]} {operand[1].hex(' ').upper()}"
         case grammar.BANDS:
             return " ".join(map(str, operand[0]))
-        case grammar.CEL:
+        case grammar.EMBEDDED_CEL:
             return f"{_operand_text(grammar.ABSOLUTE, *operand[0])} {operand[1].hex().upper()}"
     return ",".join(map(str, operand))
 
@@ -111,7 +111,7 @@ def _read_block(record: Record, words: list[str]) -> Operand:
         raise Sci0Error(f"the {record.name} is missing")
     if record is grammar.BANDS:
         return (bytes(integer(word, 0, 255) for word in words),)
-    head = _read_operand(grammar.ABSOLUTE, words[0]) if record is grammar.CEL else integer(words[0])
+    head = _read_operand(grammar.ABSOLUTE, words[0]) if record is grammar.EMBEDDED_CEL else integer(words[0])
     return head, _hex(words[1:])
 
 

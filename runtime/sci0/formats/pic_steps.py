@@ -56,8 +56,10 @@ def _tables() -> tuple[Ints, Ints, Ints]:
     layouts = np.zeros((0x200, 6), np.int32)
     for op, layout in LAYOUTS.items():
         first, rest = (_RECORDS.index(record) if record else -1 for record in (layout.first, layout.rest))
-        prefixed = layout.block is grammar.CEL
-        block = len(grammar.CEL.grammar.build(((0, 0), b""))) if prefixed else layout.block and layout.block.size
+        prefixed = layout.block is grammar.EMBEDDED_CEL
+        block = (
+            len(grammar.EMBEDDED_CEL.grammar.build(((0, 0), b""))) if prefixed else layout.block and layout.block.size
+        )
         layouts[op] = True, first, rest, layout.textured, block or 0, prefixed
     shapes = np.array([(record.size, record.relative) for record in _RECORDS], np.int32)
     parts = np.zeros((len(_RECORDS), 3, 256, 2), np.int32)

@@ -102,7 +102,7 @@ class Drawing:
         if op == _BANDS:
             self.bands = Bands.starting_at(block)
             return
-        (x, y), data = pic_grammar.CEL.grammar.parse(block)
+        (x, y), data = pic_grammar.EMBEDDED_CEL.grammar.parse(block)
         with blame(f"command {command} at byte {self.picture.offsets[command]}"):
             cel = parse_cel(data)
         stamp(self.memory.reshape(4, -1), cel.pixels, cel.transparent, y + PICTURE_TOP, x, -1, (0, 0, HEIGHT, WIDTH), 0)

@@ -8,7 +8,7 @@ from sci0.graphics.cels import stamp
 from sci0.graphics.planes import CHROME, CONTROL_BIT, HEIGHT, PICTURE_TOP, PRIORITY_BIT, VISUAL_BIT, WIDTH, Box
 from sci0.kernel.graph import ALL_PLANES
 from sci0.kernel.kernel import Kernel, PictureState
-from sci0.kernel.objects import FRAME, Cast, Figure, Message, Sprite, Waiting
+from sci0.kernel.objects import FRAME, Figure, Message, Sprite, Sprites, Waiting
 from sci0.kernel.sprite import (
     ADD_TO_PIC,
     DELETE,
@@ -31,7 +31,7 @@ _DEPTH = attrgetter("y", "z")
 _LIST_BYTES, _NODE_BYTES, _LAST_CAST = 4, 24, "the cast as last drawn"
 
 
-def animate(kernel: Kernel, cast: Cast | None, cycle: bool = False) -> Waiting[None]:
+def animate(kernel: Kernel, cast: Sprites | None, cycle: bool = False) -> Waiting[None]:
     """Draw the cast, show it, and take it off the planes again. In a `cycle` each member first gets `doit`.
 
     Stopped views are the exception: they stay in the planes, and are redrawn only when one of them changes.
@@ -91,7 +91,7 @@ def add_to_pic(kernel: Kernel, figures: Iterable[Figure] | None) -> None:
     kernel.picture_state = PictureState.NEW
 
 
-def visible_pixels(kernel: Kernel, sprites: Cast, wanted: Sprite) -> int:
+def visible_pixels(kernel: Kernel, sprites: Sprites, wanted: Sprite) -> int:
     """How many of a sprite's pixels neither the picture nor the rest of the cast would hide. Draws nothing."""
     planes, mark = kernel.graph.flat.copy(), 2
     for sprite in sorted(sprites, key=_DEPTH):

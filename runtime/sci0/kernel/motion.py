@@ -3,11 +3,11 @@
 from sci0.graphics.planes import CONTROL_BIT
 from sci0.kernel.faults import Fault
 from sci0.kernel.kernel import Kernel
-from sci0.kernel.objects import Cast, Message, Mover, Sprite, Waiting, Walker
+from sci0.kernel.objects import Message, Mover, Sprite, Sprites, Waiting, Walker
 from sci0.kernel.sprite import BLOCKED, FIXED_LOOP, HIDDEN, IGNORE_ACTORS, STOPPED
 from sci0.kernel.words import divide, word
 
-EAST, WEST, SOUTH, NORTH = range(4)  # the loops of a walking view
+LOOP_EAST, LOOP_WEST, LOOP_SOUTH, LOOP_NORTH = range(4)  # of a walking view
 
 
 def set_base(kernel: Kernel, sprite: Sprite) -> None:
@@ -17,7 +17,7 @@ def set_base(kernel: Kernel, sprite: Sprite) -> None:
     sprite.base = (bottom - sprite.y_step, left, bottom, left + cel.width)
 
 
-def can_be_here(kernel: Kernel, sprite: Walker, cast: Cast) -> int:
+def can_be_here(kernel: Kernel, sprite: Walker, cast: Sprites) -> int:
     """For one that ignores actors, the answer is the signal bits that say so."""
     top, left, bottom, right = feet = sprite.base
     if kernel.on_control(CONTROL_BIT, feet) & sprite.illegal_bits:
@@ -48,9 +48,9 @@ def face(kernel: Kernel, sprite: Sprite, heading: int) -> None:
     if sprite.signal & FIXED_LOOP:
         return
     if 45 <= heading <= 135 or 225 <= heading <= 315:
-        sprite.loop = EAST if heading < 180 else WEST
+        sprite.loop = LOOP_EAST if heading < 180 else LOOP_WEST
     elif len(kernel.view(sprite.view).loops) >= 4:
-        sprite.loop = SOUTH if 135 < heading < 225 else NORTH
+        sprite.loop = LOOP_SOUTH if 135 < heading < 225 else LOOP_NORTH
 
 
 def init_bresen(mover: Mover, scale: int = 1) -> None:

@@ -45,7 +45,7 @@ class Sprite(Figure, Protocol):
     def send(self, selector: Message, /) -> Waiting[object]: ...
 
 
-Cast: TypeAlias = Iterable[Sprite]  # it may change while it is gone through
+Sprites: TypeAlias = Iterable[Sprite]  # it may change while it is gone through
 
 
 class Walker(Sprite, Protocol):

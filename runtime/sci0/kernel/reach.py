@@ -11,7 +11,7 @@ from sci0.graphics.planes import CONTROL, PICTURE_RECT, PICTURE_TOP
 from sci0.graphics.regions import EIGHT_WAYS, Moves, regions, window_counts
 from sci0.kernel.kernel import Kernel
 from sci0.kernel.motion import blocks
-from sci0.kernel.objects import Cast, Walker
+from sci0.kernel.objects import Sprites, Walker
 from sci0.kernel.sprite import FIXED_LOOP, IGNORE_ACTORS
 
 DEFAULT_STEPS = (3, 2)
@@ -55,7 +55,7 @@ def coloured(control: Pixels, bits: int) -> Mask:
     return (bits >> np.arange(16) & 1).astype(np.bool_).take(control)
 
 
-def obstacles(control: Pixels, sprite: Walker, cast: Cast) -> Mask:
+def obstacles(control: Pixels, sprite: Walker, cast: Sprites) -> Mask:
     """The pixels that the sprite's base must keep off, with the rest of the cast standing still."""
     walls = coloured(control, sprite.illegal_bits)
     for other in () if sprite.signal & IGNORE_ACTORS else cast:
@@ -75,7 +75,7 @@ def connected(feet: Feet, free: Mask, x: int, y: int) -> Mask:
     return free
 
 
-def reachable(kernel: Kernel, sprite: Walker, cast: Cast, horizon: int) -> Mask:
+def reachable(kernel: Kernel, sprite: Walker, cast: Sprites, horizon: int) -> Mask:
     """The positions in the picture to which the sprite can walk."""
     feet = Feet.of(sprite, kernel.view(sprite.view))
     free = ~feet.touching(obstacles(kernel.graph.memory[CONTROL, PICTURE_TOP:], sprite, cast))
