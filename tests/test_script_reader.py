@@ -1,10 +1,19 @@
 """Reading compiled scripts without running them."""
 
-import pytest
+import shutil
+from contextlib import suppress
 
-from sci0 import Game
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from sci0 import Game, Sci0Error
+from sci0.checks import Checker
+from sci0.checks.findings import SCRIPT_RULES
 from sci0.checks.scripts.effects import Site
 from sci0.checks.scripts.survey import Survey
+from sci0.contents.script_listing import ScriptLister
+from sci0.formats.container import build_patch
 from sci0.formats.said import group_names, parse_spec, spec_text
 from sci0.formats.vocab import parse_words
 from tests.support import DEMO
@@ -33,3 +42,16 @@ def test_what_a_script_tests(gull):
 def test_addresses_are_those_of_instructions(gull):
     routines = gull.program.routines(3).values()
     assert {routine.offset for routine in routines} < gull.addresses(3) <= {at for it in routines for at in it.code}
+
+
+@given(st.sampled_from([0, 2, 255, 994]), st.lists(st.tuples(st.integers(0, 4000), st.integers(0, 255)), max_size=30))
+@settings(max_examples=settings.default.max_examples // 6)
+def test_damaged_scripts_are_checked_and_listed_or_refused(tmp_path_factory, script, damage):
+    game = shutil.copytree(DEMO, tmp_path_factory.mktemp("damaged") / "game", ignore=shutil.ignore_patterns("src"))
+    data = bytearray(Game(DEMO).read("script", script))
+    for at, byte in damage:
+        data[at % len(data)] = byte
+    (game / f"script.{script:03}").write_bytes(build_patch(bytes(data), "script"))
+    assert {finding.rule for finding in Checker(Game(game)).check_scripts()} <= set(SCRIPT_RULES)
+    with suppress(Sci0Error):
+        list(ScriptLister(Game(game)).lines(script, bytes(data)))

@@ -69,6 +69,11 @@ class Checker:
     def survey(self) -> Survey:
         return Survey(self.game)
 
+    @property
+    def scripts(self) -> list[int]:
+        """Those that the rules can read."""
+        return self.game.numbers("script") if self.version is Version.SCI0 else []
+
     def check_scripts(self) -> list[Finding]:
         return check_scripts(self.survey, self._control, self.hero.view)
 

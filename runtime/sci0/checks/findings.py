@@ -24,9 +24,9 @@ ART_RULES = (
     *("palette-overrun", "palette-bleed", "undefined-colour", "fill-stack", "off-picture", "malformed"),
     *("fill-leak", "wall-gap", "rules-differ", "dead-fill", "wide-cel"),
 )
-SCRIPT_RULES = (
-    *("missing-resource", "bad-said", "absent-control", "stale-script", "unknown-selector", "missing-letter"),
-    *("dialog-size", "unused-room"),
+SCRIPT_RULES = (  # those that harm a player most come first
+    *("stale-script", "unknown-selector", "absent-control", "missing-resource", "dialog-size", "missing-letter"),
+    *("bad-said", "unused-room"),
 )
 RULES = ART_RULES + SCRIPT_RULES
 

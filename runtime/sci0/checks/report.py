@@ -53,10 +53,15 @@ class Report:
     ) -> None:
         self.command, self.survey, self.game, self.figures = command, survey, survey.game, figures or {}
         self.findings = gravest_first(findings)
-        self.serious = [finding for finding in self.findings if finding.severity != "note"]
         self.notes: dict[Key, list[Finding]] = {Key("pic", number): [] for number in pictures}
-        for note in self.findings[len(self.serious) :]:
-            self.notes.setdefault(Key(note.kind, note.number), []).append(note)
+        cards: dict[object, list[Finding]] = {}  # a resource's findings share one, unless they have their own frames
+        for index, finding in enumerate(self.findings):
+            key = Key(finding.kind, finding.number)
+            if finding.severity == "note":
+                self.notes.setdefault(key, []).append(finding)
+            else:
+                cards.setdefault(index if finding.frame else (key, finding.severity), []).append(finding)
+        self.cards = dict(enumerate(cards.values(), 1))
         self.images = Images(self.game)
 
     def write(self, output: Output, folder: Path) -> Path:
@@ -76,8 +81,8 @@ class Report:
         if self.survey.rooms:
             yield f'<a class="clean" href="#rooms">{counted(len(self.survey.rooms), "room")}</a>'
         yield '</nav></header><h2 id="mend">Mend first</h2>'
-        yield from map(self._card, range(1, len(self.serious) + 1), self.serious)
-        if not self.serious:
+        yield from (self._card(rank, findings) for rank, findings in self.cards.items())
+        if not self.cards:
             yield '<p class="good">Nothing to mend: there are no errors or warnings.</p>'
         if self.survey.rooms:
             yield from self._map()
@@ -99,24 +104,24 @@ class Report:
         what = f"{'Room' if is_room else 'Picture' if kind == 'pic' else kind.title()} {number}"
         return f"{what}, {name}" if name else what
 
-    def _card(self, rank: int, finding: Finding) -> str:
-        picture = self._picture(finding.kind, finding.number)
-        if finding.frame:
-            images = f'<img class="plane" alt="The screen at that moment" src="{data_url(finding.frame)}">'
+    def _card(self, rank: int, findings: list[Finding]) -> str:
+        first = findings[0]
+        if first.frame:
+            images = _frame(first)
         else:
-            concerned = [name for name in PLANE_NAMES[1:] if name in finding.message][:1] if finding.pixel else []
-            planes = ["visual", *(["control"] if finding.rule in _ON_THE_CONTROL_PLANE else concerned)]
-            images = "".join(self.images.plane(picture, plane, [finding]) for plane in planes)
-        title = escape(self._title(finding.kind, finding.number))
+            planes = dict.fromkeys(["visual", *(name for finding in findings for name in _planes_of(finding))])
+            picture = self._picture(first.kind, first.number)
+            images = "".join(self.images.plane(picture, plane, findings) for plane in planes)
+        title = escape(self._title(first.kind, first.number))
         return (
-            f'<article class="card {finding.severity}" id="finding{rank}"><div><h3>{rank}. {title}</h3>'
-            f"{_statement(finding)}</div><figure>{images}</figure></article>\n"
+            f'<article class="card {first.severity}" id="finding{rank}"><div><h3>{rank}. {title}</h3>'
+            f"{''.join(map(_statement, findings))}</div><figure>{images}</figure></article>\n"
         )
 
     def _tile(self, room: int) -> str:
         picture = self._picture("script", room)
         keys = (("script", room), ("pic", picture))
-        own = ((rank, it) for rank, it in enumerate(self.serious, 1) if (it.kind, it.number) in keys)
+        own = ((rank, it) for rank, [it, *_] in self.cards.items() if (it.kind, it.number) in keys)
         style, link = next(((it.severity, f"finding{rank}") for rank, it in own), ("clean", f"pic{picture}"))
         link = f"room{room}" if style == "clean" and room in self.figures else link
         return self.images.tile(room, picture, self._title("script", room), style, link)
@@ -148,17 +153,28 @@ class Report:
         yield "</table>"
 
     def _notes(self) -> Iterator[str]:
-        count = len(self.findings) - len(self.serious)
-        yield f'<h2 id="notes">Notes</h2><details><summary>{counted(count, "note")}, and the planes of each picture. '
-        yield "None of this needs mending.</summary>"
+        count = sum(map(len, self.notes.values()))
+        gallery = ", and the planes of each picture" * any(kind == "pic" for kind, _ in self.notes)
+        yield f'<h2 id="notes">Notes</h2><details><summary>{counted(count, "note")}{gallery}</summary>'
         for (kind, number), notes in sorted(self.notes.items(), key=lambda item: (item[0].kind == "pic", item[0])):
             rules = ", ".join(f"{rule} {times}" for rule, times in Counter(note.rule for note in notes).items())
             yield f"<details><summary>{escape(self._title(kind, number))} <small>{escape(rules)}</small></summary>"
             planes = (self.images.plane(number, plane, notes) for plane in PLANE_NAMES if kind == "pic")
             yield f'<figure id="{kind}{number}">{"".join(planes)}</figure>'
-            yield from (f'<div class="note">{_statement(note)}</div>' for note in notes)
+            yield from (f'<div class="note">{_statement(note)}{_frame(note)}</div>' for note in notes)
             yield "</details>\n"
         yield "</details>"
+
+
+def _planes_of(finding: Finding) -> list[str]:
+    """Those beside the visual one on which it can be seen."""
+    if finding.rule in _ON_THE_CONTROL_PLANE:
+        return ["control"]
+    return [name for name in PLANE_NAMES[1:] if name in finding.message and finding.pixel]
+
+
+def _frame(finding: Finding) -> str:
+    return f'<img class="plane" alt="The screen then" src="{data_url(finding.frame)}">' if finding.frame else ""
 
 
 def _statement(finding: Finding) -> str:

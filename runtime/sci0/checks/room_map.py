@@ -8,6 +8,7 @@ Ways = Mapping[int, Mapping[int, str]]  # for each room, those that it leads to,
 
 COLUMNS = 9
 _STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+_NEW_ROW = 3  # counts as much as a tie of this squared length, which keeps the map short
 _BUSY = 8  # a room with more neighbours, such as one for all battles, belongs beside none of them
 
 
@@ -55,16 +56,20 @@ def _districts(ways: Ways) -> Iterator[dict[int, Cell]]:
 
 
 def _best_shift(cells: Iterable[Cell], ties: list[tuple[Cell, Cell]], taken: set[Cell], columns: int) -> Cell:
-    """The one with the shortest ties. Without ties, the first free place in reading order."""
+    """The one with the shortest ties. The first district goes in the middle, and one without any wherever it fits."""
     cells = list(cells)
-    across, rows = range(columns - max(x for x, _ in cells)), [y for _, y in taken] or [0]
+    across, rows = range(columns - max(x for x, _ in cells)), {y for _, y in taken}
 
     def is_free(shift: Cell) -> bool:
         return taken.isdisjoint((x + shift[0], y + shift[1]) for x, y in cells)
 
     def stretch(shift: Cell) -> int:
-        return sum((x + shift[0] - to_x) ** 2 + (y + shift[1] - to_y) ** 2 for (x, y), (to_x, to_y) in ties)
+        new_rows = {y + shift[1] for _, y in cells} - rows
+        lengths = ((x + shift[0] - to_x) ** 2 + (y + shift[1] - to_y) ** 2 for (x, y), (to_x, to_y) in ties)
+        return sum(lengths) + _NEW_ROW * len(new_rows)
 
+    if not taken:
+        return len(across) // 2, 0
     if not ties:
         return next(filter(is_free, ((dx, dy) for dy in count(min(rows)) for dx in across)))
     return next(filter(is_free, sorted(product(across, range(min(rows) - 1, max(rows) + 2)), key=stretch)))

@@ -37,7 +37,7 @@ def command(
       sci0 check mygame 20 21 --notes --ignore wall-gap:21
     """
     from sci0.checks import Checker
-    from sci0.checks.findings import counted, gravest_first
+    from sci0.checks.findings import RULES, counted, gravest_first, listed
     from sci0.checks.report import Report, summary
     from sci0.checks.resources import check_resources, require_checkable
     from sci0.checks.silence import silence_of
@@ -53,17 +53,21 @@ def command(
     found = [finding for number in options.progress(pictures, "Checking") for finding in checker.check_picture(number)]
     found += [finding for number in (() if numbers else game.numbers("view")) for finding in checker.check_view(number)]
     found += () if numbers else check_resources(game)
-    if not numbers or any(game.has("script", number) for number in numbers):
-        found += [finding for finding in checker.check_scripts() if finding.number in numbers or not numbers]
+    scripts = [number for number in checker.scripts if number in numbers or not numbers]
+    found += [finding for finding in checker.check_scripts() if finding.number in scripts] if scripts else ()
     findings = [finding for finding in found if not silence.covers(finding)]
     if report:
-        Report("check", checker.survey, findings, pictures).write(Output(force, game.files), report)
+        ranked = sorted(findings, key=lambda finding: RULES.index(finding.rule))
+        Report("check", checker.survey, ranked, pictures).write(Output(force, game.files), report)
     if as_json:
         click.echo("[" + ",".join(f"\n{json.dumps(finding.as_json())}" for finding in findings) + "\n]")
     else:
-        listed = gravest_first(finding for finding in findings if notes or finding.severity != "note")
-        hint = " (--notes lists them)" if len(listed) < len(findings) else ""
+        shown = gravest_first(finding for finding in findings if notes or finding.severity != "note")
+        hint = " (--notes lists them)" if len(shown) < len(findings) else ""
         silenced = f"; {len(found) - len(findings)} silenced" if len(findings) < len(found) else ""
-        closing = f"{counted(len(pictures), 'picture')}: {summary(findings)}{hint}{silenced}"
-        click.echo("\n".join([*(printable(str(finding)) for finding in listed), closing]))
+        lines = [printable(str(finding)) for finding in shown]
+        if not notes and (unused := [finding.number for finding in findings if finding.rule == "unused-room"]):
+            lines.append(f"Nothing leads to {listed('room', unused, len(unused))}; faults there are notes.")
+        what = f"{counted(len(scripts), 'script')}, " * bool(scripts) + counted(len(pictures), "picture")
+        click.echo("\n".join([*lines, f"{what}: {summary(findings)}{hint}{silenced}"]))
     return int(any(finding.severity == "error" for finding in findings))

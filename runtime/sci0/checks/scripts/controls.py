@@ -30,10 +30,8 @@ def absent_controls(survey: Survey, control_of: Callable[[int], Pixels], hero: V
         pictures = survey.pictures(room)
         if pictures and _is_settled(survey, room):
             with suppress(Sci0Error):  # a picture or view that is missing or damaged has a finding of its own
-                planes = [control_of(picture) for picture in pictures]
-                ground = Ground(survey, room, planes[0], hero) if len(planes) == 1 else None
-                yield from _colours(survey, room, planes, ground)
-                yield from (*_entries(ground), *_exits(ground)) if ground else ()
+                ground = Ground(survey, room, np.stack([control_of(picture) for picture in pictures]), hero)
+                yield from (*_colours(ground), *_entries(ground), *_exits(ground))
 
 
 def _is_settled(survey: Survey, room: int) -> bool:
@@ -60,9 +58,10 @@ def _names(bits: int) -> str:
     return " or ".join(f"ctl{name} (control {colour})" for colour, name in enumerate(_COLOURS) if bits >> colour & 1)
 
 
-def _colours(survey: Survey, room: int, planes: list[Pixels], ground: Ground | None) -> Iterator[Flaw]:
-    present = 1 << WHITE  # views that stand still paint that
-    present |= sum({1 << colour for plane in planes for colour in np.bincount(plane.ravel()).nonzero()[0].tolist()})
+def _colours(ground: Ground) -> Iterator[Flaw]:
+    survey, room, planes = ground.survey, ground.room, ground.planes
+    present = sum(1 << colour for colour in np.bincount(planes.ravel()).nonzero()[0].tolist())
+    present |= 1 << WHITE  # views that stand still paint that
     picture = f"picture {survey.pictures(room)[0]}" if len(planes) == 1 else "each of its pictures"
     for routine, step in survey.program.steps(room):
         for call, bits, needs_all in _tested(step.value) if isinstance(step, Test) else ():
@@ -73,8 +72,8 @@ def _colours(survey: Survey, room: int, planes: list[Pixels], ground: Ground | N
                     f"It tests for {_names(lacking)}, which {picture} lacks, so what depends on that never happens. "
                     "Draw it on the control screen, or test the colour that is there.",
                 )  # fmt: skip
-            elif ground and isinstance(call, Send) and is_hero(survey, call.receiver, room) and not bits >> WHITE:
-                wanted = coloured(ground.control, bits)
+            elif isinstance(call, Send) and is_hero(survey, call.receiver, room) and not bits >> WHITE:
+                wanted = np.logical_or.reduce(coloured(planes, bits))
                 if ground.reach is not None and not (ground.feet.touching(wanted) & ground.reach).any():
                     yield Flaw(
                         site, _RULE, "warning",
@@ -84,7 +83,7 @@ def _colours(survey: Survey, room: int, planes: list[Pixels], ground: Ground | N
 
 
 def _entries(ground: Ground) -> Iterator[Flaw]:
-    for entry in filter(ground.is_in_a_wall, ground.entries):
+    for entry in filter(ground.is_in_a_wall, ground.entries()):
         previous, site, x, y = entry
         yield Flaw(
             site, _RULE, "warning" if previous in ground.ways_in else "note",

@@ -1,13 +1,13 @@
 """What each script does, with calls of small procedures seen through: `(Say 40 3)` as the `Print` that it makes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from sci0.checks.scripts.program import Program, Routine
 from sci0.checks.scripts.reader import Reading
-from sci0.checks.scripts.values import Call, ProcedureCall, Step, Store, Thing, Value, Variable, choices, either
+from sci0.checks.scripts.values import Call, ProcedureCall, Send, Step, Store, Thing, Value, Variable, choices, either
 from sci0.formats.opcodes import Scope
 
 _SMALL_PROCEDURE, _DEEPEST, _MOST_EFFECTS = 200, 3, 40  # instructions, calls within calls, and steps for one call
@@ -24,6 +24,9 @@ class Site(NamedTuple):
     def offset(self) -> int | None:
         return self.step.at if self.step else self.holder.offset if self.holder else None
 
+    def history(self) -> Iterable[Step]:
+        return self.step.history() if self.step else ()
+
     @property
     def owner(self) -> Thing | None:
         return self.holder.owner if isinstance(self.holder, Routine) else self.holder
@@ -36,15 +39,16 @@ class Effects:
         self._read_with = cache(self._read)
 
     def _of(self, script: int) -> list[tuple[Site, Call | Store]]:
+        return [found for it in self.program.routines(script).values() for found in self.among(it, it.steps)]
+
+    def among(self, routine: Routine, steps: list[Step]) -> Iterator[tuple[Site, Call | Store]]:
         """A step inside a procedure has the site of the call that gave it its arguments."""
-        found: list[tuple[Site, Call | Store]] = []
-        for routine, step in self.program.steps(script):
+        for step in steps:
             if isinstance(step, Call | Store):
-                site = Site(script, routine, step)
-                found.append((site, step))
+                site = Site(routine.script, routine, step)
+                yield site, step
                 if isinstance(step, ProcedureCall):
-                    found += [(site, inner) for inner in self._inside(step, _DEEPEST)]
-        return found
+                    yield from ((site, inner) for inner in self._inside(step, _DEEPEST))
 
     def callee(self, call: ProcedureCall) -> Routine | None:
         return self.program.routines(call.script).get(call.offset or 0)
@@ -71,12 +75,18 @@ class Effects:
         usual = {(step.at, _constants(step)) for step in routine.steps}
         news = [step for step in reading.steps if (step.at, _constants(step)) not in usual]
         for step in news[:_MOST_EFFECTS]:
-            if isinstance(step, Call):
+            if isinstance(step, Send) and not _is_global(step.receiver):  # the caller's variables are other ones
+                yield replace(step, arguments=_constants(step), receiver=_constant(step.receiver))
+            elif isinstance(step, Call):
                 yield replace(step, arguments=_constants(step))
-            elif isinstance(step, Store) and isinstance(step.target, Variable) and step.target.scope is Scope.GLOBAL:
+            elif isinstance(step, Store) and _is_global(step.target):
                 yield step
             if isinstance(step, ProcedureCall):
                 yield from self._inside(step, depth - 1)
+
+
+def _is_global(value: Value) -> bool:
+    return isinstance(value, Variable) and value.scope is Scope.GLOBAL
 
 
 def _constant(value: Value) -> Value:

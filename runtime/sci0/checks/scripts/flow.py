@@ -94,14 +94,20 @@ class Flow:
             case Send("setScript", (Thing() as script, _, value)):
                 self.assignments["register"].append(Assignment(value, site, script))
             case Send(name, (value,), receiver):
-                self.assignments[name].append(
-                    Assignment(value, site, receiver if isinstance(receiver, Thing) else None)
-                )
+                self.assignments[name].append(Assignment(value, site, self._named(receiver)))
+
+    def _named(self, value: Value) -> Thing | None:
+        match value:
+            case KernelCall("ScriptID", (int(script),)):
+                return self.program.exported(script)
+            case KernelCall("ScriptID", (int(script), int(export))):
+                return self.program.exported(script, export)
+        return value if isinstance(value, Thing) else None
 
     def thing(self, value: Value, script: int) -> Thing | None:
         """The object that a value is, also if it is a variable that never holds another."""
         if not (slot := slot_of(value, script)):
-            return value if isinstance(value, Thing) else None
+            return self._named(value)
         if slot not in self._held:
             given = [it.value for it in self.assignments.get(slot, ()) if it.value != 0]
             self._held[slot] = given[0] if given and isinstance(given[0], Thing) and len(set(given)) == 1 else None
@@ -134,7 +140,7 @@ class Flow:
             case Variable(Scope.PARAMETER, number) if isinstance(site.holder, Routine):
                 return Parameter(site.holder, number), None
             case Send(name, (), receiver) if name in self.properties:
-                return name, receiver if isinstance(receiver, Thing) else None
+                return name, self._named(receiver)
         return slot_of(value, site.script), None
 
     def _table(self, value: Value, script: int) -> list[int]:

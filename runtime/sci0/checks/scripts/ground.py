@@ -1,7 +1,8 @@
 """A room's floor: its control colours, where the hero comes in, and where he can get to from there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,9 @@ import numpy as np
 from sci0.arrays import Mask, Pixels
 from sci0.checks.scripts.effects import Site
 from sci0.checks.scripts.flow import slot_of
+from sci0.checks.scripts.program import Routine
 from sci0.checks.scripts.survey import Survey
-from sci0.checks.scripts.values import Call, Operation, Send, Step, Test, Thing, Value, numbers
+from sci0.checks.scripts.values import Operation, Send, Step, Test, Thing, Value, numbers
 from sci0.formats.view import View
 from sci0.graphics.planes import PICTURE_HEIGHT, WHITE, WIDTH
 from sci0.kernel.reach import Feet
@@ -18,7 +20,10 @@ from sci0.kernel.reach import Feet
 # The positions from which the most generous of the templates lets the hero leave. North depends on the horizon.
 _EDGES = {"east": np.s_[:, WIDTH - 6 :], "south": np.s_[PICTURE_HEIGHT - 4 :, :], "west": np.s_[:, :6]}
 _OPPOSITE = {"north": "south", "east": "west", "south": "north", "west": "east"}
+_PLACINGS = ("posn", "x", "y")
 _NUDGE = 8  # a hero who lands this near to free ground is moved there, and nobody notices
+
+Point = tuple[int | None, int | None]  # None for a coordinate that is computed
 
 
 class Entry(NamedTuple):
@@ -36,12 +41,11 @@ def is_hero(survey: Survey, value: Value, script: int) -> bool:
 
 
 class Ground:
-    """`control` is the plane of the room's picture, and `view` the hero's unless the room gives him another."""
+    """`planes` are the control planes of its pictures, and `view` the hero's unless the room gives him another."""
 
-    def __init__(self, survey: Survey, room: int, control: Pixels, view: View) -> None:
-        self.survey, self.room, self.control, self.thing = survey, room, control, survey.rooms[room]
-        sends = ((site, step) for site, step in survey.effects.of(room) if isinstance(step, Send))
-        self.orders = [(site, it) for site, it in sends if it.arguments and is_hero(survey, it.receiver, room)]
+    def __init__(self, survey: Survey, room: int, planes: Pixels, view: View) -> None:
+        self.survey, self.room, self.planes, self.thing = survey, room, planes, survey.rooms[room]
+        self.orders = [(site, send) for site, send in self._to_the_hero(survey.effects.of(room)) if send.arguments]
         views = {number for _, it in self.orders if it.name == "view" for number in numbers(it.arguments[0])}
         others = [survey.game.view(number) for number in views if survey.game.has("view", number)]
         self.feet = min((Feet.of(None, it) for it in (view, *others)), key=lambda feet: feet.right - feet.left)
@@ -50,7 +54,11 @@ class Ground:
             *(it.value for it in survey.flow.given("horizon", self.thing)),
         ]
         self.horizons = [max(it, 0) for it in horizons if isinstance(it, int)] or [0]
-        self.free = ~self.feet.touching(control == WHITE)
+        self.free = ~self.feet.touching(np.logical_and.reduce(planes == WHITE))
+
+    def _to_the_hero(self, effects: Iterable[tuple[Site, Step]]) -> list[tuple[Site, Send]]:
+        sends = ((site, step) for site, step in effects if isinstance(step, Send))
+        return [(site, send) for site, send in sends if is_hero(self.survey, send.receiver, self.room)]
 
     def edge(self, name: str) -> Mask:
         mask = np.zeros_like(self.free)
@@ -68,20 +76,30 @@ class Ground:
         return ways
 
     @cached_property
-    def entries(self) -> list[Entry]:
-        """Where `init` leaves a hero whom walls hold, from each room that leads here or that it asks after."""
+    def arrivals(self) -> dict[int, list[tuple[Site, Send]]]:
+        """What `init` sends the hero, for each previous room that leads here or that it asks after."""
         inits = self.survey.program.methods(self.thing, "init")[:1]
         if not self.survey.room_globals or not inits or inits[0].script != self.room:
-            return []
-        (this, previous), init, entries = self.survey.room_globals, inits[0], []
+            return {}
+        (this, previous), init, arrivals = self.survey.room_globals, inits[0], {}
         tests = (step.value for step in init.steps if isinstance(step, Test) and isinstance(step.value, Operation))
         named = {number for test in tests if test.left == previous for number in numbers(test.right)}
         for room in sorted(named | self.ways_in.keys() & self.survey.rooms.keys()):
             steps = init.read({this: self.room, previous: room}).steps
-            sends = [it for it in steps if isinstance(it, Send) and is_hero(self.survey, it.receiver, self.room)]
-            if not any(it.name == "hide" or _passes_walls(it) for it in sends):
-                entries += [Entry(room, Site(self.room, init, it), x, y) for it, x, y in _last_places(sends)]
-        return entries
+            arrivals[room] = self._to_the_hero(self.survey.effects.among(init, steps))
+        return arrivals
+
+    def entries(self) -> Iterator[Entry]:
+        """Where `init` leaves a hero who is seen, and whom walls hold."""
+        for previous, sends in self.arrivals.items():
+            excuses = [_conditions(site) for site, it in sends if it.name == "hide" or _passes_walls(it)]
+            moves = [(site, it) for site, it in sends if it.name in _PLACINGS and it.arguments]
+            for index, (site, move) in enumerate(moves):
+                [(x, y)], conditions = _points(move), _conditions(site)
+                replaced = any(_conditions(later) <= conditions for later, _ in moves[index + 1 :])
+                excused = any(not _are_exclusive(conditions, excuse) for excuse in excuses)
+                if x is not None and y is not None and not replaced and not excused:
+                    yield Entry(previous, site, x, y)
 
     def distance_to_floor(self, x: int, y: int) -> int:
         ys, xs = self.free.nonzero()
@@ -101,15 +119,17 @@ class Ground:
     @cached_property
     def reach(self) -> Mask | None:
         """Every position that he may come to, erring towards too many; or None if the script leaves that open."""
-        places = [it for _, it in self.orders if it.name in ("posn", "x", "y") or _passes_walls(it)]
-        points = [_point(it) for it in places]
-        if not points or None in points:
-            return None
-        starts = np.zeros_like(self.free)
-        for x, y in filter(None, points):
-            span = self.distance_to_floor(x, y) and self.distance_to_floor(x, y) + _NUDGE
-            starts[max(y - span, 0) : max(y + span + 1, 0), max(x - span, 0) : max(x + span + 1, 0)] = True
-        placed = {entry.previous for entry in self.entries}
+        unbound = [site for site, send in self.orders if _passes_walls(send)]
+        if any(not isinstance(site.holder, Routine) or site.holder.name != "changeState" for site in unbound):
+            return None  # not for a cut scene, so the player may steer him through walls
+        places = [_points(send)[0] for _, send in self.orders if send.name in _PLACINGS]
+        starts, led = self._around(places), np.zeros_like(self.free)
+        for scene in {site.holder for site in unbound}:
+            route = [point for site, send in self.orders if site.holder is scene for point in _points(send)]
+            led |= self._around(route)
+            for one, other in pairwise(route):
+                led[_box(one, other, _NUDGE)] = True
+        placed = {room for room, sends in self.arrivals.items() if any(it.name == "posn" for _, it in sends)}
         for script, edges in self.ways_in.items():
             for edge in edges if script in self.survey.rooms and script not in placed else ():
                 if not edge:
@@ -118,15 +138,37 @@ class Ground:
         free = self.free.copy()
         free[: min(self.horizons)] = False
         areas = self.feet.areas(free)
-        reached = np.isin(areas, np.unique(areas[starts & free]))
-        return reached if reached.any() else None
+        reached: Mask = np.isin(areas, np.unique(areas[(starts | led) & free])) | led
+        return reached if (starts & free).any() else None
+
+    def _around(self, points: list[Point]) -> Mask:
+        """Those points, each with what lies between it and the floor."""
+        mask = np.zeros_like(self.free)
+        for x, y in points:
+            depth = _NUDGE if x is None or y is None else self.distance_to_floor(x, y)
+            mask[_box((x, y), (x, y), depth and depth + _NUDGE)] = True
+        return mask
 
 
-def _point(send: Call) -> tuple[int, int] | None:
-    match send:
-        case Send("posn", (int(x), int(y), *_)):
-            return x, y
-    return None
+def _box(one: Point, other: Point, margin: int) -> tuple[slice, ...]:
+    """The rows and columns that two points span."""
+    return tuple(
+        slice(None) if a is None or b is None else slice(max(min(a, b) - margin, 0), max(max(a, b) + margin + 1, 0))
+        for a, b in zip(one[::-1], other[::-1], strict=True)
+    )
+
+
+def _points(send: Send) -> list[Point]:
+    """Where a message puts the hero, or sends him."""
+    known = [it if isinstance(it, int) else None for it in send.arguments] + [None, None]
+    match send.name, send.arguments:
+        case "posn", _:
+            return [(known[0], known[1])]
+        case "x" | "y", _:
+            return [(known[0], None) if send.name == "x" else (None, known[0])]
+        case "setMotion", (mover, *rest) if mover != 0:  # a path has several points, and most movers end with a caller
+            return [(known[at], known[at + 1]) for at in range(1, max(len(rest), 2), 2)]
+    return []
 
 
 def _passes_walls(send: Send) -> bool:
@@ -136,14 +178,10 @@ def _passes_walls(send: Send) -> bool:
     return send.name == "ignoreControl" and any(mask != 0 for mask in masks)
 
 
-def _last_places(sends: list[Send]) -> Iterator[tuple[Step, int, int]]:
-    """Those that a later one may not replace."""
-    moves = [it for it in sends if it.name in ("posn", "x", "y") and it.arguments]
-    for index, move in enumerate(moves):
-        later = moves[index + 1 :]
-        if (point := _point(move)) and not any(_conditions(other) <= _conditions(move) for other in later):
-            yield move, *point
+def _conditions(site: Site) -> set[tuple[int, bool]]:
+    """The branches that lead to it, each with the way that it went."""
+    return {(step.at, step.outcome) for step in site.history() if isinstance(step, Test)}
 
 
-def _conditions(step: Step) -> set[Step]:
-    return {earlier for earlier in step.history() if isinstance(earlier, Test)}
+def _are_exclusive(one: set[tuple[int, bool]], other: set[tuple[int, bool]]) -> bool:
+    return any((at, not outcome) in other for at, outcome in one)

@@ -90,6 +90,6 @@ def _oversize(message: Message, text: bytes, fonts: dict[int, Font]) -> Iterator
     if rows > HEIGHT:
         yield Flaw(
             message.site, "dialog-size", "error",
-            f"The dialog {start} is at least {rows} pixels high, and the screen {HEIGHT}, so the interpreter draws "
-            f"outside it. Split the text in two{'' if width >= 280 else ', or give it #width 300'}.",
+            f"The dialog {start} is at least {rows} pixels high, and the screen {HEIGHT}, so the interpreter shows "
+            f"an empty box. Split the text in two{'' if width >= 280 else ', or give it #width 300'}.",
         )  # fmt: skip

@@ -9,6 +9,7 @@ from sci0.checks.scripts.flaws import Flaw
 from sci0.checks.scripts.flow import Assignment, Source, Trust
 from sci0.checks.scripts.messages import KEYWORDS, Message, far_texts
 from sci0.checks.scripts.survey import DRAWS, Survey
+from sci0.checks.scripts.tables import classes_used
 from sci0.checks.scripts.values import Operation, ProcedureCall, Property, Send, Test, Thing, Value, choices, numbers
 from sci0.errors import Sci0Error
 from sci0.formats.container import KINDS, Key
@@ -57,7 +58,7 @@ def _fallback_for(survey: Survey, site: Site) -> str:
     """The property that must be unset for this step to be taken, if another script sets it. The templates' scene of
     death falls back so on a view that they do not have.
     """
-    for step in site.step.history() if site.step else ():
+    for step in site.history():
         match step:
             case Test(Property(name), False) | Test(
                 Operation("ne?", Property(name), 0) | Operation("ne?", 0, Property(name)), False
@@ -84,7 +85,12 @@ def _named(survey: Survey, shown: list[Message]) -> Iterator[tuple[str, Source]]
         yield from ((kind, source) for source in survey.flow.sources(value, site, seen[kind]))
     yield from _in_properties(survey, seen)
     yield from (("script", source) for source, _ in survey.scripts_named)
+    homes = survey.program.class_table
     for script in survey.program.units:
+        used = (
+            (homes[species], site) for site, species in classes_used(survey.program, script) if species < len(homes)
+        )
+        yield from (("script", Source(home, site, Trust.STATED)) for home, site in used)
         yield from (("script", Source(way.to, way.site, way.trust)) for way in survey.exits(script))
 
 
@@ -106,13 +112,16 @@ def _trust(survey: Survey, given: Assignment, name: str, loaders: tuple[str, ...
     """A value that an object is declared with may be replaced before use, and a sound may never be played."""
     site, step = given.site, given.site.step
     receiver = step.receiver if isinstance(step, Send) else given.receiver
-    if not step and any(other.site.step for other in survey.flow.given(name, given.receiver) if other.receiver):
-        return Trust.GUESSED
-    if not loaders or (step and name == "view"):
-        return Trust.STATED
-    sends = (it for where, it in survey.calls(*loaders) if isinstance(it, Send) and where.script == site.script)
-    loads = [it for it in sends if it.receiver == receiver and (not step or step in it.history())]
-    return Trust.STATED if loads else Trust.CARRIED
+    sends = ((where, it) for where, it in survey.calls(*loaders) if isinstance(it, Send) and it.receiver == receiver)
+    if step:
+        played = any(where.holder is site.holder and it.at >= step.at for where, it in sends)
+        return Trust.STATED if played or name != "number" else Trust.CARRIED
+    changers = {
+        other.site.holder for other in survey.flow.given(name, given.receiver) if other.receiver and other.site.step
+    }
+    if any(where.holder not in changers for where, _ in sends):
+        return Trust.CARRIED if changers and name == "number" else Trust.STATED
+    return Trust.GUESSED if changers else Trust.CARRIED if loaders else Trust.STATED
 
 
 def _missing_line(survey: Survey, site: Site, resource: Value, line: Value) -> Iterator[Flaw]:

@@ -215,7 +215,12 @@ class Reader:
         if variable.scope in _PRIVATE or variable in self.now.variables:
             self.now.variables[variable] = value
 
+    def _named(self, variable: Variable) -> Variable:
+        """The locals of script 0 are the globals."""
+        return Variable(Scope.GLOBAL, variable.index) if (self.script, variable.scope) == (0, Scope.LOCAL) else variable
+
     def _variable(self, at: int, name: str, variable: Variable) -> None:
+        variable = self._named(variable)
         now, place = self.now, variable
         if name.endswith("i"):
             index = now.acc

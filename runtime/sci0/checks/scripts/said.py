@@ -92,35 +92,48 @@ class _Rule:
 
     def _in_its_place(self, script: int, spec: Spec, call: Call) -> tuple[Severity, str] | None:
         """Whether the Said calls that always come before it leave it any sentence."""
-        text = partial(self.wording.text, script)
-        needed, takers = [compile_spec(spec.data).pattern], []
-        for earlier, outcome in _earlier(call):
-            pattern, claims, refusal = compile_spec(earlier.data)
-            if outcome and claims:
-                return "warning", (
-                    f"{text(spec)} is never true: it is asked only once {text(earlier)} has claimed the "
-                    "sentence. End that spec with >."
-                )
-            if outcome:
-                needed.append(pattern)
-            elif not refusal and (claims or outcome is False):
-                takers.append((earlier, pattern))
-        if not takers:
+        text, earlier = partial(self.wording.text, script), list(_earlier(call))
+        matched = [other for other, outcome in earlier if outcome]
+        takers = [it for it, outcome in earlier[::-1] if not outcome and (_claims(it) or outcome is False)]
+        if claimer := next(filter(_claims, matched), None):
+            why = f"it is asked only once {text(claimer)} has claimed the sentence. End that spec with >"
+        elif (culprits := _takers_of_all([spec, *matched], takers)) is None:
             return None
-        culprits: dict[Spec, None] = {}
-        for tried, sentence in enumerate(shapes(needed)):
-            if all(matches(sentence, pattern) for pattern in needed):
-                taker = next((earlier for earlier, pattern in takers[::-1] if matches(sentence, pattern)), None)
-                if not taker or tried > _MOST_SHAPES:
-                    return None
-                culprits[taker] = None
-        if not culprits:
+        elif culprits:
+            others = listed("spec", [text(it) for it in culprits], 3)
+            why = f"all its sentences go to the earlier {others}. Put the narrower spec first, or join the answers"
+        elif rival := next((it for it in matched if _contradict(spec, it)), None):
+            why = f"it is asked only if {text(rival)} has matched, which wants another word. Move it out of that test"
+        else:
             return None
-        others = listed("spec", [text(it) for it in culprits], 3)
-        return "warning", (
-            f"{text(spec)} is never true: every sentence that it matches goes to the earlier {others}. Put the "
-            "narrower spec first, or join the answers."
-        )
+        return "warning", f"{text(spec)} is never true: {why}."
+
+
+def _claims(spec: Spec) -> bool:
+    return compile_spec(spec.data).claims
+
+
+def _takers_of_all(needed: list[Spec], takers: list[Spec]) -> list[Spec] | None:
+    """Those that between them get every sentence which matches all that is `needed`; or None if one is left."""
+    patterns = [compile_spec(spec.data).pattern for spec in needed]
+    rivals = [(spec, compiled.pattern) for spec in takers if not (compiled := compile_spec(spec.data)).refusal]
+    culprits: dict[Spec, None] = {}
+    for tried, sentence in enumerate(shapes(patterns)):
+        if tried > _MOST_SHAPES:
+            return None
+        if all(matches(sentence, pattern) for pattern in patterns):
+            taker = next((spec for spec, pattern in rivals if matches(sentence, pattern)), None)
+            if not taker:
+                return None
+            culprits[taker] = None
+    return list(culprits)
+
+
+def _contradict(one: Spec, other: Spec) -> bool:
+    """Each matches a sentence, and none matches both. Two modifiers can share one, which `shapes` does not try."""
+    words = (word for spec in (one, other) for word in groups_in(compile_spec(spec.data).pattern))
+    modified = len({group for _, modifies, group in words if modifies}) > 1
+    return not modified and _takers_of_all([one, other], []) == [] and _takers_of_all([one], []) is None
 
 
 def _spec_of(step: object) -> Spec | None:

@@ -20,9 +20,9 @@ def stale_scripts(survey: Survey) -> Iterator[Flaw]:
     program = survey.program
     if not program.class_table:
         return
-    unreadable = set(survey.game.numbers("script")) - set(program.units)
+    unreadable = set(program.class_table) - set(program.units)  # or missing, which have findings of their own
     for script in program.units:
-        problems = [*_classes(program, script, unreadable), *_calls(survey, script, unreadable)]
+        problems = [*_classes(program, script, unreadable), *_calls(survey, script)]
         for site, problem in sorted(problems, key=lambda it: not survey.is_live(it[0]))[:1]:
             yield Flaw(site, "stale-script", "error", f"{problem} {_REMEDY}")
     for (script, site, _, _), export in survey.scripts_named:
@@ -39,6 +39,15 @@ def _no_export(site: Site, script: int, index: int) -> Flaw:
     return Flaw(site, "missing-resource", "error", message)
 
 
+def classes_used(program: Program, script: int) -> Iterator[tuple[Site, int]]:
+    """The species of its objects' classes, and of those that its code names."""
+    yield from ((Site(script, thing), program.block(thing).values[SUPERCLASS]) for thing in program.things(script))
+    for routine in program.routines(script).values():
+        for opcode, operands, _ in routine.code.values():
+            if opcode.name in ("class", "super"):
+                yield Site(script, routine), operands[0]
+
+
 def _classes(program: Program, script: int, unreadable: set[int]) -> Iterator[tuple[Site, str]]:
     def absent(species: int) -> bool:
         home = program.class_table[species : species + 1]
@@ -52,19 +61,16 @@ def _classes(program: Program, script: int, unreadable: set[int]) -> Iterator[tu
                 site,
                 f"{other_table}: vocab.996 does not have class {block.values[SPECIES]}, {thing}, in this script.",
             )
-        elif absent(block.values[SUPERCLASS]):
-            yield site, f"{other_table}: {thing} is of class {block.values[SUPERCLASS]}, which no script defines."
         elif parent and not thing.is_class:
             ours, theirs = len(block.values), len(program.block(parent).values)
             if ours != theirs:
                 yield site, f"{other_table}: {thing} has {ours} properties, and its class, now {parent}, has {theirs}."
-    for routine in program.routines(script).values():
-        for opcode, operands, _ in routine.code.values():
-            if opcode.name in ("class", "super") and absent(operands[0]):
-                yield Site(script, routine), f"{other_table}: it uses class {operands[0]}, which no script defines."
+    for site, species in classes_used(program, script):
+        if absent(species):
+            yield site, f"{other_table}: it uses class {species}, which no script defines."
 
 
-def _calls(survey: Survey, script: int, unreadable: set[int]) -> Iterator[tuple[Site, str]]:
+def _calls(survey: Survey, script: int) -> Iterator[tuple[Site, str]]:
     for site, step in survey.effects.of(script):
         match step:
             case KernelCall(""):
@@ -78,7 +84,7 @@ def unknown_selectors(survey: Survey, stale: set[int]) -> Iterator[Flaw]:
     program = survey.program
     things = [thing for script in program.units for thing in program.things(script)]
     known = {name for thing in things for name in (*thing.properties, *thing.methods)}
-    whole = len(program.units) == len(survey.game.numbers("script"))
+    whole = program.units.keys() >= {*program.class_table, *survey.game.numbers("script")}
     for script in program.units.keys() - stale:
         refused: list[tuple[Site, str, Thing | None]] = []
         for site, step in survey.effects.of(script):
