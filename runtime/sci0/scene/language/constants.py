@@ -1,132 +1,165 @@
-"""The names that SCI Companion and Sierra gave to numbers."""
+"""The names that SCI Companion and Sierra gave to numbers, one table a topic."""
 
 from string import ascii_letters, digits
 
+from sci0.formats.window import ACTIVE, EXIT, SELECTED, ControlType
 from sci0.graphics.lighting import TIMES_OF_DAY
-from sci0.graphics.planes import COLOUR_NAMES
-from sci0.kernel.keys import ALT_KEYS, FUNCTION_KEYS, KEYPAD, KEYS
+from sci0.graphics.palette_rules import RULE_SETS
+from sci0.graphics.planes import COLOUR_NAMES, CONTROL_BIT, PRIORITY_BIT, VISUAL_BIT
+from sci0.kernel import events, keys, motion, sprite, text, transitions, windows
+from sci0.kernel.controls import LIST_BOX
+from sci0.kernel.display import Option
 
+NO_TRANSITION = transitions.AT_ONCE
 
-def _counting(names: str, start: int = 0) -> dict[str, int]:
-    """Consecutive numbers. A slash joins the names of one number."""
-    return {name: value for value, spellings in enumerate(names.split(), start) for name in spellings.split("/")}
-
-
-def _bits(names: str) -> dict[str, int]:
-    return {name: 1 << bit for name, bit in _counting(names).items()}
-
-
-def _each(prefix: str, names: str) -> str:
-    return " ".join(prefix + name for name in names.split())
-
-
-_COMPANION_COLOURS = " ".join(COLOUR_NAMES).upper()
-_SIERRA_COLOURS = "BLACK BLUE GREEN CYAN RED MAGENTA BROWN LGREY GREY LBLUE LGREEN LCYAN LRED LMAGENTA YELLOW WHITE"
-_STYLES = "HCENTER VCENTER RIGHT LEFT BOTTOM TOP EDGECENTER CENTEREDGE CHECKBOARD"
-_DIRECTIONS = "UP UPRIGHT RIGHT DOWNRIGHT DOWN DOWNLEFT LEFT UPLEFT"
+# fmt: off
+_SIERRA_COLOURS = {
+    "BLACK": 0, "BLUE": 1, "GREEN": 2, "CYAN": 3, "RED": 4, "MAGENTA": 5, "BROWN": 6, "LGREY": 7,
+    "GREY": 8, "LBLUE": 9, "LGREEN": 10, "LCYAN": 11, "LRED": 12, "LMAGENTA": 13, "YELLOW": 14, "WHITE": 15,
+}
+_STYLES = {
+    "HCENTER": 0, "VCENTER": 1, "RIGHT": 2, "LEFT": 3, "BOTTOM": 4, "TOP": 5,
+    "EDGECENTER": 6, "CENTEREDGE": 7, "CHECKBOARD": 8,
+}
+_DIRECTIONS = {"UP": 1, "UPRIGHT": 2, "RIGHT": 3, "DOWNRIGHT": 4, "DOWN": 5, "DOWNLEFT": 6, "LEFT": 7, "UPLEFT": 8}
 _SIGNS = {"PERCENT": "%", "QUESTION": "?", "MULTIPLY": "*", "ADD": "+", "SUBTRACT": "-", "DECIMAL": ".", "DIVIDE": "/"}
 
-NO_TRANSITION = 100
-
-CONSTANTS: dict[str, int | str] = {
-    **_counting("FALSE/NULL/DISABLED TRUE/ENABLED"),
-    "sierra": "sierra",
-    "documented": "documented",
-    **TIMES_OF_DAY,
-    # Colours, and their bits in control masks
-    **_counting(_each("cl", "TRANSPARENT " + _COMPANION_COLOURS), -1),
-    **_counting(_each("v", _SIERRA_COLOURS)),
-    **_counting(_each("p", _SIERRA_COLOURS)),
-    **_bits(_each("ctl", _COMPANION_COLOURS)),
-    **_bits(_each("c", _SIERRA_COLOURS)),
-    # Planes
-    **_bits("VISUAL/VMAP/ocVISUAL PRIORITY/PMAP/ocPRIORITY CONTROL/CMAP/ocSPECIAL"),
-    "VISUAL_PRIORITY": 3,
-    **_counting("VISUAL_CONTROL PRIORITY_CONTROL ALL_SCREENS", 5),
-    # DrawPic
-    **_counting(f"dpOPEN_INSTANTLY {_each('dpOPEN_', _STYLES)} {_each('dpCLOSEREOPEN_', _STYLES)}", -1),
-    **_counting("HSHUTTER/HWIPE VSHUTTER WIPELEFT WIPERIGHT WIPEUP WIPEDOWN IRISIN IRISOUT DISSOLVE BLACKOUT"),
-    **_counting("dpOPEN_NO_TRANSITION/PLAIN", NO_TRANSITION),
-    **_counting("dpNO_CLEAR dpCLEAR"),
-    # Windows
-    **_counting("nwON_TOP nwNORMAL/stdWindow nwTRANSPARENT/wNoSave nwNOFRAME/wNoBorder nwTRANSPARENT_NOFRAME", -1),
-    **_counting("nwTITLE/wTitled/wTitle", 4),
-    "nwNODRAW": 8,
-    "wCustom": 128,
-    # Display
-    **_counting("dsCOORD/p_at dsALIGN/p_mode dsCOLOR/dsCOLOUR/p_color dsBACKGROUND/p_back dsDISABLED/p_style", 100),
-    **_counting("dsFONT/p_font dsWIDTH/p_width dsSAVEPIXELS/p_save dsRESTOREPIXELS/p_restore", 105),
-    "p_noshow": 121,
-    **_counting("alRIGHT/teJustRight alLEFT/teJustLeft alCENTER/teJustCenter", -1),
-    **_counting("TPLAIN/SYSFONT TDIMMED/USERFONT"),
-    # Graph
-    **_counting("grGET_COLOURS/GDetect", 2),
-    **_counting("grDRAW_LINE/GDrawLine", 4),
-    **_counting("grSAVE_BOX/GSaveBits grRESTORE_BOX/GRestoreBits grFILL_BOX_BACKGROUND/GEraseRect", 7),
-    **_counting("grFILL_BOX_FOREGROUND/GPaintRect grFILL_BOX/GFillRect grUPDATE_BOX/GShowBits", 10),
-    **_counting("grREDRAW_BOX/GReAnimate grADJUST_PRIORITY/GInitPri", 13),
-    **_counting("ssUPDOWN/shakeSDown ssLEFTRIGHT/shakeSRight ssFULL_SHAKE/shakeSDiagonal", 1),
-    **_counting("rtTOP rtLEFT rtBOTTOM rtRIGHT"),
-    # Controls
-    **_counting("ctlBUTTON/dButton ctlTEXT/dText ctlEDIT/dEdit ctlICON/dIcon", 1),
-    **_counting("ctlSELECTOR/dSelector", 6),
-    **_bits("dActive dExit dBold dSelected"),
-    # The cast. SCI Companion has 1 for notUpd, which is the bit that asks for it.
-    **_bits(
-        "stopUpdOn startUpdOn notUpd hideActor fixPriOn viewAdded forceUpdOn actorHidden "
-        "staticView anExtra/isExtra blocked fixedLoop/noTurn fixedCel/skipCheck "
-        "ignrHrz/ignoreHorizon ignrAct/ignAct delObj"
-    ),
-    **_counting("loopE loopW loopS loopN"),
-    **_counting("cdBACKWARD cdNONE cdFORWARD", -1),
-    **_counting("USE_RECT USE_POINT/origin"),
-    **_counting("EDGE_NONE EDGE_TOP/NORTH EDGE_RIGHT/EAST EDGE_BOTTOM/SOUTH EDGE_LEFT/WEST"),
-    **_counting("HAND_CURSOR SNAIL_CURSOR ARROW_CURSOR", 997),
-    "SET_CURSOR_VISIBLE": 1,
-    **_counting("CENTER " + _DIRECTIONS),
-    **_counting(_each("DOOR_", "NULL CUED OPEN CLOSED")),
-    # Events
-    "evNULL": 0,
-    **_bits(
-        "evMOUSEBUTTON evMOUSERELEASE evKEYBOARD evKEYUP evMENUSTART evMENUHIT evJOYSTICK evSAID evJOYDOWN evJOYUP"
-    ),
-    "evMOUSE": 3,
-    "evMOUSEKEYBOARD": 5,
-    **_counting("evALL_EVENTS evPEEK/evNOJOYSTICK", 0x7FFF),
-    **_bits("emRIGHT_SHIFT/emLEFT_BUTTON emLEFT_SHIFT emCTRL emALT emSCR_LOCK emNUM_LOCK emCAPS_LOCK emINSERT"),
-    **_counting("emSHIFT/emRIGHT_BUTTON", 3),
-    **_counting(_each("JOY_", "NULL " + _DIRECTIONS)),
-    "jsCALL_DRIVER": 12,
-    # Resources, menus, sounds and the system
-    **_counting(_each("rs", "VIEW PIC SCRIPT TEXT SOUND MEMORY VOCAB FONT CURSOR PATCH"), 0x80),
-    "smMENU_NOSAID": 32,
-    **_counting(_each("smMENU_", "SAID TEXT SHORTCUTKEY ENABLE 113"), 109),
-    **_counting(
-        _each("snd", "INIT PLAY NOP DISPOSE SET_SOUND STOP PAUSE RESUME VOLUME UPDATE FADE CHECK_DRIVER STOP_ALL")
-    ),
-    **_counting("ssSTOPPED ssINITIALIZED"),
-    "ssPAUSED": 3,
-    **_counting("fOPENFAIL fOPENCREATE fCREATE"),
-    **_counting("gtTIME_ELAPSED gtTIME_OF_DAY"),
-    **_counting("miFREEHEAP miLARGESTPTR miLARGESTHUNK miFREEHUNK"),
-    **_counting("diGET_DEVICE diGET_CURRENT_DEVICE diPATHS_EQUAL diIS_FLOPPY"),
-    **_counting("STRING_LESSTHAN STRINGS_EQUAL STRING_GREATER", -1),
-    # Keys. SCI Companion has KEY_PAGEUP and KEY_PAGEDOWN the wrong way round.
-    **{f"KEY_{name.upper().replace('+', '_')}": code for name, code in KEYS.items()},
-    **{name: KEYS[name.lower()] for name in ("ESC", "ENTER", "TAB", "BACKSPACE")},
-    **{f"{name}ARROW": KEYS[name.lower()] for name in ("UP", "DOWN", "LEFT", "RIGHT")},
-    "SPACEBAR": KEYS["space"],
-    "KEY_BACK": KEYS["backspace"],
-    "KEY_SHIFTTAB": KEYS["shift+tab"],
+_TRUTH = {"FALSE": 0, "NULL": 0, "DISABLED": 0, "TRUE": 1, "ENABLED": 1}
+_COLOURS = {
+    "clTRANSPARENT": -1,
+    **{f"cl{name.upper()}": colour for colour, name in enumerate(COLOUR_NAMES)},
+    **{f"v{name}": colour for name, colour in _SIERRA_COLOURS.items()},
+    **{f"p{name}": colour for name, colour in _SIERRA_COLOURS.items()},
+    # Their bits in control masks
+    **{f"ctl{name.upper()}": 1 << colour for colour, name in enumerate(COLOUR_NAMES)},
+    **{f"c{name}": 1 << colour for name, colour in _SIERRA_COLOURS.items()},
+}
+_PLANES = {
+    "VISUAL": VISUAL_BIT, "VMAP": VISUAL_BIT, "ocVISUAL": VISUAL_BIT,
+    "PRIORITY": PRIORITY_BIT, "PMAP": PRIORITY_BIT, "ocPRIORITY": PRIORITY_BIT,
+    "CONTROL": CONTROL_BIT, "CMAP": CONTROL_BIT, "ocSPECIAL": CONTROL_BIT,
+    "VISUAL_PRIORITY": VISUAL_BIT | PRIORITY_BIT, "VISUAL_CONTROL": VISUAL_BIT | CONTROL_BIT,
+    "PRIORITY_CONTROL": PRIORITY_BIT | CONTROL_BIT, "ALL_SCREENS": VISUAL_BIT | PRIORITY_BIT | CONTROL_BIT,
+}
+_DRAW_PIC = {
+    "dpOPEN_INSTANTLY": -1,
+    **{f"dpOPEN_{name}": style for name, style in _STYLES.items()},
+    **{f"dpCLOSEREOPEN_{name}": transitions.BLACKOUT + style for name, style in _STYLES.items()},
+    "HSHUTTER": 0, "HWIPE": 0, "VSHUTTER": 1, "WIPELEFT": 2, "WIPERIGHT": 3, "WIPEUP": 4, "WIPEDOWN": 5,
+    "IRISIN": 6, "IRISOUT": 7, "DISSOLVE": 8, "BLACKOUT": transitions.BLACKOUT,
+    "dpOPEN_NO_TRANSITION": NO_TRANSITION, "PLAIN": NO_TRANSITION,
+    "dpNO_CLEAR": 0, "dpCLEAR": 1,
+}
+_WINDOWS = {
+    "nwON_TOP": -1, "nwNORMAL": 0, "stdWindow": 0,
+    "nwTRANSPARENT": windows.NO_SAVE, "wNoSave": windows.NO_SAVE,
+    "nwNOFRAME": windows.NO_BORDER, "wNoBorder": windows.NO_BORDER,
+    "nwTRANSPARENT_NOFRAME": windows.NO_SAVE | windows.NO_BORDER,
+    "nwTITLE": windows.TITLED, "wTitled": windows.TITLED, "wTitle": windows.TITLED,
+    "nwNODRAW": 8, "wCustom": windows.CUSTOM,
+}
+_DISPLAY = {
+    **Option.__members__,
+    "dsCOLOUR": Option.dsCOLOR, "p_color": Option.dsCOLOR, "p_back": Option.dsBACKGROUND, "p_at": Option.dsCOORD,
+    "p_mode": Option.dsALIGN, "p_style": Option.dsDISABLED, "p_font": Option.dsFONT, "p_width": Option.dsWIDTH,
+    "p_save": Option.dsSAVEPIXELS, "p_restore": Option.dsRESTOREPIXELS,
+    "alLEFT": text.LEFT, "alCENTER": text.CENTRE, "alRIGHT": text.RIGHT,
+    "teJustLeft": text.LEFT, "teJustCenter": text.CENTRE, "teJustRight": text.RIGHT,
+    "TPLAIN": 0, "TDIMMED": 1, "SYSFONT": 0, "USERFONT": 1,
+}
+_GRAPH = {
+    "grGET_COLOURS": 2, "GDetect": 2,
+    "grDRAW_LINE": 4, "GDrawLine": 4,
+    "grSAVE_BOX": 7, "GSaveBits": 7,
+    "grRESTORE_BOX": 8, "GRestoreBits": 8,
+    "grFILL_BOX_BACKGROUND": 9, "GEraseRect": 9,
+    "grFILL_BOX_FOREGROUND": 10, "GPaintRect": 10,
+    "grFILL_BOX": 11, "GFillRect": 11,
+    "grUPDATE_BOX": 12, "GShowBits": 12,
+    "grREDRAW_BOX": 13, "GReAnimate": 13,
+    "grADJUST_PRIORITY": 14, "GInitPri": 14,
+    "ssUPDOWN": 1, "ssLEFTRIGHT": 2, "ssFULL_SHAKE": 3, "shakeSDown": 1, "shakeSRight": 2, "shakeSDiagonal": 3,
+    "rtTOP": 0, "rtLEFT": 1, "rtBOTTOM": 2, "rtRIGHT": 3,
+}
+_CONTROLS = {
+    "ctlBUTTON": ControlType.BUTTON, "dButton": ControlType.BUTTON,
+    "ctlTEXT": ControlType.TEXT, "dText": ControlType.TEXT,
+    "ctlEDIT": ControlType.EDIT, "dEdit": ControlType.EDIT,
+    "ctlICON": ControlType.ICON, "dIcon": ControlType.ICON,
+    "ctlSELECTOR": LIST_BOX, "dSelector": LIST_BOX,
+    "dActive": ACTIVE, "dExit": EXIT, "dBold": 4, "dSelected": SELECTED,
+}
+_SIGNALS = {
+    "stopUpdOn": sprite.STOP_UPDATE, "startUpdOn": sprite.START_UPDATE, "forceUpdOn": sprite.FORCE_UPDATE,
+    "notUpd": sprite.STOPPED,  # SCI Companion has 1, which is the bit that asks for it
+    "hideActor": sprite.HIDE, "actorHidden": sprite.HIDDEN,
+    "fixPriOn": sprite.FIXED_PRIORITY, "viewAdded": sprite.ADD_TO_PIC, "staticView": sprite.STATIC,
+    "anExtra": sprite.EXTRA, "isExtra": sprite.EXTRA, "blocked": sprite.BLOCKED,
+    "fixedLoop": sprite.FIXED_LOOP, "noTurn": sprite.FIXED_LOOP,
+    "fixedCel": sprite.FIXED_CEL, "skipCheck": sprite.FIXED_CEL,
+    "ignrHrz": sprite.IGNORE_HORIZON, "ignoreHorizon": sprite.IGNORE_HORIZON,
+    "ignrAct": sprite.IGNORE_ACTORS, "ignAct": sprite.IGNORE_ACTORS,
+    "delObj": sprite.DELETE & 0xFFFF,
+}
+_ROOMS = {
+    "loopE": motion.LOOP_EAST, "loopW": motion.LOOP_WEST, "loopS": motion.LOOP_SOUTH, "loopN": motion.LOOP_NORTH,
+    "cdBACKWARD": -1, "cdNONE": 0, "cdFORWARD": 1,
+    "USE_RECT": 0, "USE_POINT": 1, "origin": 1,
+    "EDGE_NONE": 0, "EDGE_TOP": 1, "EDGE_RIGHT": 2, "EDGE_BOTTOM": 3, "EDGE_LEFT": 4,
+    "NORTH": 1, "EAST": 2, "SOUTH": 3, "WEST": 4,
+    "CENTER": 0, **_DIRECTIONS,
+    "DOOR_NULL": 0, "DOOR_CUED": 1, "DOOR_OPEN": 2, "DOOR_CLOSED": 3,
+}
+_EVENTS = {
+    "evNULL": events.NULL, "evMOUSEBUTTON": events.MOUSE_DOWN, "evMOUSERELEASE": events.MOUSE_UP,
+    "evKEYBOARD": events.KEY_DOWN, "evKEYUP": 0x08, "evMENUSTART": 0x10, "evMENUHIT": 0x20,
+    "evJOYSTICK": events.DIRECTION, "evSAID": events.SPEECH, "evJOYDOWN": 0x100, "evJOYUP": 0x200,
+    "evMOUSE": events.MOUSE_DOWN | events.MOUSE_UP, "evMOUSEKEYBOARD": events.MOUSE_DOWN | events.KEY_DOWN,
+    "evALL_EVENTS": events.ANY, "evPEEK": events.PEEK, "evNOJOYSTICK": events.PEEK,
+    "emRIGHT_SHIFT": keys.RIGHT_SHIFT, "emLEFT_SHIFT": keys.LEFT_SHIFT, "emSHIFT": keys.SHIFT,
+    "emCTRL": keys.CTRL, "emALT": keys.ALT, "emLEFT_BUTTON": 1, "emRIGHT_BUTTON": 3,
+    "emSCR_LOCK": 0x10, "emNUM_LOCK": 0x20, "emCAPS_LOCK": 0x40, "emINSERT": 0x80,
+    "JOY_NULL": 0, **{f"JOY_{name}": direction for name, direction in _DIRECTIONS.items()}, "jsCALL_DRIVER": 12,
+    "HAND_CURSOR": 997, "SNAIL_CURSOR": 998, "ARROW_CURSOR": 999, "SET_CURSOR_VISIBLE": 1,
+}
+_SYSTEM = {
+    "rsVIEW": 0x80, "rsPIC": 0x81, "rsSCRIPT": 0x82, "rsTEXT": 0x83, "rsSOUND": 0x84, "rsMEMORY": 0x85,
+    "rsVOCAB": 0x86, "rsFONT": 0x87, "rsCURSOR": 0x88, "rsPATCH": 0x89,
+    "smMENU_NOSAID": 32, "smMENU_SAID": 109, "smMENU_TEXT": 110, "smMENU_SHORTCUTKEY": 111, "smMENU_ENABLE": 112,
+    "smMENU_113": 113,
+    "sndINIT": 0, "sndPLAY": 1, "sndNOP": 2, "sndDISPOSE": 3, "sndSET_SOUND": 4, "sndSTOP": 5, "sndPAUSE": 6,
+    "sndRESUME": 7, "sndVOLUME": 8, "sndUPDATE": 9, "sndFADE": 10, "sndCHECK_DRIVER": 11, "sndSTOP_ALL": 12,
+    "ssSTOPPED": 0, "ssINITIALIZED": 1, "ssPAUSED": 3,
+    "fOPENFAIL": 0, "fOPENCREATE": 1, "fCREATE": 2,
+    "gtTIME_ELAPSED": 0, "gtTIME_OF_DAY": 1,
+    "miFREEHEAP": 0, "miLARGESTPTR": 1, "miLARGESTHUNK": 2, "miFREEHUNK": 3,
+    "diGET_DEVICE": 0, "diGET_CURRENT_DEVICE": 1, "diPATHS_EQUAL": 2, "diIS_FLOPPY": 3,
+    "STRING_LESSTHAN": -1, "STRINGS_EQUAL": 0, "STRING_GREATER": 1,
+}
+_KEYS = {
+    # SCI Companion has KEY_PAGEUP and KEY_PAGEDOWN the wrong way round.
+    **{f"KEY_{name.upper().replace('+', '_')}": code for name, code in keys.KEYS.items()},
+    "ESC": keys.Key.ESCAPE, "ENTER": keys.Key.ENTER, "TAB": keys.Key.TAB, "SPACEBAR": keys.Key.SPACE,
+    "BACKSPACE": keys.Key.BACKSPACE, "KEY_BACK": keys.Key.BACKSPACE, "KEY_SHIFTTAB": keys.Key.SHIFT_TAB,
+    "UPARROW": keys.Key.UP, "DOWNARROW": keys.Key.DOWN, "LEFTARROW": keys.Key.LEFT, "RIGHTARROW": keys.Key.RIGHT,
     **{f"KEY_{letter}": ord(letter) for letter in ascii_letters + digits},
-    **{f"KEY_ALT_{letter}": code for letter, code in ALT_KEYS.items()},
-    **{f"KEY_F{number}": code for number, code in FUNCTION_KEYS.items()},
-    **{f"KEY_NUMPAD{digit}": code for digit, code in enumerate(KEYPAD)},
+    **{f"KEY_ALT_{letter}": code for letter, code in keys.ALT_KEYS.items()},
+    **{f"KEY_F{number}": code for number, code in keys.FUNCTION_KEYS.items()},
+    **{f"KEY_NUMPAD{digit}": code for digit, code in enumerate(keys.KEYPAD)},
     **{f"KEY_{name}": ord(sign) for name, sign in _SIGNS.items()},
     # Windows' own codes, which SCI Companion lists although no SCI0 keyboard sends them for these keys
-    "KEY_CLEAR": 0x0C,
-    **_counting(_each("KEY_", "SHIFT CONTROL MENU PAUSE CAPITAL"), 0x10),
-    **_counting("KEY_PRIOR KEY_NEXT", 0x21),
-    **_counting(_each("KEY_", "SELECT PRINT EXECUTE SNAPSHOT"), 0x29),
-    **_counting("KEY_HELP/KEY_SEPARATOR", 0x2F),
+    "KEY_CLEAR": 0x0C, "KEY_SHIFT": 0x10, "KEY_CONTROL": 0x11, "KEY_MENU": 0x12, "KEY_PAUSE": 0x13, "KEY_CAPITAL": 0x14,
+    "KEY_PRIOR": 0x21, "KEY_NEXT": 0x22, "KEY_SELECT": 0x29, "KEY_PRINT": 0x2A, "KEY_EXECUTE": 0x2B,
+    "KEY_SNAPSHOT": 0x2C, "KEY_HELP": 0x2F, "KEY_SEPARATOR": 0x2F,
+}
+_TOPICS = (
+    _TRUTH, _COLOURS, _PLANES, _DRAW_PIC, _WINDOWS, _DISPLAY, _GRAPH, _CONTROLS, _SIGNALS, _ROOMS, _EVENTS, _SYSTEM,
+    _KEYS,
+)
+# fmt: on
+
+CONSTANTS: dict[str, int | str] = {
+    **{name: name for name in RULE_SETS},
+    **TIMES_OF_DAY,
+    **{name: int(number) for topic in _TOPICS for name, number in topic.items()},  # a scene never sees an enum
 }
