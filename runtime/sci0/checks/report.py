@@ -1,5 +1,6 @@
 """One self-contained page: what to mend first, the rooms, and the notes folded away."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
@@ -19,6 +20,8 @@ from sci0.graphics.planes import PLANE_NAMES
 
 PAGE = "index.html"
 LOW_HEAP = 2000  # bytes; about what one dialog takes
+_OPEN_CARDS = 10
+_NO_NAME = re.compile(r"((n|rm)[0-9]+)?", re.IGNORECASE)  # as editors make them up
 _ON_THE_CONTROL_PLANE = ("wall-gap", "absent-control")
 
 
@@ -81,9 +84,7 @@ class Report:
         if self.survey.rooms:
             yield f'<a class="clean" href="#rooms">{counted(len(self.survey.rooms), "room")}</a>'
         yield '</nav></header><h2 id="mend">Mend first</h2>'
-        yield from (self._card(rank, findings) for rank, findings in self.cards.items())
-        if not self.cards:
-            yield '<p class="good">Nothing to mend: there are no errors or warnings.</p>'
+        yield from self._cards()
         if self.survey.rooms:
             yield from self._map()
         if self.figures:
@@ -100,9 +101,21 @@ class Report:
     def _title(self, kind: str, number: int) -> str:
         is_room = kind == "script" and number in self.survey.rooms
         name = self.game.name("pic", self._picture(kind, number) or 0) if is_room else ""
-        name = next((it for it in (name, self.game.name(kind, number)) if it and it != f"n{number:03}"), "")
+        name = next((it for it in (name, self.game.name(kind, number)) if not _NO_NAME.fullmatch(it)), "")
         what = f"{'Room' if is_room else 'Picture' if kind == 'pic' else kind.title()} {number}"
         return f"{what}, {name}" if name else what
+
+    def _cards(self) -> Iterator[str]:
+        """After the first few, warnings are folded, so that the map is not far down."""
+        cards = self.cards.items()
+        folded = {rank: each for rank, each in cards if rank > _OPEN_CARDS and each[0].severity == "warning"}
+        yield from (self._card(rank, each) for rank, each in cards if rank not in folded)
+        if folded:
+            count = counted(sum(map(len, folded.values())), "more warning")
+            yield f'<details class="warning"><summary class="more">{count}</summary>'
+            yield from (*map(self._card, folded, folded.values()), "</details>")
+        if not cards:
+            yield '<p class="good">Nothing to mend: there are no errors or warnings.</p>'
 
     def _card(self, rank: int, findings: list[Finding]) -> str:
         first = findings[0]

@@ -7,18 +7,18 @@ from sci0.checks.findings import Severity
 from sci0.checks.scripts.effects import Site
 from sci0.checks.scripts.flaws import Flaw
 from sci0.checks.scripts.flow import Assignment, Source, Trust
-from sci0.checks.scripts.messages import KEYWORDS, Message, far_texts
+from sci0.checks.scripts.loops import CEL_CALLS
+from sci0.checks.scripts.messages import Message, far_texts
 from sci0.checks.scripts.survey import DRAWS, Survey
 from sci0.checks.scripts.tables import classes_used
-from sci0.checks.scripts.values import Operation, ProcedureCall, Property, Send, Test, Thing, Value, choices, numbers
+from sci0.checks.scripts.values import Operation, ProcedureCall, Property, Send, Test, Value, numbers
 from sci0.errors import Sci0Error
 from sci0.formats.container import KINDS, Key
 
 _RULE = "missing-resource"
-_CELS = ("DrawCel", "CelWide", "CelHigh")  # whose arguments begin with a view and a loop
 # The kind of resource that a call's first argument names.
 _FIRST_ARGUMENTS = (
-    dict.fromkeys(DRAWS, "pic") | dict.fromkeys(_CELS, "view") | {"setCursor": "cursor", "SetCursor": "cursor"}
+    dict.fromkeys(DRAWS, "pic") | dict.fromkeys(CEL_CALLS, "view") | {"setCursor": "cursor", "SetCursor": "cursor"}
 )
 # The kind that a property names, a selector that only objects with such a property know, and those that load it.
 _PROPERTIES = {
@@ -31,7 +31,8 @@ _PROPERTIES = {
 
 def missing_resources(survey: Survey, shown: list[Message]) -> Iterator[Flaw]:
     for kind, (number, site, trust, _) in _named(survey, shown):
-        if number >= 0 and trust > Trust.GUESSED and not survey.game.has(kind, number):
+        means_none = number < 0 or (number == 0 and trust is Trust.CARRIED)
+        if trust > Trust.GUESSED and not means_none and not survey.game.has(kind, number):
             severity: Severity = "error" if trust is Trust.STATED else "warning"
             if unset := _fallback_for(survey, site):
                 yield Flaw(site, _RULE, "note", f"{_lacks(kind, number, trust)} That is only while {unset} is 0.")
@@ -39,10 +40,6 @@ def missing_resources(survey: Survey, shown: list[Message]) -> Iterator[Flaw]:
                 yield Flaw(site, _RULE, severity, _lacks(kind, number, trust))
     for site, (resource, line) in far_texts(survey, shown):
         yield from _missing_line(survey, site, resource, line)
-    for message in shown:
-        yield from _bare_icon(survey, message)
-    for site, view, loop in _loops(survey, shown):
-        yield from _missing_loop(survey, site, view, loop)
 
 
 def _lacks(kind: str, number: int, trust: Trust) -> str:
@@ -87,20 +84,17 @@ def _named(survey: Survey, shown: list[Message]) -> Iterator[tuple[str, Source]]
     yield from (("script", source) for source, _ in survey.scripts_named)
     homes = survey.program.class_table
     for script in survey.program.units:
-        used = (
-            (homes[species], site) for site, species in classes_used(survey.program, script) if species < len(homes)
-        )
-        yield from (("script", Source(home, site, Trust.STATED)) for home, site in used)
+        for site, species in classes_used(survey.program, script):
+            yield from (("script", Source(home, site, Trust.STATED)) for home in homes[species : species + 1])
         yield from (("script", Source(way.to, way.site, way.trust)) for way in survey.exits(script))
 
 
 def _in_properties(survey: Survey, seen: dict[str, set[object]]) -> Iterator[tuple[str, Source]]:
     for name, (kind, mark, loaders) in _PROPERTIES.items():
         for given in survey.flow.given(name, None):
-            step = given.site.step
-            receiver = given.receiver or (
-                survey.flow.thing(step.receiver, given.site.script) if isinstance(step, Send) else None
-            )
+            receiver, step = given.receiver, given.site.step
+            if isinstance(step, Send) and not receiver:
+                receiver = survey.flow.thing(step.receiver, given.site.script)
             if receiver.answers(mark) if receiver else name != "number":
                 for source in survey.flow.sources(given.value, given.site, seen[kind]):
                     # Picture 0 is a room without one.
@@ -116,9 +110,7 @@ def _trust(survey: Survey, given: Assignment, name: str, loaders: tuple[str, ...
     if step:
         played = any(where.holder is site.holder and it.at >= step.at for where, it in sends)
         return Trust.STATED if played or name != "number" else Trust.CARRIED
-    changers = {
-        other.site.holder for other in survey.flow.given(name, given.receiver) if other.receiver and other.site.step
-    }
+    changers = {it.site.holder for it in survey.flow.given(name, given.receiver) if it.receiver and it.site.step}
     if any(where.holder not in changers for where, _ in sends):
         return Trust.CARRIED if changers and name == "number" else Trust.STATED
     return Trust.GUESSED if changers else Trust.CARRIED if loaders else Trust.STATED
@@ -133,58 +125,4 @@ def _missing_line(survey: Survey, site: Site, resource: Value, line: Value) -> I
                     site, _RULE, "error",
                     f"It asks for line {number} of text {resource}, whose last is {count - 1}. The interpreter shows "
                     "whatever follows in memory. Add the line, or correct the number.",
-                )  # fmt: skip
-
-
-def _swallowed(survey: Survey, message: Message) -> str:
-    """The keyword that stands where #icon wants its loop."""
-    match message.option("icon"):
-        case int(view), int(loop), *_ if (name := survey.program.selector(loop)) in KEYWORDS:
-            with suppress(Sci0Error):
-                return name if loop >= len(survey.game.view(view).loops) else ""
-    return ""
-
-
-def _bare_icon(survey: Survey, message: Message) -> Iterator[Flaw]:
-    if name := _swallowed(survey, message):
-        [view] = numbers(message.option("icon")[0])
-        yield Flaw(
-            message.site, _RULE, "warning",
-            f"#icon {view} is given no loop and cel, so Print takes #{name} for the loop, and the dialog goes without "
-            f"its {name}. Write #icon {view} 0 0.",
-        )  # fmt: skip
-
-
-def _loops(survey: Survey, shown: list[Message]) -> Iterator[tuple[Site, Value, Value]]:
-    """The loops whose view is certain: it comes in the same breath, or the object never has another."""
-    flow = survey.flow
-    pairs = [(site, call.arguments) for site, call in survey.calls(*_CELS)]
-    pairs += [(message.site, message.option("icon")) for message in shown if not _swallowed(survey, message)]
-    yield from ((site, pair[0], pair[1]) for site, pair in pairs if len(pair) > 1)
-    views = {(it.site.script, it.site.step.at): it.value for it in flow.given("view", None) if it.site.step}
-    changing = {it.receiver for it in flow.given("view", None) if it.site.step}
-    changing |= {
-        it
-        for each in flow.assignments.values()
-        for given in each
-        for it in choices(given.value)
-        if isinstance(it, Thing)
-    }
-    turning = {it.receiver for name in ("loop", "setLoop") for it in flow.given(name, None) if it.site.step}
-    for loop, site, receiver in (given for name in ("loop", "setLoop") for given in flow.given(name, None)):
-        if isinstance(site.step, Send) and (site.script, site.step.at) in views:
-            yield site, views[site.script, site.step.at], loop
-        elif receiver and not receiver.is_class and receiver not in changing and (site.step or receiver not in turning):
-            yield site, receiver.properties.get("view"), loop
-
-
-def _missing_loop(survey: Survey, site: Site, view: Value, loop: Value) -> Iterator[Flaw]:
-    with suppress(Sci0Error):
-        if isinstance(view, int):
-            count = len(survey.game.view(view).loops)
-            for number in (number for number in numbers(loop) if number >= count):
-                yield Flaw(
-                    site, _RULE, "warning",
-                    f"It names loop {number} of view {view}, whose last is {count - 1}. The interpreter shows that one "
-                    "instead. Add the loop, or correct the number.",
                 )  # fmt: skip

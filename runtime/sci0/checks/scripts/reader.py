@@ -1,9 +1,9 @@
 """Following a routine's instructions once, from top to bottom, with what is known in place of what is computed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
+from sci0.checks.scripts.state import State
 from sci0.checks.scripts.values import (
     Element,
     KernelCall,
@@ -17,7 +17,6 @@ from sci0.checks.scripts.values import (
     Value,
     Variable,
     combine,
-    either,
 )
 from sci0.formats.opcodes import BY_NAME, Instruction, Scope
 from sci0.pmachine.kernel_names import KERNEL_CALLS
@@ -27,7 +26,6 @@ BRANCHES = ("bt", "bnt", "jmp")
 _FIRST_VARIABLE, _LAST_BINARY = BY_NAME["lag"].number, BY_NAME["ule?"].number
 _SCOPES = dict(zip("gltp", Scope, strict=True))
 _UNARY = {"not": ("eq?", 0), "neg": ("mul", -1), "bnot": ("xor", -1)}
-_PRIVATE = (Scope.TEMPORARY, Scope.PARAMETER)  # no call changes these behind the routine's back
 
 
 class Tables(Protocol):
@@ -48,44 +46,15 @@ class Reading(NamedTuple):
     results: list[Value]  # what it may return
 
 
-@dataclass(slots=True)
-class _State:
-    variables: dict[Variable, Value]
-    acc: Value = None
-    previous: Value = None
-    last: Step | None = None
-    stack: list[tuple[Value, int]] = field(default_factory=list)  # each value, and where it was pushed
-
-    def copy(self) -> "_State":
-        return _State(self.variables.copy(), self.acc, self.previous, self.last, self.stack.copy())
-
-    def join(self, other: "_State") -> None:
-        self.acc, self.previous = either(self.acc, other.acc), either(self.previous, other.previous)
-        pairs = zip(self.stack, other.stack, strict=False)
-        self.stack = [ours if ours is theirs else (either(ours[0], theirs[0]), ours[1]) for ours, theirs in pairs]
-        for name in self.variables.keys() | other.variables.keys():
-            ours, theirs = self.variables.get(name, name), other.variables.get(name, name)
-            if ours is not theirs:
-                self.variables[name] = either(ours, theirs)
-        self.last = _latest_shared(self.last, other.last)
-
-
-def _latest_shared(one: Step | None, other: Step | None) -> Step | None:
-    while one and other and one is not other:
-        one, other = (one.before, other) if one.depth > other.depth else (one, other.before)
-    return one if one is other else None
-
-
 class Reader:
     """`known` gives values to variables: to parameter 0, the count, for `&rest` to be followed."""
 
     def __init__(self, tables: Tables, script: int, owner: Thing | None, known: Mapping[Variable, Value]) -> None:
         self.tables, self.script, self.owner = tables, script, owner
         self.me = owner if owner and not owner.is_class else None  # in a class's method, self may be of any subclass
-        self.now = _State(dict(known))
+        self.now = State(dict(known))
         self.reading = Reading([], set(), [])
-        self.waiting: dict[int, _State] = {}  # at the targets of branches
-        self.passed_on = 0  # how many values &rest has pushed
+        self.waiting: dict[int, State] = {}  # at the targets of branches
 
     def read(self, code: Code) -> Reading:
         self.code, running = code, True
@@ -106,7 +75,7 @@ class Reader:
         """A loop is read once, so whatever it changes is unknown from its start."""
         for at, instruction in self.code.items():
             if start <= at <= end and instruction.opcode.name[0] != "l" and (variable := variable_of(instruction)):
-                self._remember(variable, None)
+                self.now.remember(variable, None)
 
     def _follow(self, at: int, instruction: Instruction) -> bool:
         """Returns whether the next instruction runs."""
@@ -125,10 +94,10 @@ class Reader:
         elif name in _UNARY:
             now.acc = combine(_UNARY[name][0], now.acc, _UNARY[name][1])
         elif number <= _LAST_BINARY:
-            now.previous, now.acc = now.acc, combine(name, self._pop(), now.acc)
+            now.previous, now.acc = now.acc, combine(name, self.now.pop(), now.acc)
         elif name in ("send", "self", "super"):
             receiver = now.acc if name == "send" else self.me if name == "self" else self.tables.species(operands[0])
-            self._send(at, receiver, self._frame(operands[-1]))
+            self._send(at, receiver, now.pop_frame(operands[-1]))
         elif name.startswith("call"):
             self._call(at, instruction)
         elif "To" in name:
@@ -145,7 +114,7 @@ class Reader:
             case ("ret",):
                 self.reading.results.append(now.acc)
             case ("toss",):
-                self._pop()
+                self.now.pop()
             case ("selfID",):
                 now.acc = self.me
             case ("lofsa", int(offset)):
@@ -155,22 +124,13 @@ class Reader:
             case ("class", int(species)):
                 now.acc = self.tables.species(species)
             case ("lea", int(bits), int(index)):  # whoever gets the address may write there
-                self._remember(Variable(Scope(bits >> 1 & 3), index), None)
+                self.now.remember(Variable(Scope(bits >> 1 & 3), index), None)
                 now.acc = None
             case ("&rest", int(first)):
-                passed = self._parameters_from(first)
+                passed = now.parameters_from(first)
                 now.stack += [(value, at) for value in passed]
-                self.passed_on = len(passed)
+                self.now.passed_on = len(passed)
         return instruction.opcode.valid and instruction.opcode.name != "ret"
-
-    def _parameters_from(self, first: int) -> list[Value]:
-        count = self.now.variables.get(Variable(Scope.PARAMETER, 0))
-        if not isinstance(count, int):
-            return [None]
-        return [self._load(Variable(Scope.PARAMETER, index)) for index in range(first, min(count, 255) + 1)]
-
-    def _pop(self) -> Value:
-        return self.now.stack.pop()[0] if self.now.stack else None
 
     def _take(self, step: Step) -> None:
         self.now.last = step
@@ -190,7 +150,7 @@ class Reader:
         self._take(Test(now.acc, not jumps_if, at=at, before=now.last))
         return True
 
-    def _jump(self, state: _State, target: int, truth: bool | None) -> None:
+    def _jump(self, state: State, target: int, truth: bool | None) -> None:
         """`and` and `or` branch to other branches, whose way is then settled, so go straight on through those."""
         while truth is not None and (next_one := self.code.get(target)) and not _goes_back(next_one):
             name = next_one.opcode.name
@@ -206,15 +166,6 @@ class Reader:
         else:
             self.waiting[target] = state
 
-    def _load(self, place: Variable | Element | Property) -> Value:
-        if isinstance(place, Element) and place.first.scope is Scope.PARAMETER and place.first.index > 1:
-            return either(*self._parameters_from(place.first.index))  # a list that ends the arguments
-        return self.now.variables.get(place, place) if isinstance(place, Variable) else place
-
-    def _remember(self, variable: Variable, value: Value) -> None:
-        if variable.scope in _PRIVATE or variable in self.now.variables:
-            self.now.variables[variable] = value
-
     def _named(self, variable: Variable) -> Variable:
         """The locals of script 0 are the globals."""
         return Variable(Scope.GLOBAL, variable.index) if (self.script, variable.scope) == (0, Scope.LOCAL) else variable
@@ -225,7 +176,7 @@ class Reader:
         if name.endswith("i"):
             index = now.acc
             if name == "sa" + name[2:]:  # the accumulator holds the index, so the value comes from the stack
-                now.acc = self._pop()
+                now.acc = self.now.pop()
             if not isinstance(index, int):
                 return self._access(at, Element(variable), name[0], name[1] == "s")
             place = Variable(variable.scope, variable.index + index)
@@ -239,9 +190,9 @@ class Reader:
     def _access(self, at: int, place: Variable | Element | Property, action: str, through_stack: bool) -> None:
         now = self.now
         if action == "s":
-            value = self._pop() if through_stack else now.acc
+            value = self.now.pop() if through_stack else now.acc
         else:
-            value = self._load(place)
+            value = now.load(place)
             if action != "l":
                 value = combine("add", value, 1 if action == "+" else -1)
             if through_stack:
@@ -251,30 +202,23 @@ class Reader:
         if action != "l":
             self._take(Store(place, value, at=at, before=now.last))
             if isinstance(place, Variable):
-                self._remember(place, value)
-
-    def _frame(self, size: int) -> list[tuple[Value, int]]:
-        stack = self.now.stack
-        start = max(len(stack) - size // 2 - self.passed_on, 0)
-        frame = stack[start:]
-        del stack[start:]
-        return frame
+                self.now.remember(place, value)
 
     def _send(self, at: int, receiver: Value, frame: list[tuple[Value, int]]) -> None:
         self.now.acc, start = None, 0
         while start + 1 < len(frame) and isinstance(count := frame[start + 1][0], int) and count >= 0:
-            (selector, pushed), end = frame[start], start + 2 + count + self.passed_on
+            (selector, pushed), end = frame[start], start + 2 + count + self.now.passed_on
             name = self.tables.selector(selector) if isinstance(selector, int) else ""
             arguments = tuple(value for value, _ in frame[start + 2 : end])
             self.now.acc = send = Send(name, arguments, receiver, pushed, at=at, before=self.now.last)
             self._take(send)
-            start, self.passed_on = end, 0  # &rest always goes to the first message
-        self.passed_on = 0
+            start, self.now.passed_on = end, 0  # &rest always goes to the first message
+        self.now.passed_on = 0
 
     def _call(self, at: int, instruction: Instruction) -> None:
         *which, size = instruction.operands
-        arguments = tuple(value for value, _ in self._frame(size + 2)[1:])
-        now, kind, self.passed_on = self.now, instruction.opcode.name, 0
+        arguments = tuple(value for value, _ in self.now.pop_frame(size + 2)[1:])
+        now, kind, self.now.passed_on = self.now, instruction.opcode.name, 0
         if kind == "callk":
             name = KERNEL_CALLS[which[0]] if which[0] < len(KERNEL_CALLS) else ""
             now.acc = KernelCall(name, arguments, at=at, before=now.last)

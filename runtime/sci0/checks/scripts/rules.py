@@ -9,6 +9,7 @@ from sci0.checks.scripts.controls import absent_controls
 from sci0.checks.scripts.effects import Site
 from sci0.checks.scripts.flaws import Flaw
 from sci0.checks.scripts.lettering import lettering
+from sci0.checks.scripts.loops import missing_loops
 from sci0.checks.scripts.messages import messages
 from sci0.checks.scripts.missing import missing_resources
 from sci0.checks.scripts.said import bad_said
@@ -19,13 +20,12 @@ from sci0.formats.view import View
 
 def check_scripts(survey: Survey, control_of: Callable[[int], Pixels], hero: View) -> list[Finding]:
     """By script. Of findings that say the same of one script, the gravest stands for all."""
-    if not survey.program.selectors:
-        return []
     shown, stale = list(messages(survey)), list(stale_scripts(survey))
     flaws = chain(
         stale,
         unknown_selectors(survey, {flaw.site.script for flaw in stale if flaw.rule == "stale-script"}),
         missing_resources(survey, shown),
+        missing_loops(survey, shown),
         bad_said(survey),
         absent_controls(survey, control_of, hero),
         lettering(survey, shown),

@@ -86,7 +86,7 @@ class _Rule:
             elif not self.language.classes[group] or role not in _PLACES:
                 why = f'the vocabulary is out of order, so "{word}" cannot be typed'
             else:
-                why = f'"{word}" stands for {_PLACES[role]}, and the vocabulary does not have it as one'
+                why = f'"{word}" stands where {_PLACES[role]} must. Make it one in the vocabulary, or move it'
             return "warning", f"No sentence can match {text(spec)}: {why}."
         return None
 

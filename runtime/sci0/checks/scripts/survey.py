@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
+from sci0.checks.scripts import conditions
 from sci0.checks.scripts.effects import Effects, Site
 from sci0.checks.scripts.flow import Flow, Slot, Source, Trust, slot_of
 from sci0.checks.scripts.program import Program, Routine
@@ -16,11 +17,9 @@ from sci0.checks.scripts.values import (
     Send,
     Spec,
     Store,
-    Test,
     Thing,
     Value,
     Variable,
-    choices,
     numbers,
 )
 from sci0.formats.game import Game
@@ -28,7 +27,6 @@ from sci0.formats.opcodes import Scope
 
 EDGES = ("north", "east", "south", "west")
 DRAWS = ("DrawPic", "drawPic", "overlay")
-_DEEPEST_TEST = 6
 
 
 class Exit(NamedTuple):
@@ -123,52 +121,19 @@ class Survey:
 
     def tested_globals(self, script: int) -> dict[int, set[int]]:
         """The globals on which it branches, each with values that make those branches go either way."""
-        tested: dict[int, set[int]] = defaultdict(set)
-        for _, step in self.program.steps(script):
-            if isinstance(step, Test):
-                for slot, values in self._compared(step.value, script, _DEEPEST_TEST):
-                    if slot.script == 0 and not self._holds_objects(slot):
-                        tested[slot.number] |= values
-        return dict(tested)
-
-    def _holds_objects(self, slot: Slot) -> bool:
-        return slot in self._receivers or any(isinstance(it.value, Thing) for it in self.flow.given(slot, None))
-
-    @cached_property
-    def _receivers(self) -> set[Slot | None]:
-        calls = (found for named in self._calls.values() for found in named)
-        return {slot_of(call.receiver, site.script) for site, call in calls if isinstance(call, Send)}
-
-    def _compared(self, value: Value, script: int, depth: int) -> Iterator[tuple[Slot, set[int]]]:
-        for choice in choices(value) if depth else ():
-            match choice:
-                case Variable() if slot := slot_of(choice, script):
-                    yield slot, {0, 1}
-                case Operation(name, Variable() as it, int(limit)) | Operation(name, int(limit), Variable() as it):
-                    beside = (
-                        {0} if name == "and" else {int(not limit)} if name in ("eq?", "ne?") else {limit - 1, limit + 1}
-                    )
-                    if slot := slot_of(it, script):
-                        yield slot, {limit, *beside}
-                case Operation(_, left, right):
-                    yield from self._compared(left, script, depth - 1)
-                    yield from self._compared(right, script, depth - 1)
-                case ProcedureCall() if reading := self.effects.reading(choice):
-                    for result in reading.results:
-                        yield from self._compared(result, choice.script, depth - 1)
+        tested = conditions.globals_tested(self.effects, script)
+        return {number: values for number, values in tested.items() if Slot(0, number) not in self._object_variables}
 
     def tested_items(self, script: int) -> set[int]:
         """The inventory's items that it asks after, by `has:` or by their owner."""
-        items = set[int]()
-        for _, step in self.effects.of(script):
-            match step:
-                case (
-                    Send("has", (item,))
-                    | Send("ownedBy", _, Send("at", (item,)))
-                    | Send("owner", (), Send("at", (item,)))
-                ):
-                    items.update(numbers(item))
-        return items
+        return conditions.items_tested(self.effects, script)
+
+    @cached_property
+    def _object_variables(self) -> set[object]:
+        calls = self.calls(*self._calls)
+        sent_to = {slot_of(call.receiver, site.script) for site, call in calls if isinstance(call, Send)}
+        given = self.flow.assignments.items()
+        return sent_to | {slot for slot, each in given if any(isinstance(it.value, Thing) for it in each)}
 
     @cached_property
     def _live(self) -> set[Routine | Thing | int]:
@@ -181,7 +146,7 @@ class Survey:
             exports = numbers(export) or range(len(program.units[script].exports) if script in program.units else 0)
             named[site.holder or site.script] += [program.exported(script, index) for index in exports]
         start = program.exported(0)
-        queue: list[Routine | Thing | int] = [start] if start else [*program.units]
+        queue: list[Routine | Thing | int] = [start] if start else []
         live = set(queue)
         for node in queue:
             for found in (*named[node], *self._mentioned(node)):
@@ -206,8 +171,8 @@ class Survey:
                     yield program.species(operands[0])
 
     def is_live(self, site: Site) -> bool:
-        """Whether play can come to it, as far as the scripts say. Without a game object, all is taken to be live."""
-        return (site.holder or site.script) in self._live or not self.program.exported(0)
+        """Whether play can come to it, as far as the scripts say. If they do not say how rooms change, all is live."""
+        return (site.holder or site.script) in self._live or not (self._live and "newRoom" in self._calls)
 
     def pictures(self, room: int) -> list[int]:
         """Those that a room starts with, and then those that it draws later."""
