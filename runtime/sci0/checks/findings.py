@@ -13,9 +13,9 @@ from sci0.formats.pic import Picture
 from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_steps import COMMAND, OP, X, Y
 from sci0.graphics.drawing import Drawing
+from sci0.graphics.notes import INKS, PAINTED
 from sci0.graphics.palette_rules import SierraRules
 from sci0.graphics.planes import PICTURE_HEIGHT, WHITE, WIDTH
-from sci0.graphics.raster import INKS, PAINTED
 from sci0.rooms.history import traced
 
 Severity = Literal["error", "warning", "note"]

@@ -9,8 +9,9 @@ from sci0.arrays import Ints, Mask
 from sci0.checks.findings import Finding, Subject, counted, first_pixel
 from sci0.checks.gaps import Bridge, Point, bridges, cut_off
 from sci0.formats.pic_steps import COMMAND, OP, X, Y
+from sci0.graphics.notes import INKS
 from sci0.graphics.planes import CONTROL, PICTURE_HEIGHT, PLANE_NAMES, PRIORITY, VISUAL, WHITE, WIDTH
-from sci0.graphics.raster import INKS, LINES
+from sci0.graphics.raster import LINES
 
 FLOOD = 4500  # pixels that still show at the end
 _HALF_THE_PICTURE = WIDTH * PICTURE_HEIGHT // 2

@@ -10,8 +10,8 @@ from sci0.checks.findings import Finding, Subject, counted
 from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_steps import COMMAND, OP, X, Y
 from sci0.graphics.drawing import Drawing
+from sci0.graphics.notes import INKS, PAINTED, RIGHT, TOP
 from sci0.graphics.planes import PICTURE_TOP, PLANE_NAMES, VISUAL, WHITE, Rect
-from sci0.graphics.raster import INKS, PAINTED, RIGHT, TOP
 from sci0.graphics.regions import regions
 from sci0.jit import Loop
 from sci0.rooms.history import traced

@@ -8,8 +8,9 @@ import numpy as np
 from sci0.arrays import Ints
 from sci0.checks.findings import Finding, Severity, Subject
 from sci0.formats.pic_steps import COMMAND, OP, X, Y
+from sci0.graphics.notes import INKS
 from sci0.graphics.planes import HEIGHT, PICTURE_HEIGHT, PICTURE_TOP, PRIORITY, WIDTH
-from sci0.graphics.raster import INKS, LINES
+from sci0.graphics.raster import LINES
 
 # The planes lie in a row, two pixels a byte, each with a few spare rows after it. An offset wraps at 64 KB.
 _PLANE_STARTS = 2 * np.array([0, 0x7FF0, 0xFFF0])

@@ -9,9 +9,9 @@ from sci0.checks.findings import Finding, Subject, counted, first_pixel
 from sci0.formats.pic_grammar import PALETTE_SIZE, Op
 from sci0.formats.pic_steps import OP, X
 from sci0.graphics.drawing import Drawing
+from sci0.graphics.notes import INKS, PAINTED
 from sci0.graphics.palette_rules import DEFAULTS_AT, SOLIDS_AT, TABLES_END, DocumentedRules, SierraRules
 from sci0.graphics.planes import PLANE_NAMES, VISUAL
-from sci0.graphics.raster import INKS, PAINTED
 
 _OWN, _CARRIED = 0, 255
 # What lies after the palette tables, by index, where the interpreter comes to harm if it is overwritten.

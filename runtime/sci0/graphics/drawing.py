@@ -16,7 +16,10 @@ from sci0.formats.view import parse_cel
 from sci0.graphics import raster
 from sci0.graphics.bands import Bands
 from sci0.graphics.cels import stamp
+from sci0.graphics.fill import new_stack
+from sci0.graphics.notes import COLUMNS, TRACED_COLUMNS
 from sci0.graphics.palette_rules import TABLES_END, PaletteRules, SierraRules, palette_rules
+from sci0.graphics.pixels import Words
 from sci0.graphics.planes import CONTROL, HEIGHT, PICTURE_TOP, PRIORITY, VISUAL, WHITE, WIDTH, new_memory
 
 _UNTRACED = np.empty((3, 0), np.int32)
@@ -54,11 +57,11 @@ class Drawing:
             memory[VISUAL, PICTURE_TOP:] = WHITE
         self.picture, self.rules, self.memory = picture, rules, memory
         self.done = 0  # steps drawn so far
-        self.notes = np.zeros((len(picture.steps), raster.TRACED_NOTES if trace else raster.NOTES), np.int32)
+        self.notes = np.zeros((len(picture.steps), TRACED_COLUMNS if trace else COLUMNS), np.int32)
         self.bands: Bands | None = None
         self._painters = np.full((3, HEIGHT * WIDTH), -1, np.int32) if trace else _UNTRACED
-        self._state = _initial_state(rules)
-        self._stack = np.empty((raster.FILL_STACK, raster.SPAN_FIELDS), np.int32)
+        self._state = raster.new_state(rules.carried)
+        self._stack = new_stack()
 
         extended = (picture.steps[:, OP] >= _ENTRIES).nonzero()[0]
         rows = picture.steps[extended].tolist()
@@ -119,14 +122,9 @@ class Drawing:
             )
 
 
-def _flat(memory: Pixels) -> tuple[Pixels, raster.Words]:
+def _flat(memory: Pixels) -> tuple[Pixels, Words]:
     planes = memory.reshape(4, -1)
     return planes, planes.view("<i8")
-
-
-def _initial_state(rules: PaletteRules) -> Ints:
-    """Visual is on, in whatever colour the last picture ended with (probe/pic-lines, "before-any-colour")."""
-    return np.array([rules.carried, 1, -1, -1, 0, 0, 0], np.int32)
 
 
 def draw_line(
@@ -135,9 +133,11 @@ def draw_line(
     """Graph's line, in picture coordinates. It shares the picture's palette and its carried colour."""
     settings = [(op, 0, ink & 0xFF, 0, 0) for op, ink in zip((Op.COLOUR, Op.PRIORITY, Op.CONTROL), inks, strict=True)]
     steps = np.array([*settings, (Op.LINE, 1, *start, 0), (Op.LINE, 1, *end, 0)], np.int32)
-    state, notes = _initial_state(rules), np.zeros((len(steps), raster.NOTES), np.int32)
+    state, notes = raster.new_state(rules.carried), np.zeros((len(steps), COLUMNS), np.int32)
     table = np.frombuffer(rules.table(), np.uint8).reshape(1, -1)
-    raster.draw_steps(*_flat(memory), steps, 0, len(steps), table, rules.visual_off, state, notes, notes, _UNTRACED)
+    raster.draw_steps(
+        *_flat(memory), steps, 0, len(steps), table, rules.visual_off, state, new_stack(), notes, _UNTRACED
+    )
     rules.carried = 0 if inks[0] == -1 else int(state[raster.PAIR])
 
 
