@@ -16,6 +16,7 @@ LAYERS = [
     "rooms",
     "contents",
     "testing",
+    "tester",
     "host",
     "cli",
 ]

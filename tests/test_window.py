@@ -8,12 +8,12 @@ import numpy as np
 
 from sci0.graphics.planes import EGA
 from sci0.host.viewport import fit
-from sci0.rooms.tester_view import ROOM
 from tests.support import DEMO, picture, read_png, save_picture
 from tests.windows import Window
 from tools.benchmark.inputs import write_volume
 from tools.xvfb import until
 
+ROOM_ORIGIN = (6, 70)  # of the picture in the tester
 MAROON, GREEN = (picture(f"colour {colour}", "fill 0,0", "control 15", "line 200,0 200,189") for colour in (4, 2))
 
 
@@ -87,9 +87,10 @@ def test_watch_replays_and_outlives_an_error(launch, tmp_path):
 def test_the_room_tester_walks_reloads_and_survives_a_half_written_save(launch, tmp_path):
     game, saved = write_volume(tmp_path / "game", [MAROON]), write_volume(tmp_path / "saved", [GREEN, MAROON])
     with launch("room", "game", 0, "--at", "160,150") as window:
+        window.origin = ROOM_ORIGIN
         window.keys("Right")
         until(lambda: "at 190,150" in window.title())
-        window.click(ROOM.left + 100, ROOM.top + 120, button=3)
+        window.click(100, 120, button=3)
         until(lambda: "at 100,120" in window.title())
 
         (game / "resource.map").unlink()
@@ -103,11 +104,40 @@ def test_the_room_tester_walks_reloads_and_survives_a_half_written_save(launch, 
     assert sorted(path.name for path in game.iterdir()) == ["resource.001", "resource.map"]
 
 
+def test_the_tester_is_played_by_key_and_mouse_and_keeps_a_test(launch, screen, game, tmp_path, sci0):
+    def click(x, y):
+        screen.xdotool("mousemove", "--window", window.id, x, y, "click", 1)
+
+    with launch("room", game, 1) as window:
+        window.origin = ROOM_ORIGIN
+        window.click(262, 168)
+        until(lambda: "room 1 at 262,168" in window.title())
+        before = window.pixels()[50:70]
+        window.keys(*"take", "space", *"can", "Return")
+        until(lambda: not np.array_equal(window.pixels()[50:70, :640], before[:, :640]))  # the score
+        window.keys("Return")
+        click(600, 535)  # Keep as test
+        until((tmp_path / "tests" / "room-001" / "expected.json").exists)
+
+        save_picture(game, 1, "colour 5", "fill 0,0")
+        window.shows(5, 5, 5)
+        window.keys("alt+3")
+        window.shows(0, 5, 5)
+        click(260, 545)  # the start of the time line
+        until(lambda: window.title().endswith("- paused") and "262,168" not in window.title())
+        window.keys("alt+l")
+        screen.xdotool("sleep", 0.5)
+        window.keys(*"cott", "Return")
+        until(lambda: "room 2" in window.title())
+    assert '(Say "take can")' in (tmp_path / "tests" / "room-001.scene").read_text()
+    assert sci0("test", "tests", "--game", DEMO).code == 0
+
+
 def test_the_demo_menu_leads_to_a_tour_and_back(launch):
     with launch("demo") as window:
         window.shows(15, 75, 150)
         window.click(180, 121)
-        window.shows(4, 50, 50)
+        window.shows(15, 6, 195)
         window.keys("Escape")
         assert window.shows(8, 75, 42)
 

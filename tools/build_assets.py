@@ -11,6 +11,7 @@ from sci0.formats.text import TEXT
 from tools.art import build_cursor, build_font, build_view
 from tools.compiler import compile_folders
 from tools.music import build_instruments, build_sound
+from tools.quirk_rooms import quirk_rooms
 
 ASSETS = Path(__file__).parent.parent / "assets"
 GAME = ASSETS / "game"
@@ -56,7 +57,7 @@ def _game() -> dict[Path, bytes]:
 
 
 def _quirks() -> dict[Path, bytes]:
-    files = {}
+    files = {ASSETS / "quirks" / f"pic.{number}": build_patch(data, "pic") for number, data in quirk_rooms().items()}
     for source in sorted((ASSETS / "source" / "quirks").glob("*.txt")):
         key, data = _resource(source)
         listing = TEXT.build([_listing(read_text(source))])

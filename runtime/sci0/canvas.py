@@ -24,21 +24,12 @@ class Canvas:
     def fill(self, rect: Rect, colour: Colour) -> None:
         self._region(rect)[:] = colour
 
-    def outline(self, rect: Rect, colour: Colour) -> None:
-        for side in rect.sides():
-            self.fill(side, colour)
-
-    def ring(self, rect: Rect, colour: Colour) -> None:
-        """An outline with a black edge, which shows on any picture."""
-        self.outline(rect.inset(-1), (0, 0, 0))
-        self.outline(rect, colour)
-
     def paste(self, image: Pixels, x: int, y: int) -> None:
         self.pixels[y : y + image.shape[0], x : x + image.shape[1]] = image
 
-    def swatch(self, rect: Rect, pair: int) -> None:
+    def swatch(self, rect: Rect, pair: int, scale: int = 1) -> None:
         region = self._region(rect)
-        region[:] = EGA[np.where(np.indices(region.shape[:2]).sum(axis=0) & 1, pair >> 4, pair & 15)]
+        region[:] = EGA[np.where((np.indices(region.shape[:2]) // scale).sum(axis=0) & 1, pair >> 4, pair & 15)]
 
     def text(
         self,

@@ -15,11 +15,8 @@ import sci0
 from sci0.cli import options
 from sci0.formats.compression import HUFFMAN, LZW
 from sci0.formats.game import ASSETS, Game, bundled_game
-from sci0.rooms import tester_view
-from sci0.rooms.lab import open_lab
-from sci0.rooms.tester import Tester
-from sci0.rooms.walk import RoomWalk
-from tools.benchmark import inputs, peers, window
+from sci0.rooms.history import pixel_history
+from tools.benchmark import inputs, peers, tester, window
 from tools.benchmark.measure import SCI0, cpu_ms, row, run, typical
 from tools.recorder.base import Base
 from tools.xvfb import virtual_screen
@@ -78,11 +75,13 @@ class Bench:
             "One cycle, 20 actors under a window",
             f"{cpu_ms(lambda: sci0.Engine(inputs.crowd(500), bundled_game()).run(), 500):.2f} ms",
         )
-        tester = Tester(RoomWalk(self.game.path, self.room))
-        row("Room tester: one frame", f"{cpu_ms(lambda: tester_view.render(tester)):.1f} ms")
-        row("Room tester: a pixel's history", f"{cpu_ms(lambda: tester.inspect(160, 95)):.1f} ms")
-        lab = open_lab(self.game, self.room)
-        row("Palette lab: one frame", f"{cpu_ms(lambda: lab.render((100, 100))):.1f} ms")
+        picture = self.game.picture(self.room)
+        row("Room tester: a pixel's history", f"{cpu_ms(lambda: pixel_history(picture, 160, 95)):.1f} ms")
+
+    def tester(self) -> None:
+        if self.game.has("script", self.room):
+            tester.rewinds(self.game, self.room, self.seed)
+            tester.saves(self.game, self.room, self.scratch)
 
     def commands(self) -> None:
         game, out = self.game.path, self.scratch / "out"
@@ -153,7 +152,7 @@ class Bench:
             )
 
 
-PARTS = ("drawing", "python", "commands", "scale", "windows")
+PARTS = ("drawing", "python", "commands", "scale", "tester", "windows")
 
 
 @click.command(help=__doc__)

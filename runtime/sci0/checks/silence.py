@@ -1,15 +1,11 @@
 """Which rules an author has silenced, and for which resources."""
 
-import tomllib
 from collections.abc import Iterable
-from pathlib import Path
 
 from sci0.checks.findings import RULES, Finding
 from sci0.errors import Sci0Error, blame, suggest
-from sci0.files import read_text
 from sci0.formats.game import Game
-
-SETTINGS_FILE = "sci0.toml"
+from sci0.formats.settings import Settings, settings_of
 
 
 class Silence:
@@ -29,16 +25,9 @@ class Silence:
             raise Sci0Error(f"write RULE or RULE:20,31, not {text[:40]!r}")
         self.add(rule, [int(number) for number in numbers.split(",")] if colon else None)
 
-    def add_file(self, path: Path) -> None:
-        text = read_text(path)
-        with blame(path):
-            try:
-                settings = tomllib.loads(text)
-            except (tomllib.TOMLDecodeError, RecursionError) as error:
-                raise Sci0Error(str(error)) from None
-            if set(settings) - {"ignore"} or not isinstance(settings.get("ignore", {}), dict):
-                raise Sci0Error("the only section is [ignore]")
-            for rule, numbers in settings.get("ignore", {}).items():
+    def add_settings(self, settings: Settings) -> None:
+        with blame(settings.path):
+            for rule, numbers in settings.ignore.items():
                 if numbers != "all" and not (isinstance(numbers, list) and all(type(each) is int for each in numbers)):
                     raise Sci0Error(f'{rule} takes a list of numbers such as [20, 31], or "all"')
                 self.add(rule, None if numbers == "all" else numbers)
@@ -50,8 +39,7 @@ class Silence:
 def silence_of(game: Game, options: Iterable[str]) -> Silence:
     """From the game's settings file and from the command line."""
     silence = Silence()
-    if game.has_file(SETTINGS_FILE):
-        silence.add_file(game.file_path(SETTINGS_FILE))
+    silence.add_settings(settings_of(game))
     for option in options:
         with blame("--ignore"):
             silence.add_option(option)

@@ -81,3 +81,8 @@ def outside(*games: Path) -> Path:
 
         return Path(tempfile.gettempdir())
     return Path()
+
+
+def tests_beside(game: Path) -> Path:
+    """The folder for tests that nobody placed: `tests` here, unless that is in the game, and then beside it."""
+    return game.resolve().parent / "tests" if Path.cwd().is_relative_to(game.resolve()) else Path("tests")

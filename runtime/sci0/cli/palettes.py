@@ -31,7 +31,7 @@ def command(
         if out.suffix.lower() != ".png":
             raise click.BadParameter("the sheet is a PNG, so its name ends in .png.", param_hint="--out")
         opened = Game(game)
-        Output(force, opened.files).write(out, png(open_lab(opened, number, seed).still, scale or 1))
+        Output(force, opened.files).write(out, png(open_lab(opened, number, seed).sheet(), scale or 1))
         return
     from sci0.host.app import WindowOptions
     from sci0.host.lab import LabApp

@@ -29,6 +29,7 @@ _THEME = {
         | _colours(normal_text=INK, selected_text=INK, normal_border=RAISED, disabled_bg=PAPER, link_text=ACCENT)
     },
     "button": {"misc": _ROUNDED},
+    "#tab": {"colours": _colours(normal_bg=WELL, hovered_bg=PANEL, selected_bg=RAISED), "misc": {"shape": "rectangle"}},
     "text_box": {"misc": _FLAT | {"padding": "8,6"}},
     "#report": {"font": {"name": "fixed", "size": "13", "regular_path": _FIXED}},
     "text_entry_line": {"misc": _ROUNDED | {"border_width": "1", "padding": "8,2"}},

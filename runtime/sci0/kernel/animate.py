@@ -7,7 +7,7 @@ from sci0.formats.view import Cel
 from sci0.graphics.cels import stamp
 from sci0.graphics.planes import CHROME, CONTROL_BIT, HEIGHT, PICTURE_TOP, PRIORITY_BIT, VISUAL_BIT, WIDTH, Box
 from sci0.kernel.graph import ALL_PLANES
-from sci0.kernel.kernel import Kernel, PictureState
+from sci0.kernel.kernel import Fixture, Kernel, PictureState
 from sci0.kernel.objects import FRAME, Figure, Message, Sprite, Sprites, Waiting
 from sci0.kernel.sprite import (
     ADD_TO_PIC,
@@ -88,6 +88,7 @@ def add_to_pic(kernel: Kernel, figures: Iterable[Figure] | None) -> None:
             cel = kernel.view(figure.view).cel(figure.loop, figure.cel)
             priority = kernel.bands.priority(figure.y) if figure.priority == -1 else figure.priority
             _draw_solid(kernel, cel, cel_rect(figure, cel), priority, figure.signal)
+            kernel.fixtures.append(Fixture.of(figure))
     kernel.picture_state = PictureState.NEW
 
 
@@ -144,6 +145,7 @@ def _redraw_stopped(kernel: Kernel, cast: Posed) -> set[Sprite]:
     for sprite, cel in cast:
         if sprite.signal & ADD_TO_PIC:
             _draw_solid(kernel, cel, sprite.now_seen, sprite.priority, sprite.signal)
+            kernel.fixtures.append(Fixture.of(sprite))
             sprite.signal &= ~(STOP_UPDATE | START_UPDATE | STOPPED | FORCE_UPDATE)
             drawn.add(sprite)
     stopped = [(sprite, cel) for sprite, cel in cast if sprite.signal & STOPPED]

@@ -1,5 +1,6 @@
 """The interpreter's state, and the calls that concern the picture as a whole."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
@@ -18,9 +19,10 @@ from sci0.kernel.clock import Clock
 from sci0.kernel.events import Events
 from sci0.kernel.graph import Graph, Port
 from sci0.kernel.memory import Allocator, Hunk
-from sci0.kernel.objects import FRAME, Waiting
+from sci0.kernel.objects import FRAME, Figure, Waiting
 from sci0.kernel.windows import WindowManager, WindowRules
 
+_MOST_LAYERS = 256
 _SHAKE_PIXELS, _SHAKE_FRAMES = 8, 3
 
 
@@ -39,6 +41,24 @@ class Caret:
     steady_until: int = 0  # the tick after which it blinks
 
 
+@dataclass
+class Fixture:
+    """A figure as it was when it was added to the picture."""
+
+    view: int
+    loop: int
+    cel: int
+    x: int
+    y: int
+    z: int
+    priority: int
+    signal: int
+
+    @classmethod
+    def of(cls, it: Figure) -> "Fixture":
+        return cls(it.view, it.loop, it.cel, it.x, it.y, it.z, it.priority, it.signal)
+
+
 class Kernel:
     def __init__(
         self, game: Game, rules: str = "sierra", seed: int = 0, heap: Allocator | None = None, hunk: Hunk | None = None
@@ -51,6 +71,9 @@ class Kernel:
         self.graph = Graph(self.picture_port, self.hunk)
         self.windows = WindowManager(self.graph, self.heap, self.hunk, self.reanimate)
         self.bands = Bands.spread()
+        # What the planes hold, so that the room tester can paint it again: pictures with their palettes, and views.
+        self.pictures: deque[tuple[int, int]] = deque(maxlen=_MOST_LAYERS)
+        self.fixtures: deque[Fixture] = deque(maxlen=_MOST_LAYERS)
         self.picture_state: int = PictureState.NEW
         self.show_style = 0
         self.show_mask = VISUAL_BIT
@@ -85,7 +108,10 @@ class Kernel:
         with self.windows.lifted(), blame(self.game.resource("pic", number)):
             if clear:
                 clear_picture(self.graph.memory)
+                self.pictures.clear()
+                self.fixtures.clear()
             drawing.run()
+        self.pictures.append((number, palette))
         drawing.warn_of_overruns(f"pic.{number:03}")
         self.bands = drawing.bands or self.bands
         if self.windows.open:

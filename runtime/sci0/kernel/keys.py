@@ -76,3 +76,8 @@ def key_code(key: str | int) -> int:
     if code is None:
         raise Sci0Error(f"unknown key {key[:40]!r}{suggest(key, (name.title() for name in KEYS))}")
     return code
+
+
+def key_name(code: int) -> str:
+    """As `key_code` takes it; nothing for a letter."""
+    return next((name.title() for name, known in (KEYS | _CHORDS).items() if known == code), "")

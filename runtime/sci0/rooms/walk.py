@@ -8,9 +8,11 @@ import numpy as np
 from sci0.arrays import Mask
 from sci0.errors import blame
 from sci0.formats.game import Game
+from sci0.formats.view import View
 from sci0.graphics.bands import Bands
 from sci0.graphics.planes import CONTROL, PICTURE_HEIGHT, WIDTH
 from sci0.kernel.kernel import PictureState
+from sci0.kernel.memory import Hunk
 from sci0.kernel.reach import Feet, coloured, reachable
 from sci0.rooms.hero import hero_of
 from sci0.rooms.history import traced
@@ -20,6 +22,15 @@ from sci0.scene.language.constants import NO_TRANSITION
 from sci0.scene.stage import Stage
 
 _FAVOURITE_PLACE = (160, 160)
+
+
+class _HeroHunk(Hunk):
+    """Its one view is parsed beforehand, so that no frame reads a half-written file."""
+
+    hero: View
+
+    def view(self, number: int) -> View:
+        return self.hero
 
 
 class RoomWalk:
@@ -36,7 +47,8 @@ class RoomWalk:
     ) -> None:
         game = Game(path)
         self.ego, self.rules, self.palette = ego, rules, palette
-        self.stage = Stage(game, attended=True)
+        self._hunk = _HeroHunk(game)
+        self.stage = Stage(game, attended=True, hunk=self._hunk)
         self.stage.budget.left = float("inf")
         self.hero = Actor(stage=self.stage, name="the hero")
         self.hero.cycler = Walk(stage=self.stage, cycled=self.hero)
@@ -51,7 +63,7 @@ class RoomWalk:
             self.drawing = traced(picture, self.rules, self.palette).run()
         self.game, self.number, self.chosen, self.view = game, number, chosen, chosen.view
         self.ego = chosen.number  # if a save hides it for a moment, wait for it
-        self.stage.kernel.view = lambda _: chosen.view  # parsed now, so that no frame reads a half-written file
+        self._hunk.hero = chosen.view
         self._use_drawing()
 
     def _use_drawing(self) -> None:

@@ -9,6 +9,7 @@ from sci0.formats.game import DIALOG_FONT, Game
 from sci0.formats.images import Frame
 from sci0.graphics.monitor import Monitor
 from sci0.kernel.kernel import Kernel
+from sci0.kernel.memory import Hunk
 from sci0.kernel.objects import Control, Sprite, Waiting
 from sci0.kernel.windows import Window
 from sci0.scene.budget import Budget
@@ -27,9 +28,11 @@ DEFAULT_SPEED = 6  # ticks in a game cycle
 
 
 class Stage:
-    def __init__(self, game: Game, rules: str = "sierra", seed: int = 0, attended: bool = False) -> None:
+    def __init__(
+        self, game: Game, rules: str = "sierra", seed: int = 0, attended: bool = False, hunk: Hunk | None = None
+    ) -> None:
         self.game, self.attended = game, attended
-        self.kernel = Kernel(game, rules, seed)
+        self.kernel = Kernel(game, rules, seed, hunk=hunk)
         self.dice = self.kernel.dice  # the scene's for good, so that its rolls never change a game's
         self.machine: Machine | None = None  # after StartGame, whose kernel then replaces the scene's
         self.live: LiveGame | None = None  # the same game, as a player sees it

@@ -1,0 +1,38 @@
+"""A game's `sci0.toml`."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sci0.errors import Sci0Error, blame
+from sci0.files import read_text
+from sci0.formats.game import Game
+
+SETTINGS_FILE = "sci0.toml"
+
+
+@dataclass(frozen=True)
+class Settings:
+    path: Path
+    ignore: dict[str, Any] = field(default_factory=dict)  # as written: the checks know their own rules
+    start: Path | None = None  # the scene that plays the game's opening for the room tester
+
+
+def settings_of(game: Game) -> Settings:
+    if not game.has_file(SETTINGS_FILE):
+        return Settings(game.path / SETTINGS_FILE)
+    path = game.file_path(SETTINGS_FILE)
+    text = read_text(path)
+    with blame(path):
+        try:
+            sections = tomllib.loads(text)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise Sci0Error(str(error)) from None
+        if set(sections) - {"ignore", "room"} or not all(isinstance(each, dict) for each in sections.values()):
+            raise Sci0Error("the only sections are [ignore] and [room]")
+        room = sections.get("room", {})
+        if set(room) - {"start"} or not all(isinstance(name, str) and name.isprintable() for name in room.values()):
+            raise Sci0Error('all that [room] takes is a file\'s name, as in start = "tests/opening.scene"')
+    start = game.path / room["start"].replace("\\", "/") if room.get("start") else None
+    return Settings(path, sections.get("ignore", {}), start)

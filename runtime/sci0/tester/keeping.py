@@ -1,0 +1,87 @@
+"""Keeping what was played as a test."""
+
+from itertools import chain, count
+from pathlib import Path
+
+from sci0.errors import Sci0Error, printable
+from sci0.files import read_text, write_bytes
+from sci0.formats.source import quote
+from sci0.playing.entering import open_game
+from sci0.playing.live import LiveGame
+from sci0.playing.resuming import Progress
+from sci0.tester.phrases import in_room, setting
+from sci0.tester.retelling import Retelling, tick_for_tick
+from sci0.tester.session import Session
+from sci0.tester.start import Start
+from sci0.testing.regression import SceneTest
+
+
+def keep_as_test(session: Session, folder: Path) -> str:
+    """Write a scene of the play up to now, and its snapshot. It is played first, so what is kept is known to hold.
+
+    Play that ended in a crash gives a test that fails by that crash. Returns what to tell the author.
+    """
+    past = session.until_now()
+    room = past.start.room or (past.footsteps[0].room if past.footsteps else 0)
+    names = chain([f"room-{room:03}"], (f"room-{room:03}-{number}" for number in count(2)))
+    scenes = (folder / f"{name}.scene" for name in names)
+    scene = next(each for each in scenes if not (each.exists() or each.with_suffix("").exists()))
+    opening, failures = _opening(past, folder), []
+    title = f"; Room {room} of {printable(past.game.path.resolve().name)}, as played in the room tester."
+    for steps in (Retelling(past).lines, Retelling(past, pushing=True).lines, tick_for_tick(past)):
+        write_bytes(scene, "\n".join([title, *opening, "", *steps, '(Snapshot "end")', ""]).encode())
+        try:
+            failures = SceneTest(scene, past.game, past.start.rules).update()
+        except Sci0Error as error:
+            failures = [str(error)]
+        if not past.crash and not failures:
+            return f"Kept as {scene}, which passes."
+        if past.crash and failures and str(past.crash).partition(": ")[2] in failures[0]:
+            return f"Kept as {scene}. It fails until the crash is mended; then run sci0 test --update."
+    scene.unlink()
+    why = failures[0].splitlines()[0].removeprefix(f"{scene}:") if failures else "it does not crash"
+    raise Sci0Error(f"No test is kept, as the game goes another way when this is played again. Restart first. {why}")
+
+
+def _opening(session: Session, folder: Path) -> list[str]:
+    start, live = session.start, session.live
+    if start.scene is None:
+        lines = ["(StartGame)"]
+    elif start.scene.resolve().is_relative_to(folder.resolve()):
+        lines = [f"(include {quote(start.scene.resolve().relative_to(folder.resolve()).as_posix())})"]
+    else:
+        lines = [read_text(start.scene).strip()]
+    if start.progress:
+        return lines + _carried_over(session, start.progress)
+    lines += [setting(live, live.globals.number(name), value) for name, value in start.settings]
+    return lines if start.room is None else [*lines, *_entering(start.room, start.previous)]
+
+
+def _entering(room: int, previous: int | None) -> list[str]:
+    entering = f"(EnterRoom {room})" if previous in (None, room) else f"(EnterRoom {room} {previous})"
+    return [entering, f"(Assert {in_room(room)})"]
+
+
+def _carried_over(session: Session, progress: Progress) -> list[str]:
+    """Only what differs from a game that has just been opened. It is set in the room, which is then entered again."""
+    fresh = Start(scene=session.start.scene, rules=session.start.rules).begin(session.game).live
+    open_game(fresh, progress.room)
+    known = {fresh.globals.name(number): number for number in range(len(fresh.globals))}
+    changed = {known[name]: value for name, value in progress.values.items() if name in known}
+    lines = [setting(fresh, at, value) for at, value in changed.items() if value != fresh.globals[at] & 0xFFFF]
+    owners = _owners(fresh, progress)
+    if owners:
+        lines += [f"(EnterRoom {progress.room})", *owners]
+    lines += _entering(progress.room, progress.previous)
+    place = session.footsteps[0].place if session.footsteps else None
+    return [*lines, "(gEgo posn: {} {})".format(*place)] if progress.place and place else lines
+
+
+def _owners(fresh: LiveGame, progress: Progress) -> list[str]:
+    lines, inventory, hero = [], fresh.inventory, fresh.hero
+    for index, item in enumerate(inventory.members() if inventory else ()):
+        holder, owner = item.part("owner"), progress.owners.get(item.name)
+        if owner is not None and owner != (holder.name if holder else item.get("owner")):
+            name = "gEgo" if hero and owner == hero.name else owner
+            lines.append(f"((gInv at: {index}) owner: {name})  ; {printable(item.name)}")
+    return lines

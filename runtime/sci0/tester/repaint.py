@@ -1,0 +1,57 @@
+"""Drawing a running room again from outside, without its scripts and without a cycle passing."""
+
+from collections import deque
+
+from sci0.graphics.drawing import Drawing, clear_picture
+from sci0.kernel.animate import add_to_pic, animate
+from sci0.kernel.kernel import PictureState
+from sci0.kernel.sprite import ADD_TO_PIC, DELETE, FORCE_UPDATE
+from sci0.playing.live import LiveGame
+from sci0.playing.objects import GameObject
+from sci0.pmachine.records import HeapSprite
+
+
+def can_repaint(live: LiveGame) -> bool:
+    machine = live.machine
+    return not (machine.mid_tick or machine.in_menu or machine.kernel.picture_state == PictureState.NEW)
+
+
+def repaint(live: LiveGame) -> None:
+    """The pictures, the views that were added to them, and the cast. What scripts drew by other means is lost."""
+    kernel = live.machine.kernel
+    pictures = [(kernel.game.picture(number), palette) for number, palette in kernel.pictures]
+    fixtures = list(kernel.fixtures)
+    with kernel.windows.lifted(), kernel.graph.using(kernel.picture_port):
+        clear_picture(kernel.graph.memory)
+        for picture, palette in pictures:
+            kernel.bands = Drawing(picture, kernel.rules, palette, kernel.graph.memory).run().bands or kernel.bands
+        kernel.fixtures.clear()
+        add_to_pic(kernel, fixtures)
+        _animate(live)
+    _show_windows(live)
+
+
+def show_cast(live: LiveGame, changed: GameObject) -> None:
+    if can_repaint(live):
+        changed["signal"] |= FORCE_UPDATE
+        with live.machine.kernel.windows.lifted():
+            _animate(live)
+        _show_windows(live)
+
+
+def _animate(live: LiveGame) -> None:
+    """Those that are leaving the cast are left to the game's own Animate, which must send them `delete`."""
+    kernel, records = live.machine.kernel, live.machine.records
+    cast = [records.get(HeapSprite, each.address) for each in live.cast]
+    paced, kernel.paced = kernel.paced, False
+    try:
+        deque(animate(kernel, [sprite for sprite in cast if not sprite.signal & (DELETE | ADD_TO_PIC)]), maxlen=0)
+    finally:
+        kernel.paced = paced
+
+
+def _show_windows(live: LiveGame) -> None:
+    kernel = live.machine.kernel
+    with kernel.graph.using(kernel.windows.desktop):
+        for window in kernel.windows.open:
+            kernel.graph.show(window.frame)

@@ -1,0 +1,190 @@
+"""The real room, in the running game."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+from sci0.arrays import Mask
+from sci0.errors import Sci0Error
+from sci0.formats.game import Game
+from sci0.graphics.drawing import Drawing
+from sci0.graphics.planes import Rect
+from sci0.kernel.clock import TICKS_A_SECOND
+from sci0.kernel.kernel import Kernel
+from sci0.playing.floor import Floor
+from sci0.playing.ground import spot
+from sci0.playing.live import LiveGame
+from sci0.playing.objects import GameObject
+from sci0.playing.resuming import progress_of
+from sci0.pmachine.records import HeapSprite
+from sci0.rooms.history import traced
+from sci0.tester.changes import Reading
+from sci0.tester.deeds import Button, Move, Press
+from sci0.tester.room import Backdrop, Member, Room
+from sci0.tester.session import Session
+from sci0.tester.start import Start
+
+FAST = 8  # times
+_LONGEST_STEP = TICKS_A_SECOND  # in a dialog no cycle ever comes
+
+
+@lru_cache(maxsize=2)
+def _drawing(game: Game, number: int, rules: str, palette: int) -> Drawing:
+    return traced(game.picture(number), rules, palette).run()
+
+
+class RunningRoom(Room):
+    def __init__(self, game: Game, start: Start) -> None:
+        self.first_start = start
+        self.paused = self.fast = False
+        self._reach: tuple[object, Mask | None] = (None, None)
+        self._begin(start, game)
+
+    def _begin(self, start: Start, game: Game) -> None:
+        self.session, self._reading = Session(start, game), Reading(game)
+        self._chores = self._read_scripts()
+
+    def _read_scripts(self) -> Iterator[None]:
+        """Entering again needs every script's listing. Made in idle ticks, they are ready for the first save."""
+        for number in self.game.numbers("script"):
+            self.live.outline.listing(number)
+            yield
+
+    @property
+    def live(self) -> LiveGame:
+        return self.session.live
+
+    @property
+    def number(self) -> int:
+        with suppress(Sci0Error):  # the game died before it had rooms
+            return self.live.room_number
+        return 0
+
+    @property
+    def title(self) -> str:
+        return f"room {self.number}"
+
+    @property
+    def game(self) -> Game:
+        return self.session.game
+
+    @property
+    def kernel(self) -> Kernel:
+        return self.live.machine.kernel
+
+    @property
+    def backdrop(self) -> Backdrop | None:
+        for number, palette in self.kernel.pictures:
+            with suppress(Sci0Error):
+                return Backdrop(number, _drawing(self.game, number, self.kernel.rules_name, palette))
+        return None
+
+    def _member(self, each: GameObject) -> Member:
+        sprite = self.live.machine.records.get(HeapSprite, each.address)
+        base = Rect(*sprite.base) if each.has("brTop") else Rect(0, 0, 0, 0)
+        return Member(each.name, each.address, sprite.x, sprite.y, Rect(*sprite.now_seen), base)
+
+    @property
+    def cast(self) -> list[Member]:
+        with suppress(Sci0Error):  # the heap is damaged
+            return [self._member(each) for each in self.live.cast]
+        return []
+
+    @property
+    def hero(self) -> Member | None:
+        with suppress(Sci0Error):
+            hero = self.live.hero
+            return self._member(hero) if hero and hero in self.live.cast else None
+        return None
+
+    @property
+    def reach(self) -> Mask | None:
+        """It is worked out again only when the hero has left it, or something that bounds it has changed."""
+        hero, (known_for, reach) = self.live.hero, self._reach
+        if not (hero and self.hero) or self.session.over:
+            return None
+        floor = Floor(self.live, hero)
+        bounds = floor.walls.tobytes(), floor.horizon, floor.feet, self.number
+        if reach is None or bounds != known_for or not reach[spot(*floor.place)].any():
+            self._reach = bounds, floor.reach
+        return self._reach[1]
+
+    @property
+    def version(self) -> object:
+        return self.session, self.session.over, self.kernel.graph.shows, self.kernel.shake
+
+    def others(self) -> dict[int, int]:
+        """Many a room sets its picture only as it starts, and then mostly to its own number."""
+        outline = self.live.outline
+        return {number: (outline.room(number) or {}).get("picture") or number for number in outline.rooms}
+
+    def enter(self, number: int) -> None:
+        start = self._onward()
+        if start.progress:
+            start = replace(start, progress=replace(start.progress, room=number, previous=None, place=None))
+        self._begin(replace(start, room=number, previous=None), self.game)
+
+    def enter_again(self) -> None:
+        self._begin(self._onward(), self.game)
+
+    def start_over(self) -> None:
+        self._begin(self.first_start, self.game)
+
+    def _onward(self) -> Start:
+        """A start that keeps the globals and the hero's place. One that itself ended in a crash is tried again."""
+        session = self.session
+        if not (session.crash and session.crash is session.trouble):
+            with suppress(Sci0Error):
+                opening = session.start.scene if session.start.room is not None else None
+                return replace(session.start, room=self.number, scene=opening, progress=progress_of(self.live))
+        return session.start
+
+    def reload(self) -> str:
+        game = Game(self.game.path)
+        reading = Reading(game)
+        changed = reading.changes_since(self._reading)
+        names = ", ".join(map(str, changed[:3])) + (f" and {len(changed) - 3} more" if len(changed) > 3 else "")
+        kinds = {key.kind for key in changed}
+        if self.session.over or kinds & {"script", "vocab"}:
+            self._begin(self._onward(), game)
+            return f"{names or 'Nothing'} changed. The room is entered again, with the globals kept."
+        kernel = self.kernel
+        shown = {("pic", number) for number, _ in kernel.pictures}
+        shown |= {("view", fixture.view) for fixture in kernel.fixtures}
+        shown |= {("view", each.get("view")) for each in self.live.cast}
+        self.session.use_game(game, not shown.isdisjoint(changed), bool(kinds & {"text", "font"}))
+        self._reading = reading
+        return f"{names} changed." if changed else ""
+
+    def tick(self) -> None:
+        next(self._chores, None)
+        for _ in range(0 if self.paused else FAST if self.fast else 1):
+            self.session.tick()
+
+    def step(self) -> None:
+        """To the end of the next game cycle."""
+        self.paused, cycles = True, self.live.cycles
+        for _ in range(_LONGEST_STEP):
+            self.session.tick()
+            if self.live.cycles != cycles and not self.live.machine.mid_tick:
+                break
+
+    def go_to(self, tick: int) -> None:
+        self.paused = True
+        self.session.go_to(tick)
+
+    def press(self, code: int, modifiers: int) -> None:
+        self.session.do(Press(code, modifiers))
+
+    def walk_to(self, x: int, y: int) -> None:
+        self.session.do(Button(True, x, y))
+        self.session.do(Button(False, x, y))
+
+    def move(self, member: Member, x: int, y: int) -> None:
+        self.session.do(Move(member.address, self.scene_name(member.address), x, y))
+
+    def scene_name(self, address: int) -> str:
+        """How a script or a scene would name an object: by the global that holds it, if that is the hero."""
+        found = GameObject(self.live, address)
+        return "gEgo" if found == self.live.hero else found.name
