@@ -10,6 +10,7 @@ from PIL import Image
 from sci0 import Engine, Game
 from sci0.formats.container import build_patch
 from sci0.formats.game import ASSETS
+from sci0.formats.pic import parse_commands
 from sci0.formats.pic_source import command_text, compile_picture
 from sci0.formats.view import VIEW
 
@@ -55,7 +56,7 @@ def save_view(folder, number, view):
 
 def source_lines(game, number):
     """A picture's text, a line for each command."""
-    return [command_text(command) for command in Game(game).picture(number).commands]
+    return [command_text(command) for command in parse_commands(Game(game).read("pic", number))[0]]
 
 
 def play(text, game=PROBE, **options):

@@ -12,8 +12,8 @@ from sci0.formats.compression import HUFFMAN, LZW, pack, unpack
 from sci0.formats.container import build_patch
 from sci0.formats.cursor import CURSOR, parse_cursor
 from sci0.formats.font import FONT, parse_font
-from sci0.formats.pic import build_picture, parse_picture
-from sci0.formats.pic_grammar import ABSOLUTE, MEDIUM, SHORT
+from sci0.formats.pic import build_picture, parse_commands, parse_picture
+from sci0.formats.pic_operands import ABSOLUTE, MEDIUM, SHORT
 from sci0.formats.pic_source import compile_picture, dump_picture
 from sci0.formats.pic_steps import X, Y
 from sci0.formats.text import TEXT, parse_text
@@ -25,8 +25,7 @@ from tools.random_pictures import random_picture
 
 
 def round_trips(data):
-    parsed = parse_picture(data)
-    return build_picture(parsed.commands, parsed.trailer) == data == compile_picture(dump_picture(parsed))
+    return build_picture(*parse_commands(data)) == data == compile_picture(dump_picture(data))
 
 
 def test_probe_pictures_round_trip():
@@ -55,16 +54,24 @@ def test_odd_pictures_round_trip(data):
 
 
 @given(st.integers())
-def test_the_bulk_decoder_agrees_with_the_records(seed):
+def test_the_bulk_decoder_agrees_with_the_grammar(seed):
     data = random_picture(Random(seed), 30, quirks=True)
-    parsed, points = parse_picture(data), []
-    for command in parsed.commands:
+    parsed, (commands, _), points = parse_picture(data), parse_commands(data), []
+    assert [parsed.command(number) for number in range(len(parsed))] == commands
+    for command in commands:
         for record, operand in command.operands:
             if record in (ABSOLUTE, MEDIUM, SHORT):
                 points.append(tuple(np.add(points[-1], operand)) if record.relative else operand)
     drawn = np.isin(parsed.steps[:, 0], (0xF4, 0xF5, 0xF6, 0xF7, 0xF8, 0xFA, 0xFD))
     assert list(map(tuple, parsed.steps[drawn][:, [X, Y]])) == points
-    assert np.array_equal(parse_picture(data, compiled=False).steps, parsed.steps)
+
+
+@pytest.mark.parametrize(("opcode", "record"), [(0xF6, ABSOLUTE), (0xF5, MEDIUM), (0xF7, SHORT)])
+def test_the_bulk_decoder_reads_every_byte_as_the_records_do(opcode, record):
+    for byte in range(256):
+        operand = bytes([byte % 0xF0, byte, byte][: record.size])
+        steps = parse_picture(bytes([opcode, 0, 0, 0, *operand, 0xFF])).steps
+        assert tuple(steps[-1, [X, Y]]) == record.grammar.parse(operand)
 
 
 @pytest.mark.parametrize(
@@ -78,9 +85,10 @@ def test_the_bulk_decoder_agrees_with_the_records(seed):
         (b"\x26\x00" + bytes(40), "VGA"),
     ],
 )
-def test_malformed_pictures_name_the_place(data, words):
+@pytest.mark.parametrize("read", [draw_pic, dump_picture])
+def test_malformed_pictures_name_the_place(read, data, words):
     with pytest.raises(Sci0Error, match=words):
-        draw_pic(data)
+        read(data)
 
 
 def test_sci01_cel_is_drawn_in_its_turn():

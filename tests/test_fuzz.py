@@ -81,7 +81,7 @@ def test_pictures_draw_and_round_trip(data, rules):
         parsed = parse_picture(data)
     except Sci0Error:
         return
-    assert compile_picture(dump_picture(parsed)) == parsed.data
+    assert compile_picture(dump_picture(parsed.data)) == parsed.data
     with suppress(Sci0Error):  # an embedded cel is unpacked only when it is drawn
         assert draw_pic(data, 1, rules).visual.max() <= 15
         assert explain_colour(traced(parsed, rules).run(), 5, 5).endswith(".")
@@ -113,7 +113,7 @@ def test_unpacking(method, data, size):
             lambda data: lighting_files.parse_pcx_image(data, (8, 8)),
             b"\x0a\5\1\x08" + bytes(4) + b"\1\0\1\0" + bytes(53) + b"\1\2\0" + bytes(64) + b"\x0c" + bytes(768),
         ),
-        (lambda data: compile_picture(data.decode("latin-1")), dump_picture(Game(PROBE).picture(8)).encode()),
+        (lambda data: compile_picture(data.decode("latin-1")), dump_picture(Game(PROBE).read("pic", 8)).encode()),
         (lambda data: compile_window(data.decode("latin-1")), dump_window(GAME.window(1)).encode()),
     ],
     ids=["view", "font", "cursor", "text", "window", "pcx palette", "pcx", "picture source", "window source"],

@@ -7,7 +7,7 @@ import pytest
 
 from sci0 import Game, draw_pic
 from sci0.checks import Checker
-from sci0.formats.pic import build_picture
+from sci0.formats.pic import build_picture, parse_commands
 from sci0.formats.view import Cel, View
 from tests.support import CHECKS, palette, picture, save_picture, save_view, source_lines
 
@@ -108,7 +108,7 @@ def test_deleting_dead_fills_changes_no_pixel_of_the_real_game(betrayed_alliance
     game = Game(betrayed_alliance)
     checker, deleted = Checker(game), 0
     for number in game.numbers("pic")[:30]:
-        commands = game.picture(number).commands
+        commands, _ = parse_commands(game.read("pic", number))
         for finding in (each for each in checker.check_picture(number) if each.rule == "dead-fill"):
             command, operands = commands[finding.command], list(commands[finding.command].operands)
             named = re.findall(r"(\d+),(\d+)", finding.message.partition("Only point")[2])

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from sci0.checks.findings import Finding, Subject
 from sci0.errors import Sci0Error
+from sci0.formats.pic import MalformedPicture
 from sci0.formats.pic_grammar import Op
-from sci0.formats.pic_steps import OP, MalformedPicture
+from sci0.formats.pic_steps import OP
 
 _SCI01_COMMANDS = {Op.CEL: ("an embedded cel", "Image"), Op.BANDS: ("a priority table", "Set priority bars")}
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from sci0.arrays import Ints
 from sci0.checks.findings import Finding, Subject, counted, first_pixel
-from sci0.formats.pic_grammar import PALETTE_SIZE, Op
+from sci0.formats.pic_grammar import Op
+from sci0.formats.pic_operands import PALETTE_SIZE
 from sci0.formats.pic_steps import OP, X
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.notes import INKS, PAINTED

@@ -170,7 +170,7 @@ class Lister:
         with blame(item):
             match kind:
                 case "pic":
-                    return dump_picture(parse_picture(data, compiled=False))
+                    return dump_picture(data)
                 case "window":
                     return dump_window(parse_window(data))
                 case "script":

@@ -1,22 +1,32 @@
-"""The picture format: every operand record and every command, each stated once.
-
-The framing loop, the bulk decoder's tables, the builder and the text form all derive from these declarations.
-"""
+"""The picture format, as one grammar. It parses and builds commands; the bulk decoder is derived from it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import lru_cache
+from io import SEEK_CUR
 from itertools import chain, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
-from construct import Bitwise, Byte, Bytes, GreedyBytes, Int8sb, Int16ul, Nibble, Prefixed, Sequence
+from construct import Const, ConstructError, GreedyBytes, GreedyRange, Optional, Struct, Tell, stream_read
 
-from sci0.formats.grammar import Grammar, adapt
+from sci0.errors import Sci0Error
+from sci0.formats.grammar import Grammar
+from sci0.formats.pic_operands import (
+    ABSOLUTE,
+    BANDS,
+    EMBEDDED_CEL,
+    ENTRY,
+    MEDIUM,
+    PALETTE,
+    SHORT,
+    TEXTURE,
+    VALUE,
+    Operand,
+    Record,
+)  # fmt: skip
 
 FIRST_OPCODE, EXTENDED, END = 0xF0, 0xFE, 0xFF
 PEN_SIZE, PEN_SQUARE, PEN_SPRAY = 0x07, 0x10, 0x20
-PALETTE_SIZE = 40
 
 
 class Op(IntEnum):
@@ -51,112 +61,114 @@ class Op(IntEnum):
         return bytes([EXTENDED, self & 0xFF] if self > 0xFF else [self])
 
 
-class _MinusZero(int):
-    """Sign and magnitude has two zeros. Real pictures use both, and a round trip must tell them apart."""
+class Command(NamedTuple):
+    op: Op
+    operands: tuple[tuple[Record, Operand], ...]
 
 
-MINUS_ZERO = _MinusZero()
+def pen_after(command: Command, pen: int) -> int:
+    return command.operands[0][1][0] if command.op == Op.PEN and command.operands else pen
 
 
-def _sign_and_magnitude(field: Grammar, bits: int) -> Grammar:
-    sign = 1 << bits - 1
-
-    def encode(value: int) -> int:
-        if abs(value) >= sign:
-            raise ValueError(value)
-        return sign | -value if value < 0 or value is MINUS_ZERO else value
-
-    return adapt(field, lambda raw: (sign - raw or MINUS_ZERO) if raw & sign else raw, encode)
+def takes_textures(pen: int) -> bool:
+    """A spray of size 0 takes none."""
+    return bool(pen & PEN_SPRAY and pen & PEN_SIZE)
 
 
-@dataclass(frozen=True, eq=False)
-class Record:
-    """One operand. It parses to a tuple."""
-
-    name: str
-    grammar: Grammar
-    relative: bool = False
-
-    @cached_property
-    def size(self) -> int:
-        return self.grammar.sizeof()
-
-
-def _record(name: str, *parts: Grammar) -> Record:
-    return Record(name, adapt(Sequence(*parts), tuple, list))
-
-
-VALUE = _record("value", Byte)
-TEXTURE = _record("texture", Byte)
-ENTRY = _record("entry", Byte, Byte)  # palette index, colour pair
-ABSOLUTE = Record(
-    "point",
-    adapt(
-        Bytes(3),  # the high nibbles of x and y, the low byte of x, the low byte of y
-        lambda raw: (raw[0] >> 4 << 8 | raw[1], (raw[0] & 15) << 8 | raw[2]),
-        lambda xy: bytes([xy[0] >> 8 << 4 | xy[1] >> 8 if xy[1] < 0x1000 else -1, xy[0] & 0xFF, xy[1] & 0xFF]),
-    ),
-)
-MEDIUM = Record(
-    "medium step",
-    adapt(Sequence(_sign_and_magnitude(Byte, 8), Int8sb), lambda yx: (yx[1], yx[0]), lambda xy: [xy[1], xy[0]]),
-    relative=True,
-)
-SHORT = Record(
-    "short step",
-    adapt(Bitwise(_sign_and_magnitude(Nibble, 4)[2]), tuple, list),
-    relative=True,
-)
-PALETTE = _record("palette", Byte, Bytes(PALETTE_SIZE))  # palette number, colour pairs
-BANDS = _record("band table", Bytes(14))  # the first row of each priority band
-EMBEDDED_CEL = _record("cel", ABSOLUTE.grammar, Prefixed(Int16ul, GreedyBytes))  # top left corner, cel
-
-
-@dataclass(frozen=True)
-class Layout:
-    """What follows an opcode: a block that may hold any bytes, or a run of records.
-
-    A run is `first`, then any number of `rest`. It ends where a record would begin with an opcode byte.
-    """
+class Run(NamedTuple):
+    """`first`, then any number of `rest`. It ends, early too, where a record would begin with an opcode."""
 
     first: Record | None = None
     rest: Record | None = None
-    textured: bool = False  # under a spray pen, a texture precedes each record
-    block: Record | None = None
+    textured: bool = False  # a texture precedes each record, if the pen takes them
 
     def records(self, pen: int) -> Iterator[Record]:
-        """The records that may follow, in order."""
-        head = self.block or self.first
-        run = chain([head] if head else [], repeat(self.rest) if self.rest else [])
-        if self.textured and pen & PEN_SPRAY and pen & PEN_SIZE:
+        run = chain([self.first] if self.first else [], repeat(self.rest) if self.rest else [])
+        if self.textured and takes_textures(pen):
             return chain.from_iterable((TEXTURE, record) for record in run)
         return run
 
 
-LAYOUTS = {
-    Op.COLOUR: Layout(VALUE),
-    Op.PRIORITY: Layout(VALUE),
-    Op.CONTROL: Layout(VALUE),
-    Op.COLOUR_OFF: Layout(),
-    Op.PRIORITY_OFF: Layout(),
-    Op.CONTROL_OFF: Layout(),
-    Op.LINE: Layout(ABSOLUTE, ABSOLUTE),
-    Op.LINE_MEDIUM: Layout(ABSOLUTE, MEDIUM),
-    Op.LINE_SHORT: Layout(ABSOLUTE, SHORT),
-    Op.PEN: Layout(VALUE),
-    Op.PLOT: Layout(ABSOLUTE, ABSOLUTE, textured=True),
-    Op.PLOT_MEDIUM: Layout(ABSOLUTE, MEDIUM, textured=True),
-    Op.PLOT_SHORT: Layout(ABSOLUTE, SHORT, textured=True),
-    Op.FILL: Layout(ABSOLUTE, ABSOLUTE),
-    Op.ENTRIES: Layout(ENTRY, ENTRY),
-    Op.PALETTE: Layout(block=PALETTE),
-    Op.MONO_PALETTE: Layout(block=PALETTE),
-    Op.MONO_ENTRY: Layout(VALUE),
-    Op.MONO_ENTRY_OFF: Layout(),
-    Op.MONO_COLOUR: Layout(VALUE),
-    Op.MONO_COLOUR_OFF: Layout(),
-    Op.CEL: Layout(block=EMBEDDED_CEL),
-    Op.BANDS: Layout(block=BANDS),
+# What follows each opcode: a run, or one record that may hold any bytes.
+LAYOUTS: dict[Op, Run | Record] = {
+    Op.COLOUR: Run(VALUE),
+    Op.PRIORITY: Run(VALUE),
+    Op.CONTROL: Run(VALUE),
+    Op.COLOUR_OFF: Run(),
+    Op.PRIORITY_OFF: Run(),
+    Op.CONTROL_OFF: Run(),
+    Op.LINE: Run(ABSOLUTE, ABSOLUTE),
+    Op.LINE_MEDIUM: Run(ABSOLUTE, MEDIUM),
+    Op.LINE_SHORT: Run(ABSOLUTE, SHORT),
+    Op.PEN: Run(VALUE),
+    Op.PLOT: Run(ABSOLUTE, ABSOLUTE, textured=True),
+    Op.PLOT_MEDIUM: Run(ABSOLUTE, MEDIUM, textured=True),
+    Op.PLOT_SHORT: Run(ABSOLUTE, SHORT, textured=True),
+    Op.FILL: Run(ABSOLUTE, ABSOLUTE),
+    Op.ENTRIES: Run(ENTRY, ENTRY),
+    Op.PALETTE: PALETTE,
+    Op.MONO_PALETTE: PALETTE,
+    Op.MONO_ENTRY: Run(VALUE),
+    Op.MONO_ENTRY_OFF: Run(),
+    Op.MONO_COLOUR: Run(VALUE),
+    Op.MONO_COLOUR_OFF: Run(),
+    Op.CEL: EMBEDDED_CEL,
+    Op.BANDS: BANDS,
 }
 
-Operand = tuple[Any, ...]
+
+class _Command(Grammar):
+    """An opcode, then its layout. It reads the parameter `pen`, and leaves it as the next command finds it."""
+
+    def _parse(self, stream: Any, context: Any, path: str) -> Command:
+        [opcode] = stream_read(stream, 1, path)
+        op = Op(0x100 + stream_read(stream, 1, path)[0] if opcode == EXTENDED else opcode)
+        layout, parameters = LAYOUTS[op], context["_params"]
+        if isinstance(layout, Record):
+            return Command(op, ((layout, layout.grammar.parse_stream(stream)),))
+        operands = []
+        for record in layout.records(parameters["pen"]):
+            data = stream.read(record.size)
+            if not data or data[0] >= FIRST_OPCODE:
+                stream.seek(-len(data), SEEK_CUR)
+                break
+            operands.append((record, _parse_operand(record, data)))
+        command = Command(op, tuple(operands))
+        parameters["pen"] = pen_after(command, parameters["pen"])
+        return command
+
+    def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:
+        stream.write(build_command(obj))
+        return obj
+
+
+COMMAND = _Command()
+PICTURE = Struct(
+    "commands" / GreedyRange(COMMAND),
+    "end" / Tell,
+    "marker" / Optional(Const(bytes([END]))),  # None if a command is unknown or cut short
+    "trailer" / GreedyBytes,  # which the interpreter never reads
+)
+
+
+def build_command(command: Command) -> bytes:
+    data = bytearray(command.op.opcode)
+    for record, operand in command.operands:
+        built = _build_operand(record, *operand)
+        if not built or (built[0] >= FIRST_OPCODE and isinstance(LAYOUTS[command.op], Run)):
+            raise Sci0Error(f"out of range: a {record.name} holds {record.holds}")
+        data += built
+    return bytes(data)
+
+
+@lru_cache(maxsize=1 << 16)
+def _parse_operand(record: Record, data: bytes) -> Operand:
+    return tuple(record.grammar.parse(data))
+
+
+@lru_cache(maxsize=1 << 16, typed=True)  # typed, so that MINUS_ZERO is not taken for 0
+def _build_operand(record: Record, *operand: Any) -> bytes:
+    try:
+        return record.grammar.build(operand)
+    except (ConstructError, ValueError):
+        return b""

@@ -5,9 +5,10 @@ from itertools import islice
 from typing import Any
 
 from sci0.errors import Sci0Error, blame, suggest
-from sci0.formats import pic_grammar as grammar
-from sci0.formats.pic import Command, Picture, build_command, build_picture, pen_after
-from sci0.formats.pic_grammar import LAYOUTS, MINUS_ZERO, PEN_SPRAY, PEN_SQUARE, Op, Operand, Record
+from sci0.formats import pic_operands as records
+from sci0.formats.pic import build_picture, parse_commands
+from sci0.formats.pic_grammar import LAYOUTS, PEN_SPRAY, PEN_SQUARE, Command, Op, build_command, pen_after
+from sci0.formats.pic_operands import MINUS_ZERO, Operand, Record
 from sci0.formats.source import header, integer, statements
 
 NAMES = {op: op.name.lower().replace("_", "-") for op in Op}
@@ -15,10 +16,12 @@ _OPS = {spelling: op for op, name in NAMES.items() for spelling in (name, name.r
 _PEN_WORDS = {"square": PEN_SQUARE, "spray": PEN_SPRAY}
 
 
-def dump_picture(picture: Picture) -> str:
-    lines = [header("picture"), *map(command_text, picture.commands)]
-    if picture.trailer:
-        lines.append(f"trailer {picture.trailer.hex().upper()}")
+def dump_picture(data: bytes) -> str:
+    """The source of a pic resource or patch file."""
+    commands, trailer = parse_commands(data)
+    lines = [header("picture"), *map(command_text, commands)]
+    if trailer:
+        lines.append(f"trailer {trailer.hex().upper()}")
     return "\n".join(lines) + "\n"
 
 
@@ -34,18 +37,18 @@ def command_text(command: Command) -> str:
 @lru_cache(maxsize=1 << 16, typed=True)  # typed, so that MINUS_ZERO is not taken for 0
 def _operand_text(record: Record, *operand: Any) -> str:
     match record:
-        case grammar.TEXTURE:
+        case records.TEXTURE:
             return f"t{operand[0]}"
-        case grammar.ENTRY:
+        case records.ENTRY:
             return f"{operand[0]}={operand[1]:02X}"
-        case grammar.MEDIUM | grammar.SHORT:
+        case records.MEDIUM | records.SHORT:
             return ",".join("-0" if value is MINUS_ZERO else f"{value:+}" for value in operand)
-        case grammar.PALETTE:
+        case records.PALETTE:
             return f"{operand[0]} {operand[1].hex(' ').upper()}"
-        case grammar.BANDS:
+        case records.BANDS:
             return " ".join(map(str, operand[0]))
-        case grammar.EMBEDDED_CEL:
-            return f"{_operand_text(grammar.ABSOLUTE, *operand[0])} {operand[1].hex().upper()}"
+        case records.EMBEDDED_CEL:
+            return f"{_operand_text(records.ABSOLUTE, *operand[0])} {operand[1].hex().upper()}"
     return ",".join(map(str, operand))
 
 
@@ -68,8 +71,8 @@ def _read_command(name: str, words: list[str], pen: int) -> Command:
         raise Sci0Error(f"unknown command {name[:40]!r}{suggest(name, NAMES.values())}")
     op = _OPS[name]
     layout = LAYOUTS[op]
-    if layout.block:
-        return Command(op, ((layout.block, _read_block(layout.block, words)),))
+    if isinstance(layout, Record):
+        return Command(op, ((layout, _read_block(layout, words)),))
     if op == Op.PEN and words:
         pen = integer(words[0], 0, 239)
         for word in words[1:]:
@@ -88,13 +91,13 @@ def _read_command(name: str, words: list[str], pen: int) -> Command:
 @lru_cache(maxsize=1 << 16)
 def _read_operand(record: Record, word: str) -> Operand:
     match record:
-        case grammar.VALUE:
+        case records.VALUE:
             return (integer(word),)
-        case grammar.TEXTURE:
+        case records.TEXTURE:
             if word[0] not in "tT":
                 raise Sci0Error(f"under a spray pen a texture such as t40 precedes each point; found {word[:40]!r}")
             return (integer(word[1:]),)
-        case grammar.ENTRY:
+        case records.ENTRY:
             index, _, pair = word.partition("=")
             if len(pair) != 2:
                 raise Sci0Error(f"expected an entry such as 5=4C, found {word[:40]!r}")
@@ -109,9 +112,9 @@ def _read_operand(record: Record, word: str) -> Operand:
 def _read_block(record: Record, words: list[str]) -> Operand:
     if not words:
         raise Sci0Error(f"the {record.name} is missing")
-    if record is grammar.BANDS:
+    if record is records.BANDS:
         return (bytes(integer(word, 0, 255) for word in words),)
-    head = _read_operand(grammar.ABSOLUTE, words[0]) if record is grammar.EMBEDDED_CEL else integer(words[0])
+    head = _read_operand(records.ABSOLUTE, words[0]) if record is records.EMBEDDED_CEL else integer(words[0])
     return head, _hex(words[1:])
 
 

@@ -1,127 +1,142 @@
-"""The bulk decoder: a picture's bytes to one table of steps, by tables derived from the grammar."""
+"""The bulk decoder: a picture's bytes to one table of steps, by the grammar turned into numbers."""
 
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sci0.arrays import Ints, Pixels
-from sci0.errors import Sci0Error
-from sci0.formats import pic_grammar as grammar
-from sci0.formats.pic_grammar import END, EXTENDED, FIRST_OPCODE, LAYOUTS, PEN_SIZE, PEN_SPRAY, Op
-from sci0.jit import Loop
+from sci0.arrays import Ints, Mask, Pixels
+from sci0.formats.pic_grammar import EXTENDED, FIRST_OPCODE, LAYOUTS, Op, Run, takes_textures
+from sci0.formats.pic_operands import ABSOLUTE, EMBEDDED_CEL, ENTRY, MEDIUM, SHORT, VALUE, Record
+from sci0.jit import Loop, helper
 
 # A step is one operand of one command. X and Y hold a point (relative ones resolved), a value in X,
-# a palette index and its colour pair, or in X the offset of a block.
+# a palette index and its colour pair, or in X the offset of a record that stands alone.
 OP, COMMAND, X, Y, TEXTURE = range(5)
 
-_RECORDS = (grammar.VALUE, grammar.ENTRY, grammar.ABSOLUTE, grammar.MEDIUM, grammar.SHORT)
-_KNOWN, _FIRST, _REST, _TEXTURED, _BLOCK, _PREFIXED = range(6)
-_SIZE, _RELATIVE = range(2)
-_DONE, _TRUNCATED, _UNKNOWN = range(3)
-_PEN = int(Op.PEN)
+_RECORDS = (VALUE, ENTRY, ABSOLUTE, MEDIUM, SHORT)  # those of runs, which the tables know by their place here
+_NO_RECORD = -1
+
+# What follows an opcode: a run, or else `size` bytes, of which the last two may count yet more.
+_LAYOUT = np.dtype(
+    [("known", "?"), ("first", "i1"), ("rest", "i1"), ("textured", "?"), ("size", "i1"), ("counted", "?")]
+)
+_SHAPE = np.dtype([("size", "i1"), ("relative", "?")])
+
+_Row: TypeAlias = Any  # numba reads a row's fields as attributes
 
 
-class MalformedPicture(Sci0Error):
-    def __init__(self, problem: str, command: int, offset: int) -> None:
-        super().__init__(f"command {command} at byte {offset}: {problem}")
-        self.problem, self.command, self.offset = problem, command, offset
+class _Tables(NamedTuple):
+    layouts: NDArray[np.void]  # by Op
+    shapes: NDArray[np.void]  # by record
+    shares: Ints  # by record, position and byte: what that byte adds to X and to Y
+    takes_textures: Mask  # by pen
 
 
-def decode(data: bytes, compiled: bool) -> tuple[Ints, Ints]:
-    """The steps, and the offset of each command followed by that of the end marker."""
+def decode(data: bytes) -> tuple[Ints, Ints]:
+    """The steps of all the commands that can be read, and the offset of each followed by that of whatever is next."""
     steps, offsets = np.empty((len(data), 5), np.int32), np.empty(len(data) + 1, np.int32)
-    if compiled:
-        status, commands, count = _frame(np.frombuffer(data, np.uint8), *_tables(), steps, offsets)
-    else:
-        views: Any = [array.data for array in (*_tables(), steps, offsets)]  # quicker than numpy, item by item
-        status, commands, count = _frame.plain(data, *views)
-    if status != _DONE:
-        offset = int(offsets[commands])
-        raise MalformedPicture(_problem(data, status, offset), commands, offset)
+    commands, count = _frame(np.frombuffer(data, np.uint8), _tables(), steps, offsets)
     return steps[:count], offsets[: commands + 1]
 
 
-def _problem(data: bytes, status: int, offset: int) -> str:
-    if data.startswith((b"\x26\x00", b"\x0e\x00")) or Op.MONO_PALETTE.opcode + bytes(range(48)) in data:
-        return "this is a VGA picture; sci0 draws SCI0's 16-colour pictures"
-    if status == _TRUNCATED:
-        return f"truncated picture: the data ends after {len(data)} bytes, before the end marker FF"
-    return f"unknown opcode {data[offset : offset + 1 + (data[offset] == EXTENDED)].hex(' ').upper()}"
-
-
 @cache
-def _tables() -> tuple[Ints, Ints, Ints]:
-    """The layouts and records as numbers. A record's fields are sums of what each of its bytes parses to alone."""
-    layouts = np.zeros((0x200, 6), np.int32)
+def _tables() -> _Tables:
+    layouts = np.zeros(0x200, _LAYOUT)
     for op, layout in LAYOUTS.items():
-        first, rest = (_RECORDS.index(record) if record else -1 for record in (layout.first, layout.rest))
-        prefixed = layout.block is grammar.EMBEDDED_CEL
-        block = (
-            len(grammar.EMBEDDED_CEL.grammar.build(((0, 0), b""))) if prefixed else layout.block and layout.block.size
-        )
-        layouts[op] = True, first, rest, layout.textured, block or 0, prefixed
-    shapes = np.array([(record.size, record.relative) for record in _RECORDS], np.int32)
-    parts = np.zeros((len(_RECORDS), 3, 256, 2), np.int32)
+        if isinstance(layout, Run):
+            first, rest = (_RECORDS.index(each) if each else _NO_RECORD for each in (layout.first, layout.rest))
+            layouts[op] = True, first, rest, layout.textured, 0, False
+        else:
+            counted = layout is EMBEDDED_CEL
+            size = len(layout.grammar.build(((0, 0), b""))) if counted else layout.size
+            layouts[op] = True, _NO_RECORD, _NO_RECORD, False, size, counted
+    shapes = np.array([(record.size, record.relative) for record in _RECORDS], _SHAPE)
+    shares = np.zeros((len(_RECORDS), shapes["size"].max(), 256, 2), np.int32)
     for index, record in enumerate(_RECORDS):
         for position in range(record.size):
-            probes = np.zeros((256, record.size), np.uint8)
-            probes[:, position] = range(256)
-            values = np.array(record.grammar[256].parse(probes.tobytes()))
-            parts[index, position, :, : values.shape[1]] = values
-    return layouts, shapes, parts
+            shares[index, position] = _shares(record, position)
+    return _Tables(layouts, shapes, shares, np.array([takes_textures(pen) for pen in range(256)]))
+
+
+def _shares(record: Record, position: int) -> Ints:
+    """What each byte parses to at this position, among zeros.
+
+    Parsing all 256 would slow the start. Under the same top bit, which may be a sign, a byte's nibbles just add up.
+    """
+    byte = np.arange(256)
+    high, low, sign = byte & 0xF0, byte & 0x8F, byte & 0x80
+    asked = byte[(byte == high) | (byte == low)]
+    probes = np.zeros((len(asked), record.size), np.uint8)
+    probes[:, position] = asked
+    answers = np.array(record.grammar[len(asked)].parse(probes.tobytes()))
+    parsed = np.zeros((256, 2), np.int32)
+    parsed[asked, : answers.shape[1]] = answers
+    return parsed[high] + parsed[low] - parsed[sign]
 
 
 @Loop
-def _frame(
-    data: bytes | Pixels, layouts: Ints, shapes: Ints, parts: Ints, steps: Ints, offsets: Ints
-) -> tuple[int, int, int]:
-    """Returns a status, and the numbers of whole commands and steps."""
-    size = len(data)
-    at = commands = count = pen = 0
-    while True:
-        offsets[commands] = at
-        if at >= size or (data[at] == EXTENDED and at + 1 == size):
-            return _TRUNCATED, commands, count
-        op = data[at] + 0
-        at += 1
-        if op == END:
-            return _DONE, commands, count
-        if op == EXTENDED:
-            op = 0x100 + data[at]
-            at += 1
-        if not layouts[op, _KNOWN]:
-            return _UNKNOWN, commands, count
-        record = layouts[op, _FIRST]
-        textured = layouts[op, _TEXTURED] != 0 and pen & PEN_SPRAY != 0 and pen & PEN_SIZE != 0
-        x, y, texture = at, 0, 0
-        lone = record < 0  # a command without a run still makes one step
-        if lone:
-            at += layouts[op, _BLOCK]
-            if layouts[op, _PREFIXED] and at <= size:
+def _frame(data: Pixels, tables: _Tables, steps: Ints, offsets: Ints) -> tuple[int, int]:
+    """Returns the numbers of whole commands and of steps."""
+    at = command = count = pen = offsets[0] = 0
+    while at < len(data):
+        op, at = data[at], at + 1
+        if op == EXTENDED and at < len(data):
+            op, at = 0x100 + data[at], at + 1
+        layout: _Row = tables.layouts[op]
+        if not layout.known:  # the end marker, or a fault
+            break
+        if layout.first == _NO_RECORD:  # a command without a run still makes one step
+            _put(steps, count, op, command, at, 0, 0)
+            at, count = at + layout.size, count + 1
+            if layout.counted and at <= len(data):
                 at += data[at - 2] + 256 * data[at - 1]
-        while lone or (record >= 0 and at < size and data[at] < FIRST_OPCODE):
-            if textured:
-                texture = data[at] + 0
-                at += 1
-                if at < size and data[at] >= FIRST_OPCODE:
-                    break
-            if at + (0 if lone else shapes[record, _SIZE]) > size:
-                return _TRUNCATED, commands, count
-            if not lone:
-                if not shapes[record, _RELATIVE]:
-                    x = y = 0
-                for position in range(shapes[record, _SIZE]):
-                    x += parts[record, position, data[at], 0]
-                    y += parts[record, position, data[at], 1]
-                    at += 1
-            if op == _PEN:
-                pen = x
-            steps[count, OP] = op
-            steps[count, COMMAND] = commands
-            steps[count, X] = x
-            steps[count, Y] = y
-            steps[count, TEXTURE] = texture
-            count += 1
-            record, lone = layouts[op, _REST], False
-        commands += 1
+        else:
+            first_step = count
+            at, count = _run(data, at, tables, op, pen, command, steps, count)
+            if op == Op.PEN and count > first_step:
+                pen = steps[first_step, X]
+        if at > len(data):
+            break
+        command += 1
+        offsets[command] = at
+    return command, count
+
+
+@helper
+def _run(
+    data: Pixels, at: int, tables: _Tables, op: int, pen: int, command: int, steps: Ints, count: int
+) -> tuple[int, int]:
+    """Add a step for each operand. Returns the run's end, past the data's if it is cut short, and the count."""
+    layout: _Row = tables.layouts[op]
+    record, textured = layout.first, layout.textured and tables.takes_textures[pen]
+    x = y = texture = 0
+    while record != _NO_RECORD and _goes_on(data, at):
+        if textured:
+            texture, at = data[at], at + 1
+            if not _goes_on(data, at):
+                break
+        shape: _Row = tables.shapes[record]
+        if at + shape.size > len(data):
+            return at + shape.size, count
+        if not shape.relative:
+            x = y = 0
+        for position in range(shape.size):
+            x += tables.shares[record, position, data[at], 0]
+            y += tables.shares[record, position, data[at], 1]
+            at += 1
+        _put(steps, count, op, command, x, y, texture)
+        record, count = layout.rest, count + 1
+    return at, count
+
+
+@helper
+def _goes_on(data: Pixels, at: int) -> bool:
+    return at < len(data) and data[at] < FIRST_OPCODE
+
+
+@helper
+def _put(steps: Ints, step: int, op: int, command: int, x: int, y: int, texture: int) -> None:
+    steps[step, OP], steps[step, COMMAND] = op, command
+    steps[step, X], steps[step, Y], steps[step, TEXTURE] = x, y, texture

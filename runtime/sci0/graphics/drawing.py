@@ -8,9 +8,9 @@ import numpy as np
 
 from sci0.arrays import Ints, Pixels
 from sci0.errors import blame
-from sci0.formats import pic_grammar
 from sci0.formats.pic import Picture, parse_picture
-from sci0.formats.pic_grammar import PALETTE_SIZE, Op
+from sci0.formats.pic_grammar import Op
+from sci0.formats.pic_operands import EMBEDDED_CEL, PALETTE_SIZE
 from sci0.formats.pic_steps import COMMAND, OP, X
 from sci0.formats.view import parse_cel
 from sci0.graphics import raster
@@ -105,7 +105,7 @@ class Drawing:
         if op == _BANDS:
             self.bands = Bands.starting_at(block)
             return
-        (x, y), data = pic_grammar.EMBEDDED_CEL.grammar.parse(block)
+        (x, y), data = EMBEDDED_CEL.grammar.parse(block)
         with blame(f"command {command} at byte {self.picture.offsets[command]}"):
             cel = parse_cel(data)
         stamp(self.memory.reshape(4, -1), cel.pixels, cel.transparent, y + PICTURE_TOP, x, -1, (0, 0, HEIGHT, WIDTH), 0)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from sci0.errors import Sci0Error, suggest
-from sci0.formats.pic_grammar import PALETTE_SIZE as SIZE
+from sci0.formats.pic_operands import PALETTE_SIZE as SIZE
 
 DEFAULT_TABLE = bytes.fromhex(
     "00 11 22 33 44 55 66 77 88 99 AA BB CC DD EE 88 88 01 02 03 04 05 06 88 88 F9 FA FB FC FD FE FF"

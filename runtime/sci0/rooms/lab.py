@@ -9,7 +9,7 @@ from sci0.canvas import ACCENT, ALERT, FAINT, GOOD, INK, Canvas, marked
 from sci0.errors import blame
 from sci0.formats.game import Game
 from sci0.formats.pic import Picture
-from sci0.formats.pic_grammar import PALETTE_SIZE
+from sci0.formats.pic_operands import PALETTE_SIZE
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import RULE_SETS, TABLES_END, SierraRules, State
 from sci0.graphics.planes import EGA, PICTURE_HEIGHT, VISUAL, WIDTH, Rect, pair_name

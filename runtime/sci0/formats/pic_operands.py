@@ -1,0 +1,69 @@
+"""The operands of a picture's commands, each a Construct record that parses to a tuple."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from construct import Bitwise, Byte, Bytes, GreedyBytes, Int8sb, Int16ul, Nibble, Prefixed, Sequence
+
+from sci0.formats.grammar import Grammar, adapt
+
+PALETTE_SIZE = 40  # colour pairs
+
+Operand = tuple[Any, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    name: str
+    holds: str  # its range, for messages
+    grammar: Grammar
+    relative: bool = False  # to the point before it
+
+    @cached_property
+    def size(self) -> int:
+        return self.grammar.sizeof()
+
+
+class _MinusZero(int):
+    """Sign and magnitude has two zeros. Real pictures use both, and a round trip must tell them apart."""
+
+
+MINUS_ZERO = _MinusZero()
+
+
+def _sign_and_magnitude(field: Grammar, bits: int) -> Grammar:
+    sign = 1 << bits - 1
+
+    def encode(value: int) -> int:
+        if abs(value) >= sign:
+            raise ValueError(value)
+        return sign | -value if value < 0 or value is MINUS_ZERO else value
+
+    return adapt(field, lambda raw: (sign - raw or MINUS_ZERO) if raw & sign else raw, encode)
+
+
+def _tuple(*parts: Grammar) -> Grammar:
+    return adapt(Sequence(*parts), tuple, list)
+
+
+_POINT = adapt(
+    Bytes(3),  # the high nibbles of x and y, the low byte of x, the low byte of y
+    lambda raw: (raw[0] >> 4 << 8 | raw[1], (raw[0] & 15) << 8 | raw[2]),
+    lambda xy: bytes([xy[0] >> 8 << 4 | xy[1] >> 8 if xy[1] < 0x1000 else -1, xy[0] & 0xFF, xy[1] & 0xFF]),
+)
+_DY_THEN_DX = adapt(Sequence(_sign_and_magnitude(Byte, 8), Int8sb), lambda yx: (yx[1], yx[0]), lambda xy: xy[::-1])
+_DX_THEN_DY = adapt(Bitwise(_sign_and_magnitude(Nibble, 4)[2]), tuple, list)
+
+# These come in runs, where a first byte from F0 up would be the next opcode. That is what narrows their ranges.
+VALUE = Record("value", "0 to 239", _tuple(Byte))
+TEXTURE = Record("texture", "0 to 239", _tuple(Byte))
+ENTRY = Record("entry", "an index of 0 to 239 and a pair of 00 to FF", _tuple(Byte, Byte))
+ABSOLUTE = Record("point", "x 0 to 3839 and y 0 to 4095", _POINT)
+MEDIUM = Record("medium step", "dx -128 to 127 and dy -111 to 127", _DY_THEN_DX, relative=True)
+SHORT = Record("short step", "dx -6 to 7 and dy -7 to 7", _DX_THEN_DY, relative=True)
+
+# These stand alone, and may hold any bytes.
+PALETTE = Record("palette", "a number of 0 to 255 and 40 pairs", _tuple(Byte, Bytes(PALETTE_SIZE)))
+BANDS = Record("band table", "14 rows", _tuple(Bytes(14)))  # the first row of each priority band
+EMBEDDED_CEL = Record("cel", "a point and up to 65,535 bytes", _tuple(_POINT, Prefixed(Int16ul, GreedyBytes)))
