@@ -44,6 +44,8 @@ class Reading(NamedTuple):
     steps: list[Step]
     reached: set[int]  # the offsets of the instructions that can run
     results: list[Value]  # what it may return
+    species: set[int]  # the classes that it names
+    pointees: set[Value]  # and the objects, strings and specs
 
 
 class Reader:
@@ -53,7 +55,7 @@ class Reader:
         self.tables, self.script, self.owner = tables, script, owner
         self.me = owner if owner and not owner.is_class else None  # in a class's method, self may be of any subclass
         self.now = State(dict(known))
-        self.reading = Reading([], set(), [])
+        self.reading = Reading([], set(), [], set(), set())
         self.waiting: dict[int, State] = {}  # at the targets of branches
 
     def read(self, code: Code) -> Reading:
@@ -96,7 +98,7 @@ class Reader:
         elif number <= _LAST_BINARY:
             now.previous, now.acc = now.acc, combine(name, self.now.pop(), now.acc)
         elif name in ("send", "self", "super"):
-            receiver = now.acc if name == "send" else self.me if name == "self" else self.tables.species(operands[0])
+            receiver = now.acc if name == "send" else self.me if name == "self" else self._class(operands[0])
             self._send(at, receiver, now.pop_frame(operands[-1]))
         elif name.startswith("call"):
             self._call(at, instruction)
@@ -118,11 +120,11 @@ class Reader:
             case ("selfID",):
                 now.acc = self.me
             case ("lofsa", int(offset)):
-                now.acc = self.tables.pointee(self.script, instruction.end + offset)
+                now.acc = self._pointee(instruction.end + offset)
             case ("lofss", int(offset)):
-                now.stack.append((self.tables.pointee(self.script, instruction.end + offset), at))
+                now.stack.append((self._pointee(instruction.end + offset), at))
             case ("class", int(species)):
-                now.acc = self.tables.species(species)
+                now.acc = self._class(species)
             case ("lea", int(bits), int(index)):  # whoever gets the address may write there
                 self.now.remember(Variable(Scope(bits >> 1 & 3), index), None)
                 now.acc = None
@@ -131,6 +133,14 @@ class Reader:
                 now.stack += [(value, at) for value in passed]
                 self.now.passed_on = len(passed)
         return instruction.opcode.valid and instruction.opcode.name != "ret"
+
+    def _class(self, species: int) -> Thing | None:
+        self.reading.species.add(species)
+        return self.tables.species(species)
+
+    def _pointee(self, offset: int) -> Value:
+        self.reading.pointees.add(pointee := self.tables.pointee(self.script, offset))
+        return pointee
 
     def _take(self, step: Step) -> None:
         self.now.last = step

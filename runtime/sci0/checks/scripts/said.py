@@ -95,6 +95,8 @@ class _Rule:
         text, earlier = partial(self.wording.text, script), list(_earlier(call))
         matched = [other for other, outcome in earlier if outcome]
         takers = [it for it, outcome in earlier[::-1] if not outcome and (_claims(it) or outcome is False)]
+        if not earlier:
+            return None
         if claimer := next(filter(_claims, matched), None):
             why = f"it is asked only once {text(claimer)} has claimed the sentence. End that spec with >"
         elif (culprits := _takers_of_all([spec, *matched], takers)) is None:

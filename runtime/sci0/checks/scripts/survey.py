@@ -164,11 +164,7 @@ class Survey:
             yield from map(program.routines(node.script).get, node.methods.values())
         else:
             yield from (self.effects.callee(step) for step in node.steps if isinstance(step, ProcedureCall))
-            for opcode, operands, end in map(node.code.__getitem__, node.reading.reached):
-                if opcode.name in ("lofsa", "lofss"):
-                    yield program.pointee(node.script, end + operands[0])
-                elif opcode.name in ("class", "super"):
-                    yield program.species(operands[0])
+            yield from (*node.reading.pointees, *map(program.species, node.reading.species))
 
     def is_live(self, site: Site) -> bool:
         """Whether play can come to it, as far as the scripts say. If they do not say how rooms change, all is live."""

@@ -43,9 +43,7 @@ def classes_used(program: Program, script: int) -> Iterator[tuple[Site, int]]:
     """The species of its objects' classes, and of those that its code names."""
     yield from ((Site(script, thing), program.block(thing).values[SUPERCLASS]) for thing in program.things(script))
     for routine in program.routines(script).values():
-        for opcode, operands, _ in routine.code.values():
-            if opcode.name in ("class", "super"):
-                yield Site(script, routine), operands[0]
+        yield from ((Site(script, routine), species) for species in sorted(routine.reading.species))
 
 
 def _classes(program: Program, script: int, unreadable: set[int]) -> Iterator[tuple[Site, str]]:
