@@ -12,7 +12,7 @@ from sci0.checks import Checker
 from sci0.checks.findings import ART_RULES
 from sci0.cli.selection import compile_source
 from sci0.formats.container import build_patch
-from sci0.formats.view import Cel, View
+from sci0.formats.view import Cel, ViewResource
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import SierraRules
 from sci0.rooms.walk import RoomWalk
@@ -81,7 +81,7 @@ def test_wide_cel():
 )
 def test_a_wide_cel_breaks_only_where_a_run_ends_256_short(tmp_path, runs, mirrored, broken):
     cel = Cel(np.array([[colour for count, colour in row for _ in range(count)] for row in runs], np.uint8), 0)
-    save_view(tmp_path, 1, View([[cel.mirrored() if mirrored else cel]], mirrors=int(mirrored)))
+    save_view(tmp_path, 1, ViewResource([[cel.mirrored() if mirrored else cel]], mirrors=int(mirrored)))
     found = Checker(Game(tmp_path)).check_view(1)
     assert [f"ends {broken} early" in each.message for each in found] == ([True] if broken else [])
 
@@ -126,8 +126,8 @@ def test_a_placeholder_is_not_taken_for_the_hero(tmp_path):
         return re.search(r"taken to be (.*);", findings(tmp_path, 1)[0].message)[1]
 
     save_picture(tmp_path, 1, *source_lines(CHECKS, 22))
-    save_view(tmp_path, 0, View([[Cel(np.ones((3, 5), np.uint8), 0)]]))
-    save_view(tmp_path, 1, View([[Cel(np.ones((30, 20), np.uint8), 0)]]))
+    save_view(tmp_path, 0, ViewResource([[Cel(np.ones((3, 5), np.uint8), 0)]]))
+    save_view(tmp_path, 1, ViewResource([[Cel(np.ones((30, 20), np.uint8), 0)]]))
     assert hero_named() == str(RoomWalk(tmp_path, 1).chosen) == "sci0's own"
     save_view(tmp_path, 2, Game(DEMO).view(0))
     assert hero_named() == str(RoomWalk(tmp_path, 1).chosen) == "view 2"

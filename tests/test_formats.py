@@ -17,7 +17,7 @@ from sci0.formats.pic_operands import ABSOLUTE, MEDIUM, SHORT
 from sci0.formats.pic_source import compile_picture, dump_picture
 from sci0.formats.pic_steps import X, Y
 from sci0.formats.text import TEXT, parse_text
-from sci0.formats.view import CEL, VIEW, Cel, View, parse_view
+from sci0.formats.view import CEL, VIEW, Cel, ViewResource, parse_view
 from sci0.formats.window import parse_window
 from sci0.formats.window_source import compile_window, dump_window
 from tests.support import DEMO, PROBE, RECORDINGS, logged, picture, save_picture
@@ -129,7 +129,7 @@ def test_views_round_trip_with_mirrored_loops():
 
 
 def test_an_empty_loop_draws_nothing_and_spoils_nothing(tmp_path):
-    view = View([[], [Cel(np.ones((2, 3), np.uint8), 0)]])
+    view = ViewResource([[], [Cel(np.ones((2, 3), np.uint8), 0)]])
     (tmp_path / "view.000").write_bytes(build_patch(VIEW.build(view), "view"))
     scene = "(instance a of Actor) (a init: setCycle: Forward) (Cycles 2) (Log (NumCels a) (CelWide 0 1 0))"
     assert logged(scene, tmp_path) == [0, 3]

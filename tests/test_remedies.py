@@ -8,7 +8,7 @@ import pytest
 from sci0 import Game, draw_pic
 from sci0.checks import Checker
 from sci0.formats.pic import build_picture, parse_commands
-from sci0.formats.view import Cel, View
+from sci0.formats.view import Cel, ViewResource
 from tests.support import CHECKS, palette, picture, save_picture, save_view, source_lines
 
 COLOURS = [palette(0, "00"), "entries 1=11 2=22"]
@@ -71,7 +71,7 @@ def test_dividing_an_area_lets_the_fills_finish(check):
 def test_splitting_a_wide_cel(tmp_path):
     wide = Game(CHECKS).view(2).cel(0, 0)
     assert "at most 255 wide" in Checker(Game(CHECKS)).check_view(2)[0].message
-    save_view(tmp_path, 1, View([[Cel(part, wide.transparent) for part in np.hsplit(wide.pixels, [255])]]))
+    save_view(tmp_path, 1, ViewResource([[Cel(part, wide.transparent) for part in np.hsplit(wide.pixels, [255])]]))
     assert Checker(Game(tmp_path)).check_view(1) == []
 
 

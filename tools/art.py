@@ -4,7 +4,7 @@ import numpy as np
 
 from sci0.formats.cursor import CURSOR, Cursor
 from sci0.formats.font import FONT, Font
-from sci0.formats.view import VIEW, Cel, View
+from sci0.formats.view import VIEW, Cel, ViewResource
 
 Block = tuple[list[str], list[str]]  # a statement's words, and the rows under it
 
@@ -41,7 +41,7 @@ def build_view(text: str) -> bytes:
             loops.append([cel.mirrored() for cel in loops[int(words[2])]])
         else:
             loops.append([])
-    return VIEW.build(View(loops, mirrors))
+    return VIEW.build(ViewResource(loops, mirrors))
 
 
 def build_cursor(text: str) -> bytes:

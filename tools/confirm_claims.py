@@ -17,7 +17,7 @@ from sci0 import Engine, Game, Sci0Error
 from sci0.checks import Checker
 from sci0.formats.container import build_patch
 from sci0.formats.pic_source import compile_picture
-from sci0.formats.view import VIEW, Cel, View
+from sci0.formats.view import VIEW, Cel, ViewResource
 from sci0.graphics.planes import PICTURE_TOP
 from sci0.scene.language.reader import Source
 from tools.record import base_option
@@ -86,7 +86,7 @@ def _random_cel(random: Random) -> Case:
     width = random.randint(250, 320)
     rows = [np.repeat(random.sample(range(1, 16), 15) * 22, random.choices(range(1, 30), k=330)) for _ in range(3)]
     cel = Cel(np.array([row[:width] for row in rows], np.uint8), 0)
-    return f"a cel {width} wide", "view", VIEW.build(View([[cel], [cel.mirrored()]], mirrors=2))
+    return f"a cel {width} wide", "view", VIEW.build(ViewResource([[cel], [cel.mirrored()]], mirrors=2))
 
 
 def _harms(game: Game, kind: str, base: Base) -> bool:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from sci0.checks.findings import Finding, listed
-from sci0.formats.view import Cel, View
+from sci0.formats.view import Cel, ViewResource
 
 _BYTE = 256  # the interpreter counts a row's pixels in one
 
 
-def wide_cel(number: int, view: View) -> Iterator[Finding]:
+def wide_cel(number: int, view: ViewResource) -> Iterator[Finding]:
     for loop, cels in enumerate(view.loops):
         for index, cel in enumerate(cels):
             if cel.width > _BYTE and (rows := _broken_rows(cel, mirrored=bool(view.mirrors >> loop & 1))):

@@ -19,7 +19,7 @@ from sci0.formats.font import Font, parse_font
 from sci0.formats.pic import Picture, parse_picture
 from sci0.formats.resource import MAX_RESOURCE_BYTES, Resource
 from sci0.formats.text import parse_text
-from sci0.formats.view import View, parse_view
+from sci0.formats.view import ViewResource, parse_view
 from sci0.formats.window import WindowSpec, parse_window
 
 T = TypeVar("T")
@@ -123,7 +123,7 @@ class Game:
         picture: Picture = self._parse("pic", number, parse_picture)  # quick to parse and large to keep
         return picture
 
-    def view(self, number: int) -> View:
+    def view(self, number: int) -> ViewResource:
         return self._load("view", number, parse_view)
 
     def text(self, number: int) -> list[str]:

@@ -73,7 +73,8 @@ def _shares(record: Record, position: int) -> Ints:
     answers = np.array(record.grammar[len(asked)].parse(probes.tobytes()))
     parsed = np.zeros((256, 2), np.int32)
     parsed[asked, : answers.shape[1]] = answers
-    return parsed[high] + parsed[low] - parsed[sign]
+    shares: Ints = parsed[high] + parsed[low] - parsed[sign]
+    return shares
 
 
 @Loop

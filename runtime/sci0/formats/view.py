@@ -44,7 +44,7 @@ NO_CEL = Cel(np.zeros((0, 0), np.uint8), 0)  # stands in for the cels of an empt
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class ViewResource:
     loops: list[list[Cel]]  # as drawn: mirrored loops are already flipped
     mirrors: int = 0  # a bit for each loop that is stored flipped
 
@@ -133,17 +133,17 @@ VIEW = adapt(
         Padding(4),
         "loops" / OffsetTable(this.count, LOOP),
     ),
-    lambda view: View(_flip([loop.cels for loop in view.loops], view.mirrors), view.mirrors),
+    lambda view: ViewResource(_flip([loop.cels for loop in view.loops], view.mirrors), view.mirrors),
     lambda view: {"mirrors": view.mirrors, "loops": [{"cels": cels} for cels in _flip(view.loops, view.mirrors)]},
 )
 
 
-def parse_view(data: bytes) -> View:
+def parse_view(data: bytes) -> ViewResource:
     # SCI1 keeps flags in the loop count's high byte; SCI1.1 begins with its header's size.
     sci11 = data[:2] in (b"\x0e\x00", b"\x10\x00") and data[12:14] in (b"\x10\x20", b"\x10\x24")
     if sci11 or int.from_bytes(data[:2], "little") > MAX_LOOPS:
         raise LaterFormat("this is a VGA view; sci0 draws SCI0's 16-colour views")
-    view: View = parse(VIEW, data, "view", budget=_Budget())
+    view: ViewResource = parse(VIEW, data, "view", budget=_Budget())
     if not view.loops:
         raise Sci0Error("damaged view: it has no loops")
     return view

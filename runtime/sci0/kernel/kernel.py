@@ -9,7 +9,7 @@ from sci0.errors import blame
 from sci0.formats.cursor import Cursor
 from sci0.formats.font import Font
 from sci0.formats.game import Game
-from sci0.formats.view import Cel, View
+from sci0.formats.view import Cel, ViewResource
 from sci0.graphics.bands import Bands
 from sci0.graphics.drawing import Drawing, clear_picture, draw_line
 from sci0.graphics.palette_rules import PaletteRules, palette_rules
@@ -65,7 +65,7 @@ class Kernel:
     ) -> None:
         self.game, self.seed = game, seed
         self.heap, self.hunk = heap or Allocator(), hunk or Hunk(game)
-        self.view: Callable[[int], View] = self.hunk.view
+        self.view: Callable[[int], ViewResource] = self.hunk.view
         self.clock, self.events, self.dice = Clock(), Events(), Dice(seed)
         self.picture_port = Port(chrome=False)
         self.graph = Graph(self.picture_port, self.hunk)

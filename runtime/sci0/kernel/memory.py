@@ -7,7 +7,7 @@ from sci0.formats.cursor import Cursor
 from sci0.formats.font import Font
 from sci0.formats.game import Game
 from sci0.formats.pic import Picture
-from sci0.formats.view import View
+from sci0.formats.view import ViewResource
 from sci0.kernel.graph import Keeper
 
 
@@ -29,9 +29,9 @@ class Hunk(Keeper):
 
     def use_game(self, game: Game) -> None:
         self.game = game
-        self._view: Callable[[int], View] = lru_cache(maxsize=64)(game.view)
+        self._view: Callable[[int], ViewResource] = lru_cache(maxsize=64)(game.view)
 
-    def view(self, number: int) -> View:
+    def view(self, number: int) -> ViewResource:
         return self._view(number)
 
     def font(self, number: int) -> Font:

@@ -6,7 +6,7 @@ from operator import attrgetter
 import numpy as np
 
 from sci0.arrays import Ints, Mask, Pixels
-from sci0.formats.view import NO_CEL, View
+from sci0.formats.view import NO_CEL, ViewResource
 from sci0.graphics.planes import CONTROL, PICTURE_RECT, PICTURE_TOP
 from sci0.graphics.regions import EIGHT_WAYS, Moves, regions, window_counts
 from sci0.kernel.kernel import Kernel
@@ -27,7 +27,7 @@ class Feet:
     y_step: int
 
     @classmethod
-    def of(cls, sprite: Walker | None, view: View) -> "Feet":
+    def of(cls, sprite: Walker | None, view: ViewResource) -> "Feet":
         """The widest cel of the narrowest walking loop: one can turn to fit a door, but not stop cycling.
 
         Without a sprite, the steps are those of Sierra's Actor.

@@ -9,7 +9,7 @@ from sci0.formats.cursor import Cursor
 from sci0.formats.font import Font
 from sci0.formats.game import SYSTEM_FONT, Game
 from sci0.formats.pic import Picture
-from sci0.formats.view import View
+from sci0.formats.view import ViewResource
 from sci0.formats.vocab import Vocab
 from sci0.kernel.faults import Fault
 from sci0.kernel.graph import Underbits
@@ -145,7 +145,7 @@ class DosHunk(Hunk):
     def free_paragraphs(self) -> list[int]:
         return [size // HEADER for _, size in self.arena.free_blocks()]
 
-    def view(self, number: int) -> View:
+    def view(self, number: int) -> ViewResource:
         self.load("view", number)
         return self._view(number)
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game, bundled_game
-from sci0.formats.view import View
+from sci0.formats.view import ViewResource
 
 _HEIGHTS, _WIDTHS = range(8, 150), range(3, 100)  # of anything that could walk about a room
 _WALKING_LOOPS = _WALKING_CELS = 4
 
 
 class Hero(NamedTuple):
-    view: View
+    view: ViewResource
     number: int | None  # None if it is ours
 
     def __str__(self) -> str:
@@ -36,12 +36,12 @@ def our_hero() -> Hero:
     return Hero(bundled_game().view(0), None)
 
 
-def _has_a_heros_size(view: View) -> bool:
+def _has_a_heros_size(view: ViewResource) -> bool:
     cels = (cel for cels in view.loops[:_WALKING_LOOPS] for cel in cels)
     return any(
         cel.height in _HEIGHTS and cel.width in _WIDTHS and (cel.pixels != cel.transparent).any() for cel in cels
     )
 
 
-def _walks(view: View) -> bool:
+def _walks(view: ViewResource) -> bool:
     return sum(len(cels) >= _WALKING_CELS for cels in view.loops[:_WALKING_LOOPS]) == _WALKING_LOOPS

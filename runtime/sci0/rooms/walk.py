@@ -8,7 +8,7 @@ import numpy as np
 from sci0.arrays import Mask
 from sci0.errors import blame
 from sci0.formats.game import Game
-from sci0.formats.view import View
+from sci0.formats.view import ViewResource
 from sci0.graphics.bands import Bands
 from sci0.graphics.planes import CONTROL, PICTURE_HEIGHT, WIDTH
 from sci0.kernel.kernel import PictureState
@@ -27,9 +27,9 @@ _FAVOURITE_PLACE = (160, 160)
 class _HeroHunk(Hunk):
     """Its one view is parsed beforehand, so that no frame reads a half-written file."""
 
-    hero: View
+    hero: ViewResource
 
-    def view(self, number: int) -> View:
+    def view(self, number: int) -> ViewResource:
         return self.hero
 
 

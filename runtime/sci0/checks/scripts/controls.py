@@ -13,7 +13,7 @@ from sci0.checks.scripts.ground import Ground, is_hero
 from sci0.checks.scripts.survey import DRAWS, Survey
 from sci0.checks.scripts.values import Call, Operation, Send, Test, Value, choices
 from sci0.errors import Sci0Error
-from sci0.formats.view import View
+from sci0.formats.view import ViewResource
 from sci0.graphics.planes import CONTROL_BIT, WHITE
 from sci0.kernel.reach import coloured
 
@@ -24,7 +24,7 @@ _COLOURS = (  # as SCI Companion names them
 )
 
 
-def absent_controls(survey: Survey, control_of: Callable[[int], Pixels], hero: View) -> Iterator[Flaw]:
+def absent_controls(survey: Survey, control_of: Callable[[int], Pixels], hero: ViewResource) -> Iterator[Flaw]:
     """`control_of` gives a picture's control plane."""
     for room in survey.rooms:
         pictures = survey.pictures(room)

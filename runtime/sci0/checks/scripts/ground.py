@@ -13,7 +13,7 @@ from sci0.checks.scripts.flow import slot_of
 from sci0.checks.scripts.program import Routine
 from sci0.checks.scripts.survey import Survey
 from sci0.checks.scripts.values import Operation, Send, Step, Test, Thing, Value, numbers
-from sci0.formats.view import View
+from sci0.formats.view import ViewResource
 from sci0.graphics.planes import PICTURE_HEIGHT, WHITE, WIDTH
 from sci0.kernel.reach import Feet
 
@@ -43,7 +43,7 @@ def is_hero(survey: Survey, value: Value, script: int) -> bool:
 class Ground:
     """`planes` are the control planes of its pictures, and `view` the hero's unless the room gives him another."""
 
-    def __init__(self, survey: Survey, room: int, planes: Pixels, view: View) -> None:
+    def __init__(self, survey: Survey, room: int, planes: Pixels, view: ViewResource) -> None:
         self.survey, self.room, self.planes, self.thing = survey, room, planes, survey.rooms[room]
         self.orders = [(site, send) for site, send in self._to_the_hero(survey.effects.of(room)) if send.arguments]
         views = {number for _, it in self.orders if it.name == "view" for number in numbers(it.arguments[0])}

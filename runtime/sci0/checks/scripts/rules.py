@@ -15,10 +15,10 @@ from sci0.checks.scripts.missing import missing_resources
 from sci0.checks.scripts.said import bad_said
 from sci0.checks.scripts.survey import Survey
 from sci0.checks.scripts.tables import stale_scripts, unknown_selectors
-from sci0.formats.view import View
+from sci0.formats.view import ViewResource
 
 
-def check_scripts(survey: Survey, control_of: Callable[[int], Pixels], hero: View) -> list[Finding]:
+def check_scripts(survey: Survey, control_of: Callable[[int], Pixels], hero: ViewResource) -> list[Finding]:
     """By script. Of findings that say the same of one script, the gravest stands for all."""
     shown, stale = list(messages(survey)), list(stale_scripts(survey))
     flaws = chain(
