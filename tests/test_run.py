@@ -8,8 +8,8 @@ from sci0 import Engine, Game
 from sci0.formats.container import build_patch
 from sci0.host.app import WindowOptions
 from sci0.host.keyboard import Keyboard, Keystroke
+from sci0.host.play import PlayApp
 from sci0.host.playback import Playback
-from sci0.host.player import Player
 from sci0.host.saves import saves_folder
 from sci0.kernel.keys import ALT, CTRL, LEFT_SHIFT
 from tests.support import DEMO, ROOT
@@ -53,10 +53,10 @@ def test_keys_have_the_pcs_codes(events, code, modifiers):
 
 def test_a_game_gets_our_plain_keys_all_buttons_and_what_is_held(monkeypatch):
     engine = Engine("(StartGame)", Game(CONFORMANCE), attended=True, paced=True)
-    player = Player("a", Playback(engine), WindowOptions(scale=1), lambda: engine)
-    with unseen(player, monkeypatch) as advance:
+    app = PlayApp("a", Playback(engine), WindowOptions(scale=1), lambda: engine)
+    with unseen(app, monkeypatch) as advance:
         advance()
-        player.press(Keystroke("f5"))
+        app.press(Keystroke("f5"))
         for button in (pygame.BUTTON_RIGHT, pygame.BUTTON_MIDDLE):
             pygame.event.post(pygame.Event(pygame.MOUSEBUTTONDOWN, button=button, pos=(30, 40)))
         advance()
@@ -64,9 +64,9 @@ def test_a_game_gets_our_plain_keys_all_buttons_and_what_is_held(monkeypatch):
         advance()
         events = engine.stage.kernel.events
         assert [event[:3] for event in events.queue] == [(4, 0x3F00, 0x200), (1, 0, 0x203), (1, 0, 0x204)]
-        assert (events.nothing().modifiers, events.pointer, player.paused) == (0x208, (30, 40), False)
-        player.press(Keystroke("f5", CTRL | LEFT_SHIFT))
-        assert player.paused
+        assert (events.nothing().modifiers, events.pointer, app.paused) == (0x208, (30, 40), False)
+        app.press(Keystroke("f5", CTRL | LEFT_SHIFT))
+        assert app.paused
 
 
 def test_games_of_one_name_share_no_saves(game, tmp_path):
@@ -132,9 +132,9 @@ def test_a_crash_stays_on_view_and_exits_1(launch, tmp_path):
 
 def test_an_endless_loop_gives_the_window_its_turns(monkeypatch):
     engine = Engine(ENDLESS_LOOP, Game(CONFORMANCE), attended=True, paced=True)
-    player = Player("a", Playback(engine), WindowOptions(), lambda: engine)
-    with unseen(player, monkeypatch) as advance:
+    app = PlayApp("a", Playback(engine), WindowOptions(), lambda: engine)
+    with unseen(app, monkeypatch) as advance:
         advance(20)
-        assert player.error is None
+        assert app.error is None
         advance(100)
-        assert "loops for ever" in str(player.error)
+        assert "loops for ever" in str(app.error)

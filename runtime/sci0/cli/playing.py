@@ -155,12 +155,12 @@ class Playing:
             playback.run()
             return
         from sci0.host.app import WindowOptions
-        from sci0.host.player import Player
+        from sci0.host.play import PlayApp
         from sci0.host.window import run
 
         game = playback.engine.stage.game
         screenshots = options.outside(game.path) if game.has("script", 0) else Path()
         window = WindowOptions(self.scale, self.aspect, self.fullscreen, screenshots)
-        run(player := Player(name, playback, window, restart, changed, linger))
-        if player.error and not changed:
-            raise player.error
+        run(app := PlayApp(name, playback, window, restart, changed, linger))
+        if app.error and not changed:
+            raise app.error

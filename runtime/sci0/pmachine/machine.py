@@ -12,7 +12,7 @@ from sci0.formats.vocab import Vocab, parse_offsets
 from sci0.kernel.kernel import Kernel
 from sci0.kernel.objects import FRAME, Waiting
 from sci0.kernel.parser.parser import Parser, Vocabulary
-from sci0.kernel.sound.player import SoundPlayer
+from sci0.kernel.sound.scheduler import SoundScheduler
 from sci0.kernel.windows import PORT_BYTES, WINDOW_BYTES
 from sci0.pmachine import registers as r
 from sci0.pmachine.calls import CALLS
@@ -56,7 +56,7 @@ class Machine:
         data = game.read("vocab", Vocab.OFFSETS)
         with blame(game.resource("vocab", Vocab.OFFSETS)):
             self.records = Records(self, parse_offsets(data))
-        self.sound = SoundPlayer(SoundList(self), SoundResources(self.hunk))
+        self.sound = SoundScheduler(SoundList(self), SoundResources(self.hunk))
         self.cpu = np.zeros((r.MAX_DEPTH + 1, r.WIDTH), np.int64)
         self.registers: memoryview[int] = self.cpu[0].data
         self.registers[r.FUEL] = WORK_A_SLICE

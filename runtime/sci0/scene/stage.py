@@ -41,7 +41,7 @@ class Stage:
         self.budget = Budget(attended)
         self.cast: list[Sprite] = []
         self.controls: WeakKeyDictionary[Window, list[Control]] = WeakKeyDictionary()  # of window resources
-        self.player: Value = 0
+        self.steered: Value = 0  # the actor that arrows and clicks walk
         self.alarm: tuple[int, Callable[[], Waiting[None]]] | None = None  # closes a timed dialog
         self.last_reach: Reach | None = None  # asked since the condition under test began
         self.on_log: Callable[[list[int | str]], None] = lambda values: None

@@ -8,7 +8,7 @@ from sci0.graphics.planes import Rect
 from sci0.kernel.kernel import Kernel
 from sci0.kernel.keys import Key
 from sci0.rooms.walk import RoomWalk
-from sci0.scene.classes.player import DIRECTIONS, head, walk_to
+from sci0.scene.classes.steering import DIRECTIONS, head, walk_to
 from sci0.tester.room import Backdrop, Member, Room
 
 _TICKS_A_CYCLE, _PALETTES = 3, 4

@@ -19,31 +19,31 @@ class Request(IntEnum):
 @call("DoSound", cost=DRAWS)
 def do_sound(machine: "Machine", request: int, argument: Unsigned) -> int | None:
     """The argument is a Sound, its handle or a number. Only requests for a setting change the accumulator."""
-    player, settings = machine.sound, machine.sound.settings
+    scheduler, settings = machine.sound, machine.sound.settings
     sound = partial(machine.records.get, HeapSound, argument)
     match request:
         case Request.INIT:
-            player.init(sound())
+            scheduler.init(sound())
         case Request.PLAY:
-            player.play(sound())
+            scheduler.play(sound())
         case Request.UPDATE:
-            player.update(sound())
+            scheduler.update(sound())
         case Request.STOP:
-            player.stop(argument)
+            scheduler.stop(argument)
         case Request.DISPOSE:
-            player.dispose(argument)
+            scheduler.dispose(argument)
         case Request.FADE:
-            player.fade(argument)
+            scheduler.fade(argument)
         case Request.SWITCH:
-            return player.switch(argument) if machine.argc == 2 else settings.on
+            return scheduler.switch(argument) if machine.argc == 2 else settings.on
         case Request.VOLUME:
-            return player.set_volume(argument) if machine.argc == 2 else settings.volume
+            return scheduler.set_volume(argument) if machine.argc == 2 else settings.volume
         case Request.PAUSE:
-            return player.pause(bool(argument))
+            return scheduler.pause(bool(argument))
         case Request.RESTORE:
-            player.restore()
+            scheduler.restore()
         case Request.VOICES:
             return VOICES
         case Request.HAND_OVER:
-            player.hand_over()
+            scheduler.hand_over()
     return None

@@ -6,7 +6,7 @@ from sci0.scene.calls.flow import count_of
 from sci0.scene.calls.registry import DRAWS, call
 from sci0.scene.classes.behaviours import OneShot
 from sci0.scene.classes.cast import Actor, Prop, View, game_cycle, redraw
-from sci0.scene.classes.player import steer
+from sci0.scene.classes.steering import steer
 from sci0.scene.stage import Stage
 from sci0.scene.values import Waiting
 
@@ -19,8 +19,8 @@ def animate(stage: Stage) -> Waiting[None]:
 @call("Cycles", wide=True)
 def cycles(stage: Stage, count: int) -> Waiting[None]:
     for _ in range(count_of(count, "cycles")):
-        if isinstance(stage.player, Actor):
-            steer(stage.player)
+        if isinstance(stage.steered, Actor):
+            steer(stage.steered)
         yield from game_cycle(stage)
         yield from stage.wait(max(stage.number("speed"), 1))
 

@@ -34,7 +34,7 @@ _KEYS = {
 _FREE_KEYS = {"F11": "full screen", "F12": "save a screenshot"}
 
 
-class Player(App):
+class PlayApp(App):
     """What ends a game stays on view, as `error`. With `changed`, so does any error, until a save starts afresh."""
 
     without_display = "add --headless to play without one"

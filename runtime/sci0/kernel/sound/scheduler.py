@@ -18,7 +18,7 @@ class Settings:
     driver: Driver = field(default_factory=Driver)
 
 
-class SoundPlayer:
+class SoundScheduler:
     def __init__(self, nodes: Nodes, resources: Resources) -> None:
         self.nodes, self.resources = nodes, resources
         self.settings = Settings()

@@ -46,9 +46,9 @@ def read_click(stage: Stage) -> bool:
 
 
 @call("Player")
-def player(stage: Stage, actor: Actor | Null) -> None:
+def steer_with_input(stage: Stage, actor: Actor | Null) -> None:
     stage.input.drop_stale(stage.now)
-    stage.player = actor
+    stage.steered = actor
 
 
 @call("Attended", in_game=True)
