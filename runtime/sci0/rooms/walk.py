@@ -16,8 +16,9 @@ from sci0.kernel.memory import Hunk
 from sci0.kernel.reach import Feet, coloured, reachable
 from sci0.rooms.hero import hero_of
 from sci0.rooms.history import traced
+from sci0.scene.classes.actor import Actor
 from sci0.scene.classes.behaviours import Walk
-from sci0.scene.classes.cast import Actor, game_cycle, redraw
+from sci0.scene.classes.cast import game_cycle, redraw
 from sci0.scene.language.constants import NO_TRANSITION
 from sci0.scene.stage import Stage
 

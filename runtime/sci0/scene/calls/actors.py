@@ -4,8 +4,10 @@ from sci0.kernel.animate import visible_pixels
 from sci0.kernel.sprite import FIXED_CEL
 from sci0.scene.calls.flow import count_of
 from sci0.scene.calls.registry import DRAWS, call
+from sci0.scene.classes.actor import Actor
 from sci0.scene.classes.behaviours import OneShot
-from sci0.scene.classes.cast import Actor, Prop, View, game_cycle, redraw
+from sci0.scene.classes.cast import game_cycle, redraw
+from sci0.scene.classes.props import Prop, View
 from sci0.scene.classes.steering import steer
 from sci0.scene.stage import Stage
 from sci0.scene.values import Waiting

@@ -4,7 +4,7 @@ from sci0.graphics.planes import PICTURE_TOP
 from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP, Event
 from sci0.kernel.keys import Key, key_code
 from sci0.scene.calls.registry import call
-from sci0.scene.classes.cast import Actor
+from sci0.scene.classes.actor import Actor
 from sci0.scene.input import in_picture
 from sci0.scene.stage import Stage
 from sci0.scene.values import Null, Waiting

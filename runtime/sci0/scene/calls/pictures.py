@@ -4,7 +4,7 @@ from sci0.errors import Sci0Error
 from sci0.kernel.sprite import cel_rect
 from sci0.scene.calls.flow import count_of
 from sci0.scene.calls.registry import DRAWS, HEAVY, call
-from sci0.scene.classes.cast import View
+from sci0.scene.classes.props import View
 from sci0.scene.stage import Stage
 from sci0.scene.values import Waiting
 

@@ -3,7 +3,7 @@
 from sci0.playing.blockage import Reach
 from sci0.playing.ground import Ground
 from sci0.scene.calls.registry import HEAVY, call
-from sci0.scene.classes.cast import Actor
+from sci0.scene.classes.actor import Actor
 from sci0.scene.stage import Stage
 
 

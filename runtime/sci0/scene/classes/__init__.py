@@ -2,10 +2,12 @@
 
 from functools import cache
 
+from sci0.scene.classes.actor import Actor
 from sci0.scene.classes.behaviours import BegLoop, CycleTo, EndLoop, Forward, MoveTo, Reverse, Walk
-from sci0.scene.classes.cast import Actor, Cast, Prop, View
+from sci0.scene.classes.cast import Cast
 from sci0.scene.classes.dialog import Dialog
 from sci0.scene.classes.items import DButton, DEdit, DIcon, DText, SysWindow
+from sci0.scene.classes.props import Prop, View
 from sci0.scene.objects import Room, SceneObject, members
 from sci0.scene.stage import Stage
 

@@ -1,0 +1,149 @@
+"""Actor, a Prop that moves, as Sierra's script class behaves."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sci0.errors import Sci0Error
+from sci0.graphics.planes import CONTROL_BIT
+from sci0.kernel import motion
+from sci0.kernel.arithmetic import get_distance
+from sci0.kernel.reach import DEFAULT_STEPS
+from sci0.kernel.sprite import (
+    BLOCKED,
+    IGNORE_HORIZON,
+)
+from sci0.scene.classes.behaviours import MoveTo
+from sci0.scene.classes.props import Prop, View
+from sci0.scene.objects import SceneObject, horizon, method
+from sci0.scene.values import Null, Value, Waiting
+
+_SEARCH_REACH = 700  # pixels around an actor in which findPosn looks
+_COMPASS = ((1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1))
+
+
+@dataclass(eq=False, kw_only=True)
+class Actor(Prop):
+    PROPERTIES = "illegalBits xLast yLast xStep moveSpeed mover"
+
+    illegal_bits: int = -0x8000  # control colour 15
+    x_step: int = DEFAULT_STEPS[0]
+    x_last: int = 0
+    y_last: int = 0
+    move_speed: int = 0
+    mover: MoveTo | Null = 0
+
+    def init(self) -> None:
+        super().init()
+        self.x_last, self.y_last = self.x, self.y
+
+    def remember(self) -> dict[str, Any]:
+        return vars(self).copy()
+
+    def revert(self, properties: dict[str, Any]) -> None:
+        vars(self).update(properties)
+
+    def doit(self) -> Waiting[None]:
+        if not self.updates():
+            return
+        if self.mover:
+            yield from self.mover.doit()
+        if self.cycler:
+            _, left, _, right = self.base
+            yield from self.cycler.doit()
+            motion.set_base(self.stage.kernel, self)
+            if (left != self.base[1] or right != self.base[3]) and not self.can_be_here():
+                self.find_posn()  # a wider cel pushed its feet into something
+        self.x_last, self.y_last = self.x, self.y
+
+    def posn(self, x: int, y: int, z: int | None = None) -> None:
+        super().posn(x, y, z)
+        self.x_last, self.y_last = x, y
+        if not self.can_be_here():
+            self.find_posn()
+
+    @method
+    def find_posn(self) -> None:
+        """Move to the nearest free place along the eight compass lines, trying east first and turning left."""
+        x, y = self.x, self.y
+        for distance in range(1, _SEARCH_REACH):
+            self.stage.budget.spend(200)
+            for dx, dy in _COMPASS:
+                self.x, self.y = x + distance * dx, y + distance * dy
+                if self.can_be_here() and self.on_control():
+                    self.posn(self.x, self.y)
+                    return
+        self.x, self.y = x, y
+        raise Sci0Error(f"{self.name} cannot stand at {x},{y}, nor anywhere in line with it")
+
+    @method
+    def can_be_here(self) -> bool:
+        stage = self.stage
+        motion.set_base(stage.kernel, self)
+        return bool(motion.can_be_here(stage.kernel, self, stage.cast)) and self.y >= self.horizon()
+
+    def horizon(self) -> int:
+        return -0x8000 if self.signal & IGNORE_HORIZON else horizon(self.stage)
+
+    @method
+    def set_motion(self, mover: MoveTo | Null, *arguments: Value) -> Waiting[None]:
+        self.mover = 0
+        if mover:
+            started = mover.instance()
+            yield from started.take(arguments)
+            self.move(started)
+
+    def move(self, mover: MoveTo) -> None:
+        self.start_upd()
+        self.mover = mover
+        mover.attach(self)
+
+    @method
+    def set_step(self, x: int, y: int = -1) -> None:
+        self.x_step, self.y_step = self.x_step if x == -1 else x, self.y_step if y == -1 else y
+        if self.mover:
+            self.mover.attach(self)
+
+    @method
+    def is_stopped(self) -> bool:
+        return not self.mover or self.mover.last == (self.x, self.y)
+
+    @method
+    def is_blocked(self) -> int:
+        return self.signal & BLOCKED
+
+    @method
+    def ignore_horizon(self, ignore: int = 1) -> None:
+        self._flag(IGNORE_HORIZON, ignore)
+
+    @method
+    def observe_control(self, *masks: int) -> None:
+        for mask in masks:
+            self.illegal_bits |= mask
+
+    @method
+    def ignore_control(self, *masks: int) -> None:
+        for mask in masks:
+            self.illegal_bits &= ~mask
+
+    @method
+    def on_control(self, point_only: int = 0) -> int:
+        rect = (self.y, self.x, self.y + 1, self.x + 1) if point_only else self.base
+        return self.stage.kernel.on_control(CONTROL_BIT, rect)
+
+    @method
+    def in_rect(self, left: int, top: int, right: int, bottom: int) -> bool:
+        return left <= self.x < right and top <= self.y < bottom
+
+    @method
+    def distance_to(self, other: View) -> int:
+        return get_distance(self.x, self.y, other.x, other.y)
+
+    def delete(self) -> None:
+        self.mover = 0
+        super().delete()
+
+    def take_callers(self) -> list[SceneObject]:
+        if not (self.mover and self.mover.completed):
+            return super().take_callers()
+        caller, self.mover = self.mover.caller, 0
+        return ([caller] if caller else []) + super().take_callers()
