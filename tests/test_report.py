@@ -35,6 +35,12 @@ def test_what_playing_adds(tmp_path):
     assert not any(piece in text for piece in ("<i>", "<u>"))
 
 
+def test_a_views_finding_shows_a_cel_and_many_warnings_are_folded(tmp_path):
+    findings = [Finding("view", number, "wide-cel", "warning", "Wide.") for number in range(1, 14)]
+    text = page(tmp_path, findings)
+    assert (text.count('class="cel"'), text.split("3 more warnings")[1].count("<article")) == (8, 3)
+
+
 def test_the_map_follows_the_compass_and_gives_each_room_a_cell():
     cells = lay_out({1: {2: "north", 3: "east"}, 2: {}, 3: {4: ""}, 4: {}, 5: {2: "north"}, 6: {}})
     x, y = cells[1]

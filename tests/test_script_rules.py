@@ -8,7 +8,7 @@ import pytest
 from sci0 import Game
 from sci0.checks import Checker
 from sci0.formats.container import Key, build_patch
-from sci0.formats.vocab import CLASSES, Table, parse_classes
+from sci0.formats.vocab import CLASSES, WORDS, Table, parse_classes, parse_words
 from tests.support import DEMO, save_picture, source_lines
 from tools.compiler import compile_folders
 
@@ -114,6 +114,26 @@ def test_faults_of_a_room_that_nothing_leads_to_are_notes(tmp_path):
         (50, "note", "unused-room"),
         (50, "note", "missing-resource"),
     ]
+
+
+def test_a_line_beyond_a_text(tmp_path):
+    game = plant(tmp_path, *does("(Display 7 1) (Display 7 2)"))
+    (game / "text.007").write_bytes(build_patch(b"One\0Two\0", "text"))
+    assert [(it.severity, "line 2 of text 7" in it.message) for it in findings(game)] == [("error", True)]
+
+
+def test_a_word_that_has_left_the_vocabulary(game):
+    words = parse_words(Game(game).read("vocab", 0))
+    [oar] = [word.group for word in words if word.text == "oar"]
+    (game / "vocab.000").write_bytes(build_patch(WORDS.build([word for word in words if word.group != oar]), "vocab"))
+    [found] = findings(game)
+    assert (found.number, found.within, found.rule, f"group {oar}" in found.message) == (2, "oar", "bad-said", True)
+
+
+def test_without_a_selector_table_kernel_calls_are_still_read(tmp_path):
+    game = plant(tmp_path, *said("'look&take'"))
+    (game / "vocab.997").write_bytes(build_patch(b"", "vocab"))
+    assert [(it.severity, it.rule) for it in findings(game)] == [("error", "bad-said")]
 
 
 def test_other_tables(game):

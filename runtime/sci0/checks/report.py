@@ -121,6 +121,8 @@ class Report:
         first = findings[0]
         if first.frame:
             images = _frame(first)
+        elif first.kind == "view":
+            images = self.images.widest_cel(first.number)
         else:
             planes = dict.fromkeys(["visual", *(name for finding in findings for name in _planes_of(finding))])
             picture = self._picture(first.kind, first.number)

@@ -4,6 +4,8 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from html import escape
+from math import hypot
+from operator import attrgetter
 
 from sci0.checks.findings import Finding
 from sci0.checks.room_map import COLUMNS, Cell, Ways
@@ -40,6 +42,14 @@ class Images:
         marks = "".join(_ring(finding, *finding.pixel) for finding in findings if finding.pixel)
         title = f"<title>Picture {picture}: {plane}</title>"
         return f'<svg class="plane" role="img" viewBox="0 0 {WIDTH} {PICTURE_HEIGHT}">{title}{image}{marks}</svg>'
+
+    def widest_cel(self, view: int) -> str:
+        with suppress(Sci0Error, ValueError):  # a view that is damaged, or has no pixels
+            cel = max(
+                (cel for cels in self.game.view(view).loops for cel in cels if cel.pixels.size), key=attrgetter("width")
+            )
+            return f'<img class="cel" alt="Its widest cel" src="{data_url(Frame(cel.pixels, EGA))}">'
+        return ""
 
     def definitions(self) -> Iterator[str]:
         """Of all the planes that have been asked for."""
@@ -86,6 +96,8 @@ def _way(start: Cell, end: Cell) -> str:
     dx, dy = (end[0] - start[0]) * _ACROSS, (end[1] - start[1]) * _DOWN
     inside = 1 / max(abs(dx) / (_TILE_WIDTH / 2 + 4), abs(dy) / (_TILE_HEIGHT / 2 + 4))
     x, y = start[0] * _ACROSS + _TILE_WIDTH / 2, start[1] * _DOWN + _TILE_HEIGHT / 2
-    points = " ".join(f"{x + dx * share:.0f},{y + dy * share:.0f}" for share in (inside, 1 - inside))
-    far = abs(dx) > _ACROSS or abs(dy) > _DOWN
-    return f'<path class="way{" far" * far}" d="M{points}"/>'
+    first, last = (f"{x + dx * share:.0f},{y + dy * share:.0f}" for share in (inside, 1 - inside))
+    if abs(dx) <= _ACROSS and abs(dy) <= _DOWN:
+        return f'<path class="way" d="M{first} {last}"/>'
+    bow = _DOWN / hypot(dx, dy)  # so that it does not seem to join the rooms between
+    return f'<path class="way far" d="M{first}Q{x + dx / 2 + dy * bow:.0f},{y + dy / 2 - dx * bow:.0f} {last}"/>'

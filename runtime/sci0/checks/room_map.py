@@ -8,7 +8,7 @@ Ways = Mapping[int, Mapping[int, str]]  # for each room, those that it leads to,
 
 COLUMNS = 9
 _STEPS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
-_NEW_ROW = 3  # counts as much as a tie of this squared length, which keeps the map short
+_NEW_ROW = 2  # counts as much as a tie of this squared length, which keeps the map short
 _BUSY = 8  # a room with more neighbours, such as one for all battles, belongs beside none of them
 
 
