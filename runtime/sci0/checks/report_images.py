@@ -99,5 +99,5 @@ def _way(start: Cell, end: Cell) -> str:
     first, last = (f"{x + dx * share:.0f},{y + dy * share:.0f}" for share in (inside, 1 - inside))
     if abs(dx) <= _ACROSS and abs(dy) <= _DOWN:
         return f'<path class="way" d="M{first} {last}"/>'
-    bow = _DOWN / hypot(dx, dy)  # so that it does not seem to join the rooms between
+    bow = _DOWN / hypot(dx, dy) * (1 if start < end else -1)  # round the rooms between, and the same both ways
     return f'<path class="way far" d="M{first}Q{x + dx / 2 + dy * bow:.0f},{y + dy / 2 - dx * bow:.0f} {last}"/>'
