@@ -54,6 +54,6 @@ def test_everything_is_documented():
     library = MANUAL["scene-library"] + MANUAL["lighting"]
     wanted = [f"({call.name}" for call in LIBRARY.values()] + [f"#{name}" for name in OPTIONS] + [*CLASSES, *GLOBALS]
     assert [name for name in wanted if name not in library] == []
-    assert [name for name in RULES if f"`{name}`" not in MANUAL["checks"]] == []
+    assert [name for name in RULES if f"`{name}`" not in MANUAL["checks"] + MANUAL["explore"]] == []
     assert [name for name in group.commands if f"| `{name} " not in MANUAL["commands"]] == []
     assert [name for name in NAMES.values() if f"`{name}`" not in MANUAL["formats"]] == []

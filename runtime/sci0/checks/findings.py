@@ -28,7 +28,16 @@ SCRIPT_RULES = (  # those that harm a player most come first
     *("stale-script", "unknown-selector", "absent-control", "missing-resource", "dialog-size", "missing-letter"),
     *("bad-said", "unused-room"),
 )
-RULES = ART_RULES + SCRIPT_RULES
+PLAY_RULES = (
+    "crash",
+    "endless-loop",
+    "no-control",
+    "in-a-wall",
+    "heap-leak",
+    "unset-temporary",
+    "low-heap",
+)  # likewise
+RULES = ART_RULES + SCRIPT_RULES + PLAY_RULES
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ import time
 
 import click
 
-from sci0.cli import build, check, demo, diff, dump, listing, palettes, play, render, room, running, test
+from sci0.cli import build, check, demo, diff, dump, explore, listing, palettes, play, render, room, running, test
 from sci0.errors import Sci0Error, printable
 
-_COMMANDS = (build, check, demo, diff, dump, listing, palettes, play, render, room, running, test)
+_COMMANDS = (build, check, demo, diff, dump, explore, listing, palettes, play, render, room, running, test)
 
 
 @click.group(

@@ -29,12 +29,16 @@ if TYPE_CHECKING:
     show_default=True,
     help="For images of failures.",
 )
+@click.option("--coverage", is_flag=True, help="Say how much of each room's code and Said specs the scenes reach.")
+@click.option("--report", "page", type=options.FOLDER, metavar="DIR", help="Write that to DIR/index.html, with a map.")
 @click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Scenes at a time. Default: one for each core.")
 @options.rules
 @options.seed
 @options.no_limit
 @options.force
-def command(paths: tuple[Path, ...], junit: Path | None, jobs: int | None, force: bool, **settings: Any) -> int:
+def command(
+    paths: tuple[Path, ...], junit: Path | None, page: Path | None, jobs: int | None, force: bool, **settings: Any
+) -> int:
     """Play scenes and compare them with what is expected. A failure exits 1.
 
     NAME.scene is compared with NAME/expected.json. A folder stands for every scene under it.
@@ -43,6 +47,7 @@ def command(paths: tuple[Path, ...], junit: Path | None, jobs: int | None, force
     Examples:
       sci0 test tests --game mygame --update
       sci0 test tests --game mygame --junit results.xml
+      sci0 test tests --game mygame --coverage --report coverage
     """
     from sci0.formats.output import Output
     from sci0.host.workers import cores, in_order
@@ -57,6 +62,11 @@ def command(paths: tuple[Path, ...], junit: Path | None, jobs: int | None, force
     report = Output(force, [*inputs, *map(expected_file, scenes)])
     if junit:
         report.check(junit)
+    if page:
+        from sci0.checks.report import PAGE
+
+        report.check(page / PAGE)
+        settings["coverage"] = True
     run, results = _Run(Output(force, inputs), dict(zip(scenes, places(scenes), strict=True)), **settings), []
     for result in in_order(run.play, scenes, jobs or cores()):
         results.append(result)
@@ -69,7 +79,33 @@ def command(paths: tuple[Path, ...], junit: Path | None, jobs: int | None, force
     click.echo(f"{len(results) - failed} passed, {failed} failed")
     if junit:
         report.write(junit, junit_xml(results))
+    if run.coverage:
+        _tell_coverage(results, report, page)
     return 2 if any(result.error for result in results) else int(failed > 0)
+
+
+def _tell_coverage(results: "list[Result]", output: "Output", page: Path | None) -> None:
+    from sci0.checks.figures import reached, room_figures, table
+    from sci0.checks.report import Report
+    from sci0.checks.scripts.survey import Survey
+    from sci0.formats.game import Game
+    from sci0.playing.coverage import Coverage
+
+    games: dict[Path, Coverage] = {}
+    for path, coverage in (each for result in results for each in result.coverage.items()):
+        games.setdefault(path, Coverage()).add(coverage)
+    if not games:
+        click.echo("There is no coverage to tell, as no scene ran (StartGame)")
+    for path, coverage in games.items():
+        survey = Survey(Game(path))
+        figures = room_figures(survey, coverage, survey.rooms)
+        entered = f"{len(coverage.lowest_heap.keys() & figures)} of {len(figures)} rooms"
+        closing = f"{path.name}: the scenes reached {entered}, {reached(survey, coverage, survey.program.units)}"
+        click.echo("\n".join(["", *table(figures), printable(closing)]))
+        if page and len(games) > 1:
+            raise Sci0Error(f"--report shows one game, and these scenes play {len(games)}; choose one with --game")
+        if page:
+            Report("test", survey, [], figures=figures).write(output, page)
 
 
 def _inputs(scenes: list[Path], game: Path | None) -> set[Path]:
@@ -95,17 +131,24 @@ class _Run:
     rules: str
     seed: int
     no_limit: bool
+    coverage: bool
 
     def play(self, scene: Path) -> "Result":
         from sci0.testing.junit import Result
         from sci0.testing.regression import SceneTest
 
-        result, start = Result(scene), time.monotonic()
+        result, start, watchers = Result(scene), time.monotonic(), []
         try:
             test = SceneTest(scene, self._opened, self.rules, self.seed, not self.no_limit, self.output)
+            if self.coverage:
+                from sci0.playing.coverage import Watcher
+
+                test.on_start = lambda live: watchers.append(Watcher.of(live))
             result.failures = (test.update if self.update else test.run)(self.out / self.places[scene])
         except Sci0Error as error:
             result.error = error.report()
+        with suppress(Sci0Error):  # the game may have damaged its heap
+            result.coverage = {each.machine.game.path.resolve(): each.take() for each in watchers}
         result.seconds = time.monotonic() - start
         return result
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from sci0.arrays import Mask, Pixels
 from sci0.errors import Thwarted
-from sci0.graphics.planes import COLOUR_NAMES, PICTURE_TOP
+from sci0.graphics.planes import COLOUR_NAMES, PICTURE_TOP, Box
 from sci0.graphics.regions import EIGHT_WAYS
 from sci0.kernel.motion import blocks
 from sci0.kernel.sprite import IGNORE_ACTORS
@@ -66,16 +66,29 @@ class Reach:
         )
         return f"{self.ground.name} at {x},{y} cannot reach {self.what}: {why}"
 
+    def _base_at(self, x: int, y: int) -> Box:
+        feet = self.ground.feet
+        return max(y + 1 - feet.y_step, 0), max(x + feet.left, 0), y + 1, x + feet.right
+
+    @property
+    def blocker(self) -> str | None:
+        """The member of the cast that is in the way, if one is."""
+        ground = self.ground
+        if self.stop and not ground.sprite.signal & IGNORE_ACTORS:
+            top, left, bottom, right = self._base_at(*self.stop)
+            for name, other in ground.cast:
+                north, west, south, east = other.base
+                touches = south > top and north < bottom and east > left and west < right
+                if touches and other is not ground.sprite and blocks(other):
+                    return name
+        return None
+
     def _cause(self, x: int, y: int) -> str:
-        ground, feet = self.ground, self.ground.feet
+        ground, (top, left, bottom, right) = self.ground, self._base_at(x, y)
         if ground.free[y, x]:
             return "the way leaves the room"
-        top, left, bottom, right = max(y + 1 - feet.y_step, 0), max(x + feet.left, 0), y + 1, x + feet.right
-        for name, other in () if ground.sprite.signal & IGNORE_ACTORS else ground.cast:
-            north, west, south, east = other.base
-            touches = south > top and north < bottom and east > left and west < right
-            if touches and other is not ground.sprite and blocks(other):
-                return f"{name} is in the way"
+        if self.blocker is not None:
+            return f"{self.blocker} is in the way"
         colours = sum(1 << colour for colour in np.unique(ground.control[top:bottom, left:right]).tolist())
         if walls := colours & ground.sprite.illegal_bits:
             return f"{control_names(walls)} is in the way"

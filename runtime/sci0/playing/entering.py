@@ -3,20 +3,22 @@
 from sci0.errors import Sci0Error, Thwarted
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.objects import Waiting
+from sci0.kernel.reach import coloured
 from sci0.playing.floor import Floor
+from sci0.playing.ground import Point, inside
 from sci0.playing.live import LiveGame
-from sci0.playing.opening import gates, skip_opening
-from sci0.playing.outline import SIDES
+from sci0.playing.opening import gates, is_shown, skip_opening
+from sci0.playing.outline import SIDES, Outline
 from sci0.playing.talking import dismiss
 
 _ARRIVAL, _ENTRANCE = 10 * TICKS_A_SECOND, 20 * TICKS_A_SECOND
 _STEADY_CYCLES = 2
 
 
-def expect_room(live: LiveGame, number: int) -> None:
-    if not live.outline.room(number):
-        why = "its first export is no room" if live.machine.game.has("script", number) else "there is no such script"
-        near = sorted(sorted(live.outline.rooms, key=lambda room: abs(room - number))[:4])
+def expect_room(outline: Outline, number: int) -> None:
+    if not outline.room(number):
+        why = "its first export is no room" if outline.game.has("script", number) else "there is no such script"
+        near = sorted(sorted(outline.rooms, key=lambda room: abs(room - number))[:4])
         hint = f"; the nearest rooms are {', '.join(map(str, near))}" if near else ""
         raise Sci0Error(f"the game has no room {number}: {why}{hint}")
 
@@ -27,7 +29,7 @@ def enter_room(live: LiveGame, number: int, previous: int | None = None, settle:
     Without `previous` the hero comes from where he is; or, straight from the opening, from the room's own number, for
     which a room has no special entrance. With `settle`, an entrance that takes control away is waited out.
     """
-    expect_room(live, number)
+    expect_room(live.outline, number)
     live.expect_running()
     first = not live.opened
     open_game(live, number)
@@ -41,7 +43,7 @@ def enter_room(live: LiveGame, number: int, previous: int | None = None, settle:
         _settle(live, number)
 
 
-def open_game(live: LiveGame, room: int) -> None:
+def open_game(live: LiveGame, room: int | None = None) -> None:
     """Put the opening behind, unless it is. `room` is where the player is headed."""
     if live.opened:
         return
@@ -81,7 +83,7 @@ def _go(live: LiveGame, number: int, previous: int | None) -> Waiting[None]:
         hero.tell("setMotion", 0)
         hero.tell("edgeHit", next((edge for edge, side in enumerate(SIDES, 1) if exits.get(side) == number), 0))
     game, room, left = live.game_object, live.room, live.room_number
-    if left != number and room:
+    if room:
         room.tell("newRoom", number)  # which tells its regions
         yield from dismiss(live)
     if live.room_number != number:
@@ -95,6 +97,19 @@ def _go(live: LiveGame, number: int, previous: int | None) -> Waiting[None]:
     if live.room_number != number:
         live.expect_running()
         raise Thwarted(f"the game went to room {live.room_number}, and not to room {number}")
+
+
+def wall_entered(live: LiveGame) -> Point | None:
+    """Where this room put the hero, if that is deep in a wall: the game has had to move him far, or he is stuck."""
+    hero = live.hero
+    if not (hero and live.visit and is_shown(live)):
+        return None
+    if live.visit.wall:
+        return live.visit.wall[0]
+    floor = Floor(live, hero)
+    x, y = inside(*floor.place)
+    is_stuck = live.has_control and floor.feet.touching(coloured(floor.control, hero["illegalBits"]))[y, x]
+    return floor.place if is_stuck and floor.reach.sum() <= 1 else None
 
 
 def _settle(live: LiveGame, number: int) -> None:

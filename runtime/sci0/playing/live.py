@@ -1,6 +1,7 @@
 """A running game, seen from outside: who and where the hero is, and whether the player has control."""
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -16,6 +17,8 @@ from sci0.playing.objects import GameObject
 from sci0.playing.outline import Outline
 from sci0.playing.transcript import Dialog, Sentence, Transcript
 from sci0.playing.variables import Globals
+from sci0.playing.visit import Visit
+from sci0.pmachine import registers as r
 from sci0.pmachine.checkpoints import Checkpoint, checkpoint, rewind
 from sci0.pmachine.conventions import RoomGlobals, instructions, methods, room_globals
 from sci0.pmachine.machine import Machine
@@ -33,6 +36,7 @@ class Moment:
     entries: list[Dialog | Sentence]
     cycles: int
     opened: bool
+    visit: Visit | None
 
 
 class LiveGame:
@@ -49,8 +53,12 @@ class LiveGame:
         self.opened = False  # whether the title and the opening are behind
         self.wishes: set[int] = set()  # globals that were set from outside before then
         self.told_previous: int | None = None  # what the next room is told of where the hero comes from
+        self.visit: Visit | None = None  # to this room
+        self._user: GameObject | None = None
         self._cast = 0  # the list that Animate was last given
         machine.watch("Animate", self._animated, early=True)
+        machine.watch("NewWindow", lambda *_: self._note_heap())
+        machine.watch("CanBeHere", self._tested_place)
         machine.watch("ScriptID", self._loading, early=True)
 
     @classmethod
@@ -64,12 +72,31 @@ class LiveGame:
     def _animated(self, arguments: list[int], _: int) -> None:
         if len(arguments) == 2 and arguments[1]:
             self.cycles, self._cast = self.cycles + 1, arguments[0]
+            self._note_heap()
+            if self.visit:
+                self.visit.cycles += 1
+
+    def _note_heap(self) -> None:
+        if self.visit:
+            self.visit.lowest_heap = min(self.visit.lowest_heap, self.free_heap)
+
+    def _tested_place(self, arguments: list[int], allowed: int) -> None:
+        if self.visit and self.visit.cycles <= 1 and (hero := self.hero) and arguments[:1] == [hero.address]:
+            sends = self.machine.cpu[1 : self.machine.registers[r.DEPTH] + 1, r.SELECTOR].tolist()
+            searching = self.outline.selector_numbers.get("findPosn") in sends
+            self.visit.note_place((hero["x"], hero["y"]), bool(allowed), searching)
 
     def _loading(self, arguments: list[int], _: int) -> None:
-        if self.told_previous is not None and arguments[:1] == [self.room_number]:
-            if self.room_globals.previous is not None:
-                self.globals.put(self.room_globals.previous, self.told_previous)
-            self.told_previous = None
+        """A game asks for a room's script just after it has set the room's number."""
+        found, number = self._room_globals, arguments[0] if arguments else 0
+        if not (found and number and number == self.globals[found.current]):
+            return
+        if self.told_previous is not None and found.previous is not None:
+            self.globals.put(found.previous, self.told_previous)
+        if not (self.visit and self.visit.room == number and self.machine.scripts.find(number)):
+            hero = self.hero
+            self.visit = Visit(number, self.free_heap, (hero.get("x"), hero.get("y")) if hero else None)
+        self.told_previous = None
 
     # Time
 
@@ -104,12 +131,14 @@ class LiveGame:
     def moment(self) -> Moment | None:
         """None where the machine can take no checkpoint."""
         taken = checkpoint(self.machine)
-        return Moment(taken, list(self.transcript.entries), self.cycles, self.opened) if taken else None
+        return (
+            Moment(taken, list(self.transcript.entries), self.cycles, self.opened, copy(self.visit)) if taken else None
+        )
 
     def go_back(self, moment: Moment) -> None:
         rewind(self.machine, moment.checkpoint)
         self.transcript.entries, self.cycles, self.opened = list(moment.entries), moment.cycles, moment.opened
-        self.told_previous = None
+        self.told_previous, self.visit = None, copy(moment.visit)
 
     def expect_running(self) -> None:
         if self.machine.quit:
@@ -163,11 +192,11 @@ class LiveGame:
     def game_object(self) -> GameObject | None:
         return self._first_export(0)
 
-    # A game's own scripts, and the classes that it starts with, stay where they are first loaded.
-
-    @cached_property
+    @property
     def user(self) -> GameObject | None:
-        return next((each for each in self.objects() if each.has("canInput")), None)
+        if not (self._user and self._user.exists):
+            self._user = next((each for each in self.objects() if each.has("canInput")), None)
+        return self._user
 
     @property
     def hero(self) -> GameObject | None:
@@ -198,8 +227,12 @@ class LiveGame:
     # The room
 
     @cached_property
+    def _room_globals(self) -> RoomGlobals | None:
+        return room_globals(self.names)
+
+    @property
     def room_globals(self) -> RoomGlobals:
-        if found := room_globals(self.names):
+        if found := self._room_globals:
             return found
         raise Sci0Error("the game's doit: sends it no newRoom:, so where it keeps its room number cannot be told")
 

@@ -47,17 +47,15 @@ def gates(live: LiveGame) -> list[int]:
 
 def in_play(live: LiveGame, shut_by: list[int]) -> bool:
     """Whether the hero is to be seen, and obeys."""
+    return live.has_control and not live.busy and not any(live.globals[gate] for gate in shut_by) and is_shown(live)
+
+
+def is_shown(live: LiveGame) -> bool:
     hero = live.hero
-    return bool(
-        hero
-        and live.has_control
-        and not (live.busy or hero.get("signal") & (HIDE | HIDDEN))
-        and not any(live.globals[gate] for gate in shut_by)
-        and hero in live.cast
-    )
+    return bool(hero and not hero.get("signal") & (HIDE | HIDDEN) and hero in live.cast)
 
 
-def skip_opening(live: LiveGame, room: int) -> bool:
+def skip_opening(live: LiveGame, room: int | None = None) -> bool:
     """Play on until the hero is in play, or as far as anything leads. Returns whether he is.
 
     `room` is the answer for a game that insists on a number, as those do that ask a developer where to start.
@@ -74,7 +72,7 @@ def skip_opening(live: LiveGame, room: int) -> bool:
 
 
 class _Opening:
-    def __init__(self, live: LiveGame, room: int) -> None:
+    def __init__(self, live: LiveGame, room: int | None) -> None:
         self.live, self.room, self.gates = live, room, gates(live)
         self.seen = {live.room_number}
         self.over = in_play(live, self.gates)
@@ -131,7 +129,8 @@ class _Opening:
         text = modal.text if modal else ""
         live.machine.kernel.events.queue.clear()
         if modal and modal.has_field:
-            live.press("Ctrl+C", *(str(self.room) if text in asked else HERO_NAME))
+            unseen = (room for room in (self.room, *live.outline.rooms) if room and room not in self.seen)
+            live.press("Ctrl+C", *(str(next(unseen, 1)) if text in asked else HERO_NAME))
         yield from close_dialog(live, Key.ENTER if modal else Key.ESCAPE)
         asked.append(text)
         return _SHORT_TRY // 2 if asked.count(text) == 1 and len(asked) < 50 else 0

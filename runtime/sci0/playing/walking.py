@@ -23,6 +23,7 @@ from sci0.pmachine.records import HeapSprite
 NEAR_ENOUGH = 3  # pixels, for a place that he cannot stand on exactly
 _TIGHT, _CLOSE, _TRIGGER, _BUMPED = 12, 3, 30, 60  # tolls
 _MOST_LEGS, _MOST_BUMPS, _LONGEST_LEG = 200, 24, 400
+_MOST_IGNORED = 3  # clicks in a row that do not even set him going
 _STILL_CYCLES, _SLOWEST_LEG = 3, 120 * TICKS_A_SECOND
 
 
@@ -43,10 +44,10 @@ def tolls(floor: Floor, goal: Mask) -> Ints:
     half = max([cel.width // 2 + 1 for cels in floor.view.loops[:4] for cel in cels] + [feet.right, -feet.left])
     roomy = floor.room_for(replace(feet, left=-half, right=half))
     paid = 1 + _TIGHT * ~roomy + _CLOSE * (window_counts(~roomy, -2, -3, 3, 4) > 0)
-    present = np.flatnonzero(np.bincount(floor.control.ravel(), minlength=16)[1:]) + 1
-    colours = (floor.on_control(1 << int(it)) for it in present if not floor.sprite.illegal_bits >> it & 1)
-    for trigger in (*colours, *map(floor.at_edge, Edge)):
-        paid += _TRIGGER * trigger * (not (trigger[y, x] and (trigger & goal).any()))
+    underfoot = np.unique(floor.control[max(y + 1 - feet.y_step, 0) : y + 1, max(x + feet.left, 0) : x + feet.right])
+    paving = sum(1 << it for it in underfoot.tolist() if it and (floor.on_control(1 << it) & goal).any())
+    for trigger in (floor.on_control(~(paving | floor.sprite.illegal_bits | 1)), *map(floor.at_edge, Edge)):
+        paid += _TRIGGER * trigger
     found: Ints = (paid * floor.reach).astype(np.int32)
     return found
 
@@ -75,57 +76,80 @@ def walk(live: LiveGame, aim: Callable[[Floor], Reach]) -> Waiting[bool]:
     Returns True on arriving or on leaving the room, and False if a dialog or a cutscene has cut the walk short.
     """
     yield from await_turn(live, typing=False)
-    hero, room = live.the_hero(), live.room_number
+    hero = live.the_hero()
     if hero not in live.cast:
-        raise Thwarted(f"{hero.name} cannot walk, as room {room} has not put him in the cast")
-    goal = aim(Floor(live, hero)).goal
-    bumped, bumps, ways = np.zeros(goal.shape, np.int32), 0, None
+        raise Thwarted(f"{hero.name} cannot walk, as room {live.room_number} has not put him in the cast")
+    way = _Walk(live, hero, aim(Floor(live, hero)))
     for _ in range(_MOST_LEGS):
-        start = _place(hero)
-        if goal[start[1], start[0]]:
-            return True
-        if ways is None or not (path := ways.path(start)):
-            floor = Floor(live, hero)
-            ways = Ways(tolls(floor, goal) + bumped * floor.reach, goal, floor.feet.moves)
-            path = ways.path(start)
-        if path:
-            target = ways.leg(path, _LONGEST_LEG >> 2 * min(bumps, 3) if bumped[start[1], start[0]] else _LONGEST_LEG)
-            yield from _leg(live, hero, target)
-        elif bumps < _MOST_BUMPS and any(each != hero and each.get("mover") for each in live.cast):
-            yield TICKS_A_SECOND // 2  # for someone to get out of the way
-        else:
+        if way.has_arrived or way.is_cut_short:
+            return way.has_arrived
+        if not (yield from way.go_on()):
             break
-        if live.room_number != room or live.busy or not live.has_control or live.machine.quit:
-            return live.room_number != room or bool(goal[_place(hero)[::-1]])
-        if not path or _place(hero) != target:
-            if (goal & spot(*_place(hero), NEAR_ENOUGH)).any() and bumps:
-                return True
-            if bumps == _MOST_BUMPS:
-                break
-            bumped += _BUMPED * spot(*_place(hero), 1)
-            bumps, ways = bumps + 1, None
     reach = aim(Floor(live, hero))
     raise Blocked(reach, f"{reach!r}, but clicks of the mouse do not take him there" if reach else "")
 
 
-def _place(hero: GameObject) -> Point:
-    return inside(hero["x"], hero["y"])
+class _Walk:
+    """The plan is made anew after each bump, with a toll on the place where that was."""
 
+    def __init__(self, live: LiveGame, hero: GameObject, reach: Reach) -> None:
+        self.live, self.hero, self.goal, self.room = live, hero, reach.goal, live.room_number
+        self.sprite = live.machine.records.get(HeapSprite, hero.address)
+        self.bumped = np.zeros(self.goal.shape, np.int32)
+        self.bumps = self.ignored = 0
+        self.ways: Ways | None = None
 
-def _leg(live: LiveGame, hero: GameObject, target: Point) -> Waiting[None]:
-    """Click, and wait until he is there or has stopped."""
-    room, events = live.room_number, live.machine.kernel.events
-    sprite = live.machine.records.get(HeapSprite, hero.address)
-    place, moved_at, patience = (sprite.x, sprite.y), live.cycles, _STILL_CYCLES + max(sprite.move_speed, 0)
+    @property
+    def place(self) -> Point:
+        return inside(self.sprite.x, self.sprite.y)
 
-    def over() -> bool:
-        nonlocal place, moved_at
-        if events.queue or place != (sprite.x, sprite.y):
-            place, moved_at = (sprite.x, sprite.y), live.cycles
-        stopped = place == target or live.cycles - moved_at > patience
-        return stopped or live.busy or live.room_number != room or not live.has_control
+    @property
+    def has_arrived(self) -> bool:
+        """After more than one bump, near will do."""
+        near = spot(*self.place, NEAR_ENOUGH if self.bumps > 1 and self.ways is None else 0)
+        return self.live.room_number != self.room or bool((self.goal & near).any())
 
-    live.click(*target)
-    yield from live.until(over, _SLOWEST_LEG)
-    if live.busy:
-        events.queue.clear()  # or the click would close the dialog
+    @property
+    def is_cut_short(self) -> bool:
+        live = self.live
+        return live.room_number != self.room or live.busy or not live.has_control or live.machine.quit
+
+    def go_on(self) -> Waiting[bool]:
+        """Walk one straight leg, or wait for someone to get out of the way. Returns whether there is still hope."""
+        x, y = self.place
+        if self.ways is None or not (path := self.ways.path((x, y))):
+            floor = Floor(self.live, self.hero)
+            if not (reach := Reach(floor, self.goal, "")):
+                self.bumps, self.ways = self.bumps + 1, None
+                if not any(each.name == reach.blocker and each.get("mover") for each in self.live.cast):
+                    return False
+                yield TICKS_A_SECOND // 2
+                return self.bumps < _MOST_BUMPS
+            self.ways = Ways(tolls(floor, self.goal) + self.bumped * floor.reach, self.goal, floor.feet.moves)
+            if not (path := self.ways.path((x, y))):
+                return False
+        target = self.ways.leg(path, _LONGEST_LEG >> 2 * min(self.bumped[y, x] // _BUMPED, 3))
+        yield from self._leg(target)
+        if self.place != target and not self.is_cut_short:
+            self.bumped += _BUMPED * spot(*self.place, 1)
+            self.bumps, self.ways = self.bumps + 1, None
+        return self.bumps < _MOST_BUMPS and self.ignored < _MOST_IGNORED
+
+    def _leg(self, target: Point) -> Waiting[None]:
+        """Click, and wait until he is there or has stopped."""
+        live, events = self.live, self.live.machine.kernel.events
+        start, mover = self.place, self.hero.get("mover")
+        place, moved_at, patience = start, live.cycles, _STILL_CYCLES + max(self.sprite.move_speed, 0)
+
+        def over() -> bool:
+            nonlocal place, moved_at, mover
+            if events.queue or place != self.place:
+                place, moved_at = self.place, live.cycles
+            mover = mover or self.hero.get("mover")
+            return place == target or live.cycles - moved_at > patience or self.is_cut_short
+
+        live.click(*target)
+        yield from live.until(over, _SLOWEST_LEG)
+        self.ignored = 0 if mover or place != start else self.ignored + 1
+        if live.busy:
+            events.queue.clear()  # or the click would close the dialog

@@ -17,7 +17,20 @@ _CONSTANT = (Cel, Cursor, Vocabulary, FunctionType)
 # What belongs to whoever runs the machine, or only caches the game's resources. Going back leaves these as they are.
 _NOT_STATE = {
     *("game", "paced", "trace", "calls", "folder", "records", "leftovers", "nodes", "resources", "view", "_view"),
-    *("_main", "_run", "_allocate", "_free", "bytes", "array", "cpu", "registers", "memory", "screen", "flat"),
+    *(
+        "_main",
+        "run",
+        "patience",
+        "_allocate",
+        "_free",
+        "bytes",
+        "array",
+        "cpu",
+        "registers",
+        "memory",
+        "screen",
+        "flat",
+    ),
 }
 
 

@@ -5,6 +5,7 @@ from copy import copy
 
 import numpy as np
 
+from sci0.arrays import Pixels
 from sci0.errors import Sci0Error, blame
 from sci0.formats.game import Game
 from sci0.formats.version import Version, version_of
@@ -69,7 +70,9 @@ class Machine:
         self.calls = dict(CALLS)
         self._waiting_in: int | None = None  # a kernel call that can be begun again
         self._take_own_blocks()
-        self._run, self._wake, self._main = run.compiled, 0, self._play()
+        self.run: Callable[[Pixels, r.Registers], int] = run.compiled  # or a loop that watches it
+        self.patience = WORK_A_TICK
+        self._wake, self._main = 0, self._play()
 
     def _take_own_blocks(self) -> None:
         """What the interpreter keeps on the heap for good."""
@@ -209,9 +212,9 @@ class Machine:
 
     def _answer(self, begun: int | None = None) -> Waiting[int]:
         """Run the scripts and make their kernel calls, starting if need be with one that has `begun`."""
-        registers, cpu, run, calls = self.registers, self.cpu, self._run, self.calls
+        registers, cpu, calls = self.registers, self.cpu, self.calls
         memory, stack = self.heap.array, self.heap.bytes
-        while (stop := run(memory, cpu) if begun is None else begun) != r.RETURNED:
+        while (stop := self.run(memory, cpu) if begun is None else begun) != r.RETURNED:
             if stop < 0:
                 yield from self._attend(stop)
                 continue
@@ -238,7 +241,7 @@ class Machine:
         culprit = self.registers[r.CULPRIT]
         if stop == r.NEEDS_SCRIPT:
             self.scripts.load(culprit)
-        elif stop == r.OUT_OF_FUEL and self.work < WORK_A_TICK:
+        elif stop == r.OUT_OF_FUEL and self.work < self.patience:
             self.work += WORK_A_SLICE
             self.registers[r.FUEL] = WORK_A_SLICE
             if self.kernel.paced:

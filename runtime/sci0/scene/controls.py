@@ -13,7 +13,10 @@ from sci0.scene.calls import playing
 from sci0.scene.calls.flow import count_of
 from sci0.scene.calls.reach import ground_of
 from sci0.scene.calls.reports import USUAL_PATIENCE, failure_picture, waited_in_vain
+from sci0.scene.language.compiler import compile_scene
 from sci0.scene.language.constants import CONSTANTS
+from sci0.scene.language.machine import Machine
+from sci0.scene.language.reader import Source
 from sci0.scene.proxies import Proxy, as_word, from_game
 from sci0.scene.stage import Stage
 from sci0.scene.values import Waiting
@@ -79,6 +82,11 @@ class Controls:
     def _do(self, waiting: Waiting[T]) -> T:
         with self._acting() as live:
             return live.finish(waiting)
+
+    def perform(self, text: str) -> None:
+        """Play more lines of a scene."""
+        program = compile_scene(Source("<perform>", text), self.stage.game, running=True)
+        self._do(Machine(program, self.stage).run(program.main))
 
     def enter_room(self, room: int, previous: int | None = None) -> None:
         with self._acting():

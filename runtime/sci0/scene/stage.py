@@ -44,6 +44,7 @@ class Stage:
         self.steered: Value = 0  # the actor that arrows and clicks walk
         self.alarm: tuple[int, Callable[[], Waiting[None]]] | None = None  # closes a timed dialog
         self.last_reach: Reach | None = None  # asked since the condition under test began
+        self.on_start: Callable[[LiveGame], object] = lambda live: None  # before its first instruction
         self.on_log: Callable[[list[int | str]], None] = lambda values: None
         self.on_snapshot: Callable[[Snapshot], None] = lambda snapshot: None
         self.on_assert: Callable[[Value], None] = lambda condition: None
@@ -64,6 +65,7 @@ class Stage:
         self.input.live = self.input.scripted = machine.kernel.events
         self.monitor.end_splash()
         self.monitor.changes += 1
+        self.on_start(live)
 
     @property
     def running(self) -> "LiveGame":

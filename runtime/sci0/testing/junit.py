@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 from xml.etree import ElementTree
+
+if TYPE_CHECKING:
+    from sci0.playing.coverage import Coverage
 
 
 @dataclass
@@ -10,6 +14,7 @@ class Result:
     scene: Path
     seconds: float = 0
     failures: list[str] = field(default_factory=list)  # each may have several lines
+    coverage: "dict[Path, Coverage]" = field(default_factory=dict)  # of the game that it started, if that was asked
     error: str = ""  # the report of why the scene could not be played
 
 

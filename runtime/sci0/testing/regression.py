@@ -1,10 +1,12 @@
 """Playing a scene and comparing what it drew with what is kept beside it."""
 
 import io
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -22,6 +24,9 @@ from sci0.scene.calls.reports import failure_picture
 from sci0.scene.snapshot import Snapshot
 from sci0.scene.values import Value
 from sci0.testing.discovery import expected_file
+
+if TYPE_CHECKING:
+    from sci0.playing.live import LiveGame
 
 _DISPLAYED = "displayed"  # a fifth digest, of the red, green and blue that a lit screen shows
 
@@ -60,6 +65,7 @@ class SceneTest:
     seed: int = 0
     limited: bool = True
     output: Output = field(default_factory=Output)
+    on_start: "Callable[[LiveGame], object]" = lambda live: None
     actual: Expected = field(default_factory=Expected)
     _pictures: dict[str, bytes] = field(default_factory=dict)  # stacked, of each snapshot that is not as expected
     _labels: dict[str, str] = field(default_factory=dict)  # by their lower case: Windows keeps one file for x and X
@@ -95,7 +101,7 @@ class SceneTest:
             on_log=self.actual.log.append,
             on_snapshot=partial(self._note_snapshot, wanted),
         )
-        engine.stage.on_assert = self._note_assertion
+        engine.stage.on_assert, engine.stage.on_start = self._note_assertion, self.on_start
         try:
             engine.run()
         except Sci0Error as error:

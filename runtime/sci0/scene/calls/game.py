@@ -1,5 +1,6 @@
 """Starting a game's own scripts, and looking into them."""
 
+from sci0.kernel.faults import Fault
 from sci0.kernel.words import word
 from sci0.scene.calls.registry import call
 from sci0.scene.stage import Stage
@@ -33,3 +34,23 @@ def free_heap(stage: Stage) -> int:
 @call("LargestBlock", cost=50, in_game=True)
 def largest_block(stage: Stage) -> int:
     return Size(word(max((size for _, size in stage.running.machine.heap.free_blocks()), default=0)))
+
+
+@call("LowestHeap", in_game=True)
+def lowest_heap(stage: Stage) -> int:
+    live = stage.running
+    return Size(word(min(live.free_heap, live.visit.lowest_heap) if live.visit else live.free_heap))
+
+
+@call("ForbidUnset", in_game=True)
+def forbid_unset(stage: Stage, script: int, temporary: int | None = None) -> None:
+    from sci0.playing.coverage import UnsetRead, Watcher
+
+    def refuse(read: UnsetRead) -> int | None:
+        if read.script == script and temporary in (None, read.temporary + 1):
+            raise Fault(f"script {script} reads temporary number {read.temporary + 1} before setting it")
+        return earlier(read)
+
+    watcher = Watcher.of(stage.running)
+    earlier, watcher.on_unset = watcher.on_unset, refuse
+    watcher.excuse_none()

@@ -14,6 +14,20 @@ def enter_room(stage: Stage, room: int, previous: int | None = None) -> None:
     entering.enter_room(stage.running, room, previous)
 
 
+@call("SkipOpening", cost=5 * HEAVY, in_game=True)
+def skip_opening(stage: Stage) -> None:
+    from sci0.playing import entering
+
+    entering.open_game(stage.running)
+
+
+@call("EnteredInWall", cost=HEAVY, in_game=True)
+def entered_in_wall(stage: Stage) -> bool:
+    from sci0.playing import entering
+
+    return entering.wall_entered(stage.running) is not None
+
+
 @call("CurrentRoom", in_game=True)
 def current_room(stage: Stage) -> int:
     return stage.running.room_number

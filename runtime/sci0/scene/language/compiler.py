@@ -27,10 +27,10 @@ _GO_ON_WAITING = Native("WaitUntil", go_on_waiting, in_game=True)
 _NOTED_CALLS = {"strcontains", "strcmp", "&"}  # beside the comparisons
 
 
-def compile_scene(source: Source, game: Game, file: Path | None = None) -> Program:
-    """A scene that is in a `file` can include others."""
+def compile_scene(source: Source, game: Game, file: Path | None = None, running: bool = False) -> Program:
+    """A scene that is in a `file` can include others. One for a game that is `running` need not start it."""
     forms = read_with_includes(source, file)
-    names = Declarations(source, forms, game)
+    names = Declarations(source, forms, game, running)
     main = Procedure("the scene")
     top = _Compiler(names, main, None)
     for name, pairs in names.properties.values():

@@ -42,7 +42,7 @@ def _groups(forms: list[Form]) -> Iterator[Group]:
 
 
 class Declarations:
-    def __init__(self, source: Source, forms: list[Form], game: Game | None = None) -> None:
+    def __init__(self, source: Source, forms: list[Form], game: Game | None = None, running: bool = False) -> None:
         self.source = source
         self.game: GameNames | None = None  # if the scene starts it
         self._locals: set[str] = set()  # the variables that `local` declares, which hide the game's globals
@@ -55,10 +55,10 @@ class Declarations:
         self.properties: dict[int, tuple[str, list[tuple[Name, Form]]]] = {}  # by where the instance stands
         self._first_spellings: dict[str, str] = {}
         groups = list(_groups(forms))
-        if game and any(group.head == "startgame" for group in groups):
-            from sci0.scene.language.game_names import GameNames as Names  # scenes without a game need none of it
+        if game and (running or any(group.head == "startgame" for group in groups)):
+            from sci0.scene.language.game_names import names_of  # scenes without a game need none of it
 
-            self.game = Names(game)
+            self.game = names_of(game)
             self.selectors |= self.game.selectors
             declared = (item for group in groups if group.head == "local" for item in group.items)
             self._locals = {item.text for item in declared if isinstance(item, Name)}

@@ -1,6 +1,7 @@
 """The names that a scene may use once it starts a game: that game's globals, objects and selectors."""
 
 import re
+from functools import lru_cache
 
 from sci0.errors import Sci0Error, suggest
 from sci0.formats.game import Game
@@ -10,9 +11,14 @@ from sci0.playing.variables import global_names, is_global
 _LIKE_A_GLOBAL = re.compile(r"g[A-Z0-9]")
 
 
+@lru_cache(maxsize=2)
+def names_of(game: Game) -> "GameNames":
+    return GameNames(Outline(game))
+
+
 class GameNames:
-    def __init__(self, game: Game) -> None:
-        self.outline = Outline(game)
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
         self.globals = global_names(self.outline)
         self.selectors = {name.lower(): name for name in self.outline.selectors}
 

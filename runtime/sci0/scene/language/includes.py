@@ -6,11 +6,12 @@ from pathlib import Path, PureWindowsPath
 
 from sci0.errors import Sci0Error, suggest
 from sci0.files import read_text
-from sci0.scene.language.reader import MAX_SCENE_BYTES, Form, Group, Literal, Name, SceneError, Source, read
+from sci0.scene.language.reader import ARRAY, MAX_SCENE_BYTES, Form, Group, Literal, Name, SceneError, Source, read
 
 SCENE_SUFFIX = ".scene"
 _DECLARATIONS = ("define", "procedure", "instance")
 _MOST_INCLUDES = 1000
+_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t", '"': '\\"', "\\": "\\\\"}
 
 
 def read_with_includes(source: Source, file: Path | None) -> list[Form]:
@@ -26,6 +27,20 @@ def included_files(scene: Path) -> set[Path]:
         if "include" in text.lower():
             read_with_includes(source := Source(str(scene), text), scene)
     return {Path(each.name).resolve() for _, each in source.included}
+
+
+def flattened(scene: Path) -> str:
+    """One text that does what a sound scene and those that it includes do."""
+
+    def written(form: Form) -> str:
+        if isinstance(form, Literal) and isinstance(form.value, str):
+            return '"{}"'.format("".join(_ESCAPES.get(letter, letter) for letter in form.value))
+        if not isinstance(form, Group):
+            return form.text if isinstance(form, Name) else str(form.value)
+        words = " ".join(map(written, form.items[form.head == ARRAY :]))
+        return f"[{words}]" if form.head == ARRAY else f"({words})"
+
+    return "\n".join(map(written, read_with_includes(Source(str(scene), read_text(scene, MAX_SCENE_BYTES)), scene)))
 
 
 def names_a_header(form: Group) -> bool:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from sci0.errors import Sci0Error
+from sci0.kernel.faults import Fault
 from sci0.playing.blockage import Blocked, Reach
 from sci0.scene.calls.reports import FailedAssertion, shown
 from sci0.scene.classes import populate
@@ -50,6 +51,7 @@ class SceneFailed(SceneError):
     """An Assert did not hold, or the game would not go along. The scene itself is sound."""
 
     exit_code = 1
+    original: Sci0Error  # as it was before it had a place
     reach: Reach | None = None  # if that is what failed
 
 
@@ -145,10 +147,13 @@ class Machine:
             reach = self.stage.last_reach
             seen = [repr(reach)] if reach is not None else [_note_text(*note) for note in notes[-_MOST_NOTES:]]
             problem += "".join(f"{'; ' if index or ':' in problem else ': '}{it}" for index, it in enumerate(seen))
-        placed = (SceneFailed if error.exit_code == 1 else SceneError)(problem, self.program.source, at)
+        placed = (SceneFailed if error.exit_code == 1 or isinstance(error, Fault) else SceneError)(
+            problem, self.program.source, at
+        )
         placed.excerpt += f"\n{error.excerpt}" if error.excerpt else ""
+        placed.exit_code = error.exit_code
         if isinstance(placed, SceneFailed):
-            placed.reach = reach
+            placed.original, placed.reach = error, reach
         return placed
 
     def _reach_into_game(self, operation: int, argument: Any, stack: list[Value]) -> None:

@@ -1,0 +1,1 @@
+"""`sci0 explore`: playing every room in search of failures. docs/explore.md says how."""

@@ -1,0 +1,69 @@
+"""Work whose parts each stay with one process, as they keep state there. The results come in order."""
+
+import gc
+import logging
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable
+from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import islice
+from typing import Any
+
+_worker: Any = None  # in each of the other processes
+
+
+def _begin(pickled: bytes, threshold: tuple[int, int, int]) -> None:
+    global _worker
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the first process answers Ctrl-C
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    logging.getLogger("sci0").addHandler(logging.NullHandler())
+    gc.set_threshold(*threshold)
+    _worker = pickle.loads(pickled)
+
+
+def _end_with_the_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _call(method: str, item: object) -> Any:
+    return getattr(_worker, method)(item)
+
+
+class Crews:
+    """A worker in this process, and a copy of it as it is now in each of the others."""
+
+    def __init__(self, worker: object, processes: int) -> None:
+        self.worker, start = worker, (pickle.dumps(worker), gc.get_threshold())
+        context = multiprocessing.get_context("spawn")  # the only way that is safe on every system
+        self.pools = [ProcessPoolExecutor(1, context, _begin, start) for _ in range(processes - 1)]
+
+    def __enter__(self) -> "Crews":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for pool in self.pools:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def in_order(self, method: str, items: Iterable[tuple[int, object]], ahead: int) -> Generator[Any, None, None]:
+        """Call a method with each item. Those of one lane go to one process, which works up to `ahead` items on."""
+        waiting: deque[tuple[object, Future[Any] | None]] = deque()
+        items = iter(items)
+        try:
+            while True:
+                for lane, item in islice(items, ahead - len(waiting)):
+                    pool = [None, *self.pools][lane % (len(self.pools) + 1)]
+                    waiting.append((item, pool.submit(_call, method, item) if pool else None))
+                if not waiting:
+                    return
+                item, future = waiting.popleft()
+                yield future.result() if future else getattr(self.worker, method)(item)
+        finally:
+            for _, future in waiting:
+                if future:
+                    future.cancel()
