@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from typing import Any
 
 from construct import Array, Bytes, Const, Int16ul, Pointer, Prefixed, Rebuild, Sequence, Struct, len_, this
@@ -87,6 +88,7 @@ SCO = adapt(
 )
 
 
+@lru_cache(maxsize=256)
 def parse_sco(data: bytes) -> ScriptNames:
     names: ScriptNames = parse(SCO, data, ".sco file")
     return names

@@ -4,6 +4,7 @@ import re
 import struct
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from construct import (
@@ -198,6 +199,7 @@ SCRIPT = adapt(
 )
 
 
+@lru_cache(maxsize=1024)
 def parse_script(data: bytes) -> Script:
     script: Script = parse(SCRIPT, data, "script")
     if any(len(block.values) <= INFO for block in script.all(Object)):
@@ -207,7 +209,7 @@ def parse_script(data: bytes) -> Script:
 
 def is_early(data: bytes) -> bool:
     """Whether this is a script for early SCI0, which puts the number of locals before the blocks."""
-    return not _is_all_blocks(data) and _is_all_blocks(data[2:])
+    return _is_all_blocks(data[2:]) and not _is_all_blocks(data)
 
 
 def _is_all_blocks(data: bytes) -> bool:

@@ -13,13 +13,12 @@ from sci0.pmachine.conventions import as_global
 from sci0.pmachine.names import read_sco
 
 SIDES = ("north", "east", "south", "west")  # a room's properties, in the order of the edges' numbers
-_parsed = lru_cache(maxsize=1024)(parse_script)
 
 
 @lru_cache(maxsize=1024)
 def _listing(data: bytes, is_main: bool) -> dict[int, Instruction]:
     found = {}
-    for block in _parsed(data).all(Code):
+    for block in parse_script(data).all(Code):
         at, end = block.start, block.start + len(block.code)
         while at < end and (at + 1 < end or data[at]):  # a last zero is padding
             found[at] = as_global(decode(data, at)) if is_main else decode(data, at)
@@ -45,7 +44,7 @@ class Outline:
 
     def script(self, number: int) -> Script:
         with suppress(Sci0Error):
-            return _parsed(self.game.read("script", number))
+            return parse_script(self.game.read("script", number))
         return Script([])
 
     def listing(self, number: int) -> dict[int, Instruction]:

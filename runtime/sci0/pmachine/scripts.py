@@ -1,7 +1,6 @@
 """Loading scripts onto the heap, and taking them off."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from sci0.errors import blame
 from sci0.formats.script import (
@@ -41,7 +40,6 @@ from sci0.pmachine.objects import (
 _NO_CLASS = 0xFFFF
 _OBJECT_BLOCKS = (1, 6)
 _MAX_NESTING = 100  # scripts that are being loaded for one another's classes
-_parsed = lru_cache(maxsize=256)(parse_script)
 
 
 class BadExport(Fault):
@@ -68,7 +66,7 @@ class Scripts:
     def parsed(self, number: int) -> Script:
         data = self.game.read("script", number)
         with blame(self.game.resource("script", number)):
-            return _parsed(data)
+            return parse_script(data)
 
     def loaded(self) -> Iterator[tuple[int, int]]:
         """Each script's number and node, the newest first."""
