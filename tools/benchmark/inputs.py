@@ -9,11 +9,15 @@ from sci0.formats.container import Key, build_patch, build_volume
 from tools.random_pictures import random_picture
 
 
-def write_volume(folder: Path, pictures: list[bytes], method: int = STORED) -> Path:
-    table, volume = build_volume({Key("pic", number): data for number, data in enumerate(pictures)}, method)
+def write_resources(folder: Path, resources: dict[Key, bytes], method: int = STORED) -> Path:
+    table, volume = build_volume(resources, method)
     write_bytes(folder / "resource.map", table)
     write_bytes(folder / "resource.001", volume)
     return folder
+
+
+def write_volume(folder: Path, pictures: list[bytes], method: int = STORED) -> Path:
+    return write_resources(folder, {Key("pic", number): data for number, data in enumerate(pictures)}, method)
 
 
 def write_loose(folder: Path, pictures: dict[int, bytes]) -> Path:

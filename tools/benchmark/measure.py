@@ -11,8 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+import numpy as np
+
 SCI0 = [sys.executable, "-m", "sci0"]
 ROUNDS = 5
+_SLOW = 3  # seconds
 
 
 def cpu_ms(work: Callable[[], object], per: int = 1) -> float:
@@ -25,11 +28,23 @@ def cpu_ms(work: Callable[[], object], per: int = 1) -> float:
     return 1000 * median(times[1:]) / per
 
 
+def resident_megabytes(process: int) -> float:
+    """With its children's."""
+    with suppress(OSError, IndexError):  # it has ended
+        own = int(Path(f"/proc/{process}/status").read_text().split("VmRSS:")[1].split()[0]) / 1024
+        lists = Path(f"/proc/{process}/task").glob("*/children")
+        return own + sum(resident_megabytes(int(child)) for each in lists for child in each.read_text().split())
+    return 0
+
+
 @dataclass
 class Usage:
     seconds: float
     cpu_seconds: float
-    megabytes: float
+    resident: list[float]  # megabytes, at even intervals
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {max(self.resident, default=0):.0f} MB"
 
 
 def run(
@@ -42,13 +57,11 @@ def run(
     child = subprocess.Popen(
         list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment, cwd=cwd
     )
-    ended, peak = threading.Event(), [0]
+    ended, resident = threading.Event(), []
 
     def watch() -> None:
-        """The peak that wait4 reports starts from this process's own, so read the child's."""
         while not ended.wait(0.02):
-            with suppress(OSError, IndexError):
-                peak[0] = int(Path(f"/proc/{child.pid}/status").read_text().split("VmHWM:")[1].split()[0])
+            resident.append(resident_megabytes(child.pid))
             if time.perf_counter() - start > timeout:
                 child.kill()
 
@@ -58,15 +71,24 @@ def run(
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode not in (0, 1):  # 1 is a finding or a difference
         raise RuntimeError(f"{command} exited with {child.returncode}")
-    return Usage(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak[0] / 1024)
+    return Usage(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, resident)
 
 
 def typical(command: Sequence[object], environment: Mapping[str, str] | None = None) -> Usage:
     """The median run. A slow command runs only once."""
     runs = [run(command, environment)]
-    if runs[0].seconds < 5:
+    if runs[0].seconds < _SLOW:
         runs += [run(command, environment) for _ in range(ROUNDS - 1)]
     return sorted(runs, key=lambda usage: usage.seconds)[len(runs) // 2]
+
+
+def spread(milliseconds: Sequence[float]) -> str:
+    return f"median {median(milliseconds):.0f} ms, worst of {len(milliseconds)} {max(milliseconds):.0f} ms"
+
+
+def growth(megabytes: Sequence[float]) -> str:
+    """The peak of each quarter of the time."""
+    return ", ".join(f"{max(quarter, default=0):.0f}" for quarter in np.array_split(megabytes, 4)) + " MB"
 
 
 def row(work: str, result: str) -> None:

@@ -1,43 +1,26 @@
-"""The room tester on a running game: an hour of play, going back in it, and saves."""
+"""The room tester on a running game, without its window."""
 
-import random
-import shutil
+import os
 import time
-from collections.abc import Callable
-from pathlib import Path
-from statistics import median
+from random import Random
 
-from sci0.files import write_bytes
-from sci0.formats.container import build_patch
-from sci0.formats.game import Game
+from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.keys import DIRECTIONS, Key
-from sci0.tester import view
 from sci0.tester.running_room import RunningRoom
 from sci0.tester.start import Start
 from sci0.tester.state import Tester
-from tools.benchmark.measure import row
+from tools.benchmark.bench import Bench
+from tools.benchmark.measure import growth, resident_megabytes, row, spread
 
-_HOUR, _TURN, _TRIES = 60 * 60 * 60, 120, 40
-
-
-def _times(work: Callable[[int], object]) -> str:
-    times = []
-    for turn in range(_TRIES):
-        start = time.process_time()
-        work(turn)
-        times.append(1000 * (time.process_time() - start))
-    return f"median {median(times):.0f} ms, worst of {_TRIES} {max(times):.0f} ms"
+_MINUTE = 60 * TICKS_A_SECOND
+_TURN, _REWINDS = 2 * TICKS_A_SECOND, 100
 
 
-def _resident_megabytes() -> int:
-    return int(Path("/proc/self/status").read_text().split("VmRSS:")[1].split()[0]) >> 10
-
-
-def rewinds(game: Game, number: int, seed: int) -> None:
-    """A key every two seconds, and a move of the mouse on every tenth tick."""
-    room, dice = RunningRoom(game, Start(number)), random.Random(seed)
-    tester, session, memory = Tester(room), room.session, []
-    while session.now < _HOUR and not session.over:
+def hour(bench: Bench) -> None:
+    """An hour of play, and rewinds in it."""
+    room, dice = RunningRoom(bench.game, Start(bench.room)), Random(bench.seed)
+    tester, session, resident = Tester(room), room.session, []
+    while session.now - session.first < 60 * _MINUTE and not session.over:
         keys = [Key.ESCAPE] if room.live.busy else dice.choice([[*b"look", Key.ENTER], [dice.choice([*DIRECTIONS])]])
         for key in keys:
             tester.press(key)
@@ -45,25 +28,12 @@ def rewinds(game: Game, number: int, seed: int) -> None:
             tester.tick()
             if tick % 10 == 0:
                 tester.point((dice.randrange(320), dice.randrange(190)))
-        memory.append(_resident_megabytes())
-    minutes = session.now * 60 // _HOUR
-    row(f"Room tester: memory over {minutes} minutes of play", f"{memory[0]} MB at first, {memory[-1]} MB at last")
-    row("Room tester: a rewind in them", _times(lambda _: room.go_to(dice.randint(session.first, session.last))))
+        resident.append(resident_megabytes(os.getpid()))
+    row(f"Memory over {(session.now - session.first) // _MINUTE} minutes of play in the tester", growth(resident))
 
+    def rewind_ms() -> float:
+        start = time.process_time()
+        room.go_to(dice.randint(session.first, session.last))
+        return 1000 * (time.process_time() - start)
 
-def saves(game: Game, number: int, scratch: Path) -> None:
-    """From the file being written to the room's new pixels. Each save differs from the last only in its padding."""
-    copy = shutil.copytree(game.path, scratch / "edited", copy_function=shutil.copyfile)
-    copy.chmod(0o755)
-    tester = Tester(RunningRoom(Game(copy), Start(number)))
-    for _ in game.numbers("script"):
-        tester.tick()
-
-    def save(kind: str, turn: int) -> None:
-        write_bytes(copy / f"{kind}.{number:03}", build_patch(game.read(kind, number) + bytes(2 * turn + 2), kind))
-        tester.reload()
-        view.image(tester)
-        assert f"{kind}.{number:03} changed" in tester.message
-
-    row("Room tester: a saved picture", _times(lambda turn: save("pic", turn)))
-    row("Room tester: a recompiled script", _times(lambda turn: save("script", turn)))
+    row("A rewind to anywhere in them", spread([rewind_ms() for _ in range(_REWINDS)]))

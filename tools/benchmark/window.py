@@ -1,79 +1,149 @@
-"""The real window under Xvfb, timed by watching the screen's pixels."""
+"""The real window and ScummVM's under Xvfb, timed by watching the screen's pixels."""
 
 import subprocess
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 
+from sci0.arrays import Ints
 from sci0.files import write_bytes
 from sci0.formats.container import build_patch
 from sci0.formats.game import Game
-from tools.benchmark.measure import ROUNDS, SCI0
-from tools.xvfb import Screen, until
+from sci0.formats.script import Object, build_script
+from sci0.graphics.planes import EGA
+from sci0.playing.outline import Outline
+from tools.benchmark import peers
+from tools.benchmark.bench import Bench
+from tools.benchmark.measure import ROUNDS, SCI0, row, spread
+from tools.xvfb import Screen, until, virtual_screen
 
-_POLL = 0.002
+_POLL, _SAVES, _SCALE = 0.003, 20, 3
+_BETWEEN_KEYS, _STANDING = 1.5, 5  # seconds
+_PACK = np.array([1 << 16, 1 << 8, 1], np.int32)
+_HUES = (EGA[np.ptp(EGA, axis=1) > 0] >> 4) @ _PACK  # a blank window and ScummVM's logo have none of these
 
 
-def _sample(screen: Screen) -> bytes:
-    return screen.pixels[250:550:8, 500:1000:8].tobytes()
+def start(bench: Bench) -> None:
+    """From the command to its first picture."""
+    game, scene = bench.game.path, bench.scratch / "room.scene"
+    scene.write_text(f"(DrawPic {bench.room} 100 1 0) (Animate) (Wait 1) (Animate) (Wait 600)")
+    commands = {
+        "`play`, to a scene's first frame": [*SCI0, "play", scene, "--game", game],
+        "`room`, to a playable room": [*SCI0, "room", game, bench.room],
+        "`run`, to the title": _run_command(bench),
+    }
+    if peers.SCUMMVM:
+        commands["ScummVM, to the title"] = _scummvm_command(bench)
+    with virtual_screen() as screen:
+        for name, command in commands.items():
+            row(name, f"{median(_first_picture_seconds(screen, command) for _ in range(ROUNDS)):.2f} s")
+
+
+def standing(bench: Bench) -> None:
+    """The CPU that a window takes while the hero stands in a room."""
+    with virtual_screen() as screen:
+        tester, _ = _stand(screen, [*SCI0, "room", bench.game.path, bench.room], "")
+        row("`room`, standing", f"{tester:.1f}% of a core")
+        ours, shown = _stand(screen, _run_command(bench), bench.keys)
+        row("`run`, standing in a room", f"{ours:.1f}% of a core")
+        if peers.SCUMMVM:
+            theirs, also = _stand(screen, _scummvm_command(bench), bench.keys)
+            alike = f"{(shown == also).mean():.0%} of its pixels alike"
+            row(f"ScummVM after the same keys, {alike}", f"{theirs:.1f}% of a core ({theirs / ours:.1f}x)")
+
+
+def saving(bench: Bench) -> None:
+    """From the write of a patch file to the room's new pixels in the tester."""
+    game, room, outline = bench.game, bench.room, Outline(bench.game)
+    own = (outline.room(room) or {}).get("picture", room)
+    other = max(bench.pictures.keys() - {own}, key=lambda number: len(bench.pictures[number]))
+    saves = {"picture": ("pic", own, [game.read("pic", other), game.read("pic", own)])}
+    if outline.room(room):
+        saves["script"] = ("script", room, [_showing(game, room, other), game.read("script", room)])
+    with virtual_screen() as screen:
+        for name, (kind, number, versions) in saves.items():
+            file = bench.copy_of_game(name) / f"{kind}.{number:03}"
+            with _running(screen, [*SCI0, "room", file.parent, room]):
+                patches = [build_patch(data, kind) for data in versions] * (_SAVES // 2)
+                row(f"`room`, a saved {name} to the new frame", spread([_save_ms(screen, file, it) for it in patches]))
+
+
+def _showing(game: Game, room: int, picture: int) -> bytes:
+    """A room's script, as if recompiled with another picture."""
+    outline = Outline(game)
+    blocks, properties = list(outline.script(room).blocks), outline.room(room) or {}
+    for at, block in enumerate(blocks):
+        if isinstance(block, Object) and outline.properties(block) == properties:
+            blocks[at] = replace(block, values=tuple((properties | {"picture": picture}).values()))
+    return build_script(blocks)
+
+
+def _run_command(bench: Bench) -> list[object]:
+    return [*SCI0, "run", bench.game.path, "--scale", _SCALE, "--saves", bench.scratch / "saves"]
+
+
+def _scummvm_command(bench: Bench) -> list[object]:
+    return peers.scummvm_command(bench.game, bench.scratch / "scummvm", _SCALE)
+
+
+def _sample(screen: Screen) -> Ints:
+    """Of the middle of the screen, where every window has its picture."""
+    colours: Ints = (screen.pixels[250:550:7, 500:950:7] >> 4) @ _PACK  # ScummVM rounds the low bits
+    return colours
 
 
 def _shows_picture(screen: Screen) -> bool:
-    """Whether the middle of the screen has saturated colours, as a blank window has not."""
-    sample = np.frombuffer(_sample(screen), np.uint8).reshape(-1, 3)
-    return bool((np.ptp(sample, axis=1) > 150).mean() > 0.05)
+    return bool(np.isin(_sample(screen), _HUES).mean() > 0.02)
+
+
+def _seconds_until(condition: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    until(condition, pause=_POLL)
+    return time.perf_counter() - began
 
 
 @contextmanager
 def _running(screen: Screen, command: Sequence[object]) -> Iterator[tuple[int, float]]:
     """The process's id, and the seconds to its first picture."""
     until(lambda: not _shows_picture(screen))
-    start = time.perf_counter()
     with subprocess.Popen(
         list(map(str, command)), env=screen.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as child:
         try:
-            until(lambda: _shows_picture(screen), pause=_POLL)
-            yield child.pid, time.perf_counter() - start
+            yield child.pid, _seconds_until(lambda: _shows_picture(screen))
         finally:
             child.kill()
 
 
-def first_picture_seconds(screen: Screen, command: Sequence[object]) -> float:
-    times = []
-    for _ in range(ROUNDS):
-        with _running(screen, command) as (_, seconds):
-            times.append(seconds)
-    return median(times)
+def _first_picture_seconds(screen: Screen, command: Sequence[object]) -> float:
+    with _running(screen, command) as (_, seconds):
+        return seconds
 
 
-def idle_percent(screen: Screen, command: Sequence[object]) -> float:
+def _stand(screen: Screen, command: Sequence[object], keys: str) -> tuple[float, Ints]:
+    """The percentage of a core that it takes after the keys, and what it shows then."""
+
     def cpu_seconds(process: int) -> float:
         return sum(int(task.read_text().split()[0]) for task in Path(f"/proc/{process}/task").glob("*/schedstat")) / 1e9
 
     with _running(screen, command) as (process, _):
-        time.sleep(1)
+        for key in keys.split():
+            time.sleep(_BETWEEN_KEYS)
+            screen.xdotool("key", key)
+        time.sleep(_BETWEEN_KEYS)
         before = cpu_seconds(process)
-        time.sleep(3)
-        return (cpu_seconds(process) - before) / 3 * 100
+        time.sleep(_STANDING)
+        return (cpu_seconds(process) - before) / _STANDING * 100, _sample(screen)
 
 
-def reload_ms(screen: Screen, game: Path, number: int) -> list[float]:
-    """From the write of a patch file to the change on the screen, for twenty saves. `game` must be a scratch copy."""
-    original, times = Game(game).read("pic", number), []
-    others = [Game(game).read("pic", other) for other in Game(game).numbers("pic") if other != number]
-    with _running(screen, [*SCI0, "room", game, number]):
-        for turn in range(20):
-            time.sleep(0.3)
-            before = _sample(screen)
-            write_bytes(
-                game / f"pic.{number:03}", build_patch(original if turn % 2 else others[turn % len(others)], "pic")
-            )
-            start = time.perf_counter()
-            until(lambda before=before: _sample(screen) != before, pause=_POLL)  # type: ignore[misc]
-            times.append(1000 * (time.perf_counter() - start))
-    return times
+def _save_ms(screen: Screen, file: Path, data: bytes) -> float:
+    """A walking actor changes a few pixels, and a new picture most of them."""
+    time.sleep(0.4)
+    before = _sample(screen)
+    write_bytes(file, data)
+    return 1000 * _seconds_until(lambda: (_sample(screen) != before).mean() > 0.4 and _shows_picture(screen))

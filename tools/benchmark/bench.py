@@ -1,0 +1,38 @@
+"""What every part of the benchmark is given."""
+
+import shutil
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from sci0.formats.game import Game
+from tools.recorder.base import Base
+
+
+@dataclass
+class Bench:
+    game: Game
+    base: Base | None
+    scratch: Path
+    room: int
+    keys: str
+    visits: Path | None
+    opening: Path | None
+    original: Path | None
+    npm: Path | None
+    minutes: float
+    seed: int
+
+    @property
+    def out(self) -> Path:
+        return self.scratch / "out"
+
+    @cached_property
+    def pictures(self) -> dict[int, bytes]:
+        return {number: self.game.read("pic", number) for number in self.game.numbers("pic")}
+
+    def copy_of_game(self, name: str) -> Path:
+        """One that may be edited, even if the game is read-only."""
+        copy = shutil.copytree(self.game.path, self.scratch / name, copy_function=shutil.copyfile)
+        copy.chmod(0o755)
+        return copy

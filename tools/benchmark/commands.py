@@ -1,0 +1,106 @@
+"""Pictures, the Python interface, and the commands that open no window."""
+
+import os
+from functools import partial
+
+import sci0
+from sci0.formats.compression import HUFFMAN, LZW
+from sci0.formats.game import ASSETS, Game, bundled_game
+from sci0.rooms.history import pixel_history
+from tools.benchmark import inputs, peers
+from tools.benchmark.bench import Bench
+from tools.benchmark.measure import SCI0, cpu_ms, growth, row, run, typical
+
+
+def _command(work: str, *arguments: object) -> float:
+    usage = typical([*SCI0, *arguments])
+    row(work, str(usage))
+    return usage.seconds
+
+
+def _draw_all(pictures: dict[int, bytes]) -> None:
+    for data in pictures.values():
+        sci0.draw_pic(data)
+
+
+def drawing(bench: Bench) -> None:
+    """`draw_pic`, against ScummVM and npm's renderer."""
+    sets = {"the game's": bench.pictures, "brush-heavy": dict(enumerate(inputs.brush_heavy(bench.seed)))}
+    for index, (name, pictures) in enumerate(sets.items()):
+        loose, theirs = inputs.write_loose(bench.scratch / f"loose{index}", pictures), {}
+        ours = cpu_ms(partial(_draw_all, pictures), len(pictures))
+        if bench.base and peers.SCUMMVM:
+            theirs["ScummVM"] = peers.scummvm_draw_ms(Game(loose), bench.base)
+        if bench.npm:
+            theirs["npm"] = peers.npm_draw_ms(bench.npm, loose)
+        others = [f"{peer} {ms:.2f} ms ({ms / ours:.1f}x)" for peer, ms in theirs.items()]
+        row(f"`draw_pic`, {name} pictures", "; ".join([f"{ours:.2f} ms", *others]))
+
+
+def checking(bench: Bench) -> None:
+    """`render` against npm's renderer, and `check` against `render`."""
+    game, out = bench.game.path, bench.out
+    ours = _command("`render`", "render", game, "--out", out)
+    if bench.npm:
+        theirs = peers.npm_render_seconds(bench.npm, inputs.write_loose(bench.scratch / "loose", bench.pictures), out)
+        row("npm, writing the same PNGs", f"{theirs:.2f} s ({theirs / ours:.1f}x)")
+    check = typical([*SCI0, "check", game])
+    row("`check`", f"{check}; {check.seconds / ours:.1f} times as long as `render`")
+
+
+def python(bench: Bench) -> None:
+    """The Python interface."""
+    largest, picture = inputs.largest_picture(bench.seed), bench.game.picture(bench.room)
+    row("`draw_pic`, a 64 KB picture", f"{cpu_ms(lambda: sci0.draw_pic(largest)):.2f} ms")
+    row("`Game()`", f"{cpu_ms(lambda: Game(bench.game.path)):.1f} ms")
+    cycle = cpu_ms(lambda: sci0.Engine(inputs.crowd(500), bundled_game()).run(), 500)
+    row("One cycle, 20 actors under a window", f"{cycle:.2f} ms")
+    row("A pixel's history", f"{cpu_ms(lambda: pixel_history(picture, 160, 95)):.1f} ms")
+
+
+def commands(bench: Bench) -> None:
+    """The other commands, and a first run."""
+    game, room, out = bench.game.path, bench.room, bench.out
+    _command("`--help`", "--help")
+    _command("`list`", "list", game)
+    _command("`render`, one picture", "render", game, room, "--out", out)
+    _command("`check --report`", "check", game, "--report", out)
+    _command("`dump`, one picture", "dump", game, room)
+    _command("`dump`", "dump", game, "--out", out / "text", "--force")
+    _command("`build`", "build", out / "text", "--out", out / "built", "--force")
+    shifted = dict(zip(bench.pictures, reversed(bench.pictures.values()), strict=True))
+    other = inputs.write_loose(bench.scratch / "shifted", shifted)
+    _command("`diff`, one picture wholly changed", "diff", game, other, room, "--out", out)
+    _command("`palettes --out`", "palettes", game, room, "--out", out / "sheet.png")
+    _command("`demo story --headless --record`", "demo", "story", "--headless", "--record", out / "story.gif")
+    start = ["run", game, "--headless", "--seconds", 5]
+    _command("`run --headless`, five seconds of the game", *start)
+    first = run([*SCI0, *start], os.environ | {"NUMBA_CACHE_DIR": str(bench.scratch / "cache")})
+    row("The same as a first run, which compiles", str(first))
+
+
+def scale(bench: Bench) -> None:
+    """Compressed volumes, and inputs ten times as large."""
+    pictures, scratch, out = list(bench.pictures.values()), bench.scratch, bench.out
+
+    def play(work: str, scene: str) -> None:
+        (scratch / "long.scene").write_text(scene)
+        _command(work, "play", scratch / "long.scene", "--game", ASSETS / "game", "--headless")
+
+    for name, method in (("LZW", LZW), ("Huffman", HUFFMAN)):
+        game = inputs.write_volume(scratch / name, pictures, method)
+        _command(f"`render`, {name} volume", "render", game, "--out", out)
+    for count in (100, 1000):
+        game = inputs.write_volume(scratch / str(count), (pictures * count)[:count])
+        _command(f"`render`, {count:,} pictures", "render", game, "--out", out)
+        _command(f"`check`, {count:,} pictures", "check", game)
+    for count in (10_000, 100_000):
+        play(f"`play`, {count:,} statements", inputs.long_scene(count))
+    for count in (10_000, 100_000):
+        play(f"`play`, {count:,} cycles of 2 actors", inputs.crowd(count, 2))
+
+
+def explore(bench: Bench) -> None:
+    """The memory of `explore`, with all its processes."""
+    usage = run([*SCI0, "explore", bench.game.path, "--seconds", 60 * bench.minutes, "--out", bench.out], timeout=1e9)
+    row(f"Memory over {bench.minutes:g} minutes of `explore`", growth(usage.resident))
