@@ -8,13 +8,13 @@ from sci0.formats.images import Frame
 from sci0.graphics.planes import CHROME
 from sci0.kernel.keys import key_code
 from sci0.rooms.walk import RoomWalk
-from sci0.tester import state, view
+from sci0.tester import pointing, state, view
 from sci0.tester.controls import controls_of
 from sci0.tester.pages import page_of
 from sci0.tester.picture_room import PictureRoom
+from sci0.tester.pointing import Mouse
 from sci0.tester.running_room import RunningRoom
 from sci0.tester.start import Start
-from sci0.tester.state import Mouse
 from tools.compiler import compile_folders
 
 
@@ -93,14 +93,14 @@ class Author:
 
     def click(self, x, y, button=Mouse.LEFT, modifiers=0):
         for down in (True, False):
-            self.tester.button(button, down, (x, y), modifiers)
+            pointing.click(self.tester, button, down, (x, y), modifiers)
         return self.wait(20)
 
     def walk(self, x, y, ticks=150):
         return self.click(x, y).wait(ticks)
 
     def drag(self, start, end):
-        self.tester.button(Mouse.LEFT, True, start)
-        self.tester.point(end)
-        self.tester.button(Mouse.LEFT, False, end)
+        pointing.click(self.tester, Mouse.LEFT, True, start)
+        pointing.point(self.tester, end)
+        pointing.click(self.tester, Mouse.LEFT, False, end)
         return self

@@ -8,10 +8,11 @@ import pytest
 from sci0 import Game, Sci0Error
 from sci0.formats.container import build_patch
 from sci0.formats.settings import settings_of
+from sci0.tester import pointing, view
 from sci0.tester import session as sessions
-from sci0.tester import view
+from sci0.tester.pointing import Mouse
 from sci0.tester.start import Start
-from sci0.tester.state import Mouse, Tab
+from sci0.tester.state import Tab
 from tests.authors import Author, recompile
 from tests.support import DEMO, save_picture, source_lines
 
@@ -75,7 +76,7 @@ def test_each_look_changes_the_running_room(key):
 
 
 def test_the_pointer_reads_the_planes_and_the_cast(author):
-    author.tester.point(CAN)
+    pointing.point(author.tester, CAN)
     assert view.readout(author.tester).split()[-2:] == ["ctlBLACK", "oilCan"]
     author.use("3")
     assert ("ctlWHITE", True) in view.legend(author.tester)
@@ -111,6 +112,14 @@ def test_a_sentence_shows_its_words_and_who_claimed_it(author):
     text = " ".join(text for text, _ in author.use("d").page().text)
     assert "(Said 'get/can') claimed it, for oilCan in script 1 (Outside)" in text
     assert text.index("did not understand") < text.index("get (verb)")
+
+
+def test_the_rooms_script_is_checked(game):
+    recompile(game, "Outside", '(Print "Everyone who', '(DrawPic 77) (Print "Everyone who')
+    author = Author(game, 2)
+    assert author.use("v").page().text[0][0] == "No errors or warnings."
+    author.tester.enter(1)
+    assert "missing-resource" in author.use("v").page().text[0][0]
 
 
 def test_the_heap_keeps_its_low_mark(author):
@@ -256,3 +265,12 @@ def test_a_fan_games_room_is_played_and_kept(whole_game, tmp_path):
     author.say("look at the sign").press("enter").click(28, 80, Mouse.RIGHT, 3).press("enter").press("enter")
     author.press("left").wait(300).use("k")
     assert "(WalkToEdge EDGE_LEFT)\n(WaitUntil (== (CurrentRoom) 50)" in (tmp_path / "room-022.scene").read_text()
+
+
+def test_a_saved_text_shows_in_the_open_dialog(whole_game, tmp_path):
+    game = shutil.copytree(whole_game, tmp_path / "game", copy_function=shutil.copyfile)
+    game.chmod(0o755)
+    author = Author(game, 22).say("look at the sign")
+    (game / "text.022").write_bytes(build_patch(Game(game).read("text", 22).replace(b"lightning", b"door"), "text"))
+    author.tester.reload()
+    assert "door bolt" in author.live.transcript.modal.text

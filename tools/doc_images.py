@@ -23,9 +23,11 @@ from sci0.host.lab import LabApp
 from sci0.host.tester import TesterApp
 from sci0.host.widget_app import WidgetApp
 from sci0.kernel.keys import ALT
+from sci0.tester import pointing
+from sci0.tester.pointing import Mouse
 from sci0.tester.running_room import RunningRoom
 from sci0.tester.start import Start
-from sci0.tester.state import Mouse, Tester
+from sci0.tester.state import Tester
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 _TICKS_A_FRAME, _GIF_COLOURS = 8, 200
@@ -99,7 +101,7 @@ def _tester() -> None:
     camera.save("tester.gif")
     use("i", 0)
     for down in (True, False):
-        tester.button(Mouse.LEFT, down, (215, 80))
+        pointing.click(tester, Mouse.LEFT, down, (215, 80))
     camera.still("room-pixel.png")
 
 

@@ -6,6 +6,7 @@ from random import Random
 
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.keys import DIRECTIONS, Key
+from sci0.tester import pointing
 from sci0.tester.running_room import RunningRoom
 from sci0.tester.start import Start
 from sci0.tester.state import Tester
@@ -27,7 +28,7 @@ def hour(bench: Bench) -> None:
         for tick in range(_TURN):
             tester.tick()
             if tick % 10 == 0:
-                tester.point((dice.randrange(320), dice.randrange(190)))
+                pointing.point(tester, (dice.randrange(320), dice.randrange(190)))
         resident.append(resident_megabytes(os.getpid()))
     row(f"Memory over {(session.now - session.first) // _MINUTE} minutes of play in the tester", growth(resident))
 

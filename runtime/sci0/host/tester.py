@@ -19,10 +19,11 @@ from sci0.host.widget_app import MARGIN, WidgetApp
 from sci0.host.widgets import TEXT, lettering
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.keys import ALT, SHIFT
-from sci0.tester import view
+from sci0.tester import pointing, view
 from sci0.tester.controls import controls_of
 from sci0.tester.pages import page_of
-from sci0.tester.state import Mouse, Tab, Tester
+from sci0.tester.pointing import Mouse
+from sci0.tester.state import Tab, Tester
 
 _BAR = strips.HEIGHT + 2 * MARGIN
 _PANEL, _WIDEST_PANEL, _LINE = 390, 480, 20
@@ -43,7 +44,7 @@ class TesterApp(WidgetApp):
         self._room_shown: object = None
         self._panel_shown: object = None
         self._held: set[int] = set()  # the buttons that went down in the room
-        self._tab = tester.tab
+        self._tab, self._modifiers = tester.tab, 0
 
     @property
     def title(self) -> str:
@@ -118,9 +119,12 @@ class TesterApp(WidgetApp):
         inside = self.room.rect.collidepoint(getattr(event, "pos", pygame.mouse.get_pos()))
         if event.type == pygame.MOUSEMOTION:
             position = self.room.to_picture(event.pos) if inside or self._held else None
-            tester.attempt(lambda: tester.point(position, held))
+            tester.attempt(lambda: pointing.point(tester, position, held))
+        elif event.type in (pygame.KEYDOWN, pygame.KEYUP) and held != self._modifiers:
+            self._modifiers = held
+            tester.attempt(lambda: pointing.point(tester, tester.pointer, held))
         elif event.type == pygame.WINDOWLEAVE and not self._held:
-            tester.point(None)
+            pointing.point(tester, None)
         elif event.type == pygame.MOUSEWHEEL and inside:
             tester.attempt(lambda: tester.turn_wheel(event.y))
         elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP) and event.button in BUTTON_MODIFIERS:
@@ -128,7 +132,7 @@ class TesterApp(WidgetApp):
             if inside if down else event.button in self._held:
                 self._held = self._held | {event.button} if down else self._held - {event.button}
                 modifiers = BUTTON_MODIFIERS[event.button] | held
-                tester.attempt(lambda: tester.button(Mouse(event.button), down, position, modifiers))
+                tester.attempt(lambda: pointing.click(tester, Mouse(event.button), down, position, modifiers))
 
     def draw(self, screen: pygame.Surface) -> list[pygame.Rect]:
         tester = self.tester

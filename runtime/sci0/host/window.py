@@ -1,5 +1,6 @@
 """The pygame window: it feeds an App input, ticks it sixty times a second, and shows what it draws."""
 
+import gc
 import logging
 import os
 import sys
@@ -70,6 +71,7 @@ class _Window:
         self.app.resize(pygame.display.get_window_size())
 
     def loop(self) -> None:
+        gc.freeze()  # else a search of all that was imported for garbage now and then takes several ticks
         due = time.monotonic()
         while True:
             for event in pygame.event.get():

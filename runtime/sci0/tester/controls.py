@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from sci0.kernel.clock import TICKS_A_SECOND
+from sci0.tester import pointing
 from sci0.tester.buttons import Control, Slider, Strip
 from sci0.tester.keeping import keep_as_test
 from sci0.tester.picture_room import PictureRoom
@@ -38,10 +39,11 @@ _TABS = {
     Tab.HEAP: ("e", "What fills the heap."),
     Tab.PIXEL: ("x", "The commands that painted the marked pixel, or the measured rectangle."),
     Tab.CHECK: ("c", "The errors and warnings of sci0 check for this picture."),
+    Tab.SCRIPT: ("v", "The errors and warnings of sci0 check for this room's script. It takes a moment."),
     Tab.ROOMS: ("l", "Go to another room."),
     Tab.HELP: ("/", "The mouse, and the keys that have no button."),
 }
-_ONLY_WHILE_RUNNING = (Tool.PLAY, Tab.OBJECTS, Tab.GLOBALS, Tab.SAID, Tab.HEAP)
+_ONLY_WHILE_RUNNING = (Tool.PLAY, Tab.OBJECTS, Tab.GLOBALS, Tab.SAID, Tab.HEAP, Tab.SCRIPT)
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ def controls_of(tester: Tester) -> Controls:
 
     def put_hero() -> None:
         if tester.pixel and (hero := tester.room.hero):
-            tester.put(hero, *tester.pixel)
+            pointing.put(tester, hero, *tester.pixel)
 
     planes = [choice("showing", each, label, str(each + 1), tip) for each, (label, tip) in _SHOWINGS.items()]
     top: Strip = [*planes, None, *_looks(tester), None, *choices("tool", _TOOLS), *_clipboard(tester)]

@@ -100,10 +100,11 @@ def _rectangle(tester: Tester, rect: Rect) -> Page:
 
 def _check(tester: Tester) -> Page:
     backdrop, text = tester.room.backdrop, []
-    for finding in findings_of(tester.room):
+    for finding in findings_of(tester):
         heading = ", ".join(filter(None, (f"{finding.severity}: {finding.rule}", finding.place)))
         text += [(heading, ALERT if finding.severity == "error" else ACCENT), (f"{finding.message}\n", INK)]
     name = f"pic.{backdrop.number:03}" if backdrop else "no picture"
+    name = f"script.{tester.room.number:03}" if tester.tab is Tab.SCRIPT else name
     return Page(f"Check of {name}", text=text or [("No errors or warnings.", GOOD)])
 
 
@@ -140,6 +141,7 @@ _PAGES: dict[Tab, Callable[[Tester], Page]] = {
     Tab.ROOM: _picture,
     Tab.PIXEL: _pixel,
     Tab.CHECK: _check,
+    Tab.SCRIPT: _check,
     Tab.ROOMS: _rooms,
     Tab.HELP: _help,
 }

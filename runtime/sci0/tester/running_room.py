@@ -39,10 +39,11 @@ class RunningRoom(Room):
         self.first_start = start
         self.paused = self.fast = False
         self._reach: tuple[object, Mask | None] = (None, None)
+        self._reading = Reading(game)
         self._begin(start, game)
 
     def _begin(self, start: Start, game: Game) -> None:
-        self.session, self._reading = Session(start, game), Reading(game)
+        self.session = Session(start, game)
         self._chores = self._read_scripts()
 
     def _read_scripts(self) -> Iterator[None]:
@@ -104,8 +105,11 @@ class RunningRoom(Room):
         hero, (known_for, reach) = self.live.hero, self._reach
         if not (hero and self.hero) or self.session.over:
             return None
-        floor = Floor(self.live, hero)
-        bounds = floor.walls.tobytes(), floor.horizon, floor.feet, self.number
+        try:
+            floor = Floor(self.live, hero)
+            bounds = floor.walls.tobytes(), floor.horizon, floor.feet, self.number
+        except Sci0Error:  # he is no actor, or has no view
+            return None
         if reach is None or bounds != known_for or not reach[spot(*floor.place)].any():
             self._reach = bounds, floor.reach
         return self._reach[1]
@@ -148,6 +152,7 @@ class RunningRoom(Room):
         kinds = {key.kind for key in changed}
         if self.session.over or kinds & {"script", "vocab"}:
             self._begin(self._onward(), game)
+            self._reading = reading
             return f"{names or 'Nothing'} changed. The room is entered again, with the globals kept."
         kernel = self.kernel
         shown = {("pic", number) for number, _ in kernel.pictures}

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from operator import attrgetter
 
@@ -100,9 +100,14 @@ class Session:
         return self.now - latest > _LONGEST_UNATTENDED_WAIT and self.live.busy
 
     def do(self, deed: Deed) -> None:
-        if self.over or (isinstance(deed, Hover) and self.replaying):
+        if self.over or (isinstance(deed, Hover) and (self.replaying or self.live.machine.mid_tick)):
             return
         self.forget_future()
+        last = self.deeds[-1] if self.deeds else None
+        if isinstance(deed, Hover) and last and isinstance(last.deed, Hover) and last.tick == self.now:
+            self.deeds[-1] = replace(last, deed=deed)  # some mice report a thousand times a second
+            perform(deed, self.live)
+            return
         self._waiting.append(deed)
         self._catch_up()
 

@@ -1,4 +1,4 @@
-"""What the author has chosen to look at, and what the pointer does."""
+"""What the author has chosen to look at."""
 
 import os
 from collections.abc import Callable
@@ -9,15 +9,13 @@ from pathlib import Path
 from sci0.errors import Sci0Error
 from sci0.graphics.lighting import TIMES_OF_DAY
 from sci0.graphics.monitor import Monitor
-from sci0.graphics.planes import PICTURE_RECT, Rect
+from sci0.graphics.planes import Rect
 from sci0.playing.ground import Point
-from sci0.tester.deeds import Button, Hover
 from sci0.tester.room import Member, Room
 from sci0.tester.running_room import RunningRoom
 
 ZOOMS = (1, 2, 4, 8)
 _TIMES = ("day", "dusk", "night", "dawn")
-_A_SLIP = 2  # pixels that the pointer may move in what is still a click
 
 
 class Showing(IntEnum):
@@ -33,11 +31,7 @@ class Tool(Enum):
 
 
 class Tab(Enum):
-    ROOM, OBJECTS, GLOBALS, SAID, HEAP, PIXEL, CHECK, ROOMS, HELP = range(9)
-
-
-class Mouse(IntEnum):
-    LEFT, MIDDLE, RIGHT = 1, 2, 3
+    ROOM, OBJECTS, GLOBALS, SAID, HEAP, PIXEL, CHECK, SCRIPT, ROOMS, HELP = range(10)
 
 
 @dataclass(frozen=True)
@@ -68,7 +62,7 @@ class Tester:
         self.clipboard = ""  # for the window to take
         self.message, self.alarming = "", False
         self.save_unread = False  # the last save was not whole
-        self._grip: tuple[Point, Member | None] | None = None  # where a drag began, and on whom
+        self.grip: tuple[Point, Member | None] | None = None  # where a drag began, and on whom
         self._page = room.number  # may be ahead of the room, so that paging passes a broken one
         self._seen: tuple[object, object] = (None, None)
         self._notice()
@@ -116,17 +110,15 @@ class Tester:
 
     def press(self, code: int, modifiers: int = 0) -> None:
         """A key for the room. It ends a pause, since a game that does not answer seems broken."""
-        self._play_on()
+        self.play_on()
         self.attempt(lambda: self.room.press(code, modifiers))
 
-    def _play_on(self) -> None:
+    def play_on(self) -> None:
         self.scrubbed = None
         if not self.save_unread:
             self.message = ""
         if self.running:
             self.running.paused = False
-
-    # Choices
 
     def open(self, tab: Tab) -> None:
         self.tab, self.search, self.edit = tab, "", None
@@ -174,7 +166,7 @@ class Tester:
         self._page = number
         self.room.enter(number)
         self.clear()
-        self._play_on()
+        self.play_on()
 
     def turn_page(self, by: int) -> None:
         numbers = sorted({self._page, *self.room.others()})
@@ -188,67 +180,3 @@ class Tester:
     def copy(self, text: str) -> None:
         self.clipboard = text
         self.say(f"Copied {text}")
-
-    # The pointer, in the picture's pixels
-
-    def member_at(self, x: int, y: int) -> Member | None:
-        """The smallest, so that a prop in front of a large one can be picked."""
-        under = (each for each in self.room.cast if each.seen.contains(x, y))
-        return min(under, key=lambda each: each.seen.width * each.seen.height, default=None)
-
-    def point(self, position: Point | None, modifiers: int = 0) -> None:
-        self.pointer = position
-        if position and self._grip:
-            self._drag(*self._grip, _inside(position))
-        elif position and self.running and self.tool is Tool.PLAY and not self.running.paused:
-            self.running.session.do(Hover(*position, modifiers))
-
-    def button(self, button: Mouse, down: bool, position: Point, modifiers: int = 0) -> None:
-        """`modifiers` are those that a game would get with this button."""
-        place, hero = _inside(position), self.room.hero
-        if self.running and self.tool is Tool.PLAY:
-            self._play_on()
-            self.running.session.do(Button(down, *position, modifiers))
-        elif button is Mouse.LEFT and down:
-            self._grip = place, self.member_at(*place)
-            self.measured = None
-            if self.tool is Tool.MOVE and hero and not self._grip[1]:
-                self.put(hero, *place)
-                self._grip = place, self.room.hero
-        elif button is Mouse.LEFT and self._grip:
-            (start, member), self._grip = self._grip, None
-            if self.tool is Tool.INSPECT and not self.measured:
-                self.inspect(*start, member)
-        elif down and button is Mouse.RIGHT:
-            self._play_on()
-            self.room.walk_to(*place)
-        elif down and hero:
-            self.put(hero, *place)
-
-    def _drag(self, start: Point, member: Member | None, now: Point) -> None:
-        (left, right), (top, bottom) = (sorted(pair) for pair in zip(start, now, strict=True))
-        if self.tool is Tool.MOVE and member:
-            self.put(member, member.x + now[0] - start[0], member.y + now[1] - start[1])
-        elif self.measured or max(right - left, bottom - top) > _A_SLIP:
-            self.measured = Rect(top, left, bottom + 1, right + 1)
-            self.offer(f"(gEgo inRect: {left} {top} {right} {bottom})")
-            self.open(Tab.PIXEL)
-
-    def put(self, member: Member, x: int, y: int) -> None:
-        self.scrubbed = None
-        self.room.move(member, x, y)
-        moved = next((each for each in self.room.cast if each.address == member.address), member)
-        name = self.running.scene_name(member.address) if self.running else "gEgo"
-        self.offer(f"({name} posn: {moved.x} {moved.y})")
-
-    def inspect(self, x: int, y: int, member: Member | None = None) -> None:
-        self.pixel, self.measured = (x, y), None
-        self.offer(f"{x} {y}")
-        if member and self.running and self.showing is Showing.VISUAL and self.scrubbed is None:
-            self.choose(member.address)
-        else:
-            self.open(Tab.PIXEL)
-
-
-def _inside(position: Point) -> Point:
-    return min(max(position[0], 0), PICTURE_RECT.right - 1), min(max(position[1], 0), PICTURE_RECT.bottom - 1)

@@ -1,5 +1,6 @@
 """The room as the tester shows it: its pixels, the marks over them, and what is said of them."""
 
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from sci0.arrays import Pixels
 from sci0.canvas import ACCENT, ALERT, FAINT, GOOD, INK, MARK, Colour
+from sci0.errors import Sci0Error
 from sci0.formats.images import Frame
 from sci0.formats.pic_source import command_text
 from sci0.graphics.planes import (
@@ -24,6 +26,7 @@ from sci0.graphics.planes import (
     Rect,
 )
 from sci0.rooms.history import first_step, traced
+from sci0.tester import pointing
 from sci0.tester.findings import findings_of
 from sci0.tester.page import Row
 from sci0.tester.state import Overlay, Showing, Tab, Tester, Tool
@@ -108,8 +111,8 @@ def marks(tester: Tester) -> list[Mark]:
         found.append(Mark(Rect(top, 0, top, WIDTH), (red, green, blue), str(band)))
     if tester.scrubbed is None:
         found += _cast_marks(tester)
-    if tester.tab is Tab.CHECK:
-        pixels = (finding.pixel for finding in findings_of(room) if finding.pixel)
+    with suppress(Sci0Error):  # the page says what is wrong
+        pixels = (finding.pixel for finding in findings_of(tester) if finding.pixel)
         found += [Mark(_spot(*pixel).inset(-4), ALERT) for pixel in pixels]
     if tester.measured:
         found.append(Mark(tester.measured, INK, f"{tester.measured.width} x {tester.measured.height}"))
@@ -127,7 +130,7 @@ def _cast_marks(tester: Tester) -> list[Mark]:
         ]
     elif (tester.showing or Overlay.REACH in tester.overlays) and (hero := tester.room.hero):
         found.append(Mark(hero.base, ACCENT))
-    if tester.pointer and tester.tool is Tool.MOVE and (pointed := tester.member_at(*tester.pointer)):
+    if tester.pointer and tester.tool is Tool.MOVE and (pointed := pointing.member_at(tester, *tester.pointer)):
         found.append(Mark(pointed.seen, INK))
     if tester.chosen and tester.tab is Tab.OBJECTS:
         found += [Mark(each.seen, GOOD) for each in tester.room.cast if each.address == tester.chosen]
@@ -154,7 +157,7 @@ def readout(tester: Tester) -> str:
         return ""
     (x, y), kernel = tester.pointer, tester.room.kernel
     _, priority, control, _ = kernel.graph.memory[:, y + PICTURE_TOP, x].tolist()
-    member = tester.member_at(x, y)
+    member = pointing.member_at(tester, x, y)
     parts = [f"x {x}", f"y {y}", f"priority {priority}", f"band {kernel.bands.priority(y)}", control_name(control)]
     return "     ".join(parts + ([member.name] if member else []))
 
