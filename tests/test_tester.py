@@ -135,6 +135,7 @@ def test_the_list_of_rooms_is_searched_and_keeps_the_globals(author):
     (row,) = author.page().rows
     row.act()
     assert (author.live.room_number, author.live.globals["gScore"], row.thumbnail().pixels.shape) == (2, 9, (190, 320))
+    assert author.rows("o")["Came from"] == "2"
 
 
 def test_pause_step_and_fast(author):

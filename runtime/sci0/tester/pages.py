@@ -125,7 +125,9 @@ def _rooms(tester: Tester) -> Page:
         rows.append(
             Row(label, value, partial(tester.enter, number), colour, thumbnail=partial(_thumbnail, game, picture))
         )
-    return Page("Rooms" if tester.running else "Pictures", rows=rows, searchable=True)
+    return Page(
+        "Rooms" if tester.running else "Pictures", "Type to search. Enter opens the first.", rows=rows, searchable=True
+    )
 
 
 def _help(tester: Tester) -> Page:

@@ -126,7 +126,7 @@ class RunningRoom(Room):
     def enter(self, number: int) -> None:
         start = self._onward()
         if start.progress:
-            start = replace(start, progress=replace(start.progress, room=number, previous=None, place=None))
+            start = replace(start, progress=replace(start.progress, room=number, previous=number, place=None))
         self._begin(replace(start, room=number, previous=None), self.game)
 
     def enter_again(self) -> None:
