@@ -22,7 +22,7 @@ PAGE = "index.html"
 LOW_HEAP = 2000  # bytes; about what one dialog takes
 _OPEN_CARDS = 10
 _NO_NAME = re.compile(r"((n|rm)[0-9]+)?", re.IGNORECASE)  # as editors make them up
-_ON_THE_CONTROL_PLANE = ("wall-gap", "absent-control")
+_ON_THE_CONTROL_PLANE = ("wall-gap", "absent-control", "in-a-wall")
 
 
 class Share(NamedTuple):

@@ -85,7 +85,7 @@ class Watcher:
                 if start < end:
                     self.found.code[number].update((ran[start:end] - base).tolist())
         self.marks[RAN] = self.marks[EXCUSED] = 0
-        self.found.add(Coverage(lowest_heap={visit.room: visit.lowest_heap} if visit else {}))
+        self.found.add(Coverage(lowest_heap={visit.room: visit.lowest_heap} if visit and visit.cycles else {}))
 
     def take(self) -> Coverage:
         """What has been reached since the last time."""

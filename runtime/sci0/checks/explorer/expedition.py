@@ -15,13 +15,15 @@ from sci0.checks.scripts.effects import Site
 from sci0.formats.game import Game
 from sci0.playing.coverage import Coverage
 
+_SHARERS = 4  # how many walkers take up each thing that all rooms share, on the average
 _FEWEST_WALKERS = 4  # so that even one room keeps several cores busy
 
 
 def lanes_for(rooms: list[int], roaming: bool) -> list[Lane]:
     """They do not depend on the cores, or the findings would."""
     shares = max(1, _FEWEST_WALKERS // max(len(rooms), 1))
-    return [Lane(None)] * roaming + [Lane(room, share, shares) for room in rooms for share in range(shares)]
+    duty = _SHARERS / max(shares * len(rooms), _SHARERS)
+    return [Lane(None)] * roaming + [Lane(room, share, shares, duty) for room in rooms for share in range(shares)]
 
 
 @dataclass

@@ -3,6 +3,7 @@
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from sci0.checks.explorer.bench import Opening
 from sci0.checks.explorer.failures import Doubt, Failure
@@ -41,5 +42,6 @@ def findings_of(
         message = f"{failure.message}. {_caveat(failure, doubt)}"
         lines = [*textwrap.wrap(f"Room {failure.room}: {message}", 110), *details.splitlines()]
         comments = [f"; {printable(line)}" for line in (*lines, f"To replay it: sci0 play {name} --game {game}")]
-        finding = Finding("script", failure.room, failure.rule, severity, message, frame=frame, scene=name)
+        finding = Finding("script", failure.room, failure.rule, severity, message, pixel=failure.place, scene=name)
+        finding = finding if failure.place else replace(finding, frame=frame)  # a place is shown on the picture
         yield finding, "\n".join([*comments, "", opening.text, script, ""])

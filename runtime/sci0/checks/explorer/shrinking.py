@@ -24,7 +24,7 @@ FORBIDDEN = "before setting it"
 class Replayed(NamedTuple):
     failure: Failure
     script: str  # the scene, after its opening
-    frame: Frame  # the screen at the end
+    frame: Frame | None  # the screen at the end, unless it still shows the room before
     details: str  # of a crash: its sends and its heap
 
 
@@ -96,7 +96,7 @@ def _replay(bench: Bench, failure: Failure) -> Replayed | None:
         return None
     if isinstance(error, Crash) and failure.rule == "crash":
         failure = crash_failure(error, live.room_number, failure.steps)
-    return Replayed(failure, script, engine.stage.frame(), error.excerpt)
+    return Replayed(failure, script, engine.stage.frame() if live.visit and live.visit.cycles else None, error.excerpt)
 
 
 def crash_of_opening(game: Game, opening: Opening) -> Replayed | None:

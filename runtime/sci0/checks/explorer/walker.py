@@ -11,7 +11,7 @@ from sci0.checks.explorer.bench import Bench
 from sci0.checks.explorer.failures import Failure, crash_failure
 from sci0.checks.explorer.levers import Branch, Levers
 from sci0.checks.explorer.settling import Settler
-from sci0.checks.explorer.steps import CHANGES, ENTER, WALKS, Steps
+from sci0.checks.explorer.steps import CHANGES, ENTER, SAY, WALKS, Steps
 from sci0.errors import Sci0Error
 from sci0.playing.coverage import Coverage, UnsetRead
 from sci0.playing.live import Moment
@@ -19,10 +19,10 @@ from sci0.playing.opening import is_shown
 from sci0.pmachine.crash import Crash
 
 _FIRST_TURN, _TURN, _DRY_TURN, _ROAMING = 2, 10, 2, 4  # tries; and how many times as many from the start
+_CREDIT, _CYCLE_COST = 3000, 4  # ticks that a turn may play, so that a slow room takes no more than its share
 _DRY_AFTER = 40  # tries without anything new
 _MOST_STATES, _MOST_STEPS, _MOST_LEVERS = 16, 120, 8  # in a room; in a trail; before one action
 _NEWEST_CHANCE = 0.3  # that it follows up what it has just seen, before the rest of its list
-_SHARED_CHANCE = 0.08  # that a walker takes up a branch of a script that other rooms have too
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +53,7 @@ class Lane(NamedTuple):
     room: int | None  # None to roam from the start, doing only what a player can
     share: int = 0  # which of the room's walkers it is
     shares: int = 1
+    duty: float = 1  # the chance that it takes up something in a script that other rooms have too
 
 
 class Walker:
@@ -66,7 +67,8 @@ class Walker:
         self.states: dict[int, list[State]] = {}  # by room
         self.wanting: dict[Branch, Steps] = {}  # branches that have gone one way, with the steps that came to them
         self.done: set[object] = set()  # levers, suspicions and failures that have had their turn
-        self.turns = self.dry = 0
+        self.deaf: set[State] = set()  # in which the game takes no sentence
+        self.turns = self.dry = self.credit = 0
         start = State((), bench.start, -1)
         firsts = [steps.wait(1)] if lane.room is None else [steps.enter(lane.room, previous) for previous in entrances]
         self.queue = deque(Try(start, (step,)) for step in firsts)
@@ -74,8 +76,10 @@ class Walker:
     def take_turn(self) -> Turn:
         self.turn, self.turns = Turn(), self.turns + 1
         count = _FIRST_TURN if self.turns == 1 else _DRY_TURN if self.dry > _DRY_AFTER and not self.queue else _TURN
-        for _ in range(count * (_ROAMING if self.room is None else 1)):
-            if chosen := self._choose():
+        times = _ROAMING if self.room is None else 1
+        self.credit = min(self.credit, 0) + times * _CREDIT
+        for _ in range(times * count):
+            if self.credit > 0 and (chosen := self._choose()):
                 self._try(chosen)
         if self.turns == 2 and self.room is not None and self.states and not self.lane.share:
             self._report(
@@ -86,7 +90,11 @@ class Walker:
     def _choose(self) -> Try | None:
         dice = self.dice
         if self.queue and (not self.states or dice.random() < 0.9):
-            return self.queue.pop() if self.states and dice.random() < _NEWEST_CHANCE else self.queue.popleft()
+            has_entered = self.states and self.queue[0].state.trail
+            chosen = self.queue.pop() if has_entered and dice.random() < _NEWEST_CHANCE else self.queue.popleft()
+            others = [state for state in self.states.get(chosen.state.room, ()) if state not in self.deaf]
+            must_move = chosen.state in self.deaf and chosen.steps[-1].form == SAY and others
+            return Try(dice.choice(others), chosen.steps) if must_move else chosen
         if not self.states:
             return None
         room = dice.choice(list(self.states))
@@ -108,8 +116,11 @@ class Walker:
             whole = not live.machine.quit
         except Crash as crash:
             self._report(crash_failure(crash, live.room_number, tuple(trail)))
-        except Sci0Error:
-            pass  # the game would not go along
+        except Sci0Error:  # the game would not go along
+            if chosen.steps[0].form == SAY and len(trail) <= len(state.trail) + 1 and state not in self.deaf:
+                self.deaf.add(state)
+                self.queue.append(chosen)
+        self.credit -= live.now - state.moment.checkpoint.tick + _CYCLE_COST * (live.cycles - state.moment.cycles)
         reached, reads = Coverage(), list(bench.unset_reads)
         with suppress(Sci0Error):  # a crash may have damaged the heap
             reached = bench.watcher.take()
@@ -127,9 +138,10 @@ class Walker:
             self._judge(state, tuple(trail), had_control, reads)
 
     def _keep(self, chosen: Try, trail: Steps, is_new: bool) -> None:
-        """A room's first state, and later ones in which something has changed that its scripts test."""
+        """A room's entrances, and later ones in which something has changed that its scripts test."""
         room, states = self.live.room_number, self.states.get(self.live.room_number)
-        if states and not (is_new and len(trail) < _MOST_STEPS and self._once(self._standing(chosen))):
+        is_entrance = len(chosen.steps) == 1 and not chosen.state.trail
+        if states and not (is_entrance or (is_new and len(trail) < _MOST_STEPS and self._once(self._standing(chosen)))):
             return
         if not (moment := self.live.moment()):
             return
@@ -178,7 +190,7 @@ class Walker:
         """Each branch is read once for each kind of action, and those that rooms share only now and then."""
         if not self._once((branch, form)):
             return False
-        return branch.script == self.live.room_number or self.dice.random() < _SHARED_CHANCE
+        return branch.script == self.live.room_number or self.dice.random() < self.lane.duty
 
     def _judge(self, state: State, trail: Steps, had_control: bool, reads: list[UnsetRead]) -> None:
         bench, live, room = self.bench, self.live, self.live.room_number
@@ -192,7 +204,7 @@ class Walker:
                 sentences = repertoire.sentences(bench, self.levers.phrasebook, room) if live.has_input else []
                 self._report(judges.no_control(bench, trail, [*repertoire.gestures(live), *sentences]))
         for read in reads:
-            if self._once(read) and (read.script == room or self.dice.random() < _SHARED_CHANCE or self.room is None):
+            if self._once(read) and (read.script == room or self.dice.random() < self.lane.duty or self.room is None):
                 self._report(judges.unset_read(bench, state.moment, trail, len(state.trail), read))
 
     def _once(self, what: object) -> bool:
