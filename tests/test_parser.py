@@ -91,6 +91,13 @@ def test_a_bad_spec_is_shown_in_words(game, text, why):
         game.parser.said(spec(text), game)
 
 
+@pytest.mark.parametrize("data", [b"\xe2\xd5\x2e\x8b" + bytes(100), b"look at it" * 10, b"\xe2"])
+def test_what_is_no_spec_at_all_is_not_shown(game, data):
+    say(game, "look")
+    with pytest.raises(Fault, match=r"^Bad Said Spec: Said was given no spec; [^{]*$"):
+        game.parser.said(data + b"\xff", game)
+
+
 def test_other_ways_to_die(game):
     with pytest.raises(Fault, match="a word of 50 letters"):
         say(game, "a" * 50)

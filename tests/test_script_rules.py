@@ -41,7 +41,7 @@ MISTAKES = {
     "script": (*does("((ScriptID 77) init:)"), "error missing-resource", "script 77"),
     "export": (*does("((ScriptID 3 4) init:)"), "error missing-resource", "export 4"),
     "room": ("newRoom: OUTSIDE", "newRoom: 77", "error missing-resource", "script 77"),
-    "refused spec": (*said("'look&take'"), "error bad-said", "bad said spec"),
+    "refused spec": (*said("'look&take'"), "error bad-said", "Bad Said Spec"),
     "no spec": (*said(""), "error bad-said", "no spec"),
     "string for a spec": (*said('"look"'), "error bad-said", "single quotes"),
     "noun for a verb": (*said("'cottage'"), "warning bad-said", "No sentence"),

@@ -55,6 +55,11 @@ def build_spec(tokens: Iterable[int]) -> bytes:
     return SPEC.build(list(tokens))
 
 
+def could_be_compiled(tokens: Iterable[int]) -> bool:
+    """Other bytes, such as a string's, are read as tokens too, but give some that are neither a word nor a sign."""
+    return all(token <= ANY_WORD or token in SIGNS for token in tokens)
+
+
 def group_names(words: Iterable[Word]) -> dict[int, str]:
     """A word to stand for each group: its first, passing over abbreviations such as `x` for `examine`."""
     names = {ANY_WORD: "*", NO_WORD: "!*"}

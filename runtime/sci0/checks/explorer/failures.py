@@ -11,9 +11,6 @@ ENDLESS = "A script loops for ever"
 _ADDRESS = re.compile(r"\$[0-9a-f]+|\{[0-9]+\}")
 
 
-_RUN_OF_NUMBERS = re.compile(r"((?:\{[0-9]+\} ){3}\{[0-9]+\})(?: \{[0-9]+\})+")  # in what is no Said spec at all
-
-
 class Doubt(IntEnum):
     """How far a failure's steps are from anything that a player could do."""
 
@@ -43,7 +40,7 @@ class Failure:
 
 def crash_failure(crash: Crash, room: int, steps: Steps) -> Failure:
     """One cause in one method is one failure, in whatever room. A lack of heap is the room's own."""
-    cause, innermost = _RUN_OF_NUMBERS.sub(r"\1 ...", crash.cause), crash.excerpt.strip().partition("\n")[0]
+    cause, innermost = crash.cause, crash.excerpt.strip().partition("\n")[0]
     if cause.startswith(ENDLESS):  # it is stopped anywhere inside
         return Failure("endless-loop", room, str(room), cause, steps)
     if cause.startswith("Out of h"):

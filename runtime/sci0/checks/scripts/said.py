@@ -73,7 +73,7 @@ class _Rule:
     def _by_itself(self, script: int, spec: Spec) -> tuple[Severity, str] | None:
         (pattern, _, refusal), text = compile_spec(spec.data), partial(self.wording.text, script)
         if refusal:
-            return "error", f'The interpreter ends on {text(spec)} with "bad said spec": {refusal}.'
+            return "error", f'The interpreter ends on {text(spec)} with "Bad Said Spec": {refusal}.'
         if gone := sorted({group for _, _, group in groups_in(pattern)} - self.groups):
             return "warning", (
                 f"{text(spec)} has {listed('word group', gone)}, which the vocabulary no longer has. Put the word "

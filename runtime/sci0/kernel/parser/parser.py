@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple, Protocol
 
 from sci0.formats.game import Game
-from sci0.formats.said import group_names, parse_spec, spec_text
+from sci0.formats.said import could_be_compiled, group_names, parse_spec, spec_text
 from sci0.formats.vocab import Vocab, Word, WordClass, parse_findable_words, parse_grammar, parse_suffixes, parse_words
 from sci0.kernel.events import SPEECH
 from sci0.kernel.faults import Fault
@@ -131,8 +131,10 @@ class Parser:
         if stack < SAID_STACK:
             raise Fault("out of said stack: Said was called from too deep inside other calls")
         compiled = compile_spec(spec)
+        if compiled.refusal and not could_be_compiled(parse_spec(spec)):
+            raise Fault("Bad Said Spec: Said was given no spec; give it one in single quotes, as in (Said 'look')")
         if compiled.refusal:
-            raise Fault(f"bad Said spec '{self.spec_text(spec)}': {compiled.refusal}")
+            raise Fault(f"Bad Said Spec '{self.spec_text(spec)}': {compiled.refusal}")
         matched = matches(self.tree, compiled.pattern)
         self.claimed = matched and compiled.claims
         event.claimed = int(self.claimed)
