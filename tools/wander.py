@@ -1,4 +1,4 @@
-"""Make up a visit to each room of a game, play it on Sierra's interpreter and on ours, and report where they differ."""
+"""Send a random player through a game's rooms on both interpreters, and report where the two differ."""
 
 import logging
 import sys
