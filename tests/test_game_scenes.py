@@ -159,3 +159,18 @@ def test_includes_that_are_refused(sci0, game, name, message):
     Path("tests/link.scene").symlink_to("../outside.scene")
     outcome = sci0("test", save("tests/a.scene", f'(include "{name}")'), "--game", game)
     assert outcome.code == 2 and "a.scene:1:1: " in outcome.err and message in outcome.err
+
+
+@pytest.mark.parametrize("text", ["(StartGame) (Wait 5) (Assert (Global 11))", "(include opening) (Assert gEgo)"])
+def test_a_scene_that_starts_a_game_finds_it_next_to_its_folder(sci0, text, monkeypatch):
+    shutil.copytree(DEMO, "game")
+    save("tests/opening.scene", OPENING)
+    assert sci0("test", save("tests/a.scene", text)).out.endswith("1 passed, 0 failed\n")
+    monkeypatch.chdir("tests")
+    assert sci0("play", "a.scene", "--headless").code == 0
+
+
+@pytest.mark.parametrize("text", ["(DrawPic 1) ; (StartGame)", "(procedure (StartGame) (DrawPic 1)) (StartGame)"])
+def test_no_other_scene_looks_there(sci0, text):
+    shutil.copytree(DEMO, "game")
+    assert "tests has no pic.001" in sci0("play", save("tests/a.scene", text), "--headless").err

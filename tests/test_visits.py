@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from sci0 import Engine, Game
+from sci0 import Engine
 from sci0.pmachine.crash import Crash
 from tests.support import SHARED, require
 
@@ -17,7 +17,7 @@ def _needs_the_game():
 
 
 def test_every_visit_matches(sci0):
-    outcome = sci0("test", FOLDER / "visits", "--game", FOLDER / "game")
+    outcome = sci0("test", FOLDER / "visits")
     assert outcome.out.splitlines()[-1] == "83 passed, 0 failed"
 
 
@@ -26,5 +26,5 @@ def test_deaths_come_on_the_same_tick_for_the_same_cause(name, room):
     scene = FOLDER / "deaths" / f"{name}.scene"
     tick, cause = re.match(r"; tick (\d+): \w+: (.*)\.\n", scene.read_text()).groups()
     with pytest.raises(Crash) as raised:
-        Engine.from_file(scene, Game(FOLDER / "game")).run()
+        Engine.from_file(scene).run()
     assert str(raised.value).startswith(f"tick {tick}, room {room} (rm{room:03}): {cause}")

@@ -19,6 +19,7 @@ from sci0.scene.budget import MAX_STEPS
 from sci0.scene.controls import Controls
 from sci0.scene.input import MAX_QUEUED
 from sci0.scene.language.compiler import compile_scene
+from sci0.scene.language.includes import starts_a_game
 from sci0.scene.language.machine import Machine
 from sci0.scene.language.reader import MAX_SCENE_BYTES, Source
 from sci0.scene.snapshot import Snapshot
@@ -31,9 +32,17 @@ _STEPS_PER_LETTER = 200  # enough that no scene without loops meets the limit
 
 
 def game_beside(scene: Path) -> Game:
-    """The scene's folder, or if that holds no resources its subfolder `game`."""
+    """The scene's folder, or if that holds no resources its subfolder `game`.
+
+    A scene that starts a game cannot do without one, and so may also have the `game` next to its folder.
+    """
     game = Game(scene.parent, allow_empty=True)
-    return Game(scene.parent / "game") if not game.resources and (scene.parent / "game").is_dir() else game
+    within, next_door = scene.parent / "game", scene.parent.resolve().parent / "game"
+    if game.resources:
+        return game
+    if within.is_dir():
+        return Game(within)
+    return Game(next_door) if next_door.is_dir() and starts_a_game(scene) else game
 
 
 class Engine(Controls):

@@ -27,7 +27,7 @@ rules = click.option(
 )
 palette = click.option("--palette", type=click.IntRange(0, 255), default=0, metavar="N", help="DrawPic's palette.")
 seed = click.option("--seed", default=0, metavar="N", help="For Random and for colours that were never loaded.")
-game = click.option("--game", type=FOLDER, metavar="DIR", help="The game. Default: the scene's folder, or its game/.")
+game = click.option("--game", type=FOLDER, metavar="DIR", help="Default: the scene's folder, or a game/ near it.")
 no_limit = click.option("--no-limit", is_flag=True, help="Never stop a headless scene that does not end.")
 force = click.option("--force", "-f", is_flag=True, help="Replace files that sci0 did not write, or that were edited.")
 

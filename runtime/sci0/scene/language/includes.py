@@ -21,12 +21,32 @@ def read_with_includes(source: Source, file: Path | None) -> list[Form]:
 
 def included_files(scene: Path) -> set[Path]:
     """Those that can be found. Playing the scene reports what is wrong with it."""
+    source, _ = _skim(scene, "include")
+    return {Path(each.name).resolve() for _, each in source.included}
+
+
+def starts_a_game(scene: Path) -> bool:
+    """Whether it, or a scene that it includes, calls StartGame, and has no procedure of its own by that name."""
+    groups = list(_groups_in(_skim(scene, "include", "startgame")[1]))
+    own = {header.head for group in groups if group.head == "procedure" for header in _groups_in(group.items[1:2])}
+    return "startgame" in {group.head for group in groups} - own
+
+
+def _skim(scene: Path, *words: str) -> tuple[Source, list[Form]]:
+    """As much of a scene as can be read, if it holds one of the words."""
     source = Source(str(scene), "")
     with suppress(Sci0Error):
         text = read_text(scene, MAX_SCENE_BYTES) if scene.is_file() else ""  # a pipe can be read only once
-        if "include" in text.lower():
-            read_with_includes(source := Source(str(scene), text), scene)
-    return {Path(each.name).resolve() for _, each in source.included}
+        if any(word in text.lower() for word in words):
+            return (source := Source(str(scene), text)), read_with_includes(source, scene)
+    return source, []
+
+
+def _groups_in(forms: list[Form]) -> Iterator[Group]:
+    for form in forms:
+        if isinstance(form, Group):
+            yield form
+            yield from _groups_in(form.items)
 
 
 def flattened(scene: Path) -> str:
