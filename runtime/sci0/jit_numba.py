@@ -38,7 +38,7 @@ class CompiledLoop:
             self._loop = self._dispatcher(cached=False)
             _warn_of_cache("no cache folder is writable")
         if not self._cache_files():
-            _say_once(logging.INFO, "compiling pixel loops; this takes a few seconds and happens once")
+            _say_once(logging.INFO, "compiling for this computer, which takes about ten seconds and happens once")
 
     def _dispatcher(self, cached: bool) -> Any:
         return numba.njit(nogil=True, cache=cached, **_OPTIONS)(self._function)

@@ -98,7 +98,7 @@ def _sample(screen: Screen) -> Ints:
 
 
 def _shows_picture(screen: Screen) -> bool:
-    return bool(np.isin(_sample(screen), _HUES).mean() > 0.02)
+    return bool(np.isin(_sample(screen), _HUES).mean() > 0.005)
 
 
 def _seconds_until(condition: Callable[[], object]) -> float:

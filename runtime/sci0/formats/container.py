@@ -55,7 +55,7 @@ VOLUME_HEADER = Struct(
     "stored" / adapt(Int16ul, lambda word: max(word - 4, 0), lambda size: size + 4),
     "size" / Int16ul,
     "method" / Int16ul,
-)
+).compile()  # the tester reads every header at every save
 PATCH_HEADER = Struct(
     "type" / adapt(Byte, lambda byte: byte ^ 0x80, lambda number: number | 0x80),
     "header" / Prefixed(Byte, GreedyBytes),

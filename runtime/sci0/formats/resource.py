@@ -14,7 +14,8 @@ from sci0.formats.compression import unpack
 from sci0.formats.container import VOLUME_HEADER, Key, parse_patch
 
 MAX_RESOURCE_BYTES = 1 << 20
-_LONGEST_ENTRY = VOLUME_HEADER.sizeof() + 0xFFFF
+_HEADER_BYTES = VOLUME_HEADER.sizeof()
+_LONGEST_ENTRY = _HEADER_BYTES + 0xFFFF
 _SAME_SAVE = 1  # seconds. Copying or checking out a folder dates its files in no useful order.
 
 
@@ -78,7 +79,7 @@ class Resource:
             raise Sci0Error(f"{self}: the map names this volume, but it is missing") from None
         except OSError as error:
             raise Sci0Error(f"{self}: {error.strerror}") from None
-        start = VOLUME_HEADER.sizeof()
+        start = _HEADER_BYTES
         if len(entry) < start:
             raise Sci0Error(f"{self}: the map points at byte {offset}, but the volume is truncated before it")
         header = VOLUME_HEADER.parse(entry[:start])

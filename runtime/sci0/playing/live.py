@@ -56,6 +56,7 @@ class LiveGame:
         self.visit: Visit | None = None  # to this room
         self._user: GameObject | None = None
         self._cast = 0  # the list that Animate was last given
+        self._cast_holder = 0  # the object that was last found to hold it
         machine.watch("Animate", self._animated, early=True)
         machine.watch("NewWindow", lambda *_: self._note_heap())
         machine.watch("CanBeHere", self._tested_place)
@@ -210,8 +211,15 @@ class LiveGame:
 
     @property
     def cast_list(self) -> GameObject | None:
-        found = (each for each in self.globals.objects() if each.get("elements", -1) & 0xFFFF == self._cast)
-        return next(found, None) if self._cast else self.named("cast")
+        def holds_it(each: GameObject | None) -> bool:
+            return each is not None and each.get("elements", -1) & 0xFFFF == self._cast
+
+        if not self._cast:
+            return self.named("cast")
+        if not holds_it(found := self.object_at(self._cast_holder)):
+            found = next(filter(holds_it, self.globals.objects()), None)
+            self._cast_holder = found.address if found else 0
+        return found
 
     @property
     def cast(self) -> list[GameObject]:

@@ -128,9 +128,11 @@ class _Opening:
         live, modal = self.live, self.live.transcript.modal
         text = modal.text if modal else ""
         live.machine.kernel.events.queue.clear()
-        if modal and modal.has_field:
+        if modal and modal.has_field and text in asked:
             unseen = (room for room in (self.room, *live.outline.rooms) if room and room not in self.seen)
-            live.press("Ctrl+C", *(str(next(unseen, 1)) if text in asked else HERO_NAME))
+            live.press("Ctrl+C", *str(next(unseen, 1)))
+        elif modal and modal.has_field:
+            live.press("Ctrl+C", *HERO_NAME)
         yield from close_dialog(live, Key.ENTER if modal else Key.ESCAPE)
         asked.append(text)
         return _SHORT_TRY // 2 if asked.count(text) == 1 and len(asked) < 50 else 0

@@ -4,6 +4,7 @@ Everything on the heap may move, so an address is never carried over. The new ga
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from sci0.errors import Sci0Error
@@ -101,6 +102,7 @@ def _addresses(live: LiveGame) -> set[int]:
     }
 
 
+@lru_cache(maxsize=1)  # a reload asks of the old game what the last reload asked of it
 def _stores(outline: Outline) -> tuple[set[int], set[int], set[int]]:
     """The globals that some script counts with, those that it gives an address, and those that it gives who knows."""
     numbers, pointers, unknown = set[int](), set[int](), set[int]()
