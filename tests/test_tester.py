@@ -1,6 +1,7 @@
 """The room tester on a running game, without a window."""
 
 import shutil
+from concurrent.futures import Future
 
 import numpy as np
 import pytest
@@ -8,8 +9,10 @@ import pytest
 from sci0 import Game, Sci0Error
 from sci0.formats.container import build_patch
 from sci0.formats.settings import settings_of
+from sci0.host.crews import helper_process
 from sci0.tester import pointing, view
 from sci0.tester import session as sessions
+from sci0.tester.findings import Verdict
 from sci0.tester.pointing import Mouse
 from sci0.tester.start import Start
 from sci0.tester.state import Tab
@@ -122,6 +125,35 @@ def test_the_rooms_script_is_checked(game):
     assert "missing-resource" in author.use("v").page().text[0][0]
 
 
+def test_the_room_goes_on_while_it_is_checked(author, game):
+    asked = []
+    author.tester.checks.ask = lambda question: asked.append((question, Future())) or asked[-1][1]
+    assert author.use("v").page().text[0][0] == "Checking..."
+    recompile(game, "Outside", '(Print "Everyone who', '(DrawPic 77) (Print "Everyone who')
+    author.tester.reload()
+    assert (author.wait(5).page().text[0][0], len(asked)) == ("Checking...", 1)
+    asked[0][1].set_result(Verdict([]))
+    assert (author.wait(1).page().text[0][0], len(asked)) == ("Checking...", 2)
+    with helper_process() as elsewhere:
+        asked[1][1].set_result(elsewhere.submit(asked[1][0]).result())
+    assert "missing-resource" in author.wait(1).page().text[0][0]
+
+
+def test_a_thumbnail_says_why_it_is_blank(author, game):
+    save_picture(game, 2, "colour 0", "fill 0,0")
+    author.tester.reload()
+    assert author.use("l").page().rows[1].thumbnail() == "picture is all black"
+
+
+def test_every_room_of_a_fan_game_opens_or_says_why_not(whole_game):
+    rows = {int(row.label.split()[0]): row for row in Author(whole_game, 22).use("l").page().rows}
+    assert (rows[11].thumbnail(), rows[1].label) == ("pic.011 is missing", "1   rm001 Background")
+    game = Game(whole_game)
+    begun = ((room, Start(room).begin(game)) for room, row in rows.items() if "missing" not in str(row.thumbnail()))
+    refused = {room: str(each.trouble) for room, each in begun if each.trouble or each.live.room_number != room}
+    assert list(refused) == [113] and "Out of heap" in refused[113]  # as on Sierra's interpreter
+
+
 def test_the_heap_keeps_its_low_mark(author):
     free = author.session.free_heap
     author.say("look sea").press("enter")
@@ -135,7 +167,7 @@ def test_the_list_of_rooms_is_searched_and_keeps_the_globals(author):
     (row,) = author.page().rows
     row.act()
     assert (author.live.room_number, author.live.globals["gScore"], row.thumbnail().pixels.shape) == (2, 9, (190, 320))
-    assert author.rows("o")["Came from"] == "2"
+    assert author.rows("o")["Came from"] == "no other room"
 
 
 def test_pause_step_and_fast(author):
@@ -151,7 +183,7 @@ def test_any_moment_comes_back_to_the_byte(author):
     author.each_tick = lambda: states.update({author.session.now: author.state()})
     author.walk(*BY_THE_CAN).say("take can").wait(700).press("enter").press("escape").press("escape").use("m")
     author.drag(author.place, (56, 160)).press("up").wait(200)
-    acted = {done.tick for done in author.session.deeds}
+    acted = {done.tick for done in author.session.past.deeds}
     assert author.live.room_number == 2
     for tick in [tick for tick in states if tick not in acted][::-37]:
         author.session.go_to(tick)
@@ -164,6 +196,42 @@ def test_the_past_replays_until_a_deed_takes_over(author):
     assert author.wait(200).place == BY_THE_CAN
     author.session.go_to(0)
     assert author.press("centre").wait(200).place != BY_THE_CAN
+
+
+def test_time_leads_back_through_the_rooms_that_were_chosen(author):
+    timeline, states = author.tester.running.timeline, {}
+    author.each_tick = lambda: states.update({timeline.position: author.state()})
+    for number in (2, 1, 2, 1, 2):
+        author.walk(200, 170, 30).tester.enter(number)
+    author.each_tick = lambda: None
+    for position in list(states)[-2::-23]:
+        timeline.go_to(position)
+        assert author.state() == states[position]
+    end = timeline.end
+    assert author.wait(end - timeline.position).live.room_number == 2 and timeline.position == end
+    timeline.go_to(10)
+    assert author.press("left", 400).live.room_number == 1 and timeline.end == timeline.position == 410
+
+
+def test_time_leads_back_from_a_crash_into_the_scene(game, tmp_path):
+    recompile(game, "Outside", '(Print "Everyone who', '(gScore init:) (Print "Everyone who')
+    scene = tmp_path / "crash.scene"
+    scene.write_text('(StartGame) (EnterRoom 2) (Wait 9) (EnterRoom 1) (WalkTo 262 168) (Wait 200) (Say "knock")')
+    author = Author(game, None, scene=scene)
+    timeline, crash = author.tester.running.timeline, str(author.session.crash)
+    assert (author.use("left").session.crash, author.place) == (None, BY_THE_CAN)
+    assert str(author.use("p").wait(200).session.crash) == crash
+    timeline.go_to(10)
+    assert author.live.room_number == 2
+    timeline.go_to(timeline.end - 100)
+    taken_over = author.say("take can").press("enter", 300).state()
+    assert (author.session.crash, author.live.globals["gScore"]) == (None, 5)
+    end = timeline.end
+    timeline.go_to(0)
+    timeline.go_to(end)
+    assert author.state() == taken_over
+    assert "Re-enter first" in author.use("k").tester.message
+    assert "which passes" in author.use("n", "k").tester.message
 
 
 def test_checkpoints_stay_under_their_cap(author, monkeypatch):
@@ -184,6 +252,25 @@ def test_a_saved_picture_shows_at_once_even_under_a_dialog(author, game):
     assert author.press("enter").screen()[90, 160] == 5
     author.session.go_to(0)
     assert author.screen()[20, 5] == 5
+
+
+def test_what_scripts_drew_stays_on_a_saved_picture(game):
+    drawing = """(Display "Gone" dsCOORD 5 60 dsBACKGROUND 0) (DrawCel 1 0 0 100 20 15)
+        (Graph grFILL_BOX 20 20 30 30 5 0 0 4) (Graph grDRAW_LINE 40 0 40 50 12 -1 -1)
+        (= gScore (Display "Brief" dsCOORD 200 20 dsBACKGROUND 2 dsSAVEPIXELS))"""
+    recompile(game, "Outside", '(Print "Everyone who', f'{drawing} (Print "Everyone who')
+    save_picture(game, 1, "colour 0", "fill 0,0")
+    author = Author(game, 1).say("knock").press("enter")
+    kernel = author.live.machine.kernel
+    before = kernel.graph.memory[:, 10:].copy()
+    save_picture(game, 1, "colour 5", "fill 0,0")
+    author.tester.reload()
+    shown, drawn = author.screen()[10:], before[0, :80] > 0
+    assert (shown[60, 5], shown[25, 25], shown[40, 25], shown[10, 60]) == (0, 0, 12, 5)
+    assert drawn[20:50, 100:130].any() and np.array_equal(kernel.graph.memory[0, 10:90][drawn], before[0, :80][drawn])
+    assert np.array_equal(kernel.graph.memory[1:3, 10:90], before[1:3, :80]) and before[2, 25, 25] == 4
+    kernel.graph.restore(kernel.hunk.find(author.live.globals["gScore"]))
+    assert kernel.graph.memory[0, 30, 200] == 5
 
 
 def test_painting_the_same_picture_again_changes_nothing(author, game):

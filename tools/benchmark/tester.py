@@ -21,7 +21,7 @@ def hour(bench: Bench) -> None:
     """An hour of play, and rewinds in it."""
     room, dice = RunningRoom(bench.game, Start(bench.room)), Random(bench.seed)
     tester, session, resident = Tester(room), room.session, []
-    while session.now - session.first < 60 * _MINUTE and not session.over:
+    while room.timeline.position < 60 * _MINUTE and not session.over:
         keys = [Key.ESCAPE] if room.live.busy else dice.choice([[*b"look", Key.ENTER], [dice.choice([*DIRECTIONS])]])
         for key in keys:
             tester.press(key)
@@ -30,11 +30,11 @@ def hour(bench: Bench) -> None:
             if tick % 10 == 0:
                 pointing.point(tester, (dice.randrange(320), dice.randrange(190)))
         resident.append(resident_megabytes(os.getpid()))
-    row(f"Memory over {(session.now - session.first) // _MINUTE} minutes of play in the tester", growth(resident))
+    row(f"Memory over {room.timeline.position // _MINUTE} minutes of play in the tester", growth(resident))
 
     def rewind_ms() -> float:
         start = time.process_time()
-        room.go_to(dice.randint(session.first, session.last))
+        room.go_to(dice.randint(0, room.timeline.end))
         return 1000 * (time.process_time() - start)
 
     row("A rewind to anywhere in them", spread([rewind_ms() for _ in range(_REWINDS)]))

@@ -76,6 +76,7 @@ def command(
     """
     from sci0.formats.settings import settings_of
     from sci0.host.app import WindowOptions
+    from sci0.host.crews import helper_process
     from sci0.host.tester import TesterApp
     from sci0.host.watch import watching
     from sci0.host.window import run
@@ -101,7 +102,9 @@ def command(
             tester = Tester(room, tests or options.tests_beside(folder))
             if at and room.hero:
                 room.move(room.hero, *at)
-        run(TesterApp(tester, changed, WindowOptions(**window, screenshots=options.outside(folder))))
+        with helper_process() as checker:
+            tester.checks.ask = checker.submit
+            run(TesterApp(tester, changed, WindowOptions(**window, screenshots=options.outside(folder))))
 
 
 def _subject(path: Path, which: str | None, game: Path | None) -> "tuple[Game, int | None, Path | None]":

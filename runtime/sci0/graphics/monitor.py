@@ -97,7 +97,7 @@ class Monitor:
         # Artists leave the ground at priority 0, so there the row's own band stands for the distance.
         ground = np.array([bands.priority(y - PICTURE_TOP) for y in range(len(screen[PRIORITY]))], np.uint8)
         depth = screen[PRIORITY] | (screen[PRIORITY] == 0) * ground[:, None]
-        pixels: Pixels = table.take(screen[CHROME].astype(np.uint16) << 8 | depth << 4 | screen[VISUAL])
+        pixels: Pixels = table.take((screen[CHROME] & 1).astype(np.uint16) << 8 | depth << 4 | screen[VISUAL])
         if self.registers_at:
             x, y = self.registers_at
             grid = np.arange(256, dtype=np.uint8).reshape(16, 16).repeat(REGISTER_CELL, 0).repeat(REGISTER_CELL, 1)

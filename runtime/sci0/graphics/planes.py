@@ -11,7 +11,7 @@ PICTURE_TOP = 10  # the status line lies above
 PICTURE_HEIGHT = HEIGHT - PICTURE_TOP
 
 # Memory is Sierra's three planes and one of ours, CHROME, which marks the pixels of windows and the status line
-# so that lighting can spare them.
+# with its lowest bit, so that lighting can spare them. The room tester has a use for the other bits.
 VISUAL, PRIORITY, CONTROL, CHROME = range(4)
 PLANE_NAMES = ("visual", "priority", "control")
 VISUAL_BIT, PRIORITY_BIT, CONTROL_BIT = 1, 2, 4

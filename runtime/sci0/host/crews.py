@@ -35,13 +35,17 @@ def _call(method: str, item: object) -> Any:
     return getattr(_worker, method)(item)
 
 
+def helper_process(worker: object = None) -> ProcessPoolExecutor:
+    """It starts with its first work, and ends with this one."""
+    context = multiprocessing.get_context("spawn")  # the only way that is safe on every system
+    return ProcessPoolExecutor(1, context, _begin, (pickle.dumps(worker), gc.get_threshold()))
+
+
 class Crews:
     """A worker in this process, and a copy of it as it is now in each of the others."""
 
     def __init__(self, worker: object, processes: int) -> None:
-        self.worker, start = worker, (pickle.dumps(worker), gc.get_threshold())
-        context = multiprocessing.get_context("spawn")  # the only way that is safe on every system
-        self.pools = [ProcessPoolExecutor(1, context, _begin, start) for _ in range(processes - 1)]
+        self.worker, self.pools = worker, [helper_process(worker) for _ in range(processes - 1)]
 
     def __enter__(self) -> "Crews":
         return self

@@ -10,6 +10,7 @@ from sci0.graphics.planes import EGA
 from sci0.host.viewport import surface_of
 from sci0.host.widgets import RAISED, TEXT, html, lettering
 from sci0.tester.page import Page, Row
+from sci0.tester.pages import page_of
 from sci0.tester.state import Tester
 
 _HEADING, _FIELD, _SPACE, _MARGIN = 28, 30, 6, 8
@@ -111,7 +112,8 @@ class Panel:
             tester.search = event.text
         elif event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED and source is fields.get("search"):
             self.stop_typing()
-            first = next((row.act for row in self.page.rows if row.act), None)
+            tester.search = event.text  # the last letters may have come since the page was laid out
+            first = next((row.act for row in page_of(tester).rows if row.act), None)
             tester.attempt(first or (lambda: None))
         elif event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED and source is fields.get("edit"):
             tester.attempt(lambda: tester.accept(event.text))
@@ -142,11 +144,16 @@ def _draw_row(screen: pygame.Surface, rect: pygame.Rect, row: Row) -> None:
     if row.thumbnail:
         box = pygame.Rect((left, rect.centery - _THUMBNAIL[1] // 2), _THUMBNAIL)
         screen.fill(PANEL, box)
-        if frame := row.thumbnail():
+        if isinstance(frame := row.thumbnail(), str):
+            words = lettering(frame, FAINT, TEXT - 2, box.width - _MARGIN)
+            screen.blit(words, words.get_rect(center=pygame.draw.rect(screen, RAISED, box, 1).center))
+        else:
             screen.blit(pygame.transform.smoothscale(surface_of(frame), _THUMBNAIL), box)
         left = box.right + _MARGIN
     is_caption = row.value and not (row.act or row.share)
-    label = lettering(row.label, FAINT if is_caption else INK if row.value else row.colour, TEXT - 1)
+    label = lettering(
+        row.label, FAINT if is_caption else INK if row.value and not row.thumbnail else row.colour, TEXT - 1
+    )
     value = lettering(row.value, FAINT if row.thumbnail else row.colour, TEXT - 1)
     screen.blit(label, label.get_rect(midleft=(left, rect.centery)))
     place = value.get_rect(midright=(rect.right - _MARGIN, rect.centery))

@@ -43,7 +43,7 @@ class Port:
     left: int = 0  # the origin, on the screen
     top: int = PICTURE_TOP
     rect: Rect = PICTURE_RECT
-    chrome: bool = True  # what it draws belongs to a window, not to the room
+    chrome: int = 1  # for the CHROME plane: 1 if what it draws belongs to a window, not to the room
     x: int = 0
     y: int = 0
     font: int = 0
@@ -169,7 +169,7 @@ class Graph:
         x, y = port.left, port.top
         # The interpreter adds the origin to the right edge twice, so cels spill out of a window to the right.
         clip = (y, x, y + port.rect.bottom, 2 * x + port.rect.right)
-        stamp.compiled(self.flat, cel.pixels, cel.transparent, top + y, left + x, priority & 0xFF, clip, +port.chrome)
+        stamp.compiled(self.flat, cel.pixels, cel.transparent, top + y, left + x, priority & 0xFF, clip, port.chrome)
 
     def colours_in(self, rect: Box, mask: int) -> int:
         box = self.clip(rect)

@@ -67,7 +67,7 @@ class Kernel:
         self.heap, self.hunk = heap or Allocator(), hunk or Hunk(game)
         self.view: Callable[[int], ViewResource] = self.hunk.view
         self.clock, self.events, self.dice = Clock(), Events(), Dice(seed)
-        self.picture_port = Port(chrome=False)
+        self.picture_port = Port(chrome=0)
         self.graph = Graph(self.picture_port, self.hunk)
         self.windows = WindowManager(self.graph, self.heap, self.hunk, self.reanimate)
         self.bands = Bands.spread()

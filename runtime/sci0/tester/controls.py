@@ -39,7 +39,7 @@ _TABS = {
     Tab.HEAP: ("e", "What fills the heap."),
     Tab.PIXEL: ("x", "The commands that painted the marked pixel, or the measured rectangle."),
     Tab.CHECK: ("c", "The errors and warnings of sci0 check for this picture."),
-    Tab.SCRIPT: ("v", "The errors and warnings of sci0 check for this room's script. It takes a moment."),
+    Tab.SCRIPT: ("v", "The errors and warnings of sci0 check for this room's script."),
     Tab.ROOMS: ("l", "Go to another room."),
     Tab.HELP: ("/", "The mouse, and the keys that have no button."),
 }
@@ -152,23 +152,22 @@ def _scrubbing(tester: Tester, far: bool) -> Strip:
 
 def _time(tester: Tester, room: RunningRoom) -> Strip:
     def read() -> tuple[int, int, str]:
-        session = room.session
-        now, last = session.now - session.first, session.last - session.first
+        now, last = room.timeline.position, room.timeline.end
         return now, last, f"{_clock(now)} of {_clock(last)}" if now < last else _clock(now)
 
-    def go_to(tick: int) -> None:
+    def go_to(position: int) -> None:
         tester.say("")
-        room.go_to(tick)
+        room.go_to(position)
 
     def flip(name: str) -> Callable[[], None]:
         return lambda: setattr(room, name, not getattr(room, name))
 
     return [
-        Control("Back", "left", "Go back two seconds.", lambda: go_to(room.session.now - _A_STEP_BACK)),
+        Control("Back", "left", "Go back two seconds.", lambda: go_to(room.timeline.position - _A_STEP_BACK)),
         Control("Pause", "p", "Stop the game's clock.", flip("paused"), lambda: room.paused),
         Control("Step", "s", "Let one game cycle pass.", room.step),
         Control("Fast", "right", f"Play {FAST} times as fast.", flip("fast"), lambda: room.fast),
-        Slider(read, lambda ticks: go_to(room.session.first + ticks)),
+        Slider(read, go_to),
         Control("Re-enter", "n", "Enter the room again, keeping the globals and the hero's place.", room.enter_again),
         Control("Restart", "home", "Start again as the command line said.", room.start_over),
         Control(

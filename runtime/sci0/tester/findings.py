@@ -1,34 +1,74 @@
-"""What `sci0 check` says of the room on view."""
+"""What `sci0 check` says of the room on view. It takes seconds, so the window has it worked out elsewhere."""
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 from sci0.checks import Checker
 from sci0.checks.findings import Finding
 from sci0.checks.silence import silence_of
+from sci0.errors import Sci0Error
 from sci0.formats.game import Game
-from sci0.tester.state import Tab, Tester
 
 
-def findings_of(tester: Tester) -> list[Finding]:
-    """The errors and warnings that the open page is about."""
-    room = tester.room
-    if tester.tab is Tab.SCRIPT:
-        return [finding for finding in _of_scripts(room.game) if finding.number == room.number]
-    backdrop = room.backdrop if tester.tab is Tab.CHECK else None
-    return _of_picture(room.game, backdrop.number, room.hero_view) if backdrop else []
+class Verdict(NamedTuple):
+    findings: list[Finding]  # the errors and warnings
+    problem: str = ""  # why there can be none
 
 
-@lru_cache(maxsize=1)
-def _of_picture(game: Game, number: int, hero_view: int | None) -> list[Finding]:
-    return _serious(game, Checker(game, hero_view).check_picture(number))
+@dataclass(frozen=True)
+class Question:
+    folder: Path
+    picture: int | None  # None asks about the scripts
+    hero_view: int | None
+
+    def __call__(self) -> Verdict:
+        try:
+            game = Game(self.folder)
+            checker, silence = Checker(game, self.hero_view), silence_of(game, ())
+            found = checker.check_scripts() if self.picture is None else checker.check_picture(self.picture)
+        except Sci0Error as error:
+            return Verdict([], str(error))
+        return Verdict([each for each in found if each.severity != "note" and not silence.covers(each)])
 
 
-@lru_cache(maxsize=1)
-def _of_scripts(game: Game) -> list[Finding]:
-    return _serious(game, Checker(game).check_scripts())
+def _at_once(question: Question) -> Future[Verdict]:
+    answer = Future[Verdict]()
+    answer.set_result(question())
+    return answer
 
 
-def _serious(game: Game, findings: Iterable[Finding]) -> list[Finding]:
-    silence = silence_of(game, ())
-    return [finding for finding in findings if finding.severity != "note" and not silence.covers(finding)]
+class Checks:
+    """One question is out at a time, so that a run of saves leaves no queue."""
+
+    def __init__(self) -> None:
+        self.ask: Callable[[Question], Future[Verdict]] = _at_once
+        self._known: dict[Question, tuple[Game, Verdict]] = {}
+        self._asked: tuple[Question, Game, Future[Verdict]] | None = None
+
+    def verdict(self, game: Game, picture: int | None, hero_view: int | None) -> Verdict | None:
+        """On this reading of the game. None until it is known."""
+        question = Question(game.path, picture, hero_view)
+        if not (self._asked or self._about(game, question)):
+            try:
+                self._asked = question, game, self.ask(question)
+            except BrokenExecutor:  # the other process has died
+                self._asked = question, game, _at_once(question)
+            self.collect()
+        return self._about(game, question)
+
+    def _about(self, game: Game, question: Question) -> Verdict | None:
+        judged, verdict = self._known.get(question, (None, None))
+        return verdict if judged is game else None
+
+    def collect(self) -> bool:
+        """Whether an answer has come."""
+        if not (self._asked and self._asked[2].done()):
+            return False
+        (question, game, answer), self._asked = self._asked, None
+        self._known = {asked: known for asked, known in self._known.items() if known[0] is game}
+        error = answer.exception()
+        self._known[question] = game, Verdict([], f"The check has failed: {error}") if error else answer.result()
+        return True

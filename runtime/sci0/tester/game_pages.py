@@ -41,7 +41,8 @@ def _room(tester: Tester, room: RunningRoom) -> Page:
         exits = [f"{side} {here[side]}" for side in SIDES if here.get(side)]
         rows += [Row("Exits", ", ".join(exits) or "none"), Row("Horizon", str(here.get("horizon")))]
     if (previous := live.room_globals.previous) is not None:
-        rows.append(Row("Came from", str(live.globals[previous])))
+        came_from = live.globals[previous]  # a room that is entered from nowhere is told its own number
+        rows.append(Row("Came from", "no other room" if came_from == room.number else str(came_from)))
     rows += _script_rows(tester, "Script", live.room_script) or [_link(tester, "Script", None)]
     for each in live.cast:
         rows += _script_rows(tester, f"{each.name}'s script", each.part("script"))

@@ -21,22 +21,24 @@ def keep_as_test(session: Session, folder: Path) -> str:
 
     Play that ended in a crash gives a test that fails by that crash. Returns what to tell the author.
     """
-    past = session.until_now()
-    room = past.start.room or (past.footsteps[0].room if past.footsteps else 0)
+    session = session.until_now()
+    if session.past.cut_in:
+        raise Sci0Error("No test is kept of play that leaves its scene half way. Re-enter first, and play from there.")
+    room = session.past.start.room or (session.past.footsteps[0].room if session.past.footsteps else 0)
     names = chain([f"room-{room:03}"], (f"room-{room:03}-{number}" for number in count(2)))
     scenes = (folder / f"{name}.scene" for name in names)
     scene = next(each for each in scenes if not (each.exists() or each.with_suffix("").exists()))
-    opening, failures = _opening(past, folder), []
-    title = f"; Room {room} of {printable(past.game.path.resolve().name)}, as played in the room tester."
-    for steps in (Retelling(past).lines, Retelling(past, pushing=True).lines, tick_for_tick(past)):
+    opening, failures = _opening(session, folder), []
+    title = f"; Room {room} of {printable(session.game.path.resolve().name)}, as played in the room tester."
+    for steps in (Retelling(session).lines, Retelling(session, pushing=True).lines, tick_for_tick(session)):
         write_bytes(scene, "\n".join([title, *opening, "", *steps, '(Snapshot "end")', ""]).encode())
         try:
-            failures = SceneTest(scene, past.game, past.start.rules).update()
+            failures = SceneTest(scene, session.game, session.past.start.rules).update()
         except Sci0Error as error:
             failures = [str(error)]
-        if not past.crash and not failures:
+        if not session.crash and not failures:
             return f"Kept as {scene}, which passes."
-        if past.crash and failures and str(past.crash).partition(": ")[2] in failures[0]:
+        if session.crash and failures and str(session.crash).partition(": ")[2] in failures[0]:
             return f"Kept as {scene}. It fails until the crash is mended; then run sci0 test --update."
     scene.unlink()
     why = failures[0].splitlines()[0].removeprefix(f"{scene}:") if failures else "it does not crash"
@@ -44,7 +46,7 @@ def keep_as_test(session: Session, folder: Path) -> str:
 
 
 def _opening(session: Session, folder: Path) -> list[str]:
-    start, live = session.start, session.live
+    start, live = session.past.start, session.live
     if start.scene is None:
         lines = ["(StartGame)"]
     elif start.scene.resolve().is_relative_to(folder.resolve()):
@@ -64,7 +66,7 @@ def _entering(room: int, previous: int | None) -> list[str]:
 
 def _carried_over(session: Session, progress: Progress) -> list[str]:
     """Only what differs from a game that has just been opened. It is set in the room, which is then entered again."""
-    fresh = Start(scene=session.start.scene, rules=session.start.rules).begin(session.game).live
+    fresh = Start(scene=session.past.start.scene, rules=session.past.start.rules).begin(session.game).live
     open_game(fresh, progress.room)
     known = {fresh.globals.name(number): number for number in range(len(fresh.globals))}
     changed = {known[name]: value for name, value in progress.values.items() if name in known}
@@ -73,7 +75,7 @@ def _carried_over(session: Session, progress: Progress) -> list[str]:
     if owners:
         lines += [f"(EnterRoom {progress.room})", *owners]
     lines += _entering(progress.room, progress.previous)
-    place = session.footsteps[0].place if session.footsteps else None
+    place = session.past.footsteps[0].place if session.past.footsteps else None
     return [*lines, "(gEgo posn: {} {})".format(*place)] if progress.place and place else lines
 
 

@@ -17,7 +17,7 @@ class Row:
     colour: Colour = INK
     swatch: int | None = None  # an EGA colour
     share: float = 0  # of the row, to be filled as a bar
-    thumbnail: Callable[[], Frame | None] | None = None
+    thumbnail: Callable[[], Frame | str] | None = None  # or words in its place
 
 
 @dataclass(frozen=True)

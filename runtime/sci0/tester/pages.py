@@ -1,20 +1,21 @@
 """The side panel's pages. Those that need a running game are in `game_pages`."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
+
+import numpy as np
 
 from sci0.canvas import ACCENT, ALERT, FAINT, GOOD, INK
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.formats.images import Frame
+from sci0.formats.pic import parse_picture
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import palette_rules
 from sci0.graphics.planes import COLOUR_NAMES, CONTROL, EGA, PLANE_NAMES, VISUAL, Rect
 from sci0.rooms.history import Stroke, explain_colour, pixel_history
 from sci0.tester import game_pages
-from sci0.tester.findings import findings_of
 from sci0.tester.page import Page, Row, matching
 from sci0.tester.picture_room import PictureRoom
 from sci0.tester.state import Tab, Tester
@@ -99,8 +100,9 @@ def _rectangle(tester: Tester, rect: Rect) -> Page:
 
 
 def _check(tester: Tester) -> Page:
-    backdrop, text = tester.room.backdrop, []
-    for finding in findings_of(tester):
+    backdrop, verdict = tester.room.backdrop, tester.verdict
+    text = [("Checking...", FAINT)] if verdict is None else [(verdict.problem, ALERT)] if verdict.problem else []
+    for finding in verdict.findings if verdict else ():
         heading = ", ".join(filter(None, (f"{finding.severity}: {finding.rule}", finding.place)))
         text += [(heading, ALERT if finding.severity == "error" else ACCENT), (f"{finding.message}\n", INK)]
     name = f"pic.{backdrop.number:03}" if backdrop else "no picture"
@@ -108,23 +110,32 @@ def _check(tester: Tester) -> Page:
     return Page(f"Check of {name}", text=text or [("No errors or warnings.", GOOD)])
 
 
-@lru_cache(maxsize=64)
-def _thumbnail(game: Game, number: int) -> Frame | None:
-    with suppress(Sci0Error):
-        return Frame(Drawing(game.picture(number), palette_rules("sierra")).run().planes[VISUAL].copy(), EGA)
-    return None
+def _thumbnail(game: Game, number: int) -> Frame | str:
+    """Or else why there is nothing to see."""
+    try:
+        return _drawn(game.read("pic", number)) if game.has("pic", number) else f"pic.{number:03} is missing"
+    except Sci0Error:
+        return f"pic.{number:03} is damaged"
+
+
+@lru_cache(maxsize=128)
+def _drawn(picture: bytes) -> Frame | str:
+    pixels = Drawing(parse_picture(picture), palette_rules("sierra")).run().planes[VISUAL]
+    return Frame(pixels.copy(), EGA) if np.ptp(pixels) else f"picture is all {COLOUR_NAMES[pixels[0, 0]]}"
+
+
+def _joined(first: str = "", second: str = "") -> str:
+    return second if first in second else f"{first}: {second}" if second else first
 
 
 def _rooms(tester: Tester) -> Page:
     room, game, rows = tester.room, tester.room.game, []
     for number, picture in room.others().items():
-        names = dict.fromkeys((game.name("script", number) if tester.running else "", game.name("pic", picture)))
-        label = "  ".join([str(number), *(name for name in names if name not in ("", f"n{picture:03}"))])
-        value = "" if game.has("pic", picture) else "no picture"
-        colour = ACCENT if number == room.number else INK
-        rows.append(
-            Row(label, value, partial(tester.enter, number), colour, thumbnail=partial(_thumbnail, game, picture))
-        )
+        names = (game.name("script", number) if tester.running else "", game.name("pic", picture))
+        label = _joined(*(name for name in names if name not in ("", f"n{picture:03}")))
+        act, colour = partial(tester.enter, number), ACCENT if number == room.number else INK
+        value = "" if picture == number else f"pic.{picture:03}"
+        rows.append(Row(f"{number}   {label}", value, act, colour, thumbnail=partial(_thumbnail, game, picture)))
     return Page(
         "Rooms" if tester.running else "Pictures", "Type to search. Enter opens the first.", rows=rows, searchable=True
     )

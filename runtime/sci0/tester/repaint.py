@@ -2,13 +2,18 @@
 
 from collections import deque
 
+import numpy as np
+
+from sci0.arrays import Pixels
 from sci0.graphics.drawing import Drawing, clear_picture
+from sci0.graphics.planes import PICTURE_RECT
 from sci0.kernel.animate import add_to_pic, animate
 from sci0.kernel.kernel import PictureState
 from sci0.kernel.sprite import ADD_TO_PIC, DELETE, FORCE_UPDATE
 from sci0.playing.live import LiveGame
 from sci0.playing.objects import GameObject
 from sci0.pmachine.records import HeapSprite
+from sci0.tester.script_art import copy_script_art
 
 
 def can_repaint(live: LiveGame) -> bool:
@@ -17,18 +22,38 @@ def can_repaint(live: LiveGame) -> bool:
 
 
 def repaint(live: LiveGame) -> None:
-    """The pictures, the views that were added to them, and the cast. What scripts drew by other means is lost."""
+    """The pictures, the views that were added to them, the cast, and what scripts drew over them."""
     kernel = live.machine.kernel
     pictures = [(kernel.game.picture(number), palette) for number, palette in kernel.pictures]
     fixtures = list(kernel.fixtures)
     with kernel.windows.lifted(), kernel.graph.using(kernel.picture_port):
+        old = kernel.graph.memory.copy()
         clear_picture(kernel.graph.memory)
         for picture, palette in pictures:
             kernel.bands = Drawing(picture, kernel.rules, palette, kernel.graph.memory).run().bands or kernel.bands
         kernel.fixtures.clear()
         add_to_pic(kernel, fixtures)
         _animate(live)
+        _renew_underbits(live, old)
+        copy_script_art(old, kernel.graph.memory)
+        kernel.reanimate(PICTURE_RECT)
     _show_windows(live)
+
+
+def _renew_underbits(live: LiveGame, old: Pixels) -> None:
+    """Those of stopped views are new, and lack what scripts drew. Those that scripts hold have the old picture."""
+    machine, kernel = live.machine, live.machine.kernel
+    of_views = {machine.records.get(HeapSprite, each.address).underbits for each in live.cast}
+    of_windows = {window.underbits for window in kernel.windows.open}
+    for bits, _ in machine.hunk.underbits.values():
+        if bits.pixels is not None and bits not in of_windows:
+            top, left, bottom, right = bits.box
+            box = np.s_[:, top:bottom, left:right]
+            if bits in of_views:
+                copy_script_art(old[box], bits.pixels)
+            else:
+                held, bits.pixels = bits.pixels, kernel.graph.memory[box].copy()
+                copy_script_art(held, bits.pixels)
 
 
 def show_cast(live: LiveGame, changed: GameObject) -> None:

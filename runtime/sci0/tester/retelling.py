@@ -2,35 +2,36 @@
 
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
-from operator import attrgetter
 
 from sci0.formats.source import quote
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.keys import DIRECTIONS
 from sci0.playing.transcript import Dialog, Sentence
 from sci0.tester.deeds import Button, Deed, Hover, Press
+from sci0.tester.past import TICK, Asking, Done, Footstep
 from sci0.tester.phrases import in_room, is_typed, line_of, printed, tidied, walking_on, walking_to
-from sci0.tester.session import Asking, Done, Footstep, Session
+from sci0.tester.session import Session
 
 Happening = Done | Dialog | Sentence | Footstep
-_TICK = attrgetter("tick")
 _REACTION = TICKS_A_SECOND // 2  # within which a game acts on a key or a click
 _PATIENCE = 10 * TICKS_A_SECOND
 
 
 def _happenings(session: Session) -> list[Happening]:
     """In order. Of the footsteps, only the arrivals in other rooms. Deeds come at the end of their tick."""
-    entries = session.live.transcript.entries[session.first_entry :]
-    arrivals = [step for before, step in pairwise(session.footsteps) if step.room != before.room]
-    deeds = [done for done in session.deeds if not isinstance(done.deed, Hover) and line_of(session.live, done.deed)]
+    entries = session.live.transcript.entries[session.past.first_entry :]
+    arrivals = [step for before, step in pairwise(session.past.footsteps) if step.room != before.room]
+    deeds = [
+        done for done in session.past.deeds if not isinstance(done.deed, Hover) and line_of(session.live, done.deed)
+    ]
     # A room is noted only once its tick is over, so what a sentence said about leaving comes before it.
     happenings: list[Happening] = [*entries, *arrivals, *deeds]
-    return sorted(happenings, key=_TICK)
+    return sorted(happenings, key=TICK)
 
 
 def tick_for_tick(session: Session) -> list[str]:
     """The very keys and clicks, for play that depends on its timing or on the dice."""
-    lines, now, happenings = list[str](), session.first, _happenings(session)
+    lines, now, happenings = list[str](), session.past.first, _happenings(session)
     for each, following in zip(happenings, [*happenings[1:], None], strict=False):
         line = line_of(session.live, each.deed) if isinstance(each, Done) else ""
         if isinstance(each, Footstep):
@@ -55,7 +56,7 @@ class Retelling:
         self.session, self.pushing, self.lines = session, pushing, list[str]()
         self._steered: Deed | None = None  # since the last line
         self._reading = False  # a dialog is open that any key closes
-        self._since = session.first  # the tick of the last line
+        self._since = session.past.first  # the tick of the last line
         for each in _without_typing(_happenings(session)):
             self._tell(each)
         self._arrive(session.now)
@@ -85,7 +86,7 @@ class Retelling:
             case Dialog(tick) if each.text.strip():
                 self._arrive(tick, under_way=True)
                 self._close(just_one=True)
-                answers = tick <= self.session.first or (self.lines and self.lines[-1].startswith("(Say "))
+                answers = tick <= self.session.past.first or (self.lines and self.lines[-1].startswith("(Say "))
                 self._add(f"(Assert {printed(each.text)})" if answers else self._until(printed(each.text), tick), tick)
                 self._reading = not (each.buttons or each.has_field)
             case Footstep(tick, room):
@@ -104,13 +105,13 @@ class Retelling:
     def _steers(self, tick: int, deed: Deed) -> bool:
         if isinstance(deed, Press):
             return deed.code in DIRECTIONS
-        steps = self.session.footsteps
-        moved = bisect_right(steps, tick, key=_TICK) < bisect_left(steps, tick + _REACTION, key=_TICK)
+        steps = self.session.past.footsteps
+        moved = bisect_right(steps, tick, key=TICK) < bisect_left(steps, tick + _REACTION, key=TICK)
         return isinstance(deed, Button) and not deed.modifiers and moved
 
     def _arrive(self, tick: int, under_way: bool = False) -> None:
-        steps = self.session.footsteps
-        *_, before, last = [None, None, *steps[: bisect_right(steps, tick, key=_TICK)][-2:]]
+        steps = self.session.past.footsteps
+        *_, before, last = [None, None, *steps[: bisect_right(steps, tick, key=TICK)][-2:]]
         if self._steered and last and last.place:
             self._close()
             if not (under_way and before and before.place and before.room == last.room):

@@ -24,6 +24,7 @@ from sci0.tester.deeds import Button, Move, Press
 from sci0.tester.room import Backdrop, Member, Room
 from sci0.tester.session import Session
 from sci0.tester.start import Start
+from sci0.tester.timeline import Timeline
 
 FAST = 8  # times
 _LONGEST_STEP = TICKS_A_SECOND  # in a dialog no cycle ever comes
@@ -43,7 +44,7 @@ class RunningRoom(Room):
         self._begin(start, game)
 
     def _begin(self, start: Start, game: Game) -> None:
-        self.session = Session(start, game)
+        self.timeline = Timeline(start, game)
         self._chores = self._read_scripts()
 
     def _read_scripts(self) -> Iterator[None]:
@@ -51,6 +52,10 @@ class RunningRoom(Room):
         for number in self.game.numbers("script"):
             self.live.outline.listing(number)
             yield
+
+    @property
+    def session(self) -> Session:
+        return self.timeline.session
 
     @property
     def live(self) -> LiveGame:
@@ -116,7 +121,7 @@ class RunningRoom(Room):
 
     @property
     def version(self) -> object:
-        return self.session, self.session.over, self.kernel.graph.shows, self.kernel.shake
+        return self.live, self.session.over, self.kernel.graph.shows, self.kernel.shake
 
     def others(self) -> dict[int, int]:
         """Many a room sets its picture only as it starts, and then mostly to its own number."""
@@ -127,10 +132,10 @@ class RunningRoom(Room):
         start = self._onward()
         if start.progress:
             start = replace(start, progress=replace(start.progress, room=number, previous=number, place=None))
-        self._begin(replace(start, room=number, previous=None), self.game)
+        self.timeline.add(replace(start, room=number, previous=None), self.game)
 
     def enter_again(self) -> None:
-        self._begin(self._onward(), self.game)
+        self.timeline.add(self._onward(), self.game)
 
     def start_over(self) -> None:
         self._begin(self.first_start, self.game)
@@ -140,9 +145,9 @@ class RunningRoom(Room):
         session = self.session
         if not (session.crash and session.crash is session.trouble):
             with suppress(Sci0Error):
-                opening = session.start.scene if session.start.room is not None else None
-                return replace(session.start, room=self.number, scene=opening, progress=progress_of(self.live))
-        return session.start
+                opening = session.past.start.scene if session.past.start.room is not None else None
+                return replace(session.past.start, room=self.number, scene=opening, progress=progress_of(self.live))
+        return session.past.start
 
     def reload(self) -> str:
         game = Game(self.game.path)
@@ -150,8 +155,9 @@ class RunningRoom(Room):
         changed = reading.changes_since(self._reading)
         names = ", ".join(map(str, changed[:3])) + (f" and {len(changed) - 3} more" if len(changed) > 3 else "")
         kinds = {key.kind for key in changed}
-        if self.session.over or kinds & {"script", "vocab"}:
-            self._begin(self._onward(), game)
+        recompiled = bool(kinds & {"script", "vocab"})
+        if recompiled or self.session.over:
+            (self._begin if recompiled else self.timeline.add)(self._onward(), game)
             self._reading = reading
             return f"{names or 'Nothing'} changed. The room is entered again, with the globals kept."
         kernel = self.kernel
@@ -165,19 +171,19 @@ class RunningRoom(Room):
     def tick(self) -> None:
         next(self._chores, None)
         for _ in range(0 if self.paused else FAST if self.fast else 1):
-            self.session.tick()
+            self.timeline.tick()
 
     def step(self) -> None:
         """To the end of the next game cycle."""
         self.paused, cycles = True, self.live.cycles
         for _ in range(_LONGEST_STEP):
-            self.session.tick()
+            self.timeline.tick()
             if self.live.cycles != cycles and not self.live.machine.mid_tick:
                 break
 
-    def go_to(self, tick: int) -> None:
+    def go_to(self, position: int) -> None:
         self.paused = True
-        self.session.go_to(tick)
+        self.timeline.go_to(position)
 
     def press(self, code: int, modifiers: int) -> None:
         self.session.do(Press(code, modifiers))

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from sci0.engine import Engine
 from sci0.errors import Sci0Error, blame
@@ -12,12 +11,7 @@ from sci0.playing.live import LiveGame
 from sci0.playing.resuming import Progress, resume
 from sci0.pmachine.crash import Crash
 from sci0.pmachine.machine import require_runnable
-
-
-class Begun(NamedTuple):
-    live: LiveGame
-    trouble: Sci0Error | None  # why it did not get as far as it should
-    crashed: bool
+from sci0.tester.script_art import note_script_art
 
 
 @dataclass(frozen=True)
@@ -31,28 +25,13 @@ class Start:
     rules: str = "sierra"
     progress: Progress | None = None
 
-    def begin(self, game: Game) -> Begun:
-        """Bad input raises. A game that crashes or goes its own way is returned as it is, to be looked at."""
-        if self.scene:
-            engine = Engine.from_file(self.scene, game, rules=self.rules)
-        else:
-            require_runnable(game)
-            engine = Engine("(StartGame)", game, rules=self.rules)
-        trouble, crashed = None, False
-        try:
-            if live := engine.run().stage.live:
-                self._enter(live)
-        except Sci0Error as error:
-            crashed = isinstance(error, Crash) or isinstance(error.__context__, Crash)  # a scene adds its own place
-            if not engine.stage.live or not (crashed or error.exit_code == 1):
-                raise
-            trouble = error
-        if not engine.stage.live:
-            raise Sci0Error(f"{self.scene}: this scene has no (StartGame), so there is no game to test")
-        engine.stage.kernel.paced = True
-        return Begun(engine.stage.live, trouble, crashed)
+    def begin(self, game: Game) -> "Beginning":
+        beginning = Beginning(self, game)
+        while not beginning.ended:
+            beginning.tick()
+        return beginning
 
-    def _enter(self, live: LiveGame) -> None:
+    def enter(self, live: LiveGame) -> None:
         if self.progress:
             resume(live, self.progress)
             return
@@ -61,3 +40,44 @@ class Start:
                 live.globals[name] = value
         if self.room is not None:
             enter_room(live, self.room, self.previous)
+
+
+class Beginning:
+    """A start that is under way. A scene that is opened for its own sake goes by ticks; any other start is one step.
+
+    Bad input raises. A game that crashes or goes its own way is left as it is, to be looked at.
+    """
+
+    def __init__(self, start: Start, game: Game) -> None:
+        self.start, self.ended = start, False
+        self.trouble: Sci0Error | None = None  # why it did not get as far as it should
+        self.crashed = False
+        if start.scene:
+            self._engine = Engine.from_file(start.scene, game, rules=start.rules)
+        else:
+            require_runnable(game)
+            self._engine = Engine("(StartGame)", game, rules=start.rules)
+        stage = self._engine.stage
+        stage.on_start = lambda live: note_script_art(live.machine)
+        while not (self.ended or (stage.live and start.room is None)):
+            self.tick()
+        if not stage.live:
+            raise Sci0Error(f"{start.scene}: this scene has no (StartGame), so there is no game to test")
+        self.live = stage.live
+
+    def tick(self) -> None:
+        engine = self._engine
+        try:
+            engine.tick()
+            if engine.finished and engine.stage.live:
+                self.start.enter(engine.stage.live)
+        except Sci0Error as error:
+            self.crashed = isinstance(error, Crash) or isinstance(error.__context__, Crash)  # a scene adds its place
+            if not engine.stage.live or not (self.crashed or error.exit_code == 1):
+                raise
+            self.trouble = error
+        if engine.finished:
+            self.end()
+
+    def end(self) -> None:
+        self.ended = self._engine.stage.kernel.paced = True

@@ -11,6 +11,7 @@ from sci0.graphics.lighting import TIMES_OF_DAY
 from sci0.graphics.monitor import Monitor
 from sci0.graphics.planes import Rect
 from sci0.playing.ground import Point
+from sci0.tester.findings import Checks, Verdict
 from sci0.tester.room import Member, Room
 from sci0.tester.running_room import RunningRoom
 
@@ -63,6 +64,7 @@ class Tester:
         self.message, self.alarming = "", False
         self.save_unread = False  # the last save was not whole
         self.grip: tuple[Point, Member | None] | None = None  # where a drag began, and on whom
+        self.checks = Checks()
         self._page = room.number  # may be ahead of the room, so that paging passes a broken one
         self._seen: tuple[object, object] = (None, None)
         self._notice()
@@ -97,6 +99,7 @@ class Tester:
         self._seen = session, session.crash
 
     def tick(self) -> None:
+        self.changes += self.checks.collect()
         try:
             self.room.tick()
         except Sci0Error as error:
@@ -146,6 +149,16 @@ class Tester:
         if self.time_of_day != _TIMES[0]:
             self.monitor.fade(TIMES_OF_DAY[self.time_of_day], 0)
         self.say("The time of day is only a preview: an SCI0 game has 16 fixed colours, and cannot ship it.")
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """The errors and warnings that the open page is about. None while they are being worked out."""
+        room = self.room
+        if self.tab is Tab.SCRIPT:
+            whole = self.checks.verdict(room.game, None, None)
+            return whole and whole._replace(findings=[each for each in whole.findings if each.number == room.number])
+        backdrop = room.backdrop if self.tab is Tab.CHECK else None
+        return self.checks.verdict(room.game, backdrop.number, room.hero_view) if backdrop else Verdict([])
 
     @property
     def commands(self) -> int:

@@ -1,6 +1,5 @@
 """The room as the tester shows it: its pixels, the marks over them, and what is said of them."""
 
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -8,7 +7,6 @@ import numpy as np
 
 from sci0.arrays import Pixels
 from sci0.canvas import ACCENT, ALERT, FAINT, GOOD, INK, MARK, Colour
-from sci0.errors import Sci0Error
 from sci0.formats.images import Frame
 from sci0.formats.pic_source import command_text
 from sci0.graphics.planes import (
@@ -27,8 +25,8 @@ from sci0.graphics.planes import (
 )
 from sci0.rooms.history import first_step, traced
 from sci0.tester import pointing
-from sci0.tester.findings import findings_of
 from sci0.tester.page import Row
+from sci0.tester.script_art import WINDOW
 from sci0.tester.state import Overlay, Showing, Tab, Tester, Tool
 
 _PLANES = {
@@ -86,7 +84,7 @@ def image(tester: Tester) -> Frame | Pixels:
         room[painted] = _blend(room[painted], MARK)
     if Overlay.REACH in tester.overlays and (reach := tester.room.reach) is not None:
         room = np.where(reach[..., None], _blend(room, _blend(room, GOOD)), (room >> 3) * np.uint8(3))
-    np.copyto(whole[PICTURE_TOP:], room, where=screen[CHROME, PICTURE_TOP:, :, None] == 0)
+    np.copyto(whole[PICTURE_TOP:], room, where=screen[CHROME, PICTURE_TOP:, :, None] & WINDOW == 0)
     return whole
 
 
@@ -111,8 +109,8 @@ def marks(tester: Tester) -> list[Mark]:
         found.append(Mark(Rect(top, 0, top, WIDTH), (red, green, blue), str(band)))
     if tester.scrubbed is None:
         found += _cast_marks(tester)
-    with suppress(Sci0Error):  # the page says what is wrong
-        pixels = (finding.pixel for finding in findings_of(tester) if finding.pixel)
+    if verdict := tester.verdict:
+        pixels = (finding.pixel for finding in verdict.findings if finding.pixel)
         found += [Mark(_spot(*pixel).inset(-4), ALERT) for pixel in pixels]
     if tester.measured:
         found.append(Mark(tester.measured, INK, f"{tester.measured.width} x {tester.measured.height}"))
