@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,7 @@ def test_examples(page, sci0, game, monkeypatch):
             advance(60)
 
     monkeypatch.setattr(window, "run", glance)
+    shutil.copytree(game, "assets/game")  # as in a clone
     for language, file, body in re.findall(r"^```(\w+) ?(\S*)\n(.*?)^```", MANUAL[page], re.MULTILINE | re.DOTALL):
         if file:
             Path(file).parent.mkdir(exist_ok=True)

@@ -7,18 +7,8 @@ import pytest
 from tests.support import ROOT
 
 LAYERS = [
-    "formats",
-    "graphics",
-    "kernel",
-    "pmachine",
-    "playing",
-    "scene",
-    "rooms",
-    "contents",
-    "testing",
-    "tester",
-    "host",
-    "cli",
+    *("formats", "graphics", "kernel", "pmachine", "playing", "scene", "engine"),
+    *("rooms", "checks", "contents", "testing", "tester", "host", "cli"),
 ]
 ONLY_IMPORTER = {
     "construct": "formats",
@@ -38,9 +28,14 @@ def imports(path):
             yield node.module.split(".")
 
 
+def test_every_package_is_a_layer():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} <= set(LAYERS)
+
+
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_point_one_way(layer):
-    used = {name[1] for path in (PACKAGE / layer).rglob("*.py") for name in imports(path) if name[0] == "sci0"}
+    files = [*PACKAGE.glob(f"{layer}.py"), *(PACKAGE / layer).rglob("*.py")]
+    used = {name[1] for path in files for name in imports(path) if name[0] == "sci0"}
     assert used & set(LAYERS[LAYERS.index(layer) + 1 :]) == set()
 
 

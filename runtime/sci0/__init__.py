@@ -1,4 +1,4 @@
-"""The graphics side of Sierra's SCI0 engine: draw pictures, play scenes, check rooms."""
+"""Sierra's SCI0 engine for authors: draw pictures, play scenes, run and test a game's rooms."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

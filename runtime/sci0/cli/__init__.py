@@ -21,7 +21,7 @@ _COMMANDS = (build, check, demo, diff, dump, explore, listing, palettes, play, r
 )
 @click.version_option(package_name="sci0")
 def sci0() -> None:
-    """Play, test and inspect the graphics of Sierra SCI0 games, pixel for pixel.
+    """Play, test and inspect Sierra SCI0 games, exactly as the original interpreter runs them.
 
     \b
     Examples:

@@ -1,1 +1,1 @@
-"""Sierra's kernel calls: ports and windows, text, controls, pictures, the cast and transitions."""
+"""The logic of Sierra's kernel calls, once, for scenes and games alike."""

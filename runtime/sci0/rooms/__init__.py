@@ -1,1 +1,1 @@
-"""What a room author asks: checks, pixel history, walking, differences and regression tests."""
+"""What an author asks of a picture: pixel history, a hero walking in it, and the palette lab."""

@@ -1,1 +1,1 @@
-"""The scene language: reader, compiler, machine, script classes and library, and the engine that runs them."""
+"""Scenes: their language, classes and calls, and the proxies through which they reach a game."""
