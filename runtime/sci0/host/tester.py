@@ -1,5 +1,6 @@
 """The room tester in the window."""
 
+import gc
 import sys
 import threading
 
@@ -86,6 +87,7 @@ class TesterApp(WidgetApp):
         tester = self.tester
         self._ticks += 1
         if take(self.changed):
+            gc.disable()  # until the save is on the screen, since a full collection takes two ticks
             before = tester.message
             tester.reload()
             if tester.save_unread and tester.message != before:
@@ -148,8 +150,10 @@ class TesterApp(WidgetApp):
         self._room_shown = version
         if changed := super().draw(screen):
             self._changes, self._panel_shown = tester.changes, (version, clock)
-            return changed
-        return [self.room.draw(screen)] if shown != version else []
+        elif shown != version:
+            changed = [self.room.draw(screen)]
+        gc.enable()
+        return changed
 
     def refresh(self) -> None:
         tester, area = self.tester, self._side.copy()
