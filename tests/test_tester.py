@@ -10,6 +10,7 @@ from sci0 import Game, Sci0Error
 from sci0.formats.container import build_patch
 from sci0.formats.settings import settings_of
 from sci0.host.crews import helper_process
+from sci0.kernel.sprite import HIDE
 from sci0.tester import pointing, view
 from sci0.tester import session as sessions
 from sci0.tester.findings import Verdict
@@ -83,6 +84,12 @@ def test_the_pointer_reads_the_planes_and_the_cast(author):
     assert view.readout(author.tester).split()[-2:] == ["ctlBLACK", "oilCan"]
     author.use("3")
     assert ("ctlWHITE", True) in view.legend(author.tester)
+
+
+def test_what_is_hidden_is_not_pointed_at(author):
+    author.live.named("oilCan")["signal"] |= HIDE
+    pointing.point(author.wait(20).tester, CAN)
+    assert "oilCan" not in view.readout(author.tester)
 
 
 def test_a_drag_measures_or_moves(author):
@@ -219,11 +226,14 @@ def test_time_leads_back_from_a_crash_into_the_scene(game, tmp_path):
     scene.write_text('(StartGame) (EnterRoom 2) (Wait 9) (EnterRoom 1) (WalkTo 262 168) (Wait 200) (Say "knock")')
     author = Author(game, None, scene=scene)
     timeline, crash = author.tester.running.timeline, str(author.session.crash)
+    crashed_at = timeline.position
     assert (author.use("left").session.crash, author.place) == (None, BY_THE_CAN)
     assert str(author.use("p").wait(200).session.crash) == crash
+    author.tester.enter(3)
+    assert (author.session.crash, author.live.room_number) == (None, 3)
     timeline.go_to(10)
     assert author.live.room_number == 2
-    timeline.go_to(timeline.end - 100)
+    timeline.go_to(crashed_at - 100)
     taken_over = author.say("take can").press("enter", 300).state()
     assert (author.session.crash, author.live.globals["gScore"]) == (None, 5)
     end = timeline.end
@@ -353,6 +363,15 @@ def test_a_fan_games_room_is_played_and_kept(whole_game, tmp_path):
     author.say("look at the sign").press("enter").click(28, 80, Mouse.RIGHT, 3).press("enter").press("enter")
     author.press("left").wait(300).use("k")
     assert "(WalkToEdge EDGE_LEFT)\n(WaitUntil (== (CurrentRoom) 50)" in (tmp_path / "room-022.scene").read_text()
+
+
+def test_a_random_rebuff_leaves_a_kept_test_readable(whole_game, tmp_path):
+    author = Author(whole_game, 44, tests=tmp_path)
+    for _ in range(3):
+        author.wait(90).say("12").press("enter")
+    author.say("look").use("k")
+    text = (tmp_path / "room-044.scene").read_text()
+    assert text.count("the answer varies") == 3 and '(Say "look")\n(Assert (StrContains' in text
 
 
 def test_a_saved_text_shows_in_the_open_dialog(whole_game, tmp_path):

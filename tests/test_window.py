@@ -126,9 +126,10 @@ def test_the_tester_is_played_by_key_and_mouse_and_keeps_a_test(launch, screen, 
         click(260, 545)  # the start of the time line
         until(lambda: window.title().endswith("- paused") and "262,168" not in window.title())
         window.keys("alt+l")
-        screen.xdotool("sleep", 0.5)
         window.keys(*"cott", "Return")
         until(lambda: "room 2" in window.title())
+        window.keys("alt+l", "alt+f", "1", "Return")
+        until(lambda: "room 1" in window.title())
     assert '(Say "take can")' in (tmp_path / "tests" / "room-001.scene").read_text()
     assert sci0("test", "tests", "--game", DEMO).code == 0
 

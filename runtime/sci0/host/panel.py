@@ -30,7 +30,7 @@ class Panel:
         body = area.copy()
         body.top += _HEADING + (self._note.height + _SPACE if page.note else 0)
         body.height = area.bottom - body.top
-        subject, before, self._widgets = (tester.tab, tester.chosen), self._widgets, {}
+        subject, before, self._widgets = (tester.tab, tester.chosen, tester.openings), self._widgets, {}
 
         def kept(role: str, *made_for: object) -> bool:
             if role in before and before[role][0] == made_for:

@@ -45,7 +45,8 @@ class TesterApp(WidgetApp):
         self._room_shown: object = None
         self._panel_shown: object = None
         self._held: set[int] = set()  # the buttons that went down in the room
-        self._tab, self._modifiers = tester.tab, 0
+        self._openings, self._modifiers = tester.openings, 0
+        self._typed_in_field = False  # the last key. Its text is otherwise kept from a field that the key has opened
 
     @property
     def title(self) -> str:
@@ -97,7 +98,8 @@ class TesterApp(WidgetApp):
     def press(self, key: Keystroke) -> None:
         name = self._our_key(key)
         self.wake()
-        if self.panel.typing and not key.modifiers & ALT:
+        self._typed_in_field = self.panel.typing and not key.modifiers & ALT
+        if self._typed_in_field:
             if key.key == "escape":
                 self.panel.stop_typing()
         elif name == "f":
@@ -105,6 +107,7 @@ class TesterApp(WidgetApp):
         elif name in self._keys:
             self.panel.stop_typing()
             self.tester.attempt(self._keys[name].act)
+            self.refresh()  # the next key may be for a field of the page that this one has opened
         elif key.code is not None:
             self.tester.press(key.code, key.modifiers)
 
@@ -115,7 +118,7 @@ class TesterApp(WidgetApp):
 
     def handle(self, event: pygame.Event) -> None:
         tester, held = self.tester, modifiers_of(pygame.key.get_mods())
-        if not (event.type == pygame.TEXTINPUT and held & ALT):
+        if event.type != pygame.TEXTINPUT or self._typed_in_field:
             super().handle(event)
         self.panel.handle(event)
         inside = self.room.rect.collidepoint(getattr(event, "pos", pygame.mouse.get_pos()))
@@ -160,9 +163,9 @@ class TesterApp(WidgetApp):
         self._legend = view.legend(tester)
         area.height -= (METER_HEIGHT + MARGIN) * bool(tester.running) + (LEGEND_HEIGHT + MARGIN) * bool(self._legend)
         self.panel.show(page_of(tester), area)
-        if tester.tab is Tab.ROOMS and self._tab is not Tab.ROOMS:
+        if tester.tab is Tab.ROOMS and self._openings != tester.openings:
             self.panel.start_search()
-        self._tab = tester.tab
+        self._openings = tester.openings
 
     def paint(self, screen: pygame.Surface) -> None:
         tester, side, lines = self.tester, self._side, self._lines

@@ -30,7 +30,8 @@ def keep_as_test(session: Session, folder: Path) -> str:
     scene = next(each for each in scenes if not (each.exists() or each.with_suffix("").exists()))
     opening, failures = _opening(session, folder), []
     title = f"; Room {room} of {printable(session.game.path.resolve().name)}, as played in the room tester."
-    for steps in (Retelling(session).lines, Retelling(session, pushing=True).lines, tick_for_tick(session)):
+    tellings = [Retelling(session, pushing, lenient).lines for lenient in (False, True) for pushing in (False, True)]
+    for steps in dict.fromkeys(map(tuple, [*tellings, tick_for_tick(session)])):
         write_bytes(scene, "\n".join([title, *opening, "", *steps, '(Snapshot "end")', ""]).encode())
         try:
             failures = SceneTest(scene, session.game, session.past.start.rules).update()

@@ -39,7 +39,10 @@ def page_of(tester: Tester) -> Page:
             page = _PAGES[tester.tab](tester)
     except Sci0Error as error:  # as when a script has damaged the heap
         return Page(tester.tab.name.title(), text=[(str(error), ALERT)])
-    return replace(page, rows=matching(page.rows, tester.search)) if page.searchable else page
+    if not page.searchable:
+        return page
+    rows = matching(page.rows, tester.search)
+    return replace(page, rows=rows, text=() if rows else [("Nothing matches.", FAINT)])
 
 
 def _picture(tester: Tester) -> Page:

@@ -17,7 +17,7 @@ class Mouse(IntEnum):
 
 def member_at(tester: Tester, x: int, y: int) -> Member | None:
     """The smallest, so that a prop in front of a large one can be picked."""
-    under = (each for each in tester.room.cast if each.seen.contains(x, y))
+    under = (each for each in tester.room.cast if each.seen.contains(x, y) and not each.hidden)
     return min(under, key=lambda each: each.seen.width * each.seen.height, default=None)
 
 

@@ -15,6 +15,7 @@ from sci0.tester.session import Session
 Happening = Done | Dialog | Sentence | Footstep
 _REACTION = TICKS_A_SECOND // 2  # within which a game acts on a key or a click
 _PATIENCE = 10 * TICKS_A_SECOND
+_ANY_ANSWER = "(Assert (DialogOpen))  ; no Said claims that, and the answer varies"
 
 
 def _happenings(session: Session) -> list[Happening]:
@@ -50,10 +51,12 @@ class Retelling:
     """Keys become sentences, and steering becomes a walk to wherever the next thing happened.
 
     Some doors open only for a hero who keeps going. With `pushing`, such a walk ends in the key or click that made it.
+    Many games answer at random when they have no answer. With `lenient`, such an answer may have any words.
     """
 
-    def __init__(self, session: Session, pushing: bool = False) -> None:
+    def __init__(self, session: Session, pushing: bool = False, lenient: bool = False) -> None:
         self.session, self.pushing, self.lines = session, pushing, list[str]()
+        self.lenient, self._claimed = lenient, True  # the last sentence
         self._steered: Deed | None = None  # since the last line
         self._reading = False  # a dialog is open that any key closes
         self._since = session.past.first  # the tick of the last line
@@ -83,11 +86,13 @@ class Retelling:
                 self._arrive(tick)
                 self._close()
                 self._add(f"(Say {quote(text.strip())})", tick)
+                self._claimed = each.claimed
             case Dialog(tick) if each.text.strip():
                 self._arrive(tick, under_way=True)
                 self._close(just_one=True)
                 answers = tick <= self.session.past.first or (self.lines and self.lines[-1].startswith("(Say "))
-                self._add(f"(Assert {printed(each.text)})" if answers else self._until(printed(each.text), tick), tick)
+                line = f"(Assert {printed(each.text)})" if answers else self._until(printed(each.text), tick)
+                self._add(_ANY_ANSWER if answers and self.lenient and not self._claimed else line, tick)
                 self._reading = not (each.buttons or each.has_field)
             case Footstep(tick, room):
                 self._arrive(tick - 1, under_way=True)

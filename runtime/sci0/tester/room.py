@@ -19,6 +19,7 @@ class Member(NamedTuple):
     y: int
     seen: Rect
     base: Rect
+    hidden: bool = False
 
 
 class Backdrop(NamedTuple):

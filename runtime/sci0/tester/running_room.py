@@ -12,6 +12,7 @@ from sci0.graphics.drawing import Drawing
 from sci0.graphics.planes import Rect
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.kernel import Kernel
+from sci0.kernel.sprite import HIDE
 from sci0.playing.floor import Floor
 from sci0.playing.ground import spot
 from sci0.playing.live import LiveGame
@@ -89,7 +90,8 @@ class RunningRoom(Room):
     def _member(self, each: GameObject) -> Member:
         sprite = self.live.machine.records.get(HeapSprite, each.address)
         base = Rect(*sprite.base) if each.has("brTop") else Rect(0, 0, 0, 0)
-        return Member(each.name, each.address, sprite.x, sprite.y, Rect(*sprite.now_seen), base)
+        hidden = bool(sprite.signal & HIDE)
+        return Member(each.name, each.address, sprite.x, sprite.y, Rect(*sprite.now_seen), base, hidden)
 
     @property
     def cast(self) -> list[Member]:
@@ -129,7 +131,7 @@ class RunningRoom(Room):
         return {number: (outline.room(number) or {}).get("picture") or number for number in outline.rooms}
 
     def enter(self, number: int) -> None:
-        start = self._onward()
+        start = self._onward(retry=self.session.past.start.room is not None)
         if start.progress:
             start = replace(start, progress=replace(start.progress, room=number, previous=number, place=None))
         self.timeline.add(replace(start, room=number, previous=None), self.game)
@@ -140,10 +142,10 @@ class RunningRoom(Room):
     def start_over(self) -> None:
         self._begin(self.first_start, self.game)
 
-    def _onward(self) -> Start:
-        """A start that keeps the globals and the hero's place. One that itself ended in a crash is tried again."""
+    def _onward(self, retry: bool = True) -> Start:
+        """A start that keeps the globals and the hero's place. With `retry`, one that itself crashed is kept."""
         session = self.session
-        if not (session.crash and session.crash is session.trouble):
+        if not (retry and session.crash and session.crash is session.trouble):
             with suppress(Sci0Error):
                 opening = session.past.start.scene if session.past.start.room is not None else None
                 return replace(session.past.start, room=self.number, scene=opening, progress=progress_of(self.live))

@@ -49,6 +49,7 @@ class Tester:
         self.room, self.tests = room, tests
         self.running = room if isinstance(room, RunningRoom) else None
         self.changes = 0  # counts whatever the author does
+        self.openings = 0  # and each opening of a page, even of the one on view
         self.showing, self.overlays, self.zoom = Showing.VISUAL, set[Overlay](), 1
         self.time_of_day, self.monitor = _TIMES[0], Monitor()
         self.tool = Tool.PLAY if self.running else Tool.INSPECT
@@ -125,7 +126,7 @@ class Tester:
 
     def open(self, tab: Tab) -> None:
         self.tab, self.search, self.edit = tab, "", None
-        self.changes += 1
+        self.changes, self.openings = self.changes + 1, self.openings + 1
 
     def choose(self, address: int) -> None:
         self.chosen = address

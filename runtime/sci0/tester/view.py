@@ -108,7 +108,8 @@ def marks(tester: Tester) -> list[Mark]:
         top, (red, green, blue) = room.kernel.bands.top(band), EGA[band].tolist()
         found.append(Mark(Rect(top, 0, top, WIDTH), (red, green, blue), str(band)))
     if tester.scrubbed is None:
-        found += _cast_marks(tester)
+        frames = [window.frame for window in room.kernel.windows.open]
+        found += [mark for mark in _cast_marks(tester) if not any(_begins_in(mark.rect, frame) for frame in frames)]
     if verdict := tester.verdict:
         pixels = (finding.pixel for finding in verdict.findings if finding.pixel)
         found += [Mark(_spot(*pixel).inset(-4), ALERT) for pixel in pixels]
@@ -123,7 +124,7 @@ def _cast_marks(tester: Tester) -> list[Mark]:
     found = []
     if Overlay.BASES in tester.overlays:
         found += [
-            Mark(each.base if each.base.width else _spot(each.x, each.y), ACCENT, each.name)
+            Mark(each.base if each.base.width else _spot(each.x, each.y), FAINT if each.hidden else ACCENT, each.name)
             for each in tester.room.cast
         ]
     elif (tester.showing or Overlay.REACH in tester.overlays) and (hero := tester.room.hero):
@@ -133,6 +134,11 @@ def _cast_marks(tester: Tester) -> list[Mark]:
     if tester.chosen and tester.tab is Tab.OBJECTS:
         found += [Mark(each.seen, GOOD) for each in tester.room.cast if each.address == tester.chosen]
     return found
+
+
+def _begins_in(rect: Rect, window: Rect) -> bool:
+    """By the corner that its label hangs from. A window is there to be read."""
+    return window.contains(rect.left, rect.bottom)
 
 
 def _spot(x: int, y: int) -> Rect:
