@@ -115,7 +115,10 @@ def _running(screen: Screen, command: Sequence[object]) -> Iterator[tuple[int, f
         list(map(str, command)), env=screen.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as child:
         try:
-            yield child.pid, _seconds_until(lambda: _shows_picture(screen))
+            seconds = _seconds_until(lambda: _shows_picture(screen) or child.poll() is not None)
+            if child.returncode is not None:
+                raise RuntimeError(f"{command} exited with {child.returncode}")
+            yield child.pid, seconds
         finally:
             child.kill()
 
