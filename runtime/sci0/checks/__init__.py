@@ -1,14 +1,17 @@
 """Checking a game's pictures, views and scripts for what will go wrong in Sierra's interpreter."""
 
+from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 
 from sci0.arrays import Ints, Pixels
 from sci0.checks import cels, dead_fills, fills, leaks, lines, malformed, palettes, walls
 from sci0.checks.findings import SEVERITIES, Finding, Subject
+from sci0.checks.resources import check_resources
 from sci0.checks.scripts.rules import check_scripts
 from sci0.checks.scripts.survey import Survey
 from sci0.errors import Sci0Error
@@ -20,12 +23,14 @@ from sci0.graphics.palette_rules import SierraRules
 from sci0.graphics.planes import CONTROL
 from sci0.rooms.hero import hero_of, our_hero
 
+Part = Callable[["Checker"], list[Finding]]  # of the work, which any process may do
+
 
 class Checker:
     """`ego` is the view of the hero that walls must hold."""
 
     def __init__(self, game: Game, ego: int | None = None) -> None:
-        self.game, self.version = game, version_of(game)
+        self.game, self.ego, self.version = game, ego, version_of(game)
         try:
             self.hero = hero_of(game, ego)
         except Sci0Error:
@@ -33,6 +38,13 @@ class Checker:
                 raise
             self.hero = our_hero()  # view 0 is damaged, which check_view reports
         self._addresses: dict[int, frozenset[int]] = {}  # the palette table entries that each picture shows
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process opens the game for itself."""
+        return _opened, (self.game.path, self.ego)
+
+    def do(self, part: Part) -> list[Finding]:
+        return part(self)
 
     def check_picture(self, number: int) -> list[Finding]:
         try:
@@ -65,6 +77,11 @@ class Checker:
             return [malformed.unreadable("view", number, error)]
         return list(map(self._tempered, cels.wide_cel(number, view)))
 
+    def check_resources(self) -> list[Finding]:
+        """The views, and whether all else can be read."""
+        of_views = [finding for number in self.game.numbers("view") for finding in self.check_view(number)]
+        return [*of_views, *check_resources(self.game)]
+
     @cached_property
     def survey(self) -> Survey:
         return Survey(self.game)
@@ -74,8 +91,9 @@ class Checker:
         """Those that the rules can read."""
         return self.game.numbers("script") if self.version is Version.SCI0 else []
 
-    def check_scripts(self) -> list[Finding]:
-        return check_scripts(self.survey, self._control, self.hero.view)
+    def check_scripts(self, only: Container[int] | None = None) -> list[Finding]:
+        findings = check_scripts(self.survey, self._control, self.hero.view)
+        return [finding for finding in findings if only is None or finding.number in only]
 
     def _control(self, number: int) -> Pixels:
         plane: Pixels = Drawing(self.game.picture(number), SierraRules()).run().planes[CONTROL]
@@ -100,3 +118,7 @@ class Checker:
                 with suppress(Sci0Error):  # its own check reports that
                     self._sources(Subject(number, self.game.picture(number)))
         return sorted(number for number, addresses in self._addresses.items() if not addresses.isdisjoint(entries))
+
+
+def _opened(path: Path, ego: int | None) -> Checker:
+    return Checker(Game(path), ego)

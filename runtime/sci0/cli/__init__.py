@@ -91,6 +91,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     gc.set_threshold(50_000)  # importing makes many lasting objects, and searching them for cycles is wasted
+    sys.setswitchinterval(0.0002)  # or other processes idle while the threads that feed them wait for their turn
     _exit_on_signals()
     code = run()
     gc.freeze()  # nor on the way out

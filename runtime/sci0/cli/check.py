@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from pathlib import Path
 
 import click
@@ -36,13 +37,14 @@ def command(
       sci0 check mygame --report report
       sci0 check mygame 20 21 --notes --ignore wall-gap:21
     """
-    from sci0.checks import Checker
+    from sci0.checks import Checker, Part
     from sci0.checks.findings import RULES, counted, gravest_first, listed
     from sci0.checks.report import Report, summary
-    from sci0.checks.resources import check_resources, require_checkable
+    from sci0.checks.resources import require_checkable
     from sci0.checks.silence import silence_of
     from sci0.formats.game import Game
     from sci0.formats.output import Output
+    from sci0.host.workers import cores, in_order
 
     game = Game(path)
     require_checkable(game)
@@ -50,11 +52,13 @@ def command(
     wanted = [number for number in dict.fromkeys(numbers) if game.has("pic", number) or not game.has("script", number)]
     pictures = [game.resource("pic", number).key.number for number in wanted] if numbers else game.numbers("pic")
     checker = Checker(game, ego)
-    found = [finding for number in options.progress(pictures, "Checking") for finding in checker.check_picture(number)]
-    found += [finding for number in (() if numbers else game.numbers("view")) for finding in checker.check_view(number)]
-    found += () if numbers else check_resources(game)
     scripts = [number for number in checker.scripts if number in numbers or not numbers]
-    found += [finding for finding in checker.check_scripts() if finding.number in scripts] if scripts else ()
+    parts: list[Part] = [partial(Checker.check_picture, number=number) for number in pictures]
+    parts += [] if numbers else [Checker.check_resources]
+    parts += [partial(Checker.check_scripts, only=scripts)] if scripts else []
+    longest_first = in_order(checker.do, parts[::-1], cores())
+    results = [result for _, result in zip(options.progress(parts, "Checking"), longest_first, strict=True)]
+    found = [finding for result in reversed(results) for finding in result]
     findings = [finding for finding in found if not silence.covers(finding)]
     if report:
         ranked = sorted(findings, key=lambda finding: RULES.index(finding.rule))

@@ -71,9 +71,9 @@ def _serve(pickled: bytes, threshold: tuple[int, int, int], pipe: Any) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the first process answers Ctrl-C, and ends this one as it exits
     gc.set_threshold(*threshold)
-    work = pickle.loads(pickled)
     records: SimpleQueue[logging.LogRecord] = SimpleQueue()
     logging.getLogger("sci0").addHandler(QueueHandler(records))
+    work = pickle.loads(pickled)
     with suppress(EOFError, ConnectionError):
         pipe.send(None)
         while True:
