@@ -41,7 +41,7 @@ _BODY = Struct(
 
 
 def build_saved_game(saved: SavedGame) -> bytes:
-    return _HEADER.build({"version": VERSION, "packed": zlib.compress(_BODY.build(vars(saved)))})
+    return _HEADER.build({"version": VERSION, "packed": zlib.compress(_BODY.build(vars(saved)), 1)})
 
 
 def parse_saved_game(data: bytes) -> SavedGame:

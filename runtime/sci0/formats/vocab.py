@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
+from functools import lru_cache
 from itertools import takewhile
 from string import ascii_lowercase
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -203,6 +204,7 @@ def parse_classes(data: bytes) -> list[int]:
     return list(parse(CLASSES, data, "class table").entries)
 
 
+@lru_cache(maxsize=4)
 def parse_selectors(data: bytes) -> list[str]:
     return list(parse(SELECTORS, data, "selector table").entries)
 

@@ -19,12 +19,8 @@ def regions(mask: Mask, moves: Moves = FOUR_WAYS) -> Ints:
 
 def window_counts(mask: Mask, top: int, left: int, bottom: int, right: int) -> Ints:
     """For each pixel, how much of the mask lies in a rectangle placed relative to it. Bottom and right are outside."""
-    counts = mask.astype(np.int32)
-    for axis, start, stop in ((0, top, bottom), (1, left, right)):
-        size = mask.shape[axis]
-        sums = np.insert(counts.cumsum(axis, dtype=np.int32), 0, 0, axis)
-        ends = (np.arange(size) + np.array([[start], [max(start, stop)]])).clip(0, size)
-        counts = sums.take(ends[1], axis) - sums.take(ends[0], axis)
+    counts, sums = np.empty(mask.shape, np.int32), np.zeros(np.add(mask.shape, 1), np.int32)
+    _count(np.ascontiguousarray(mask, np.bool_), sums, counts, top, left, max(top, bottom), max(left, right))
     return counts
 
 
@@ -32,6 +28,22 @@ def in_runs(mask: Mask, height: int, width: int) -> Mask:
     """The pixels that lie in some rectangle of this size which the mask fills."""
     corners = window_counts(mask, 0, 0, height, width) == height * width
     return window_counts(corners, 1 - height, 1 - width, 1, 1) > 0
+
+
+@Loop
+def _count(mask: Mask, sums: Ints, counts: Ints, top: int, left: int, bottom: int, right: int) -> None:
+    """`sums` becomes the summed-area table: how much of the mask lies above and to the left of each corner."""
+    height, width = mask.shape
+    for y in range(height):
+        in_row = 0
+        for x in range(width):
+            in_row += mask[y, x]
+            sums[y + 1, x + 1] = sums[y, x + 1] + in_row
+    for y in range(height):
+        upper, lower = sums[min(max(y + top, 0), height)], sums[min(max(y + bottom, 0), height)]
+        for x in range(width):
+            first, last = min(max(x + left, 0), width), min(max(x + right, 0), width)
+            counts[y, x] = lower[last] - lower[first] - upper[last] + upper[first]
 
 
 @Loop

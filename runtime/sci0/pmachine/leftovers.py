@@ -40,14 +40,16 @@ class Leftovers:
     def write_underbits(self, place: int, bits: Underbits) -> None:
         assert bits.pixels is not None
         _BITS_HEADER.pack_into(self.bytes, PARAGRAPH * place, *bits.box, bits.mask & 0xFFFF)
-        self._pack(self._array, PARAGRAPH * place + _BITS_HEADER.size, bits.pixels, bits.mask)
+        pairs = bits.pixels.reshape(len(bits.pixels), -1, 2)
+        self._pack(self._array, PARAGRAPH * place + _BITS_HEADER.size, pairs, bits.mask)
 
 
 @Loop
-def _pack(memory: Pixels, at: int, pixels: Pixels, mask: int) -> None:
+def _pack(memory: Pixels, at: int, pairs: Pixels, mask: int) -> None:
     """Two pixels a byte, and the control plane first."""
     for plane in range(CONTROL, -1, -1):
-        for y in range(pixels.shape[1] if mask >> plane & 1 else 0):
-            for x in range(0, pixels.shape[2], 2):
-                memory[at] = pixels[plane, y, x] << 4 | pixels[plane, y, x + 1]
-                at += 1
+        if mask >> plane & 1:
+            packed = memory[at:]
+            for index in range(pairs.shape[1]):
+                packed[index] = pairs[plane, index, 0] << 4 | pairs[plane, index, 1]
+            at += pairs.shape[1]

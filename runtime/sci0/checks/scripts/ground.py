@@ -14,7 +14,7 @@ from sci0.checks.scripts.program import Routine
 from sci0.checks.scripts.survey import Survey
 from sci0.checks.scripts.values import Operation, Send, Step, Test, Thing, Value, numbers
 from sci0.formats.view import ViewResource
-from sci0.graphics.planes import PICTURE_HEIGHT, WHITE, WIDTH
+from sci0.graphics.planes import PICTURE_HEIGHT, PICTURE_RECT, WHITE, WIDTH
 from sci0.kernel.reach import Feet
 
 # The positions from which the most generous of the templates lets the hero leave. North depends on the horizon.
@@ -102,6 +102,8 @@ class Ground:
                     yield Entry(previous, site, x, y)
 
     def distance_to_floor(self, x: int, y: int) -> int:
+        if PICTURE_RECT.contains(x, y) and self.free[y, x]:
+            return 0
         ys, xs = self.free.nonzero()
         return int(np.maximum(abs(xs - x), abs(ys - y)).min(initial=WIDTH))
 
