@@ -20,7 +20,7 @@ from tools.benchmark.bench import Bench
 from tools.benchmark.measure import SCI0, row, run
 from tools.recorder.base import Base
 
-_TARGETS = [visits.visits, window.standing, window.start, window.saving, tester.hour]
+_TARGETS = [tester.hour, visits.visits, window.standing, window.start, window.saving]  # `hour` reads our own memory
 _TARGETS += [commands.checking, commands.drawing, commands.explore]
 PARTS = {part.__name__: part for part in (*_TARGETS, commands.python, commands.commands, commands.scale)}
 

@@ -15,7 +15,7 @@ from sci0.files import write_bytes
 from sci0.formats.container import build_patch
 from sci0.formats.game import Game
 from sci0.formats.script import Object, build_script
-from sci0.graphics.planes import EGA
+from sci0.graphics.planes import BLACK, EGA, WHITE
 from sci0.playing.outline import Outline
 from tools.benchmark import peers
 from tools.benchmark.bench import Bench
@@ -25,7 +25,7 @@ from tools.xvfb import Screen, until, virtual_screen
 _POLL, _SAVES, _SCALE = 0.003, 20, 3
 _BETWEEN_KEYS, _STANDING = 1.5, 5  # seconds
 _PACK = np.array([1 << 16, 1 << 8, 1], np.int32)
-_HUES = (EGA[np.ptp(EGA, axis=1) > 0] >> 4) @ _PACK  # a blank window and ScummVM's logo have none of these
+_COLOURS = (np.delete(EGA, [BLACK, WHITE], axis=0) >> 4) @ _PACK  # a blank window and ScummVM's logo lack them
 
 
 def start(bench: Bench) -> None:
@@ -98,7 +98,7 @@ def _sample(screen: Screen) -> Ints:
 
 
 def _shows_picture(screen: Screen) -> bool:
-    return bool(np.isin(_sample(screen), _HUES).mean() > 0.005)
+    return bool(np.isin(_sample(screen), _COLOURS).mean() > 0.005)
 
 
 def _seconds_until(condition: Callable[[], object]) -> float:
