@@ -53,3 +53,15 @@ def test_a_watcher_that_fails_says_so_once_and_goes_on_by_looking(game, monkeypa
         save_picture(game, 1, "colour 1")
         assert noticed(changed)
     assert [str(error) in message for message in caplog.messages] == [True]
+
+
+def test_a_save_of_an_included_scene_is_seen(game, tmp_path):
+    (tmp_path / "parts").mkdir()
+    scene, first, second = tmp_path / "a.scene", tmp_path / "first.scene", tmp_path / "parts" / "second.scene"
+    for file, text in ((scene, "(include first)"), (first, ""), (second, "")):
+        file.write_text(text)
+    with watching(game, scene) as changed:
+        first.write_text('(include "parts/second")')
+        assert noticed(changed)
+        second.write_text("(Log 1)")
+        assert noticed(changed)

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sci0.formats.game import GAME_FILE
+from sci0.scene.language.includes import included_files
 
 _LOOK_EVERY = 0.25  # seconds
 
@@ -16,16 +17,23 @@ class _Watcher:
     def __init__(self, game: Path, scene: Path | None) -> None:
         self.game, self.scene = game.absolute(), scene and scene.resolve()
         self.changed, self.stop = threading.Event(), threading.Event()
+        self._scenes: set[Path] = set()
+        self._note_scenes()
         self._seen = self._stamps()
 
+    def _note_scenes(self) -> None:
+        """None is forgotten, as a slip in one of them hides those that it includes."""
+        if self.scene:
+            self._scenes = self._scenes | {self.scene, *included_files(self.scene)}
+
     def _folders(self) -> set[Path]:
-        folders = [self.game, *([self.scene.parent] if self.scene else [])]
+        folders = [self.game, *(scene.parent for scene in self._scenes)]
         with suppress(OSError):
             folders += [Path(entry) for entry in os.scandir(self.game) if entry.name.lower() == "patches"]
         return set(filter(os.path.isdir, folders))
 
     def _matters(self, name: str) -> bool:
-        return bool(GAME_FILE.fullmatch(name)) or (self.scene is not None and name == self.scene.name)
+        return bool(GAME_FILE.fullmatch(name)) or any(name == scene.name for scene in self._scenes)
 
     def _stamps(self) -> dict[str, tuple[int, ...]]:
         stamps: dict[str, tuple[int, ...]] = {}
@@ -41,6 +49,8 @@ class _Watcher:
         """Set `changed` if there was a save. Returns whether there was one that nothing told us of."""
         before, self._seen = self._seen, self._stamps()
         if notified or self._seen != before:
+            self._note_scenes()
+            self._seen = self._stamps()
             self.changed.set()
         return self._seen != before and not notified
 
@@ -79,7 +89,7 @@ class _Watcher:
 
 @contextmanager
 def watching(game: Path, scene: Path | None = None) -> Iterator[threading.Event]:
-    """An event that is set whenever the game's files or the scene change. The caller clears it."""
+    """An event that is set whenever the game, the scene or one that it includes is saved. The caller clears it."""
     watcher = _Watcher(game, scene)
     thread = threading.Thread(target=watcher.run, daemon=True)
     thread.start()
