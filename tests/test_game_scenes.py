@@ -174,3 +174,7 @@ def test_a_scene_that_starts_a_game_finds_it_next_to_its_folder(sci0, text, monk
 def test_no_other_scene_looks_there(sci0, text):
     shutil.copytree(DEMO, "game")
     assert "tests has no pic.001" in sci0("play", save("tests/a.scene", text), "--headless").err
+
+
+def test_a_scene_may_have_its_own_procedure_named_include():
+    assert logged("(procedure (include what) (Log what)) (include 3) (if 1 (include 4))") == [3, 4]

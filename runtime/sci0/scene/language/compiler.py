@@ -136,7 +136,7 @@ class _Compiler(Control):
     def is_hidden(self, call: str) -> bool:
         """Say, WalkTo and their like are what scenes call their own procedures too. Those win in any letter case."""
         native = LIBRARY.get(call)
-        of_playing = call == "waituntil" or bool(native and native.function.__module__ == playing.__name__)
+        of_playing = call in ("waituntil", "include") or bool(native and native.function.__module__ == playing.__name__)
         return of_playing and call in map(str.lower, self.names.procedures)
 
     def selector(self, form: Name, further: Any = ()) -> str:

@@ -16,7 +16,10 @@ _ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t", '"': '\\"', "\\": "\\\\"}
 
 def read_with_includes(source: Source, file: Path | None) -> list[Form]:
     """`source` learns of each included text, so that errors can be placed in it."""
-    return list(_Includer(source, file).expand(read(source), [file] if file else []))
+    forms = read(source)
+    if _has_own("include", forms):
+        return forms
+    return list(_Includer(source, file).expand(forms, [file] if file else []))
 
 
 def included_files(scene: Path) -> set[Path]:
@@ -27,9 +30,13 @@ def included_files(scene: Path) -> set[Path]:
 
 def starts_a_game(scene: Path) -> bool:
     """Whether it, or a scene that it includes, calls StartGame, and has no procedure of its own by that name."""
-    groups = list(_groups_in(_skim(scene, "include", "startgame")[1]))
-    own = {header.head for group in groups if group.head == "procedure" for header in _groups_in(group.items[1:2])}
-    return "startgame" in {group.head for group in groups} - own
+    _, forms = _skim(scene, "include", "startgame")
+    return any(group.head == "startgame" for group in _groups_in(forms)) and not _has_own("startgame", forms)
+
+
+def _has_own(procedure: str, forms: list[Form]) -> bool:
+    headers = (form.items[1:2] for form in forms if isinstance(form, Group) and form.head == "procedure")
+    return any(group.head == procedure for header in headers for group in _groups_in(header))
 
 
 def _skim(scene: Path, *words: str) -> tuple[Source, list[Form]]:
