@@ -32,6 +32,9 @@ WRITERS = {
     "out/003.visual.png": ["render", "mygame", "3", "--out", "out"],
     "sheet.png": ["palettes", "mygame", "3", "--out", "sheet.png"],
     "sci0-diff/003.diff.png": ["diff", "mygame/pic.002", "mygame/pic.003"],
+    "film.gif": ["run", "mygame", "--headless", "--seconds", "1", "--record", "film.gif"],
+    "out/view.000.png": ["render", "mygame", "0", "--kind", "view", "--out", "out"],
+    "art/script.000.txt": ["dump", "mygame", "0", "--kind", "script", "--out", "art"],
     "art/pic.003.txt": ["dump", "mygame", "3", "--out", "art"],
     "built/pic.007": ["build", "pic.007.txt", "--out", "built"],
 }
@@ -95,6 +98,7 @@ def test_the_unmarked_images_of_the_first_release_are_ours(sci0, project):
         ["build", "pic.007.txt", "--out", "link.png"],
         ["dump", "mygame", "3", "--out", "mygame/pic.001"],
         ["dump", "pic.007.txt", "--out", "./pic.007.txt"],
+        ["dump", "mygame", "0", "--kind", "script", "--out", "mygame/src/Main.sco"],
         ["test", "title.scene", "--game", "mygame", "--junit", "mygame/view.000"],
         ["test", "title.scene", "--game", "mygame", "--junit", "title/expected.json"],
     ],
@@ -204,3 +208,9 @@ def test_a_labels_limit_counts_letters(sci0):
     for count, code in ((80, 0), (81, 2)):
         Path("a.scene").write_text(f'(Snapshot "{"日" * count}")', "utf-8")
         assert sci0("play", "a.scene", "--headless", "--snapshots", "out").code == code
+
+
+def test_a_file_that_exists_needs_no_suffix(sci0, project):
+    Path("scratch").touch()
+    assert sci0("dump", "mygame", "3", "--out", "scratch").code == 0
+    assert Path("scratch").read_text().startswith("sci0 picture 1")

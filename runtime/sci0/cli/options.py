@@ -65,8 +65,9 @@ def each(items: Sequence[T], doing: str, work: Callable[[T], object]) -> int:
 
 
 def names_a_file(out: str) -> bool:
-    """For an --out that may be a file or a folder. A folder has a final slash, or exists, or has no suffix."""
-    return not out.endswith(("/", os.sep)) and not Path(out).is_dir() and bool(Path(out).suffix)
+    """For an --out that may be a file or a folder. A new folder has a final slash, or no suffix."""
+    path = Path(out)
+    return not out.endswith(("/", os.sep)) and (not path.is_dir() if path.exists() else bool(path.suffix))
 
 
 def lasting(game: Path) -> Path:

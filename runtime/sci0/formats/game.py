@@ -73,7 +73,13 @@ class Game:
     def files(self) -> set[Path]:
         """All that sci0 may read of the game."""
         own = {path for name, path in self._files.items() if GAME_FILE.fullmatch(name)}
-        return own | {resource.path for resource in self.resources.values()}
+        return own | {resource.path for resource in self.resources.values()} | set(self.sources.values())
+
+    @cached_property
+    def sources(self) -> dict[str, Path]:
+        """The scripts' .sc and .sco files, by their names in lower case. They are in `src`, or else with the rest."""
+        files = sorted(self._files.get("src", self.path).glob("*.[sS][cC]*"))
+        return {path.name.lower(): path for path in files if path.suffix.lower() in (".sc", ".sco")}
 
     @property
     def lacks_map(self) -> bool:

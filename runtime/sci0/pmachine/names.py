@@ -27,8 +27,7 @@ from sci0.pmachine.scripts import Scripts
 
 def read_sco(game: Game, script: int) -> ScriptNames | None:
     """From the file that `game.ini` names, or else from any that is this script's."""
-    folder = game.file_path("src") if game.has_file("src") else game.path
-    files = {path.stem.lower(): path for path in sorted(folder.glob("*.[sS][cC][oO]"))}
+    files = {path.stem.lower(): path for name, path in game.sources.items() if name.endswith(".sco")}
     named = files.get(game.name("script", script).lower())
     for path in [named] if named else files.values():
         with suppress(Sci0Error):

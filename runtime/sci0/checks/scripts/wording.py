@@ -46,9 +46,8 @@ class Wording:
 
     def _read_source(self, script: int) -> dict[tuple[int, ...], str]:
         groups, found = {word.text: word.group for word in self.words}, dict[tuple[int, ...], str]()
-        with suppress(Sci0Error, StopIteration):
-            wanted, folder = f"{self.game.name('script', script)}.sc".lower(), self.game.file_path("src")
-            source = read_bytes(next(path for path in folder.glob("*") if path.name.lower() == wanted))
+        with suppress(Sci0Error, KeyError):
+            source = read_bytes(self.game.sources[f"{self.game.name('script', script)}.sc".lower()])
             for text in _QUOTED.findall(source.decode("cp437")):
                 if all(word in groups for word in re.findall(r"\w+", text.lower())):
                     with suppress(Sci0Error):
