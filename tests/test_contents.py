@@ -100,3 +100,8 @@ def test_diff_tells_of_any_change_even_in_what_it_cannot_read(sci0, kind):
         save(folder, kind, 5, data)
     outcome = sci0("diff", "old", "new")
     assert (outcome.code, outcome.out.splitlines()[-1]) == (1, f"1 of 1 resources differ: 1 {kind}")
+
+
+@pytest.mark.parametrize("option", [("--plane", "priority"), ("--palette", 1)])
+def test_a_sheet_refuses_the_options_of_pictures(sci0, game, option):
+    assert sci0("render", game, "--kind", "view", "--out", "sheets", *option).refuses("are for pictures")

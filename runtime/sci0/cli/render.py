@@ -69,4 +69,6 @@ def command(
 
     palette_rules(rules).begin(palette)  # refuse a bad palette once, not for each picture
     items = select(source, (kind,) if kind else ("pic",) if source.is_dir() else _KINDS, numbers)
+    if items[0].key.kind != "pic" and (plane != "visual" or palette):
+        raise click.UsageError(f"--plane and --palette are for pictures, and {items[0].key} is none.")
     return options.each(items, "Drawing", render_picture if items[0].key.kind == "pic" else render_sheet)
