@@ -224,6 +224,8 @@ def test_rules_can_be_silenced_by_picture(sci0, game):
     assert sci0("check", game, "--ignore", "palette-overrun:7").out.count("error:") == 1
     (game / "sci0.toml").write_text("[ignore]\npalette-overrun = [7, 8]\n")
     assert sci0("check", game).code == 0
+    (game / "sci0.toml").write_text('[ignore]\npalette-overrun = "All"\n')
+    assert sci0("check", game).code == 0
     assert sci0("check", game, "--ignore", "fill-leek").refuses("did you mean fill-leak")
     (game / "sci0.toml").write_text("[ignore\n")
     assert sci0("check", game).refuses("sci0.toml", "line 1")

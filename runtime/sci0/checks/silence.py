@@ -28,9 +28,10 @@ class Silence:
     def add_settings(self, settings: Settings) -> None:
         with blame(settings.path):
             for rule, numbers in settings.ignore.items():
-                if numbers != "all" and not (isinstance(numbers, list) and all(type(each) is int for each in numbers)):
+                everywhere = isinstance(numbers, str) and numbers.lower() == "all"
+                if not everywhere and not (isinstance(numbers, list) and all(type(each) is int for each in numbers)):
                     raise Sci0Error(f'{rule} takes a list of numbers such as [20, 31], or "all"')
-                self.add(rule, None if numbers == "all" else numbers)
+                self.add(rule, None if everywhere else numbers)
 
     def covers(self, finding: Finding) -> bool:
         return (finding.rule, None) in self._silenced or (finding.rule, finding.number) in self._silenced
