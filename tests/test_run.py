@@ -138,3 +138,17 @@ def test_an_endless_loop_gives_the_window_its_turns(monkeypatch):
         assert app.error is None
         advance(100)
         assert "loops for ever" in str(app.error)
+
+
+EXPLORE = ["explore", "--out", "found", "--turns", 1, "--jobs", 1]
+
+
+@pytest.mark.parametrize("command", [["run", "--headless"], EXPLORE])
+def test_a_game_that_cannot_start_shows_no_scene(sci0, game, command):
+    (game / "font.000").touch()
+    assert sci0(*command, game).refuses(f"sci0: {game / 'font.000'}: truncated")
+
+
+def test_a_damaged_vocabulary_is_named(sci0, game):
+    (game / "vocab.000").write_bytes(build_patch(Game(game).read("vocab", 0)[:30], "vocab"))
+    assert sci0(*EXPLORE, game).refuses("vocab.000: truncated")

@@ -21,7 +21,7 @@ from sci0.scene.input import MAX_QUEUED
 from sci0.scene.language.compiler import compile_scene
 from sci0.scene.language.includes import starts_a_game
 from sci0.scene.language.machine import Machine
-from sci0.scene.language.reader import MAX_SCENE_BYTES, Source
+from sci0.scene.language.reader import MAX_SCENE_BYTES, UNSEEN, Source
 from sci0.scene.snapshot import Snapshot
 from sci0.scene.stage import Stage
 from sci0.scene.values import Value
@@ -102,7 +102,7 @@ class Engine(Controls):
     def start_game(cls, game: Game | str | os.PathLike[str], **options: object) -> "Engine":
         """A game that has just started, for the methods of `Controls` to play."""
         opened = game if isinstance(game, Game) else Game(game)
-        engine = cls("(StartGame)", opened, **{"name": str(opened.path), "attended": True, **options})  # type: ignore[arg-type]
+        engine = cls("(StartGame)", opened, **{"name": UNSEEN, "attended": True, **options})  # type: ignore[arg-type]
         engine.tick()
         return engine
 

@@ -80,11 +80,12 @@ class Playing:
         from sci0.formats.game import Game
         from sci0.kernel.clock import TICKS_A_SECOND
         from sci0.pmachine.machine import require_runnable
+        from sci0.scene.language.reader import UNSEEN
 
         opened = Game(game)
         require_runnable(opened)
         wait = f"(for ((= left {seconds})) left ((-- left)) (Wait {TICKS_A_SECOND}))" if self.headless else ""
-        return Engine(f"(StartGame) {wait}", opened, **self._settings(opened))
+        return Engine(f"(StartGame) {wait}", opened, name=UNSEEN, **self._settings(opened))
 
     def run_game(self, game: Path, seconds: int) -> None:
         with self.playback(self.game_engine(game, seconds)) as playback:

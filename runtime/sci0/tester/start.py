@@ -11,6 +11,7 @@ from sci0.playing.live import LiveGame
 from sci0.playing.resuming import Progress, resume
 from sci0.pmachine.crash import Crash
 from sci0.pmachine.machine import require_runnable
+from sci0.scene.language.reader import UNSEEN
 from sci0.tester.script_art import note_script_art
 
 
@@ -56,7 +57,7 @@ class Beginning:
             self._engine = Engine.from_file(start.scene, game, rules=start.rules)
         else:
             require_runnable(game)
-            self._engine = Engine("(StartGame)", game, rules=start.rules)
+            self._engine = Engine("(StartGame)", game, name=UNSEEN, rules=start.rules)
         stage = self._engine.stage
         stage.on_start = lambda live: note_script_art(live.machine)
         while not (self.ended or (stage.live and start.room is None)):

@@ -14,6 +14,7 @@ from sci0.playing.coverage import UnsetRead, Watcher
 from sci0.playing.live import LiveGame, Moment
 from sci0.scene.language.includes import flattened
 from sci0.scene.language.machine import SceneFailed
+from sci0.scene.language.reader import UNSEEN
 
 _PATIENCE = 6_000_000  # work in one tick, after which a loop is suspected. The failure's scene then gets all of it.
 
@@ -25,7 +26,7 @@ class Opening(NamedTuple):
     file: Path | None = None
 
     def engine(self, game: Game, rest: str = "", watched: bool = False) -> Engine:
-        engine = Engine(f"{self.text}\n{rest}", game, name=str(self.file or "<opening>"), limited=False)
+        engine = Engine(f"{self.text}\n{rest}", game, name=str(self.file or UNSEEN), limited=False)
         if watched:
             engine.stage.on_start = Watcher.of
         return engine

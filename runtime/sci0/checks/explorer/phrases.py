@@ -10,7 +10,7 @@ from random import Random
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.formats.said import ANY_WORD, NO_WORD
-from sci0.formats.vocab import WordClass, parse_findable_words
+from sci0.formats.vocab import WordClass
 from sci0.kernel.events import SPEECH
 from sci0.kernel.objects import Waiting
 from sci0.kernel.parser.parser import Parser, Vocabulary
@@ -40,7 +40,7 @@ class _Hearer:
 class Phrasebook:
     def __init__(self, game: Game) -> None:
         self.parser = Parser(Vocabulary.of(game))
-        words = [word for word in parse_findable_words(self.parser.vocabulary.words) if word.text.isalnum()]
+        words = [word for word in self.parser.lexicon.words.values() if word.text.isalnum()]
         self.words: dict[int, list[str]] = defaultdict(list)
         usage = _usage(game)
         for word in sorted(words, key=lambda word: (-usage[word.text] * (len(word.text) > 1), len(word.text))):

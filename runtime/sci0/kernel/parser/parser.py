@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple, Protocol
 
+from sci0.errors import blame
+from sci0.formats.container import Key
 from sci0.formats.game import Game
 from sci0.formats.said import could_be_compiled, group_names, parse_spec, spec_text
 from sci0.formats.vocab import Vocab, Word, WordClass, parse_findable_words, parse_grammar, parse_suffixes, parse_words
@@ -56,8 +58,12 @@ class Vocabulary(NamedTuple):
 
 @lru_cache(maxsize=4)
 def _language(vocabulary: Vocabulary) -> tuple[Lexicon, Syntax]:
-    lexicon = Lexicon(parse_findable_words(vocabulary.words), parse_suffixes(vocabulary.suffixes))
-    return lexicon, Syntax(parse_grammar(vocabulary.grammar))
+    with blame(Key("vocab", Vocab.WORDS)):
+        words = parse_findable_words(vocabulary.words)
+    with blame(Key("vocab", Vocab.SUFFIXES)):
+        lexicon = Lexicon(words, parse_suffixes(vocabulary.suffixes))
+    with blame(Key("vocab", Vocab.GRAMMAR)):
+        return lexicon, Syntax(parse_grammar(vocabulary.grammar))
 
 
 def refusal(spec: bytes) -> str:

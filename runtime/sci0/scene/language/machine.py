@@ -35,7 +35,7 @@ from sci0.scene.language.code import (
     Procedure,
     Program,
 )
-from sci0.scene.language.reader import SceneError
+from sci0.scene.language.reader import UNSEEN, SceneError
 from sci0.scene.objects import SceneObject, receiver
 from sci0.scene.proxies import Proxy, as_word, from_game, send_to_game
 from sci0.scene.stage import Stage
@@ -147,9 +147,10 @@ class Machine:
             reach = self.stage.last_reach
             seen = [repr(reach)] if reach is not None else [_note_text(*note) for note in notes[-_MOST_NOTES:]]
             problem += "".join(f"{'; ' if index or ':' in problem else ': '}{it}" for index, it in enumerate(seen))
-        placed = (SceneFailed if error.exit_code == 1 or isinstance(error, Fault) else SceneError)(
-            problem, self.program.source, at
-        )
+        failed = error.exit_code == 1 or isinstance(error, Fault)
+        if not failed and self.program.source.name == UNSEEN:
+            return error
+        placed = (SceneFailed if failed else SceneError)(problem, self.program.source, at)
         placed.excerpt += f"\n{error.excerpt}" if error.excerpt else ""
         placed.exit_code = error.exit_code
         if isinstance(placed, SceneFailed):

@@ -29,6 +29,7 @@ _KEYS = {
     **{f"^{letter}": code for letter, code in CONTROL_KEYS.items()},
     **{f"#{number % 10}": code for number, code in FUNCTION_KEYS.items()},
 }
+UNSEEN = ""  # the name of lines that sci0 makes up for itself, where the place of an error would help nobody
 
 
 @dataclass(frozen=True)
