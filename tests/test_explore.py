@@ -93,6 +93,7 @@ def test_the_settings_give_a_start_scene_and_silence_rules(sci0, game):
 
 def test_bad_input(sci0):
     assert sci0("explore", DEMO, 9, "--out", "found").refuses("no room 9")
+    assert sci0("explore", DEMO, "--seconds", "nan", "--out", "found").refuses("--seconds")
     assert not Path("found").exists()
 
 

@@ -1,5 +1,6 @@
 import json
 import logging
+import math
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -69,6 +70,8 @@ def command(
     from sci0.playing.outline import Outline
     from sci0.pmachine.machine import require_runnable
 
+    if seconds is not None and math.isnan(seconds):
+        raise click.BadParameter("nan is not a number", param_hint="'--seconds'")
     game = Game(path)
     require_runnable(game)
     outline, opening, silence = Outline(game), opening_of(game), silence_of(game, ())

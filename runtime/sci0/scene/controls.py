@@ -1,7 +1,6 @@
 """What a Python program can do with a running game: the same as a scene's calls."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
     from sci0.playing.live import LiveGame
 
 T = TypeVar("T")
+__tracebackhide__ = True  # pytest then shows a failure at the line of the test
 
 
 class GameGlobals(Mapping[str | int, int]):
@@ -66,22 +66,22 @@ class Controls:
     stage: Stage
     failures: Path | None  # a folder for the screen at each failure
 
-    @contextmanager
-    def _acting(self) -> Iterator["LiveGame"]:
+    def _act(self, action: Callable[[], T]) -> T:
+        """A failure is raised anew from here, as where in sci0 it was noticed would only bury the test's own line."""
         try:
-            yield self.stage.running
-        except Sci0Error as error:
-            if self.failures and error.exit_code == 1:
-                file = self.failures / f"tick-{self.stage.now}.failed.png"
-                Output().write(file, png(failure_picture(self.stage, error), scale=2))
-                error.add_note(f"see {file}")
-            if error.excerpt:
-                error.add_note(error.excerpt)
-            raise error.with_traceback(None) from None  # where in sci0 it was noticed would only bury the test's line
+            return action()
+        except Sci0Error as caught:
+            error = caught.with_traceback(None)
+        if error.excerpt:
+            error.add_note(error.excerpt)
+        if self.failures and error.exit_code == 1:
+            file = self.failures / f"tick-{self.stage.now}.failed.png"
+            Output().write(file, png(failure_picture(self.stage, error), scale=2))
+            error.add_note(f"see {file}")
+        raise error
 
     def _do(self, waiting: Waiting[T]) -> T:
-        with self._acting() as live:
-            return live.finish(waiting)
+        return self._act(lambda: self.stage.running.finish(waiting))
 
     def perform(self, text: str) -> None:
         """Play more lines of a scene."""
@@ -89,8 +89,7 @@ class Controls:
         self._do(Machine(program, self.stage).run(program.main))
 
     def enter_room(self, room: int, previous: int | None = None) -> None:
-        with self._acting():
-            playing.enter_room(self.stage, room, previous)
+        self._act(lambda: playing.enter_room(self.stage, room, previous))
 
     def dismiss(self, count: int | None = None) -> int:
         return self._do(playing.dismiss(self.stage, count))
@@ -114,9 +113,12 @@ class Controls:
     def wait_until(self, condition: Callable[[], Any], ticks: int = USUAL_PATIENCE) -> None:
         if not callable(condition):
             raise Sci0Error("wait_until takes a function, such as lambda: engine.current_room == 50")
-        with self._acting() as live:
-            if not live.finish(live.until(condition, count_of(ticks, "ticks"))):
+
+        def waiting() -> Waiting[None]:
+            if not (yield from self.stage.running.until(condition, count_of(ticks, "ticks"))):
                 raise Thwarted(waited_in_vain(self.stage, ticks))
+
+        self._do(waiting())
 
     def can_reach(self, x: int, y: int, actor: int | None = None) -> Reach:
         """True or false; and as text, what is in the way. The actor is the hero unless one is given."""
