@@ -72,6 +72,7 @@ class _Window:
 
     def loop(self) -> None:
         gc.freeze()  # else a search of all that was imported for garbage now and then takes several ticks
+        gc.enable()
         due = time.monotonic()
         while True:
             for event in pygame.event.get():

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from sci0.checks import Checker
-from sci0.checks.findings import Finding
-from sci0.checks.silence import silence_of
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 
+if TYPE_CHECKING:
+    from sci0.checks.findings import Finding
+
 
 class Verdict(NamedTuple):
-    findings: list[Finding]  # the errors and warnings
+    findings: list["Finding"]  # the errors and warnings
     problem: str = ""  # why there can be none
 
 
@@ -25,6 +25,9 @@ class Question:
     hero_view: int | None
 
     def __call__(self) -> Verdict:
+        from sci0.checks import Checker  # slow to import, and not needed to open a room
+        from sci0.checks.silence import silence_of
+
         try:
             game = Game(self.folder)
             checker, silence = Checker(game, self.hero_view), silence_of(game, ())
