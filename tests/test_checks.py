@@ -1,6 +1,7 @@
 """The check rules. tools/confirm_claims.py and recordings/checks hold the interpreter's side."""
 
 import json
+import pickle
 import re
 from pathlib import Path
 
@@ -243,3 +244,9 @@ def test_the_report_is_self_contained_and_names_stay_text(sci0, game):
     )
     assert page.count("data:image/png") == 4 * 3
     assert page.count('class="card warning"') == 1
+
+
+def test_a_checker_that_is_sent_to_another_process_finds_the_same():
+    checker = Checker(Game(CHECKS))
+    found = checker.check_picture(11)
+    assert found and pickle.loads(pickle.dumps(checker)).check_picture(11) == found
