@@ -381,3 +381,12 @@ def test_a_saved_text_shows_in_the_open_dialog(whole_game, tmp_path):
     (game / "text.022").write_bytes(build_patch(Game(game).read("text", 22).replace(b"lightning", b"door"), "text"))
     author.tester.reload()
     assert "door bolt" in author.live.transcript.modal.text
+
+
+@pytest.mark.parametrize("folder", ["tests", "elsewhere"])
+def test_play_is_kept_after_a_scene_that_includes_another_and_has_its_own_end(sci0, game, tmp_path, folder):
+    (tmp_path / folder).mkdir()
+    (tmp_path / folder / "opening.scene").write_text("(StartGame) (EnterRoom 1)")
+    (scene := tmp_path / folder / "first.scene").write_text('(include opening) (Snapshot "End")')
+    assert "which passes" in Author(game, None, scene=scene).say("look sea").use("k").tester.message
+    assert sci0("test", "tests/room-001.scene", "--game", game).code == 0

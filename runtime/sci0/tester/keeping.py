@@ -9,6 +9,7 @@ from sci0.formats.source import quote
 from sci0.playing.entering import open_game
 from sci0.playing.live import LiveGame
 from sci0.playing.resuming import Progress
+from sci0.scene.language.includes import flattened, included_files
 from sci0.tester.phrases import in_room, setting
 from sci0.tester.retelling import Retelling, tick_for_tick
 from sci0.tester.session import Session
@@ -32,7 +33,7 @@ def keep_as_test(session: Session, folder: Path) -> str:
     title = f"; Room {room} of {printable(session.game.path.resolve().name)}, as played in the room tester."
     tellings = [Retelling(session, pushing, lenient).lines for lenient in (False, True) for pushing in (False, True)]
     for steps in dict.fromkeys(map(tuple, [*tellings, tick_for_tick(session)])):
-        write_bytes(scene, "\n".join([title, *opening, "", *steps, '(Snapshot "end")', ""]).encode())
+        write_bytes(scene, "\n".join([title, *opening, "", *steps, _ending(session), ""]).encode())
         try:
             failures = SceneTest(scene, session.game, session.past.start.rules).update()
         except Sci0Error as error:
@@ -46,6 +47,13 @@ def keep_as_test(session: Session, folder: Path) -> str:
     raise Sci0Error(f"No test is kept, as the game goes another way when this is played again. Restart first. {why}")
 
 
+def _ending(session: Session) -> str:
+    """Play may go on from a test that was kept before, and a label can be used only once."""
+    before = flattened(scene).lower() if (scene := session.past.start.scene) else ""
+    labels = chain(['"end"'], (f'"end-{number}"' for number in count(2)))
+    return f"(Snapshot {next(label for label in labels if label not in before)})"
+
+
 def _opening(session: Session, folder: Path) -> list[str]:
     start, live = session.past.start, session.live
     if start.scene is None:
@@ -53,7 +61,7 @@ def _opening(session: Session, folder: Path) -> list[str]:
     elif start.scene.resolve().is_relative_to(folder.resolve()):
         lines = [f"(include {quote(start.scene.resolve().relative_to(folder.resolve()).as_posix())})"]
     else:
-        lines = [read_text(start.scene).strip()]
+        lines = [flattened(start.scene) if included_files(start.scene) else read_text(start.scene).strip()]
     if start.progress:
         return lines + _carried_over(session, start.progress)
     lines += [setting(live, live.globals.number(name), value) for name, value in start.settings]
