@@ -43,7 +43,7 @@ def test_a_planted_mistake_is_found_and_its_scene_replays_it(sci0, game, old, ne
     outcome, findings = explore(sci0, game, 2)
     [found] = [each for each in findings if each["rule"] == rule]
     assert outcome.code == 1 and found["script"] == 2 and said in found["message"]
-    assert rule == "heap-leak" or len(re.findall(r"^\(", Path(found["scene"]).read_text(), re.MULTILINE)) <= 6
+    assert rule == "heap-leak" or len(re.findall(r"^\(", Path(found["scene"]).read_text(), re.MULTILINE)) <= 7
     replay = sci0("play", found["scene"], "--game", game, "--headless")
     assert replay.code == 1 and replayed in replay.err
 
@@ -86,6 +86,7 @@ def test_the_settings_give_a_start_scene_and_silence_rules(sci0, game):
     _, [found] = explore(sci0, game, 2, turns=4)
     assert found["severity"] == "error" and "divide by zero" in found["message"]
     assert sci0("play", found["scene"], "--game", game, "--headless").code == 1
+    assert [sci0("test", found["scene"], "--game", each).code for each in (game, DEMO)] == [1, 0]
     (game / "sci0.toml").write_text('[room]\nstart = "start.scene"\n[ignore]\ncrash = [2]')
     outcome, findings = explore(sci0, game, 2, turns=4)
     assert (outcome.code, findings) == (0, []) and "1 silenced" in outcome.err

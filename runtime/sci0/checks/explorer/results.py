@@ -12,6 +12,8 @@ from sci0.checks.explorer.steps import CHANGES, ENTER
 from sci0.checks.findings import PLAY_RULES, Finding, Severity
 from sci0.errors import printable
 
+_SURVIVES = '(Assert TRUE "the game gets this far")'  # so that the scene is a test once the crash is mended
+
 
 def _caveat(failure: Failure, doubt: Doubt) -> str:
     jump = next((step.values[0] for step in failure.steps if step.form == ENTER), None)
@@ -44,4 +46,5 @@ def findings_of(
         comments = [f"; {printable(line)}" for line in (*lines, f"To replay it: sci0 play {name} --game {game}")]
         finding = Finding("script", failure.room, failure.rule, severity, message, pixel=failure.place, scene=name)
         finding = finding if failure.place else replace(finding, frame=frame)  # a place is shown on the picture
-        yield finding, "\n".join([*comments, "", opening.text, script, ""])
+        ending = [] if failure.check else [_SURVIVES]
+        yield finding, "\n".join([*comments, "", opening.text, script, *ending, ""])
