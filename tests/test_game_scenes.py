@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sci0 import Game, Sci0Error
+from sci0 import Engine, Game, Sci0Error
 from sci0.formats.container import build_patch
 from tests.support import DEMO, logged, play, read_png, recompile, save_picture, source_lines
 
@@ -178,3 +178,11 @@ def test_no_other_scene_looks_there(sci0, text):
 
 def test_a_scene_may_have_its_own_procedure_named_include():
     assert logged("(procedure (include what) (Log what)) (include 3) (if 1 (include 4))") == [3, 4]
+
+
+def test_a_scene_with_no_game_to_start_says_how_to_name_one(sci0):
+    assert "name the game's folder with --game" in sci0("play", save("tests/a.scene", "(StartGame)"), "--headless").err
+
+
+def test_an_engine_takes_a_games_folder():
+    assert Engine("(StartGame) (EnterRoom 2) (Log (CurrentRoom))", str(DEMO)).run().log == [[2]]

@@ -30,6 +30,8 @@ MAX_HOURS = 8
 MAX_TICKS = MAX_HOURS * 60 * 60 * 60
 _STEPS_PER_LETTER = 200  # enough that no scene without loops meets the limit
 
+GameOrFolder = Game | str | os.PathLike[str]
+
 
 def game_beside(scene: Path) -> Game:
     """The scene's folder, or if that holds no resources its subfolder `game`.
@@ -58,7 +60,7 @@ class Engine(Controls):
     def __init__(
         self,
         text: str,
-        game: Game,
+        game: GameOrFolder,
         *,
         name: str = "<scene>",
         rules: str = "sierra",
@@ -72,6 +74,7 @@ class Engine(Controls):
         on_log: Callable[[list[int | str]], None] | None = None,
         on_snapshot: Callable[[Snapshot], None] | None = None,
     ) -> None:
+        game = game if isinstance(game, Game) else Game(game)
         program = compile_scene(Source(name, text), game, file)
         self.failures = None if failures is None else Path(failures)
         self.log: list[list[int | str]] = []
@@ -92,17 +95,16 @@ class Engine(Controls):
         self.stage.budget.left = self._steps
 
     @classmethod
-    def from_file(cls, scene: str | os.PathLike[str], game: Game | None = None, **options: object) -> "Engine":
+    def from_file(cls, scene: str | os.PathLike[str], game: GameOrFolder | None = None, **options: object) -> "Engine":
         """The game defaults to `game_beside` the scene."""
         path = Path(scene)
         text = read_text(path, MAX_SCENE_BYTES)
         return cls(text, game or game_beside(path), name=str(path), file=path, **options)  # type: ignore[arg-type]
 
     @classmethod
-    def start_game(cls, game: Game | str | os.PathLike[str], **options: object) -> "Engine":
+    def start_game(cls, game: GameOrFolder, **options: object) -> "Engine":
         """A game that has just started, for the methods of `Controls` to play."""
-        opened = game if isinstance(game, Game) else Game(game)
-        engine = cls("(StartGame)", opened, **{"name": UNSEEN, "attended": True, **options})  # type: ignore[arg-type]
+        engine = cls("(StartGame)", game, **{"name": UNSEEN, "attended": True, **options})  # type: ignore[arg-type]
         engine.tick()
         return engine
 

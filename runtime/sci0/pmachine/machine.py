@@ -43,6 +43,8 @@ def require_runnable(game: Game) -> None:
             f"{game.path} is a game for {version.value}; sci0 runs the scripts of SCI0 0.000.685, "
             "and of others reads only the pictures"
         )
+    if not game.resources:
+        raise Sci0Error(f"{game.path} holds no game; name the game's folder with --game")
     if not game.has("script", 0):
         raise Sci0Error(f"{game.path} has no script.000, so there is no game to run; compile it first")
 
