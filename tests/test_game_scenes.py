@@ -101,6 +101,14 @@ def test_names(scene, values):
     assert logged(OPENING + scene, DEMO) == values
 
 
+def test_a_sign_is_read_and_an_exit_taken_in_a_fan_game(whole_game):
+    scene = """(StartGame) (EnterRoom 22) (Dismiss)
+    (Say "look at the sign") (Assert (StrContains (LastPrint) "lightning bolt")) (Dismiss)
+    (Assert (CanReachEdge gEgo EDGE_LEFT)) (WalkTo 0 150) (WaitUntil (== (CurrentRoom) 50) 600)
+    (Log gRoom gPreviousRoomNumber (gEgo has: 3) (> (FreeHeap) 2000))"""
+    assert logged(scene, whole_game) == ["rm050", 22, 0, 1]
+
+
 def test_a_large_free_heap_compares_as_large_and_is_logged_as_a_word(game):
     free, *tests = logged(
         "(StartGame) (Log (FreeHeap) (> (FreeHeap) 2000) (> (FreeHeap) 60000) (Min 9 (FreeHeap)))", game

@@ -1,5 +1,7 @@
 """The cheapest way across a picture, where each position has its toll."""
 
+from itertools import takewhile
+
 import numpy as np
 
 from sci0.arrays import Ints, Mask
@@ -42,6 +44,13 @@ class Ways:
             if tolls.all() and (tolls - 1).mean() * (end + 1) <= paid[end] * 1.1:
                 return path[int(end)]
         return path[min(1, len(path) - 1)]
+
+    def upright_leg(self, path: list[Point]) -> Point | None:
+        """Straight up or down towards where the path soon goes, for as far as there is room."""
+        (x, y), (_, to_y) = path[0], path[: 3 * _LOOK_AHEAD][-1]
+        step = 1 if to_y > y else -1
+        rows = list(takewhile(lambda row: self.tolls[row, x], range(y + step, to_y + step, step)))
+        return (x, rows[-1]) if rows else None
 
 
 @Loop

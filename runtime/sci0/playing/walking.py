@@ -128,7 +128,10 @@ class _Walk:
             self.ways = Ways(tolls(floor, self.goal) + self.bumped * floor.reach, self.goal, floor.feet.moves)
             if not (path := self.ways.path((x, y))):
                 return False
-        target = self.ways.leg(path, _LONGEST_LEG >> 2 * min(self.bumped[y, x] // _BUMPED, 3))
+        bumps_here = int(self.bumped[y, x]) // _BUMPED
+        target = self.ways.leg(path, _LONGEST_LEG >> 2 * min(bumps_here, 3))
+        if bumps_here % 2:  # he is narrower when he faces up or down, and may get through so
+            target = self.ways.upright_leg(path) or target
         yield from self._leg(target)
         if self.place != target and not self.is_cut_short:
             self.bumped += _BUMPED * spot(*self.place, 1)

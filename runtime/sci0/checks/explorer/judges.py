@@ -37,7 +37,13 @@ def in_a_wall(bench: Bench, trail: Steps) -> Failure | None:
     outcome = "the game moves him to {},{}".format(*visit.wall[1]) if visit.wall else "he cannot move"
     message = f"The hero enters{origin} at {place[0]},{place[1]}, inside a wall, and {outcome}"
     return Failure(
-        "in-a-wall", visit.room, f"{visit.room} {place}", message, trail, "(Assert (not (EnteredInWall)))", place
+        "in-a-wall",
+        visit.room,
+        f"{visit.room} {place}",
+        message,
+        trail,
+        '(Assert (not (EnteredInWall)) "the hero enters in a wall")',
+        place,
     )
 
 
