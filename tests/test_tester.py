@@ -9,7 +9,7 @@ import pytest
 from sci0 import Game, Sci0Error
 from sci0.formats.container import build_patch
 from sci0.formats.settings import settings_of
-from sci0.host.crews import helper_process
+from sci0.host.crews import in_background
 from sci0.kernel.sprite import HIDE
 from sci0.tester import pointing, view
 from sci0.tester import session as sessions
@@ -141,7 +141,7 @@ def test_the_room_goes_on_while_it_is_checked(author, game):
     assert (author.wait(5).page().text[0][0], len(asked)) == ("Checking...", 1)
     asked[0][1].set_result(Verdict([]))
     assert (author.wait(1).page().text[0][0], len(asked)) == ("Checking...", 2)
-    with helper_process() as elsewhere:
+    with in_background() as elsewhere:
         asked[1][1].set_result(elsewhere.submit(asked[1][0]).result())
     assert "missing-resource" in author.wait(1).page().text[0][0]
 

@@ -79,7 +79,7 @@ def command(
     click.get_current_context().call_on_close(gc.enable)
     from sci0.formats.settings import settings_of
     from sci0.host.app import WindowOptions
-    from sci0.host.crews import helper_process
+    from sci0.host.crews import in_background
     from sci0.host.tester import TesterApp
     from sci0.host.watch import watching
     from sci0.host.window import run
@@ -105,7 +105,7 @@ def command(
             tester = Tester(room, tests or options.tests_beside(folder))
             if at and room.hero:
                 room.move(room.hero, *at)
-        with helper_process() as checker:
+        with in_background() as checker:
             tester.checks.ask = checker.submit
             run(TesterApp(tester, changed, WindowOptions(**window, screenshots=options.outside(folder))))
 

@@ -8,11 +8,13 @@ import pickle
 import signal
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
+_MEEKEST = 19
 _worker: Any = None  # in each of the other processes
 
 
@@ -35,17 +37,34 @@ def _call(method: str, item: object) -> Any:
     return getattr(_worker, method)(item)
 
 
-def helper_process(worker: object = None) -> ProcessPoolExecutor:
-    """It starts with its first work, and ends with this one."""
+def _pool(worker: object, begin: Callable[[bytes, tuple[int, int, int]], None] = _begin) -> ProcessPoolExecutor:
     context = multiprocessing.get_context("spawn")  # the only way that is safe on every system
-    return ProcessPoolExecutor(1, context, _begin, (pickle.dumps(worker), gc.get_threshold()))
+    return ProcessPoolExecutor(1, context, begin, (pickle.dumps(worker), gc.get_threshold()))
+
+
+def _begin_meekly(pickled: bytes, threshold: tuple[int, int, int]) -> None:
+    if hasattr(os, "nice"):
+        os.nice(_MEEKEST)
+    _begin(pickled, threshold)
+
+
+@contextmanager
+def in_background() -> Iterator[ProcessPoolExecutor]:
+    """A process that starts with its first work, and gives way to the window. Work that is left over is dropped."""
+    others = set(multiprocessing.active_children())
+    with _pool(None, _begin_meekly) as pool:
+        try:
+            yield pool
+        finally:
+            for process in set(multiprocessing.active_children()) - others:
+                process.terminate()
 
 
 class Crews:
     """A worker in this process, and a copy of it as it is now in each of the others."""
 
     def __init__(self, worker: object, processes: int) -> None:
-        self.worker, self.pools = worker, [helper_process(worker) for _ in range(processes - 1)]
+        self.worker, self.pools = worker, [_pool(worker) for _ in range(processes - 1)]
 
     def __enter__(self) -> "Crews":
         return self
