@@ -5,9 +5,11 @@ import shutil
 import pytest
 
 from sci0 import Engine, Game
+from sci0.formats.game import ASSETS
 from sci0.formats.saved_game import build_saved_game, parse_saved_game
 from tests.little_games import little_game
 from tests.support import ROOT
+from tools.recorder.trace import trace_ours
 
 # Global 0 chooses: 1 saves, with 7 in global 1; 2 restores. A restored game sets global 2 to 99.
 PLAY = """(Wait 1)
@@ -92,3 +94,14 @@ def test_a_games_own_file_is_changed_in_a_copy(tmp_path):
         choose(Game(tmp_path / "game"), 0, tmp_path / "saves")
     assert (tmp_path / "game" / "SCORE.TXT").read_text() == "10"
     assert (tmp_path / "saves" / "score.txt").read_text() == "10+1+1"
+
+
+def test_a_restored_game_begins_with_the_accumulator_that_it_was_saved_with():
+    engine, calls = Engine.from_file(ASSETS / "scenes" / "walkthrough.scene"), []
+    trace_ours(engine, calls.append)
+    engine.run()
+    saving, restoring = (
+        next(at for at, call in enumerate(calls) if call.name == name) for name in ("SaveGame", "RestoreGame")
+    )
+    first = next(call for call in calls[restoring:] if call.result is not None)
+    assert (first.name, first.result) == ("DisposeScript", calls[saving].arguments[2])  # which sets no result

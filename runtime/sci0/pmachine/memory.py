@@ -9,6 +9,7 @@ SEGMENT = 0x10000
 # The interpreter's own variables, where it keeps them. A saved game holds those from SAVED to SAVED_END, and the heap.
 SAVED, SCRIPT_LIST, SYNONYMS, FREE_LIST, MENU_BAR = 0x12F2, 0x12FA, 0x12FE, 0x1318, 0x131A
 STACK, GLOBAL_VARIABLES, CLASS_TABLE, SOUND_LIST, SAVED_END = 0x1322, 0x1326, 0x1334, 0x133A, 0x1340
+ACCUMULATOR = 0x1320  # kept here only for a saved game, whose `replay` begins with it
 PARSED_EVENT = 0x0990  # the last that Parse was given
 SAVE_FOLDER, SAVE_FOLDER_END = 0x135C, 0x139E
 HEAP_START, HEAP_END = 0x1580, 0xE8E0

@@ -16,7 +16,8 @@ from sci0.kernel.events import Event
 from sci0.kernel.windows import Window
 from sci0.kernel.words import word
 from sci0.pmachine.disk import Disk, read_line
-from sci0.pmachine.memory import HEAP_END, HEAP_START, MENU_BAR, PARSED_EVENT, SAVED, SAVED_END
+from sci0.pmachine.memory import ACCUMULATOR, HEAP_END, HEAP_START, MENU_BAR, PARSED_EVENT, SAVED, SAVED_END
+from sci0.pmachine.registers import ACC
 
 if TYPE_CHECKING:
     from sci0.pmachine.machine import Machine
@@ -53,6 +54,7 @@ def _digests(game: Game) -> dict[str, bytes]:
 def save(machine: "Machine", name: str, number: int, description: bytes, version: str) -> bool:
     heap, kernel = machine.heap, machine.kernel
     heap.wipe_free_blocks()
+    heap.set_word(ACCUMULATOR, machine.registers[ACC])
     saved = SavedGame(
         game_version=version,
         sources=[{"name": source, "digest": digest} for source, digest in _digests(machine.game).items()],
@@ -116,6 +118,7 @@ def restore(machine: "Machine", name: str, number: int, version: str) -> None:
             machine.hunk.lock("text", script, False)
     machine.sound.settings.paused = True  # until the game asks DoSound to take its sounds up again
     heap.bytes[SAVED:SAVED_END], heap.bytes[HEAP_START:HEAP_END] = saved.variables, saved.heap
+    machine.registers[ACC] = heap.word(ACCUMULATOR)
     heap.purposes = {entry.address: entry.purpose for entry in saved.purposes}
     kernel.last_cast_blocks = list(saved.last_cast)
     kernel.windows.open[:] = map(_window, saved.windows)
