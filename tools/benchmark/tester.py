@@ -14,7 +14,7 @@ from tools.benchmark.bench import Bench
 from tools.benchmark.measure import growth, resident_megabytes, row, spread
 
 _MINUTE = 60 * TICKS_A_SECOND
-_TURN, _REWINDS = 2 * TICKS_A_SECOND, 100
+_TURN, _MOST_TURNS, _REWINDS = 2 * TICKS_A_SECOND, 5000, 100
 
 
 def hour(bench: Bench) -> None:
