@@ -2,8 +2,8 @@
 
 import pytest
 
-from sci0 import Sci0Error
-from tests.support import ROOM, logged
+from sci0 import Engine, Game, Sci0Error
+from tests.support import DEMO, ROOM, logged
 
 WALK = "(hero posn: 20 150 init: setMotion: {mover} 200 150) (Cycles 80) (Log (hero x?))"
 
@@ -56,3 +56,11 @@ def test_a_click_counts_once_against_the_limit():
     assert logged("(for ((= i 0)) (< i 10000) ((++ i)) (Click 1 1)) (Log i)") == [10000]
     with pytest.raises(Sci0Error, match="10,000 keys and clicks"):
         logged("(for ((= i 0)) (<= i 10000) ((++ i)) (Click 1 1))")
+
+
+def test_walking_is_charged_no_more_than_standing():
+    def steps(motion):
+        scene = f"(instance a of Actor (properties x 20 y 150 illegalBits 0)) (a init:) {motion} (Cycles 50)"
+        return Engine(scene, Game(DEMO)).run().stage.budget.left
+
+    assert steps("") - steps("(a setMotion: MoveTo 300 150)") < 500

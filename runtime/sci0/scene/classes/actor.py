@@ -1,5 +1,6 @@
 """Actor, a Prop that moves, as Sierra's script class behaves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,7 @@ from sci0.errors import Sci0Error
 from sci0.graphics.planes import CONTROL_BIT
 from sci0.kernel import motion
 from sci0.kernel.arithmetic import get_distance
+from sci0.kernel.objects import Message
 from sci0.kernel.reach import DEFAULT_STEPS
 from sci0.kernel.sprite import (
     BLOCKED,
@@ -41,6 +43,11 @@ class Actor(Prop):
 
     def revert(self, properties: dict[str, Any]) -> None:
         vars(self).update(properties)
+
+    def send(self, selector: str, arguments: Sequence[Value] = (), inherited: bool = False) -> Waiting[Value]:
+        if selector is Message.CAN_BE_HERE and selector not in self.overrides:  # the cycle's charge covers it
+            return int(self.can_be_here())
+        return (yield from super().send(selector, arguments, inherited))
 
     def doit(self) -> Waiting[None]:
         if not self.updates():
