@@ -85,7 +85,7 @@ def scale(bench: Bench) -> None:
 
     def play(work: str, scene: str) -> None:
         (scratch / "long.scene").write_text(scene)
-        _command(work, "play", scratch / "long.scene", "--game", ASSETS / "game", "--headless", "--no-limit")
+        _command(work, "play", scratch / "long.scene", "--game", ASSETS / "game", "--headless")
 
     for name, method in (("LZW", LZW), ("Huffman", HUFFMAN)):
         game = inputs.write_volume(scratch / name, pictures, method)
