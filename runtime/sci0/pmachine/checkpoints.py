@@ -16,21 +16,9 @@ from sci0.pmachine.machine import Machine
 _CONSTANT = (Cel, Cursor, Vocabulary, FunctionType)
 # What belongs to whoever runs the machine, or only caches the game's resources. Going back leaves these as they are.
 _NOT_STATE = {
-    *("game", "paced", "trace", "calls", "folder", "records", "leftovers", "nodes", "resources", "view", "_view"),
-    *(
-        "_main",
-        "run",
-        "patience",
-        "_allocate",
-        "_free",
-        "bytes",
-        "array",
-        "cpu",
-        "registers",
-        "memory",
-        "screen",
-        "flat",
-    ),
+    *("game", "paced", "trace", "calls", "folder", "run", "patience", "_main"),
+    *("records", "leftovers", "nodes", "resources", "view", "_view", "_allocate", "_free"),
+    *("bytes", "array", "cpu", "registers", "memory", "screen", "flat"),  # these go back as `_buffers`
 }
 
 
