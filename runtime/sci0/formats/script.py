@@ -177,7 +177,7 @@ _BODIES: dict[int, tuple[type[Block], Grammar]] = {
     9: (PreloadText, Struct("data" / GreedyBytes)),
     10: (Locals, Struct("values" / _words(GreedyBytes))),
 }
-_TYPES = {kind: number for number, (kind, _) in _BODIES.items()}
+BLOCK_TYPES = {kind: number for number, (kind, _) in _BODIES.items()}
 _END = 0
 _SIZE = adapt(Int16ul, lambda size: size - BLOCK_HEADER, lambda size: size + BLOCK_HEADER)
 _SIZED_BODIES = {number: Prefixed(_SIZE, body) for number, (_, body) in _BODIES.items()}
@@ -190,7 +190,7 @@ def _typed(block: Any) -> Block | None:
 BLOCK = adapt(
     Struct("offset" / Tell, "type" / Int16ul, "body" / Switch(this.type, {_END: Padding(0), **_SIZED_BODIES}, Error)),
     _typed,
-    lambda block: {"type": _TYPES[type(block)], "body": vars(block)} if block else {"type": _END, "body": None},
+    lambda block: {"type": BLOCK_TYPES[type(block)], "body": vars(block)} if block else {"type": _END, "body": None},
 )
 SCRIPT = adapt(
     RepeatUntil(lambda block, *_: block is None, BLOCK),

@@ -75,14 +75,14 @@ def edit_control(kernel: Kernel, control: Control, event: Event | None) -> None:
     if event is None or (event.type == KEY_DOWN and event.message in (Key.ENTER, Key.ESCAPE)):
         hide_caret(kernel)
         return
-    before = text, cursor = control.text, control.cursor
+    text, cursor = control.text, control.cursor
     if event.type == KEY_DOWN:
         text, cursor, edited = _type_key(kernel, control, event.message)
     else:
         edited = False
         if event.type == MOUSE_DOWN and Rect(*control.now_seen).contains(event.x, event.y):
             cursor = _letter_at(kernel, control, event.x)
-    if not edited and cursor == before[1]:
+    if not edited and cursor == control.cursor:
         _blink(kernel)
         return
     hide_caret(kernel)

@@ -31,6 +31,9 @@ class Option(IntEnum):
         return 2 if self is Option.dsCOORD else 0 if self in (Option.dsSAVEPIXELS, Option.p_noshow) else 1
 
 
+_CODES = frozenset(Option)
+
+
 @dataclass
 class _Options:
     at: tuple[int, int] | None = None  # else at the pen
@@ -53,7 +56,7 @@ def display(kernel: Kernel, text: str, arguments: Iterable[Any], count: int) -> 
     for index, code in numbered:
         if index >= count:
             break
-        values = [next(numbered)[1] for _ in range(Option(code).values if code in set(Option) else 0)]
+        values = [next(numbered)[1] for _ in range(Option(code).values if code in _CODES else 0)]
         match code:
             case Option.dsCOORD:
                 options.at = (values[0], values[1])

@@ -276,4 +276,4 @@ class LiveGame:
 
     @property
     def free_heap(self) -> int:
-        return sum(size for _, size in self.machine.heap.free_blocks())
+        return self.machine.heap.free_bytes()

@@ -89,11 +89,11 @@ def sends(machine: "Machine") -> list[str]:
 
 
 def heap_report(machine: "Machine") -> list[str]:
-    sizes, uses = [size for _, size in machine.heap.free_blocks()], usage(Names(machine.scripts))
+    heap, uses = machine.heap, usage(Names(machine.scripts))
     if len(uses) > _MOST_USES:
         rest = uses[_MOST_USES - 1 :]
         uses[_MOST_USES - 1 :] = [(f"{len(rest)} smaller things", sum(size for _, size in rest))]
-    heading = f"The heap has {sum(sizes):,} bytes free, at most {max(sizes, default=0):,} in one block. It holds:"
+    heading = f"The heap has {heap.free_bytes():,} bytes free, at most {heap.largest_block():,} in one block. It holds:"
     return [heading, *(f"  {size:6,}  {purpose}" for purpose, size in uses)]
 
 

@@ -99,10 +99,9 @@ class Heap(Arena, Allocator):
         return address
 
     def allocate(self, size: int, purpose: str) -> int:
-        address = self._allocate(self.array, FREE_LIST, size)
+        address = self.try_allocate(size, purpose)
         if not address:
             raise OutOfHeap(size, purpose)
-        self.purposes[address] = purpose
         return address
 
     def allocate_zeros(self, size: int, purpose: str) -> int:
@@ -113,6 +112,13 @@ class Heap(Arena, Allocator):
     def free(self, address: int) -> None:
         self.purposes.pop(address, None)
         self._free(self.array, FREE_LIST, address)
+
+    def free_bytes(self) -> int:
+        return sum(size for _, size in self.free_blocks())
+
+    def largest_block(self) -> int:
+        """Of the free ones, with its header."""
+        return max((size for _, size in self.free_blocks()), default=0)
 
     def wipe_free_blocks(self) -> int:
         """The interpreter does this whenever it adds up the free heap. Returns the sum."""

@@ -23,7 +23,7 @@ from sci0.pmachine.heap import Heap
 from sci0.pmachine.hunk import DosHunk
 from sci0.pmachine.interpreter import run
 from sci0.pmachine.kernel_names import KERNEL_CALLS
-from sci0.pmachine.memory import FREE_LIST, GLOBAL_VARIABLES, STACK, STACK_BYTES
+from sci0.pmachine.memory import FREE_LIST, GLOBAL_VARIABLES, STACK, STACK_BYTES, UNSET
 from sci0.pmachine.objects import VARIABLES
 from sci0.pmachine.records import Records, Selector
 from sci0.pmachine.saves import Restart
@@ -34,7 +34,6 @@ from sci0.pmachine.sounds import SoundList, SoundResources
 WORK_A_SLICE = 2_000_000  # after which the window gets a turn
 WORK_A_TICK = 200_000_000  # after which a script is taken to loop for ever
 _EVENT_RING, _TIMER = 16 * 14, 8  # bytes on the heap
-_UNSET = b"S"  # what the stack is filled with at first
 
 
 def require_runnable(game: Game) -> None:
@@ -121,7 +120,7 @@ class Machine:
         if not restored:
             self.scripts.load_class_table()
             heap.set_word(STACK, heap.allocate(STACK_BYTES, "the stack"))
-            heap.write(heap.word(STACK), _UNSET * STACK_BYTES)
+            heap.write(heap.word(STACK), UNSET * STACK_BYTES)
         registers[r.DEPTH] = registers[r.REST] = 0
         game = self.scripts.export(0, 0)
         heap.set_word(GLOBAL_VARIABLES, heap.word(self.scripts.find(0) + VARIABLES))

@@ -4,6 +4,7 @@ import numpy as np
 
 from sci0.arrays import Pixels
 from sci0.jit import Loop, helper
+from sci0.kernel.words import word
 
 SEGMENT = 0x10000
 # The interpreter's own variables, where it keeps them. A saved game holds those from SAVED to SAVED_END, and the heap.
@@ -14,6 +15,7 @@ PARSED_EVENT = 0x0990  # the last that Parse was given
 SAVE_FOLDER, SAVE_FOLDER_END = 0x135C, 0x139E
 HEAP_START, HEAP_END = 0x1580, 0xE8E0
 STACK_BYTES = 0x1000
+UNSET = b"S"  # what the stack is filled with at first
 
 # A block begins with its size. A free one goes on with the address of the next free block.
 HEADER, SMALLEST_BLOCK = 2, 4
@@ -33,9 +35,7 @@ def poke(memory: Pixels, at: int, value: int) -> None:
     memory[at + 1] = value >> 8 & 0xFF
 
 
-@helper
-def signed(value: int) -> int:
-    return (value + 0x8000 & 0xFFFF) - 0x8000
+signed = helper(word)
 
 
 @helper

@@ -20,7 +20,6 @@ from sci0.pmachine.objects import (
     NAME,
     OBJECT_MARK,
     SPECIES,
-    SUPERCLASS,
 )
 from sci0.pmachine.scripts import Scripts
 
@@ -67,9 +66,6 @@ class Names:
     def describe(self, address: int) -> str:
         clone = self.heap.word(address + INFO) & (IS_CLONE | IS_CLASS) == IS_CLONE
         return f"a copy of {self.object(address)}" if clone else self.object(address)
-
-    def class_of(self, address: int) -> str:
-        return self.object(self.heap.word(address + SUPERCLASS))
 
     def properties(self, address: int) -> dict[str, int]:
         """The address of each."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sci0.errors import blame
 from sci0.formats.script import (
     BLOCK_HEADER,
+    BLOCK_TYPES,
     Class,
     Exports,
     Locals,
@@ -38,7 +39,7 @@ from sci0.pmachine.objects import (
 )
 
 _NO_CLASS = 0xFFFF
-_OBJECT_BLOCKS = (1, 6)
+_OBJECT_BLOCKS = (BLOCK_TYPES[Object], BLOCK_TYPES[Class])
 _MAX_NESTING = 100  # scripts that are being loaded for one another's classes
 
 

@@ -52,7 +52,7 @@ def get_save_dir(machine: "Machine") -> int:
 def check_free_space(machine: "Machine") -> int:
     """It sizes a save, in which it counts a run of zeros in a signed word, so a very empty heap seems not to fit."""
     machine.heap.wipe_free_blocks()
-    return all(size - HEADER < 0x8000 for _, size in machine.heap.free_blocks())
+    return machine.heap.largest_block() - HEADER < 0x8000
 
 
 @call("ValidPath", cost=HEAVY)

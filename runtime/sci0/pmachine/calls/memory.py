@@ -11,7 +11,7 @@ from sci0.pmachine.crash import fault_of
 from sci0.pmachine.heap_calls import is_heap_call, run_heap_call
 from sci0.pmachine.kernel_names import KERNEL_CALLS
 from sci0.pmachine.leftovers import PARAGRAPH
-from sci0.pmachine.memory import HEADER, STACK, STACK_BYTES
+from sci0.pmachine.memory import HEADER, STACK, STACK_BYTES, UNSET
 
 if TYPE_CHECKING:
     from sci0.pmachine.machine import Machine
@@ -60,7 +60,7 @@ def dispose_script(machine: "Machine", script: Unsigned) -> None:
 @call("MemoryInfo", cost=DRAWS)
 def memory_info(machine: "Machine", question: int) -> int | None:
     if question == _LARGEST_BLOCK:
-        return max((size - HEADER for _, size in machine.heap.free_blocks()), default=0)
+        return max(machine.heap.largest_block() - HEADER, 0)
     if question == _FREE_HEAP:
         return machine.heap.wipe_free_blocks()
     if question == _LARGEST_HUNK:
@@ -72,7 +72,7 @@ def memory_info(machine: "Machine", question: int) -> int | None:
 def stack_usage(machine: "Machine", question: Unsigned) -> int:
     """Size, deepest use and present use: of the processor's stack, which we lack, and then of the scripts'."""
     stack = machine.heap.word(STACK)
-    deepest = len(machine.heap.bytes[stack : stack + STACK_BYTES].rstrip(b"S")) - 1
+    deepest = len(machine.heap.bytes[stack : stack + STACK_BYTES].rstrip(UNSET)) - 1
     return (_PROCESSOR_STACK, 0, 0, STACK_BYTES, deepest, machine.frame - stack)[min(question, 5)]
 
 

@@ -33,7 +33,7 @@ def free_heap(stage: Stage) -> int:
 
 @call("LargestBlock", cost=50, in_game=True)
 def largest_block(stage: Stage) -> int:
-    return Size(word(max((size for _, size in stage.running.machine.heap.free_blocks()), default=0)))
+    return Size(word(stage.running.machine.heap.largest_block()))
 
 
 @call("LowestHeap", in_game=True)
