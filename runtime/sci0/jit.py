@@ -27,8 +27,8 @@ class Loop(Generic[P, R]):
 
     @cached_property
     def compiled(self) -> Callable[P, R]:
-        from sci0.jit_numba import CompiledLoop, register_helper
+        from sci0.jit_numba import dispatcher, register_helper
 
         while _unregistered:
             register_helper(_unregistered.pop())
-        return cast("Callable[P, R]", CompiledLoop(self.plain).call)
+        return cast("Callable[P, R]", dispatcher(self.plain))

@@ -4,7 +4,7 @@ import hashlib
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -21,53 +21,49 @@ def register_helper(function: Callable[..., Any]) -> None:
     register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
-class CompiledLoop:
+def dispatcher(function: Any) -> Any:
     """A loop that runs whatever state numba's cache is in.
 
     The cache lies beside the source or, where that is read-only, in the user's cache folder. numba names its files
     after the function and notices edits only in the function's own file, so the name carries a digest of the rest.
     """
+    digest = hashlib.sha256(b"\n".join(_ingredients(function.__code__, function.__globals__))).hexdigest()
+    function.__qualname__ = f"{function.__name__}_{digest[:12]}"
+    try:
+        loop = _jit(function, cached=True)
+        loop.compile = partial(_load_or_compile, loop, loop.compile)  # numba calls this for each new signature
+    except (RuntimeError, OSError):
+        loop = _jit(function, cached=False)
+        _warn_of_cache("no cache folder is writable")
+    if not _cache_files(loop):
+        _say_once(logging.INFO, "compiling for this computer, which takes about ten seconds and happens once")
+    return loop
 
-    def __init__(self, function: Any) -> None:
-        digest = hashlib.sha256(b"\n".join(_ingredients(function.__code__, function.__globals__))).hexdigest()
-        self._name = function.__qualname__ = f"{function.__name__}_{digest[:12]}"
-        self._function = function
-        try:
-            self._loop = self._dispatcher(cached=True)
-        except (RuntimeError, OSError):
-            self._loop = self._dispatcher(cached=False)
-            _warn_of_cache("no cache folder is writable")
-        if not self._cache_files():
-            _say_once(logging.INFO, "compiling for this computer, which takes about ten seconds and happens once")
 
-    def _dispatcher(self, cached: bool) -> Any:
-        return numba.njit(nogil=True, cache=cached, **_OPTIONS)(self._function)
+def _jit(function: Any, cached: bool) -> Any:
+    return numba.njit(nogil=True, cache=cached, **_OPTIONS)(function)
 
-    def _cache_files(self) -> list[Path]:
-        folder = self._loop.stats.cache_path
-        return list(Path(folder).glob(f"*.{self._name}-*.nb[ic]")) if folder else []
 
-    def call(self, *arguments: Any) -> Any:
-        try:
-            return self._loop(*arguments)
-        except Exception as error:
-            signature = tuple(map(numba.typeof, arguments))
-            if signature in self._loop.signatures and not isinstance(error, OSError):
-                raise  # from the loop itself
-        self._recompile(signature)
-        return self._loop(*arguments)
+def _cache_files(loop: Any) -> list[Path]:
+    folder = loop.stats.cache_path
+    return list(Path(folder).glob(f"*.{loop.py_func.__qualname__}-*.nb[ic]")) if folder else []
 
-    def _recompile(self, signature: tuple[Any, ...]) -> None:
-        """A cache file could not be read or written. A damaged one is a pickle, and may raise anything."""
-        if signature not in self._loop.signatures:
-            with suppress(Exception):
-                for file in self._cache_files():
-                    file.unlink(missing_ok=True)
-                self._loop.compile(signature)
-                return
-        _warn_of_cache("the cache cannot be written")
-        if signature not in self._loop.signatures:
-            self._loop = self._dispatcher(cached=False)
+
+def _load_or_compile(loop: Any, through_cache: Callable[[Any], Any], signature: Any) -> Any:
+    """A damaged cache file is a pickle, and may raise anything."""
+    with suppress(Exception):
+        return through_cache(signature)
+    if signature not in loop.signatures:  # or else only saving it failed
+        with suppress(Exception):
+            for file in _cache_files(loop):
+                file.unlink(missing_ok=True)
+            return through_cache(signature)
+    if signature not in loop.signatures:
+        uncached = _jit(loop.py_func, cached=False)
+        uncached.compile(signature)
+        loop.add_overload(uncached.overloads[signature])
+    _warn_of_cache("the cache cannot be written")
+    return loop.get_overload(signature)
 
 
 def _ingredients(code: CodeType, scope: dict[str, Any]) -> Iterator[bytes]:
