@@ -1,11 +1,17 @@
 """Text resources: strings ended by a zero byte."""
 
-from construct import GreedyRange
+from construct import GreedyBytes
 
-from sci0.formats.grammar import STRING, parse
+from sci0.formats.grammar import adapt, parse, to_cp437
 
-TEXT = GreedyRange(STRING)
+TEXT = adapt(  # split at once, as a row of Construct's strings is read letter by letter
+    GreedyBytes,
+    lambda data: data.decode("cp437").removesuffix("\0").split("\0") if data else [],
+    lambda strings: b"".join(to_cp437(string) + b"\0" for string in strings),
+)
 
 
 def parse_text(data: bytes) -> list[str]:
-    return list(parse(TEXT, data if data.endswith(b"\0") or not data else data + b"\0", "text"))
+    """The last zero may be missing."""
+    strings: list[str] = parse(TEXT, data, "text")
+    return strings

@@ -15,26 +15,20 @@ from sci0.jit import Loop
 MAX_CELS, MAX_PIXELS, MAX_LOOPS = 8192, 1 << 24, 255
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Cel:
     pixels: Pixels
     transparent: int
     dx: int = 0
     dy: int = 0  # the interpreter reads this byte as unsigned, so -1 lowers a cel by 255 rows
     runs: bytes = field(default=b"", kw_only=True)  # as they were stored, and so not mirrored
+    height: int = field(init=False)
+    width: int = field(init=False)
+    left: int = field(init=False)  # its first column, counted from the x of whoever shows it
 
-    @property
-    def width(self) -> int:
-        return int(self.pixels.shape[1])
-
-    @property
-    def height(self) -> int:
-        return int(self.pixels.shape[0])
-
-    @property
-    def left(self) -> int:
-        """Its first column, counted from the x of whoever shows it."""
-        return self.dx - self.width // 2
+    def __post_init__(self) -> None:
+        self.height, self.width = self.pixels.shape
+        self.left = self.dx - self.width // 2
 
     def mirrored(self) -> "Cel":
         return replace(self, pixels=self.pixels[:, ::-1].copy(), dx=-self.dx)
@@ -53,8 +47,8 @@ class ViewResource:
         return self.loops[loop if 0 <= loop < len(self.loops) else -1]
 
     def cel(self, loop: int, cel: int) -> Cel:
-        cels = self.loop(loop) or [NO_CEL]
-        return cels[cel if 0 <= cel < len(cels) else -1]
+        cels = self.loop(loop)
+        return cels[cel] if 0 <= cel < len(cels) else cels[-1] if cels else NO_CEL
 
 
 @dataclass

@@ -12,6 +12,5 @@ FIXED_CEL, IGNORE_HORIZON, IGNORE_ACTORS, DELETE = 0x1000, 0x2000, 0x4000, -0x80
 
 def cel_rect(figure: Figure, cel: Cel) -> Box:
     """A cel stands on the middle of its bottom row."""
-    height, width = cel.pixels.shape
-    left, bottom = figure.x + cel.dx - (width >> 1), figure.y - figure.z + 1 + cel.dy
-    return bottom - height, left, bottom, left + width
+    left, bottom = figure.x + cel.left, figure.y - figure.z + 1 + cel.dy
+    return bottom - cel.height, left, bottom, left + cel.width

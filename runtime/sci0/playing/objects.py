@@ -9,8 +9,7 @@ from sci0.kernel.words import word
 from sci0.playing import messages
 from sci0.pmachine.conventions import method_selectors
 from sci0.pmachine.lists import VALUE
-from sci0.pmachine.objects import COUNT, SPECIES, SUPERCLASS
-from sci0.pmachine.records import MAX_PROPERTIES
+from sci0.pmachine.objects import SUPERCLASS, place_of_property
 
 if TYPE_CHECKING:
     from sci0.playing.live import LiveGame
@@ -47,11 +46,7 @@ class GameObject:
     def _place(self, name: str) -> int:
         """A property's address, or 0."""
         heap, selector = self.live.machine.heap, self.live.outline.selector_numbers.get(name)
-        if selector is None:
-            return 0
-        table, count = heap.word(self.address + SPECIES), min(heap.word(self.address + COUNT), MAX_PROPERTIES)
-        selectors = memoryview(heap.bytes)[table : table + 2 * count].cast("H").tolist()
-        return self.address + 2 * selectors.index(selector) if selector in selectors else 0
+        return 0 if selector is None else place_of_property.compiled(heap.array, self.address, selector)
 
     def has(self, name: str) -> bool:
         """Whether it has such a property."""

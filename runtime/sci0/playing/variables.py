@@ -107,8 +107,8 @@ class Globals:
 
     def values(self) -> list[int]:
         """All of them, unsigned."""
-        start = self.live.machine.scripts.global_address(0)
-        return memoryview(self.live.machine.heap.bytes)[start : start + 2 * len(self)].cast("H").tolist()
+        machine = self.live.machine
+        return machine.heap.words(machine.scripts.global_address(0), len(self))
 
     def objects(self) -> list[GameObject]:
         return list(filter(None, map(self.live.object_at, self.values())))

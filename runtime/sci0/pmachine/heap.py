@@ -45,6 +45,10 @@ class Arena:
         at &= 0xFFFF
         return self.bytes[at] | self.bytes[at + 1] << 8
 
+    def words(self, at: int, count: int) -> list[int]:
+        """A row of them, up to a little way past the segment's end."""
+        return memoryview(self.bytes)[at : at + 2 * count].cast("H").tolist()
+
     def set_word(self, at: int, value: int) -> None:
         at &= 0xFFFF
         self.bytes[at], self.bytes[at + 1] = value & 0xFF, value >> 8 & 0xFF
@@ -73,8 +77,9 @@ class Arena:
 
     def chain(self, link: int, offset: int = 0) -> Iterator[int]:
         """The addresses that follow one another from the word at `link`. Each is read only when it is asked for."""
+        memory = self.bytes
         for _ in range(MOST_LINKS):
-            at = self.word(link)
+            at = memory[link] | memory[link + 1] << 8
             if not at:
                 return
             yield at
@@ -92,16 +97,11 @@ class Heap(Arena, Allocator):
         self.bytes[: len(_AT_NULL)] = _AT_NULL
         self.purposes: dict[int, str] = {}  # of the blocks that are not objects, lists or their nodes
 
-    def try_allocate(self, size: int, purpose: str = "") -> int:
-        address = self._allocate(self.array, FREE_LIST, size)
-        if address and purpose:
-            self.purposes[address] = purpose
-        return address
-
     def allocate(self, size: int, purpose: str) -> int:
-        address = self.try_allocate(size, purpose)
+        address = self._allocate(self.array, FREE_LIST, size)
         if not address:
             raise OutOfHeap(size, purpose)
+        self.purposes[address] = purpose
         return address
 
     def allocate_zeros(self, size: int, purpose: str) -> int:
@@ -114,7 +114,7 @@ class Heap(Arena, Allocator):
         self._free(self.array, FREE_LIST, address)
 
     def free_bytes(self) -> int:
-        return sum(size for _, size in self.free_blocks())
+        return sum(map(self.word, self.chain(FREE_LIST, HEADER)))
 
     def largest_block(self) -> int:
         """Of the free ones, with its header."""

@@ -15,7 +15,7 @@ from sci0.kernel.faults import Fault
 from sci0.kernel.graph import Underbits
 from sci0.kernel.memory import Hunk
 from sci0.pmachine.heap import Arena
-from sci0.pmachine.leftovers import PARAGRAPH, Leftovers, underbits_size
+from sci0.pmachine.leftovers import PARAGRAPH, Leftovers, block_header, underbits_size
 from sci0.pmachine.memory import HEADER, HEAP_END, SMALLEST_BLOCK
 
 _PARAGRAPHS, _HANDLES = 31_958, 200
@@ -113,7 +113,7 @@ class DosHunk(Hunk):
                 gaps.append(arena.try_allocate(gap - HEADER))
             contents = self.leftovers.read(_place(self.blocks[handle]), sizes[handle] * _SCALE)
             self.blocks[handle] = arena.try_allocate(sizes[handle])
-            self.leftovers.write(_place(self.blocks[handle]), contents)
+            self.leftovers.write(_place(self.blocks[handle]), len(contents), contents)
         for block in gaps:
             arena.free(block)
 
@@ -127,7 +127,7 @@ class DosHunk(Hunk):
             raise Fault(f"{Key(*key)} not found: the game has no such resource")
         node, data = self._allocate(_NODE_BYTES), self.game.read(*key)
         self.loaded[key] = loaded = _Loaded(node, self._allocate(len(data)))
-        self.leftovers.write(_place(self.blocks[loaded.data]), data)
+        self.leftovers.write(_place(self.blocks[loaded.data]), len(data), data)
         return loaded.data
 
     def unload(self, kind: str, number: int) -> None:
@@ -171,17 +171,17 @@ class DosHunk(Hunk):
         free = [block + HEADER for block, _ in arena.free_blocks()]
         for block in [*self.blocks.values(), *free]:
             following = _place(arena.word(block)) if arena.word(block) else None
-            self.leftovers.write_header(
-                _place(block) - 1, following, arena.word(block - HEADER) // HEADER, block not in free
-            )
+            header = block_header(following, arena.word(block - HEADER) // HEADER, block not in free)
+            self.leftovers.write(_place(block) - 1, len(header), header)
         return self.leftovers.read(_place(self.blocks[handle]), self.size_of(handle) + _READ_ON)
 
     def keep(self, bits: Underbits, size: int | None = None) -> None:
         """With a size, they are a block that a script asked for."""
-        node = self._allocate(_NODE_BYTES)
-        bits.handle = self._allocate(underbits_size(bits) & 0xFFFF if size is None else size)
-        if size is None and underbits_size(bits) <= 0xFFFF:
-            self.leftovers.write_underbits(_place(self.blocks[bits.handle]), bits)
+        node, pixels = self._allocate(_NODE_BYTES), bits.pixels if size is None else None
+        size = underbits_size(bits) if size is None else size
+        bits.handle = self._allocate(size & 0xFFFF)
+        if pixels is not None and size <= 0xFFFF:
+            self.leftovers.write(_place(self.blocks[bits.handle]), size, (bits.box, bits.mask, pixels))
         self.underbits[bits.handle] = bits, node
 
     def release(self, bits: Underbits) -> None:

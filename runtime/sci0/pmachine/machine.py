@@ -33,6 +33,7 @@ from sci0.pmachine.sounds import SoundList, SoundResources
 # Work is counted in instructions, and kernel calls are charged as so many.
 WORK_A_SLICE = 2_000_000  # after which the window gets a turn
 WORK_A_TICK = 200_000_000  # after which a script is taken to loop for ever
+_MOST_ARGUMENTS = 32  # that a listener is told of
 _EVENT_RING, _TIMER = 16 * 14, 8  # bytes on the heap
 
 
@@ -102,6 +103,11 @@ class Machine:
         except Sci0Error as error:
             raise error if isinstance(error, Crash) else explain(self, error) from None
         self.mid_tick, self._wake = ticks == FRAME, clock.ticks + ticks
+
+    @property
+    def idle_ticks(self) -> int:
+        """How many of the next ticks will run no script."""
+        return max(self._wake - self.kernel.clock.ticks - 1, 0)
 
     def _play(self, resuming: bool = False) -> Waiting[None]:
         """The game ends when `play` or `replay` returns."""
@@ -196,10 +202,10 @@ class Machine:
 
     @property
     def argc(self) -> int:
-        return self.heap.word(self.frame)
+        return self.heap.word(self.registers[r.SP])
 
     def _arguments(self) -> list[int]:
-        return [self.heap.word(self.frame + 2 + 2 * index) for index in range(min(self.argc, 32))]
+        return self.heap.words(self.registers[r.SP] + 2, min(self.argc, _MOST_ARGUMENTS))
 
     def send(self, target: int, selector: int, *arguments: int) -> Waiting[int]:
         """Send a message from a kernel call, over that call's own arguments, and run until it is answered."""

@@ -1,7 +1,7 @@
 """Objects on the heap: their layout, and finding what they answer to."""
 
 from sci0.arrays import Pixels
-from sci0.jit import helper
+from sci0.jit import Loop, helper
 from sci0.pmachine.memory import FREE_LIST, MOST_LINKS, allocate, free, peek, poke
 
 # Offsets from an object's address. Loading turns its species into the address of its class's property selectors.
@@ -30,6 +30,9 @@ def find_property(memory: Pixels, target: int, selector: int) -> int:
     """Its address, or 0."""
     index = _index(memory, peek(memory, target + SPECIES), peek(memory, target + COUNT), selector)
     return target + 2 * index & 0xFFFF if index >= 0 else 0
+
+
+place_of_property = Loop(find_property)
 
 
 @helper

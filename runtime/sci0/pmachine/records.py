@@ -1,13 +1,16 @@
 """Heap objects as the kernel sees them: attributes that read and write the heap itself."""
 
-from collections.abc import Callable, Iterator
+import struct
+from collections.abc import Iterator
 from ctypes import LittleEndianStructure, c_int16
 from enum import IntEnum
+from functools import cache
 from operator import attrgetter
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import ClassVar, Generic, Protocol, TypeVar
 
 from sci0.errors import Sci0Error
 from sci0.formats.grammar import to_cp437
+from sci0.graphics.planes import Box
 from sci0.kernel.events import Event
 from sci0.kernel.graph import Underbits
 from sci0.kernel.objects import Message, Waiting
@@ -18,7 +21,7 @@ from sci0.pmachine.lists import VALUE
 from sci0.pmachine.objects import COUNT, SPECIES
 
 MAX_PROPERTIES = 256
-_EDGES = ("top", "left", "bottom", "right")
+_RECTS, _EDGES = ("now_seen", "last_seen", "base"), struct.Struct("<4H")
 
 
 class Selector(IntEnum):
@@ -44,10 +47,7 @@ class World(Protocol):
 
 
 class Record(LittleEndianStructure):
-    """`SLOTS` places attributes by entries of vocab.994, and `SELECTORS` by the selectors of the object's class.
-
-    An attribute named like `base_top` brings the other three edges with it.
-    """
+    """`SLOTS` places attributes by entries of vocab.994, and `SELECTORS` by the selectors of the object's class."""
 
     SLOTS: ClassVar[dict[str, int]] = {}
     SELECTORS: ClassVar[dict[str, int]] = {}
@@ -60,14 +60,14 @@ class Record(LittleEndianStructure):
 R = TypeVar("R", bound=Record)
 
 
-def _rect(name: str) -> Any:
-    edges = [f"{name}_{edge}" for edge in _EDGES]
+def _rect_at(place: int) -> property:
+    """Four properties in a row, the top first."""
 
-    def put(record: Record, rect: tuple[int, int, int, int]) -> None:
-        for edge, value in zip(edges, rect, strict=True):
-            setattr(record, edge, value)
+    def put(record: Record, rect: Box) -> None:
+        top, left, bottom, right = rect
+        _EDGES.pack_into(record, 2 * place, top & 0xFFFF, left & 0xFFFF, bottom & 0xFFFF, right & 0xFFFF)
 
-    return property(attrgetter(*edges), put)
+    return property(attrgetter(*(f"word{place + edge}" for edge in range(4))), put)
 
 
 class HeapFigure(Record):
@@ -94,9 +94,9 @@ class HeapSprite(HeapFigure):
         "loop": 4,
         "cel": 5,
         "priority": 6,
-        "last_seen_top": 7,
-        "now_seen_top": 8,
-        "base_top": 9,
+        "last_seen": 7,
+        "now_seen": 8,
+        "base": 9,
         "handle": 11,
         "x_step": 12,
         "y_step": 13,
@@ -109,7 +109,9 @@ class HeapSprite(HeapFigure):
     y_step: int
     move_speed: int
     illegal_bits: int
-    now_seen, last_seen, base = _rect("now_seen"), _rect("last_seen"), _rect("base")
+    now_seen: Box
+    last_seen: Box
+    base: Box
 
     @property
     def underbits(self) -> Underbits | None:
@@ -187,7 +189,7 @@ class HeapControl(HeapFigure):
     SELECTORS: ClassVar = {
         **HeapFigure.SELECTORS,
         **{name: Selector[name.upper()] for name in ("type", "state", "font", "mode", "max", "cursor")},
-        "now_seen_top": Selector.NS_TOP,
+        "now_seen": Selector.NS_TOP,
         "text_address": Selector.TEXT,
         "first_row": Selector.LS_TOP,
     }
@@ -199,7 +201,7 @@ class HeapControl(HeapFigure):
     cursor: int
     text_address: int
     first_row: int
-    now_seen = _rect("now_seen")
+    now_seen: Box
 
     @property
     def text(self) -> str:
@@ -224,43 +226,37 @@ class Records:
         if max(offsets, default=0) >= MAX_PROPERTIES:
             raise Sci0Error(f"damaged offset table: it names property {max(offsets)}")
         self.world, self.offsets = world, offsets + [0] * 48
-        self._layouts: dict[tuple[type, bytes], Callable[..., Any]] = {}
-        self._records: dict[tuple[type, int], Any] = {}
+        self._layout, self._record = cache(self._lay_out), cache(self._make)
 
     def get(self, kind: type[R], address: int) -> R:
-        record: R | None = self._records.get((kind, address))
-        if record is None:
-            record = self._make(kind, address)
-            if not kind.SELECTORS:  # else it depends on the class of whatever lies there now
-                self._records[kind, address] = record
-        return record
+        selectors = self._selectors(address) if kind.SELECTORS else b""  # they are of whatever lies there now
+        return self._record(kind, address, selectors)  # type: ignore[return-value]
 
     def members(self, kind: type[R], owner: int) -> "Members[R]":
         return Members(self, kind, owner)
 
-    def _make(self, kind: type[R], address: int) -> R:
-        heap, selectors = self.world.heap, b""
-        if kind.SELECTORS:
-            table = heap.word(address + SPECIES)
-            selectors = bytes(heap.bytes[table : table + 2 * min(heap.word(address + COUNT), MAX_PROPERTIES)])
-        if (kind, selectors) not in self._layouts:
-            self._layouts[kind, selectors] = self._lay_out(kind, memoryview(selectors).cast("H").tolist())
-        record: R = self._layouts[kind, selectors](heap.bytes, address)
+    def _selectors(self, address: int) -> bytes:
+        heap = self.world.heap
+        table = heap.word(address + SPECIES)
+        return bytes(heap.bytes[table : table + 2 * min(heap.word(address + COUNT), MAX_PROPERTIES)])
+
+    def _make(self, kind: type[Record], address: int, selectors: bytes) -> Record:
+        record = self._layout(kind, selectors).from_buffer(self.world.heap.bytes, address)
         record.world, record.address = self.world, address
         return record
 
-    def _lay_out(self, kind: type[Record], selectors: list[int]) -> Callable[..., Any]:
-        places: dict[str, int | None] = {name: self.offsets[slot] for name, slot in kind.SLOTS.items()}
-        places |= {name: selectors.index(it) if it in selectors else None for name, it in kind.SELECTORS.items()}
-        for name, top in [(name, top) for name, top in places.items() if name.endswith("_top")]:
-            places |= {name[:-3] + edge: top and top + index for index, edge in enumerate(_EDGES)}
-        words = [(f"word{index}", c_int16) for index in range(1 + max(place or 0 for place in places.values()))]
-        layout: Any = type(kind.__name__, (kind,), {"_fields_": words})
+    def _lay_out(self, kind: type[Record], table: bytes) -> type[Record]:
+        selectors = memoryview(table).cast("H").tolist()
+        places = {name: self.offsets[slot] for name, slot in kind.SLOTS.items()}
+        places |= {name: selectors.index(it) for name, it in kind.SELECTORS.items() if it in selectors}
+        words = [(f"word{index}", c_int16) for index in range(max(places.values(), default=0) + 4)]
+        layout = type(kind.__name__, (kind,), {"_fields_": words})
         lacking = word(self.world.heap.word(0))  # a property that the object lacks is read through a null pointer
+        for name in kind.SELECTORS:
+            setattr(layout, name, (lacking,) * 4 if name in _RECTS else lacking)
         for name, place in places.items():
-            setattr(layout, name, lacking if place is None else getattr(layout, f"word{place}"))
-        make: Callable[..., Any] = layout.from_buffer
-        return make
+            setattr(layout, name, _rect_at(place) if name in _RECTS else getattr(layout, f"word{place}"))
+        return layout
 
 
 class Members(Generic[R]):
@@ -270,5 +266,5 @@ class Members(Generic[R]):
         self.records, self.kind, self.owner = records, kind, owner
 
     def __iter__(self) -> Iterator[R]:
-        heap, get = self.records.world.heap, self.records.get
-        return (get(self.kind, heap.word(node + VALUE)) for node in heap.chain(self.owner))
+        heap, get, kind = self.records.world.heap, self.records.get, self.kind
+        return (get(kind, heap.word(node + VALUE)) for node in heap.chain(self.owner))

@@ -4,6 +4,7 @@ import hashlib
 import io
 import logging
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, NoReturn
 
@@ -46,6 +47,7 @@ def catalogue(disk: Disk, name: str) -> Iterator[tuple[int, bytes]]:
         yield int.from_bytes(number, "little"), read_line(file, DESCRIPTION_BYTES)
 
 
+@lru_cache(maxsize=2)  # some games save in every room
 def _digests(game: Game) -> dict[str, bytes]:
     keys = [("script", number) for number in game.numbers("script")] + [("vocab", Vocab.CLASSES.value)]
     return {f"{kind}.{number:03}": hashlib.sha256(game.read(kind, number)).digest()[:8] for kind, number in keys}

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 from ctypes import LittleEndianStructure, c_int16, c_uint16
+from functools import cache
 from itertools import chain, pairwise
+from operator import itemgetter
 from typing import ClassVar
 
 from sci0.kernel.sound.nodes import Node, Sound
 from sci0.kernel.sound.track import Track
+from sci0.pmachine.heap import OutOfHeap
 from sci0.pmachine.hunk import DosHunk
 from sci0.pmachine.lists import FIRST, LAST, PREVIOUS, insert_node, unlink_node
 from sci0.pmachine.memory import SOUND_LIST
@@ -44,24 +47,24 @@ class HeapNode(LittleEndianStructure):
 class SoundList:
     def __init__(self, world: World) -> None:
         self.world, self.heap = world, world.heap
-        self._nodes: dict[int, HeapNode] = {}
+        self._node = cache(self.at)
 
     def at(self, handle: int) -> HeapNode:
         """Whatever lies there. The interpreter trusts a handle, even one that has been disposed of."""
-        if handle not in self._nodes:
-            node = self._nodes[handle] = HeapNode.from_buffer(self.heap.bytes, handle)
-            node.world, node.address = self.world, handle
-        return self._nodes[handle]
+        node = HeapNode.from_buffer(self.heap.bytes, handle)
+        node.world, node.address = self.world, handle
+        return node
 
     def __iter__(self) -> Iterator[Node]:
-        return (self.at(address) for address, _ in pairwise(chain(self.heap.chain(SOUND_LIST), [0])))
+        with_successors = pairwise(chain(self.heap.chain(SOUND_LIST), [0]))
+        return map(self._node, map(itemgetter(0), with_successors))
 
     def add(self, sound: Sound, before: Node | None) -> Node | None:
         heap = self.heap
-        address = heap.try_allocate(_NODE_BYTES, "a sound")
-        if not address:
+        try:
+            address = heap.allocate_zeros(_NODE_BYTES, "a sound")
+        except OutOfHeap:
             return None
-        heap.write(address, bytes(heap.size_of(address)))
         previous = heap.word(before.address + PREVIOUS if before else SOUND_LIST + LAST)
         insert_node.compiled(heap.array, SOUND_LIST, previous, address, before.address if before else 0, sound.address)
         return self.at(address)

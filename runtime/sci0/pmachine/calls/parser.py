@@ -4,7 +4,6 @@ from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
 from sci0.formats.said import END, SPEC_EXTENT
-from sci0.jit import Loop
 from sci0.kernel.objects import Waiting
 from sci0.kernel.parser.lexicon import WORD_BUFFER
 from sci0.kernel.parser.specs import MAX_TOKENS
@@ -13,7 +12,7 @@ from sci0.pmachine.calls.registry import Unsigned, call
 from sci0.pmachine.heap import Heap
 from sci0.pmachine.lists import KEY
 from sci0.pmachine.memory import PARSED_EVENT, SEGMENT, SYNONYMS
-from sci0.pmachine.objects import SYNONYM_TABLE, find_property
+from sci0.pmachine.objects import SYNONYM_TABLE, place_of_property
 from sci0.pmachine.records import Selector
 
 if TYPE_CHECKING:
@@ -22,8 +21,6 @@ if TYPE_CHECKING:
 _MAX_TABLES, _TABLE_END = 10, 0xFFFF  # of synonyms
 # Bytes of the interpreter's own stack: what a kernel call has in the game's `play`, and what each step inward takes.
 _STACK_IN_PLAY, _SEND, _SEND_TO_SELF, _LOCAL_CALL, _FAR_CALL = 5030, 26, 22, 10, 14
-
-_find_property = Loop(find_property)
 
 
 @call("Parse", cost=20_000)
@@ -91,7 +88,7 @@ def _free_stack(machine: "Machine") -> int:
 
 def _place(heap: Heap, target: int, selector: Selector) -> int:
     """A property's address. One that the object lacks is read through a null pointer."""
-    return _find_property.compiled(heap.array, target, selector.value)
+    return place_of_property.compiled(heap.array, target, selector.value)
 
 
 class _ParsedEvent:
