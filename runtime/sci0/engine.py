@@ -160,6 +160,12 @@ class Engine(Controls):
         except StopIteration as stop:
             self.result, self._wake = stop.value, math.inf
 
+    def idle_ticks(self, most: int) -> int:
+        """How many of the next ticks will leave the frame as it is, unless there is input."""
+        stage = self.stage
+        game = stage.machine.idle_ticks if stage.machine and not self.finished else most
+        return 0 if stage.monitor.fading else int(max(min(self._wake - stage.now - 1, game, most), 0))
+
     def run(self) -> "Engine":
         """Tick to the end, as fast as possible."""
         while not self.finished:

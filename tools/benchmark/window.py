@@ -3,7 +3,7 @@
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from statistics import median
@@ -23,7 +23,7 @@ from tools.benchmark.measure import ROUNDS, SCI0, row, spread
 from tools.xvfb import Screen, until, virtual_screen
 
 _POLL, _SAVES, _SCALE = 0.003, 20, 3
-_BETWEEN_KEYS, _STANDING = 1.5, 5  # seconds
+_BETWEEN_KEYS, _STANDING = 1.5, 20  # seconds
 _PACK = np.array([1 << 16, 1 << 8, 1], np.int32)
 _COLOURS = (np.delete(EGA, [BLACK, WHITE], axis=0) >> 4) @ _PACK  # a blank window and ScummVM's logo lack them
 
@@ -46,15 +46,14 @@ def start(bench: Bench) -> None:
 
 def standing(bench: Bench) -> None:
     """The CPU that a window takes while the hero stands in a room."""
-    with virtual_screen() as screen:
-        tester, _ = _stand(screen, [*SCI0, "room", bench.game.path, bench.room], "")
-        row("`room`, standing", f"{tester:.1f}% of a core")
-        ours, shown = _stand(screen, _run_command(bench), bench.keys)
-        row("`run`, standing in a room", f"{ours:.1f}% of a core")
-        if peers.SCUMMVM:
-            theirs, also = _stand(screen, _scummvm_command(bench), bench.keys)
-            alike = f"{(shown == also).mean():.0%} of its pixels alike"
-            row(f"ScummVM after the same keys, {alike}", f"{theirs:.1f}% of a core ({theirs / ours:.1f}x)")
+    [(tester, _)] = _stand([[*SCI0, "room", bench.game.path, bench.room]], "")
+    row("`room`, standing", f"{tester:.1f}% of a core")
+    commands = [_run_command(bench), *([_scummvm_command(bench)] if peers.SCUMMVM else [])]
+    (ours, shown), *others = _stand(commands, bench.keys)
+    row("`run`, standing in a room", f"{ours:.1f}% of a core")
+    for theirs, also in others:
+        alike = f"{(shown == also).mean():.0%} of its pixels alike"
+        row(f"ScummVM after the same keys, {alike}", f"{theirs:.1f}% of a core ({theirs / ours:.1f}x)")
 
 
 def saving(bench: Bench) -> None:
@@ -128,20 +127,27 @@ def _first_picture_seconds(screen: Screen, command: Sequence[object]) -> float:
         return seconds
 
 
-def _stand(screen: Screen, command: Sequence[object], keys: str) -> tuple[float, Ints]:
-    """The percentage of a core that it takes after the keys, and what it shows then."""
+def _stand(commands: Sequence[Sequence[object]], keys: str) -> list[tuple[float, Ints]]:
+    """The percentage of a core that each takes after the keys, and what it shows then.
 
-    def cpu_seconds(process: int) -> float:
-        return sum(int(task.read_text().split()[0]) for task in Path(f"/proc/{process}/task").glob("*/schedstat")) / 1e9
-
-    with _running(screen, command) as (process, _):
+    They run side by side, as what an idle program costs changes from minute to minute with the host's other work.
+    """
+    with ExitStack() as stack:
+        screens = [stack.enter_context(virtual_screen()) for _ in commands]
+        processes = [stack.enter_context(_running(*pair))[0] for pair in zip(screens, commands, strict=True)]
         for key in keys.split():
             time.sleep(_BETWEEN_KEYS)
-            screen.xdotool("key", key)
+            for screen in screens:
+                screen.xdotool("key", key)
         time.sleep(_BETWEEN_KEYS)
-        before = cpu_seconds(process)
+        before = np.array([_cpu_seconds(process) for process in processes])
         time.sleep(_STANDING)
-        return (cpu_seconds(process) - before) / _STANDING * 100, _sample(screen)
+        spent = [_cpu_seconds(process) for process in processes] - before
+        return list(zip(100 * spent / _STANDING, map(_sample, screens), strict=True))
+
+
+def _cpu_seconds(process: int) -> float:
+    return sum(int(task.read_text().split()[0]) for task in Path(f"/proc/{process}/task").glob("*/schedstat")) / 1e9
 
 
 def _save_ms(screen: Screen, file: Path, data: bytes) -> float:

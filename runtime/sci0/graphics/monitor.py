@@ -1,7 +1,7 @@
 """What lies between the screen's sixteen colours and the eye: lighting, haze, the splash screen and shaking."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from sci0.graphics.lighting import (
 from sci0.graphics.planes import BLACK, CHROME, EGA, PICTURE_TOP, PRIORITY, VISUAL, WHITE
 
 REGISTER_CELL = 3
+_CLEAR = 255  # in a cursor
 
 
 class Monitor:
@@ -34,6 +35,7 @@ class Monitor:
         self.registers_at: tuple[int, int] | None = None
         self._haze = 0
         self._splash: Pixels | None = None
+        self.fading = False
         self._fade: Iterator[int] = iter(())  # the levels still to come
 
     @cached_property
@@ -54,6 +56,7 @@ class Monitor:
 
     def fade(self, level: int, ticks: int) -> None:
         start, end = self.colours.brightness, checked_brightness(level)
+        self.fading = True
         self._fade = (round(start + (end - start) * tick / ticks) for tick in range(1, ticks + 1))
         self.refresh(start if ticks > 0 else end)
 
@@ -73,7 +76,9 @@ class Monitor:
             self.refresh()
 
     def tick(self) -> None:
-        if (level := next(self._fade, None)) is not None and level != self.colours.brightness:
+        level = next(self._fade, None)
+        self.fading = level is not None
+        if level is not None and level != self.colours.brightness:
             self.refresh(level)
 
     def frame(self, screen: Pixels, bands: Bands, shake: tuple[int, int] = (0, 0)) -> Frame:
@@ -109,8 +114,13 @@ class Monitor:
         return PANEL.start + colour if self.lit else colour
 
     def draw_cursor(self, frame: Frame, cursor: Cursor, x: int, y: int) -> None:
-        rows, columns = (~cursor.transparent | cursor.white).nonzero()
-        inks = np.where(cursor.white[rows, columns], self._index(WHITE), self._index(BLACK))
-        rows, columns = rows + y - SIZE // 2 * cursor.centred, columns + x - SIZE // 2 * cursor.centred
-        seen = (rows >= 0) & (rows < frame.pixels.shape[0]) & (columns >= 0) & (columns < frame.pixels.shape[1])
-        frame.pixels[rows[seen], columns[seen]] = inks[seen]
+        shift = SIZE // 2 * cursor.centred
+        pixels = _cursor_pixels(cursor, self._index(BLACK), self._index(WHITE))
+        place = frame.pixels[max(y - shift, 0) : max(y - shift + SIZE, 0), max(x - shift, 0) : max(x - shift + SIZE, 0)]
+        pixels = pixels[max(shift - y, 0) :, max(shift - x, 0) :][: place.shape[0], : place.shape[1]]
+        np.copyto(place, pixels, where=pixels != _CLEAR)
+
+
+@lru_cache(maxsize=4)
+def _cursor_pixels(cursor: Cursor, black: int, white: int) -> Pixels:
+    return np.select([cursor.white, cursor.transparent], [white, _CLEAR], black).astype(np.uint8)

@@ -1,5 +1,6 @@
 """What the window asks of whatever it shows."""
 
+import threading
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from sci0.formats.images import Frame
 from sci0.host.keyboard import Keystroke
 
 Size = tuple[int, int]
+LONGEST_DOZE = 3  # ticks. The input that ends a doze may wait so long
 
 
 @dataclass
@@ -25,8 +27,9 @@ class App(ABC):
     without_display = ""  # what to do instead
     closed = False
 
-    def __init__(self, options: WindowOptions) -> None:
-        self.options = options
+    def __init__(self, options: WindowOptions, changed: threading.Event | None) -> None:
+        """`changed` is set by each save of a file that is watched."""
+        self.options, self.changed = options, changed
 
     @property
     @abstractmethod
@@ -36,6 +39,11 @@ class App(ABC):
     def game_has_keys(self) -> bool:
         """Whether a game is running, which may have a use for any key that a PC had."""
         return False
+
+    @property
+    @abstractmethod
+    def idle_ticks(self) -> int:
+        """How many of the next ticks will show nothing new, unless there is input."""
 
     @abstractmethod
     def first_size(self, desktop: Size) -> Size: ...

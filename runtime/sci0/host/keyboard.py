@@ -1,6 +1,7 @@
 """Today's keyboard and mouse buttons, as the PC's drivers reported them."""
 
 from contextlib import suppress
+from functools import cache
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -78,6 +79,7 @@ class Keystroke(NamedTuple):
         return None
 
 
+@cache
 def modifiers_of(held: int) -> int:
     """From pygame's bits to the BIOS's."""
     return sum(bit for mask, bit in _MODIFIERS.items() if held & mask)

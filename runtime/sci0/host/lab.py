@@ -32,8 +32,8 @@ class LabApp(WidgetApp):
     without_display = "--out FILE.png writes the sheet without one"
 
     def __init__(self, path: Path, number: int, seed: int, changed: threading.Event, options: WindowOptions) -> None:
-        super().__init__(options, self._attempt)
-        self.game, self.number, self.seed, self.changed = Game(path), number, seed, changed
+        super().__init__(options, changed, self._attempt)
+        self.game, self.number, self.seed = Game(path), number, seed
         self.lab = open_lab(self.game, number, seed)
         self.pointer = (-1, -1)
         self.problem = ""
@@ -89,7 +89,7 @@ class LabApp(WidgetApp):
     def lay_out(self, window: pygame.Rect) -> None:
         self.add_strip(self._controls, MARGIN, MARGIN, window.width - 2 * MARGIN)
         area = pygame.Rect(0, _BAR, window.width, max(window.height - _BAR - _SENTENCES, 1))
-        self._viewport = Viewport(SIZE, area, self.options.aspect)
+        self._viewport = Viewport.within(area, SIZE, self.options.aspect)
 
     def tick(self) -> None:
         if take(self.changed):

@@ -20,7 +20,7 @@ class Notice:
         left = max(min(width // 2, width - _LEAST_TEXT_WIDTH), 0) // WIDTH * WIDTH
         beside = left > 0
         frame = pygame.Rect(0, 0, left, height) if beside else pygame.Rect(0, 0, width, height // 2)
-        self._viewport = Viewport((WIDTH, HEIGHT), frame, aspect=False)
+        self._viewport = Viewport.within(frame, (WIDTH, HEIGHT), aspect=False)
         self._manager = new_manager(size)
         parts = [html(heading, colour), *([html(text)] if text else []), html(footer, FAINT)]
         place = (left, 0, width - left, height) if beside else (0, frame.bottom, width, height - frame.bottom)

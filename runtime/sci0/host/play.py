@@ -12,7 +12,7 @@ from sci0.engine import Engine
 from sci0.errors import Sci0Error
 from sci0.formats.images import Frame
 from sci0.graphics.planes import EGA, HEIGHT, PICTURE_TOP, PLANE_NAMES, WIDTH
-from sci0.host.app import App, Size, WindowOptions
+from sci0.host.app import LONGEST_DOZE, App, Size, WindowOptions
 from sci0.host.keyboard import BUTTON_MODIFIERS, Keystroke, modifiers_of
 from sci0.host.playback import Playback
 from sci0.host.viewport import Viewport, size_for
@@ -48,8 +48,8 @@ class PlayApp(App):
         changed: threading.Event | None = None,
         linger: bool = True,
     ) -> None:
-        super().__init__(options)
-        self.name, self.playback, self.restart, self.changed, self.linger = name, playback, restart, changed, linger
+        super().__init__(options, changed)
+        self.name, self.playback, self.restart, self.linger = name, playback, restart, linger
         self.paused = self.helping = False
         self.plane: int | None = None
         self.error: Sci0Error | None = None
@@ -73,6 +73,11 @@ class PlayApp(App):
         return self.playback.engine.stage.machine is not None and not (self.playback.finished or self.error)
 
     @property
+    def idle_ticks(self) -> int:
+        still = self.paused or self.helping or self.error
+        return LONGEST_DOZE if still else self.playback.engine.idle_ticks(LONGEST_DOZE)
+
+    @property
     def _prefix(self) -> str:
         return OUT_OF_THE_WAY.title() if self.game_has_keys else ""
 
@@ -85,7 +90,7 @@ class PlayApp(App):
         return size_for((WIDTH, HEIGHT), desktop, self.options)
 
     def resize(self, size: Size) -> None:
-        self._viewport = Viewport((WIDTH, HEIGHT), pygame.Rect((0, 0), size), self.options.aspect)
+        self._viewport = Viewport.within(pygame.Rect((0, 0), size), (WIDTH, HEIGHT), self.options.aspect)
         self._laid_out = None
 
     def screenshot(self) -> Frame:

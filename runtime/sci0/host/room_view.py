@@ -5,7 +5,7 @@ import pygame
 from sci0.canvas import ACCENT, ALERT, FAINT, GOOD, INK, PAPER
 from sci0.formats.images import Frame
 from sci0.graphics.planes import EGA, HEIGHT, PICTURE_TOP, WIDTH
-from sci0.host.viewport import fit, surface_of
+from sci0.host.viewport import Viewport
 from sci0.host.widgets import RAISED, SMALL, TEXT, WELL, lettering
 from sci0.playing.ground import Point
 from sci0.tester import view
@@ -20,31 +20,33 @@ _LEGEND_COLUMNS = 4
 
 class RoomView:
     def __init__(self, tester: Tester, area: pygame.Rect, aspect: bool) -> None:
-        self.tester, self.rect = tester, fit((WIDTH, HEIGHT), area.size, aspect).move(area.topleft)
-        self._seen = view.seen_part(tester)
+        self.tester, self._viewport = tester, Viewport.within(area, (WIDTH, HEIGHT), aspect)
+        self.rect, self._seen = self._viewport.rect, view.seen_part(tester)
+        self._marks: list[view.Mark] = []
 
     def to_picture(self, position: Point) -> Point:
-        seen, rect = self._seen, self.rect
-        x, y = position[0] - rect.left, position[1] - rect.top
-        return seen.left + x * seen.width // rect.width, seen.top + y * seen.height // rect.height
+        x, y = self._viewport.to_picture(position)
+        return self._seen.left + x, self._seen.top + y
 
     def to_window(self, x: int, y: int) -> Point:
-        seen, rect = self._seen, self.rect
-        x, y = x - seen.left, y - seen.top
-        return rect.left + x * rect.width // seen.width, rect.top + y * rect.height // seen.height
+        return self._viewport.to_window(x - self._seen.left, y - self._seen.top)
 
-    def draw(self, screen: pygame.Surface) -> pygame.Rect:
+    def draw(self, screen: pygame.Surface, afresh: bool) -> list[pygame.Rect]:
+        """Returns the parts that changed. Marks lie over the picture, so with any it is all drawn again."""
         if not pygame.mouse.get_pressed()[0]:  # or the room would slide away under a drag
             self._seen = view.seen_part(self.tester)
         seen, image = self._seen, view.image(self.tester)
+        marked, self._marks = self._marks, view.marks(self.tester)
+        if afresh or marked or self._marks or self._viewport.size != (seen.width, seen.height):
+            self._viewport = Viewport((seen.width, seen.height), self.rect)
         part = (slice(seen.top + PICTURE_TOP, seen.bottom + PICTURE_TOP), slice(seen.left, seen.right))
-        shown = surface_of(Frame(image.pixels[part], image.palette) if isinstance(image, Frame) else image[part])
+        shown = Frame(image.pixels[part], image.palette) if isinstance(image, Frame) else image[part]
         screen.set_clip(self.rect)
-        screen.blit(pygame.transform.scale(shown, self.rect.size), self.rect)
-        for mark in view.marks(self.tester):
+        changed = self._viewport.draw(screen, shown)
+        for mark in self._marks:
             self._draw_mark(screen, mark)
         screen.set_clip(None)
-        return self.rect
+        return changed
 
     def _draw_mark(self, screen: pygame.Surface, mark: view.Mark) -> None:
         left, top = self.to_window(mark.rect.left, mark.rect.top)

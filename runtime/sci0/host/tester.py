@@ -38,18 +38,24 @@ class TesterApp(WidgetApp):
     without_display = "sci0 render, sci0 check and sci0 play --headless need none"
 
     def __init__(self, tester: Tester, changed: threading.Event, options: WindowOptions) -> None:
-        super().__init__(options, tester.attempt, "Alt+" if tester.running else "")
-        self.tester, self.changed, self.controls = tester, changed, controls_of(tester)
+        super().__init__(options, changed, tester.attempt, "Alt+" if tester.running else "")
+        self.tester, self.controls = tester, controls_of(tester)
         self._keys = self.controls.by_key()
-        self._ticks, self._changes = 0, -1
+        self._changes = -1
+        self._ticks = 0  # since the page was last checked
         self._room_shown: object = None
-        self._panel_shown: object = None
+        self._panel_compared: object = None  # the room's version then
+        self._second_shown: int | None = None
+        self._title = self._new_title()
         self._held: set[int] = set()  # the buttons that went down in the room
         self._openings, self._modifiers = tester.openings, 0
         self._typed_in_field = False  # the last key. Its text is otherwise kept from a field that the key has opened
 
     @property
     def title(self) -> str:
+        return self._title
+
+    def _new_title(self) -> str:
         tester, hero = self.tester, self.tester.room.hero
         states = {
             "waiting for a whole save": tester.save_unread,
@@ -62,6 +68,10 @@ class TesterApp(WidgetApp):
     @property
     def game_has_keys(self) -> bool:
         return self.tester.running is not None
+
+    @property
+    def idle_ticks(self) -> int:
+        return self.tester.room.idle_ticks(super().idle_ticks)
 
     def first_size(self, desktop: Size) -> Size:
         return size_for((WIDTH, HEIGHT), desktop, self.options, _AROUND)
@@ -144,19 +154,28 @@ class TesterApp(WidgetApp):
         if tester.clipboard:
             pygame.scrap.put_text(tester.clipboard)
             tester.clipboard = ""
-        version, shown = tester.room.version, self._room_shown
-        clock = tester.running and tester.running.session.now // TICKS_A_SECOND
-        if self._changes != tester.changes or (
-            self._ticks % _PANEL_EVERY == 0 and self._panel_shown != (version, clock)
-        ):
+        if self._changes != tester.changes or (self._ticks >= _PANEL_EVERY and self._panel_is_stale()):
             self.wake(frames=1)
-        self._room_shown = version
+        shown, self._room_shown = self._room_shown, tester.room.version
         if changed := super().draw(screen):
-            self._changes, self._panel_shown = tester.changes, (version, clock)
-        elif shown != version:
-            changed = [self.room.draw(screen)]
+            self._changes, self._second_shown = tester.changes, self._second
+        elif shown != self._room_shown:
+            changed = self.room.draw(screen, afresh=False)
+        if changed or shown != self._room_shown:
+            self._title = self._new_title()
         gc.enable()
         return changed
+
+    @property
+    def _second(self) -> int | None:
+        running = self.tester.running
+        return running.session.now // TICKS_A_SECOND if running else None
+
+    def _panel_is_stale(self) -> bool:
+        compared, self._panel_compared, self._ticks = self._panel_compared, self.tester.room.version, 0
+        if self._second_shown != self._second:
+            return True
+        return compared != self._panel_compared and page_of(self.tester) != self.panel.page
 
     def refresh(self) -> None:
         tester, area = self.tester, self._side.copy()
@@ -169,7 +188,7 @@ class TesterApp(WidgetApp):
 
     def paint(self, screen: pygame.Surface) -> None:
         tester, side, lines = self.tester, self._side, self._lines
-        self.room.draw(screen)
+        self.room.draw(screen, afresh=True)
         self.panel.draw(screen)
         draw_legend(
             screen, pygame.Rect(side.left, self.panel.area.bottom + MARGIN, side.width, LEGEND_HEIGHT), self._legend

@@ -5,6 +5,7 @@ import pygame
 
 from sci0.arrays import Pixels
 from sci0.formats.images import Frame
+from sci0.graphics.planes import Box
 from sci0.host.app import Size, WindowOptions
 
 _TALL_PIXELS = 1.2  # 320 by 200 on a 4:3 monitor
@@ -45,9 +46,13 @@ def pixels_of(surface: pygame.Surface) -> Pixels:
 
 
 class Viewport:
-    def __init__(self, size: Size, area: pygame.Rect, aspect: bool) -> None:
-        self.size, self.rect = size, fit(size, area.size, aspect).move(area.topleft)
+    def __init__(self, size: Size, rect: pygame.Rect) -> None:
+        self.size, self.rect = size, rect
         self._shown: Frame | None = None
+
+    @classmethod
+    def within(cls, area: pygame.Rect, size: Size, aspect: bool) -> "Viewport":
+        return cls(size, fit(size, area.size, aspect).move(area.topleft))
 
     def to_picture(self, position: tuple[int, int]) -> tuple[int, int]:
         rect, (width, height) = self.rect, self.size
@@ -62,15 +67,20 @@ class Viewport:
         before, self._shown = self._shown, picture if isinstance(picture, Frame) else None
         target, (width, height) = self.rect, self.size
         whole_pixels = target.width % width == target.height % height == 0
-        if before and isinstance(picture, Frame) and np.array_equal(before.palette, picture.palette):
-            changed = before.pixels != picture.pixels
-            rows, columns = (changed.any(axis=axis).nonzero()[0].tolist() for axis in (1, 0))
-            if not rows:
+        if before and isinstance(picture, Frame) and before.palette.tobytes() == picture.palette.tobytes():
+            if not (box := _changed(before.pixels, picture.pixels)):
                 return []
             if whole_pixels:
-                left, top, right, bottom = columns[0], rows[0], columns[-1] + 1, rows[-1] + 1
+                top, left, bottom, right = box
                 picture = Frame(picture.pixels[top:bottom, left:right], picture.palette)
                 size = (right - left) * target.width // width, (bottom - top) * target.height // height
                 target = pygame.Rect(self.to_window(left, top), size)
         scale = pygame.transform.scale if self.rect.width >= width else pygame.transform.smoothscale
         return [screen.blit(scale(surface_of(picture), target.size), target)]
+
+
+def _changed(before: Pixels, after: Pixels) -> Box | None:
+    """A rectangle that holds every difference. Eight pixels are compared at a time."""
+    rows, words = np.divmod(np.flatnonzero(before.view(np.int64) != after.view(np.int64)), before.shape[1] // 8)
+    columns = (8 * words).tolist()
+    return (int(rows[0]), min(columns), int(rows[-1]) + 1, max(columns) + 8) if columns else None

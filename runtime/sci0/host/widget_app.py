@@ -1,5 +1,6 @@
 """An app that is made of widgets. It draws only while something is going on."""
 
+import threading
 from abc import abstractmethod
 from collections.abc import Sequence
 
@@ -7,7 +8,7 @@ import pygame
 
 from sci0.arrays import Pixels
 from sci0.canvas import PAPER
-from sci0.host.app import App, Size, WindowOptions
+from sci0.host.app import LONGEST_DOZE, App, Size, WindowOptions
 from sci0.host.strips import HEIGHT, Attempt, Strip
 from sci0.host.viewport import pixels_of
 from sci0.host.widgets import new_manager
@@ -19,8 +20,8 @@ _FRAMES_TO_SETTLE = 12  # the library answers an event over the next frames, and
 
 
 class WidgetApp(App):
-    def __init__(self, options: WindowOptions, attempt: Attempt, prefix: str = "") -> None:
-        super().__init__(options)
+    def __init__(self, options: WindowOptions, changed: threading.Event, attempt: Attempt, prefix: str = "") -> None:
+        super().__init__(options, changed)
         self.attempt, self.prefix = attempt, prefix  # what runs a control, and what its key is held with
         self.strips: list[Strip] = []
         self._laid_out: object = None
@@ -52,6 +53,10 @@ class WidgetApp(App):
     def tip(self) -> str:
         """Of the button under the pointer."""
         return next(filter(None, (strip.tip for strip in self.strips)), "")
+
+    @property
+    def idle_ticks(self) -> int:
+        return 0 if self._awake else LONGEST_DOZE
 
     def wake(self, frames: int = _FRAMES_TO_SETTLE) -> None:
         self._awake = max(self._awake, frames)

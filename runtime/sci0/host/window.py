@@ -12,13 +12,14 @@ import pygame
 
 from sci0.errors import Sci0Error
 from sci0.formats.images import save_png
-from sci0.host.app import App
+from sci0.host.app import LONGEST_DOZE, App
 from sci0.host.keyboard import Keyboard, Keystroke
 
 TICK = 1 / 60
 OUT_OF_THE_WAY = "ctrl+shift+"  # with this, our keys work even while a game has the plain ones
 _CATCH_UP = 30 * TICK  # a longer stall is skipped
 _DEAF_AT_MOST = 3 * TICK  # while catching up
+_DOZE_AFTER = 1  # second without input. From then on, ticks that show nothing are played late, at one waking
 
 
 def run(app: App) -> None:
@@ -73,10 +74,11 @@ class _Window:
     def loop(self) -> None:
         gc.freeze()  # else a search of all that was imported for garbage now and then takes several ticks
         gc.enable()
-        due = time.monotonic()
+        due = disturbed = time.monotonic()
         while True:
             for event in pygame.event.get():
                 self._handle(event)
+                disturbed = time.monotonic()
             if self.app.closed:
                 return
             began = time.monotonic()
@@ -85,7 +87,11 @@ class _Window:
                 self.app.tick()
                 due += TICK
             self._present()
-            time.sleep(max(due - time.monotonic(), 0))
+            idle = min(self.app.idle_ticks, LONGEST_DOZE) if began > disturbed + _DOZE_AFTER else 0
+            if not (idle and self.app.changed):
+                time.sleep(max(due + idle * TICK - time.monotonic(), 0))
+            elif self.app.changed.wait(due + idle * TICK - time.monotonic()):
+                disturbed = time.monotonic()
 
     def _present(self) -> None:
         screen = pygame.display.get_surface()

@@ -52,7 +52,7 @@ def _room(tester: Tester, room: RunningRoom) -> Page:
         rows.append(Row("Stopped by", " ".join(walls) or "nothing"))
     for label, allowed in {"May walk": live.has_control, "May type": live.has_input}.items():
         rows.append(Row(label, "yes" if allowed else "no", colour=INK if allowed else ALERT))
-    things = live.inventory.members() if live.inventory and hero else ()
+    things = inventory.members() if hero and (inventory := live.inventory) else ()
     rows += [_link(tester, "Carries", thing) for thing in things if thing.part("owner") == hero]
     return Page(f"Room {room.number}  {room.game.name('script', room.number)}", rows=rows)
 
@@ -146,9 +146,9 @@ def _kinds(classes: int) -> str:
 
 
 def _heap(tester: Tester, room: RunningRoom) -> Page:
-    uses, sizes = usage(room.live.names), [size for _, size in room.live.machine.heap.free_blocks()]
+    uses, heap = usage(room.live.names), room.live.machine.heap
     rows = [Row(purpose, f"{size:,}", share=size / uses[0][1]) for purpose, size in uses]
-    note = f"{sum(sizes):,} of {HEAP_BYTES:,} bytes are free, at most {max(sizes, default=0):,} in one block."
+    note = f"{heap.free_bytes():,} of {HEAP_BYTES:,} bytes are free, at most {heap.largest_block():,} in one block."
     return Page("What fills the heap", note, rows)
 
 

@@ -1,7 +1,7 @@
 """What the tester's side panel holds. The window lays it out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sci0.canvas import INK, Colour
 from sci0.formats.images import Frame
@@ -13,11 +13,11 @@ Paragraphs = Sequence[tuple[str, Colour]]
 class Row:
     label: str
     value: str = ""
-    act: Callable[[], object] | None = None  # on a click
+    act: Callable[[], object] | None = field(default=None, compare=False)  # on a click
     colour: Colour = INK
     swatch: int | None = None  # an EGA colour
     share: float = 0  # of the row, to be filled as a bar
-    thumbnail: Callable[[], Frame | str] | None = None  # or words in its place
+    thumbnail: Callable[[], Frame | str] | None = field(default=None, compare=False)  # or words in its place
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,9 @@ class PictureRoom(Room):
                 self.walk.hero.mover = 0
                 raise
 
+    def idle_ticks(self, most: int) -> int:
+        return min(-(self._ticks + 1) % _TICKS_A_CYCLE, most)
+
     def press(self, code: int, modifiers: int) -> None:
         if code in DIRECTIONS:
             head(self.walk.hero, *DIRECTIONS[code])

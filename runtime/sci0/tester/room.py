@@ -82,6 +82,10 @@ class Room(ABC):
     def tick(self) -> None: ...
 
     @abstractmethod
+    def idle_ticks(self, most: int) -> int:
+        """How many of the next ticks will change nothing."""
+
+    @abstractmethod
     def press(self, code: int, modifiers: int) -> None: ...
 
     @abstractmethod

@@ -175,6 +175,11 @@ class RunningRoom(Room):
         for _ in range(0 if self.paused else FAST if self.fast else 1):
             self.timeline.tick()
 
+    def idle_ticks(self, most: int) -> int:
+        if self.paused:
+            return most
+        return 0 if self.fast or self.session.replaying else min(self.live.machine.idle_ticks, most)
+
     def step(self) -> None:
         """To the end of the next game cycle."""
         self.paused, cycles = True, self.live.cycles
