@@ -118,15 +118,14 @@ def _run(
             texture, at = data[at], at + 1
             if not _goes_on(data, at):
                 break
-        shape: _Row = tables.shapes[record]
+        shape: _Row = tables.shapes[np.uint64(record)]
         if at + shape.size > len(data):
             return at + shape.size, count
         if not shape.relative:
             x = y = 0
         for position in range(shape.size):
-            x += tables.shares[record, position, data[at], 0]
-            y += tables.shares[record, position, data[at], 1]
-            at += 1
+            share = tables.shares[np.uint64(record), position, data[np.uint64(at)]]
+            x, y, at = x + share[0], y + share[1], at + 1
         _put(steps, count, op, command, x, y, texture)
         record, count = layout.rest, count + 1
     return at, count
@@ -134,10 +133,10 @@ def _run(
 
 @helper
 def _goes_on(data: Pixels, at: int) -> bool:
-    return at < len(data) and data[at] < FIRST_OPCODE
+    return at < len(data) and data[np.uint64(at)] < FIRST_OPCODE
 
 
 @helper
 def _put(steps: Ints, step: int, op: int, command: int, x: int, y: int, texture: int) -> None:
-    steps[step, OP], steps[step, COMMAND] = op, command
-    steps[step, X], steps[step, Y], steps[step, TEXTURE] = x, y, texture
+    row = steps[np.uint64(step)]
+    row[OP], row[COMMAND], row[X], row[Y], row[TEXTURE] = op, command, x, y, texture

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from sci0.arrays import Ints, Pixels
 from sci0.graphics.notes import BOTTOM, DEPTH, LEFT, PAINTED, RIGHT, TOP
-from sci0.graphics.pixels import OFF, Paint, Words, find, paint_run, traced
-from sci0.graphics.planes import BLACK, CONTROL, HEIGHT, PICTURE_TOP, PRIORITY, VISUAL, WHITE, WIDTH
+from sci0.graphics.pixels import OFF, Paints, Words, find, paint_run, traced
+from sci0.graphics.planes import BLACK, HEIGHT, PICTURE_TOP, VISUAL, WHITE, WIDTH
 from sci0.jit import helper
 
 FILL_STACK = 780  # the open spans that the interpreter has room for (probe/pic-fills, "out-of-stack")
@@ -35,27 +35,38 @@ def new_stack() -> Stack:
 
 
 @helper
-def fill(paint: Paint, x: int, y: int, stack: Stack, most_spans: int, note: Ints) -> int:
+def fill(paints: Paints, x: int, y: int, stack: Stack, most_spans: int, note: Ints) -> int:
     """Fill from a point on the screen, and return how many spans that took. `note` is the step's row of notes."""
-    plane = VISUAL if paint.inks[VISUAL] != OFF else PRIORITY if paint.inks[PRIORITY] != OFF else CONTROL
-    area = _Area(paint.planes[plane], paint.words[plane], WHITE if plane == VISUAL else BLACK)
-    if not (most_spans and _can_start(area, paint.inks[plane], x, y)):
+    visual, priority, control = paints
+    first = visual if visual.ink != OFF else priority if priority.ink != OFF else control
+    area = _Area(first.pixels, first.words, WHITE if first.plane == VISUAL else BLACK)
+    if not (most_spans and _can_start(area, first.ink, x, y)):
         return 0
-    x = _open_span(paint, area, x, y, stack, 0, note)
-    depth = spans = 1
-    while depth and spans < most_spans:
+    depth = spans = 0
+    while spans < most_spans:
+        x = _open_span(paints, area, x, y, stack, depth, note)
+        depth, x, y = _next_seed(area, stack, depth + 1, x)
+        spans += 1
+        if not depth:
+            break
+    return spans
+
+
+@helper
+def _next_seed(area: _Area, stack: Stack, depth: int, x: int) -> tuple[int, int, int]:
+    """Search on from column x of the innermost span. Returns how many stay open, and where the next one starts."""
+    while depth:
         span: Span = stack[np.uint64(depth - 1)]
         x = _next_blank(area, span, x)
         if x < span.right and depth > 1:
             x = _past_parent(area, span, stack[np.uint64(depth - 2)], x)
         if x < span.right and depth < FILL_STACK:
-            x = _open_span(paint, area, x, span.y + span.side, stack, depth, note)
-            depth, spans = depth + 1, spans + 1
-        elif x >= span.right and span.side == _ABOVE:
+            return depth, x, span.y + span.side
+        if x >= span.right and span.side == _ABOVE:
             x, span.side = span.left, _BELOW
         else:  # The span is finished, or given up for want of stack. Its parent's search goes on from its end.
             x, depth = span.right, depth - 1
-    return spans
+    return 0, 0, 0
 
 
 @helper
@@ -67,15 +78,16 @@ def _can_start(area: _Area, ink: int, x: int, y: int) -> bool:
 
 
 @helper
-def _open_span(paint: Paint, area: _Area, x: int, y: int, stack: Stack, depth: int, note: Ints) -> int:
+def _open_span(paints: Paints, area: _Area, x: int, y: int, stack: Stack, depth: int, note: Ints) -> int:
     """Paint the blank run that a point lies in, and put it on the stack. Returns its left end."""
     left, right = x, find(area.words, area.blank, False, x, WIDTH, y)
     while left > 0 and area.pixels[np.uint64(y * WIDTH + left - 1)] == area.blank:
         left -= 1
-    paint_run(paint, left, right, y)
+    for paint in paints:
+        paint_run(paint, left, right, y)
     span: Span = stack[np.uint64(depth)]
     span.left, span.right, span.y, span.side = left, right, y, _ABOVE
-    if traced(paint):
+    if traced(paints[VISUAL]):
         _note_extent(note, span)
     note[PAINTED] += right - left
     note[DEPTH] = max(note[DEPTH], depth + 1)

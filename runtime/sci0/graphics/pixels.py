@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sci0.arrays import Ints, Pixels
-from sci0.graphics.planes import HEIGHT, VISUAL, WIDTH
+from sci0.graphics.planes import VISUAL, WIDTH
 from sci0.jit import helper
 
 Words = NDArray[np.int64]
@@ -23,36 +23,39 @@ _PIXEL_NUMBERS = 0x0001020304050607
 
 
 class Paint(NamedTuple):
-    """What one step of a picture draws on, and with."""
+    """One plane, and what a step of a picture draws on it with."""
 
-    planes: Pixels  # each one flat
+    plane: int
+    pixels: Pixels  # flat
     words: Words  # the same memory
-    inks: tuple[int, int, int]  # a colour pair for each plane, or OFF
+    ink: int  # a colour pair, or OFF
     painters: Ints  # unless empty, gets the last step to paint each pixel
     step: int
 
 
+Paints = tuple[Paint, Paint, Paint]
+
+
 @helper
 def traced(paint: Paint) -> bool:
-    return bool(paint.painters.shape[1])
+    return bool(len(paint.painters))
 
 
 @helper
-def _dither(plane: int, pair: int, x: int, y: int) -> int:
+def _dither(paint: Paint, x: int, y: int) -> int:
     """Visual takes its low nibble where x + y is even; the other planes take their high nibble at even x."""
-    return pair >> 4 if (x + y if plane == VISUAL else x + 1) & 1 else pair & 15
+    high = x + (y if paint.plane == VISUAL else 1) & 1
+    return paint.ink >> 4 * high & 15
 
 
 @helper
 def paint_dot(paint: Paint, x: int, y: int) -> None:
     """Nothing is clipped at the right edge: x past 319 lands on the next row."""
-    at = np.uint64(y * WIDTH + x)
-    if x >= 0 and y >= 0 and at < WIDTH * HEIGHT:
-        for plane in range(3):
-            if paint.inks[plane] != OFF:
-                paint.planes[plane, at] = _dither(plane, paint.inks[plane], x, y)
-                if traced(paint):
-                    paint.painters[plane, at] = paint.step
+    at = y * WIDTH + x
+    if paint.ink != OFF and x >= 0 and y >= 0 and at < len(paint.pixels):
+        paint.pixels[np.uint64(at)] = _dither(paint, x, y)
+        if traced(paint):
+            paint.painters[np.uint64(at)] = paint.step
 
 
 @helper
@@ -63,20 +66,19 @@ def _from_pixel(number: int) -> int:
 
 @helper
 def paint_run(paint: Paint, left: int, right: int, y: int) -> None:
+    if paint.ink == OFF:
+        return
     first, last = y * WIDTH + left, y * WIDTH + right - 1
-    for plane in range(3):
-        ink = paint.inks[plane]
-        if ink == OFF:
-            continue
-        pattern = (_dither(plane, ink, 0, y) | _dither(plane, ink, 1, y) << 8) * _EACH_TWO_PIXELS
-        inside = _from_pixel(first & 7)
-        for word in range(first >> 3, (last >> 3) + 1):
-            if word == last >> 3:
-                inside &= ~(_from_pixel(last & 7) << 8)
-            paint.words[plane, np.uint64(word)] = paint.words[plane, np.uint64(word)] & ~inside | pattern & inside
-            inside = -1
-        if traced(paint):
-            paint.painters[plane, first : last + 1] = paint.step
+    pattern = (_dither(paint, 0, y) | _dither(paint, 1, y) << 8) * _EACH_TWO_PIXELS
+    words, head, tail = paint.words, np.uint64(first >> 3), np.uint64(last >> 3)
+    before, after = ~_from_pixel(first & 7), _from_pixel(last & 7) << 8  # what the end words have outside the run
+    kept_before, kept_after = words[head] & before, words[tail] & after
+    for word in range(head, tail):
+        words[word] = pattern
+    words[tail] = kept_after | pattern & ~after
+    words[head] = kept_before | words[head] & ~before
+    if traced(paint):
+        paint.painters[first : last + 1] = paint.step
 
 
 @helper
@@ -94,10 +96,11 @@ def _first_of(marks: int) -> int:
 @helper
 def find(words: Words, colour: int, alike: bool, x: int, limit: int, y: int) -> int:
     """On one plane, the first column from x that has this colour (or if not `alike`, any other); else `limit`."""
-    while x < limit:
-        unlike = _unlike(words[np.uint64(y * (WIDTH // 8) + (x >> 3))], colour)
-        wanted = (unlike ^ _EACH_PIXEL if alike else unlike) >> 8 * (x & 7)
+    row, flip = y * (WIDTH // 8), _EACH_PIXEL if alike else 0
+    word, wanted = x >> 3, _from_pixel(x & 7)
+    while 8 * word < limit:
+        wanted &= _unlike(words[np.uint64(row + word)], colour) ^ flip
         if wanted:
-            return min(x + _first_of(wanted), limit)
-        x = (x | 7) + 1  # the next word's first column
+            return min(8 * word + _first_of(wanted), limit)
+        word, wanted = word + 1, -1
     return limit
