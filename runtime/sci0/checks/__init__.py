@@ -21,7 +21,7 @@ from sci0.formats.version import Version, version_of
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import SierraRules
 from sci0.graphics.planes import CONTROL
-from sci0.rooms.hero import hero_of, our_hero
+from sci0.rooms.hero import Hero, hero_of, our_hero
 
 Part = Callable[["Checker"], list[Finding]]  # of the work, which any process may do
 
@@ -31,17 +31,20 @@ class Checker:
 
     def __init__(self, game: Game, ego: int | None = None) -> None:
         self.game, self.ego, self.version = game, ego, version_of(game)
-        try:
-            self.hero = hero_of(game, ego)
-        except Sci0Error:
-            if ego is not None:
-                raise
-            self.hero = our_hero()  # view 0 is damaged, which check_view reports
+        if ego is not None:
+            game.view(ego)  # a wrong one is refused before any work
         self._addresses: dict[int, frozenset[int]] = {}  # the palette table entries that each picture shows
 
     def __reduce__(self) -> tuple[object, ...]:
         """Another process opens the game for itself."""
         return _opened, (self.game.path, self.ego)
+
+    @cached_property
+    def hero(self) -> Hero:
+        try:
+            return hero_of(self.game, self.ego)
+        except Sci0Error:
+            return our_hero()  # view 0 is damaged, which check_view reports
 
     def do(self, part: Part) -> list[Finding]:
         return part(self)

@@ -37,6 +37,7 @@ def command(
       sci0 check mygame --report report
       sci0 check mygame 20 21 --notes --ignore wall-gap:21
     """
+    options.without_collections()  # what the script rules build lasts to the end
     from sci0.checks import Checker, Part
     from sci0.checks.findings import RULES, counted, gravest_first, listed
     from sci0.checks.report import Report, summary

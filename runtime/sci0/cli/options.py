@@ -1,5 +1,6 @@
 """Options and habits that several commands share."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -87,3 +88,14 @@ def outside(*games: Path) -> Path:
 def tests_beside(game: Path) -> Path:
     """The folder for tests that nobody placed: `tests` here, unless that is in the game, and then beside it."""
     return game.resolve().parent / "tests" if Path.cwd().is_relative_to(game.resolve()) else Path("tests")
+
+
+def without_collections() -> None:
+    """Stop looking for garbage in cycles, until the command ends or starts that again."""
+
+    def collect_again() -> None:
+        gc.freeze()  # or the first search would go through all that has been made meanwhile
+        gc.enable()
+
+    gc.disable()
+    click.get_current_context().call_on_close(collect_again)

@@ -1,4 +1,3 @@
-import gc
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -75,8 +74,7 @@ def command(
       sci0 room mygame 22 --picture --ego 0 --at 160,150
       sci0 room mygame tests/door.scene
     """
-    gc.disable()  # until the window is up: nearly all that is made before then lasts
-    click.get_current_context().call_on_close(gc.enable)
+    options.without_collections()  # until the window is up: nearly all that is made before then lasts
     from sci0.formats.settings import settings_of
     from sci0.host.app import WindowOptions
     from sci0.host.crews import in_background

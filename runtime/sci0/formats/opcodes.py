@@ -86,7 +86,7 @@ def decode(code: bytes | bytearray | memoryview, at: int) -> Instruction:
     try:
         first = code[at]
         layout = _LAYOUTS[first]
-        return Instruction(OPCODES[first >> 1], layout.unpack_from(code, at + 1), at + 1 + layout.size)
+        return tuple.__new__(Instruction, (OPCODES[first >> 1], layout.unpack_from(code, at + 1), at + 1 + layout.size))
     except (IndexError, struct.error):
         raise Sci0Error(f"the instruction at byte {at} runs past the end of the code") from None
 

@@ -9,7 +9,7 @@ from sci0.arrays import Pixels
 from sci0.checks.findings import first_pixel
 from sci0.checks.scripts.effects import Site
 from sci0.checks.scripts.flaws import Flaw
-from sci0.checks.scripts.ground import Ground, is_hero
+from sci0.checks.scripts.ground import Ground
 from sci0.checks.scripts.survey import DRAWS, Survey
 from sci0.checks.scripts.values import Call, Operation, Send, Test, Value, choices
 from sci0.errors import Sci0Error
@@ -72,7 +72,7 @@ def _colours(ground: Ground) -> Iterator[Flaw]:
                     f"It tests for {_names(lacking)}, which {picture} lacks, so what depends on that never happens. "
                     "Draw it on the control screen, or test the colour that is there.",
                 )  # fmt: skip
-            elif isinstance(call, Send) and is_hero(survey, call.receiver, room) and not bits >> WHITE:
+            elif isinstance(call, Send) and survey.is_hero(call.receiver, room) and not bits >> WHITE:
                 wanted = np.logical_or.reduce(coloured(planes, bits))
                 if ground.reach is not None and not (ground.feet.touching(wanted) & ground.reach).any():
                     yield Flaw(

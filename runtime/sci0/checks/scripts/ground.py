@@ -9,10 +9,9 @@ import numpy as np
 
 from sci0.arrays import Mask, Pixels
 from sci0.checks.scripts.effects import Site
-from sci0.checks.scripts.flow import slot_of
 from sci0.checks.scripts.program import Routine
-from sci0.checks.scripts.survey import Survey
-from sci0.checks.scripts.values import Operation, Send, Step, Test, Thing, Value, numbers
+from sci0.checks.scripts.survey import Survey, is_a_hero
+from sci0.checks.scripts.values import Operation, Send, Step, Test, Thing, numbers
 from sci0.formats.view import ViewResource
 from sci0.graphics.planes import PICTURE_HEIGHT, PICTURE_RECT, WHITE, WIDTH
 from sci0.kernel.reach import Feet
@@ -33,13 +32,6 @@ class Entry(NamedTuple):
     y: int
 
 
-def is_hero(survey: Survey, value: Value, script: int) -> bool:
-    """Only the hero's class notes which edge he has come to."""
-    slot = slot_of(value, script)
-    values = [given.value for given in survey.flow.given(slot, None)] if slot else [value]
-    return any(isinstance(it, Thing) and "edgeHit" in it.properties for it in values)
-
-
 class Ground:
     """`planes` are the control planes of its pictures, and `view` the hero's unless the room gives him another."""
 
@@ -58,7 +50,7 @@ class Ground:
 
     def _to_the_hero(self, effects: Iterable[tuple[Site, Step]]) -> list[tuple[Site, Send]]:
         sends = ((site, step) for site, step in effects if isinstance(step, Send))
-        return [(site, send) for site, send in sends if is_hero(self.survey, send.receiver, self.room)]
+        return [(site, send) for site, send in sends if self.survey.is_hero(send.receiver, self.room)]
 
     def edge(self, name: str) -> Mask:
         mask = np.zeros_like(self.free)
@@ -116,7 +108,7 @@ class Ground:
 
     def _heroes(self) -> Iterator[Thing]:
         program = self.survey.program
-        return (it for script in program.units for it in program.things(script) if "edgeHit" in it.properties)
+        return (it for script in program.units for it in program.things(script) if is_a_hero(it))
 
     @cached_property
     def reach(self) -> Mask | None:

@@ -19,6 +19,7 @@ from sci0.kernel.windows import TITLE_HEIGHT
 
 _AROUND_TEXT = 2 * 4 + 2  # the least that a dialog adds each way: its margins, and the window's frame
 _BUTTON_ROW = 14
+_SURELY_FITS = HEIGHT - _AROUND_TEXT - TITLE_HEIGHT - _BUTTON_ROW
 _BLANKS = bytes([*range(33), 160, 255])  # control codes and spaces, which need no ink
 
 
@@ -75,6 +76,11 @@ def _missing_letters(message: Message, text: bytes, fonts: dict[int, Font]) -> I
         )  # fmt: skip
 
 
+def _most_rows(text: bytes, font: Font, width: int) -> int:
+    """Without the cost of wrapping it. Any two lines in a row fill the width, unless the text breaks them."""
+    return 2 * (font.width(text) // width + 1 + text.count(b"\n") + text.count(b"\r")) * font.height
+
+
 def _oversize(message: Message, text: bytes, fonts: dict[int, Font]) -> Iterator[Flaw]:
     width = next(iter(message.option("width")), 0)
     if not isinstance(width, int) or width < 0:
@@ -85,6 +91,8 @@ def _oversize(message: Message, text: bytes, fonts: dict[int, Font]) -> Iterator
             message.site, "dialog-size", "warning" if width > WIDTH else "note",  # some fill the screen on purpose
             f"With #width {width}, the dialog {start} is wider than the screen. Give it #width 300.",
         )  # fmt: skip
+    if min(_most_rows(text, font, width or DEFAULT_WIDTH) for font in fonts.values()) < _SURELY_FITS:
+        return
     rows = min(len(list(wrap(text, font, width or DEFAULT_WIDTH))) * font.height for font in fonts.values())
     rows += _AROUND_TEXT + TITLE_HEIGHT * ("title" in message.options) + _BUTTON_ROW * ("button" in message.options)
     if rows > HEIGHT:

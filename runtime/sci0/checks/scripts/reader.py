@@ -1,6 +1,7 @@
 """Following a routine's instructions once, from top to bottom, with what is known in place of what is computed."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple, Protocol
 
 from sci0.checks.scripts.state import State
@@ -25,6 +26,7 @@ Code = dict[int, Instruction]  # by offset, in order
 BRANCHES = ("bt", "bnt", "jmp")
 _FIRST_VARIABLE, _LAST_BINARY = BY_NAME["lag"].number, BY_NAME["ule?"].number
 _SCOPES = dict(zip("gltp", Scope, strict=True))
+_variable = cache(Variable)
 _UNARY = {"not": ("eq?", 0), "neg": ("mul", -1), "bnot": ("xor", -1)}
 
 
@@ -245,7 +247,7 @@ class Reader:
 
 def variable_of(instruction: Instruction) -> Variable | None:
     opcode, operands, _ = instruction
-    return Variable(_SCOPES[opcode.name[2]], operands[0]) if opcode.number >= _FIRST_VARIABLE else None
+    return _variable(_SCOPES[opcode.name[2]], operands[0]) if opcode.number >= _FIRST_VARIABLE else None
 
 
 def _goes_back(instruction: Instruction) -> bool:

@@ -36,6 +36,11 @@ class Exit(NamedTuple):
     trust: Trust
 
 
+def is_a_hero(value: Value) -> bool:
+    """Only the hero's class notes which edge he has come to."""
+    return isinstance(value, Thing) and "edgeHit" in value.properties
+
+
 class Survey:
     def __init__(self, game: Game) -> None:
         self.game, self.program = game, Program(game)
@@ -134,6 +139,14 @@ class Survey:
         sent_to = {slot_of(call.receiver, site.script) for site, call in calls if isinstance(call, Send)}
         given = self.flow.assignments.items()
         return sent_to | {slot for slot, each in given if any(isinstance(it.value, Thing) for it in each)}
+
+    def is_hero(self, value: Value, script: int) -> bool:
+        slot = slot_of(value, script)
+        return slot in self._hero_variables if slot else is_a_hero(value)
+
+    @cached_property
+    def _hero_variables(self) -> set[object]:
+        return {slot for slot, each in self.flow.assignments.items() if any(is_a_hero(it.value) for it in each)}
 
     @cached_property
     def _live(self) -> set[Routine | Thing | int]:
