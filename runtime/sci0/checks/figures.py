@@ -12,7 +12,8 @@ def shares(survey: Survey, coverage: Coverage, scripts: Iterable[int]) -> tuple[
     code = specs = Share(0, 0)
     for script in scripts:
         addresses, held = survey.addresses(script), [(script, spec.offset) for spec in survey.said_specs(script)]
-        code = Share(code.reached + len(addresses & coverage.code.get(script, set())), code.total + len(addresses))
+        ran = sum(coverage.has_run(script, at) for at in addresses)
+        code = Share(code.reached + ran, code.total + len(addresses))
         specs = Share(specs.reached + len(coverage.specs.intersection(held)), specs.total + len(held))
     return code, specs
 

@@ -19,16 +19,19 @@ from sci0.pmachine.watching import EXCUSED, RAN, READS_UNSET, UNSET, run_watched
 
 @dataclass
 class Coverage:
-    code: dict[int, set[int]] = field(default_factory=lambda: defaultdict(set))  # offsets, by script
+    code: dict[int, int] = field(default_factory=lambda: defaultdict(int))  # by script, a bit for each offset
     specs: set[tuple[int, int]] = field(default_factory=set)  # script and offset
     lowest_heap: dict[int, int] = field(default_factory=dict)  # by room
+
+    def has_run(self, script: int, offset: int) -> bool:
+        return offset >= 0 and bool(self.code.get(script, 0) >> offset & 1)
 
     def add(self, other: "Coverage") -> "Coverage":
         """Returns what was new."""
         news = Coverage(specs=other.specs - self.specs)
         self.specs |= other.specs
         for script, offsets in other.code.items():
-            if fresh := offsets - self.code[script]:
+            if fresh := offsets & ~self.code[script]:
                 news.code[script] = fresh
                 self.code[script] |= fresh
         for room, free in other.lowest_heap.items():
@@ -77,13 +80,11 @@ class Watcher:
     def _collect(self) -> None:
         """Before a script leaves the heap. A mark counts only if its instruction still lies there."""
         heap, visit = self.machine.heap, self.live.visit
-        ran = np.flatnonzero(self.marks[RAN])
-        ran = ran[self.marks[RAN, ran] ^ 0xFF == heap.array[ran]]
+        ran = (self.marks[RAN] != 0) & (self.marks[RAN] ^ 0xFF == heap.array[:SEGMENT])
         for number, node in self.machine.scripts.loaded():
             if base := heap.word(node + CODE):
-                start, end = ran.searchsorted((base, base + heap.size_of(base)))
-                if start < end:
-                    self.found.code[number].update((ran[start:end] - base).tolist())
+                bits = np.packbits(ran[base : base + heap.size_of(base)], bitorder="little")
+                self.found.code[number] |= int.from_bytes(bits.tobytes(), "little")
         self.marks[RAN] = self.marks[EXCUSED] = 0
         self.found.add(Coverage(lowest_heap={visit.room: visit.lowest_heap} if visit and visit.cycles else {}))
 

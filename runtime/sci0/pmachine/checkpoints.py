@@ -4,6 +4,7 @@ import io
 import pickle
 import zlib
 from dataclasses import dataclass
+from functools import cached_property
 from types import FunctionType
 from typing import Any
 
@@ -31,9 +32,10 @@ class Checkpoint:
     shared: list[object]
     buffers: list[bytes]
 
-    @property
+    @cached_property
     def size(self) -> int:
-        return len(self.state) + sum(map(len, self.buffers))
+        """With the game's files, which other checkpoints may share."""
+        return sum(len(each) for each in (self.state, *self.buffers, *self.shared) if isinstance(each, bytes))
 
 
 def _parts(machine: Machine) -> list[Any]:
@@ -56,7 +58,7 @@ def checkpoint(machine: Machine) -> Checkpoint | None:
     if not machine.resumable:
         return None
     parts = _parts(machine)
-    shared: list[object] = [*parts]
+    shared: list[object] = [*parts, *machine.disk.written.values()]
     places = {id(each): index for index, each in enumerate(shared)}
 
     class Pickler(pickle.Pickler):

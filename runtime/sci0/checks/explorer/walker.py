@@ -25,11 +25,12 @@ _MOST_STATES, _MOST_STEPS, _MOST_LEVERS = 16, 120, 8  # in a room; in a trail; b
 _NEWEST_CHANCE = 0.3  # that it follows up what it has just seen, before the rest of its list
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class State:
     trail: Steps  # from the end of the opening
     moment: Moment
     room: int
+    deaf: bool = False  # the game has been found to take no sentence
 
 
 class Try(NamedTuple):
@@ -67,7 +68,6 @@ class Walker:
         self.states: dict[int, list[State]] = {}  # by room
         self.wanting: dict[Branch, Steps] = {}  # branches that have gone one way, with the steps that came to them
         self.done: set[object] = set()  # levers, suspicions and failures that have had their turn
-        self.deaf: set[State] = set()  # in which the game takes no sentence
         self.turns = self.dry = self.credit = 0
         start = State((), bench.start, -1)
         firsts = [steps.wait(1)] if lane.room is None else [steps.enter(lane.room, previous) for previous in entrances]
@@ -92,8 +92,8 @@ class Walker:
         if self.queue and (not self.states or dice.random() < 0.9):
             has_entered = self.states and self.queue[0].state.trail
             chosen = self.queue.pop() if has_entered and dice.random() < _NEWEST_CHANCE else self.queue.popleft()
-            others = [state for state in self.states.get(chosen.state.room, ()) if state not in self.deaf]
-            must_move = chosen.state in self.deaf and chosen.steps[-1].form == SAY and others
+            others = [state for state in self.states.get(chosen.state.room, ()) if not state.deaf]
+            must_move = chosen.state.deaf and chosen.steps[-1].form == SAY and others
             return Try(dice.choice(others), chosen.steps) if must_move else chosen
         if not self.states:
             return None
@@ -117,8 +117,8 @@ class Walker:
         except Crash as crash:
             self._report(crash_failure(crash, live.room_number, tuple(trail)))
         except Sci0Error:  # the game would not go along
-            if chosen.steps[0].form == SAY and len(trail) <= len(state.trail) + 1 and state not in self.deaf:
-                self.deaf.add(state)
+            if chosen.steps[0].form == SAY and len(trail) <= len(state.trail) + 1 and not state.deaf:
+                state.deaf = True
                 self.queue.append(chosen)
         self.credit -= live.now - state.moment.checkpoint.tick + _CYCLE_COST * (live.cycles - state.moment.cycles)
         reached, reads = Coverage(), list(bench.unset_reads)
@@ -172,11 +172,14 @@ class Walker:
         """Try the same again, with each thing changed that a half-explored branch on the way has asked about."""
         *before, action = chosen.steps
         for script in own:
-            ran, covered = reached.code.get(script, ()), self.covered.code[script]
-            for branch in self.levers.branches(script) if ran else ():
-                if covered.issuperset(branch.ways):
+            for branch in self.levers.branches(script) if reached.code.get(script) else ():
+                if self.covered.has_run(script, branch.ways[0]) and self.covered.has_run(script, branch.ways[1]):
                     self.wanting.pop(branch, None)
-                elif branch.offset in ran and len(before) < _MOST_LEVERS and self._is_ours(branch, action.form):
+                elif (
+                    reached.has_run(script, branch.offset)
+                    and len(before) < _MOST_LEVERS
+                    and self._is_ours(branch, action.form)
+                ):
                     if action.form != ENTER:
                         self.wanting.setdefault(branch, chosen.steps)
                     for step, replaces in self.levers.of(branch, action):
