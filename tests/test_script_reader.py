@@ -38,7 +38,6 @@ def test_rooms_and_their_exits(gull):
 def test_what_a_script_tests(gull):
     """The deeds are bits of global 7, which a procedure of script 0 tests."""
     assert gull.tested_globals(3) == {7: {0, 16, 128, 256}}
-    assert gull.tested_items(3) == {3}
     names = group_names(parse_words(gull.game.read("vocab", 0)))
     assert "examine[<around][/lighthouse]" in [spec_text(parse_spec(spec.data), names) for spec in gull.said_specs(3)]
 

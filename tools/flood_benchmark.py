@@ -14,13 +14,14 @@ import numpy as np
 
 from sci0 import Game, Sci0Error, draw_pic
 from sci0.checks import Checker
-from sci0.checks.findings import Finding, counted
+from sci0.checks.findings import Finding
 from sci0.formats.pic import Picture, parse_picture
 from sci0.formats.pic_grammar import Command, Op, build_command
 from sci0.formats.pic_operands import ABSOLUTE
 from sci0.formats.pic_steps import COMMAND, OP, X, Y
 from sci0.graphics.planes import PICTURE_RECT
 from sci0.graphics.raster import LINES
+from sci0.phrasing import counted
 
 MOVE, FLOOD = 3, 5000  # pixels
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sci0.checks.findings import Finding, listed
+from sci0.checks.findings import Finding
 from sci0.formats.view import Cel, ViewResource
+from sci0.phrasing import listed
 
 _BYTE = 256  # the interpreter counts a row's pixels in one
 

@@ -6,11 +6,12 @@ from itertools import groupby
 import numpy as np
 
 from sci0.arrays import Ints
-from sci0.checks.findings import Finding, Subject, listed
+from sci0.checks.findings import Finding, Subject
 from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_steps import COMMAND, OP
 from sci0.graphics.notes import INKS, PAINTED
 from sci0.graphics.planes import PICTURE_RECT, PLANE_NAMES, VISUAL
+from sci0.phrasing import listed
 from sci0.rooms.history import traced
 
 

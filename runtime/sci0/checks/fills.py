@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from sci0.checks.findings import Finding, Subject, counted
+from sci0.checks.findings import Finding, Subject
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.fill import FILL_STACK
 from sci0.graphics.notes import DEPTH
 from sci0.graphics.planes import VISUAL, WHITE
 from sci0.graphics.regions import regions
+from sci0.phrasing import counted
 from sci0.rooms.history import traced
 
 STACK_WARNING = 600

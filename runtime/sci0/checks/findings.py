@@ -1,6 +1,6 @@
 """What a check reports."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -24,19 +24,12 @@ ART_RULES = (
     *("palette-overrun", "palette-bleed", "undefined-colour", "fill-stack", "off-picture", "malformed"),
     *("fill-leak", "wall-gap", "rules-differ", "dead-fill", "wide-cel"),
 )
-SCRIPT_RULES = (  # those that harm a player most come first
+# In these two, those that harm a player most come first.
+SCRIPT_RULES = (
     *("stale-script", "unknown-selector", "absent-control", "missing-resource", "dialog-size", "missing-letter"),
     *("bad-said", "unused-room"),
 )
-PLAY_RULES = (
-    "crash",
-    "endless-loop",
-    "no-control",
-    "in-a-wall",
-    "heap-leak",
-    "unset-temporary",
-    "low-heap",
-)  # likewise
+PLAY_RULES = ("crash", "endless-loop", "no-control", "in-a-wall", "heap-leak", "unset-temporary", "low-heap")
 RULES = ART_RULES + SCRIPT_RULES + PLAY_RULES
 
 
@@ -138,16 +131,3 @@ def _whites(drawing: Drawing) -> Mask:
 def first_pixel(mask: Mask) -> tuple[int, int]:
     y, x = divmod(int(mask.argmax()), mask.shape[1])
     return x, y
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(noun: str, items: Sequence[object], most: int = 10) -> str:
-    """Such as "row 3", "rows 3 and 5" or "rows 3, 5, ... and 12 more". Items may have commas of their own."""
-    if len(items) == 1:
-        return f"{noun} {items[0]}"
-    words = [str(item) for item in items]
-    *first, last = words if len(words) <= most else [*words[:most], f"{len(words) - most} more"]
-    return f"{noun}s {('; ' if ',' in words[0] else ', ').join(first)} and {last}"

@@ -6,12 +6,13 @@ from itertools import combinations, islice
 import numpy as np
 
 from sci0.arrays import Ints, Mask
-from sci0.checks.findings import Finding, Subject, counted, first_pixel
-from sci0.checks.gaps import Bridge, Point, bridges, cut_off
+from sci0.checks.findings import Finding, Subject, first_pixel
+from sci0.checks.gaps import Bridge, bridges, cut_off
 from sci0.formats.pic_steps import COMMAND, OP, X, Y
 from sci0.graphics.notes import INKS
-from sci0.graphics.planes import CONTROL, PICTURE_HEIGHT, PLANE_NAMES, PRIORITY, VISUAL, WHITE, WIDTH
+from sci0.graphics.planes import CONTROL, PICTURE_HEIGHT, PLANE_NAMES, PRIORITY, VISUAL, WHITE, WIDTH, Point
 from sci0.graphics.raster import LINES
+from sci0.phrasing import counted
 
 FLOOD = 4500  # pixels that still show at the end
 _HALF_THE_PICTURE = WIDTH * PICTURE_HEIGHT // 2

@@ -7,9 +7,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from sci0.arrays import Ints, Mask
 from sci0.checks.lines import line_pixels
+from sci0.graphics.planes import Point
 from sci0.graphics.regions import EIGHT_WAYS, regions
-
-Point = tuple[int, int]
 
 MAX_GAP = 3  # pixels
 _REACH = MAX_GAP + 2  # of the square looked at around the end of a line

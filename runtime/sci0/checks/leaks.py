@@ -6,7 +6,7 @@ import numpy as np
 
 from sci0.arrays import Mask, Pixels
 from sci0.checks import floods
-from sci0.checks.findings import Finding, Subject, counted
+from sci0.checks.findings import Finding, Subject
 from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_steps import COMMAND, OP, X, Y
 from sci0.graphics.drawing import Drawing
@@ -14,6 +14,7 @@ from sci0.graphics.notes import INKS, PAINTED, RIGHT, TOP
 from sci0.graphics.planes import PICTURE_TOP, PLANE_NAMES, VISUAL, WHITE, Rect
 from sci0.graphics.regions import regions
 from sci0.jit import Loop
+from sci0.phrasing import counted
 from sci0.rooms.history import traced
 
 _SMALL_FLOOD, _LARGE_FLOOD = 100, 1000  # pixels beyond a hole that still show at the end

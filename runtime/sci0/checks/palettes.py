@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from sci0.arrays import Ints
-from sci0.checks.findings import Finding, Subject, counted, first_pixel
+from sci0.checks.findings import Finding, Subject, first_pixel
 from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_operands import PALETTE_SIZE
 from sci0.formats.pic_steps import OP, X
@@ -13,6 +13,7 @@ from sci0.graphics.drawing import Drawing
 from sci0.graphics.notes import INKS, PAINTED
 from sci0.graphics.palette_rules import DEFAULTS_AT, SOLIDS_AT, TABLES_END, DocumentedRules, SierraRules
 from sci0.graphics.planes import PLANE_NAMES, VISUAL
+from sci0.phrasing import counted
 
 _OWN, _CARRIED = 0, 255
 # What lies after the palette tables, by index, where the interpreter comes to harm if it is overwritten.

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from sci0.checks.findings import SEVERITIES, Finding, counted, gravest_first
+from sci0.checks.findings import SEVERITIES, Finding, gravest_first
 from sci0.checks.report_images import Images, data_url, room_map
 from sci0.checks.room_map import COLUMNS, lay_out
 from sci0.checks.scripts.effects import Site
@@ -17,9 +17,10 @@ from sci0.formats.container import Key
 from sci0.formats.game import ASSETS
 from sci0.formats.output import Output
 from sci0.graphics.planes import PLANE_NAMES
+from sci0.phrasing import counted
+from sci0.pmachine.usage import LITTLE_FREE
 
 PAGE = "index.html"
-LOW_HEAP = 2000  # bytes; about what one dialog takes
 _OPEN_CARDS = 10
 _NO_NAME = re.compile(r"((n|rm)[0-9]+)?", re.IGNORECASE)  # as editors make them up
 _ON_THE_CONTROL_PLANE = ("wall-gap", "absent-control", "in-a-wall")
@@ -163,7 +164,7 @@ class Report:
         yield '<h2>What was reached</h2><table><tr><th colspan="2">Room<th>Lowest free heap<th>Code<th>Said specs'
         for room, (heap, code, specs) in sorted(self.figures.items()):
             image, title = self.images.plane(self._picture("script", room)), escape(self._title("script", room))
-            free = "<td>" if heap is None else f'<td class="{"low" * (heap < LOW_HEAP)}">{heap:,} bytes'
+            free = "<td>" if heap is None else f'<td class="{"low" * (heap < LITTLE_FREE)}">{heap:,} bytes'
             yield f'<tr id="room{room}"><td>{image}<td>{title}{free}<td>{_meter(code)}<td>{_meter(specs)}\n'
         yield "</table>"
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from sci0.arrays import Mask
-from sci0.checks.findings import Finding, Subject, counted
+from sci0.checks.findings import Finding, Subject
 from sci0.graphics.planes import CONTROL, WHITE
 from sci0.graphics.regions import EIGHT_WAYS, in_runs, regions
 from sci0.kernel.reach import Feet
+from sci0.phrasing import counted
 from sci0.rooms.hero import Hero
 
 MAX_BREAK = 8  # rows; anything taller is taken for a doorway

@@ -41,10 +41,10 @@ def command(
       sci0 diff backup mygame 20 --kind script
       sci0 diff old/pic.020 mygame --out changes
     """
-    from sci0.checks.findings import counted
     from sci0.cli.selection import Lister, files_of, paired
     from sci0.formats.images import png
     from sci0.formats.output import Output
+    from sci0.phrasing import counted
 
     folder, changed = out or options.outside(old, new) / "sci0-diff", Counter[str]()
     output, listers = Output(force, files_of(old) | files_of(new)), (Lister(old, False), Lister(new, False))

@@ -58,7 +58,6 @@ def command(
     from sci0.checks.explorer.results import findings_of
     from sci0.checks.explorer.shrinking import crash_of_opening
     from sci0.checks.figures import reached, room_figures
-    from sci0.checks.findings import counted
     from sci0.checks.report import PAGE, Report
     from sci0.checks.scripts.survey import Survey
     from sci0.checks.silence import silence_of
@@ -66,6 +65,7 @@ def command(
     from sci0.formats.output import Output
     from sci0.host.crews import Crews
     from sci0.host.workers import cores
+    from sci0.phrasing import counted
     from sci0.playing.entering import expect_room
     from sci0.playing.outline import Outline
     from sci0.pmachine.machine import require_runnable

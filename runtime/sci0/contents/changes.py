@@ -8,13 +8,13 @@ from rapidfuzz.distance import Levenshtein
 
 from sci0.arrays import Pixels
 from sci0.canvas import comparison
-from sci0.checks.findings import counted
 from sci0.contents.sheets import Row, changed_tiles, sheet
 from sci0.formats.pic import Picture
 from sci0.formats.pic_source import command_text
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import palette_rules
 from sci0.graphics.planes import PLANE_NAMES
+from sci0.phrasing import counted
 
 _HEADINGS = ("method ", "procedure ", "instance ", "class ")  # of a script's listing
 

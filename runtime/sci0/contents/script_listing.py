@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import cache
 
 from sci0.checks.scripts.program import Program, Routine
-from sci0.checks.scripts.reader import BRANCHES, variable_of
+from sci0.checks.scripts.reader import variable_of
 from sci0.checks.scripts.values import Send, Spec, Thing, Value
 from sci0.checks.scripts.wording import Wording
 from sci0.formats.game import Game
-from sci0.formats.opcodes import Instruction, Scope
+from sci0.formats.opcodes import BRANCHES, Instruction, Scope
 from sci0.formats.script import NAME, Synonyms
 from sci0.formats.source import quote
 from sci0.pmachine.kernel_names import KERNEL_CALLS

@@ -5,6 +5,7 @@ import logging
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
@@ -20,6 +21,7 @@ from sci0.formats.pic import Picture, parse_picture
 from sci0.formats.resource import MAX_RESOURCE_BYTES, Resource
 from sci0.formats.text import parse_text
 from sci0.formats.view import ViewResource, parse_view
+from sci0.formats.vocab import Vocab, parse_selectors
 from sci0.formats.window import WindowSpec, parse_window
 
 T = TypeVar("T")
@@ -166,6 +168,13 @@ class Game:
     def name(self, kind: str, number: int) -> str:
         """What `game.ini` calls a resource, or nothing."""
         return self._names.get(Key(kind, number), "")
+
+    @cached_property
+    def selectors(self) -> list[str]:
+        """Their names, by number. Names are only a help, so a table that is missing or damaged gives none."""
+        with suppress(Sci0Error):
+            return parse_selectors(self.read("vocab", Vocab.SELECTORS))
+        return []
 
     @cached_property
     def _names(self) -> dict[Key, str]:

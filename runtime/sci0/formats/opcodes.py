@@ -1,6 +1,7 @@
 """The instruction set. An instruction's first byte is twice its opcode, plus one if its operands are short."""
 
 import struct
+from collections.abc import Iterator
 from enum import IntEnum
 from itertools import product
 from typing import NamedTuple
@@ -70,6 +71,8 @@ class Opcode(NamedTuple):
 
 OPCODES = [Opcode(number, *entry) for number, entry in enumerate(_PLAIN + _VARIABLE)]
 BY_NAME = {opcode.name: opcode for opcode in OPCODES}
+BRANCHES = ("bt", "bnt", "jmp")
+FIRST_VARIABLE = len(_PLAIN)  # of the opcodes
 
 
 class Instruction(NamedTuple):
@@ -89,6 +92,18 @@ def decode(code: bytes | bytearray | memoryview, at: int) -> Instruction:
         return tuple.__new__(Instruction, (OPCODES[first >> 1], layout.unpack_from(code, at + 1), at + 1 + layout.size))
     except (IndexError, struct.error):
         raise Sci0Error(f"the instruction at byte {at} runs past the end of the code") from None
+
+
+def routine(code: bytes | bytearray, at: int) -> Iterator[tuple[int, Instruction]]:
+    """Each instruction with its place, up to the return that no branch passes."""
+    furthest = at
+    while True:
+        yield at, (instruction := decode(code, at))
+        at, name = instruction.end, instruction.opcode.name
+        if name in BRANCHES:
+            furthest = max(furthest, at + instruction.operands[0])
+        elif name == "ret" and at > furthest:
+            return
 
 
 def encode(name: str, *operands: int, wide: bool = False) -> bytes:

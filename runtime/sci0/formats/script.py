@@ -32,7 +32,7 @@ Words = tuple[int, ...]
 
 BLOCK_HEADER = 4  # its type and its size
 OBJECT_HEADER = 8  # the magic word, room for the address of the locals, where the methods lie, how many properties
-OBJECT_MAGIC = 0x1234
+OBJECT_MARK = 0x1234
 SPECIES, SUPERCLASS, INFO, NAME = range(4)  # the properties that every object begins with
 IS_CLASS = 0x8000  # in INFO
 
@@ -151,7 +151,7 @@ def _words(raw: Grammar) -> Grammar:
 
 def _object(*selectors: Grammar) -> Grammar:
     return Struct(
-        Const(OBJECT_MAGIC, Int16ul),
+        Const(OBJECT_MARK, Int16ul),
         Padding(2),
         "_methods_at" / Rebuild(Int16ul, len_(this.values) * (4 if selectors else 2) + 2),
         "_count" / Rebuild(Int16ul, len_(this.values)),

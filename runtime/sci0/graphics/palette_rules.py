@@ -15,6 +15,7 @@ DEFAULT_TABLE = bytes.fromhex(
 )
 SOLID_TABLE = bytes(range(0, 0x100, 0x11))
 DEFAULTS_AT, SOLIDS_AT, TABLES_END = SIZE, 2 * SIZE, 2 * SIZE + len(SOLID_TABLE)
+PALETTES = 4  # that DrawPic chooses among
 PLANE_OFF = 128  # a priority or control value from here up turns its plane off
 
 # Only Graph's lines can see this, before the first picture is drawn.

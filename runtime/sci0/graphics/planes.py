@@ -39,6 +39,19 @@ def pair_name(pair: int) -> str:
     return COLOUR_NAMES[low] if high == low else f"{COLOUR_NAMES[high]}/{COLOUR_NAMES[low]}"
 
 
+def colours_of(bits: int) -> list[int]:
+    """Those that a mask has a bit for."""
+    return [colour for colour in range(len(COLOUR_NAMES)) if bits >> colour & 1]
+
+
+def control_name(colour: int) -> str:
+    """As SCI Companion has it."""
+    return f"ctl{COLOUR_NAMES[colour].upper()}"
+
+
+Point = tuple[int, int]  # x and y
+
+
 class Rect(NamedTuple):
     """Bottom and right lie just outside."""
 
@@ -54,6 +67,10 @@ class Rect(NamedTuple):
     @property
     def height(self) -> int:
         return self.bottom - self.top
+
+    @property
+    def centre(self) -> Point:
+        return (self.left + self.right) // 2, (self.top + self.bottom) // 2
 
     def moved(self, dx: int, dy: int) -> "Rect":
         return Rect(self.top + dy, self.left + dx, self.bottom + dy, self.right + dx)
@@ -74,6 +91,10 @@ class Rect(NamedTuple):
     def contains(self, x: int, y: int) -> bool:
         return self.left <= x < self.right and self.top <= y < self.bottom
 
+    def clamp(self, x: int, y: int) -> Point:
+        """The nearest point inside."""
+        return min(max(x, self.left), self.right - 1), min(max(y, self.top), self.bottom - 1)
+
 
 Box = tuple[int, int, int, int]  # a Rect, or on hot paths a plain tuple, which is quicker to make
-PICTURE_RECT = Rect(0, 0, PICTURE_HEIGHT, WIDTH)
+PICTURE_RECT, SCREEN_RECT = Rect(0, 0, PICTURE_HEIGHT, WIDTH), Rect(0, 0, HEIGHT, WIDTH)

@@ -11,7 +11,7 @@ import pygame
 from sci0.canvas import ALERT, FAINT, INK
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
-from sci0.graphics.palette_rules import RULE_SETS
+from sci0.graphics.palette_rules import PALETTES, RULE_SETS
 from sci0.host import strips
 from sci0.host.app import Size, WindowOptions
 from sci0.host.keyboard import Keystroke
@@ -19,7 +19,7 @@ from sci0.host.viewport import Viewport, size_for
 from sci0.host.watch import take
 from sci0.host.widget_app import MARGIN, WidgetApp
 from sci0.host.widgets import TEXT, lettering
-from sci0.rooms.lab import PALETTES, SIZE, open_lab
+from sci0.rooms.lab import SIZE, open_lab
 from sci0.tester.buttons import Control
 
 _BAR, _SENTENCES = strips.HEIGHT + 2 * MARGIN, 84

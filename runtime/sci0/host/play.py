@@ -11,7 +11,7 @@ from sci0.canvas import ACCENT, ALERT
 from sci0.engine import Engine
 from sci0.errors import Sci0Error
 from sci0.formats.images import Frame
-from sci0.graphics.planes import EGA, HEIGHT, PICTURE_TOP, PLANE_NAMES, WIDTH
+from sci0.graphics.planes import EGA, HEIGHT, PICTURE_TOP, PLANE_NAMES, SCREEN_RECT, WIDTH
 from sci0.host.app import LONGEST_DOZE, App, Size, WindowOptions
 from sci0.host.keyboard import BUTTON_MODIFIERS, Keystroke, modifiers_of
 from sci0.host.playback import Playback
@@ -194,5 +194,5 @@ class PlayApp(App):
                 engine.button(down, *self._in_picture(event.pos), self._reported(modifiers))
 
     def _in_picture(self, position: tuple[int, int]) -> tuple[int, int]:
-        x, y = self._viewport.to_picture(position)
-        return min(max(x, 0), WIDTH - 1), min(max(y, 0), HEIGHT - 1) - PICTURE_TOP
+        x, y = SCREEN_RECT.clamp(*self._viewport.to_picture(position))
+        return x, y - PICTURE_TOP

@@ -4,17 +4,16 @@ import pygame
 
 from sci0.canvas import ACCENT, ALERT, FAINT, GOOD, INK, PAPER
 from sci0.formats.images import Frame
-from sci0.graphics.planes import EGA, HEIGHT, PICTURE_TOP, WIDTH
+from sci0.graphics.planes import EGA, HEIGHT, PICTURE_TOP, WIDTH, Point
 from sci0.host.viewport import Viewport
 from sci0.host.widgets import RAISED, SMALL, TEXT, WELL, lettering
-from sci0.playing.ground import Point
+from sci0.pmachine.usage import LITTLE_FREE
 from sci0.tester import view
 from sci0.tester.game_pages import HEAP_BYTES
 from sci0.tester.session import Session
 from sci0.tester.state import Tester
 
 METER_HEIGHT, LEGEND_HEIGHT = 34, 76
-_LITTLE_HEAP = 2000  # bytes
 _LEGEND_COLUMNS = 4
 
 
@@ -76,7 +75,7 @@ def draw_legend(screen: pygame.Surface, area: pygame.Rect, legend: list[tuple[st
 def draw_heap_meter(screen: pygame.Surface, area: pygame.Rect, session: Session) -> None:
     """The bar is what is used, and the line the most that has been."""
     free, lowest = session.free_heap, session.lowest_heap
-    colour = ALERT if lowest < _LITTLE_HEAP else GOOD
+    colour = ALERT if lowest < LITTLE_FREE else GOOD
     screen.blit(lettering(f"Heap: {free:,} bytes free", INK, TEXT - 1), area)
     low = lettering(f"lowest {lowest:,}", ALERT if colour == ALERT else ACCENT, TEXT - 1)
     screen.blit(low, low.get_rect(topright=area.topright))

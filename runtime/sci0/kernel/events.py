@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sci0.graphics.planes import HEIGHT, WIDTH
+from sci0.graphics.planes import PICTURE_TOP, SCREEN_RECT
 
-NULL, MOUSE_DOWN, MOUSE_UP, KEY_DOWN, DIRECTION, SPEECH = 0, 1, 2, 4, 0x40, 0x80
+NULL, MOUSE_DOWN, MOUSE_UP, KEY_DOWN, DIRECTION, SPEECH, JOYSTICK_DOWN = 0, 1, 2, 4, 0x40, 0x80, 0x100
 ANY, PEEK = 0x7FFF, 0x8000
 FROM_THE_BIOS = 0x200  # above the shift keys in an event's modifiers lies the number of the call that read them
 RING = 15  # events that the interpreter holds. Any more wait outside it
@@ -24,12 +24,18 @@ class Event(NamedTuple):
 class Events:
     def __init__(self) -> None:
         self.queue: deque[Event] = deque()
-        self.pointer = (WIDTH // 2, HEIGHT // 2)
+        self.pointer = SCREEN_RECT.centre
         self.modifiers = 0  # those held now
         self.seen = 0  # how many of the queue have entered the interpreter's ring, which a saved game holds
 
     def post(self, kind: int, message: int = 0, modifiers: int = 0, when: int = 0) -> None:
         self.queue.append(Event(kind, message, modifiers, *self.pointer, when))
+
+    def click(self, x: int, y: int, modifiers: int = 0) -> None:
+        """At a place in the picture."""
+        self.pointer = (x, y + PICTURE_TOP)
+        self.post(MOUSE_DOWN, 0, modifiers)
+        self.post(MOUSE_UP, 0, modifiers)
 
     def _find(self, mask: int) -> int | None:
         self.seen = min(len(self.queue), RING)
@@ -64,4 +70,4 @@ class Events:
         return Event(NULL, 0, FROM_THE_BIOS | self.modifiers, *self.pointer)
 
     def move_pointer(self, x: int, y: int) -> None:
-        self.pointer = min(max(x, 0), WIDTH - 1), min(max(y, 0), HEIGHT - 1)
+        self.pointer = SCREEN_RECT.clamp(x, y)

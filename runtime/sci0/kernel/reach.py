@@ -68,7 +68,7 @@ def obstacles(control: Pixels, sprite: Walker, cast: Sprites) -> Mask:
 def connected(feet: Feet, free: Mask, x: int, y: int) -> Mask:
     """The free positions that steps connect with this one."""
     free, inside = free.copy(), PICTURE_RECT.contains(x, y)
-    x, y = min(max(x, 0), PICTURE_RECT.right - 1), min(max(y, 0), PICTURE_RECT.bottom - 1)
+    x, y = PICTURE_RECT.clamp(x, y)
     free[y, x] |= inside
     areas = feet.areas(free)
     free &= areas == areas[y, x]

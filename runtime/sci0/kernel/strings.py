@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sci0.kernel.words import word
 
+FIRST_STRING = 1000  # of addresses. A smaller number is a text resource, and the next argument a line of it
 _FIELD = re.compile(r"%([^A-Za-z]{0,18}[A-Za-z]|[^A-Za-z]{19}|[^A-Za-z]*\Z)")
 _LAYOUT = re.compile(r"(-?)([0-9]*)(.?)(.*)", re.DOTALL)
 _NUMBER = re.compile(r" *(-?)(?:\$([0-9A-Fa-f]*)|([0-9]*))")

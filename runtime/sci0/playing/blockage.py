@@ -7,11 +7,11 @@ import numpy as np
 
 from sci0.arrays import Mask, Pixels
 from sci0.errors import Thwarted
-from sci0.graphics.planes import COLOUR_NAMES, PICTURE_TOP, Box
+from sci0.graphics.planes import PICTURE_RECT, PICTURE_TOP, Box, Point, colours_of, control_name
 from sci0.graphics.regions import EIGHT_WAYS
 from sci0.kernel.motion import blocks
 from sci0.kernel.sprite import IGNORE_ACTORS
-from sci0.playing.ground import Edge, Ground, Point, inside, spot
+from sci0.playing.ground import Edge, Ground, spot
 from sci0.playing.paths import Ways
 
 _THROUGH_A_WALL = 200  # the toll, so that the way found crosses as little as it can
@@ -20,7 +20,7 @@ _BOX = 7
 
 
 def control_names(bits: int) -> str:
-    return " or ".join(f"ctl{name.upper()}" for bit, name in enumerate(COLOUR_NAMES) if bits >> bit & 1) or "no colour"
+    return " or ".join(map(control_name, colours_of(bits))) or "no colour"
 
 
 @dataclass(eq=False, repr=False)
@@ -50,7 +50,7 @@ class Reach:
     def way(self) -> list[Point]:
         """That which crosses the least."""
         tolls = np.where(self.ground.reach, 1, np.where(self.ground.free, 2, _THROUGH_A_WALL)).astype(np.int32)
-        return Ways(tolls, self.goal, EIGHT_WAYS).path(inside(*self.ground.place))
+        return Ways(tolls, self.goal, EIGHT_WAYS).path(PICTURE_RECT.clamp(*self.ground.place))
 
     @cached_property
     def stop(self) -> Point | None:

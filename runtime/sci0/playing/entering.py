@@ -1,11 +1,11 @@
 """Going straight to a room."""
 
 from sci0.errors import Sci0Error, Thwarted
+from sci0.graphics.planes import PICTURE_RECT, Point
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.objects import Waiting
 from sci0.kernel.reach import coloured
 from sci0.playing.floor import Floor
-from sci0.playing.ground import Point, inside
 from sci0.playing.live import LiveGame
 from sci0.playing.opening import gates, is_shown, skip_opening
 from sci0.playing.outline import SIDES, Outline
@@ -107,7 +107,7 @@ def wall_entered(live: LiveGame) -> Point | None:
     if live.visit.wall:
         return live.visit.wall[0]
     floor = Floor(live, hero)
-    x, y = inside(*floor.place)
+    x, y = PICTURE_RECT.clamp(*floor.place)
     is_stuck = live.has_control and floor.feet.touching(coloured(floor.control, hero["illegalBits"]))[y, x]
     return floor.place if is_stuck and floor.reach.sum() <= 1 else None
 

@@ -1,9 +1,8 @@
 """The control colours on which a room sends the hero straight to another room."""
 
-from sci0.formats.opcodes import Instruction
+from sci0.formats.opcodes import BRANCHES, Instruction
 from sci0.playing.live import LiveGame
 
-_BRANCHES = ("bt", "bnt", "jmp", "ret")
 _TEST_LENGTH = 10  # instructions, from the selector onControl to the branch
 
 
@@ -35,4 +34,4 @@ def _pushes(instruction: Instruction, selector: int | None) -> bool:
 
 
 def _up_to_a_branch(code: list[Instruction]) -> list[Instruction]:
-    return code[: next((at for at, each in enumerate(code) if each.opcode.name in _BRANCHES), len(code) - 1)]
+    return code[: next((at for at, each in enumerate(code) if each.opcode.name in (*BRANCHES, "ret")), len(code) - 1)]

@@ -7,12 +7,12 @@ import numpy as np
 
 from sci0.arrays import Mask
 from sci0.errors import Sci0Error
-from sci0.graphics.planes import PICTURE_RECT
+from sci0.graphics.planes import PICTURE_RECT, Point
 from sci0.graphics.regions import window_counts
 from sci0.kernel.reach import Feet, connected
 from sci0.kernel.sprite import IGNORE_HORIZON
 from sci0.playing.exits import exit_colours
-from sci0.playing.ground import XS, YS, Edge, Ground, Point, nearest
+from sci0.playing.ground import XS, YS, Edge, Ground, nearest, outermost
 from sci0.playing.live import LiveGame
 from sci0.playing.objects import GameObject
 from sci0.playing.outline import SIDES
@@ -82,8 +82,7 @@ class Floor(Ground):
     @cached_property
     def margins(self) -> dict[Edge, int]:
         """Games differ in how near is near enough. The hero's own `doit` compares x and y with numbers that say so."""
-        horizon = max(self.room.get("horizon"), 0) if self.room else 0
-        margins = dict(zip(Edge, (horizon, PICTURE_RECT.right - 1, PICTURE_RECT.bottom - 1, 0), strict=True))
+        margins = outermost(self.room.get("horizon") if self.room else 0)
         properties = {2 * index: name for index, name in enumerate(self.actor.properties)}
         for listing in self.live.code_of(self.actor, "doit"):
             code = [each for each in listing if each.opcode.name != "push"]

@@ -7,12 +7,11 @@ import numpy as np
 
 from sci0.arrays import Mask, Pixels
 from sci0.errors import Sci0Error
-from sci0.graphics.planes import CONTROL, PICTURE_RECT, PICTURE_TOP
+from sci0.graphics.planes import CONTROL, PICTURE_RECT, PICTURE_TOP, Point
 from sci0.kernel.kernel import Kernel
 from sci0.kernel.objects import Sprite, Walker
 from sci0.kernel.reach import Feet, coloured, connected, obstacles
 
-Point = tuple[int, int]
 YS, XS = np.ogrid[: PICTURE_RECT.bottom, : PICTURE_RECT.right]
 
 
@@ -20,9 +19,9 @@ class Edge(IntEnum):
     TOP, RIGHT, BOTTOM, LEFT = range(1, 5)
 
 
-def inside(x: int, y: int) -> Point:
-    """The nearest position in the picture."""
-    return min(max(x, 0), PICTURE_RECT.right - 1), min(max(y, 0), PICTURE_RECT.bottom - 1)
+def outermost(horizon: int) -> dict[Edge, int]:
+    """The last row or column before each edge of a room."""
+    return dict(zip(Edge, (max(horizon, 0), PICTURE_RECT.right - 1, PICTURE_RECT.bottom - 1, 0), strict=True))
 
 
 def spot(x: int, y: int, radius: int = 0) -> Mask:
@@ -80,8 +79,7 @@ class Ground:
     @cached_property
     def margins(self) -> dict[Edge, int]:
         """The row or column at which each edge begins."""
-        ends = max(self.horizon, 0), PICTURE_RECT.right - 1, PICTURE_RECT.bottom - 1, 0
-        return dict(zip(Edge, ends, strict=True))
+        return outermost(self.horizon)
 
     def at_edge(self, edge: int) -> Mask:
         if not Edge.TOP <= edge <= Edge.LEFT:

@@ -9,8 +9,7 @@ from typing import TypeVar
 from sci0.errors import Sci0Error, Thwarted, suggest
 from sci0.formats.game import Game
 from sci0.formats.opcodes import Instruction
-from sci0.graphics.planes import PICTURE_TOP
-from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP
+from sci0.kernel.events import KEY_DOWN
 from sci0.kernel.keys import key_code
 from sci0.kernel.objects import Waiting
 from sci0.playing.objects import GameObject
@@ -152,10 +151,7 @@ class LiveGame:
             self.machine.kernel.events.post(KEY_DOWN, key_code(key))
 
     def click(self, x: int, y: int, modifiers: int = 0) -> None:
-        events = self.machine.kernel.events
-        events.pointer = (x, y + PICTURE_TOP)
-        events.post(MOUSE_DOWN, 0, modifiers)
-        events.post(MOUSE_UP, 0, modifiers)
+        self.machine.kernel.events.click(x, y, modifiers)
 
     # Objects
 

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from sci0.errors import Sci0Error, suggest
+from sci0.graphics.planes import Rect
 from sci0.kernel.words import word
 from sci0.playing import messages
-from sci0.pmachine.conventions import method_selectors
+from sci0.pmachine.conventions import DEEPEST_CLASS, method_selectors
 from sci0.pmachine.lists import VALUE
 from sci0.pmachine.objects import SUPERCLASS, place_of_property
 
 if TYPE_CHECKING:
     from sci0.playing.live import LiveGame
-
-_DEEPEST_CLASS = 16
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class GameObject:
     def classes(self) -> list[str]:
         """Its class and that one's ancestors."""
         names, found, at = self.live.names, list[str](), self.address
-        while len(found) < _DEEPEST_CLASS and names.is_object(at := names.heap.word(at + SUPERCLASS)):
+        while len(found) < DEEPEST_CLASS and names.is_object(at := names.heap.word(at + SUPERCLASS)):
             found.append(names.object(at))
         return found
 
@@ -68,6 +67,10 @@ class GameObject:
     def part(self, name: str) -> "GameObject | None":
         """The object that a property holds, if it has that property and that holds one."""
         return self.live.object_at(self.get(name))
+
+    @property
+    def now_seen(self) -> Rect:
+        return Rect(*map(self.get, ("nsTop", "nsLeft", "nsBottom", "nsRight")))
 
     @property
     def properties(self) -> dict[str, int]:

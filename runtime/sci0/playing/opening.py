@@ -95,9 +95,7 @@ class _Opening:
         live = self.live
         for key in (Key.ENTER, Key.ESCAPE, Key.SPACE):
             yield partial(live.press, key), _SHORT_TRY
-        boxes = [[each.get(f"ns{side}") for side in ("Left", "Right", "Top", "Bottom")] for each in live.cast]
-        places = [(PICTURE_RECT.right // 2, PICTURE_RECT.bottom // 2)]
-        places += [((left + right) // 2, (top + bottom) // 2) for left, right, top, bottom in boxes]
+        places = [PICTURE_RECT.centre, *(each.now_seen.centre for each in live.cast)]
         for place in islice((place for place in places if PICTURE_RECT.contains(*place)), _MOST_CLICKS):
             yield partial(live.click, *place), _SHORT_TRY
         yield partial(live.press, Key.ENTER), _LONG_TRY

@@ -8,7 +8,7 @@ from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.formats.opcodes import Instruction, decode
 from sci0.formats.script import NAME, SPECIES, Class, Code, Exports, Locals, Object, Script, parse_script
-from sci0.formats.vocab import Vocab, parse_classes, parse_selectors
+from sci0.formats.vocab import Vocab, parse_classes
 from sci0.pmachine.conventions import as_global
 from sci0.pmachine.names import read_sco
 
@@ -30,13 +30,7 @@ class Outline:
     """A script that is missing or damaged declares nothing here. It fails when the game loads it."""
 
     def __init__(self, game: Game) -> None:
-        self.game = game
-
-    @cached_property
-    def selectors(self) -> list[str]:
-        with suppress(Sci0Error):
-            return parse_selectors(self.game.read("vocab", Vocab.SELECTORS))
-        return []
+        self.game, self.selectors = game, game.selectors
 
     @cached_property
     def selector_numbers(self) -> dict[str, int]:

@@ -5,9 +5,9 @@ from itertools import takewhile
 import numpy as np
 
 from sci0.arrays import Ints, Mask
+from sci0.graphics.planes import Point
 from sci0.graphics.regions import Moves
 from sci0.jit import Loop
-from sci0.playing.ground import Point
 
 _FAR = 1 << 30
 _LOOK_AHEAD = 6  # of a path's points, one in so many is tried as the end of a straight leg

@@ -4,6 +4,7 @@ from sci0.errors import Sci0Error, Thwarted
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.keys import Key
 from sci0.kernel.objects import Waiting
+from sci0.phrasing import quoted
 from sci0.playing.live import LiveGame
 from sci0.playing.transcript import Dialog, Sentence
 
@@ -11,11 +12,7 @@ LONGEST_CUTSCENE = 60 * TICKS_A_SECOND
 MOST_DIALOGS = 40  # in a row
 _REACTION = 2 * TICKS_A_SECOND  # within which a game takes a key
 _CYCLES_TO_ANSWER = 12
-
-
-def quoted(text: str, most: int = 200) -> str:
-    line = " ".join(text.split())
-    return f'"{line}"' if len(line) <= most else f'"{line[:most]}..."'
+_MOST_QUOTED = 200  # letters
 
 
 def close_dialog(live: LiveGame, key: int) -> Waiting[bool]:
@@ -49,7 +46,7 @@ def dismiss(live: LiveGame, most: int | None = None) -> Waiting[int]:
         if most is not None:
             return most
     modal = live.transcript.modal
-    raise Thwarted(f"a dialog will not go away: {quoted(modal.text if modal else '')}")
+    raise Thwarted(f"a dialog will not go away: {quoted(modal.text if modal else '', _MOST_QUOTED)}")
 
 
 def _dispose_modeless(live: LiveGame) -> int:
@@ -97,7 +94,7 @@ def say(live: LiveGame, text: str) -> Waiting[Sentence]:
     parsed = (each for each in transcript.entries[first:] if isinstance(each, Sentence))
     sentence = next(parsed, Sentence(live.now, text))
     if len(sentence.text) < len(text) and text.startswith(sentence.text):
-        raise Thwarted(f"the game's input line had room only for {quoted(sentence.text)}")
+        raise Thwarted(f"the game's input line had room only for {quoted(sentence.text, _MOST_QUOTED)}")
     return sentence
 
 

@@ -12,6 +12,7 @@ from sci0.playing.outline import Outline
 if TYPE_CHECKING:
     from sci0.playing.live import LiveGame
 
+WITHOUT_NAMES = "; with script 0's .sco file missing or out of date, write global15 and so on"
 _NUMBERED = re.compile(r"(?:global)?([0-9]{1,4})")
 _ELEMENT = re.compile(r"(.+)\[([0-9]{1,4})\]")
 
@@ -69,9 +70,7 @@ class Globals:
             if (found := ROLES[name](self.live)) is None:
                 raise Sci0Error(f"the game has not set {name} yet")
             return found
-        hint = suggest(name, global_names(self.live.outline))
-        if not (hint or self.names):
-            hint = "; with script 0's .sco file missing or out of date, write global15 and so on"
+        hint = suggest(name, global_names(self.live.outline)) or ("" if self.names else WITHOUT_NAMES)
 
         raise Sci0Error(f"the game has no global called {name[:40]}{hint}")
 
@@ -89,6 +88,11 @@ class Globals:
             return f"global{number}"
         in_array = first != number or self.names[number + 1 : number + 2] == [""]
         return f"{self.names[first]}[{number - first}]" if in_array else self.names[first]
+
+    def in_a_scene(self, number: int) -> str:
+        """Its name as a scene writes it."""
+        name, is_element, index = self.name(number).rstrip("]").partition("[")
+        return f"[{name} {index}]" if is_element else name
 
     def __getitem__(self, key: int | str) -> int:
         machine = self.live.machine

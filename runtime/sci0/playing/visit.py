@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-Point = tuple[int, int]
-_NUDGE = 8  # a hero who lands this near to free ground is moved there, and nobody notices
+from sci0.graphics.planes import Point
+
+NUDGE = 8  # a hero who lands this near to free ground is moved there, and nobody notices
 
 
 @dataclass
@@ -21,5 +22,5 @@ class Visit:
             if not (self.wall and place == self.wall[1]):
                 self.refused, self.wall = None if allowed else place, None
         elif allowed and self.refused:
-            far = max(abs(place[0] - self.refused[0]), abs(place[1] - self.refused[1])) > _NUDGE
+            far = max(abs(place[0] - self.refused[0]), abs(place[1] - self.refused[1])) > NUDGE
             self.wall = (self.refused, place) if far else None

@@ -7,13 +7,14 @@ import numpy as np
 
 from sci0.arrays import Ints, Mask
 from sci0.errors import Thwarted
+from sci0.graphics.planes import PICTURE_RECT, Point
 from sci0.graphics.regions import window_counts
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.objects import Waiting
 from sci0.kernel.reach import coloured
 from sci0.playing.blockage import Blocked, Reach, control_names
 from sci0.playing.floor import Floor
-from sci0.playing.ground import Edge, Point, inside, nearest, spot
+from sci0.playing.ground import Edge, nearest, spot
 from sci0.playing.live import LiveGame
 from sci0.playing.objects import GameObject
 from sci0.playing.paths import Ways
@@ -29,7 +30,7 @@ _STILL_CYCLES, _SLOWEST_LEG = 3, 120 * TICKS_A_SECOND
 
 def goal_near(floor: Floor, x: int, y: int) -> Mask:
     """The place, or the nearest that will do for it. Beyond where the hero hits an edge, that is the edge."""
-    x, y = inside(x, y)
+    x, y = PICTURE_RECT.clamp(x, y)
     exact, near = spot(x, y), spot(x, y, NEAR_ENOUGH)
     for edge in (Edge.RIGHT, Edge.BOTTOM, Edge.LEFT):
         if (floor.at_edge(edge) & exact).any():
@@ -40,7 +41,7 @@ def goal_near(floor: Floor, x: int, y: int) -> Mask:
 
 def tolls(floor: Floor, goal: Mask) -> Ints:
     """Keep clear of walls, and off the edges and control colours that he is not making for: they set things off."""
-    feet, (x, y) = floor.feet, inside(*floor.place)
+    feet, (x, y) = floor.feet, PICTURE_RECT.clamp(*floor.place)
     half = max([cel.width // 2 + 1 for cels in floor.view.loops[:4] for cel in cels] + [feet.right, -feet.left])
     roomy = floor.room_for(replace(feet, left=-half, right=half))
     paid = 1 + _TIGHT * ~roomy + _CLOSE * (window_counts(~roomy, -2, -3, 3, 4) > 0)
@@ -101,7 +102,7 @@ class _Walk:
 
     @property
     def place(self) -> Point:
-        return inside(self.sprite.x, self.sprite.y)
+        return PICTURE_RECT.clamp(self.sprite.x, self.sprite.y)
 
     @property
     def has_arrived(self) -> bool:

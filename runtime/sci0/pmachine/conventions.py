@@ -6,13 +6,12 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from sci0.errors import Sci0Error
-from sci0.formats.opcodes import BY_NAME, OPCODES, Instruction, Scope, decode
+from sci0.formats.opcodes import FIRST_VARIABLE, OPCODES, Instruction, Scope, routine
 from sci0.pmachine.names import Names
 from sci0.pmachine.objects import EXPORTS, METHODS
 from sci0.pmachine.records import Selector
 
-_LONGEST_METHOD, _DEEPEST_CLASS = 2000, 16
-_FIRST_VARIABLE = BY_NAME["lag"].number
+_LONGEST_METHOD, DEEPEST_CLASS = 2000, 16
 
 
 class RoomGlobals(NamedTuple):
@@ -24,28 +23,22 @@ class RoomGlobals(NamedTuple):
 def as_global(instruction: Instruction) -> Instruction:
     """For an instruction of script 0, whose locals are the globals."""
     number = instruction.opcode.number
-    is_local = number >= _FIRST_VARIABLE and number % len(Scope) == Scope.LOCAL
+    is_local = number >= FIRST_VARIABLE and number % len(Scope) == Scope.LOCAL
     return instruction._replace(opcode=OPCODES[number - Scope.LOCAL]) if is_local else instruction
 
 
 def instructions(names: Names, code: int) -> Iterator[Instruction]:
-    """Those of a method, up to the return that no branch passes."""
-    furthest, in_main = code, (names.script_at(code) or (None,))[0] == 0
-    for _ in range(_LONGEST_METHOD):
-        instruction = decode(names.heap.bytes, code)
+    """Those of a method."""
+    in_main = (names.script_at(code) or (None,))[0] == 0
+    for _, instruction in islice(routine(names.heap.bytes, code), _LONGEST_METHOD):
         yield as_global(instruction) if in_main else instruction
-        code = instruction.end
-        if instruction.opcode.name in ("bt", "bnt", "jmp"):
-            furthest = max(furthest, code + instruction.operands[0])
-        if instruction.opcode.name == "ret" and code > furthest:
-            return
 
 
 def _all_methods(names: Names, target: int) -> Iterator[tuple[int, int]]:
     """The selector and the code of an object's own methods, and then of each ancestor's."""
     heap = names.heap
     table = heap.word(target + METHODS)
-    for _ in range(_DEEPEST_CLASS):
+    for _ in range(DEEPEST_CLASS):
         count = heap.word(table - 2) if table else 0
         for index in range(min(count, 256)):
             yield heap.word(table + 2 * index), heap.word(table + 2 * (count + 1 + index))
@@ -65,7 +58,7 @@ def room_globals(names: Names) -> RoomGlobals | None:
     """Every game's `doit` compares two globals and, if they differ, sends itself `newRoom:` with one of them."""
     heap = names.heap
     with suppress(Sci0Error, ValueError):
-        new_room = names.selectors.index("newRoom")
+        new_room = names.game.selectors.index("newRoom")
         game = heap.word(heap.word(names.scripts.find(0) + EXPORTS) + 2)
         for code in methods(names, game, Selector.DOIT):
             listing = list(instructions(names, code))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sci0.arrays import Pixels
-from sci0.formats.opcodes import BY_NAME, OPCODES
+from sci0.formats.opcodes import BY_NAME, FIRST_VARIABLE, OPCODES
 from sci0.jit import Loop, helper
 from sci0.pmachine.heap_calls import heap_call, is_heap_call
 from sci0.pmachine.kernel_names import KERNEL_CALLS
@@ -53,7 +53,7 @@ BT, BNT, JMP, LDI, PUSH, PUSHI, TOSS, DUP, LINK = _numbers("bt bnt jmp ldi push 
 CALL, CALLK, CALLB, CALLE, RET, SEND, CLASS = _numbers("call callk callb calle ret send class")
 SEND_SELF, SUPER, PUSH_REST, LEA, SELF_ID, PPREV = _numbers("self super &rest lea selfID pprev")
 P_TO_A, A_TO_P, P_TO_S, S_TO_P, DP_TO_A, IP_TO_S, DP_TO_S = _numbers("pToa aTop pTos sTop dpToa ipTos dpTos")
-LOFSA, LOFSS, PUSH0, PUSH2, PUSH_SELF, FIRST_VARIABLE = _numbers("lofsa lofss push0 push2 pushSelf lag")
+LOFSA, LOFSS, PUSH0, PUSH2, PUSH_SELF = _numbers("lofsa lofss push0 push2 pushSelf")
 # The bits of a variable instruction.
 SCOPE, THROUGH_STACK, INDEXED, ACTION = 0x03, 0x04, 0x08, 0x30
 LOAD, STORE, INCREMENT, DECREMENT = 0x00, 0x10, 0x20, 0x30

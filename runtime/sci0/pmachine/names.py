@@ -2,25 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
 
 from sci0.errors import Sci0Error
 from sci0.files import read_bytes
 from sci0.formats.game import Game
 from sci0.formats.sco import ScriptNames, parse_sco, script_of_sco
-from sci0.formats.vocab import Vocab, parse_selectors
-from sci0.pmachine.objects import (
-    CODE,
-    COUNT,
-    EXPORTS,
-    INFO,
-    IS_CLASS,
-    IS_CLONE,
-    MARK,
-    NAME,
-    OBJECT_MARK,
-    SPECIES,
-)
+from sci0.formats.script import IS_CLASS, OBJECT_MARK
+from sci0.pmachine.objects import CODE, COUNT, EXPORTS, INFO, IS_CLONE, MARK, NAME, SPECIES
 from sci0.pmachine.scripts import Scripts
 
 
@@ -42,14 +30,8 @@ class Names:
     def __init__(self, scripts: Scripts) -> None:
         self.scripts, self.heap, self.game = scripts, scripts.heap, scripts.game
 
-    @cached_property
-    def selectors(self) -> list[str]:
-        with suppress(Sci0Error):
-            return parse_selectors(self.game.read("vocab", Vocab.SELECTORS))
-        return []
-
     def selector(self, number: int) -> str:
-        return self.selectors[number] if number < len(self.selectors) else f"selector {number}"
+        return self.game.selectors[number] if number < len(self.game.selectors) else f"selector {number}"
 
     def script(self, number: int) -> str:
         name = self.game.name("script", number)

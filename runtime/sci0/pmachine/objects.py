@@ -1,13 +1,13 @@
 """Objects on the heap: their layout, and finding what they answer to."""
 
 from sci0.arrays import Pixels
+from sci0.formats.script import IS_CLASS, OBJECT_MARK
 from sci0.jit import Loop, helper
 from sci0.pmachine.memory import FREE_LIST, MOST_LINKS, allocate, free, peek, poke
 
 # Offsets from an object's address. Loading turns its species into the address of its class's property selectors.
 MARK, SCRIPT, METHODS, COUNT, SPECIES, SUPERCLASS, INFO, NAME = range(-8, 8, 2)
-OBJECT_MARK = 0x1234
-IS_CLONE, NO_DISPOSE, IS_CLASS = 1, 2, 0x8000
+IS_CLONE, NO_DISPOSE = 1, 2  # in INFO
 # A loaded script's node in the script list, whose key is the script's number.
 CODE, EXPORTS, VARIABLES, SYNONYM_TABLE, HAS_TEXT, SCRIPT_NODE_BYTES = range(6, 18, 2)
 

@@ -9,6 +9,7 @@ from sci0.pmachine.memory import HEADER, HEAP_END, HEAP_START, SMALLEST_BLOCK
 from sci0.pmachine.names import Names
 from sci0.pmachine.objects import MARK
 
+LITTLE_FREE = 2000  # bytes; about what one dialog takes
 FREE, DAMAGED = "free", "unknown, as a block's size has been overwritten"
 
 

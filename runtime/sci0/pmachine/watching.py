@@ -1,9 +1,9 @@
 """The interpreter's loop with an eye on each instruction. A machine that is not watched never runs this."""
 
 from sci0.arrays import Pixels
-from sci0.formats.opcodes import Scope
+from sci0.formats.opcodes import FIRST_VARIABLE, Scope
 from sci0.jit import Loop, helper
-from sci0.pmachine.interpreter import ACTION, FIRST_VARIABLE, INDEXED, LEA, LINK, SCOPE, STORE, run
+from sci0.pmachine.interpreter import ACTION, INDEXED, LEA, LINK, SCOPE, STORE, run
 from sci0.pmachine.memory import STACK_BYTES, peek
 from sci0.pmachine.registers import ACC, CULPRIT, FUEL, OUT_OF_FUEL, PC, SENDING, SP, TEMPORARIES, Registers
 

@@ -11,11 +11,10 @@ from sci0.formats.game import Game
 from sci0.formats.pic import Picture
 from sci0.formats.pic_operands import PALETTE_SIZE
 from sci0.graphics.drawing import Drawing
-from sci0.graphics.palette_rules import RULE_SETS, TABLES_END, SierraRules, State
+from sci0.graphics.palette_rules import PALETTES, RULE_SETS, TABLES_END, SierraRules, State
 from sci0.graphics.planes import EGA, PICTURE_HEIGHT, VISUAL, WIDTH, Rect, pair_name
 from sci0.rooms.history import explain_colour, traced
 
-PALETTES = 4
 _GAP, _CAPTION, _COLUMNS = 6, 24, 4
 _ACROSS, _DOWN = WIDTH + _GAP, _CAPTION + PICTURE_HEIGHT + _GAP  # of a picture's place
 _TABLES_TOP = 2 * _DOWN + 2 * _CAPTION + _GAP

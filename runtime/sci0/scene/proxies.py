@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from sci0.errors import Sci0Error, suggest
 from sci0.kernel.words import word
-from sci0.scene.values import Selector, Tagged, Value, describe
+from sci0.scene.values import Selector, Tagged, Value, describe, fitting
 
 if TYPE_CHECKING:
     from sci0.playing.live import LiveGame
@@ -53,9 +53,7 @@ def as_word(live: "LiveGame", value: Value) -> int:
         return number
     if not isinstance(value, int):
         raise Sci0Error(f"a game takes numbers and its own objects; {describe(value)} would need room on its heap")
-    if not -0x8000 <= value <= 0xFFFF:
-        raise Sci0Error(f"{value} does not fit in 16 bits; numbers run from -32768 to 32767")
-    return int(value)
+    return fitting(value)
 
 
 def send_to_game(target: "GameObject", selector: str, arguments: Sequence[Value]) -> int | str:

@@ -26,6 +26,13 @@ class Size(Tagged):
     """A number of bytes. It shows as any other word does, but from 32,768 up it still compares as large."""
 
 
+def fitting(number: int) -> int:
+    """As a signed word, though it may be written without a sign."""
+    if not -0x8000 <= number <= 0xFFFF:
+        raise Sci0Error(f"{number} does not fit in 16 bits; numbers run from -32768 to 32767")
+    return word(number)
+
+
 def magnitude(number: int) -> int:
     return number & 0xFFFF if isinstance(number, Size) else number
 
@@ -120,15 +127,12 @@ class Native:
 
     @property
     def usage(self) -> str:
-        words = [
-            f"{each.name}..."
-            if each.kind is each.VAR_POSITIONAL
-            else each.name
-            if each.default is each.empty
-            else f"[{each.name}]"
-            for each in self._parameters
-        ]
-        return f"({' '.join([self.name, *words])})"
+        def written(each: inspect.Parameter) -> str:
+            if each.kind is each.VAR_POSITIONAL:
+                return f"{each.name}..."
+            return each.name if each.default is each.empty else f"[{each.name}]"
+
+        return f"({' '.join([self.name, *map(written, self._parameters)])})"
 
     def check_count(self, count: int) -> None:
         if count not in self._counts:

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from sci0.canvas import ACCENT, ALERT, FAINT, GOOD, INK, Colour
 from sci0.formats.said import group_names, parse_spec, spec_text
 from sci0.formats.vocab import WordClass, parse_words
+from sci0.graphics.planes import colours_of, control_name
 from sci0.playing.live import LiveGame
 from sci0.playing.objects import GameObject
 from sci0.playing.outline import SIDES
@@ -17,7 +18,7 @@ from sci0.tester.page import Page, Row
 from sci0.tester.running_room import RunningRoom
 from sci0.tester.state import Edit, Tab, Tester
 from sci0.tester.values import parse_value
-from sci0.tester.view import control_name, hero_rows
+from sci0.tester.view import hero_rows
 
 HEAP_BYTES = HEAP_END - HEAP_START
 _MOST_SENTENCES = 12
@@ -48,7 +49,7 @@ def _room(tester: Tester, room: RunningRoom) -> Page:
         rows += _script_rows(tester, f"{each.name}'s script", each.part("script"))
     rows += [Row(""), _link(tester, "Hero", hero), *hero_rows(tester)]
     if hero:
-        walls = [control_name(colour) for colour in range(16) if hero.get("illegalBits") >> colour & 1]
+        walls = map(control_name, colours_of(hero.get("illegalBits")))
         rows.append(Row("Stopped by", " ".join(walls) or "nothing"))
     for label, allowed in {"May walk": live.has_control, "May type": live.has_input}.items():
         rows.append(Row(label, "yes" if allowed else "no", colour=INK if allowed else ALERT))

@@ -13,13 +13,13 @@ from sci0.formats.images import Frame
 from sci0.formats.pic import parse_picture
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import palette_rules
-from sci0.graphics.planes import COLOUR_NAMES, CONTROL, EGA, PLANE_NAMES, VISUAL, Rect
+from sci0.graphics.planes import COLOUR_NAMES, CONTROL, EGA, PLANE_NAMES, VISUAL, Rect, control_name
 from sci0.rooms.history import Stroke, explain_colour, pixel_history
 from sci0.tester import game_pages
 from sci0.tester.page import Page, Row, matching
 from sci0.tester.picture_room import PictureRoom
 from sci0.tester.state import Tab, Tester
-from sci0.tester.view import control_name, hero_rows
+from sci0.tester.view import hero_rows
 
 _HELP = {
     "Saving": "Leave this window open beside your editor. Each save shows at once.",

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from operator import attrgetter
 
-from sci0.playing.ground import Point
+from sci0.graphics.planes import Point
 from sci0.tester.deeds import Deed
 from sci0.tester.start import Start
 

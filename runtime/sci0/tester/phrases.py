@@ -3,9 +3,8 @@
 import re
 
 from sci0.formats.source import quote
-from sci0.graphics.planes import PICTURE_RECT
+from sci0.graphics.planes import PICTURE_RECT, Point
 from sci0.kernel.keys import Key, key_name
-from sci0.playing.ground import Point
 from sci0.playing.live import LiveGame
 from sci0.tester.deeds import Button, Deed, Move, Press, SetGlobal, SetProperty
 
@@ -19,9 +18,7 @@ def is_typed(deed: Deed) -> bool:
 
 
 def setting(live: LiveGame, number: int, value: int) -> str:
-    name = live.globals.name(number)
-    array, bracket, index = name.partition("[")
-    return f"(= [{array} {index} {value})" if bracket else f"(= {name} {value})"
+    return f"(= {live.globals.in_a_scene(number)} {value})"
 
 
 def line_of(live: LiveGame, deed: Deed) -> str:

@@ -3,7 +3,7 @@
 from sci0.arrays import Mask
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
-from sci0.graphics.palette_rules import RULE_SETS
+from sci0.graphics.palette_rules import PALETTES, RULE_SETS
 from sci0.graphics.planes import Rect
 from sci0.kernel.kernel import Kernel
 from sci0.kernel.keys import Key
@@ -11,7 +11,7 @@ from sci0.rooms.walk import RoomWalk
 from sci0.scene.classes.steering import DIRECTIONS, head, walk_to
 from sci0.tester.room import Backdrop, Member, Room
 
-_TICKS_A_CYCLE, _PALETTES = 3, 4
+_TICKS_A_CYCLE = 3
 
 
 class PictureRoom(Room):
@@ -91,7 +91,7 @@ class PictureRoom(Room):
         self.walk.place(x, y)
 
     def next_palette(self) -> None:
-        self.walk.redraw(self.walk.rules, (self.walk.palette + 1) % _PALETTES)
+        self.walk.redraw(self.walk.rules, (self.walk.palette + 1) % PALETTES)
 
     def other_rules(self) -> None:
         self.walk.redraw(next(name for name in RULE_SETS if name != self.walk.rules), self.walk.palette)

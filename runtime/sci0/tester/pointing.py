@@ -2,8 +2,7 @@
 
 from enum import IntEnum
 
-from sci0.graphics.planes import PICTURE_RECT, Rect
-from sci0.playing.ground import Point
+from sci0.graphics.planes import PICTURE_RECT, Point, Rect
 from sci0.tester.deeds import Button, Hover
 from sci0.tester.room import Member
 from sci0.tester.state import Showing, Tab, Tester, Tool
@@ -24,14 +23,14 @@ def member_at(tester: Tester, x: int, y: int) -> Member | None:
 def point(tester: Tester, position: Point | None, modifiers: int = 0) -> None:
     tester.pointer = position
     if position and tester.grip:
-        _drag(tester, *tester.grip, _inside(position))
+        _drag(tester, *tester.grip, PICTURE_RECT.clamp(*position))
     elif position and tester.running and tester.tool is Tool.PLAY and not tester.running.paused:
         tester.running.session.do(Hover(*position, modifiers))
 
 
 def click(tester: Tester, button: Mouse, down: bool, position: Point, modifiers: int = 0) -> None:
     """`modifiers` are those that a game would get with this button."""
-    place, hero = _inside(position), tester.room.hero
+    place, hero = PICTURE_RECT.clamp(*position), tester.room.hero
     if tester.running and tester.tool is Tool.PLAY:
         tester.play_on()
         tester.running.session.do(Button(down, *position, modifiers))
@@ -77,7 +76,3 @@ def inspect(tester: Tester, x: int, y: int, member: Member | None = None) -> Non
         tester.choose(member.address)
     else:
         tester.open(Tab.PIXEL)
-
-
-def _inside(position: Point) -> Point:
-    return min(max(position[0], 0), PICTURE_RECT.right - 1), min(max(position[1], 0), PICTURE_RECT.bottom - 1)

@@ -9,8 +9,7 @@ from pathlib import Path
 from sci0.errors import Sci0Error
 from sci0.graphics.lighting import TIMES_OF_DAY
 from sci0.graphics.monitor import Monitor
-from sci0.graphics.planes import Rect
-from sci0.playing.ground import Point
+from sci0.graphics.planes import Point, Rect
 from sci0.tester.findings import Checks, Verdict
 from sci0.tester.room import Member, Room
 from sci0.tester.running_room import RunningRoom

@@ -11,7 +11,6 @@ from sci0.formats.images import Frame
 from sci0.formats.pic_source import command_text
 from sci0.graphics.planes import (
     CHROME,
-    COLOUR_NAMES,
     CONTROL,
     CONTROL_BIT,
     EGA,
@@ -22,6 +21,8 @@ from sci0.graphics.planes import (
     VISUAL,
     WIDTH,
     Rect,
+    colours_of,
+    control_name,
 )
 from sci0.rooms.history import first_step, traced
 from sci0.tester import pointing
@@ -46,10 +47,6 @@ class Mark(NamedTuple):
     rect: Rect  # in the picture
     colour: Colour
     label: str = ""
-
-
-def control_name(colour: int) -> str:
-    return f"ctl{COLOUR_NAMES[colour].upper()}"
 
 
 def seen_part(tester: Tester) -> Rect:
@@ -196,5 +193,5 @@ def hero_rows(tester: Tester) -> list[Row]:
     return [
         Row("Position", f"{hero.x},{hero.y}", partial(tester.copy, f"{hero.x} {hero.y}")),
         Row("Band", str(kernel.bands.priority(hero.y))),
-        Row("Stands on", " ".join(control_name(colour) for colour in range(16) if touched >> colour & 1)),
+        Row("Stands on", " ".join(map(control_name, colours_of(touched)))),
     ]

@@ -87,9 +87,8 @@ def room_variables(bench: Bench) -> tuple[bytes, int | None]:
     live = bench.live
     heap, script, unit = live.machine.heap, live.room_script, bench.survey.program.units.get(live.room_number)
     start = heap.word(live.machine.scripts.find(live.room_number) + VARIABLES)
-    return bytes(heap.bytes[start : start + 2 * len(unit.locals if unit else ())]), script.get(
-        "state"
-    ) if script else None
+    values = bytes(heap.bytes[start : start + 2 * len(unit.locals if unit else ())])
+    return values, script.get("state") if script else None
 
 
 def leak(bench: Bench, room: int, neighbour: int | None) -> Failure | None:

@@ -13,7 +13,7 @@ from sci0.checks.explorer.steps import CLICK, CLICKS, GET, PUT, RIGHT_CLICK, SAY
 from sci0.checks.scripts.flow import slot_of
 from sci0.checks.scripts.values import Call, KernelCall, Operation, ProcedureCall, Send, Spec, Test, Thing, Value
 from sci0.checks.scripts.values import choices as choices_of
-from sci0.graphics.planes import PICTURE_RECT, PICTURE_TOP
+from sci0.graphics.planes import PICTURE_RECT, PICTURE_TOP, Rect, colours_of
 from sci0.kernel.graph import plane_of
 from sci0.kernel.keys import ALT_KEYS, DIRECTIONS
 from sci0.playing.opening import gates
@@ -86,7 +86,7 @@ class Levers:
 
     def _compared(self, name: str, value: Value, limit: int, script: int, action: Step) -> Iterator[Lever]:
         """A value that is compared with a number, or masked with one."""
-        colours = [colour for colour in range(1, 16) if limit >> colour & 1][:3]
+        colours = colours_of(limit & ~1)[:3]
         match value:
             case Send("onControl"):
                 yield from (Lever(steps.walk_to_control(colour)) for colour in colours)
@@ -124,9 +124,8 @@ class Levers:
         places = []
         if len(numbers) == 4:
             a, b, c, d = numbers
-            places = [((a + c) // 2, (b + d) // 2)] * (a < c and b < d) + [((a + b) // 2, (c + d) // 2)] * (
-                a < b and c < d
-            )
+            readings = Rect(b, a, d, c), Rect(c, a, d, b)  # x y x y, and x x y y
+            places = [rect.centre for rect in readings if min(rect.width, rect.height) > 0]
         elif len(numbers) in (2, 3) and min(numbers[:2]) > 0 and call.name != "Random":
             places = [(numbers[0], numbers[1])]
         for thing in (it for it in (*call.arguments, getattr(call, "receiver", None)) if isinstance(it, Thing)):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
+from sci0.checks.scripts.sentences import PLACES
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.formats.said import ANY_WORD, NO_WORD
@@ -17,7 +18,6 @@ from sci0.kernel.parser.parser import Parser, Vocabulary
 from sci0.kernel.parser.specs import Pattern, compile_spec
 from sci0.kernel.parser.syntax import Role
 
-_PLACES = (Role.HEAD, Role.DIRECT_OBJECT, Role.INDIRECT_OBJECT)  # the first is the verb
 _LINKS = ("with", "to", "about", "in", "on", "")  # before an indirect object
 _PLAIN_TRIES, _TRIES = 3, 30  # the first have the usual word for each thing, and nothing optional
 _LONGEST = 38  # letters, which any input line holds
@@ -88,7 +88,7 @@ class Phrasebook:
         verb = heads.get(Role.HEAD) or (
             "look" if "look" in self.known and (plain or dice.random() < 0.7) else dice.choice(self.verbs)
         )
-        thing, other = ([*modifiers[place], heads.get(place, "")] for place in _PLACES[1:])
+        thing, other = ([*modifiers[place], heads.get(place, "")] for place in PLACES[1:])
         if any(other):
             thing = thing if any(thing) or dice.random() < 0.5 else [dice.choice(self.nouns)]
             other.insert(0, dice.choice([link for link in _LINKS if not link or link in self.known]))
@@ -113,6 +113,6 @@ def _choose(
     if pattern.group is not None:
         yield place, modifies, pattern.group
     elif pattern.parts and (pattern.role != Role.OPTIONAL or (not plain and dice.random() < 0.5)):
-        place = pattern.role if pattern.role in _PLACES[1:] else place
+        place = pattern.role if pattern.role in PLACES[1:] else place
         for part in [dice.choice(pattern.parts)] if pattern.choice else pattern.parts:
             yield from _choose(part, dice, plain, place, modifies or pattern.role == Role.MODIFIER)

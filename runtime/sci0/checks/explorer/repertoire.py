@@ -9,8 +9,9 @@ from sci0.checks.explorer import steps
 from sci0.checks.explorer.bench import Bench
 from sci0.checks.explorer.phrases import Phrasebook
 from sci0.checks.explorer.steps import CLICK, CLICKS, WALK, Step, Steps
-from sci0.checks.scripts.values import KernelCall, Spec, Test
+from sci0.checks.scripts.values import Test, spec_asked
 from sci0.graphics.planes import PICTURE_RECT
+from sci0.kernel.menus.records import ENABLED
 from sci0.playing.floor import Floor
 from sci0.playing.ground import Edge
 from sci0.playing.live import LiveGame
@@ -35,8 +36,7 @@ def walks(live: LiveGame) -> Iterator[Step]:
 
 
 def places_of_the_cast(live: LiveGame) -> list[tuple[int, int]]:
-    boxes = ([each.get(f"ns{side}") for side in ("Left", "Right", "Top", "Bottom")] for each in live.cast)
-    places = (((left + right) // 2, (top + bottom) // 2) for left, right, top, bottom in boxes if left < right)
+    places = (rect.centre for each in live.cast if (rect := each.now_seen).width > 0)
     return list(dict.fromkeys(place for place in places if PICTURE_RECT.contains(*place)))[:_MOST_CLICKED]
 
 
@@ -51,7 +51,7 @@ def menus(live: LiveGame) -> Iterator[Steps]:
     """Each item; and first, saving and then restoring."""
     heap, chosen = live.machine.heap, {}
     for column, menu in enumerate(HeapBar.of(heap).menus if heap.word(MENU_BAR) else ()):
-        for row, item in enumerate(item for item in menu.items if item.state & 1):
+        for row, item in enumerate(item for item in menu.items if item.state & ENABLED):
             chosen[item.text.lower()] = steps.press("Escape", *["Right"] * column, *["Down"] * row, "Enter", then=40)
     pair = [next((step for text, step in chosen.items() if word in text), None) for word in ("save", "restore")]
     yield tuple(filter(None, pair)) or (steps.wait(1),)
@@ -62,18 +62,11 @@ def sentences(bench: Bench, phrasebook: Phrasebook, script: int) -> list[Step]:
     """For each spec, one that also passes those on the way to it, as `look>` before `/sign`."""
     chains: dict[int, list[bytes]] = {spec.offset: [spec.data] for spec in bench.survey.said_specs(script)}
     for _, step in bench.survey.program.steps(script):
-        if spec := _spec_of(step):
-            passed = (_spec_of(it.value) for it in step.history() if isinstance(it, Test) and it.outcome)
+        if spec := spec_asked(step):
+            passed = (spec_asked(it.value) for it in step.history() if isinstance(it, Test) and it.outcome)
             chains[spec.offset] = [*(it.data for it in passed if it), spec.data]
     found = (phrasebook.sentence(*chain) or phrasebook.sentence(chain[-1]) for chain in chains.values())
     return [steps.say(text) for text in dict.fromkeys(found) if text]
-
-
-def _spec_of(call: object) -> Spec | None:
-    match call:
-        case KernelCall("Said", (Spec() as spec,)):
-            return spec
-    return None
 
 
 def first_tries(bench: Bench, phrasebook: Phrasebook) -> list[Steps]:

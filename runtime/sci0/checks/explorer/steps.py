@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from sci0.graphics.planes import COLOUR_NAMES
-from sci0.playing.ground import Edge, inside
+from sci0.graphics.planes import PICTURE_RECT, control_name
+from sci0.playing.ground import Edge
 from sci0.playing.live import LiveGame
 
 ENTER, SET, GET, PUT = "(EnterRoom {} {})", "(= {} {})", "(gEgo get: {})", "(gEgo put: {})"
 SAY, WAIT, DISMISS = '(Say "{}")', "(Wait {})", "(Dismiss 1)"
-WALK, WALK_TO_EDGE, WALK_TO_CONTROL = "(WalkTo {} {})", "(WalkToEdge EDGE_{})", "(WalkToControl ctl{})"
+WALK, WALK_TO_EDGE, WALK_TO_CONTROL = "(WalkTo {} {})", "(WalkToEdge EDGE_{})", "(WalkToControl {})"
 CLICK, RIGHT_CLICK = "(Click {} {}) (Wait 24)", "(Click {} {} emRIGHT_BUTTON) (Wait 24)"
 KEYS = "{}(Wait {})"
 
@@ -47,7 +47,7 @@ def press(*keys: str | int, then: int = 24) -> Step:
 
 def at(form: str, x: int, y: int) -> Step:
     """A walk or a click."""
-    return Step(form, inside(x, y))
+    return Step(form, PICTURE_RECT.clamp(x, y))
 
 
 def walk_to_edge(edge: Edge) -> Step:
@@ -55,9 +55,8 @@ def walk_to_edge(edge: Edge) -> Step:
 
 
 def walk_to_control(colour: int) -> Step:
-    return Step(WALK_TO_CONTROL, (COLOUR_NAMES[colour].upper(),))
+    return Step(WALK_TO_CONTROL, (control_name(colour),))
 
 
 def set_global(live: LiveGame, number: int, value: int) -> Step:
-    name, is_element, index = live.globals.name(number).rstrip("]").partition("[")
-    return Step(SET, (f"[{name} {index}]" if is_element else name, value))
+    return Step(SET, (live.globals.in_a_scene(number), value))

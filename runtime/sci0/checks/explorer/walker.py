@@ -171,23 +171,24 @@ class Walker:
     def _pull_levers(self, chosen: Try, reached: Coverage, own: list[int]) -> None:
         """Try the same again, with each thing changed that a half-explored branch on the way has asked about."""
         *before, action = chosen.steps
+        may_add = len(before) < _MOST_LEVERS
         for script in own:
             for branch in self.levers.branches(script) if reached.code.get(script) else ():
                 if self.covered.has_run(script, branch.ways[0]) and self.covered.has_run(script, branch.ways[1]):
                     self.wanting.pop(branch, None)
-                elif (
-                    reached.has_run(script, branch.offset)
-                    and len(before) < _MOST_LEVERS
-                    and self._is_ours(branch, action.form)
-                ):
-                    if action.form != ENTER:
-                        self.wanting.setdefault(branch, chosen.steps)
-                    for step, replaces in self.levers.of(branch, action):
-                        changes = step.form in CHANGES
-                        allowed = self.room is not None if changes else action.form != ENTER
-                        if allowed and self._once((branch, step)):
-                            prepared = (step, *before) if changes else (*before, step)
-                            self.queue.append(Try(chosen.state, (*before, step) if replaces else (*prepared, action)))
+                elif may_add and reached.has_run(script, branch.offset) and self._is_ours(branch, action.form):
+                    self._pull(chosen, branch)
+
+    def _pull(self, chosen: Try, branch: Branch) -> None:
+        *before, action = chosen.steps
+        if action.form != ENTER:
+            self.wanting.setdefault(branch, chosen.steps)
+        for step, replaces in self.levers.of(branch, action):
+            changes = step.form in CHANGES
+            allowed = self.room is not None if changes else action.form != ENTER
+            if allowed and self._once((branch, step)):
+                prepared = (step, *before) if changes else (*before, step)
+                self.queue.append(Try(chosen.state, (*before, step) if replaces else (*prepared, action)))
 
     def _is_ours(self, branch: Branch, form: str) -> bool:
         """Each branch is read once for each kind of action, and those that rooms share only now and then."""

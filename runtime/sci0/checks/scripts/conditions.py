@@ -1,10 +1,10 @@
-"""What a script's branches depend on: the globals and the inventory."""
+"""The globals that a script's branches depend on."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from sci0.checks.scripts.effects import Effects
-from sci0.checks.scripts.values import Operation, ProcedureCall, Send, Test, Value, Variable, choices, numbers
+from sci0.checks.scripts.values import Operation, ProcedureCall, Test, Value, Variable, choices
 from sci0.formats.opcodes import Scope
 
 _DEEPEST = 6  # operations and calls within one condition
@@ -38,12 +38,3 @@ def _either_side(operation: str, limit: int) -> set[int]:
     if operation == "and":
         return {limit, 0}
     return {limit, int(not limit)} if operation in ("eq?", "ne?") else {limit - 1, limit, limit + 1}
-
-
-def items_tested(effects: Effects, script: int) -> set[int]:
-    items = set[int]()
-    for _, step in effects.of(script):
-        match step:
-            case Send("has", (item,)) | Send("ownedBy" | "owner", _, Send("at", (item,))):
-                items.update(numbers(item))
-    return items

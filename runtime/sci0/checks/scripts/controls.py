@@ -14,14 +14,10 @@ from sci0.checks.scripts.survey import DRAWS, Survey
 from sci0.checks.scripts.values import Call, Operation, Send, Test, Value, choices
 from sci0.errors import Sci0Error
 from sci0.formats.view import ViewResource
-from sci0.graphics.planes import CONTROL_BIT, WHITE
+from sci0.graphics.planes import CONTROL_BIT, WHITE, colours_of, control_name
 from sci0.kernel.reach import coloured
 
 _RULE = "absent-control"
-_COLOURS = (  # as SCI Companion names them
-    *("BLACK", "NAVY", "GREEN", "TEAL", "MAROON", "PURPLE", "BROWN", "SILVER"),
-    *("GREY", "BLUE", "LIME", "CYAN", "RED", "FUCHSIA", "YELLOW", "WHITE"),
-)
 
 
 def absent_controls(survey: Survey, control_of: Callable[[int], Pixels], hero: ViewResource) -> Iterator[Flaw]:
@@ -55,7 +51,7 @@ def _tested(value: Value) -> Iterator[tuple[Call, int, bool]]:
 
 
 def _names(bits: int) -> str:
-    return " or ".join(f"ctl{name} (control {colour})" for colour, name in enumerate(_COLOURS) if bits >> colour & 1)
+    return " or ".join(f"{control_name(colour)} (control {colour})" for colour in colours_of(bits))
 
 
 def _colours(ground: Ground) -> Iterator[Flaw]:

@@ -12,9 +12,3 @@ class Flaw(NamedTuple):
     severity: Severity
     message: str
     pixel: tuple[int, int] | None = None
-
-
-def quoted(text: str, most: int = 40) -> str:
-    """The start of a text, on one line."""
-    line = " ".join(text.split())
-    return f'"{line}"' if len(line) <= most else f'"{line[:most].rstrip()}..."'

@@ -15,14 +15,14 @@ from sci0.checks.scripts.values import Operation, Send, Step, Test, Thing, numbe
 from sci0.formats.view import ViewResource
 from sci0.graphics.planes import PICTURE_HEIGHT, PICTURE_RECT, WHITE, WIDTH
 from sci0.kernel.reach import Feet
+from sci0.playing.visit import NUDGE
 
 # The positions from which the most generous of the templates lets the hero leave. North depends on the horizon.
 _EDGES = {"east": np.s_[:, WIDTH - 6 :], "south": np.s_[PICTURE_HEIGHT - 4 :, :], "west": np.s_[:, :6]}
 _OPPOSITE = {"north": "south", "east": "west", "south": "north", "west": "east"}
 _PLACINGS = ("posn", "x", "y")
-_NUDGE = 8  # a hero who lands this near to free ground is moved there, and nobody notices
 
-Point = tuple[int | None, int | None]  # None for a coordinate that is computed
+Placing = tuple[int | None, int | None]  # None for a coordinate that is computed
 
 
 class Entry(NamedTuple):
@@ -104,7 +104,7 @@ class Ground:
         if not inside or self.free[entry.y, entry.x]:
             return False
         moved = any(thing.answers("findPosn") for thing in self._heroes())
-        return not moved or self.distance_to_floor(entry.x, entry.y) > _NUDGE
+        return not moved or self.distance_to_floor(entry.x, entry.y) > NUDGE
 
     def _heroes(self) -> Iterator[Thing]:
         program = self.survey.program
@@ -122,7 +122,7 @@ class Ground:
             route = [point for site, send in self.orders if site.holder is scene for point in _points(send)]
             led |= self._around(route)
             for one, other in pairwise(route):
-                led[_box(one, other, _NUDGE)] = True
+                led[_box(one, other, NUDGE)] = True
         placed = {room for room, sends in self.arrivals.items() if any(it.name == "posn" for _, it in sends)}
         for script, edges in self.ways_in.items():
             for edge in edges if script in self.survey.rooms and script not in placed else ():
@@ -135,16 +135,16 @@ class Ground:
         reached: Mask = np.isin(areas, np.unique(areas[(starts | led) & free])) | led
         return reached if (starts & free).any() else None
 
-    def _around(self, points: list[Point]) -> Mask:
+    def _around(self, points: list[Placing]) -> Mask:
         """Those points, each with what lies between it and the floor."""
         mask = np.zeros_like(self.free)
         for x, y in points:
-            depth = _NUDGE if x is None or y is None else self.distance_to_floor(x, y)
-            mask[_box((x, y), (x, y), depth and depth + _NUDGE)] = True
+            depth = NUDGE if x is None or y is None else self.distance_to_floor(x, y)
+            mask[_box((x, y), (x, y), depth and depth + NUDGE)] = True
         return mask
 
 
-def _box(one: Point, other: Point, margin: int) -> tuple[slice, ...]:
+def _box(one: Placing, other: Placing, margin: int) -> tuple[slice, ...]:
     """The rows and columns that two points span."""
     return tuple(
         slice(None) if a is None or b is None else slice(max(min(a, b) - margin, 0), max(max(a, b) + margin + 1, 0))
@@ -152,7 +152,7 @@ def _box(one: Point, other: Point, margin: int) -> tuple[slice, ...]:
     )
 
 
-def _points(send: Send) -> list[Point]:
+def _points(send: Send) -> list[Placing]:
     """Where a message puts the hero, or sends him."""
     known = [it if isinstance(it, int) else None for it in send.arguments] + [None, None]
     match send.name, send.arguments:

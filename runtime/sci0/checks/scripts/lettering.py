@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 
-from sci0.checks.findings import listed
-from sci0.checks.scripts.flaws import Flaw, quoted
+from sci0.checks.scripts.flaws import Flaw
 from sci0.checks.scripts.messages import Arguments, Message, split_text, usual_fonts
 from sci0.checks.scripts.survey import Survey
 from sci0.checks.scripts.values import KernelCall, Value, choices, numbers
@@ -16,6 +15,7 @@ from sci0.formats.grammar import to_cp437
 from sci0.graphics.planes import HEIGHT, WIDTH
 from sci0.kernel.text import DEFAULT_WIDTH, wrap
 from sci0.kernel.windows import TITLE_HEIGHT
+from sci0.phrasing import listed, quoted
 
 _AROUND_TEXT = 2 * 4 + 2  # the least that a dialog adds each way: its margins, and the window's frame
 _BUTTON_ROW = 14

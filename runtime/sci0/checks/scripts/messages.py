@@ -9,8 +9,8 @@ from sci0.checks.scripts.program import Routine
 from sci0.checks.scripts.survey import Survey
 from sci0.checks.scripts.values import KernelCall, Operation, ProcedureCall, Send, Test, Thing, Value, choices
 from sci0.kernel.display import Option
+from sci0.kernel.strings import FIRST_STRING
 
-FIRST_STRING = 1000  # a smaller number is a text resource, and the next argument a line of it
 # The keywords of Print, and how many values follow each.
 KEYWORDS = {"at": 2, "button": 2, "edit": 2, "icon": 3, "dispose": 0, "draw": 0, "first": 0}
 KEYWORDS |= dict.fromkeys(("font", "mode", "time", "title", "width", "window"), 1)

@@ -5,15 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from sci0.checks.scripts.reader import BRANCHES, Code, Reader, Reading
+from sci0.checks.scripts.reader import Code, Reader, Reading
 from sci0.checks.scripts.values import Spec, Step, Thing, Value, Variable
 from sci0.errors import Sci0Error
+from sci0.formats import opcodes
 from sci0.formats import script as blocks
 from sci0.formats.game import Game
-from sci0.formats.opcodes import decode
 from sci0.formats.script import NAME, SPECIES, SUPERCLASS, parse_script
 from sci0.formats.version import Version, version_of
-from sci0.formats.vocab import Vocab, parse_classes, parse_selectors
+from sci0.formats.vocab import Vocab, parse_classes
 from sci0.kernel.words import word
 
 
@@ -73,18 +73,14 @@ class Unit:
         ]
 
     def code_at(self, start: int, others: Mapping[int, object]) -> Code:
-        """Up to the return that no branch passes, or to where one of the other routines starts."""
-        code, at, furthest = {}, start, start
+        """Of the routine that starts here. It ends early at the end of its block, or where another starts."""
         ends = (it.start + len(it.code) for it in self.parsed.all(blocks.Code) if 0 <= start - it.start < len(it.code))
-        end = next(ends, start)
+        code, end = {}, next(ends, start)
         with suppress(Sci0Error):
-            while at < end and (at == start or at not in others):
-                code[at] = instruction = decode(self.data, at)
-                at, name = instruction.end, instruction.opcode.name
-                if name in BRANCHES:
-                    furthest = max(furthest, at + instruction.operands[0])
-                elif name == "ret" and at > furthest:
+            for at, instruction in opcodes.routine(self.data, start):
+                if at >= end or (at != start and at in others):
                     break
+                code[at] = instruction
         return code
 
 
@@ -92,12 +88,9 @@ class Program:
     """Scripts and tables that cannot be read are left out, as are all scripts for another interpreter than ours."""
 
     def __init__(self, game: Game) -> None:
-        self.game = game
-        self.selectors: list[str] = []
+        self.game, self.selectors = game, game.selectors
         self.class_table: list[int] = []  # the script of each species
         self.units: dict[int, Unit] = {}
-        with suppress(Sci0Error):
-            self.selectors = parse_selectors(game.read("vocab", Vocab.SELECTORS))
         with suppress(Sci0Error):
             self.class_table = parse_classes(game.read("vocab", Vocab.CLASSES))
         for number in game.numbers("script") if version_of(game) is Version.SCI0 else ():

@@ -19,12 +19,11 @@ from sci0.checks.scripts.values import (
     Variable,
     combine,
 )
-from sci0.formats.opcodes import BY_NAME, Instruction, Scope
+from sci0.formats.opcodes import BRANCHES, BY_NAME, FIRST_VARIABLE, Instruction, Scope
 from sci0.pmachine.kernel_names import KERNEL_CALLS
 
 Code = dict[int, Instruction]  # by offset, in order
-BRANCHES = ("bt", "bnt", "jmp")
-_FIRST_VARIABLE, _LAST_BINARY = BY_NAME["lag"].number, BY_NAME["ule?"].number
+_LAST_BINARY = BY_NAME["ule?"].number
 _SCOPES = dict(zip("gltp", Scope, strict=True))
 _variable = cache(Variable)
 _UNARY = {"not": ("eq?", 0), "neg": ("mul", -1), "bnot": ("xor", -1)}
@@ -247,7 +246,7 @@ class Reader:
 
 def variable_of(instruction: Instruction) -> Variable | None:
     opcode, operands, _ = instruction
-    return _variable(_SCOPES[opcode.name[2]], operands[0]) if opcode.number >= _FIRST_VARIABLE else None
+    return _variable(_SCOPES[opcode.name[2]], operands[0]) if opcode.number >= FIRST_VARIABLE else None
 
 
 def _goes_back(instruction: Instruction) -> bool:

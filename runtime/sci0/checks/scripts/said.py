@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from sci0.checks.findings import Severity, listed
+from sci0.checks.findings import Severity
 from sci0.checks.scripts.effects import Site
-from sci0.checks.scripts.flaws import Flaw, quoted
+from sci0.checks.scripts.flaws import Flaw
 from sci0.checks.scripts.program import Routine
 from sci0.checks.scripts.sentences import Language, groups_in, shapes
 from sci0.checks.scripts.survey import Survey
-from sci0.checks.scripts.values import Call, KernelCall, Send, Spec, Step, Test, choices
+from sci0.checks.scripts.values import Call, KernelCall, Send, Spec, Step, Test, choices, spec_asked
 from sci0.checks.scripts.wording import Wording
 from sci0.errors import Sci0Error
 from sci0.formats import vocab
@@ -20,6 +20,7 @@ from sci0.kernel.parser.matching import matches
 from sci0.kernel.parser.parser import Vocabulary
 from sci0.kernel.parser.specs import compile_spec
 from sci0.kernel.parser.syntax import Role
+from sci0.phrasing import listed, quoted
 
 _MOST_SHAPES = 4000  # of sentence that are tried on one spec
 _PLACES = {Role.HEAD: "a verb", Role.DIRECT_OBJECT: "a noun", Role.INDIRECT_OBJECT: "a noun"}
@@ -60,7 +61,7 @@ class _Rule:
                 faulty.add((script, spec))
                 yield Flaw(site, "bad-said", *problem)
         for site, call in self.survey.calls("Said"):
-            asked = _spec_of(call)
+            asked = spec_asked(call)
             if not asked:
                 problem = _no_spec(call)
             elif (site.script, asked) in faulty or _gives_back(site, call):
@@ -138,13 +139,6 @@ def _contradict(one: Spec, other: Spec) -> bool:
     return not modified and _takers_of_all([one, other], []) == [] and _takers_of_all([one], []) is None
 
 
-def _spec_of(step: object) -> Spec | None:
-    match step:
-        case KernelCall("Said", (Spec() as spec, *_)):
-            return spec
-    return None
-
-
 def _no_spec(call: Call) -> tuple[Severity, str] | None:
     harm = "The interpreter reads whatever it finds as one, and may end"
     match call.arguments:
@@ -162,7 +156,7 @@ def _earlier(call: Step) -> Iterator[tuple[Spec, bool | None]]:
     for step in call.history():
         if isinstance(step, Test) and isinstance(step.value, Call):
             outcomes[step.value] = step.outcome
-        elif spec := _spec_of(step):
+        elif spec := spec_asked(step):
             yield spec, outcomes.get(step)
 
 

@@ -24,14 +24,14 @@ from sci0.checks.scripts.values import (
 )
 from sci0.formats.game import Game
 from sci0.formats.opcodes import Scope
+from sci0.playing.outline import SIDES
 
-EDGES = ("north", "east", "south", "west")
 DRAWS = ("DrawPic", "drawPic", "overlay")
 
 
 class Exit(NamedTuple):
     to: int
-    edge: str  # one of EDGES, or nothing if a script decides when
+    edge: str  # one of SIDES, or nothing if a script decides when
     site: Site
     trust: Trust
 
@@ -90,7 +90,7 @@ class Survey:
             for value in call.arguments[:1]:
                 for to, where, trust, name in (*self.flow.sources(value, site, seen), *self._next_door(value, site)):
                     if to > 0 and (trust > Trust.GUESSED or to in self.rooms):
-                        exits[where.script].append(Exit(to, name if name in EDGES else "", where, trust))
+                        exits[where.script].append(Exit(to, name if name in SIDES else "", where, trust))
         return {script: list(dict.fromkeys(ways)) for script, ways in exits.items()}
 
     def _next_door(self, value: Value, site: Site) -> Iterator[Source]:
@@ -128,10 +128,6 @@ class Survey:
         """The globals on which it branches, each with values that make those branches go either way."""
         tested = conditions.globals_tested(self.effects, script)
         return {number: values for number, values in tested.items() if Slot(0, number) not in self._object_variables}
-
-    def tested_items(self, script: int) -> set[int]:
-        """The inventory's items that it asks after, by `has:` or by their owner."""
-        return conditions.items_tested(self.effects, script)
 
     @cached_property
     def _object_variables(self) -> set[object]:

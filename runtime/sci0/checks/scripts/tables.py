@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from sci0.checks.findings import listed
 from sci0.checks.scripts.effects import Site
 from sci0.checks.scripts.flaws import Flaw
 from sci0.checks.scripts.program import Program
 from sci0.checks.scripts.survey import Survey
 from sci0.checks.scripts.values import Call, KernelCall, ProcedureCall, Send, Thing, numbers
 from sci0.formats.script import SPECIES, SUPERCLASS
+from sci0.phrasing import listed
 
 _NO_CLASS = 0xFFFF
 _SLIPS = 2  # a script with more unknown selectors than this was not mistyped, but compiled against another table

@@ -168,3 +168,11 @@ def either(*values: Value) -> Value:
 def numbers(value: Value) -> list[int]:
     """The constants that it may be."""
     return [choice for choice in choices(value) if isinstance(choice, int)]
+
+
+def spec_asked(step: object) -> Spec | None:
+    """If this is a call of Said."""
+    match step:
+        case KernelCall("Said", (Spec() as spec, *_)):
+            return spec
+    return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from sci0.graphics.planes import VISUAL_BIT
-from sci0.kernel.events import ANY, KEY_DOWN, MOUSE_DOWN, MOUSE_UP, SPEECH
+from sci0.kernel.events import ANY, JOYSTICK_DOWN, KEY_DOWN, MOUSE_DOWN, MOUSE_UP, SPEECH
 from sci0.kernel.kernel import Kernel
 from sci0.kernel.keys import DIRECTIONS, Key
 from sci0.kernel.menus.drawing import Dropped, draw_bar, flip, on_screen
@@ -15,7 +15,6 @@ from sci0.kernel.menus.records import ENABLED, Bar, Item
 from sci0.kernel.objects import Waiting
 
 NOT_FOR_MENUS, CANCELLED = -1, 0
-JOYSTICK_DOWN = 0x100
 
 
 class Event(Protocol):

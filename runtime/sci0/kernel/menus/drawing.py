@@ -3,7 +3,7 @@
 from contextlib import AbstractContextManager
 
 from sci0.formats.grammar import to_cp437
-from sci0.graphics.planes import BLACK, HEIGHT, PICTURE_TOP, VISUAL_BIT, WHITE, WIDTH, Rect
+from sci0.graphics.planes import BLACK, PICTURE_TOP, SCREEN_RECT, VISUAL_BIT, WHITE, WIDTH, Rect
 from sci0.kernel.faults import Fault
 from sci0.kernel.graph import Graph, Port
 from sci0.kernel.kernel import Kernel
@@ -19,7 +19,7 @@ _RULE, _TICK = b"-", b"\x10"
 
 
 def on_screen(graph: Graph) -> AbstractContextManager[None]:
-    return graph.using(Port(top=0, rect=Rect(0, 0, HEIGHT, WIDTH)))
+    return graph.using(Port(top=0, rect=SCREEN_RECT))
 
 
 def draw_status(kernel: Kernel, bar: Rect, text: str | None) -> None:

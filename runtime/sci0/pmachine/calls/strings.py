@@ -6,14 +6,12 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from sci0.formats.grammar import to_cp437
-from sci0.kernel.strings import compare, format_text, read_number
+from sci0.kernel.strings import FIRST_STRING, compare, format_text, read_number
 from sci0.kernel.words import word
 from sci0.pmachine.calls.registry import DRAWS, Unsigned, call
 
 if TYPE_CHECKING:
     from sci0.pmachine.machine import Machine
-
-_FIRST_ADDRESS = 1000  # a smaller number is that of a text resource
 
 
 def stack_words(machine: "Machine", skip: int = 0) -> Iterator[int]:
@@ -35,7 +33,7 @@ def far_text(machine: "Machine", number: int, index: int) -> str:
 def take_text(machine: "Machine", words: Iterator[int]) -> tuple[str, int]:
     """A string's address, or a text resource's number and an index; and how many words that was."""
     first = next(words) & 0xFFFF
-    return (machine.heap.text(first), 1) if first >= _FIRST_ADDRESS else (far_text(machine, first, next(words)), 2)
+    return (machine.heap.text(first), 1) if first >= FIRST_STRING else (far_text(machine, first, next(words)), 2)
 
 
 @call("Format", cost=DRAWS)

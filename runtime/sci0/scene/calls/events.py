@@ -1,7 +1,6 @@
 """Reading the player's input, and standing in for it."""
 
-from sci0.graphics.planes import PICTURE_TOP
-from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP, Event
+from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, Event
 from sci0.kernel.keys import Key, key_code
 from sci0.scene.calls.registry import call
 from sci0.scene.classes.actor import Actor
@@ -75,7 +74,4 @@ def type_(stage: Stage, text: str) -> None:
 
 @call("Click", in_game=True)
 def click_(stage: Stage, x: int, y: int, modifiers: int = 0) -> None:
-    events = stage.input.room_for(1)
-    events.pointer = (x, y + PICTURE_TOP)
-    events.post(MOUSE_DOWN, 0, modifiers)
-    events.post(MOUSE_UP, 0, modifiers)
+    stage.input.room_for(1).click(x, y, modifiers)

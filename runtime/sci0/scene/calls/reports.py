@@ -7,6 +7,7 @@ import numpy as np
 from sci0.arrays import Pixels
 from sci0.errors import Sci0Error, Thwarted
 from sci0.graphics.planes import CONTROL, VISUAL
+from sci0.phrasing import quoted
 from sci0.playing.blockage import Reach
 from sci0.scene.calls.actors import cycles
 from sci0.scene.calls.flow import count_of
@@ -86,8 +87,7 @@ def waited_in_vain(stage: Stage, ticks: int) -> str:
 def shown(value: Value) -> str:
     """As a scene would write it."""
     if isinstance(value, str):
-        line = " ".join(value.split())
-        return f'"{line}"' if len(line) <= _MOST_SHOWN else f'"{line[:_MOST_SHOWN]}..."'
+        return quoted(value, _MOST_SHOWN)
     return str(magnitude(value)) if isinstance(value, Size) else _text(value)
 
 

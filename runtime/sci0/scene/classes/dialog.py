@@ -7,6 +7,7 @@ from sci0.errors import Sci0Error, suggest
 from sci0.formats.game import SYSTEM_FONT
 from sci0.formats.window import EXIT
 from sci0.graphics.planes import Rect
+from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.text import text_size
 from sci0.kernel.windows import TITLED
 from sci0.kernel.words import divide
@@ -182,7 +183,7 @@ def print_dialog(stage: Stage, text: str, options: Sequence[Value]) -> Waiting[V
         with stage.kernel.windows.keeping_port():
             yield from dialog.open()
         stage.variables["modelessDialog"] = dialog
-        stage.alarm = (stage.now + 60 * dialog.seconds, dialog.expire) if dialog.seconds > 0 else None
+        stage.alarm = (stage.now + TICKS_A_SECOND * dialog.seconds, dialog.expire) if dialog.seconds > 0 else None
         return dialog
     yield from dialog.open()
     if dialog.entry and not dialog.buttons:

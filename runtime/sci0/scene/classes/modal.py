@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from sci0.formats.window import ACTIVE, EXIT
+from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.controls import edit_control, hide_caret, hilite_control
 from sci0.kernel.events import KEY_DOWN, MOUSE_UP, Event
 from sci0.kernel.keys import Key
@@ -33,7 +34,7 @@ class Modal:
         """
         stage, opened = self.stage, self.stage.now
         ready = opened + min(30 + 3 * sum(len(item.text) for item in self.items), 300)
-        deadline = opened + 60 * seconds if seconds > 0 else None
+        deadline = opened + TICKS_A_SECOND * seconds if seconds > 0 else None
         stage.input.drop_stale(opened)
         if self.active:
             self._focus(self.active[0])

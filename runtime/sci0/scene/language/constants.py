@@ -5,7 +5,7 @@ from string import ascii_letters, digits
 from sci0.formats.window import ACTIVE, EXIT, SELECTED, ControlType
 from sci0.graphics.lighting import TIMES_OF_DAY
 from sci0.graphics.palette_rules import RULE_SETS
-from sci0.graphics.planes import COLOUR_NAMES, CONTROL_BIT, PRIORITY_BIT, VISUAL_BIT
+from sci0.graphics.planes import COLOUR_NAMES, CONTROL_BIT, PRIORITY_BIT, VISUAL_BIT, control_name
 from sci0.kernel import events, keys, motion, sprite, text, transitions, windows
 from sci0.kernel.controls import LIST_BOX
 from sci0.kernel.display import Option
@@ -31,7 +31,7 @@ _COLOURS = {
     **{f"v{name}": colour for name, colour in _SIERRA_COLOURS.items()},
     **{f"p{name}": colour for name, colour in _SIERRA_COLOURS.items()},
     # Their bits in control masks
-    **{f"ctl{name.upper()}": 1 << colour for colour, name in enumerate(COLOUR_NAMES)},
+    **{control_name(colour): 1 << colour for colour in range(len(COLOUR_NAMES))},
     **{f"c{name}": 1 << colour for name, colour in _SIERRA_COLOURS.items()},
 }
 _PLANES = {
@@ -113,7 +113,7 @@ _ROOMS = {
 _EVENTS = {
     "evNULL": events.NULL, "evMOUSEBUTTON": events.MOUSE_DOWN, "evMOUSERELEASE": events.MOUSE_UP,
     "evKEYBOARD": events.KEY_DOWN, "evKEYUP": 0x08, "evMENUSTART": 0x10, "evMENUHIT": 0x20,
-    "evJOYSTICK": events.DIRECTION, "evSAID": events.SPEECH, "evJOYDOWN": 0x100, "evJOYUP": 0x200,
+    "evJOYSTICK": events.DIRECTION, "evSAID": events.SPEECH, "evJOYDOWN": events.JOYSTICK_DOWN, "evJOYUP": 0x200,
     "evMOUSE": events.MOUSE_DOWN | events.MOUSE_UP, "evMOUSEKEYBOARD": events.MOUSE_DOWN | events.KEY_DOWN,
     "evALL_EVENTS": events.ANY, "evPEEK": events.PEEK, "evNOJOYSTICK": events.PEEK,
     "emRIGHT_SHIFT": keys.RIGHT_SHIFT, "emLEFT_SHIFT": keys.LEFT_SHIFT, "emSHIFT": keys.SHIFT,

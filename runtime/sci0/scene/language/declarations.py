@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING
 
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
-from sci0.kernel.words import word
 from sci0.scene.classes import ALIASES, CLASSES, GLOBALS, selectors
 from sci0.scene.language.code import Instance, Procedure
 from sci0.scene.language.constants import CONSTANTS
 from sci0.scene.language.lacking import LACKING_SYNTAX, unknown
 from sci0.scene.language.operators import ASSIGNMENTS, OPERATORS
-from sci0.scene.language.reader import ARRAY, Form, Group, Literal, Name, SceneError, Source
-from sci0.scene.values import Value
+from sci0.scene.language.reader import ARRAY, Form, Group, Literal, Name, SceneError, Source, groups_in
+from sci0.scene.values import Value, fitting
 
 if TYPE_CHECKING:
     from sci0.scene.language.game_names import GameNames
@@ -34,13 +33,6 @@ def is_word(form: Form, text: str) -> bool:
     return isinstance(form, Name) and form.text.lower() == text
 
 
-def _groups(forms: list[Form]) -> Iterator[Group]:
-    for form in forms:
-        if isinstance(form, Group):
-            yield form
-            yield from _groups(form.items)
-
-
 class Declarations:
     def __init__(self, source: Source, forms: list[Form], game: Game | None = None, running: bool = False) -> None:
         self.source = source
@@ -54,7 +46,7 @@ class Declarations:
         self.bodies: list[tuple[Procedure, list[Form], Instance | None]] = []
         self.properties: dict[int, tuple[str, list[tuple[Name, Form]]]] = {}  # by where the instance stands
         self._first_spellings: dict[str, str] = {}
-        groups = list(_groups(forms))
+        groups = list(groups_in(forms))
         if game and (running or any(group.head == "startgame" for group in groups)):
             from sci0.scene.language.game_names import names_of  # scenes without a game need none of it
 
@@ -87,9 +79,10 @@ class Declarations:
         return SceneError(problem, self.source, form.at)
 
     def number(self, value: int, form: Form) -> int:
-        if not -0x8000 <= value <= 0xFFFF:
-            raise self.error(f"{value} does not fit in 16 bits; numbers run from -32768 to 32767", form)
-        return word(value)
+        try:
+            return fitting(value)
+        except Sci0Error as error:
+            raise self.error(str(error), form) from None
 
     def constant(self, form: Form) -> int | str | None:
         """The value of a literal, a constant, or arithmetic on those. A literal is not yet cut to 16 bits."""

@@ -6,7 +6,7 @@ from functools import lru_cache
 from sci0.errors import Sci0Error, suggest
 from sci0.formats.game import Game
 from sci0.playing.outline import Outline
-from sci0.playing.variables import global_names, is_global
+from sci0.playing.variables import WITHOUT_NAMES, global_names, is_global
 
 _LIKE_A_GLOBAL = re.compile(r"g[A-Z0-9]")
 
@@ -34,8 +34,7 @@ class GameNames:
     @property
     def hint(self) -> str:
         """For a name that nothing is near."""
-        lacking = "; with script 0's .sco file missing or out of date, write global15 and so on"
-        return "" if self.outline.global_names else lacking
+        return "" if self.outline.global_names else WITHOUT_NAMES
 
     def refuse_slip(self, name: str) -> None:
         """Setting a misspelt global would only make a variable of the scene's, and the test would go on without it."""

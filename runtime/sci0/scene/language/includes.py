@@ -6,7 +6,18 @@ from pathlib import Path, PureWindowsPath
 
 from sci0.errors import Sci0Error, suggest
 from sci0.files import read_text
-from sci0.scene.language.reader import ARRAY, MAX_SCENE_BYTES, Form, Group, Literal, Name, SceneError, Source, read
+from sci0.scene.language.reader import (
+    ARRAY,
+    MAX_SCENE_BYTES,
+    Form,
+    Group,
+    Literal,
+    Name,
+    SceneError,
+    Source,
+    groups_in,
+    read,
+)
 
 SCENE_SUFFIX = ".scene"
 _DECLARATIONS = ("define", "procedure", "instance")
@@ -31,12 +42,12 @@ def included_files(scene: Path) -> set[Path]:
 def starts_a_game(scene: Path) -> bool:
     """Whether it, or a scene that it includes, calls StartGame, and has no procedure of its own by that name."""
     _, forms = _skim(scene, "include", "startgame")
-    return any(group.head == "startgame" for group in _groups_in(forms)) and not _has_own("startgame", forms)
+    return any(group.head == "startgame" for group in groups_in(forms)) and not _has_own("startgame", forms)
 
 
 def _has_own(procedure: str, forms: list[Form]) -> bool:
     headers = (form.items[1:2] for form in forms if isinstance(form, Group) and form.head == "procedure")
-    return any(group.head == procedure for header in headers for group in _groups_in(header))
+    return any(group.head == procedure for header in headers for group in groups_in(header))
 
 
 def _skim(scene: Path, *words: str) -> tuple[Source, list[Form]]:
@@ -47,13 +58,6 @@ def _skim(scene: Path, *words: str) -> tuple[Source, list[Form]]:
         if any(word in text.lower() for word in words):
             return (source := Source(str(scene), text)), read_with_includes(source, scene)
     return source, []
-
-
-def _groups_in(forms: list[Form]) -> Iterator[Group]:
-    for form in forms:
-        if isinstance(form, Group):
-            yield form
-            yield from _groups_in(form.items)
 
 
 def flattened(scene: Path) -> str:

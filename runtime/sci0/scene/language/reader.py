@@ -1,6 +1,7 @@
 """Scene text to forms that remember where they stand."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from sci0.errors import Sci0Error
@@ -85,6 +86,14 @@ class Group:
 
 
 Form = Name | Literal | Group
+
+
+def groups_in(forms: list[Form]) -> Iterator[Group]:
+    """At any depth."""
+    for form in forms:
+        if isinstance(form, Group):
+            yield form
+            yield from groups_in(form.items)
 
 
 def read(source: Source, start: int = 0) -> list[Form]:
