@@ -91,7 +91,7 @@ def test_a_failure_in_python_writes_the_screen(tmp_path):
     with pytest.raises(Sci0Error, match="cannot reach 300,20") as caught:
         engine.walk_to(300, 20)
     assert caught.value.__notes__ == [f"see {next(tmp_path.glob('*.png'))}"]
-    assert {entry.path.name for entry in caught.traceback} == {"test_playing.py", "controls.py"}
+    assert {entry.path.name for entry in caught.traceback} == {"test_playing.py", "actions.py"}
     with pytest.raises(AttributeError, match="ego has no illegalBit; did you mean illegalBits"):
         engine.hero.illegalBit()
 

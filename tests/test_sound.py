@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from sci0.formats.sound import END, SOUND, Channel, Event, Sound
+from sci0.formats.sound import END, SOUND, Channel, MidiEvent, Sound
 from sci0.kernel.sound.nodes import State
 from sci0.pmachine.calls.sound import Request
 from sci0.pmachine.saves import Restart, restart, restore, save
@@ -17,7 +17,7 @@ CUE = 0xCF
 
 def sound(*events):
     """Each event is the ticks before it, a status and its data."""
-    events = [Event(*divmod(ticks, 240), status, bytes(data)) for ticks, status, *data in events]
+    events = [MidiEvent(*divmod(ticks, 240), status, bytes(data)) for ticks, status, *data in events]
     return SOUND.build(Sound([Channel(0, 0)] * 16, events)).hex()
 
 

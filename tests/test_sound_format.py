@@ -6,7 +6,7 @@ import pytest
 
 from sci0 import Game
 from sci0.errors import Sci0Error
-from sci0.formats.sound import END, SOUND, Channel, Event, Sample, parse_sound
+from sci0.formats.sound import END, SOUND, Channel, MidiEvent, Sample, parse_sound
 from tests.support import SHARED, require
 
 HEADER = bytes([0, 3, 4]) + bytes(30)
@@ -30,7 +30,7 @@ def test_events_keep_their_delays_and_running_status():
 def test_the_end_may_come_without_a_delay_and_before_other_bytes():
     data = HEADER + b"\0\xc1\5\xfc\xfcjunk"
     sound = parse_sound(data)
-    assert (sound.events[-1], sound.rest) == (Event(0, None, END, b""), b"\xfcjunk")
+    assert (sound.events[-1], sound.rest) == (MidiEvent(0, None, END, b""), b"\xfcjunk")
     assert SOUND.build(sound) == data
 
 

@@ -5,7 +5,7 @@ import pytest
 from sci0 import Game
 from sci0.errors import Sci0Error
 from sci0.formats import said, vocab
-from sci0.formats.vocab import Opcode, Rule, Suffix, Table, Vocab, Word
+from sci0.formats.vocab import OpcodeName, Rule, Suffix, Table, Vocab, Word
 from tests.support import SHARED, require
 
 WORDS = [
@@ -38,7 +38,7 @@ def test_words_share_their_first_letters_and_are_indexed_by_letter():
     [
         (vocab.SELECTORS, vocab.parse_selectors, ["y", "x"], b"\1\0\6\0\x09\0\1\0y\1\0x"),
         (vocab.KERNEL_NAMES, vocab.parse_kernel_names, ["Load"], b"\1\0\4\0\4\0Load"),
-        (vocab.OPCODES, vocab.parse_opcodes, [Opcode(1, "bt")], b"\1\0\4\0\4\0\1\0bt"),
+        (vocab.OPCODES, vocab.parse_opcodes, [OpcodeName(1, "bt")], b"\1\0\4\0\4\0\1\0bt"),
         (vocab.CLASSES, vocab.parse_classes, [999, 0], b"\0\0\xe7\3\0\0\0\0"),
         (vocab.SUFFIXES, vocab.parse_suffixes, [Suffix("*s", 0x100, "*", 0x140)], b"*s\0\1\0*\0\1\x40"),
         (vocab.GRAMMAR, vocab.parse_grammar, [Rule(0x130, ((0x146, 4),))], b"\x30\1\x46\1\4\0" + bytes(14)),

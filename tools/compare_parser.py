@@ -26,7 +26,7 @@ from sci0.kernel.faults import Fault
 from sci0.kernel.objects import Waiting
 from sci0.kernel.parser.parser import USUAL_STACK, Parser, Vocabulary
 from sci0.kernel.parser.specs import MAX_TOKENS
-from sci0.pmachine.records import Selector
+from sci0.pmachine.records import KnownSelector
 from tools.random_sentences import Writer, own_vocabulary
 from tools.record import base_option
 from tools.recorder.addresses import CODE_SEGMENT, Data
@@ -114,7 +114,7 @@ class Original:
         self.it.watch(_At.SEND, self._hear)
 
     def _hear(self) -> None:
-        unknown = self.it.argument(1) == Selector.WORD_FAIL
+        unknown = self.it.argument(1) == KnownSelector.WORD_FAIL
         self.heard.append(f"wordFail {self.it.string(self.it.argument(3))}" if unknown else "syntaxFail")
 
     def answer(self, case: Case) -> Answer:
@@ -132,7 +132,7 @@ class Original:
 
     def _call(self, routine: int, data: bytes, stack: int) -> tuple[int, int]:
         """The result, and whether the event is claimed. An object has a count, values, and then their selectors."""
-        self._put(_At.EVENT - 2, 3, _At.EVENT + 6, SPEECH, 0, 0, Selector.TYPE, Selector.CLAIMED)
+        self._put(_At.EVENT - 2, 3, _At.EVENT + 6, SPEECH, 0, 0, KnownSelector.TYPE, KnownSelector.CLAIMED)
         self._put(_At.ARGUMENTS, 2, _At.TEXT, _At.EVENT)
         self.it.data[_At.TEXT : _At.TEXT + len(data)] = data
         self.it.cpu.sp = _At.STACK_END + stack + 4  # the call itself takes two words

@@ -25,7 +25,7 @@ from sci0.pmachine.calls import CALLS
 from sci0.pmachine.calls.sound import Request
 from sci0.pmachine.kernel_names import KERNEL_CALLS
 from sci0.pmachine.machine import Machine
-from sci0.pmachine.records import Selector
+from sci0.pmachine.records import KnownSelector
 from tools.conformance.game import FOLDER
 from tools.random_sounds import FIRST_NUMBER, OBJECTS, UNLOAD, WAIT, random_case
 from tools.record import base_option
@@ -54,7 +54,7 @@ class Side(ABC):
 
     def __init__(self, memory: memoryview | bytearray) -> None:
         self.memory = memory
-        self._put(_SELECTORS, *[0] * 7, Selector.LOOP, Selector.HANDLE, Selector.SIGNAL)
+        self._put(_SELECTORS, *[0] * 7, KnownSelector.LOOP, KnownSelector.HANDLE, KnownSelector.SIGNAL)
         for sound in _OBJECTS:
             self._put(sound - 2, 10, _SELECTORS, *[0] * 9)
 

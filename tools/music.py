@@ -3,7 +3,7 @@
 import re
 from itertools import cycle, islice
 
-from sci0.formats.sound import END, OVERFLOW_TICKS, SOUND, Channel, Event, Message, Sound
+from sci0.formats.sound import END, OVERFLOW_TICKS, SOUND, Channel, MidiEvent, MidiMessage, Sound
 from sci0.formats.source import statements
 
 _SEMITONES = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
@@ -31,20 +31,20 @@ def build_sound(text: str) -> bytes:
         if word == "voice":
             channel, tick = channel + 1, 0
             channels[channel] = Channel(1, _EVERY_CARD if channel == _FIRST_CHANNEL else _MANY_VOICED_CARDS)
-            timed.append((tick, Message.PROGRAM | channel, [number]))
+            timed.append((tick, MidiMessage.PROGRAM | channel, [number]))
         elif word == "cue":
-            timed.append((tick, Message.PROGRAM | _CUE_CHANNEL, [number]))
+            timed.append((tick, MidiMessage.PROGRAM | _CUE_CHANNEL, [number]))
         else:
             if word != "rest":
-                timed.append((tick, Message.NOTE_ON | channel, [_pitch(word), _LOUDNESS]))
-                timed.append((tick + number, Message.NOTE_OFF | channel, [_pitch(word), 0]))
+                timed.append((tick, MidiMessage.NOTE_ON | channel, [_pitch(word), _LOUDNESS]))
+                timed.append((tick + number, MidiMessage.NOTE_OFF | channel, [_pitch(word), 0]))
             tick += number
     events, last = [], 0
     for tick, status, data in sorted(timed, key=lambda event: event[0]):
         overflows, delay = divmod(tick - last, OVERFLOW_TICKS)
-        events.append(Event(overflows, delay, status, bytes(data)))
+        events.append(MidiEvent(overflows, delay, status, bytes(data)))
         last = tick
-    return SOUND.build(Sound(channels, [*events, Event(0, 0, END, b"")]))
+    return SOUND.build(Sound(channels, [*events, MidiEvent(0, 0, END, b"")]))
 
 
 def build_instruments(text: str) -> bytes:

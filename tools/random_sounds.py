@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from sci0.formats.sound import END, END_OF_EXCLUSIVE, SOUND, WITH_SAMPLE, Channel, Event, Message, Sound
+from sci0.formats.sound import END, END_OF_EXCLUSIVE, SOUND, WITH_SAMPLE, Channel, MidiEvent, MidiMessage, Sound
 from sci0.kernel.sound.track import COUNT_CONTROL, CUE_STATUS, LOOP_CUE, REWIND_CONTROL
 from sci0.pmachine.calls.sound import Request
 
@@ -18,20 +18,22 @@ class Case(NamedTuple):
     steps: list[list[int]]  # a request, which Sound, a value, a priority and a number of loops
 
 
-def _events(random: Random) -> Iterator[Event]:
+def _events(random: Random) -> Iterator[MidiEvent]:
     last = 0
     for _ in range(random.randrange(1, 12)):
         control = [random.choice([COUNT_CONTROL, COUNT_CONTROL, REWIND_CONTROL, 7]), random.choice([0, 1, 5])]
         status, data = random.choice(
             [(CUE_STATUS, [random.choice([0, 1, 2, 50, LOOP_CUE, LOOP_CUE])])] * 8
-            + [(Message.CONTROL | random.randrange(16), control)] * 5
-            + [(Message.NOTE_ON, [64, 32])] * 5
-            + [(Message.PITCH_BEND, [0, 64]), (Message.PROGRAM, [5]), (Message.CHANNEL_PRESSURE, [5])]
-            + [(Message.SYSTEM, [1, END_OF_EXCLUSIVE])]
+            + [(MidiMessage.CONTROL | random.randrange(16), control)] * 5
+            + [(MidiMessage.NOTE_ON, [64, 32])] * 5
+            + [(MidiMessage.PITCH_BEND, [0, 64]), (MidiMessage.PROGRAM, [5]), (MidiMessage.CHANNEL_PRESSURE, [5])]
+            + [(MidiMessage.SYSTEM, [1, END_OF_EXCLUSIVE])]
         )
         running, last = status == last and random.random() < 0.7, status
-        yield Event(int(random.random() < 0.04), random.choice([0, 0, 1, 2, 3, 10, 25]), status, bytes(data), running)
-    yield Event(int(random.random() < 0.1), random.choice([None, 0, 3]), END, b"")
+        yield MidiEvent(
+            int(random.random() < 0.04), random.choice([0, 0, 1, 2, 3, 10, 25]), status, bytes(data), running
+        )
+    yield MidiEvent(int(random.random() < 0.1), random.choice([None, 0, 3]), END, b"")
 
 
 def _random_sound(random: Random) -> bytes:

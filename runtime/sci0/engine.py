@@ -15,12 +15,12 @@ from sci0.graphics.planes import PICTURE_TOP, VISUAL
 from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP
 from sci0.kernel.keys import key_code
 from sci0.kernel.objects import FRAME
+from sci0.scene.actions import GameActions
 from sci0.scene.budget import MAX_STEPS
-from sci0.scene.controls import Controls
 from sci0.scene.input import MAX_QUEUED
 from sci0.scene.language.compiler import compile_scene
 from sci0.scene.language.includes import starts_a_game
-from sci0.scene.language.machine import Machine
+from sci0.scene.language.machine import SceneMachine
 from sci0.scene.language.reader import MAX_SCENE_BYTES, UNSEEN, Source
 from sci0.scene.snapshot import Snapshot
 from sci0.scene.stage import Stage
@@ -47,7 +47,7 @@ def game_beside(scene: Path) -> Game:
     return Game(next_door) if next_door.is_dir() and starts_a_game(scene) else game
 
 
-class Engine(Controls):
+class Engine(GameActions):
     """Plays a scene, and the game that it starts. It has no clock: the caller posts input, ticks and reads `frame`.
 
     `attended` says that someone will answer dialogs, and play the game on when the scene has ended. Otherwise dialogs
@@ -85,7 +85,7 @@ class Engine(Controls):
         self.stage = Stage(game, rules, seed, attended)
         self.stage.on_log = on_log or self.log.append
         self.stage.on_snapshot = on_snapshot or (lambda snapshot: self.snapshots.update({snapshot.label: snapshot}))
-        self._script = Machine(program, self.stage).run(program.main)
+        self._script = SceneMachine(program, self.stage).run(program.main)
         self._paced, self._saves = paced, None if saves is None else Path(saves)
         self.trace: Callable[[str | None, list[int]], None] | None = None  # for the game: see `Machine.trace`
         self._started = False
@@ -103,7 +103,7 @@ class Engine(Controls):
 
     @classmethod
     def start_game(cls, game: GameOrFolder, **options: object) -> "Engine":
-        """A game that has just started, for the methods of `Controls` to play."""
+        """A game that has just started, for the methods of `GameActions` to play."""
         engine = cls("(StartGame)", game, **{"name": UNSEEN, "attended": True, **options})  # type: ignore[arg-type]
         engine.tick()
         return engine

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sci0.formats.container import Key, build_volume
 from sci0.formats.game import Game, bundled_game
-from sci0.formats.sound import END, SOUND, Channel, Event, Message, Sound
+from sci0.formats.sound import END, SOUND, Channel, MidiEvent, MidiMessage, Sound
 from tools.compiler import compile_folders
 from tools.conformance.variables import variables_source
 
@@ -21,19 +21,19 @@ _LOOP_POINT, _NEXT_CUE = 127, 0x60
 def _sound(*events: tuple[int, int, list[int]]) -> bytes:
     """Each event is a delay, a status and its data."""
     channels = [Channel(1, _ADLIB), *[Channel(0, 0)] * 15]
-    return SOUND.build(Sound(channels, [Event(0, delay, status, bytes(data)) for delay, status, data in events]))
+    return SOUND.build(Sound(channels, [MidiEvent(0, delay, status, bytes(data)) for delay, status, data in events]))
 
 
 def _sounds() -> dict[Key, bytes]:
     tune = _sound(
-        (0, Message.NOTE_ON, [60, 64]),
-        (4, Message.PROGRAM | _CUES, [10]),
-        (3, Message.PROGRAM | _CUES, [_LOOP_POINT]),
-        (5, Message.CONTROL | _CUES, [_NEXT_CUE, 1]),
-        (9, Message.CONTROL | _CUES, [_NEXT_CUE, 2]),
+        (0, MidiMessage.NOTE_ON, [60, 64]),
+        (4, MidiMessage.PROGRAM | _CUES, [10]),
+        (3, MidiMessage.PROGRAM | _CUES, [_LOOP_POINT]),
+        (5, MidiMessage.CONTROL | _CUES, [_NEXT_CUE, 1]),
+        (9, MidiMessage.CONTROL | _CUES, [_NEXT_CUE, 2]),
         (6, END, []),
     )
-    drone = _sound((0, Message.NOTE_ON, [40, 64]), *[(200, Message.NOTE_ON, [41, 0])] * 3, (0, END, []))
+    drone = _sound((0, MidiMessage.NOTE_ON, [40, 64]), *[(200, MidiMessage.NOTE_ON, [41, 0])] * 3, (0, END, []))
     return {Key("sound", 1): tune, Key("sound", 2): drone}
 
 

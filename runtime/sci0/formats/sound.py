@@ -31,7 +31,7 @@ OVERFLOW, OVERFLOW_TICKS = 0xF8, 240  # in place of a delay: wait this long, the
 END_OF_EXCLUSIVE, END = 0xF7, 0xFC
 
 
-class Message(IntEnum):
+class MidiMessage(IntEnum):
     """The high half of a status byte. The low half is the channel."""
 
     NOTE_OFF = 0x80
@@ -49,7 +49,7 @@ class Channel(NamedTuple):
     devices: int  # a bit for each kind of sound card that plays it
 
 
-class Event(NamedTuple):
+class MidiEvent(NamedTuple):
     overflows: int
     delay: int | None  # the end of the track may come without one
     status: int
@@ -74,7 +74,7 @@ class Sample:
 @dataclass(frozen=True)
 class Sound:
     channels: list[Channel]  # 16, or 15 with a sample
-    events: list[Event]  # the last is the end
+    events: list[MidiEvent]  # the last is the end
     sample: Sample | None = None
     track_end: int | None = None  # with a sample: the offset of the byte before it, or 0 if the driver must search
     padding: bytes = b""  # between the track and the sample
@@ -85,17 +85,17 @@ def data_end(track: bytes, start: int, status: int) -> int:
     """Where the data of an event ends. That is beyond the track if the event is cut short."""
     if status == END:
         return start
-    if status >= Message.SYSTEM:
+    if status >= MidiMessage.SYSTEM:
         return track.find(END_OF_EXCLUSIVE, start) + 1 or len(track) + 1
-    return start + (1 if Message.PROGRAM <= status < Message.PITCH_BEND else 2)
+    return start + (1 if MidiMessage.PROGRAM <= status < MidiMessage.PITCH_BEND else 2)
 
 
-class Track(Grammar):
+class _Events(Grammar):
     """Events up to the end. An event's length may depend on the one before, so they are read in one pass."""
 
     _HEAD = re.compile(b"(%c*)([^%c]?)([%c-\xff]?)" % (OVERFLOW, END, STATUS_BIT))  # overflows, delay, status
 
-    def _parse(self, stream: Any, context: Any, path: str) -> list[Event]:
+    def _parse(self, stream: Any, context: Any, path: str) -> list[MidiEvent]:
         track, at, status, events = stream.read(), 0, 0, []
         while status != END and (head := self._HEAD.match(track, at)):
             overflows, delay, stated = head.groups()
@@ -104,7 +104,7 @@ class Track(Grammar):
             if at > len(track):
                 raise StreamError("the track has no end", path)
             events.append(
-                Event(len(overflows), delay[0] if delay else None, status, track[head.end() : at], not stated)
+                MidiEvent(len(overflows), delay[0] if delay else None, status, track[head.end() : at], not stated)
             )
         stream.seek(at - len(track), io.SEEK_END)
         return events
@@ -116,7 +116,7 @@ class Track(Grammar):
         return obj
 
 
-class Gap(Grammar):
+class _Gap(Grammar):
     """What lies before a sample: all up to `track_end`, or without that, any repeats of the end byte."""
 
     def _parse(self, stream: Any, context: Any, path: str) -> bytes:
@@ -149,8 +149,8 @@ SOUND = adapt(
         "kind" / OneOf(Byte, [MIDI_ONLY, WITH_SAMPLE]),
         "channels" / Array(16 - _SAMPLED, CHANNEL),
         "track_end" / If(_SAMPLED, Int16ub),  # in the place of the last channel
-        "events" / Track(),
-        "padding" / If(_SAMPLED, Gap()),
+        "events" / _Events(),
+        "padding" / If(_SAMPLED, _Gap()),
         "sample" / If(_SAMPLED, SAMPLE),
         "rest" / GreedyBytes,
     ),

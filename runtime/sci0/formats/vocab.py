@@ -83,7 +83,7 @@ class Rule(NamedTuple):
     parts: tuple[tuple[int, int], ...]
 
 
-class Opcode(NamedTuple):
+class OpcodeName(NamedTuple):
     kind: int
     name: str
 
@@ -160,7 +160,7 @@ SUFFIXES = _table("entries" / GreedyRange(_SUFFIX))
 OFFSETS = GreedyRange(Int16ul)
 CLASSES = _table("entries" / GreedyRange(_CLASS))
 SELECTORS = _names(Prefixed(Int16ul, _TEXT), uncounted=1)
-OPCODES = _names(Prefixed(Int16ul, _record(Opcode, Int16ul, _TEXT)))
+OPCODES = _names(Prefixed(Int16ul, _record(OpcodeName, Int16ul, _TEXT)))
 KERNEL_NAMES = _names(Prefixed(Int16ul, _TEXT))
 
 
@@ -209,7 +209,7 @@ def parse_selectors(data: bytes) -> list[str]:
     return list(parse(SELECTORS, data, "selector table").entries)
 
 
-def parse_opcodes(data: bytes) -> list[Opcode]:
+def parse_opcodes(data: bytes) -> list[OpcodeName]:
     return list(parse(OPCODES, data, "opcode table").entries)
 
 

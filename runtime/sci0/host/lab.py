@@ -20,7 +20,7 @@ from sci0.host.watch import take
 from sci0.host.widget_app import MARGIN, WidgetApp
 from sci0.host.widgets import TEXT, lettering
 from sci0.rooms.lab import SIZE, open_lab
-from sci0.tester.buttons import Control
+from sci0.tester.buttons import Button
 
 _BAR, _SENTENCES = strips.HEIGHT + 2 * MARGIN, 84
 _HINT = "Point at a pixel or a swatch to have it explained. Click a picture to see its tables."
@@ -39,22 +39,22 @@ class LabApp(WidgetApp):
         self.problem = ""
         self._sheet = self.lab.sheet()
         self._controls = [
-            Control("Previous picture", "[", "The one before this, by number.", partial(self._turn_page, -1)),
-            Control("Next picture", "]", "The one after this, by number.", partial(self._turn_page, 1)),
+            Button("Previous picture", "[", "The one before this, by number.", partial(self._turn_page, -1)),
+            Button("Next picture", "]", "The one after this, by number.", partial(self._turn_page, 1)),
             None,
             *(self._choice(f"{name.title()} rules", name[0], f"Draw {_RULES[name]}.", name) for name in RULE_SETS),
             None,
             *(self._choice(f"Palette {it}", str(it), "DrawPic's palette.", it) for it in range(PALETTES)),
             None,
-            Control("Mark differences", "m", "Mark the pixels that differ.", self._mark, lambda: self.lab.marking),
+            Button("Mark differences", "m", "Mark the pixels that differ.", self._mark, lambda: self.lab.marking),
         ]
 
-    def _choice(self, label: str, key: str, tip: str, part: str | int) -> Control:
+    def _choice(self, label: str, key: str, tip: str, part: str | int) -> Button:
         def choose() -> None:
             rules, palette = self.lab.choice
             self.lab.choose((part, palette) if isinstance(part, str) else (rules, part))
 
-        return Control(label, key, tip, choose, lambda: part in self.lab.choice)
+        return Button(label, key, tip, choose, lambda: part in self.lab.choice)
 
     def _mark(self) -> None:
         self.lab.marking = not self.lab.marking

@@ -8,7 +8,7 @@ from pygame_gui.elements import UIButton, UIHorizontalSlider
 
 from sci0.canvas import ACCENT, FAINT, INK
 from sci0.host.widgets import SMALL, TEXT, font, lettering
-from sci0.tester.buttons import Control, Slider
+from sci0.tester.buttons import Button, Slider
 
 HEIGHT = 38
 _SPACE, _GAP, _PADDING, _NARROWEST = 3, 12, 18, 44
@@ -25,13 +25,13 @@ class Strip:
         self,
         manager: pygame_gui.UIManager,
         area: pygame.Rect,
-        items: Sequence[Control | Slider | None],
+        items: Sequence[Button | Slider | None],
         prefix: str,
         attempt: Attempt,
         style: str | None,
     ) -> None:
         self.prefix, self.attempt = prefix, attempt
-        self.buttons: dict[UIButton, Control] = {}
+        self.buttons: dict[UIButton, Button] = {}
         self.sliders: dict[UIHorizontalSlider, Slider] = {}
         widths = [self._least_width(item) for item in items]
         spare = area.width + _SPACE - sum(width + _SPACE for width in widths)
@@ -43,17 +43,17 @@ class Strip:
             width = least + stretches * spare / sum(stretching)
             rect = pygame.Rect(round(left), area.top, max(round(left + width) - round(left), 20), HEIGHT)
             left += width + _SPACE
-            if isinstance(item, Control):
+            if isinstance(item, Button):
                 self.buttons[UIButton(rect, "", manager, object_id=style)] = item
             elif item:
                 place = pygame.Rect(rect.left + 2, rect.top + 20, rect.width - 4, 16)
                 self.sliders[UIHorizontalSlider(place, 0, (0, _SLIDER_STEPS), manager)] = item
 
-    def _key(self, control: Control) -> str:
+    def _key(self, control: Button) -> str:
         return self.prefix + _KEY_NAMES.get(control.key, control.key.upper())
 
-    def _least_width(self, item: Control | Slider | None) -> int:
-        if not isinstance(item, Control):
+    def _least_width(self, item: Button | Slider | None) -> int:
+        if not isinstance(item, Button):
             return _SLIDER_WIDTH if item else _GAP
         label = font(TEXT - 1).size(item.value() or item.label)[0]
         return max(max(label, font(SMALL).size(self._key(item))[0]) + _PADDING, _NARROWEST)

@@ -13,7 +13,7 @@ from sci0.host.strips import HEIGHT, Attempt, Strip
 from sci0.host.viewport import pixels_of
 from sci0.host.widgets import new_manager
 from sci0.host.window import TICK
-from sci0.tester.buttons import Control, Slider
+from sci0.tester.buttons import Button, Slider
 
 MARGIN = 6
 _FRAMES_TO_SETTLE = 12  # the library answers an event over the next frames, and glides when it scrolls
@@ -44,7 +44,7 @@ class WidgetApp(App):
         self.wake()
 
     def add_strip(
-        self, items: Sequence[Control | Slider | None], left: int, top: int, width: int, style: str | None = None
+        self, items: Sequence[Button | Slider | None], left: int, top: int, width: int, style: str | None = None
     ) -> None:
         area = pygame.Rect(left, top, width, HEIGHT)
         self.strips.append(Strip(self.manager, area, items, self.prefix, self.attempt, style))

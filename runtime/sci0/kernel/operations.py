@@ -63,20 +63,20 @@ def _adjust_priority(kernel: Kernel, top: int, bottom: int) -> None:
     kernel.bands = Bands.spread(top, bottom)
 
 
-class Operation(NamedTuple):
+class GraphOperation(NamedTuple):
     name: str
     function: Callable[..., Underbits | int | None]
 
 
 OPERATIONS = {
-    2: Operation("grGET_COLOURS", _get_colours),
-    4: Operation("grDRAW_LINE", _draw_line),
-    7: Operation("grSAVE_BOX", _save_box),
-    8: Operation("grRESTORE_BOX", _restore_box),
-    9: Operation("grFILL_BOX_BACKGROUND", _fill_box_background),
-    10: Operation("grFILL_BOX_FOREGROUND", _fill_box_foreground),
-    11: Operation("grFILL_BOX", _fill_box),
-    12: Operation("grUPDATE_BOX", _update_box),
-    13: Operation("grREDRAW_BOX", _redraw_box),
-    14: Operation("grADJUST_PRIORITY", _adjust_priority),
+    2: GraphOperation("grGET_COLOURS", _get_colours),
+    4: GraphOperation("grDRAW_LINE", _draw_line),
+    7: GraphOperation("grSAVE_BOX", _save_box),
+    8: GraphOperation("grRESTORE_BOX", _restore_box),
+    9: GraphOperation("grFILL_BOX_BACKGROUND", _fill_box_background),
+    10: GraphOperation("grFILL_BOX_FOREGROUND", _fill_box_foreground),
+    11: GraphOperation("grFILL_BOX", _fill_box),
+    12: GraphOperation("grUPDATE_BOX", _update_box),
+    13: GraphOperation("grREDRAW_BOX", _redraw_box),
+    14: GraphOperation("grADJUST_PRIORITY", _adjust_priority),
 }

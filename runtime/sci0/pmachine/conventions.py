@@ -9,7 +9,7 @@ from sci0.errors import Sci0Error
 from sci0.formats.opcodes import FIRST_VARIABLE, OPCODES, Instruction, Scope, routine
 from sci0.pmachine.names import Names
 from sci0.pmachine.objects import EXPORTS, METHODS
-from sci0.pmachine.records import Selector
+from sci0.pmachine.records import KnownSelector
 
 _LONGEST_METHOD, DEEPEST_CLASS = 2000, 16
 
@@ -60,7 +60,7 @@ def room_globals(names: Names) -> RoomGlobals | None:
     with suppress(Sci0Error, ValueError):
         new_room = names.game.selectors.index("newRoom")
         game = heap.word(heap.word(names.scripts.find(0) + EXPORTS) + 2)
-        for code in methods(names, game, Selector.DOIT):
+        for code in methods(names, game, KnownSelector.DOIT):
             listing = list(instructions(names, code))
             for at, instruction in enumerate(listing):
                 if instruction.opcode.name == "pushi" and instruction.operands[0] == new_room:

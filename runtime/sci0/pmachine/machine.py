@@ -25,7 +25,7 @@ from sci0.pmachine.interpreter import run
 from sci0.pmachine.kernel_names import KERNEL_CALLS
 from sci0.pmachine.memory import FREE_LIST, GLOBAL_VARIABLES, STACK, STACK_BYTES, UNSET
 from sci0.pmachine.objects import VARIABLES
-from sci0.pmachine.records import Records, Selector
+from sci0.pmachine.records import KnownSelector, Records
 from sci0.pmachine.saves import Restart
 from sci0.pmachine.scripts import Scripts
 from sci0.pmachine.sounds import SoundList, SoundResources
@@ -131,7 +131,7 @@ class Machine:
         game = self.scripts.export(0, 0)
         heap.set_word(GLOBAL_VARIABLES, heap.word(self.scripts.find(0) + VARIABLES))
         registers[r.GLOBALS], registers[r.SP] = heap.word(GLOBAL_VARIABLES), heap.word(STACK)
-        return self.send(game, Selector.REPLAY if restored else Selector.PLAY)
+        return self.send(game, KnownSelector.REPLAY if restored else KnownSelector.PLAY)
 
     @property
     def resumable(self) -> bool:

@@ -24,7 +24,7 @@ MAX_PROPERTIES = 256
 _RECTS, _EDGES = ("now_seen", "last_seen", "base"), struct.Struct("<4H")
 
 
-class Selector(IntEnum):
+class KnownSelector(IntEnum):
     """The selectors that the interpreter knows by number, whatever a game calls them."""
 
     Y, X, VIEW, LOOP, CEL = range(3, 8)
@@ -35,7 +35,7 @@ class Selector(IntEnum):
     DELETE, Z = 84, 85
 
 
-_SELECTORS = {message: Selector[message.name].value for message in Message}
+_SELECTORS = {message: KnownSelector[message.name].value for message in Message}
 
 
 class World(Protocol):
@@ -72,7 +72,7 @@ def _rect_at(place: int) -> property:
 
 class HeapFigure(Record):
     SELECTORS: ClassVar = {
-        name: Selector[name.upper()] for name in ("view", "loop", "cel", "x", "y", "z", "priority", "signal")
+        name: KnownSelector[name.upper()] for name in ("view", "loop", "cel", "x", "y", "z", "priority", "signal")
     }
     view: int
     loop: int
@@ -188,10 +188,10 @@ class HeapControl(HeapFigure):
 
     SELECTORS: ClassVar = {
         **HeapFigure.SELECTORS,
-        **{name: Selector[name.upper()] for name in ("type", "state", "font", "mode", "max", "cursor")},
-        "now_seen": Selector.NS_TOP,
-        "text_address": Selector.TEXT,
-        "first_row": Selector.LS_TOP,
+        **{name: KnownSelector[name.upper()] for name in ("type", "state", "font", "mode", "max", "cursor")},
+        "now_seen": KnownSelector.NS_TOP,
+        "text_address": KnownSelector.TEXT,
+        "first_row": KnownSelector.LS_TOP,
     }
     type: int
     state: int

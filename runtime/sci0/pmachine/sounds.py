@@ -13,14 +13,14 @@ from sci0.pmachine.heap import OutOfHeap
 from sci0.pmachine.hunk import DosHunk
 from sci0.pmachine.lists import FIRST, LAST, PREVIOUS, insert_node, unlink_node
 from sci0.pmachine.memory import SOUND_LIST
-from sci0.pmachine.records import Record, Selector, World
+from sci0.pmachine.records import KnownSelector, Record, World
 
 _NODE_BYTES = 28
 
 
 class HeapSound(Record):
     SLOTS: ClassVar = {"number": 40, "priority": 41, "loop": 42, "state": 43, "signal": 44}
-    SELECTORS: ClassVar = {"handle": Selector.HANDLE}
+    SELECTORS: ClassVar = {"handle": KnownSelector.HANDLE}
     number: int
     priority: int
     loop: int

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Control:
+class Button:
     label: str
     key: str
     tip: str
@@ -20,4 +20,4 @@ class Slider:
     slide: Callable[[int], None]
 
 
-Strip = list[Control | Slider | None]  # None is a gap
+Strip = list[Button | Slider | None]  # None is a gap

@@ -17,7 +17,7 @@ _PARSERS: dict[str, Callable[[Game, int], object]] = {
 }
 
 
-class Reading:
+class Checksums:
     """A checksum of each resource, taken at once, since an editor saves over the files."""
 
     def __init__(self, game: Game) -> None:
@@ -30,7 +30,7 @@ class Reading:
             except Sci0Error as error:
                 self._errors[key] = error
 
-    def changes_since(self, earlier: "Reading") -> list[Key]:
+    def changes_since(self, earlier: "Checksums") -> list[Key]:
         """Raises if one of them cannot be read, as happens half way through a save."""
         if self.game.lacks_map and not earlier.game.lacks_map:
             raise Sci0Error(f"{self.game.path}: resource.map is missing")

@@ -6,7 +6,7 @@ from functools import partial
 
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.tester import pointing
-from sci0.tester.buttons import Control, Slider, Strip
+from sci0.tester.buttons import Button, Slider, Strip
 from sci0.tester.keeping import keep_as_test
 from sci0.tester.picture_room import PictureRoom
 from sci0.tester.running_room import FAST, RunningRoom
@@ -49,22 +49,22 @@ _ONLY_WHILE_RUNNING = (Tool.PLAY, Tab.OBJECTS, Tab.GLOBALS, Tab.SAID, Tab.HEAP, 
 @dataclass(frozen=True)
 class Controls:
     top: Strip
-    tabs: list[Control]
+    tabs: list[Button]
     under_room: Strip
     under_panel: Strip
-    unseen: list[Control]  # keys for what the mouse does in the room itself
+    unseen: list[Button]  # keys for what the mouse does in the room itself
 
-    def by_key(self) -> dict[str, Control]:
+    def by_key(self) -> dict[str, Button]:
         strips = (*self.top, *self.tabs, *self.under_room, *self.under_panel, *self.unseen)
-        return {each.key: each for each in strips if isinstance(each, Control)}
+        return {each.key: each for each in strips if isinstance(each, Button)}
 
 
 def controls_of(tester: Tester) -> Controls:
-    def choice(name: str, value: object, label: str, key: str, tip: str) -> Control:
+    def choice(name: str, value: object, label: str, key: str, tip: str) -> Button:
         act = partial(tester.open, value) if isinstance(value, Tab) else partial(setattr, tester, name, value)
-        return Control(label, key, tip, act, lambda: getattr(tester, name) is value)
+        return Button(label, key, tip, act, lambda: getattr(tester, name) is value)
 
-    def choices(name: str, table: dict[Tab, tuple[str, str]] | dict[Tool, tuple[str, str]]) -> list[Control]:
+    def choices(name: str, table: dict[Tab, tuple[str, str]] | dict[Tool, tuple[str, str]]) -> list[Button]:
         offered = ((each, row) for each, row in table.items() if tester.running or each not in _ONLY_WHILE_RUNNING)
         return [choice(name, each, each.name.title(), *row) for each, row in offered]
 
@@ -74,10 +74,10 @@ def controls_of(tester: Tester) -> Controls:
 
     planes = [choice("showing", each, label, str(each + 1), tip) for each, (label, tip) in _SHOWINGS.items()]
     top: Strip = [*planes, None, *_looks(tester), None, *choices("tool", _TOOLS), *_clipboard(tester)]
-    tabs, unseen = choices("tab", _TABS), [Control("", "h", "", put_hero)]
+    tabs, unseen = choices("tab", _TABS), [Button("", "h", "", put_hero)]
     turns = [
-        Control("Previous", "[", "The one before this, by number.", partial(tester.turn_page, -1)),
-        Control("Next", "]", "The one after this, by number.", partial(tester.turn_page, 1)),
+        Button("Previous", "[", "The one before this, by number.", partial(tester.turn_page, -1)),
+        Button("Next", "]", "The one after this, by number.", partial(tester.turn_page, 1)),
     ]
     if isinstance(tester.room, PictureRoom):
         return Controls(top, tabs, _scrubbing(tester, far=True), [*turns, None, *_palettes(tester.room)], unseen)
@@ -85,13 +85,13 @@ def controls_of(tester: Tester) -> Controls:
     return Controls(top, tabs, _time(tester, tester.running), _scrubbing(tester, far=False), [*unseen, *turns])
 
 
-def _looks(tester: Tester) -> list[Control]:
-    def overlay(each: Overlay, key: str, tip: str) -> Control:
-        return Control(each.name.title(), key, tip, partial(tester.toggle, each), lambda: each in tester.overlays)
+def _looks(tester: Tester) -> list[Button]:
+    def overlay(each: Overlay, key: str, tip: str) -> Button:
+        return Button(each.name.title(), key, tip, partial(tester.toggle, each), lambda: each in tester.overlays)
 
     return [
         *(overlay(each, *row) for each, row in _OVERLAYS.items()),
-        Control(
+        Button(
             "Zoom",
             "z",
             "Zoom in on the marked pixel, or else the hero. So does the wheel.",
@@ -99,7 +99,7 @@ def _looks(tester: Tester) -> list[Control]:
             lambda: tester.zoom > 1,
             lambda: f"Zoom {tester.zoom}x",
         ),
-        Control(
+        Button(
             "Light",
             "t",
             "Preview another time of day. An SCI0 game cannot ship this.",
@@ -110,7 +110,7 @@ def _looks(tester: Tester) -> list[Control]:
     ]
 
 
-def _clipboard(tester: Tester) -> list[Control]:
+def _clipboard(tester: Tester) -> list[Button]:
     def copy() -> None:
         if tester.to_copy:
             tester.copy(tester.to_copy)
@@ -118,16 +118,16 @@ def _clipboard(tester: Tester) -> list[Control]:
             tester.say("There is nothing to copy yet. Measure with Inspect, or drag something with Move.")
 
     return [
-        Control("Copy", "w", "Copy the last rectangle, place or posn: as script text.", copy),
-        Control("Clear", "0", "Forget the marked pixel, the rectangle and the scrubbing.", tester.clear),
+        Button("Copy", "w", "Copy the last rectangle, place or posn: as script text.", copy),
+        Button("Clear", "0", "Forget the marked pixel, the rectangle and the scrubbing.", tester.clear),
     ]
 
 
-def _palettes(room: PictureRoom) -> list[Control]:
+def _palettes(room: PictureRoom) -> list[Button]:
     walk = room.walk
     return [
-        Control("Palette", "p", "DrawPic's next palette.", room.next_palette, value=lambda: f"Palette {walk.palette}"),
-        Control(
+        Button("Palette", "p", "DrawPic's next palette.", room.next_palette, value=lambda: f"Palette {walk.palette}"),
+        Button(
             "Rules",
             "s",
             "Draw by the recorded interpreter's rules, or by the published notes.",
@@ -142,9 +142,9 @@ def _scrubbing(tester: Tester, far: bool) -> Strip:
         count, at = tester.commands, tester.scrubbed
         return (count, count, f"All {count:,} commands") if at is None else (at, count, f"Command {at:,} of {count:,}")
 
-    def by(commands: int, key: str) -> Control:
+    def by(commands: int, key: str) -> Button:
         tip = "Draw the picture only up to a command. That command's pixels are tinted."
-        return Control(f"{commands:+}", key, tip, partial(tester.scrub_by, commands))
+        return Button(f"{commands:+}", key, tip, partial(tester.scrub_by, commands))
 
     strip: Strip = [by(-1, ","), Slider(read, tester.scrub), by(1, ".")]
     return [by(-_MANY_COMMANDS, "<"), *strip, by(_MANY_COMMANDS, ">")] if far else strip
@@ -163,14 +163,14 @@ def _time(tester: Tester, room: RunningRoom) -> Strip:
         return lambda: setattr(room, name, not getattr(room, name))
 
     return [
-        Control("Back", "left", "Go back two seconds.", lambda: go_to(room.timeline.position - _A_STEP_BACK)),
-        Control("Pause", "p", "Stop the game's clock.", flip("paused"), lambda: room.paused),
-        Control("Step", "s", "Let one game cycle pass.", room.step),
-        Control("Fast", "right", f"Play {FAST} times as fast.", flip("fast"), lambda: room.fast),
+        Button("Back", "left", "Go back two seconds.", lambda: go_to(room.timeline.position - _A_STEP_BACK)),
+        Button("Pause", "p", "Stop the game's clock.", flip("paused"), lambda: room.paused),
+        Button("Step", "s", "Let one game cycle pass.", room.step),
+        Button("Fast", "right", f"Play {FAST} times as fast.", flip("fast"), lambda: room.fast),
         Slider(read, go_to),
-        Control("Re-enter", "n", "Enter the room again, keeping the globals and the hero's place.", room.enter_again),
-        Control("Restart", "home", "Start again as the command line said.", room.start_over),
-        Control(
+        Button("Re-enter", "n", "Enter the room again, keeping the globals and the hero's place.", room.enter_again),
+        Button("Restart", "home", "Start again as the command line said.", room.start_over),
+        Button(
             "Keep as test",
             "k",
             f"Write what you have played as a scene in {tester.tests}.",

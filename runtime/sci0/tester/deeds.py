@@ -17,7 +17,7 @@ class Press:
 
 
 @dataclass(frozen=True, slots=True)
-class Button:
+class MouseButton:
     down: bool
     x: int
     y: int
@@ -55,7 +55,7 @@ class Move:
     y: int
 
 
-Deed = Press | Button | Hover | SetGlobal | SetProperty | Move
+Deed = Press | MouseButton | Hover | SetGlobal | SetProperty | Move
 
 
 def perform(deed: Deed, live: LiveGame) -> None:
@@ -63,7 +63,7 @@ def perform(deed: Deed, live: LiveGame) -> None:
     match deed:
         case Press(code, modifiers):
             events.post(KEY_DOWN, code, FROM_THE_BIOS | modifiers)
-        case Button(down, x, y, modifiers):
+        case MouseButton(down, x, y, modifiers):
             events.move_pointer(x, y + PICTURE_TOP)
             events.post(MOUSE_DOWN if down else MOUSE_UP, 0, FROM_THE_BIOS | modifiers)
         case Hover(x, y, modifiers):

@@ -6,7 +6,7 @@ from sci0.formats.source import quote
 from sci0.graphics.planes import PICTURE_RECT, Point
 from sci0.kernel.keys import Key, key_name
 from sci0.playing.live import LiveGame
-from sci0.tester.deeds import Button, Deed, Move, Press, SetGlobal, SetProperty
+from sci0.tester.deeds import Deed, MouseButton, Move, Press, SetGlobal, SetProperty
 
 _ENDS_TYPING = re.compile(r"(\(Wait \d+\) )?\(Type ")
 _NEAR_AN_EDGE = 10
@@ -29,7 +29,7 @@ def line_of(live: LiveGame, deed: Deed) -> str:
         case Press(code):
             name = key_name(code)
             return f"(Press {quote(name) if name else code})"
-        case Button(True, x, y, modifiers):
+        case MouseButton(True, x, y, modifiers):
             return f"(Click {x} {y} {modifiers})" if modifiers else f"(Click {x} {y})"
         case SetGlobal(number, value):
             return setting(live, number, value)

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from sci0.graphics.planes import PICTURE_RECT, Point, Rect
-from sci0.tester.deeds import Button, Hover
+from sci0.tester.deeds import Hover, MouseButton
 from sci0.tester.room import Member
 from sci0.tester.state import Showing, Tab, Tester, Tool
 
@@ -33,7 +33,7 @@ def click(tester: Tester, button: Mouse, down: bool, position: Point, modifiers:
     place, hero = PICTURE_RECT.clamp(*position), tester.room.hero
     if tester.running and tester.tool is Tool.PLAY:
         tester.play_on()
-        tester.running.session.do(Button(down, *position, modifiers))
+        tester.running.session.do(MouseButton(down, *position, modifiers))
     elif button is Mouse.LEFT and down:
         tester.grip = place, member_at(tester, *place)
         tester.measured = None

@@ -7,7 +7,7 @@ from sci0.formats.source import quote
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.keys import DIRECTIONS
 from sci0.playing.transcript import Dialog, Sentence
-from sci0.tester.deeds import Button, Deed, Hover, Press
+from sci0.tester.deeds import Deed, Hover, MouseButton, Press
 from sci0.tester.past import TICK, Asking, Done, Footstep
 from sci0.tester.phrases import in_room, is_typed, line_of, printed, tidied, walking_on, walking_to
 from sci0.tester.session import Session
@@ -73,14 +73,14 @@ class Retelling:
         match each:
             case Done(tick, deed, Asking.NOTHING) if self._steers(tick, deed):
                 self._steered = deed
-            case Done(_, Press() | Button(), Asking.TO_READ):
+            case Done(_, Press() | MouseButton(), Asking.TO_READ):
                 pass
             case Done(tick, deed, asking):
                 self._arrive(tick)
-                if isinstance(deed, Press | Button) and asking is Asking.NOTHING:
+                if isinstance(deed, Press | MouseButton) and asking is Asking.NOTHING:
                     self._close()
                 self._add(line_of(self.session.live, deed), tick)
-                if isinstance(deed, Button) or (isinstance(deed, Press) and asking is Asking.NOTHING):
+                if isinstance(deed, MouseButton) or (isinstance(deed, Press) and asking is Asking.NOTHING):
                     self.lines.append(f"(Wait {_REACTION})")
             case Sentence(tick, text):
                 self._arrive(tick)
@@ -112,7 +112,7 @@ class Retelling:
             return deed.code in DIRECTIONS
         steps = self.session.past.footsteps
         moved = bisect_right(steps, tick, key=TICK) < bisect_left(steps, tick + _REACTION, key=TICK)
-        return isinstance(deed, Button) and not deed.modifiers and moved
+        return isinstance(deed, MouseButton) and not deed.modifiers and moved
 
     def _arrive(self, tick: int, under_way: bool = False) -> None:
         steps = self.session.past.footsteps

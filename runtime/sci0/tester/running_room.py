@@ -20,8 +20,8 @@ from sci0.playing.objects import GameObject
 from sci0.playing.resuming import progress_of
 from sci0.pmachine.records import HeapSprite
 from sci0.rooms.history import traced
-from sci0.tester.changes import Reading
-from sci0.tester.deeds import Button, Move, Press
+from sci0.tester.changes import Checksums
+from sci0.tester.deeds import MouseButton, Move, Press
 from sci0.tester.room import Backdrop, Member, Room
 from sci0.tester.session import Session
 from sci0.tester.start import Start
@@ -41,7 +41,7 @@ class RunningRoom(Room):
         self.first_start = start
         self.paused = self.fast = False
         self._reach: tuple[object, Mask | None] = (None, None)
-        self._reading = Reading(game)
+        self._checksums = Checksums(game)
         self._begin(start, game)
 
     def _begin(self, start: Start, game: Game) -> None:
@@ -153,21 +153,21 @@ class RunningRoom(Room):
 
     def reload(self) -> str:
         game = Game(self.game.path)
-        reading = Reading(game)
-        changed = reading.changes_since(self._reading)
+        checksums = Checksums(game)
+        changed = checksums.changes_since(self._checksums)
         names = ", ".join(map(str, changed[:3])) + (f" and {len(changed) - 3} more" if len(changed) > 3 else "")
         kinds = {key.kind for key in changed}
         recompiled = bool(kinds & {"script", "vocab"})
         if recompiled or self.session.over:
             (self._begin if recompiled else self.timeline.add)(self._onward(), game)
-            self._reading = reading
+            self._checksums = checksums
             return f"{names or 'Nothing'} changed. The room is entered again, with the globals kept."
         kernel = self.kernel
         shown = {("pic", number) for number, _ in kernel.pictures}
         shown |= {("view", fixture.view) for fixture in kernel.fixtures}
         shown |= {("view", each.get("view")) for each in self.live.cast}
         self.session.use_game(game, not shown.isdisjoint(changed), bool(kinds & {"text", "font"}))
-        self._reading = reading
+        self._checksums = checksums
         return f"{names} changed." if changed else ""
 
     def tick(self) -> None:
@@ -196,8 +196,8 @@ class RunningRoom(Room):
         self.session.do(Press(code, modifiers))
 
     def walk_to(self, x: int, y: int) -> None:
-        self.session.do(Button(True, x, y))
-        self.session.do(Button(False, x, y))
+        self.session.do(MouseButton(True, x, y))
+        self.session.do(MouseButton(False, x, y))
 
     def move(self, member: Member, x: int, y: int) -> None:
         self.session.do(Move(member.address, self.scene_name(member.address), x, y))

@@ -26,7 +26,7 @@ _NEWEST_CHANCE = 0.3  # that it follows up what it has just seen, before the res
 
 
 @dataclass(eq=False)
-class State:
+class Foothold:
     trail: Steps  # from the end of the opening
     moment: Moment
     room: int
@@ -34,7 +34,7 @@ class State:
 
 
 class Try(NamedTuple):
-    state: State
+    state: Foothold
     steps: Steps  # the last is the action, and the others prepare it
 
 
@@ -65,11 +65,11 @@ class Walker:
         self.lane, self.room = lane, lane.room
         self.dice, self.covered, self.turn = Random(f"{seed} {lane.room} {lane.share}"), Coverage(), Turn()
         self.settler = Settler(bench, self.dice)
-        self.states: dict[int, list[State]] = {}  # by room
+        self.states: dict[int, list[Foothold]] = {}  # by room
         self.wanting: dict[Branch, Steps] = {}  # branches that have gone one way, with the steps that came to them
         self.done: set[object] = set()  # levers, suspicions and failures that have had their turn
         self.turns = self.dry = self.credit = 0
-        start = State((), bench.start, -1)
+        start = Foothold((), bench.start, -1)
         firsts = [steps.wait(1)] if lane.room is None else [steps.enter(lane.room, previous) for previous in entrances]
         self.queue = deque(Try(start, (step,)) for step in firsts)
 
@@ -145,7 +145,7 @@ class Walker:
             return
         if not (moment := self.live.moment()):
             return
-        state = State(trail, moment, room)
+        state = Foothold(trail, moment, room)
         if not states:
             self._once(self._standing(chosen))
             self.states[room] = [state]
@@ -196,7 +196,7 @@ class Walker:
             return False
         return branch.script == self.live.room_number or self.dice.random() < self.lane.duty
 
-    def _judge(self, state: State, trail: Steps, had_control: bool, reads: list[UnsetRead]) -> None:
+    def _judge(self, state: Foothold, trail: Steps, had_control: bool, reads: list[UnsetRead]) -> None:
         bench, live, room = self.bench, self.live, self.live.room_number
         arrived = room != state.room
         with suppress(Sci0Error):

@@ -9,7 +9,7 @@ from sci0.arrays import Pixels
 from sci0.checks.findings import first_pixel
 from sci0.checks.scripts.effects import Site
 from sci0.checks.scripts.flaws import Flaw
-from sci0.checks.scripts.ground import Ground
+from sci0.checks.scripts.floorplan import Floorplan
 from sci0.checks.scripts.survey import DRAWS, Survey
 from sci0.checks.scripts.values import Call, Operation, Send, Test, Value, choices
 from sci0.errors import Sci0Error
@@ -26,8 +26,8 @@ def absent_controls(survey: Survey, control_of: Callable[[int], Pixels], hero: V
         pictures = survey.pictures(room)
         if pictures and _is_settled(survey, room):
             with suppress(Sci0Error):  # a picture or view that is missing or damaged has a finding of its own
-                ground = Ground(survey, room, np.stack([control_of(picture) for picture in pictures]), hero)
-                yield from (*_colours(ground), *_entries(ground), *_exits(ground))
+                plan = Floorplan(survey, room, np.stack([control_of(picture) for picture in pictures]), hero)
+                yield from (*_colours(plan), *_entries(plan), *_exits(plan))
 
 
 def _is_settled(survey: Survey, room: int) -> bool:
@@ -54,8 +54,8 @@ def _names(bits: int) -> str:
     return " or ".join(f"{control_name(colour)} (control {colour})" for colour in colours_of(bits))
 
 
-def _colours(ground: Ground) -> Iterator[Flaw]:
-    survey, room, planes = ground.survey, ground.room, ground.planes
+def _colours(plan: Floorplan) -> Iterator[Flaw]:
+    survey, room, planes = plan.survey, plan.room, plan.planes
     present = sum(1 << colour for colour in np.bincount(planes.ravel()).nonzero()[0].tolist())
     present |= 1 << WHITE  # views that stand still paint that
     picture = f"picture {survey.pictures(room)[0]}" if len(planes) == 1 else "each of its pictures"
@@ -70,7 +70,7 @@ def _colours(ground: Ground) -> Iterator[Flaw]:
                 )  # fmt: skip
             elif isinstance(call, Send) and survey.is_hero(call.receiver, room) and not bits >> WHITE:
                 wanted = np.logical_or.reduce(coloured(planes, bits))
-                if ground.reach is not None and not (ground.feet.touching(wanted) & ground.reach).any():
+                if plan.reach is not None and not (plan.feet.touching(wanted) & plan.reach).any():
                     yield Flaw(
                         site, _RULE, "warning",
                         f"It tests whether the hero is on {_names(bits)}, and he cannot get there in {picture}. Open "
@@ -78,22 +78,22 @@ def _colours(ground: Ground) -> Iterator[Flaw]:
                     )  # fmt: skip
 
 
-def _entries(ground: Ground) -> Iterator[Flaw]:
-    for entry in filter(ground.is_in_a_wall, ground.entries()):
+def _entries(plan: Floorplan) -> Iterator[Flaw]:
+    for entry in filter(plan.is_in_a_wall, plan.entries()):
         previous, site, x, y = entry
         yield Flaw(
-            site, _RULE, "warning" if previous in ground.ways_in else "note",
+            site, _RULE, "warning" if previous in plan.ways_in else "note",
             f"From room {previous} the hero enters at {x},{y}, inside a wall (control 15), "
-            f"{ground.distance_to_floor(x, y)} pixels from free ground. He is stuck there, or is moved to a place that "
+            f"{plan.distance_to_floor(x, y)} pixels from free ground. He is stuck there, or is moved to a place that "
             "nobody chose. Move the point onto the floor.", (x, y),
         )  # fmt: skip
 
 
-def _exits(ground: Ground) -> Iterator[Flaw]:
-    ways = ground.survey.exits(ground.room)
+def _exits(plan: Floorplan) -> Iterator[Flaw]:
+    ways = plan.survey.exits(plan.room)
     for to, edge, site, _ in ways:
         is_only_way = all(other.edge == edge for other in ways if other.to == to)
-        if edge and is_only_way and ground.reach is not None and not (ground.edge(edge) & ground.reach).any():
+        if edge and is_only_way and plan.reach is not None and not (plan.edge(edge) & plan.reach).any():
             yield Flaw(
                 site, _RULE, "warning",
                 f"Its {edge} exit leads to room {to}, and the hero cannot get to that edge. Open the wall (control 15) "

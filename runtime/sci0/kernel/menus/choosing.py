@@ -17,7 +17,7 @@ from sci0.kernel.objects import Waiting
 NOT_FOR_MENUS, CANCELLED = -1, 0
 
 
-class Event(Protocol):
+class MenuEvent(Protocol):
     type: int
     message: int
     y: int
@@ -36,7 +36,7 @@ class Chooser:
     item: int = 0
     dropped: Dropped | None = None
 
-    def select(self, event: Event, pausing: bool) -> Waiting[int]:
+    def select(self, event: MenuEvent, pausing: bool) -> Waiting[int]:
         if event.claimed:
             return NOT_FOR_MENUS
         if event.type == JOYSTICK_DOWN or (event.type, event.message) == (KEY_DOWN, Key.ESCAPE):
@@ -54,7 +54,7 @@ class Chooser:
         self.pause_sound(was_paused)
         return choice
 
-    def _by_shortcut(self, event: Event) -> int:
+    def _by_shortcut(self, event: MenuEvent) -> int:
         key = upper(event.message) if event.message <= 0xFF else event.message
         for menu_number, menu in enumerate(self.bar.menus, 1):
             for number, item in _enabled(menu.items):

@@ -29,7 +29,7 @@ PARSE_STACK, STEP_STACK = 1342, 148  # Parse needs the first, and the second for
 SAID_STACK = 1088  # with less, Said fails on any spec
 
 
-class Event(Protocol):
+class Speech(Protocol):
     claimed: int
 
     @property
@@ -86,7 +86,7 @@ class Parser:
         return _language(self.vocabulary)[0]
 
     def parse(
-        self, text: bytes, event: Event, game: Listener, synonym: Callable[[int], int] = int, stack: int = USUAL_STACK
+        self, text: bytes, event: Speech, game: Listener, synonym: Callable[[int], int] = int, stack: int = USUAL_STACK
     ) -> Waiting[bool]:
         """Whether the text is a sentence. If it is not, the event is claimed."""
         self.claimed, understood = False, False
@@ -129,7 +129,7 @@ class Parser:
         self.it = self.tree.direct_object() or self.it
         return tree is not None
 
-    def said(self, spec: bytes, event: Event | None, stack: int = USUAL_STACK) -> bool:
+    def said(self, spec: bytes, event: Speech | None, stack: int = USUAL_STACK) -> bool:
         """Whether the last sentence matches, if its `event` is still unclaimed. A match claims it, unless with `>`."""
         if event is None or event.claimed or not event.type & SPEECH:
             self.claimed = True

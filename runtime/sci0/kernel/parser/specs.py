@@ -31,7 +31,7 @@ class Pattern(NamedTuple):
     choice: bool = False
 
 
-class Spec(NamedTuple):
+class CompiledSpec(NamedTuple):
     pattern: Pattern
     claims: bool = True
     refusal: str = ""  # why the interpreter ends on it, if it does
@@ -41,15 +41,15 @@ Parts = tuple[Pattern, ...]
 
 
 @lru_cache(maxsize=4096)
-def compile_spec(data: bytes) -> Spec:
+def compile_spec(data: bytes) -> CompiledSpec:
     tokens = parse_spec(data)
     if len(tokens) > MAX_TOKENS:
         return _refused(f"it has more than the {MAX_TOKENS} words and signs that the interpreter has room for")
     return _Reader(tuple(takewhile(bool, tokens))).spec()  # a word of group 0 reads as the end
 
 
-def _refused(why: str) -> Spec:
-    return Spec(Pattern(Role.HEAD), refusal=why)
+def _refused(why: str) -> CompiledSpec:
+    return CompiledSpec(Pattern(Role.HEAD), refusal=why)
 
 
 class _Reader:
@@ -58,7 +58,7 @@ class _Reader:
     def __init__(self, tokens: tuple[int, ...]) -> None:
         self.tokens, self.at = tokens, 0
 
-    def spec(self) -> Spec:
+    def spec(self) -> CompiledSpec:
         verb = _wrap(Role.HEAD, self.phrase())
         direct = self.object(Role.DIRECT_OBJECT)
         if not verb and direct is None:
@@ -67,9 +67,9 @@ class _Reader:
         claims = not self.take(Operator.NO_CLAIM)
         if self.at < len(self.tokens):
             return self.refused()
-        return Spec(Pattern(Role.HEAD, verb + (direct or ()) + (indirect or ())), claims)
+        return CompiledSpec(Pattern(Role.HEAD, verb + (direct or ()) + (indirect or ())), claims)
 
-    def refused(self) -> Spec:
+    def refused(self) -> CompiledSpec:
         if not self.tokens:
             return _refused("it is empty")
         sign = SIGNS.get(self.tokens[self.at])

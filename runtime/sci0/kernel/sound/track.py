@@ -11,12 +11,12 @@ from sci0.formats.sound import (
     STATUS_BIT,
     TRACK_START,
     WITH_SAMPLE,
-    Message,
+    MidiMessage,
     data_end,
 )
 
 FIRST_EVENT = TRACK_START + 1  # the driver never reads the first delay
-CUE_STATUS, LOOP_CUE = Message.PROGRAM | 15, 127
+CUE_STATUS, LOOP_CUE = MidiMessage.PROGRAM | 15, 127
 REWIND_CONTROL, COUNT_CONTROL = 0x4C, 0x60
 
 
@@ -80,7 +80,7 @@ class Track:
             if mark := self._mark(status, at):
                 marks.append(mark)
             # After a system-exclusive message the driver forgets the delay, and takes it for the next event.
-            at, at_delay = end, status < Message.SYSTEM
+            at, at_delay = end, status < MidiMessage.SYSTEM
         return Step(tuple(marks), Stop.END, 0, at, status)
 
     def _mark(self, status: int, at: int) -> tuple[Mark, int] | None:
@@ -88,6 +88,6 @@ class Track:
         if status == CUE_STATUS:
             # The loop point is the byte before, which is the delay if the status was left out.
             return (Mark.LOOP_POINT, at - 1) if first == LOOP_CUE else (Mark.CUE, first)
-        if status & 0xF0 == Message.CONTROL and first in (REWIND_CONTROL, COUNT_CONTROL):
+        if status & 0xF0 == MidiMessage.CONTROL and first in (REWIND_CONTROL, COUNT_CONTROL):
             return Mark.COUNT if first == COUNT_CONTROL else Mark.REWIND_ON_PAUSE, self.data[at + 1]
         return None

@@ -13,7 +13,7 @@ from sci0.pmachine.heap import Heap
 from sci0.pmachine.lists import KEY
 from sci0.pmachine.memory import PARSED_EVENT, SEGMENT, SYNONYMS
 from sci0.pmachine.objects import SYNONYM_TABLE, place_of_property
-from sci0.pmachine.records import Selector
+from sci0.pmachine.records import KnownSelector
 
 if TYPE_CHECKING:
     from sci0.pmachine.machine import Machine
@@ -54,8 +54,8 @@ def said(machine: "Machine", spec: Unsigned) -> bool:
 def set_synonyms(machine: "Machine", regions: Unsigned) -> None:
     """It keeps only the tables' addresses, so a table whose script is disposed of is still read."""
     heap = machine.heap
-    members = (heap.word(node + KEY) for node in heap.chain(heap.word(_place(heap, regions, Selector.ELEMENTS))))
-    scripts = (machine.scripts.find(heap.word(_place(heap, region, Selector.NUMBER))) for region in members)
+    members = (heap.word(node + KEY) for node in heap.chain(heap.word(_place(heap, regions, KnownSelector.ELEMENTS))))
+    scripts = (machine.scripts.find(heap.word(_place(heap, region, KnownSelector.NUMBER))) for region in members)
     tables = filter(None, (heap.word(script + SYNONYM_TABLE) for script in scripts if script))
     for index, table in enumerate([*islice(tables, _MAX_TABLES), 0][:_MAX_TABLES]):
         heap.set_word(SYNONYMS + 2 * index, table)
@@ -86,7 +86,7 @@ def _free_stack(machine: "Machine") -> int:
     return free
 
 
-def _place(heap: Heap, target: int, selector: Selector) -> int:
+def _place(heap: Heap, target: int, selector: KnownSelector) -> int:
     """A property's address. One that the object lacks is read through a null pointer."""
     return place_of_property.compiled(heap.array, target, selector.value)
 
@@ -97,20 +97,20 @@ class _ParsedEvent:
     def __init__(self, heap: Heap) -> None:
         self.heap = heap
 
-    def _place(self, selector: Selector) -> int:
+    def _place(self, selector: KnownSelector) -> int:
         return _place(self.heap, self.heap.word(PARSED_EVENT), selector)
 
     @property
     def type(self) -> int:
-        return self.heap.word(self._place(Selector.TYPE))
+        return self.heap.word(self._place(KnownSelector.TYPE))
 
     @property
     def claimed(self) -> int:
-        return self.heap.word(self._place(Selector.CLAIMED))
+        return self.heap.word(self._place(KnownSelector.CLAIMED))
 
     @claimed.setter
     def claimed(self, value: int) -> None:
-        if place := self._place(Selector.CLAIMED):
+        if place := self._place(KnownSelector.CLAIMED):
             self.heap.set_word(place, value)
 
 
@@ -122,11 +122,11 @@ class _Game:
         heap = self.machine.heap
         copy = heap.allocate(WORD_BUFFER, "a word that the parser does not know")
         heap.set_string(copy, word.encode("ascii"))
-        yield from self._tell(Selector.WORD_FAIL, copy, self.text)
+        yield from self._tell(KnownSelector.WORD_FAIL, copy, self.text)
         heap.free(copy)
 
     def syntax_fail(self) -> Waiting[None]:
-        yield from self._tell(Selector.SYNTAX_FAIL, self.text)
+        yield from self._tell(KnownSelector.SYNTAX_FAIL, self.text)
 
-    def _tell(self, selector: Selector, *arguments: int) -> Waiting[int]:
+    def _tell(self, selector: KnownSelector, *arguments: int) -> Waiting[int]:
         return self.machine.send(self.machine.scripts.export(0, 0), selector, *arguments)

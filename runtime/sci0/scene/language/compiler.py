@@ -13,8 +13,8 @@ from sci0.scene.classes.dialog import OPTIONS
 from sci0.scene.language import code as op
 from sci0.scene.language.code import Instance, Procedure, Program
 from sci0.scene.language.constants import CONSTANTS
-from sci0.scene.language.control import Control
 from sci0.scene.language.declarations import Declarations, is_edit_option, is_word, spelling
+from sci0.scene.language.emitter import Emitter
 from sci0.scene.language.includes import names_a_header, read_with_includes
 from sci0.scene.language.lacking import unknown
 from sci0.scene.language.operators import ASSIGNMENTS, OPERATORS
@@ -41,7 +41,7 @@ def compile_scene(source: Source, game: Game, file: Path | None = None, running:
     return Program(source, main, list(names.instances.values()))
 
 
-class _Compiler(Control):
+class _Compiler(Emitter):
     """Compiles one procedure."""
 
     def __init__(self, names: Declarations, procedure: Procedure, owner: Instance | None) -> None:

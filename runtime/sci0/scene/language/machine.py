@@ -55,7 +55,7 @@ class SceneFailed(SceneError):
     reach: Reach | None = None  # if that is what failed
 
 
-class Machine:
+class SceneMachine:
     def __init__(self, program: Program, stage: Stage) -> None:
         self.program, self.stage = program, stage
         self.classes = populate(stage)

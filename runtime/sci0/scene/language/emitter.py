@@ -37,7 +37,7 @@ class _Loop:
     exits: dict[str, list[int]] = field(default_factory=lambda: {"break": [], "continue": []})
 
 
-class Control(ABC):
+class Emitter(ABC):
     def __init__(self, names: Declarations, procedure: Procedure) -> None:
         self.names, self.code, self.error = names, procedure.code, names.error
         self.depth = 0

@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     y: int
 
 
-class Ground:
+class Floorplan:
     """`planes` are the control planes of its pictures, and `view` the hero's unless the room gives him another."""
 
     def __init__(self, survey: Survey, room: int, planes: Pixels, view: ViewResource) -> None:

@@ -14,7 +14,7 @@ from sci0.scene.calls.reach import ground_of
 from sci0.scene.calls.reports import USUAL_PATIENCE, failure_picture, waited_in_vain
 from sci0.scene.language.compiler import compile_scene
 from sci0.scene.language.constants import CONSTANTS
-from sci0.scene.language.machine import Machine
+from sci0.scene.language.machine import SceneMachine
 from sci0.scene.language.reader import Source
 from sci0.scene.proxies import Proxy, as_word, from_game
 from sci0.scene.stage import Stage
@@ -60,7 +60,7 @@ def _constant(value: int | str, prefix: str) -> int:
     raise Sci0Error(f"there is no constant {value[:40]}{suggest(value, known)}")
 
 
-class Controls:
+class GameActions:
     """The part of `Engine` that plays a game. Each action ticks the game for as long as it takes."""
 
     stage: Stage
@@ -86,7 +86,7 @@ class Controls:
     def perform(self, text: str) -> None:
         """Play more lines of a scene."""
         program = compile_scene(Source("<perform>", text), self.stage.game, running=True)
-        self._do(Machine(program, self.stage).run(program.main))
+        self._do(SceneMachine(program, self.stage).run(program.main))
 
     def enter_room(self, room: int, previous: int | None = None) -> None:
         self._act(lambda: playing.enter_room(self.stage, room, previous))
