@@ -13,6 +13,8 @@ from statistics import median
 
 import numpy as np
 
+from sci0.errors import Sci0Error
+
 SCI0 = [sys.executable, "-m", "sci0"]
 ROUNDS = 5
 _SLOW = 3  # seconds
@@ -70,7 +72,7 @@ def run(
     ended.set()
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode not in (0, 1):  # 1 is a finding or a difference
-        raise RuntimeError(f"{command} exited with {child.returncode}")
+        raise Sci0Error(f"{' '.join(map(str, command))} exited with {child.returncode}")
     return Usage(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, resident)
 
 

@@ -11,6 +11,7 @@ from statistics import median
 import numpy as np
 
 from sci0.arrays import Ints
+from sci0.errors import Sci0Error
 from sci0.files import write_bytes
 from sci0.formats.container import build_patch
 from sci0.formats.game import Game
@@ -102,7 +103,10 @@ def _shows_picture(screen: Screen) -> bool:
 
 def _seconds_until(condition: Callable[[], object]) -> float:
     began = time.perf_counter()
-    until(condition, pause=_POLL)
+    try:
+        until(condition, pause=_POLL)
+    except TimeoutError:
+        raise Sci0Error("no picture showed; the title and --room need colours other than black and white") from None
     return time.perf_counter() - began
 
 
@@ -116,7 +120,7 @@ def _running(screen: Screen, command: Sequence[object]) -> Iterator[tuple[int, f
         try:
             seconds = _seconds_until(lambda: _shows_picture(screen) or child.poll() is not None)
             if child.returncode is not None:
-                raise RuntimeError(f"{command} exited with {child.returncode}")
+                raise Sci0Error(f"{' '.join(map(str, command))} exited with {child.returncode}")
             yield child.pid, seconds
         finally:
             child.kill()

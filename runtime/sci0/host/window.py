@@ -19,7 +19,7 @@ TICK = 1 / 60
 OUT_OF_THE_WAY = "ctrl+shift+"  # with this, our keys work even while a game has the plain ones
 _CATCH_UP = 30 * TICK  # a longer stall is skipped
 _DEAF_AT_MOST = 3 * TICK  # while catching up
-_DOZE_AFTER = 1  # second without input. From then on, ticks that show nothing are played late, at one waking
+_LEFT_ALONE, _STILL = 1, 0.25  # seconds without input, and without a change on view
 
 
 def run(app: App) -> None:
@@ -57,6 +57,7 @@ class _Window:
         self.app, self.options, self.keyboard = app, app.options, Keyboard()
         self.windowed = app.first_size(pygame.display.get_desktop_sizes()[0])
         self.title = app.title
+        self._disturbed = self._drawn = 0.0  # when there last was input, and something new to show
         pygame.display.set_caption(self.title)
         self._set_mode()
         pygame.key.set_repeat(300, 40)
@@ -74,11 +75,11 @@ class _Window:
     def loop(self) -> None:
         gc.freeze()  # else a search of all that was imported for garbage now and then takes several ticks
         gc.enable()
-        due = disturbed = time.monotonic()
+        due = self._disturbed = self._drawn = time.monotonic()
         while True:
             for event in pygame.event.get():
                 self._handle(event)
-                disturbed = time.monotonic()
+                self._disturbed = time.monotonic()
             if self.app.closed:
                 return
             began = time.monotonic()
@@ -87,17 +88,25 @@ class _Window:
                 self.app.tick()
                 due += TICK
             self._present()
-            idle = min(self.app.idle_ticks, LONGEST_DOZE) if began > disturbed + _DOZE_AFTER else 0
-            if not (idle and self.app.changed):
-                time.sleep(max(due + idle * TICK - time.monotonic(), 0))
-            elif self.app.changed.wait(due + idle * TICK - time.monotonic()):
-                disturbed = time.monotonic()
+            self._sleep(due)
+
+    def _sleep(self, due: float) -> None:
+        """Until the next tick is due. With nobody at the window, ticks that show nothing wait for one that does."""
+        app, now = self.app, time.monotonic()
+        idle = 0
+        if now > self._disturbed + _LEFT_ALONE:
+            idle = LONGEST_DOZE if now > self._drawn + _STILL else min(app.idle_ticks, LONGEST_DOZE)
+        if not (idle and app.changed):
+            time.sleep(max(due + idle * TICK - now, 0))
+        elif app.changed.wait(due + idle * TICK - now):
+            self._disturbed = now
 
     def _present(self) -> None:
         screen = pygame.display.get_surface()
         assert screen
         if changed := self.app.draw(screen):
             pygame.display.update(changed)
+            self._drawn = time.monotonic()
         if self.title != (title := self.app.title):
             self.title = title
             pygame.display.set_caption(title)

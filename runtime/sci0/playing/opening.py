@@ -115,10 +115,13 @@ class _Opening:
                 return True
             if live.busy:
                 end += yield from self._answer(asked)
-            elif live.now >= next_nudge and unsteady == live.cycles and not live.machine.kernel.events.queue:
+                yield 1
+                continue
+            if live.now >= next_nudge and unsteady == live.cycles and not live.machine.kernel.events.queue:
                 nudge()
                 next_nudge = live.now + _PAUSE
-            yield 1
+            due = min(next_nudge, end) if next_nudge > live.now else end
+            yield min(1 + live.machine.idle_ticks, due - live.now)  # nothing that is looked at changes before then
         return False
 
     def _answer(self, asked: list[str]) -> Waiting[int]:
