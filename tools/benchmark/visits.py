@@ -1,5 +1,6 @@
 """Visits to a game's rooms, on ours and on Sierra's interpreter under emulation."""
 
+import gc
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -67,6 +68,7 @@ def _room_loads(game: Path, scenes: list[Path]) -> tuple[list[float], int]:
     for scene in scenes:
         parse_script.cache_clear()
         engine = Engine.from_file(scene, Game(game), on_snapshot=lambda _: None)
+        gc.collect()  # a window has no earlier visits to clear away in the middle of a tick
         times, arrivals, room = list[float](), [], None
         while not engine.finished:
             start = time.process_time()
