@@ -46,7 +46,7 @@ def main(game: Path, parts: tuple[str, ...], base: Path | None, **settings: Any)
             run([*SCI0, *command])
         gc.set_threshold(50_000)  # as the command does
         print("| Work | Result |\n|---|---|")
-        for part in parts or PARTS:
+        for part in sorted(parts or PARTS, key=list(PARTS).index):
             PARTS[part](bench)
         row("Load average over the last 1, 5 and 15 minutes", ", ".join(f"{load:.1f}" for load in os.getloadavg()))
 
