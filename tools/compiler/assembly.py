@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sci0.formats.grammar import to_cp437
 from sci0.formats.opcodes import encode
+from sci0.kernel.words import word
 from tools.compiler.tables import Constant
 
 _SHORT_REACH = range(-128, 128)
@@ -65,7 +66,7 @@ class Assembly:
     def intern(self, value: Constant) -> int | Label:
         """A number as a signed word, or the place of a string or spec."""
         if isinstance(value, int):
-            return (value + 0x8000) % 0x10000 - 0x8000
+            return word(value)
         return self.specs.add(value) if isinstance(value, bytes) else self.strings.add(to_cp437(value) + b"\0")
 
     def place(self, at: int) -> None:

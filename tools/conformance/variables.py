@@ -2,10 +2,9 @@
 
 from itertools import product
 
-from sci0.formats.opcodes import OPCODES, Scope
+from sci0.formats.opcodes import FIRST_VARIABLE, OPCODES, Scope
 
 _ARRAYS = {Scope.GLOBAL: "gWords", Scope.LOCAL: "locals", Scope.TEMPORARY: "temporaries", Scope.PARAMETER: "first"}
-_FIRST_VARIABLE_OPCODE = 64
 
 
 def _trial(name: str, array: str, wide: bool) -> str:
@@ -17,7 +16,7 @@ def _trial(name: str, array: str, wide: bool) -> str:
 
 
 def variables_source() -> str:
-    opcodes = OPCODES[_FIRST_VARIABLE_OPCODE:]
+    opcodes = OPCODES[FIRST_VARIABLE:]
     trials = [_trial(op.name, _ARRAYS[Scope(op.number % 4)], wide) for op, wide in product(opcodes, (False, True))]
     return f"""
 (script# 2)

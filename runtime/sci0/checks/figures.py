@@ -22,19 +22,15 @@ def room_figures(survey: Survey, coverage: Coverage, rooms: Iterable[int]) -> di
     return {room: RoomFigures(coverage.lowest_heap.get(room), *shares(survey, coverage, [room])) for room in rooms}
 
 
-def percent(share: Share) -> str:
-    return f"{100 * share.reached // share.total}%" if share.total else "-"
-
-
 def reached(survey: Survey, coverage: Coverage, scripts: Iterable[int]) -> str:
     code, specs = shares(survey, coverage, scripts)
-    return f"{percent(code)} of {code.total:,} instructions, and {percent(specs)} of {specs.total:,} Said specs"
+    return f"{code.percent} of {code.total:,} instructions, and {specs.percent} of {specs.total:,} Said specs"
 
 
 def table(figures: dict[int, RoomFigures]) -> list[str]:
     """The rooms that were entered."""
     entered = {room: each for room, each in figures.items() if each.lowest_heap is not None}
     rows = [
-        f"{room:4}  {heap:16,}  {percent(code):>4}  {percent(said):>4}" for room, (heap, code, said) in entered.items()
+        f"{room:4}  {heap:16,}  {code.percent:>4}  {said.percent:>4}" for room, (heap, code, said) in entered.items()
     ]
     return ["Room  Lowest free heap  Code  Said", *rows] if rows else []

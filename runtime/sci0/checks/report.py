@@ -30,6 +30,10 @@ class Share(NamedTuple):
     reached: int
     total: int
 
+    @property
+    def percent(self) -> str:
+        return f"{100 * self.reached // self.total}%" if self.total else "-"
+
 
 class RoomFigures(NamedTuple):
     """What playing a room showed."""
@@ -204,4 +208,4 @@ def _meter(share: Share) -> str:
     if not share.total:
         return "<small>none</small>"
     reached, total = share
-    return f'<meter value="{reached}" max="{total}"></meter> {100 * reached // total}% <small>of {total:,}</small>'
+    return f'<meter value="{reached}" max="{total}"></meter> {share.percent} <small>of {total:,}</small>'

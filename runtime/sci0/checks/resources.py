@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from sci0.checks.findings import Finding
+from sci0.checks.malformed import unreadable
 from sci0.errors import Sci0Error, blame
 from sci0.formats import vocab
 from sci0.formats.cursor import parse_cursor
@@ -47,4 +48,4 @@ def check_resources(game: Game) -> Iterator[Finding]:
                 with blame(resource):
                     parser(data)
         except Sci0Error as error:
-            yield Finding(key.kind, key.number, "malformed", "error", f"It cannot be read: {error}.")
+            yield unreadable(key.kind, key.number, error)

@@ -35,6 +35,7 @@ OBJECT_HEADER = 8  # the magic word, room for the address of the locals, where t
 OBJECT_MARK = 0x1234
 SPECIES, SUPERCLASS, INFO, NAME = range(4)  # the properties that every object begins with
 IS_CLASS = 0x8000  # in INFO
+NO_CLASS = 0xFFFF  # the superclass of a root class
 
 
 @dataclass(frozen=True)

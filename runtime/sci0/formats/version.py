@@ -6,8 +6,9 @@ from enum import Enum
 from sci0.errors import LaterFormat, Sci0Error
 from sci0.formats.game import Game
 from sci0.formats.script import is_early
+from sci0.formats.vocab import Vocab
 
-_SCI0_WORDS, _SCI01_SUFFIXES, _KERNEL_NAMES = 0, 902, 999  # vocabularies
+_SCI01_SUFFIXES = 902  # a vocabulary
 _VIEWS_TRIED = 5  # so that one stray VGA view settles nothing
 
 
@@ -24,7 +25,7 @@ def version_of(game: Game) -> Version:
     """A game that shows no sign of another version, as when it is art alone or damaged, is taken for ours."""
     if _has_early_scripts(game):
         return Version.EARLY_SCI0
-    if game.has("vocab", _SCI0_WORDS) and not _names_kernel_call(game, "StrSplit"):
+    if game.has("vocab", Vocab.WORDS) and not _names_kernel_call(game, "StrSplit"):
         return Version.SCI0
     views = game.numbers("view")[:_VIEWS_TRIED]
     if views and all(_is_later_view(game, number) for number in views):
@@ -41,7 +42,7 @@ def _has_early_scripts(game: Game) -> bool:
 def _names_kernel_call(game: Game, name: str) -> bool:
     """A game that was moved to SCI01 may have kept its old words, but needs the newer calls."""
     with suppress(Sci0Error):
-        return name.encode() in game.read("vocab", _KERNEL_NAMES)
+        return name.encode() in game.read("vocab", Vocab.KERNEL_NAMES)
     return False
 
 

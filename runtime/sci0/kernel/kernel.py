@@ -1,7 +1,8 @@
 """The interpreter's state, and the calls that concern the picture as a whole."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -140,6 +141,15 @@ class Kernel:
             graph.show(rect, self.show_mask)
             for bits in reversed(saved):
                 graph.restore(bits)
+
+    @contextmanager
+    def unpaced(self) -> Iterator[None]:
+        """Meanwhile nobody watches, so transitions and shakes take no frames."""
+        paced, self.paced = self.paced, False
+        try:
+            yield
+        finally:
+            self.paced = paced
 
     def forget_last_cast(self) -> None:
         blocks = self.last_cast_blocks

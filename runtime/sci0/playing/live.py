@@ -107,18 +107,16 @@ class LiveGame:
     def finish(self, waiting: Waiting[T]) -> T:
         """Tick the game, unseen and as fast as it goes, for as long as this takes."""
         machine = self.machine
-        paced, machine.kernel.paced = machine.kernel.paced, False
-        try:
+        with machine.kernel.unpaced():
             while machine.mid_tick and not machine.quit:
                 machine.tick()
-            while True:
-                for _ in range(next(waiting)):
-                    machine.tick()
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
-        finally:
-            machine.kernel.paced = paced
+            try:
+                while True:
+                    for _ in range(next(waiting)):
+                        machine.tick()
+            except StopIteration as stop:
+                result: T = stop.value
+                return result
 
     def until(self, done: Callable[[], object], ticks: int) -> Waiting[bool]:
         """Wait until something holds, for at most so long. Returns whether it does."""
@@ -227,6 +225,12 @@ class LiveGame:
         """The list of all things that can be carried."""
         lists = (each for each in self.globals.objects() if each.has("elements"))
         return next((it for it in lists if any(item.has("owner") and item.has("view") for item in it.members())), None)
+
+    @property
+    def items(self) -> list[GameObject]:
+        """What is in that list."""
+        inventory = self.inventory
+        return list(inventory.members()) if inventory else []
 
     # The room
 

@@ -23,12 +23,12 @@ def send(machine: Machine, target: int, selector: int, *arguments: int) -> int |
         for block, size in free if heap.free_blocks() == free else ():
             heap.bytes[block : block + size] = before[block : block + size]
 
-    trace, paced = machine.trace, machine.kernel.paced
-    machine.trace, machine.kernel.paced = None, False
+    trace, machine.trace = machine.trace, None
     try:
-        machine.interrupt(deliver())
+        with machine.kernel.unpaced():
+            machine.interrupt(deliver())
     finally:
-        machine.trace, machine.kernel.paced = trace, paced
+        machine.trace = trace
     return answers[0] if answers else None
 
 

@@ -32,7 +32,7 @@ class Progress:
 
 def progress_of(live: LiveGame) -> Progress:
     """It can be read from a game that has crashed."""
-    hero, inventory, found = live.hero, live.inventory, live.room_globals
+    hero, found = live.hero, live.room_globals
     skipped = {*found, *gates(live), *_addresses(live)}
     values = {
         live.globals.name(number): value
@@ -44,7 +44,7 @@ def progress_of(live: LiveGame) -> Progress:
         None if found.previous is None else live.globals[found.previous],
         (hero["x"], hero["y"], hero["loop"]) if hero and hero in live.cast else None,
         values,
-        {item.name: _owner(item) for item in (inventory.members() if inventory else ())},
+        {item.name: _owner(item) for item in live.items},
     )
 
 
@@ -64,8 +64,7 @@ def resume(live: LiveGame, progress: Progress) -> None:
             continue  # the author has removed it
         if number not in addresses:
             live.globals.put(number, value)
-    inventory = live.inventory
-    for item in inventory.members() if inventory else ():
+    for item in live.items:
         owner = progress.owners.get(item.name)
         if isinstance(owner, int):
             item["owner"] = owner

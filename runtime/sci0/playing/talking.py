@@ -37,7 +37,7 @@ def dismiss(live: LiveGame, most: int | None = None) -> Waiting[int]:
         modal = live.transcript.modal
         if not live.busy or live.machine.quit:
             return count + _dispose_modeless(live)
-        cancel = not modal or (bool(modal.buttons or modal.has_field) and modal.text not in asked)
+        cancel = not modal or (modal.asks and modal.text not in asked)
         asked.add(modal.text if modal else "")
         keys = (Key.ESCAPE, Key.ENTER) if cancel else (Key.ENTER, Key.ESCAPE)
         if not ((yield from close_dialog(live, keys[0])) or (yield from close_dialog(live, keys[1]))):

@@ -29,6 +29,11 @@ class Dialog:
     def text(self) -> str:
         return "\n".join(self.texts)
 
+    @property
+    def asks(self) -> bool:
+        """Whether it wants an answer. Otherwise any key closes it."""
+        return bool(self.buttons or self.has_field)
+
 
 @dataclass(frozen=True)
 class Match:

@@ -6,6 +6,7 @@ from sci0.errors import blame
 from sci0.formats.script import (
     BLOCK_HEADER,
     BLOCK_TYPES,
+    NO_CLASS,
     Class,
     Exports,
     Locals,
@@ -38,7 +39,6 @@ from sci0.pmachine.objects import (
     VARIABLES,
 )
 
-_NO_CLASS = 0xFFFF
 _OBJECT_BLOCKS = (BLOCK_TYPES[Object], BLOCK_TYPES[Class])
 _MAX_NESTING = 100  # scripts that are being loaded for one another's classes
 
@@ -142,7 +142,7 @@ class Scripts:
 
     def find_class(self, species: int) -> int:
         """Its address, after loading its script if need be; or 0."""
-        if species == _NO_CLASS:
+        if species == NO_CLASS:
             return 0
         entry = self.heap.word(CLASS_TABLE) + 4 * species
         if not self.heap.word(entry):

@@ -53,8 +53,7 @@ def _room(tester: Tester, room: RunningRoom) -> Page:
         rows.append(Row("Stopped by", " ".join(walls) or "nothing"))
     for label, allowed in {"May walk": live.has_control, "May type": live.has_input}.items():
         rows.append(Row(label, "yes" if allowed else "no", colour=INK if allowed else ALERT))
-    things = inventory.members() if hero and (inventory := live.inventory) else ()
-    rows += [_link(tester, "Carries", thing) for thing in things if thing.part("owner") == hero]
+    rows += [_link(tester, "Carries", thing) for thing in live.items if hero and thing.part("owner") == hero]
     return Page(f"Room {room.number}  {room.game.name('script', room.number)}", rows=rows)
 
 

@@ -89,8 +89,8 @@ def _carried_over(session: Session, progress: Progress) -> list[str]:
 
 
 def _owners(fresh: LiveGame, progress: Progress) -> list[str]:
-    lines, inventory, hero = [], fresh.inventory, fresh.hero
-    for index, item in enumerate(inventory.members() if inventory else ()):
+    lines, hero = [], fresh.hero
+    for index, item in enumerate(fresh.items):
         holder, owner = item.part("owner"), progress.owners.get(item.name)
         if owner is not None and owner != (holder.name if holder else item.get("owner")):
             name = "gEgo" if hero and owner == hero.name else owner

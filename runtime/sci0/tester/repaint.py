@@ -68,11 +68,8 @@ def _animate(live: LiveGame) -> None:
     """Those that are leaving the cast are left to the game's own Animate, which must send them `delete`."""
     kernel, records = live.machine.kernel, live.machine.records
     cast = [records.get(HeapSprite, each.address) for each in live.cast]
-    paced, kernel.paced = kernel.paced, False
-    try:
+    with kernel.unpaced():
         deque(animate(kernel, [sprite for sprite in cast if not sprite.signal & (DELETE | ADD_TO_PIC)]), maxlen=0)
-    finally:
-        kernel.paced = paced
 
 
 def _show_windows(live: LiveGame) -> None:

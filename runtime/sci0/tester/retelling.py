@@ -93,7 +93,7 @@ class Retelling:
                 answers = tick <= self.session.past.first or (self.lines and self.lines[-1].startswith("(Say "))
                 line = f"(Assert {printed(each.text)})" if answers else self._until(printed(each.text), tick)
                 self._add(_ANY_ANSWER if answers and self.lenient and not self._claimed else line, tick)
-                self._reading = not (each.buttons or each.has_field)
+                self._reading = not each.asks
             case Footstep(tick, room):
                 self._arrive(tick - 1, under_way=True)
                 self._close()

@@ -150,7 +150,7 @@ class Session:
 
     def _asking(self) -> Asking:
         modal = self.live.transcript.modal
-        if modal and not (modal.buttons or modal.has_field):
+        if modal and not modal.asks:
             return Asking.TO_READ
         return Asking.TO_CHOOSE if self.live.busy else Asking.NOTHING
 

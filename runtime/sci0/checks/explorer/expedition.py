@@ -9,7 +9,7 @@ from sci0.checks.explorer.failures import Failure
 from sci0.checks.explorer.levers import Levers
 from sci0.checks.explorer.phrases import Phrasebook
 from sci0.checks.explorer.shrinking import Replayed, shrink
-from sci0.checks.explorer.steps import ENTER, Steps
+from sci0.checks.explorer.steps import Steps, jumps
 from sci0.checks.explorer.walker import Lane, Turn, Walker
 from sci0.checks.scripts.effects import Site
 from sci0.formats.game import Game
@@ -88,5 +88,4 @@ class Harvest:
 
     def jobs(self) -> list[tuple[Failure, Steps | None]]:
         """Each failure, with the route to the room that it jumps to."""
-        jumps = (next((step.values[0] for step in it.steps if step.form == ENTER), -1) for it in self.failures.values())
-        return [(it, self.routes.get(int(room))) for it, room in zip(self.failures.values(), jumps, strict=True)]
+        return [(it, self.routes.get(next(iter(jumps(it.steps)), -1))) for it in self.failures.values()]

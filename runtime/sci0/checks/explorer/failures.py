@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import IntEnum
 
-from sci0.checks.explorer.steps import CHANGES, ENTER, Steps
+from sci0.checks.explorer.steps import CHANGES, Steps, jumps
 from sci0.pmachine.crash import Crash
 
 ENDLESS = "A script loops for ever"
@@ -32,10 +32,10 @@ class Failure:
         return self.rule, self.mark
 
     def doubt(self, dead_rooms: set[int]) -> Doubt:
-        jumps = [step.values[0] for step in self.steps if step.form == ENTER]
-        if dead_rooms.intersection(jumps):
+        rooms = jumps(self.steps)
+        if dead_rooms.intersection(rooms):
             return Doubt.DEAD_ROOM
-        return Doubt.CHANGE if any(step.form in CHANGES for step in self.steps) else Doubt(bool(jumps))
+        return Doubt.CHANGE if any(step.form in CHANGES for step in self.steps) else Doubt(bool(rooms))
 
 
 def crash_failure(crash: Crash, room: int, steps: Steps) -> Failure:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from sci0.checks.explorer import steps
 from sci0.checks.explorer.bench import Bench
 from sci0.checks.explorer.failures import Failure
-from sci0.checks.explorer.steps import ENTER, SAY, Step, Steps
+from sci0.checks.explorer.steps import SAY, Step, Steps
 from sci0.errors import Sci0Error
 from sci0.graphics.planes import VISUAL
 from sci0.playing.coverage import UnsetRead
@@ -28,7 +28,7 @@ def in_a_wall(bench: Bench, trail: Steps) -> Failure | None:
     place, visit = wall_entered(live), live.visit
     if not (place and visit):
         return None
-    jumped = [step.values[0] for step in trail if step.form == ENTER][-1:] == [visit.room]
+    jumped = steps.jumps(trail)[-1:] == [visit.room]
     if jumped and visit.came_from and any(new == old for new, old in zip(place, visit.came_from, strict=True)):
         return None  # the room counts on where he left the last one, which a jump does not say
     previous = live.room_globals.previous

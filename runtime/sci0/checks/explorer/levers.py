@@ -64,8 +64,7 @@ class Levers:
                 case KernelCall("Said", (Spec() as spec,)):
                     yield from self._sentence(spec.data, action)
                 case Send("has", (int(item),)) | Send("ownedBy", _, Send("at", (int(item),))):
-                    inventory, hero = self.live.inventory, self.live.hero
-                    things = list(inventory.members()) if inventory else []
+                    things, hero = self.live.items, self.live.hero
                     if 0 <= item < len(things) and hero and hero.answers("get") and hero.answers("put"):
                         yield Lever(Step(PUT if things[item].part("owner") == hero else GET, (item,)))
                 case ProcedureCall() if reading := self.bench.survey.effects.reading(choice):

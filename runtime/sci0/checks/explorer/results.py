@@ -8,7 +8,7 @@ from dataclasses import replace
 from sci0.checks.explorer.bench import Opening
 from sci0.checks.explorer.failures import Doubt, Failure
 from sci0.checks.explorer.shrinking import Replayed
-from sci0.checks.explorer.steps import CHANGES, ENTER
+from sci0.checks.explorer.steps import CHANGES, jumps
 from sci0.checks.findings import PLAY_RULES, Finding, Severity
 from sci0.errors import printable
 
@@ -16,9 +16,8 @@ _SURVIVES = '(Assert TRUE "the game gets this far")'  # so that the scene is a t
 
 
 def _caveat(failure: Failure, doubt: Doubt) -> str:
-    jump = next((step.values[0] for step in failure.steps if step.form == ENTER), None)
     changes = " ".join(str(step) for step in failure.steps if step.form in CHANGES)
-    needs = [f"a jump to room {jump}"] * (jump is not None) + [changes] * bool(changes)
+    needs = [f"a jump to room {room}" for room in jumps(failure.steps)[:1]] + [changes] * bool(changes)
     if doubt is Doubt.DEAD_ROOM:
         return f"It needed {' and '.join(needs)}. No script leads to that room, so play may never come to it."
     if doubt is Doubt.NONE:

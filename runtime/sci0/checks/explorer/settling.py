@@ -57,7 +57,7 @@ class Settler:
 
     def _answer(self) -> Step:
         modal = self.live.transcript.modal
-        if not modal or not (modal.buttons or modal.has_field):
+        if not modal or not modal.asks:
             return Step(DISMISS)
         count, ways = self.asked[modal.buttons or modal.text], len(_TYPED if modal.has_field else modal.buttons)
         self.asked[modal.buttons or modal.text] += 1

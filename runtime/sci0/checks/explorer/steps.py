@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
+from sci0.formats.source import quote
 from sci0.graphics.planes import PICTURE_RECT, control_name
 from sci0.playing.ground import Edge
 from sci0.playing.live import LiveGame
 
 ENTER, SET, GET, PUT = "(EnterRoom {} {})", "(= {} {})", "(gEgo get: {})", "(gEgo put: {})"
-SAY, WAIT, DISMISS = '(Say "{}")', "(Wait {})", "(Dismiss 1)"
+SAY, WAIT, DISMISS = "(Say {})", "(Wait {})", "(Dismiss 1)"
 WALK, WALK_TO_EDGE, WALK_TO_CONTROL = "(WalkTo {} {})", "(WalkToEdge EDGE_{})", "(WalkToControl {})"
 CLICK, RIGHT_CLICK = "(Click {} {}) (Wait 24)", "(Click {} {} emRIGHT_BUTTON) (Wait 24)"
 KEYS = "{}(Wait {})"
@@ -28,12 +29,17 @@ class Step(NamedTuple):
 Steps = tuple[Step, ...]
 
 
+def jumps(trail: Steps) -> list[int]:
+    """The rooms that it goes straight to."""
+    return [int(step.values[0]) for step in trail if step.form == ENTER]
+
+
 def enter(room: int, previous: int) -> Step:
     return Step(ENTER, (room, previous))
 
 
 def say(text: str) -> Step:
-    return Step(SAY, (text.replace("\\", "\\\\").replace('"', '\\"'),))
+    return Step(SAY, (quote(text),))
 
 
 def wait(ticks: int) -> Step:

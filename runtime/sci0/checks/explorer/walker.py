@@ -162,9 +162,9 @@ class Walker:
         self.queue.extend(Try(state, it) for it in self.dice.sample(wanted, min(len(wanted), 4)))
 
     def _standing(self, chosen: Try) -> object:
-        live, inventory = self.live, self.live.inventory
+        live = self.live
         tested = tuple(live.globals[it] for it in self.levers.tested(live.room_number) if it < len(live.globals))
-        owners = tuple(item.get("owner") for item in inventory.members()) if inventory else ()
+        owners = tuple(item.get("owner") for item in live.items)
         walked = chosen.steps[-1] if chosen.steps[-1].form in WALKS else None
         return live.room_number, tested, owners, judges.room_variables(self.bench), walked
 

@@ -100,8 +100,7 @@ class Floorplan:
         return int(np.maximum(abs(xs - x), abs(ys - y)).min(initial=WIDTH))
 
     def is_in_a_wall(self, entry: Entry) -> bool:
-        inside = 0 <= entry.x < WIDTH and 0 <= entry.y < PICTURE_HEIGHT
-        if not inside or self.free[entry.y, entry.x]:
+        if not PICTURE_RECT.contains(entry.x, entry.y) or self.free[entry.y, entry.x]:
             return False
         moved = any(thing.answers("findPosn") for thing in self._heroes())
         return not moved or self.distance_to_floor(entry.x, entry.y) > NUDGE

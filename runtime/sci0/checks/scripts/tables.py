@@ -7,10 +7,9 @@ from sci0.checks.scripts.flaws import Flaw
 from sci0.checks.scripts.program import Program
 from sci0.checks.scripts.survey import Survey
 from sci0.checks.scripts.values import Call, KernelCall, ProcedureCall, Send, Thing, numbers
-from sci0.formats.script import SPECIES, SUPERCLASS
+from sci0.formats.script import NO_CLASS, SPECIES, SUPERCLASS
 from sci0.phrasing import listed
 
-_NO_CLASS = 0xFFFF
 _SLIPS = 2  # a script with more unknown selectors than this was not mistyped, but compiled against another table
 _REMEDY = "Compile all the scripts again."
 _GUARDS = ("respondsTo", "RespondsTo")
@@ -49,7 +48,7 @@ def classes_used(program: Program, script: int) -> Iterator[tuple[Site, int]]:
 def _classes(program: Program, script: int, unreadable: set[int]) -> Iterator[tuple[Site, str]]:
     def absent(species: int) -> bool:
         home = program.class_table[species : species + 1]
-        return species != _NO_CLASS and not program.species(species) and unreadable.isdisjoint(home)
+        return species != NO_CLASS and not program.species(species) and unreadable.isdisjoint(home)
 
     other_table = "It was compiled against another class table"
     for thing, block in program.units[script].objects.items():
@@ -110,4 +109,4 @@ def unknown_selectors(survey: Survey, stale: set[int]) -> Iterator[Flaw]:
 
 def _refuses(thing: Thing, selector: str, program: Program) -> bool:
     """Nothing is known of an object whose classes are not all there."""
-    return program.block(thing.lineage()[-1]).values[SUPERCLASS] == _NO_CLASS and not thing.answers(selector)
+    return program.block(thing.lineage()[-1]).values[SUPERCLASS] == NO_CLASS and not thing.answers(selector)

@@ -6,6 +6,7 @@ from pathlib import Path, PureWindowsPath
 
 from sci0.errors import Sci0Error, suggest
 from sci0.files import read_text
+from sci0.formats.source import quote
 from sci0.scene.language.reader import (
     ARRAY,
     MAX_SCENE_BYTES,
@@ -22,7 +23,6 @@ from sci0.scene.language.reader import (
 SCENE_SUFFIX = ".scene"
 _DECLARATIONS = ("define", "procedure", "instance")
 _MOST_INCLUDES = 1000
-_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t", '"': '\\"', "\\": "\\\\"}
 
 
 def read_with_includes(source: Source, file: Path | None) -> list[Form]:
@@ -65,7 +65,7 @@ def flattened(scene: Path) -> str:
 
     def written(form: Form) -> str:
         if isinstance(form, Literal) and isinstance(form.value, str):
-            return '"{}"'.format("".join(_ESCAPES.get(letter, letter) for letter in form.value))
+            return quote(form.value)
         if not isinstance(form, Group):
             return form.text if isinstance(form, Name) else str(form.value)
         words = " ".join(map(written, form.items[form.head == ARRAY :]))
