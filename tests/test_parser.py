@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from sci0.formats.said import SPEC_EXTENT, build_spec, spec_tokens
 from sci0.formats.vocab import WORDS, Word
 from sci0.kernel.faults import Fault
-from sci0.kernel.parser.parser import USUAL_STACK, Parser, refusal
+from sci0.kernel.parser.parser import USUAL_STACK, Parser
+from sci0.kernel.parser.specs import compile_spec
 from tools.compare_parser import RECORDING, Answer, Case, Ours
 from tools.random_sentences import own_vocabulary
 
@@ -86,7 +87,7 @@ def test_a_word_out_of_order_is_never_found():
 )
 def test_a_bad_spec_is_shown_in_words(game, text, why):
     say(game, "look")
-    assert refusal(spec(text))
+    assert compile_spec(spec(text)).refusal
     with pytest.raises(Fault, match=why):
         game.parser.said(spec(text), game)
 
@@ -119,4 +120,4 @@ def test_any_text_and_spec_get_an_answer(text, pieces):
     data = SPEC_EXTENT.match(b"".join(pieces) + b"\xff")[0]
     answer = Ours(Parser(VOCABULARY)).answer(Case(text.decode("cp437"), USUAL_STACK, [], [data.hex()]))
     assert answer.understood != answer.claimed
-    assert (answer.said == "!") == bool(refusal(data))
+    assert (answer.said == "!") == bool(compile_spec(data).refusal)

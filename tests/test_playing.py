@@ -45,7 +45,7 @@ def test_a_sentence_is_kept_with_its_words_and_its_spec(cottage):
     sentence = live.transcript.sentences[-1]
     assert [word.text for word in sentence.words] == ["pet", "the", "cat"]
     assert sentence.claimed and (sentence.matches[-1].script, sentence.matches[-1].receiver) == (2, "cottage")
-    assert live.transcript.spec_text(sentence.matches[-1]).count(",") == 1
+    assert live.machine.parser.spec_text(sentence.matches[-1].spec).count(",") == 1
     assert cottage.dialog_open and cottage.dismiss() == 1 and not cottage.dialog_open
 
 

@@ -13,7 +13,6 @@ from sci0.scene.language.reader import ARRAY, Form, Group, Literal, Name, SceneE
 
 ADDRESS = "@"
 _DEFINING = ("include", "define", "enum")  # read first, so that their names hold throughout the file
-_OUR_HEADERS = {"sci.sh": Path(__file__).with_name("sci.sh")}
 _FOLDED = {"+": operator.add, "-": operator.sub, "*": operator.mul, "|": operator.or_, "&": operator.and_}
 _FOLDED |= {"<<": operator.lshift, ">>": operator.rshift}
 
@@ -47,7 +46,7 @@ class Unit:
     """`headers` are the files that `include` may name. `forms` may stand in for the source's own."""
 
     def __init__(self, source: Source, headers: Mapping[str, Path], forms: list[Form] | None = None) -> None:
-        self.source, self.headers = source, {**_OUR_HEADERS, **headers}
+        self.source, self.headers = source, headers
         self.name, self.number = Path(source.name).stem, 0
         self.defines = dict(CONSTANTS)
         self.locals = Variables()
@@ -114,6 +113,8 @@ class Unit:
         match form:
             case Group([Name("script#"), number]):
                 self.number = self.defines["scriptNumber"] = self.integer(number)
+            case Group([Name("include"), Name("sci.sh")]) if "sci.sh" not in self.headers:
+                pass  # its names are those that scenes know
             case Group([Name("include"), Name(name)]):
                 if name not in self.headers:
                     raise self.error(f"there is no file {name}{suggest(name, self.headers)}", form)

@@ -95,9 +95,6 @@ class Transcript:
                 return entry.text
         return ""
 
-    def spec_text(self, match: Match) -> str:
-        return self.machine.parser.spec_text(match.spec)
-
     def _dialog_in(self, window: int) -> tuple[int, Dialog] | None:
         for index in range(len(self.entries) - 1, -1, -1):
             if isinstance(entry := self.entries[index], Dialog) and entry.window == window:

@@ -6,7 +6,6 @@ from sci0.formats.game import Game
 from sci0.graphics.palette_rules import PALETTES, RULE_SETS
 from sci0.graphics.planes import Rect
 from sci0.kernel.kernel import Kernel
-from sci0.kernel.keys import Key
 from sci0.rooms.walk import RoomWalk
 from sci0.scene.classes.steering import DIRECTIONS, head, walk_to
 from sci0.tester.room import Backdrop, Member, Room
@@ -81,8 +80,6 @@ class PictureRoom(Room):
     def press(self, code: int, modifiers: int) -> None:
         if code in DIRECTIONS:
             head(self.walk.hero, *DIRECTIONS[code])
-        elif code == Key.CENTRE:
-            self.walk.hero.mover = 0
 
     def walk_to(self, x: int, y: int) -> None:
         walk_to(self.walk.hero, x, y)

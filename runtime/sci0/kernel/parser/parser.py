@@ -66,11 +66,6 @@ def _language(vocabulary: Vocabulary) -> tuple[Lexicon, Syntax]:
         return lexicon, Syntax(parse_grammar(vocabulary.grammar))
 
 
-def refusal(spec: bytes) -> str:
-    """Why the interpreter ends when Said is given this spec, or nothing if it does not."""
-    return compile_spec(spec).refusal
-
-
 @dataclass
 class Parser:
     """None of this is in a saved game, and restarting or restoring leaves it as it is."""
