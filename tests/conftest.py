@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, settings
 
 from sci0.cli import run
 from sci0.formats import output
+from tests.host.windows import launched
 from tests.support import DEMO, SHARED, require
-from tests.windows import launched
 from tools.xvfb import virtual_screen
 
 _LENIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}

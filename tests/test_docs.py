@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from sci0.checks.findings import RULES
+from sci0.authoring.checks.findings import RULES
 from sci0.cli import sci0 as group
 from sci0.formats.pic_source import NAMES
 from sci0.host import window
 from sci0.scene.calls import LIBRARY
 from sci0.scene.classes import CLASSES, GLOBALS
 from sci0.scene.classes.dialog import OPTIONS
+from tests.host.windows import unseen
 from tests.support import ROOT, play
-from tests.windows import unseen
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = {page.stem: page.read_text("utf-8") for page in PAGES}

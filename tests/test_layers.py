@@ -7,8 +7,8 @@ import pytest
 from tests.support import ROOT
 
 LAYERS = [
-    *("formats", "graphics", "kernel", "pmachine", "playing", "scene", "engine"),
-    *("rooms", "checks", "contents", "testing", "tester", "host", "cli"),
+    *("formats", "graphics", "language", "analysis", "kernel", "pmachine", "driver", "scene", "engine"),
+    *("authoring", "host", "cli"),
 ]
 ONLY_IMPORTER = {
     "construct": "formats",

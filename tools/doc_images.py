@@ -14,20 +14,20 @@ from PIL import Image
 
 from sci0 import Engine, Game
 from sci0.arrays import Pixels
+from sci0.authoring.tester import pointing
+from sci0.authoring.tester.pointing import Mouse
+from sci0.authoring.tester.running_room import RunningRoom
+from sci0.authoring.tester.start import Start
+from sci0.authoring.tester.state import Tester
 from sci0.files import write_bytes
 from sci0.formats.game import ASSETS
 from sci0.formats.images import Frame, png
+from sci0.formats.keys import ALT
 from sci0.host.app import WindowOptions
 from sci0.host.keyboard import Keystroke
 from sci0.host.lab import LabApp
 from sci0.host.tester import TesterApp
 from sci0.host.widget_app import WidgetApp
-from sci0.kernel.keys import ALT
-from sci0.tester import pointing
-from sci0.tester.pointing import Mouse
-from sci0.tester.running_room import RunningRoom
-from sci0.tester.start import Start
-from sci0.tester.state import Tester
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 _TICKS_A_FRAME, _GIF_COLOURS = 8, 200

@@ -13,8 +13,8 @@ import click
 import numpy as np
 
 from sci0 import Game, Sci0Error, draw_pic
-from sci0.checks import Checker
-from sci0.checks.findings import Finding
+from sci0.authoring.checks import Checker
+from sci0.authoring.checks.findings import Finding
 from sci0.formats.pic import Picture, parse_picture
 from sci0.formats.pic_grammar import Command, Op, build_command
 from sci0.formats.pic_operands import ABSOLUTE

@@ -11,17 +11,17 @@ from sci0.errors import Sci0Error
 from sci0.files import read_text
 from sci0.formats.game import Game
 from sci0.formats.images import Frame
+from sci0.formats.keys import key_code
 from sci0.graphics.planes import PICTURE_TOP, VISUAL
 from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP
-from sci0.kernel.keys import key_code
 from sci0.kernel.objects import FRAME
+from sci0.language.reader import MAX_SCENE_BYTES, UNSEEN, Source
 from sci0.scene.actions import GameActions
 from sci0.scene.budget import MAX_STEPS
 from sci0.scene.input import MAX_QUEUED
 from sci0.scene.language.compiler import compile_scene
 from sci0.scene.language.includes import starts_a_game
 from sci0.scene.language.machine import SceneMachine
-from sci0.scene.language.reader import MAX_SCENE_BYTES, UNSEEN, Source
 from sci0.scene.snapshot import Snapshot
 from sci0.scene.stage import Stage
 from sci0.scene.values import Value
@@ -205,7 +205,7 @@ class Engine(GameActions):
             events.post(kind, message, modifiers, self.stage.now)
 
     def press(self, key: str | int, modifiers: int = 0) -> None:
-        """A letter, a name such as "Enter" or "Ctrl+S", or a code. `modifiers` has the bits of `sci0.kernel.keys`."""
+        """A letter, a name such as "Enter" or "Ctrl+S", or a code. `modifiers` has the bits of `sci0.formats.keys`."""
         self._post(KEY_DOWN, key_code(key), modifiers)
 
     def click(self, x: int, y: int) -> None:

@@ -20,7 +20,7 @@ class LaterFormat(Sci0Error):
     """A resource that is not damaged, but in a form that came after SCI0."""
 
 
-class Thwarted(Sci0Error):
+class ActionFailed(Sci0Error):
     """A sound test does not hold: an assertion is false, or the game would not do what its player asked."""
 
     exit_code = 1

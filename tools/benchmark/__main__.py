@@ -14,10 +14,10 @@ import click
 
 from sci0.cli import options
 from sci0.formats.game import Game
-from tools import record
 from tools.benchmark import commands, tester, visits, window
 from tools.benchmark.bench import Bench
 from tools.benchmark.measure import SCI0, row, run
+from tools.recorder import __main__ as record
 from tools.recorder.base import Base
 
 _TARGETS = [tester.hour, visits.visits, window.standing, window.start, window.saving]  # `hour` reads our own memory

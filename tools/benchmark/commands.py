@@ -4,9 +4,9 @@ import os
 from functools import partial
 
 import sci0
+from sci0.authoring.inspect.history import pixel_history
 from sci0.formats.compression import HUFFMAN, LZW
 from sci0.formats.game import ASSETS, Game, bundled_game
-from sci0.rooms.history import pixel_history
 from tools.benchmark import inputs, peers
 from tools.benchmark.bench import Bench
 from tools.benchmark.measure import SCI0, cpu_ms, growth, row, run, typical

@@ -6,7 +6,7 @@ from random import Random
 from sci0.files import write_bytes
 from sci0.formats.compression import STORED
 from sci0.formats.container import Key, build_patch, build_volume
-from tools.random_pictures import random_picture
+from tools.generators.pictures import random_picture
 
 
 def write_resources(folder: Path, resources: dict[Key, bytes], method: int = STORED) -> Path:

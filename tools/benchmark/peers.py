@@ -11,7 +11,7 @@ from statistics import median
 from sci0.formats.container import Key
 from sci0.formats.game import Game
 from sci0.formats.script import NAME, Exports, Object, Strings, build_script, parse_script
-from sci0.scene.language.reader import Source
+from sci0.language.reader import Source
 from tools.benchmark.inputs import write_resources
 from tools.benchmark.measure import run, typical
 from tools.recorder.base import Base

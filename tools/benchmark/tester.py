@@ -4,12 +4,12 @@ import os
 import time
 from random import Random
 
+from sci0.authoring.tester import pointing
+from sci0.authoring.tester.running_room import RunningRoom
+from sci0.authoring.tester.start import Start
+from sci0.authoring.tester.state import Tester
+from sci0.formats.keys import DIRECTIONS, Key
 from sci0.kernel.clock import TICKS_A_SECOND
-from sci0.kernel.keys import DIRECTIONS, Key
-from sci0.tester import pointing
-from sci0.tester.running_room import RunningRoom
-from sci0.tester.start import Start
-from sci0.tester.state import Tester
 from tools.benchmark.bench import Bench
 from tools.benchmark.measure import growth, resident_megabytes, row, spread
 

@@ -8,17 +8,17 @@ from pathlib import Path
 from random import Random
 
 from sci0 import Engine, Game, Sci0Error
+from sci0.authoring.runner.discovery import expected_file, find_scenes
+from sci0.authoring.runner.regression import SceneTest
+from sci0.authoring.workers import cores
+from sci0.driver.running_game import RunningGame
 from sci0.files import read_text, write_bytes
 from sci0.formats.expected import read_expected
 from sci0.formats.script import parse_script
-from sci0.host.workers import cores
 from sci0.kernel.clock import TICKS_A_SECOND
-from sci0.playing.live import LiveGame
-from sci0.testing.discovery import expected_file, find_scenes
-from sci0.testing.regression import SceneTest
 from tools.benchmark.bench import Bench
 from tools.benchmark.measure import SCI0, Usage, row, run, spread, typical
-from tools.random_visits import Phrasebook, Visitor
+from tools.generators.visits import Phrasebook, Visitor
 
 _WHIMS = 12
 _LOADING = TICKS_A_SECOND // 2  # a room is drawn some ticks after it is entered
@@ -52,7 +52,7 @@ def visits(bench: Bench) -> None:
 
 def _invent(bench: Bench, opening: list[str]) -> Path:
     """A random visit to each room. One that crashes the game is left out."""
-    live, phrasebook, folder = LiveGame.start(bench.game), Phrasebook(bench.game), bench.scratch / "visits"
+    live, phrasebook, folder = RunningGame.start(bench.game), Phrasebook(bench.game), bench.scratch / "visits"
     for room in live.outline.rooms:
         arrival = [*opening, f"(SetGlobal {live.room_globals.wanted} {room}) (Wait 90)"]
         visitor, scene = Visitor(Random(f"{room} {bench.seed}"), phrasebook, room), folder / f"room-{room:03}.scene"

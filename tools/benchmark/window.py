@@ -10,6 +10,7 @@ from statistics import median
 
 import numpy as np
 
+from sci0.analysis.outline import Outline
 from sci0.arrays import Ints
 from sci0.errors import Sci0Error
 from sci0.files import write_bytes
@@ -17,7 +18,6 @@ from sci0.formats.container import build_patch
 from sci0.formats.game import Game
 from sci0.formats.script import Object, build_script
 from sci0.graphics.planes import BLACK, EGA, WHITE
-from sci0.playing.outline import Outline
 from tools.benchmark import peers
 from tools.benchmark.bench import Bench
 from tools.benchmark.measure import ROUNDS, SCI0, row, spread

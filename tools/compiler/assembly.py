@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sci0.formats.grammar import to_cp437
 from sci0.formats.opcodes import encode
-from sci0.kernel.words import word
+from sci0.formats.words import word
 from tools.compiler.tables import Constant
 
 _SHORT_REACH = range(-128, 128)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from sci0.errors import suggest
 from sci0.files import read_text
+from sci0.language.reader import ARRAY, Form, Group, Literal, Name, SceneError, Source, read
 from sci0.scene.language.constants import CONSTANTS
-from sci0.scene.language.reader import ARRAY, Form, Group, Literal, Name, SceneError, Source, read
 
 ADDRESS = "@"
 _DEFINING = ("include", "define", "enum")  # read first, so that their names hold throughout the file

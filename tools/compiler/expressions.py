@@ -1,7 +1,7 @@
 """Constants, operators, calls and messages."""
 
 from sci0.errors import suggest
-from sci0.scene.language.reader import SAID, Form, Group, Literal, Name
+from sci0.language.reader import SAID, Form, Group, Literal, Name
 from tools.compiler.assembly import Label
 from tools.compiler.declarations import ADDRESS
 from tools.compiler.tables import KERNEL

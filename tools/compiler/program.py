@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sci0.errors import Sci0Error, suggest
 from sci0.formats.said import build_spec, spec_tokens
 from sci0.formats.script import IS_CLASS
-from sci0.scene.language.reader import SAID, Form, Group, Literal, Name
+from sci0.language.reader import SAID, Form, Group, Literal, Name
 from tools.compiler.declarations import Definition, Unit
 from tools.compiler.tables import Constant, Layout, Tables
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sci0.formats.opcodes import BY_NAME, Scope
-from sci0.scene.language.reader import Form, Group, Name
+from sci0.language.reader import Form, Group, Name
 from tools.compiler.assembly import Label
 from tools.compiler.declarations import Routine, Variables
 from tools.compiler.expressions import ExpressionCompiler

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from sci0.formats import vocab
 from sci0.formats.container import Key
+from sci0.formats.kernel_names import KERNEL_CALLS
 from sci0.formats.script import NAME, SPECIES, Class, Relocations, Strings, parse_script
 from sci0.formats.vocab import Table, Vocab
-from sci0.pmachine.kernel_names import KERNEL_CALLS
 
 Constant = int | str | bytes  # a number, a string or a Said spec
 

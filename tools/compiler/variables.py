@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sci0.errors import Sci0Error, suggest
 from sci0.formats.opcodes import Scope
-from sci0.scene.language.reader import ARRAY, Form, Group, Name
+from sci0.language.reader import ARRAY, Form, Group, Name
 from tools.compiler.assembly import Assembly, Label
 from tools.compiler.declarations import Unit
 from tools.compiler.program import Program

@@ -7,11 +7,11 @@ import click
 
 from sci0.files import read_text, write_bytes
 from sci0.formats.game import Game
-from sci0.scene.language.reader import Source
+from sci0.language.reader import Source
 from tools.conformance.deaths import death_scenes
 from tools.conformance.game import FOLDER, game_files
 from tools.conformance.notes import Notes
-from tools.record import base_option, keep, run
+from tools.recorder.__main__ import base_option, keep, run
 from tools.recorder.base import Base
 from tools.recorder.recording import Recorder
 from tools.recorder.trace import trace

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 
-from sci0.kernel.words import word
+from sci0.formats.words import word
 from tools.recorder.plain import IDLE_CALL
 from tools.recorder.trace import KernelCall
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from sci0 import Engine
+from sci0.authoring.runner.regression import digests_of
 from sci0.formats.expected import Expected
 from sci0.pmachine.crash import Crash
-from sci0.testing.regression import digests_of
 from tools.recorder.recording import Recorder
 
 _REWORDED = {"Kernal entry # too large": "Kernel entry # too large", "Can't open window": "Out of heap space"}

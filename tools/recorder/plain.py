@@ -7,10 +7,10 @@ from pathlib import Path
 from sci0.files import read_text
 from sci0.formats.container import Key, build_volume
 from sci0.formats.game import Game
-from sci0.kernel.words import word
+from sci0.formats.words import word
+from sci0.language.reader import ARRAY, Form, Group, Literal, Name, Source, read
 from sci0.scene.classes import ALIASES, GLOBALS
 from sci0.scene.language.declarations import Declarations, is_edit_option
-from sci0.scene.language.reader import ARRAY, Form, Group, Literal, Name, Source, read
 from tools.compiler import compile_units
 from tools.compiler.declarations import Unit
 from tools.compiler.tables import Tables

@@ -7,10 +7,10 @@ from sci0.errors import Sci0Error
 from sci0.files import read_bytes
 from sci0.formats.expected import IMAGES, Expected, digest
 from sci0.formats.game import Game
-from sci0.kernel.keys import key_code
-from sci0.kernel.words import word
+from sci0.formats.keys import key_code
+from sci0.formats.words import word
+from sci0.language.reader import Form, Group, Source, read
 from sci0.scene.language.declarations import Declarations
-from sci0.scene.language.reader import Form, Group, Source, read
 from tools.recorder.addresses import Code
 from tools.recorder.base import Base
 from tools.recorder.interpreter import PATIENCE, Interpreter

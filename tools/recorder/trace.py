@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from sci0 import Engine
-from sci0.pmachine.kernel_names import KERNEL_CALLS
+from sci0.formats.kernel_names import KERNEL_CALLS
 from tools.recorder.addresses import Code, Data
 from tools.recorder.interpreter import Interpreter
 

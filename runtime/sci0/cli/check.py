@@ -38,14 +38,14 @@ def command(
       sci0 check mygame 20 21 --notes --ignore wall-gap:21
     """
     options.without_collections()  # what the script rules build lasts to the end
-    from sci0.checks import Checker, Part
-    from sci0.checks.findings import RULES, gravest_first
-    from sci0.checks.report import Report, summary
-    from sci0.checks.resources import require_checkable
-    from sci0.checks.silence import silence_of
+    from sci0.authoring.checks import Checker, Part
+    from sci0.authoring.checks.findings import RULES, gravest_first
+    from sci0.authoring.checks.report import Report, summary
+    from sci0.authoring.checks.resources import require_checkable
+    from sci0.authoring.checks.silence import silence_of
+    from sci0.authoring.workers import cores, in_order
     from sci0.formats.game import Game
     from sci0.formats.output import Output
-    from sci0.host.workers import cores, in_order
     from sci0.phrasing import counted, listed
 
     game = Game(path)

@@ -8,8 +8,8 @@ from sci0.cli import options
 from sci0.errors import Sci0Error, printable
 
 if TYPE_CHECKING:
+    from sci0.authoring.inspect.changes import Change
     from sci0.cli.selection import Item, Lister
-    from sci0.contents.changes import Change
 
 _KINDS = ("pic", "view", "font", "cursor", "script", "text", "vocab", "sound", "patch", "window")
 
@@ -79,8 +79,8 @@ def command(
 
 
 def _change(before: "Item", after: "Item", listers: "tuple[Lister, Lister]", rules: str, palette: int) -> "Change":
+    from sci0.authoring.inspect import changes, sheets
     from sci0.cli.selection import LISTED, SOURCES, picture_of, rows_in
-    from sci0.contents import changes, sheets
     from sci0.errors import blame
 
     kind, sizes = after.key.kind, f"{len(before.read()):,} bytes, now {len(after.read()):,}"

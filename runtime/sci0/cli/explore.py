@@ -15,10 +15,10 @@ from sci0.cli import options
 from sci0.errors import printable
 
 if TYPE_CHECKING:
-    from sci0.checks.explorer.expedition import Crew, Harvest
-    from sci0.checks.explorer.shrinking import Replayed
-    from sci0.checks.findings import Finding
-    from sci0.host.crews import Crews
+    from sci0.authoring.checks.findings import Finding
+    from sci0.authoring.crews import Crews
+    from sci0.authoring.explorer.expedition import Crew, Harvest
+    from sci0.authoring.explorer.shrinking import Replayed
 
 _SECONDS = 60
 
@@ -53,21 +53,21 @@ def command(
       sci0 explore mygame --out found
       sci0 explore mygame 20 21 --seconds 300 --seed 2 --out found
     """
-    from sci0.checks.explorer.bench import opening_of
-    from sci0.checks.explorer.expedition import Crew, Harvest, lanes_for
-    from sci0.checks.explorer.results import findings_of
-    from sci0.checks.explorer.shrinking import crash_of_opening
-    from sci0.checks.figures import reached, room_figures
-    from sci0.checks.report import PAGE, Report
-    from sci0.checks.scripts.survey import Survey
-    from sci0.checks.silence import silence_of
+    from sci0.analysis.outline import Outline
+    from sci0.analysis.survey import Survey
+    from sci0.authoring.checks.figures import reached, room_figures
+    from sci0.authoring.checks.report import PAGE, Report
+    from sci0.authoring.checks.silence import silence_of
+    from sci0.authoring.crews import Crews
+    from sci0.authoring.explorer.bench import opening_of
+    from sci0.authoring.explorer.expedition import Crew, Harvest, lanes_for
+    from sci0.authoring.explorer.results import findings_of
+    from sci0.authoring.explorer.shrinking import crash_of_opening
+    from sci0.authoring.workers import cores
+    from sci0.driver.entering import expect_room
     from sci0.formats.game import Game
     from sci0.formats.output import Output
-    from sci0.host.crews import Crews
-    from sci0.host.workers import cores
     from sci0.phrasing import counted
-    from sci0.playing.entering import expect_room
-    from sci0.playing.outline import Outline
     from sci0.pmachine.machine import require_runnable
 
     if seconds is not None and math.isnan(seconds):
@@ -116,7 +116,7 @@ def _list(findings: "list[Finding]", out: Path, as_json: bool) -> None:
 
 def _explore(crews: "Crews", crew: "Crew", seconds: float | None, turns: int | None) -> "Harvest":
     """However short the time, every walker has its first turn."""
-    from sci0.checks.explorer.expedition import Harvest
+    from sci0.authoring.explorer.expedition import Harvest
 
     lanes, start = len(crew.lanes), time.monotonic()
     order = ((turn % lanes, turn % lanes) for turn in islice(count(), turns))

@@ -23,10 +23,10 @@ def command(
       sci0 palettes mygame 20 --out sheet.png
     """
     if out:
+        from sci0.authoring.inspect.lab import open_lab
         from sci0.formats.game import Game
         from sci0.formats.images import png
         from sci0.formats.output import Output
-        from sci0.rooms.lab import open_lab
 
         if out.suffix.lower() != ".png":
             raise click.BadParameter("the sheet is a PNG, so its name ends in .png.", param_hint="--out")

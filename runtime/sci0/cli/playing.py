@@ -79,8 +79,8 @@ class Playing:
         from sci0.engine import Engine
         from sci0.formats.game import Game
         from sci0.kernel.clock import TICKS_A_SECOND
+        from sci0.language.reader import UNSEEN
         from sci0.pmachine.machine import require_runnable
-        from sci0.scene.language.reader import UNSEEN
 
         opened = Game(game)
         require_runnable(opened)

@@ -41,8 +41,8 @@ def command(
       sci0 render mygame 20 21 --out pictures --plane all --scale 3
       sci0 render mygame --kind view --out sheets
     """
+    from sci0.authoring.inspect.sheets import sheet
     from sci0.cli.selection import Item, files_of, picture_of, rows_in, select
-    from sci0.contents.sheets import sheet
     from sci0.errors import blame
     from sci0.formats.images import Frame, png
     from sci0.formats.output import Output

@@ -21,7 +21,7 @@ def _place(context: click.Context, parameter: click.Parameter, text: str | None)
 
 
 def _setting(text: str) -> tuple[str, int]:
-    from sci0.tester.values import parse_value
+    from sci0.authoring.tester.values import parse_value
 
     name, equals, value = text.partition("=")
     with blame("--set"):
@@ -31,8 +31,8 @@ def _setting(text: str) -> tuple[str, int]:
 
 
 def _is_room(game: "Game", number: int) -> bool:
+    from sci0.analysis.outline import Outline
     from sci0.formats.version import Version, version_of
-    from sci0.playing.outline import Outline
 
     return game.has("script", 0) and version_of(game) is Version.SCI0 and bool(Outline(game).room(number))
 
@@ -75,17 +75,17 @@ def command(
       sci0 room mygame tests/door.scene
     """
     options.without_collections()  # until the window is up: nearly all that is made before then lasts
+    from sci0.authoring.crews import in_background
+    from sci0.authoring.tester.picture_room import PictureRoom
+    from sci0.authoring.tester.running_room import RunningRoom
+    from sci0.authoring.tester.start import Start
+    from sci0.authoring.tester.state import Tester
+    from sci0.authoring.tester.walk import RoomWalk
     from sci0.formats.settings import settings_of
     from sci0.host.app import WindowOptions
-    from sci0.host.crews import in_background
     from sci0.host.tester import TesterApp
     from sci0.host.watch import watching
     from sci0.host.window import run
-    from sci0.rooms.walk import RoomWalk
-    from sci0.tester.picture_room import PictureRoom
-    from sci0.tester.running_room import RunningRoom
-    from sci0.tester.start import Start
-    from sci0.tester.state import Tester
 
     opened, number, scene = _subject(path, which, game)
     if scene and (previous is not None or picture or ego is not None or palette is not None):

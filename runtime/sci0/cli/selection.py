@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sci0.contents.listings import text_lines, vocab_lines
+from sci0.authoring.inspect.listings import text_lines, vocab_lines
 from sci0.errors import Sci0Error, blame, printable
 from sci0.files import read_bytes, read_text
 from sci0.formats.container import Key, parse_patch, patch_kind
@@ -20,8 +20,8 @@ from sci0.formats.window import parse_window
 from sci0.formats.window_source import compile_window, dump_window
 
 if TYPE_CHECKING:
-    from sci0.contents.script_listing import ScriptLister
-    from sci0.contents.sheets import Row
+    from sci0.authoring.inspect.script_listing import ScriptLister
+    from sci0.authoring.inspect.sheets import Row
 
 SOURCE_SUFFIX = ".txt"
 SOURCES, LISTED = ("pic", "window"), ("script", "text", "vocab")  # the kinds that have a text form
@@ -145,7 +145,7 @@ def picture_of(item: Item) -> Picture:
 
 
 def rows_in(item: Item) -> "list[Row]":
-    from sci0.contents.sheets import rows_of
+    from sci0.authoring.inspect.sheets import rows_of
 
     data = item.read()
     with blame(item):
@@ -160,7 +160,7 @@ class Lister:
 
     @cached_property
     def _scripts(self) -> "ScriptLister":
-        from sci0.contents.script_listing import ScriptLister
+        from sci0.authoring.inspect.script_listing import ScriptLister
 
         return ScriptLister(Game(self.path if self.path.is_dir() else self.path.parent, allow_empty=True), self.offsets)
 

@@ -11,9 +11,9 @@ from sci0.cli import options
 from sci0.errors import Sci0Error, printable
 
 if TYPE_CHECKING:
+    from sci0.authoring.runner.junit import Result
     from sci0.formats.game import Game
     from sci0.formats.output import Output
-    from sci0.testing.junit import Result
 
 
 @click.command("test")
@@ -49,11 +49,11 @@ def command(
       sci0 test tests --game mygame --junit results.xml
       sci0 test tests --game mygame --coverage --report coverage
     """
+    from sci0.authoring.runner.discovery import expected_file, find_scenes, places
+    from sci0.authoring.runner.junit import junit_xml
+    from sci0.authoring.workers import cores, in_order
     from sci0.formats.output import Output
-    from sci0.host.workers import cores, in_order
     from sci0.scene.language.includes import SCENE_SUFFIX
-    from sci0.testing.discovery import expected_file, find_scenes, places
-    from sci0.testing.junit import junit_xml
 
     if junit and junit.suffix.lower() == SCENE_SUFFIX:
         raise click.UsageError(f"--junit takes the name of the XML file to write, and {junit} is a scene")
@@ -63,7 +63,7 @@ def command(
     if junit:
         report.check(junit)
     if page:
-        from sci0.checks.report import PAGE
+        from sci0.authoring.checks.report import PAGE
 
         report.check(page / PAGE)
         settings["coverage"] = True
@@ -85,11 +85,11 @@ def command(
 
 
 def _tell_coverage(results: "list[Result]", output: "Output", page: Path | None) -> None:
-    from sci0.checks.figures import reached, room_figures, table
-    from sci0.checks.report import Report
-    from sci0.checks.scripts.survey import Survey
+    from sci0.analysis.survey import Survey
+    from sci0.authoring.checks.figures import reached, room_figures, table
+    from sci0.authoring.checks.report import Report
+    from sci0.driver.coverage import Coverage
     from sci0.formats.game import Game
-    from sci0.playing.coverage import Coverage
 
     games: dict[Path, Coverage] = {}
     for path, coverage in (each for result in results for each in result.coverage.items()):
@@ -134,14 +134,14 @@ class _Run:
     coverage: bool
 
     def play(self, scene: Path) -> "Result":
-        from sci0.testing.junit import Result
-        from sci0.testing.regression import SceneTest
+        from sci0.authoring.runner.junit import Result
+        from sci0.authoring.runner.regression import SceneTest
 
         result, start, watchers = Result(scene), time.monotonic(), []
         try:
             test = SceneTest(scene, self._opened, self.rules, self.seed, not self.no_limit, self.output)
             if self.coverage:
-                from sci0.playing.coverage import Watcher
+                from sci0.driver.coverage import Watcher
 
                 test.on_start = lambda live: watchers.append(Watcher.of(live))
             result.failures = (test.update if self.update else test.run)(self.out / self.places[scene])

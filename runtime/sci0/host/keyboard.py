@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pygame
 
 from sci0.errors import Sci0Error
-from sci0.kernel.keys import ALT, CTRL, LEFT_SHIFT, RIGHT_SHIFT, SHIFT, key_code
+from sci0.formats.keys import ALT, CTRL, LEFT_SHIFT, RIGHT_SHIFT, SHIFT, key_code
 
 # The interpreter has one kind of click. It passes the other buttons off as clicks with keys held.
 BUTTON_MODIFIERS = {pygame.BUTTON_LEFT: 0, pygame.BUTTON_RIGHT: SHIFT, pygame.BUTTON_MIDDLE: CTRL}

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pygame
 
-from sci0.canvas import ALERT, FAINT, INK
+from sci0.authoring.canvas import ALERT, FAINT, INK
+from sci0.authoring.inspect.lab import SIZE, open_lab
+from sci0.authoring.tester.buttons import Button
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.graphics.palette_rules import PALETTES, RULE_SETS
@@ -19,8 +21,6 @@ from sci0.host.viewport import Viewport, size_for
 from sci0.host.watch import take
 from sci0.host.widget_app import MARGIN, WidgetApp
 from sci0.host.widgets import TEXT, lettering
-from sci0.rooms.lab import SIZE, open_lab
-from sci0.tester.buttons import Button
 
 _BAR, _SENTENCES = strips.HEIGHT + 2 * MARGIN, 84
 _HINT = "Point at a pixel or a swatch to have it explained. Click a picture to see its tables."

@@ -3,7 +3,7 @@
 import pygame
 from pygame_gui.elements import UITextBox
 
-from sci0.canvas import FAINT, Colour
+from sci0.authoring.canvas import FAINT, Colour
 from sci0.formats.images import Frame
 from sci0.graphics.planes import HEIGHT, WIDTH
 from sci0.host.app import Size

@@ -5,13 +5,13 @@ import pygame_gui
 from pygame_gui.core import UIElement
 from pygame_gui.elements import UIButton, UISelectionList, UITextBox, UITextEntryLine
 
-from sci0.canvas import ACCENT, FAINT, INK, PANEL
+from sci0.authoring.canvas import ACCENT, FAINT, INK, PANEL
+from sci0.authoring.tester.page import Page, Row
+from sci0.authoring.tester.pages import page_of
+from sci0.authoring.tester.state import Tester
 from sci0.graphics.planes import EGA
 from sci0.host.viewport import surface_of
 from sci0.host.widgets import RAISED, TEXT, html, lettering
-from sci0.tester.page import Page, Row
-from sci0.tester.pages import page_of
-from sci0.tester.state import Tester
 
 _HEADING, _FIELD, _SPACE, _MARGIN = 28, 30, 6, 8
 _THUMBNAIL = (96, 57)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from sci0.canvas import ACCENT, ALERT
+from sci0.authoring.canvas import ACCENT, ALERT
 from sci0.engine import Engine
 from sci0.errors import Sci0Error
 from sci0.formats.images import Frame

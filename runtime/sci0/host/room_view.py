@@ -2,16 +2,16 @@
 
 import pygame
 
-from sci0.canvas import ACCENT, ALERT, FAINT, GOOD, INK, PAPER
+from sci0.authoring.canvas import ACCENT, ALERT, FAINT, GOOD, INK, PAPER
+from sci0.authoring.tester import view
+from sci0.authoring.tester.game_pages import HEAP_BYTES
+from sci0.authoring.tester.session import Session
+from sci0.authoring.tester.state import Tester
 from sci0.formats.images import Frame
 from sci0.graphics.planes import EGA, HEIGHT, PICTURE_TOP, WIDTH, Point
 from sci0.host.viewport import Viewport
 from sci0.host.widgets import RAISED, SMALL, TEXT, WELL, lettering
 from sci0.pmachine.usage import LITTLE_FREE
-from sci0.tester import view
-from sci0.tester.game_pages import HEAP_BYTES
-from sci0.tester.session import Session
-from sci0.tester.state import Tester
 
 METER_HEIGHT, LEGEND_HEIGHT = 34, 76
 _LEGEND_COLUMNS = 4

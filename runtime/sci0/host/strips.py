@@ -6,9 +6,9 @@ import pygame
 import pygame_gui
 from pygame_gui.elements import UIButton, UIHorizontalSlider
 
-from sci0.canvas import ACCENT, FAINT, INK
+from sci0.authoring.canvas import ACCENT, FAINT, INK
+from sci0.authoring.tester.buttons import Button, Slider
 from sci0.host.widgets import SMALL, TEXT, font, lettering
-from sci0.tester.buttons import Button, Slider
 
 HEIGHT = 38
 _SPACE, _GAP, _PADDING, _NARROWEST = 3, 12, 18, 44

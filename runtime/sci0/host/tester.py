@@ -6,8 +6,14 @@ import threading
 
 import pygame
 
-from sci0.canvas import INK
+from sci0.authoring.canvas import INK
+from sci0.authoring.tester import pointing, view
+from sci0.authoring.tester.controls import controls_of
+from sci0.authoring.tester.pages import page_of
+from sci0.authoring.tester.pointing import Mouse
+from sci0.authoring.tester.state import Tab, Tester
 from sci0.errors import printable
+from sci0.formats.keys import ALT, SHIFT
 from sci0.graphics.planes import HEIGHT, WIDTH
 from sci0.host import strips
 from sci0.host.app import Size, WindowOptions
@@ -19,12 +25,6 @@ from sci0.host.watch import take
 from sci0.host.widget_app import MARGIN, WidgetApp
 from sci0.host.widgets import TEXT, lettering
 from sci0.kernel.clock import TICKS_A_SECOND
-from sci0.kernel.keys import ALT, SHIFT
-from sci0.tester import pointing, view
-from sci0.tester.controls import controls_of
-from sci0.tester.pages import page_of
-from sci0.tester.pointing import Mouse
-from sci0.tester.state import Tab, Tester
 
 _BAR = strips.HEIGHT + 2 * MARGIN
 _PANEL, _WIDEST_PANEL, _LINE = 390, 480, 20

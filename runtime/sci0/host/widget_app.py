@@ -7,13 +7,13 @@ from collections.abc import Sequence
 import pygame
 
 from sci0.arrays import Pixels
-from sci0.canvas import PAPER
+from sci0.authoring.canvas import PAPER
+from sci0.authoring.tester.buttons import Button, Slider
 from sci0.host.app import LONGEST_DOZE, App, Size, WindowOptions
 from sci0.host.strips import HEIGHT, Attempt, Strip
 from sci0.host.viewport import pixels_of
 from sci0.host.widgets import new_manager
 from sci0.host.window import TICK
-from sci0.tester.buttons import Button, Slider
 
 MARGIN = 6
 _FRAMES_TO_SETTLE = 12  # the library answers an event over the next frames, and glides when it scrolls

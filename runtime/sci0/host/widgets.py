@@ -7,7 +7,7 @@ from importlib.resources import files
 import pygame
 import pygame_gui
 
-from sci0.canvas import ACCENT, FAINT, INK, PANEL, PAPER, Colour
+from sci0.authoring.canvas import ACCENT, FAINT, INK, PANEL, PAPER, Colour
 from sci0.host.app import Size
 
 _FONTS = files("pygame_gui.data")

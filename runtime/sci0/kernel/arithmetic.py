@@ -2,8 +2,8 @@
 
 from math import radians, sin
 
+from sci0.formats.words import divide, long, word
 from sci0.kernel.faults import Fault
-from sci0.kernel.words import divide, long, word
 
 _SINES = [round(1000 * sin(radians(degrees))) for degrees in range(0, 100, 5)]
 _SINES[80 // 5] = 987  # the interpreter's table has a slip here

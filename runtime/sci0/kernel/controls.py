@@ -1,11 +1,11 @@
 """DrawControl, HiliteControl and EditControl."""
 
 from sci0.formats.grammar import to_cp437
+from sci0.formats.keys import CONTROL_KEYS, Key
 from sci0.formats.window import ACTIVE, SELECTED, ControlType
 from sci0.graphics.planes import Box, Rect
 from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, Event
 from sci0.kernel.kernel import Kernel
-from sci0.kernel.keys import CONTROL_KEYS, Key
 from sci0.kernel.objects import Control
 from sci0.kernel.text import CENTRE, text_box
 

@@ -1,11 +1,11 @@
 """The kernel's share of walking: the base rectangle, collisions, headings and stepping along a line."""
 
+from sci0.formats.words import divide, word
 from sci0.graphics.planes import CONTROL_BIT
 from sci0.kernel.faults import Fault
 from sci0.kernel.kernel import Kernel
 from sci0.kernel.objects import Message, Mover, Sprite, Sprites, Waiting, Walker
 from sci0.kernel.sprite import BLOCKED, FIXED_LOOP, HIDDEN, IGNORE_ACTORS, STOPPED
-from sci0.kernel.words import divide, word
 
 LOOP_EAST, LOOP_WEST, LOOP_SOUTH, LOOP_NORTH = range(4)  # of a walking view
 

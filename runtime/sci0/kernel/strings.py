@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from sci0.kernel.words import word
+from sci0.formats.words import word
 
 FIRST_STRING = 1000  # of addresses. A smaller number is a text resource, and the next argument a line of it
 _FIELD = re.compile(r"%([^A-Za-z]{0,18}[A-Za-z]|[^A-Za-z]{19}|[^A-Za-z]*\Z)")

@@ -8,10 +8,10 @@ import numpy as np
 from sci0.arrays import Mask
 from sci0.formats.font import Font
 from sci0.formats.grammar import to_cp437
+from sci0.formats.words import divide
 from sci0.graphics.cels import stamp
 from sci0.graphics.planes import HEIGHT, WIDTH, Rect
 from sci0.kernel.graph import Graph
-from sci0.kernel.words import divide
 
 LEFT, CENTRE, RIGHT = 0, 1, -1
 DEFAULT_WIDTH = 192

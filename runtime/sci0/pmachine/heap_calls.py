@@ -1,8 +1,8 @@
 """The kernel calls on objects and lists. They touch only the heap and are most of all calls, so they are compiled."""
 
 from sci0.arrays import Pixels
+from sci0.formats.kernel_names import KERNEL_CALLS
 from sci0.jit import Loop, helper
-from sci0.pmachine.kernel_names import KERNEL_CALLS
 from sci0.pmachine.lists import (
     FIRST,
     LAST,

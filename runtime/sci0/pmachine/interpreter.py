@@ -3,10 +3,10 @@
 import numpy as np
 
 from sci0.arrays import Pixels
+from sci0.formats.kernel_names import KERNEL_CALLS
 from sci0.formats.opcodes import BY_NAME, FIRST_VARIABLE, OPCODES
 from sci0.jit import Loop, helper
 from sci0.pmachine.heap_calls import heap_call, is_heap_call
-from sci0.pmachine.kernel_names import KERNEL_CALLS
 from sci0.pmachine.lists import find_key
 from sci0.pmachine.memory import CLASS_TABLE, SCRIPT_LIST, STACK, STACK_BYTES, peek, poke, signed
 from sci0.pmachine.objects import EXPORTS, VARIABLES

@@ -8,6 +8,7 @@ import numpy as np
 from sci0.arrays import Pixels
 from sci0.errors import Sci0Error, blame
 from sci0.formats.game import Game
+from sci0.formats.kernel_names import KERNEL_CALLS
 from sci0.formats.version import Version, version_of
 from sci0.formats.vocab import Vocab, parse_offsets
 from sci0.kernel.kernel import Kernel
@@ -22,7 +23,6 @@ from sci0.pmachine.disk import Disk
 from sci0.pmachine.heap import Heap
 from sci0.pmachine.hunk import DosHunk
 from sci0.pmachine.interpreter import run
-from sci0.pmachine.kernel_names import KERNEL_CALLS
 from sci0.pmachine.memory import FREE_LIST, GLOBAL_VARIABLES, STACK, STACK_BYTES, UNSET
 from sci0.pmachine.objects import VARIABLES
 from sci0.pmachine.records import KnownSelector, Records

@@ -3,8 +3,8 @@
 import numpy as np
 
 from sci0.arrays import Pixels
+from sci0.formats.words import word
 from sci0.jit import Loop, helper
-from sci0.kernel.words import word
 
 SEGMENT = 0x10000
 # The interpreter's own variables, where it keeps them. A saved game holds those from SAVED to SAVED_END, and the heap.

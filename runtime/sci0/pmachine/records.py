@@ -10,11 +10,11 @@ from typing import ClassVar, Generic, Protocol, TypeVar
 
 from sci0.errors import Sci0Error
 from sci0.formats.grammar import to_cp437
+from sci0.formats.words import word
 from sci0.graphics.planes import Box
 from sci0.kernel.events import Event
 from sci0.kernel.graph import Underbits
 from sci0.kernel.objects import Message, Waiting
-from sci0.kernel.words import word
 from sci0.pmachine.heap import Heap
 from sci0.pmachine.hunk import DosHunk
 from sci0.pmachine.lists import VALUE

@@ -12,10 +12,10 @@ from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.formats.saved_game import SavedGame, build_saved_game, parse_saved_game
 from sci0.formats.vocab import Vocab
+from sci0.formats.words import word
 from sci0.graphics.planes import Rect
 from sci0.kernel.events import Event
 from sci0.kernel.windows import Window
-from sci0.kernel.words import word
 from sci0.pmachine.disk import Disk, read_line
 from sci0.pmachine.memory import ACCUMULATOR, HEAP_END, HEAP_START, MENU_BAR, PARSED_EVENT, SAVED, SAVED_END
 from sci0.pmachine.registers import ACC

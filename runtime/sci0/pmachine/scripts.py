@@ -18,8 +18,8 @@ from sci0.formats.script import (
     parse_script,
 )
 from sci0.formats.vocab import Vocab
+from sci0.formats.words import word
 from sci0.kernel.faults import Fault
-from sci0.kernel.words import word
 from sci0.pmachine.heap import Heap
 from sci0.pmachine.hunk import DosHunk
 from sci0.pmachine.lists import FIRST, KEY, insert_node, unlink_node

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from sci0.errors import Sci0Error, Thwarted, suggest
+from sci0.driver.blockage import Reach
+from sci0.errors import ActionFailed, Sci0Error, suggest
 from sci0.formats.images import png
 from sci0.formats.output import Output
-from sci0.playing.blockage import Reach
+from sci0.language.reader import Source
 from sci0.scene.calls import playing
 from sci0.scene.calls.flow import count_of
 from sci0.scene.calls.reach import ground_of
@@ -15,13 +16,12 @@ from sci0.scene.calls.reports import USUAL_PATIENCE, failure_picture, waited_in_
 from sci0.scene.language.compiler import compile_scene
 from sci0.scene.language.constants import CONSTANTS
 from sci0.scene.language.machine import SceneMachine
-from sci0.scene.language.reader import Source
 from sci0.scene.proxies import Proxy, as_word, from_game
 from sci0.scene.stage import Stage
 from sci0.scene.values import Waiting
 
 if TYPE_CHECKING:
-    from sci0.playing.live import LiveGame
+    from sci0.driver.running_game import RunningGame
 
 T = TypeVar("T")
 __tracebackhide__ = True  # pytest then shows a failure at the line of the test
@@ -30,7 +30,7 @@ __tracebackhide__ = True  # pytest then shows a failure at the line of the test
 class GameGlobals(Mapping[str | int, int]):
     """By name or by number. They can be set."""
 
-    def __init__(self, live: "LiveGame") -> None:
+    def __init__(self, live: "RunningGame") -> None:
         self._live = live
 
     def __getitem__(self, key: str | int) -> int:
@@ -116,7 +116,7 @@ class GameActions:
 
         def waiting() -> Waiting[None]:
             if not (yield from self.stage.running.until(condition, count_of(ticks, "ticks"))):
-                raise Thwarted(waited_in_vain(self.stage, ticks))
+                raise ActionFailed(waited_in_vain(self.stage, ticks))
 
         self._do(waiting())
 
@@ -136,7 +136,7 @@ class GameActions:
 
     @property
     def hero(self) -> Any:
-        return Proxy.of(self.stage.running.the_hero())
+        return Proxy.of(self.stage.running.require_ego())
 
     @property
     def globals(self) -> GameGlobals:

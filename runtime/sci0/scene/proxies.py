@@ -5,12 +5,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from sci0.errors import Sci0Error, suggest
-from sci0.kernel.words import word
+from sci0.formats.words import word
 from sci0.scene.values import Selector, Tagged, Value, describe, fitting
 
 if TYPE_CHECKING:
-    from sci0.playing.live import LiveGame
-    from sci0.playing.objects import GameObject
+    from sci0.driver.objects import GameObject
+    from sci0.driver.running_game import RunningGame
 
 
 class Proxy(Tagged):
@@ -39,13 +39,13 @@ class Proxy(Tagged):
         self.game_object[selector] = as_word(self.game_object.live, value)
 
 
-def from_game(live: "LiveGame", value: int) -> int:
+def from_game(live: "RunningGame", value: int) -> int:
     """A word, which is a proxy if an object lies at that address."""
     found = live.object_at(value)
     return Proxy.of(found) if found else word(value)
 
 
-def as_word(live: "LiveGame", value: Value) -> int:
+def as_word(live: "RunningGame", value: Value) -> int:
     if isinstance(value, Selector):
         spellings = (number for name, number in live.outline.selector_numbers.items() if name.lower() == value.name)
         if (number := next(spellings, None)) is None:

@@ -19,9 +19,9 @@ from sci0.scene.snapshot import Snapshot
 from sci0.scene.values import Value, expect
 
 if TYPE_CHECKING:
-    from sci0.playing.blockage import Reach
-    from sci0.playing.live import LiveGame
-    from sci0.playing.objects import GameObject
+    from sci0.driver.blockage import Reach
+    from sci0.driver.objects import GameObject
+    from sci0.driver.running_game import RunningGame
     from sci0.pmachine.machine import Machine
 
 DEFAULT_SPEED = 6  # ticks in a game cycle
@@ -35,7 +35,7 @@ class Stage:
         self.kernel = Kernel(game, rules, seed, hunk=hunk)
         self.dice = self.kernel.dice  # the scene's for good, so that its rolls never change a game's
         self.machine: Machine | None = None  # after StartGame, whose kernel then replaces the scene's
-        self.live: LiveGame | None = None  # the same game, as a player sees it
+        self.live: RunningGame | None = None  # the same game, as a player sees it
         self.monitor = Monitor()
         self.input = Input(self.kernel.events)
         self.budget = Budget(attended)
@@ -44,7 +44,7 @@ class Stage:
         self.steered: Value = 0  # the actor that arrows and clicks walk
         self.alarm: tuple[int, Callable[[], Waiting[None]]] | None = None  # closes a timed dialog
         self.last_reach: Reach | None = None  # asked since the condition under test began
-        self.on_start: Callable[[LiveGame], object] = lambda live: None  # before its first instruction
+        self.on_start: Callable[[RunningGame], object] = lambda live: None  # before its first instruction
         self.on_log: Callable[[list[int | str]], None] = lambda values: None
         self.on_snapshot: Callable[[Snapshot], None] = lambda snapshot: None
         self.on_assert: Callable[[Value], None] = lambda condition: None
@@ -58,7 +58,7 @@ class Stage:
     def number(self, variable: str) -> int:
         return expect(self.variables[variable], int, variable)
 
-    def hand_over(self, live: "LiveGame") -> None:
+    def hand_over(self, live: "RunningGame") -> None:
         """From now on the screen, the clock and the input are this game's."""
         self.live, machine = live, live.machine
         self.machine, self.kernel, self.alarm = machine, machine.kernel, None
@@ -68,7 +68,7 @@ class Stage:
         self.on_start(live)
 
     @property
-    def running(self) -> "LiveGame":
+    def running(self) -> "RunningGame":
         if self.live is None:
             raise Sci0Error("no game is running; (StartGame) comes first")
         return self.live

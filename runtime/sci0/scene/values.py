@@ -8,8 +8,8 @@ from types import UnionType
 from typing import Any, Literal, NoReturn, TypeAlias, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from sci0.errors import Sci0Error
+from sci0.formats.words import word
 from sci0.kernel.objects import Waiting as Waiting
-from sci0.kernel.words import word
 
 T = TypeVar("T")
 

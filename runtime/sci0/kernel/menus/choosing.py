@@ -5,10 +5,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Protocol
 
+from sci0.formats.keys import DIRECTIONS, Key
 from sci0.graphics.planes import VISUAL_BIT
 from sci0.kernel.events import ANY, JOYSTICK_DOWN, KEY_DOWN, MOUSE_DOWN, MOUSE_UP, SPEECH
 from sci0.kernel.kernel import Kernel
-from sci0.kernel.keys import DIRECTIONS, Key
 from sci0.kernel.menus.drawing import Dropped, draw_bar, flip, on_screen
 from sci0.kernel.menus.notation import upper
 from sci0.kernel.menus.records import ENABLED, Bar, Item

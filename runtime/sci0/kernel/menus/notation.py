@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from string import digits
 
-from sci0.kernel.keys import ALT_KEYS, FUNCTION_KEYS
+from sci0.formats.keys import ALT_KEYS, FUNCTION_KEYS
+from sci0.formats.words import word
 from sci0.kernel.menus.records import ENABLED
-from sci0.kernel.words import word
 
 SEPARATOR, DISABLED, VALUE, KEY = b":!=`"
 _ALT, _CTRL, _FUNCTION = b"@^#"

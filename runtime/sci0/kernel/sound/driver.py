@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from sci0.formats.words import word
 from sci0.kernel.sound.nodes import FINISHED, Node, Status
 from sci0.kernel.sound.track import FIRST_EVENT, Mark, Step, Stop, Track
-from sci0.kernel.words import word
 
 VOICES = 9
 FIRST_COUNT = 127

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from sci0.kernel.words import word
+from sci0.formats.words import word
 from sci0.pmachine.calls.registry import HEAVY, Unsigned, call
 from sci0.pmachine.crash import heap_report, sends
 from sci0.pmachine.names import Names

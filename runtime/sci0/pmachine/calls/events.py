@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from sci0.formats.keys import DIRECTIONS
 from sci0.kernel.events import DIRECTION, KEY_DOWN, PEEK
-from sci0.kernel.keys import DIRECTIONS
 from sci0.pmachine.calls.registry import Unsigned, call
 from sci0.pmachine.records import HeapEvent
 

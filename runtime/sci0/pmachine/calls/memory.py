@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING
 
 from sci0.formats.container import KINDS
+from sci0.formats.kernel_names import KERNEL_CALLS
 from sci0.kernel.faults import Fault
 from sci0.kernel.graph import Underbits
 from sci0.pmachine import registers as r
 from sci0.pmachine.calls.registry import DRAWS, Unsigned, call
 from sci0.pmachine.crash import fault_of
 from sci0.pmachine.heap_calls import is_heap_call, run_heap_call
-from sci0.pmachine.kernel_names import KERNEL_CALLS
 from sci0.pmachine.leftovers import PARAGRAPH
 from sci0.pmachine.memory import HEADER, STACK, STACK_BYTES, UNSET
 

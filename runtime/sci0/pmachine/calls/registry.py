@@ -5,7 +5,7 @@ import struct
 from collections.abc import Callable, Sequence
 from typing import Any, NewType, TypeVar
 
-from sci0.pmachine.kernel_names import KERNEL_CALLS
+from sci0.formats.kernel_names import KERNEL_CALLS
 
 F = TypeVar("F", bound=Callable[..., Any])
 

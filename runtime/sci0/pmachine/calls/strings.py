@@ -6,8 +6,8 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from sci0.formats.grammar import to_cp437
+from sci0.formats.words import word
 from sci0.kernel.strings import FIRST_STRING, compare, format_text, read_number
-from sci0.kernel.words import word
 from sci0.pmachine.calls.registry import DRAWS, Unsigned, call
 
 if TYPE_CHECKING:

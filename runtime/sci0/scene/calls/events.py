@@ -1,7 +1,7 @@
 """Reading the player's input, and standing in for it."""
 
+from sci0.formats.keys import Key, key_code
 from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, Event
-from sci0.kernel.keys import Key, key_code
 from sci0.scene.calls.registry import call
 from sci0.scene.classes.actor import Actor
 from sci0.scene.input import in_picture

@@ -1,7 +1,7 @@
 """Starting a game's own scripts, and looking into them."""
 
+from sci0.formats.words import word
 from sci0.kernel.faults import Fault
-from sci0.kernel.words import word
 from sci0.scene.calls.registry import call
 from sci0.scene.stage import Stage
 from sci0.scene.values import Size, Waiting
@@ -9,10 +9,10 @@ from sci0.scene.values import Size, Waiting
 
 @call("StartGame")
 def start_game(stage: Stage) -> Waiting[None]:
-    from sci0.playing.live import LiveGame  # scenes without a game need none of it
+    from sci0.driver.running_game import RunningGame  # scenes without a game need none of it
     from sci0.pmachine.machine import Machine
 
-    stage.hand_over(LiveGame(Machine(stage.game, stage.kernel.rules_name, stage.kernel.seed)))
+    stage.hand_over(RunningGame(Machine(stage.game, stage.kernel.rules_name, stage.kernel.seed)))
     yield 0
 
 
@@ -44,7 +44,7 @@ def lowest_heap(stage: Stage) -> int:
 
 @call("ForbidUnset", in_game=True)
 def forbid_unset(stage: Stage, script: int, temporary: int | None = None) -> None:
-    from sci0.playing.coverage import UnsetRead, Watcher
+    from sci0.driver.coverage import UnsetRead, Watcher
 
     def refuse(read: UnsetRead) -> int | None:
         if read.script == script and temporary in (None, read.temporary + 1):

@@ -9,21 +9,21 @@ from sci0.scene.values import Waiting
 
 @call("EnterRoom", cost=5 * HEAVY, in_game=True)
 def enter_room(stage: Stage, room: int, previous: int | None = None) -> None:
-    from sci0.playing import entering
+    from sci0.driver import entering
 
     entering.enter_room(stage.running, room, previous)
 
 
 @call("SkipOpening", cost=5 * HEAVY, in_game=True)
 def skip_opening(stage: Stage) -> None:
-    from sci0.playing import entering
+    from sci0.driver import entering
 
     entering.open_game(stage.running)
 
 
 @call("EnteredInWall", cost=HEAVY, in_game=True)
 def entered_in_wall(stage: Stage) -> bool:
-    from sci0.playing import entering
+    from sci0.driver import entering
 
     return entering.wall_entered(stage.running) is not None
 
@@ -45,14 +45,14 @@ def dialog_open(stage: Stage) -> bool:
 
 @call("Dismiss", in_game=True)
 def dismiss(stage: Stage, count: int | None = None) -> Waiting[int]:
-    from sci0.playing import talking
+    from sci0.driver import talking
 
     return (yield from talking.dismiss(stage.running, None if count is None else count_of(count, "dialogs")))
 
 
 @call("Say", cost=HEAVY, in_game=True)
 def say(stage: Stage, sentence: str) -> Waiting[str]:
-    from sci0.playing import talking
+    from sci0.driver import talking
 
     yield from talking.say(stage.running, sentence)
     return last_print(stage)
@@ -73,20 +73,20 @@ def str_contains(stage: Stage, text: str, part: str) -> bool:
 
 @call("WalkTo", cost=5 * HEAVY, in_game=True)
 def walk_to(stage: Stage, x: int, y: int) -> Waiting[bool]:
-    from sci0.playing import walking
+    from sci0.driver import walking
 
     return (yield from walking.walk_to(stage.running, x, y))
 
 
 @call("WalkToEdge", cost=5 * HEAVY, in_game=True)
 def walk_to_edge(stage: Stage, edge: int) -> Waiting[bool]:
-    from sci0.playing import walking
+    from sci0.driver import walking
 
     return (yield from walking.walk_to_edge(stage.running, edge))
 
 
 @call("WalkToControl", cost=5 * HEAVY, in_game=True)
 def walk_to_control(stage: Stage, mask: int) -> Waiting[bool]:
-    from sci0.playing import walking
+    from sci0.driver import walking
 
     return (yield from walking.walk_to_control(stage.running, mask))

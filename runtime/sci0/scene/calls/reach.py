@@ -1,7 +1,7 @@
 """Whether an actor, the scene's or the game's, can get somewhere."""
 
-from sci0.playing.blockage import Reach
-from sci0.playing.ground import Ground
+from sci0.driver.blockage import Reach
+from sci0.driver.ground import Ground
 from sci0.scene.calls.registry import HEAVY, call
 from sci0.scene.classes.actor import Actor
 from sci0.scene.stage import Stage
@@ -13,7 +13,7 @@ def ground_of(stage: Stage, actor: Actor | int) -> Ground:
         cast = [(getattr(each, "name", ""), each) for each in stage.cast]
         return Ground(stage.kernel, actor.name, actor, cast, actor.horizon())
     target = stage.game_object(actor)
-    from sci0.playing.floor import Floor
+    from sci0.driver.floor import Floor
 
     return Floor(target.live, target)
 

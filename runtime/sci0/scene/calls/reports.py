@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sci0.arrays import Pixels
-from sci0.errors import Sci0Error, Thwarted
+from sci0.driver.blockage import Reach
+from sci0.errors import ActionFailed, Sci0Error
 from sci0.graphics.planes import CONTROL, VISUAL
 from sci0.phrasing import quoted
-from sci0.playing.blockage import Reach
 from sci0.scene.calls.actors import cycles
 from sci0.scene.calls.flow import count_of
 from sci0.scene.calls.registry import HEAVY, call
@@ -23,7 +23,7 @@ USUAL_PATIENCE = 3600  # ticks, for WaitUntil
 _MOST_SHOWN = 400  # letters
 
 
-class FailedAssertion(Thwarted):
+class FailedAssertion(ActionFailed):
     """The machine adds the values that were compared."""
 
 

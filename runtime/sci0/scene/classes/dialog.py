@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from sci0.errors import Sci0Error, suggest
 from sci0.formats.game import SYSTEM_FONT
 from sci0.formats.window import EXIT
+from sci0.formats.words import divide
 from sci0.graphics.planes import Rect
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.text import text_size
 from sci0.kernel.windows import TITLED
-from sci0.kernel.words import divide
 from sci0.scene.classes.cast import redraw
 from sci0.scene.classes.items import DButton, DEdit, DIcon, DItem, DText, SysWindow
 from sci0.scene.classes.modal import Modal

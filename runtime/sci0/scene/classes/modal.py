@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from sci0.formats.keys import Key
 from sci0.formats.window import ACTIVE, EXIT
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.controls import edit_control, hide_caret, hilite_control
 from sci0.kernel.events import KEY_DOWN, MOUSE_UP, Event
-from sci0.kernel.keys import Key
 from sci0.scene.classes.items import DButton, DEdit, DItem
 from sci0.scene.stage import Stage
 from sci0.scene.values import Value, Waiting

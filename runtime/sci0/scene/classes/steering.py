@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from sci0.formats import keys
+from sci0.formats.words import divide, word
 from sci0.graphics.planes import PICTURE_HEIGHT, WIDTH
-from sci0.kernel import keys
 from sci0.kernel.arithmetic import cosine, get_angle, scale, sine
 from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN
 from sci0.kernel.motion import set_base
-from sci0.kernel.words import divide, word
 from sci0.scene.classes.actor import Actor
 from sci0.scene.classes.behaviours import MoveTo
 from sci0.scene.input import in_picture

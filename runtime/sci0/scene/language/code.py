@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from sci0.scene.language.reader import Source
+from sci0.language.reader import Source
 
 (
     PUSH,  # a constant

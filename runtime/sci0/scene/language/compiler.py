@@ -6,6 +6,7 @@ from typing import Any
 
 from sci0.errors import suggest
 from sci0.formats.game import Game
+from sci0.language.reader import ARRAY, Form, Group, Literal, Name, Source
 from sci0.scene.calls import LIBRARY, playing
 from sci0.scene.calls.reports import USUAL_PATIENCE, begin_waiting, go_on_waiting
 from sci0.scene.classes import ALIASES, CLASSES, GLOBALS
@@ -18,7 +19,6 @@ from sci0.scene.language.emitter import Emitter
 from sci0.scene.language.includes import names_a_header, read_with_includes
 from sci0.scene.language.lacking import unknown
 from sci0.scene.language.operators import ASSIGNMENTS, OPERATORS
-from sci0.scene.language.reader import ARRAY, Form, Group, Literal, Name, Source
 from sci0.scene.objects import Property, members
 from sci0.scene.values import Native, Selector
 

@@ -2,11 +2,12 @@
 
 from string import ascii_letters, digits
 
+from sci0.formats import keys
 from sci0.formats.window import ACTIVE, EXIT, SELECTED, ControlType
 from sci0.graphics.lighting import TIMES_OF_DAY
 from sci0.graphics.palette_rules import RULE_SETS
 from sci0.graphics.planes import COLOUR_NAMES, CONTROL_BIT, PRIORITY_BIT, VISUAL_BIT, control_name
-from sci0.kernel import events, keys, motion, sprite, text, transitions, windows
+from sci0.kernel import events, motion, sprite, text, transitions, windows
 from sci0.kernel.controls import LIST_BOX
 from sci0.kernel.display import Option
 

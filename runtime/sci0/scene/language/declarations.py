@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
+from sci0.language.reader import ARRAY, Form, Group, Literal, Name, SceneError, Source, groups_in
 from sci0.scene.classes import ALIASES, CLASSES, GLOBALS, selectors
 from sci0.scene.language.code import Instance, Procedure
 from sci0.scene.language.constants import CONSTANTS
 from sci0.scene.language.lacking import LACKING_SYNTAX, unknown
 from sci0.scene.language.operators import ASSIGNMENTS, OPERATORS
-from sci0.scene.language.reader import ARRAY, Form, Group, Literal, Name, SceneError, Source, groups_in
 from sci0.scene.values import Value, fitting
 
 if TYPE_CHECKING:

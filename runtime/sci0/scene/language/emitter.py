@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any
 
+from sci0.language.reader import Form, Group, Literal
 from sci0.scene.language import code as op
 from sci0.scene.language.code import Procedure
 from sci0.scene.language.declarations import Declarations, is_word
 from sci0.scene.language.operators import OPERATORS
-from sci0.scene.language.reader import Form, Group, Literal
 
 # How each operation changes the stack's depth, apart from the arguments that it pops.
 _EFFECTS = dict.fromkeys(

@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
+from sci0.analysis.outline import Outline
+from sci0.driver.variables import WITHOUT_NAMES, global_names, is_global
 from sci0.errors import Sci0Error, suggest
 from sci0.formats.game import Game
-from sci0.playing.outline import Outline
-from sci0.playing.variables import WITHOUT_NAMES, global_names, is_global
 
 _LIKE_A_GLOBAL = re.compile(r"g[A-Z0-9]")
 

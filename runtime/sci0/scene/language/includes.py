@@ -7,18 +7,7 @@ from pathlib import Path, PureWindowsPath
 from sci0.errors import Sci0Error, suggest
 from sci0.files import read_text
 from sci0.formats.source import quote
-from sci0.scene.language.reader import (
-    ARRAY,
-    MAX_SCENE_BYTES,
-    Form,
-    Group,
-    Literal,
-    Name,
-    SceneError,
-    Source,
-    groups_in,
-    read,
-)
+from sci0.language.reader import ARRAY, MAX_SCENE_BYTES, Form, Group, Literal, Name, SceneError, Source, groups_in, read
 
 SCENE_SUFFIX = ".scene"
 _DECLARATIONS = ("define", "procedure", "instance")

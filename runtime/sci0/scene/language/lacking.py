@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from sci0.errors import suggest
-from sci0.scene.language.reader import ARRAY, SAID
+from sci0.language.reader import ARRAY, SAID
 
 _PARSER = "Say types a sentence into a running game"
 _IN_ORDER = "a scene runs from top to bottom, and waits with Wait, Cycles and Await"

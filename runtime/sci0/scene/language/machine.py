@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from sci0.driver.blockage import Blocked, Reach
 from sci0.errors import Sci0Error
 from sci0.kernel.faults import Fault
-from sci0.playing.blockage import Blocked, Reach
+from sci0.language.reader import UNSEEN, SceneError
 from sci0.scene.calls.reports import FailedAssertion, shown
 from sci0.scene.classes import populate
 from sci0.scene.language.code import (
@@ -35,7 +36,6 @@ from sci0.scene.language.code import (
     Procedure,
     Program,
 )
-from sci0.scene.language.reader import UNSEEN, SceneError
 from sci0.scene.objects import SceneObject, receiver
 from sci0.scene.proxies import Proxy, as_word, from_game, send_to_game
 from sci0.scene.stage import Stage

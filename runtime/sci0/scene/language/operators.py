@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from sci0.errors import Sci0Error
-from sci0.kernel.words import divide, word
+from sci0.formats.words import divide, word
 from sci0.scene.values import Size, Value, expect, magnitude
 
 

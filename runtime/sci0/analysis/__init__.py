@@ -1,0 +1,1 @@
+"""This package reads a game's compiled scripts without running them."""

@@ -1,0 +1,1 @@
+"""These are the rules of `sci0 check` for pictures and views."""

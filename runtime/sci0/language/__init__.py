@@ -1,0 +1,1 @@
+"""This package reads Sierra's script syntax, which scenes and .sc files share."""

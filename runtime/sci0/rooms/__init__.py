@@ -1,1 +1,0 @@
-"""What an author asks of a picture: pixel history, a hero walking in it, and the palette lab."""

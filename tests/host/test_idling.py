@@ -1,0 +1,71 @@
+"""What spares work in a window that is left open must never show."""
+
+from random import Random
+
+import numpy as np
+import pygame
+import pytest
+
+from sci0 import Engine, Game
+from sci0.formats.game import ASSETS
+from sci0.formats.keys import Key
+from sci0.graphics.planes import VISUAL_BIT
+from sci0.host.room_view import RoomView
+from sci0.host.viewport import pixels_of
+from sci0.pmachine.leftovers import PARAGRAPH, Leftovers
+from tests.authoring.tester.authors import Author
+from tests.support import DEMO, ROOM
+
+SCENES = {
+    "a game": '(StartGame) (EnterRoom 1) (WalkTo 262 168) (Say "take can") (Dismiss) (Wait 200) (EnterRoom 2)',
+    "a fade": f"{ROOM} (Wait 20) (TimeOfDay 30 25) (Wait 60)",
+    "a story": (ASSETS / "scenes" / "story.scene").read_text("utf-8"),
+}
+
+
+@pytest.mark.parametrize("scene", SCENES.values(), ids=SCENES)
+def test_ticks_that_are_called_idle_show_nothing(scene):
+    engine, idle = Engine(scene, Game(DEMO), paced=True), 0
+    while not engine.finished and engine.ticks < 1000:
+        engine.tick()
+        version = engine.version
+        for _ in range(engine.idle_ticks(3)):
+            engine.tick()
+            assert engine.version == version
+            idle += 1
+    assert idle > 20
+
+
+@pytest.mark.parametrize("zoom", [1, 4])
+def test_a_room_that_is_drawn_change_by_change_is_the_room_drawn_whole(zoom, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    pygame.display.init()
+    try:
+        screen, tester = pygame.display.set_mode((700, 440)), Author(DEMO, 1).tester
+        tester.zoom = zoom
+        room, areas = RoomView(tester, screen.get_rect(), aspect=False), []
+        tester.press(Key.RIGHT)
+        for _ in range(90):
+            tester.tick()
+            areas += [rect.width * rect.height for rect in room.draw(screen, afresh=False)]
+        in_parts = pixels_of(screen)
+        room.draw(screen, afresh=True)
+        assert np.array_equal(in_parts, pixels_of(screen))
+        assert zoom > 1 or min(areas) < max(areas) / 4
+    finally:
+        pygame.quit()
+
+
+def test_writes_that_are_put_off_land_in_their_order():
+    dice, leftovers, plain = Random(0), Leftovers(100), bytearray(100 * PARAGRAPH)
+    for _ in range(2000):
+        place, data = dice.randrange(90), dice.randbytes(dice.choice([6, 20, 40, 70, 99]))
+        leftovers.write(place, len(data), data)
+        plain[PARAGRAPH * place : PARAGRAPH * place + len(data)] = data
+    assert leftovers.read(0, len(plain)) == plain
+
+
+def test_underbits_leave_their_box_and_two_pixels_a_byte():
+    leftovers, pixels = Leftovers(2), np.arange(16, dtype=np.uint8).reshape(4, 1, 4)
+    leftovers.write(1, 12, ((10, 2, 11, 6), VISUAL_BIT, pixels))
+    assert leftovers.read(1, 12).hex(" ", 2) == "0a00 0200 0b00 0600 0100 0123"

@@ -1,0 +1,164 @@
+"""The real window under Xvfb, driven by xdotool."""
+
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+
+from sci0.graphics.planes import EGA
+from sci0.host.viewport import fit
+from tests.host.windows import Window
+from tests.support import DEMO, picture, read_png, save_picture
+from tools.benchmark.inputs import write_volume
+from tools.xvfb import until
+
+ROOM_ORIGIN = (6, 70)  # of the picture in the tester
+MAROON, GREEN = (picture(f"colour {colour}", "fill 0,0", "control 15", "line 200,0 200,189") for colour in (4, 2))
+
+
+def test_scaling_is_whole_and_centred():
+    assert tuple(fit((320, 200), (1000, 700), False)) == (20, 50, 960, 600)
+    assert fit((320, 200), (1000, 700), True).size == (640, 480)
+    assert fit((320, 200), (160, 700), False).size == (160, 100)
+
+
+def test_a_modal_dialog_takes_keys_typing_and_the_mouse(launch, screen, tmp_path):
+    ask = '(Log (Print "Well?" #at 100 50 #button "Yes" 7 #button "No" 8))'
+    scene = f'(DrawPic 1 100) {ask} {ask} {ask} (Log (Print "Name?" #edit name 20) name)'
+    (tmp_path / "a.scene").write_text(scene)
+    with launch("play", "a.scene", "--game", DEMO) as window:
+        window.keys("Tab", "Return")
+        assert window.line() == "8"
+        window.keys("Escape")
+        assert window.line() == "0"
+        window.click(115, 83)
+        assert window.line() == "7"
+        screen.xdotool("type", "Gull Pointt")
+        window.keys("BackSpace", "Return")
+        assert window.line() == "1 Gull Point"
+        assert until(lambda: "ended" in window.title())
+
+
+def test_the_keypad_gives_arrows_or_with_num_lock_digits(launch, tmp_path):
+    (tmp_path / "a.scene").write_text("(DrawPic 1 100) (Animate) (repeat (Log (WaitKey)))")
+    with launch("play", "a.scene", "--game", DEMO) as window:
+        for key, code in [("KP_Left", 0x4B00), ("KP_Prior", 0x4900), ("KP_4", ord("4")), ("a", ord("a"))]:
+            window.keys(key)
+            assert window.line() == str(code)
+
+
+def test_planes_pause_step_screenshot_help_and_resizing(launch, screen, tmp_path):
+    save_picture(tmp_path, 1, "colour 4", "priority 2", "fill 0,0")
+    (tmp_path / "a.scene").write_text(
+        "(DrawPic 1 100) (Animate) (WaitKey) (DrawPic 1 100) (Graph grFILL_BOX 0 0 190 320 1 9) (Animate)"
+    )
+    with launch("play", "a.scene") as window:
+        window.shows(4, 50, 50)
+        window.keys("F3")
+        window.shows(2, 50, 50)
+        window.keys("F3", "F5", "space")
+        until(lambda: "paused" in window.title())
+        window.keys("F12")
+        until((tmp_path / "sci0-001.png").exists)
+        assert read_png(tmp_path / "sci0-001.png")[50, 50] == 4
+        window.keys("F6")
+        window.shows(9, 50, 50)
+        window.keys("F1")
+        window.shows(0, 20, 20)
+        window.keys("F1")
+        screen.xdotool("windowsize", window.id, 1000, 620)
+        assert until(lambda: (window.pixels() == EGA[9]).all(axis=2).sum() == 960 * 570)
+
+
+def test_watch_replays_and_outlives_an_error(launch, tmp_path):
+    save_picture(tmp_path, 1, "colour 4", "fill 0,0")
+    (tmp_path / "a.scene").write_text("(DrawPic 1 100) (Animate)")
+    with launch("play", "a.scene", "--watch") as window:
+        window.shows(4, 50, 50)
+        (tmp_path / "a.scene").write_text("(DrawPic 1 100")
+        until(lambda: not (window.pixels()[100, 100] == EGA[4]).all())
+        (tmp_path / "a.scene").write_text("(DrawPic 1 100) (Animate)")
+        window.shows(4, 50, 50)
+        save_picture(tmp_path, 1, "colour 2", "fill 0,0")
+        assert window.shows(2, 50, 50)
+
+
+def test_the_room_tester_walks_reloads_and_survives_a_half_written_save(launch, tmp_path):
+    game, saved = write_volume(tmp_path / "game", [MAROON]), write_volume(tmp_path / "saved", [GREEN, MAROON])
+    with launch("room", "game", 0, "--at", "160,150") as window:
+        window.origin = ROOM_ORIGIN
+        window.keys("Right")
+        until(lambda: "at 190,150" in window.title())
+        window.click(100, 120, button=3)
+        until(lambda: "at 100,120" in window.title())
+
+        (game / "resource.map").unlink()
+        (game / "resource.001").write_bytes((saved / "resource.001").read_bytes()[:9])
+        until(lambda: "waiting for a whole save" in window.title())
+        window.shows(4, 20, 20)
+        for name in ("resource.001", "resource.map"):
+            shutil.copy(saved / name, game / name)
+        window.shows(2, 20, 20)
+        assert until(lambda: window.title().endswith("at 100,120"))
+    assert sorted(path.name for path in game.iterdir()) == ["resource.001", "resource.map"]
+
+
+def test_the_tester_is_played_by_key_and_mouse_and_keeps_a_test(launch, screen, game, tmp_path, sci0):
+    def click(x, y):
+        screen.xdotool("mousemove", "--window", window.id, x, y, "click", 1)
+
+    with launch("room", game, 1) as window:
+        window.origin = ROOM_ORIGIN
+        window.click(262, 168)
+        until(lambda: "room 1 at 262,168" in window.title())
+        before = window.pixels()[50:70]
+        window.keys(*"take", "space", *"can", "Return")
+        until(lambda: not np.array_equal(window.pixels()[50:70, :640], before[:, :640]))  # the score
+        window.keys("Return")
+        click(600, 535)  # Keep as test
+        until((tmp_path / "tests" / "room-001" / "expected.json").exists)
+
+        save_picture(game, 1, "colour 5", "fill 0,0")
+        window.shows(5, 5, 5)
+        window.keys("alt+3")
+        window.shows(0, 5, 5)
+        click(260, 545)  # the start of the time line
+        until(lambda: window.title().endswith("- paused") and "262,168" not in window.title())
+        window.keys("alt+l")
+        window.keys(*"cott", "Return")
+        until(lambda: "room 2" in window.title())
+        window.keys("alt+l", "alt+f", "1", "Return")
+        until(lambda: "room 1" in window.title())
+    assert '(Say "take can")' in (tmp_path / "tests" / "room-001.scene").read_text()
+    assert sci0("test", "tests", "--game", DEMO).code == 0
+
+
+def test_the_demo_menu_leads_to_a_tour_and_back(launch):
+    with launch("demo") as window:
+        window.shows(15, 75, 150)
+        window.click(180, 121)
+        window.shows(15, 6, 195)
+        window.keys("Escape")
+        assert window.shows(8, 75, 42)
+
+
+def test_the_demo_menu_leads_to_the_game_and_back(launch):
+    with launch("demo", "--saves", "saves") as window:
+        window.shows(15, 75, 150)
+        window.keys("Return")
+        window.shows(15, 300, 4)  # its status line
+        window.keys("F10", "Return")
+        assert window.shows(8, 75, 42)
+
+
+def test_the_lab_explains_what_is_pointed_at(screen):
+    command = [sys.executable, "-m", "sci0", "palettes", DEMO, "1", "--scale", "1"]
+    with subprocess.Popen(command, env=screen.environment) as child:
+        try:
+            window = Window(screen, child)
+            before = window.pixels()[-80:]
+            screen.xdotool("mousemove", "--window", window.id, 100, 100)
+            assert until(lambda: not np.array_equal(window.pixels()[-80:], before))
+        finally:
+            child.kill()

@@ -1,0 +1,1 @@
+"""This package builds the bundled resources from their text sources."""

@@ -1,0 +1,1 @@
+"""These modules make seeded random inputs for the comparisons and the benchmark."""
