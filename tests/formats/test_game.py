@@ -1,10 +1,13 @@
-"""Game folders, tidy and not."""
+"""A game is read from its folder, however untidy the folder is, and whatever an editor does to it."""
 
 import os
+import shutil
+from pathlib import Path
 
 import pytest
 
-from sci0 import Game
+from sci0 import Game, Sci0Error
+from sci0.formats import game as game_module
 from sci0.formats.compression import HUFFMAN, LZW
 from sci0.formats.container import Key, build_patch, build_volume
 from tests.support import DEMO, picture, save_picture
@@ -190,3 +193,70 @@ def test_check_does_not_call_another_versions_scripts_malformed(sci0, tmp_path):
     save_picture(tmp_path, 1)
     (tmp_path / "script.000").write_bytes(build_patch(b"\x09\x00" + b"\x02\x00\x06\x00\x48\x00" + bytes(2), "script"))
     assert "malformed" not in sci0("check", ".").out
+
+
+def test_a_game_keeps_what_it_read_when_the_editor_replaces_or_deletes_its_files(tmp_path):
+    folder = write_volume(tmp_path / "game", [RED, GREEN])
+    (folder / "pic.002").write_bytes(build_patch(BLUE, "pic"))
+    game = Game(folder)
+    write_volume(folder, [BLUE + bytes(9), RED])
+    (folder / "pic.002").write_bytes(build_patch(RED, "pic"))
+    assert game.read("pic", 1) == GREEN
+    shutil.rmtree(folder)
+    assert [game.read("pic", number) for number in range(3)] == [RED, GREEN, BLUE]
+    assert game.map_size == 18
+
+
+def test_each_file_is_opened_once_and_closed_at_once(tmp_path, monkeypatch):
+    write_volume(tmp_path, [RED] * 50)
+    (tmp_path / "pic.060").write_bytes(build_patch(BLUE, "pic"))
+    opened = []
+    real_open = Path.open
+
+    def noting_open(path, *arguments):
+        opened.append(real_open(path, *arguments))
+        return opened[-1]
+
+    monkeypatch.setattr(Path, "open", noting_open)
+    game = Game(tmp_path)
+    assert all(file.closed for file in opened)
+    for resource in game.resources.values():
+        assert resource.size() == len(resource.read())
+    assert sorted(Path(file.name).name for file in opened) == ["pic.060", "resource.001", "resource.map"]
+
+
+@pytest.mark.parametrize("step", ["volume deleted", "volume replaced", "map deleted", "map half written"])
+def test_a_folder_caught_halfway_through_a_save_is_read_again(tmp_path, monkeypatch, step):
+    folder = write_volume(tmp_path / "game", [RED, GREEN])
+    saved = write_volume(tmp_path / "saved", [BLUE + bytes(9), RED])
+    (folder / "resource.001").unlink()
+    if step != "volume deleted":
+        shutil.copy(saved / "resource.001", folder)
+    if step == "map deleted":
+        (folder / "resource.map").unlink()
+    if step == "map half written":
+        (folder / "resource.map").write_bytes((saved / "resource.map").read_bytes()[:6])
+    monkeypatch.setattr(game_module, "_RECENT_SECONDS", 3600)
+    monkeypatch.setattr(game_module.time, "sleep", lambda _: shutil.copytree(saved, folder, dirs_exist_ok=True))
+    assert Game(folder).read("pic", 1) == RED
+
+
+def test_a_volume_is_read_only_as_far_as_the_map_points(tmp_path, monkeypatch):
+    write_volume(tmp_path, [RED])
+    os.truncate(tmp_path / "resource.001", 2 << 20)
+    monkeypatch.setattr(game_module, "MAX_GAME_BYTES", 1 << 20)
+    assert Game(tmp_path).read("pic", 0) == RED
+
+
+def test_a_game_over_the_limit_is_refused(tmp_path, monkeypatch):
+    for number in range(3):
+        (tmp_path / f"text.00{number}").write_bytes(build_patch(bytes(400), "text"))
+    monkeypatch.setattr(game_module, "MAX_GAME_BYTES", 1000)
+    with pytest.raises(Sci0Error, match="over the limit of 1,000 bytes"):
+        Game(tmp_path)
+
+
+def test_an_archive_is_to_be_unpacked(tmp_path):
+    (tmp_path / "Quest.ZIP").write_bytes(b"PK")
+    with pytest.raises(Sci0Error, match="unpack it"):
+        Game(tmp_path / "Quest.ZIP")

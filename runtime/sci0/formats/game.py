@@ -1,16 +1,23 @@
-"""A game folder, as authors keep it."""
+"""A game is a folder of resources, as authors keep it.
+
+A `Game` is a snapshot. It reads the map, the volumes and the patch files once, when it is made, and keeps no file open.
+SCI Companion saves by deleting a volume and putting a new one in its place, and Windows refuses that while anybody has
+the volume open. A snapshot never stands in the way, and a running game never sees half of a save. To see what the
+editor has saved since, make a new `Game`.
+"""
 
 import configparser
 import logging
 import os
 import re
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from sci0.errors import Sci0Error, blame, suggest
 from sci0.files import read_bytes, read_text
@@ -18,7 +25,7 @@ from sci0.formats.container import TYPES, Key, parse_map
 from sci0.formats.cursor import Cursor, parse_cursor
 from sci0.formats.font import Font, parse_font
 from sci0.formats.pic import Picture, parse_picture
-from sci0.formats.resource import MAX_RESOURCE_BYTES, Resource
+from sci0.formats.resource import MAX_RESOURCE_BYTES, FileCopy, Resource
 from sci0.formats.text import parse_text
 from sci0.formats.view import ViewResource, parse_view
 from sci0.formats.vocab import Vocab, parse_selectors
@@ -27,71 +34,155 @@ from sci0.formats.window import WindowSpec, parse_window
 T = TypeVar("T")
 
 ASSETS = Path(str(files("sci0.assets")))
-SYSTEM_FONT, DIALOG_FONT, ARROW_CURSOR = 0, 1, 999
+SYSTEM_FONT = 0
+DIALOG_FONT = 1
+ARROW_CURSOR = 999
+MAX_GAME_BYTES = 256 << 20  # for all volumes and patch files together; the largest fan games have about 4 MB
+
+_MAP_NAME = "resource.map"
 _PATCH_NAME = re.compile(rf"({'|'.join(TYPES)})\.([0-9]{{1,4}})")
 _VOLUME_NAME = re.compile(r"resource\.[0-9]+")
-GAME_FILE = re.compile(  # the name of any file that sci0 may read from a game's folder
-    rf"{_PATCH_NAME.pattern}|{_VOLUME_NAME.pattern}|resource\.map|game\.ini|sci0\.toml|.*\.(pal|haz|pcx)", re.IGNORECASE
-)
+_RESOURCE_FILE = re.compile(rf"{_PATCH_NAME.pattern}|{_VOLUME_NAME.pattern}|resource\.map")
+# This matches the name of any file that sci0 may read from a game's folder.
+GAME_FILE = re.compile(rf"{_RESOURCE_FILE.pattern}|game\.ini|sci0\.toml|.*\.(pal|haz|pcx)", re.IGNORECASE)
+_ARCHIVE_SUFFIXES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
+
+_RECENT_SECONDS = 1  # an editor may still be saving to a folder that changed as lately as this
+_PAUSE_SECONDS = 0.05  # an editor needs far less to get from replacing a volume to replacing the map
+_MOST_READINGS = 10  # a folder that never stops changing is taken as it was at the last reading
+_UNPACKED_KEPT = 512  # resources
+_PARSED_KEPT = 256  # resources
+
+
+class _FileStamp(NamedTuple):
+    """Two stamps of one file differ if the file was written in between."""
+
+    path: Path
+    size: int
+    modified: float
 
 
 class Game:
-    """The resources of a folder. Loose patch files beat those in `PATCHES/`, which beat the map.
+    """A game holds the resources of a folder. Loose patch files come first, then those in `PATCHES/`, then the map.
 
     `allow_empty` accepts a folder without resources, as a scene that only opens windows needs none.
     """
 
     def __init__(self, path: str | os.PathLike[str], *, allow_empty: bool = False) -> None:
         self.path = Path(path)
-        self._files = _listing(self.path)
         self.resources: dict[Key, Resource] = {}
-        if "resource.map" in self._files:
-            self._add_volumes(self._files["resource.map"])
-        patches = self._files.get("patches")
-        for folder in (_listing(patches) if patches and patches.is_dir() else {}, self._files):
-            for name, file in folder.items():
-                if match := _PATCH_NAME.fullmatch(name):
-                    self._add_patch(Resource(Key(match[1], int(match[2])), file))
+        self.packed_resources: dict[Key, Resource] = {}  # those in the volumes, even where a patch file hides one
+        self.map_size: int | None = None  # in bytes, if there is a map
+        self._files: dict[str, Path] = {}  # everything in the folder, by its name in lower case
+        self._patch_folder_files: dict[str, Path] = {}
+        self._take_snapshot()
         if not self.resources and not allow_empty:
             raise Sci0Error(f"{self.path}: {self._why_empty()}")
-        self._bytes = lru_cache(maxsize=512)(Resource.read)
-        self._parsed = lru_cache(maxsize=256)(self._parse)
+        self._unpacked = lru_cache(maxsize=_UNPACKED_KEPT)(Resource.read)
+        self._parsed = lru_cache(maxsize=_PARSED_KEPT)(self._parse)
 
-    def _add_volumes(self, map_file: Path) -> None:
+    def _take_snapshot(self) -> None:
+        """This method reads the folder, and reads it again if an editor was saving to it meanwhile."""
+        stamps = self._list_folder()
+        for readings_left in reversed(range(_MOST_READINGS)):
+            error = None
+            try:
+                self._read_resources()
+            except Sci0Error as map_error:
+                error = map_error
+            if not readings_left or not self._changed_recently(stamps):
+                break
+            if error or self.lacks_map or not all(resource.is_whole for resource in self.resources.values()):
+                time.sleep(_PAUSE_SECONDS)
+            earlier_stamps, stamps = stamps, self._list_folder()
+            if stamps == earlier_stamps:
+                break
+        if error:
+            raise error
+
+    def _list_folder(self) -> list[_FileStamp]:
+        """This method notes which files there are, and returns the stamps of those that hold resources."""
+        self._files = _files_in(self.path)
+        patch_folder = self._files.get("patches")
+        self._patch_folder_files = _files_in(patch_folder) if patch_folder and patch_folder.is_dir() else {}
+        stamps = []
+        for name, path in (*self._files.items(), *self._patch_folder_files.items()):
+            if _RESOURCE_FILE.fullmatch(name):
+                with suppress(OSError):  # reading the file will say what is wrong
+                    status = path.stat()
+                    stamps.append(_FileStamp(path, status.st_size, status.st_mtime))
+        return stamps
+
+    def _changed_recently(self, stamps: list[_FileStamp]) -> bool:
+        """The folder's own date counts too, because it changes when a file is deleted or renamed."""
+        dates = [stamp.modified for stamp in stamps]
+        with suppress(OSError):
+            dates.append(self.path.stat().st_mtime)
+        now = time.time()
+        return any(abs(now - date) < _RECENT_SECONDS for date in dates)
+
+    def _read_resources(self) -> None:
+        self._bytes_read = 0
+        self.map_size = None
+        self.packed_resources = self._read_volumes(self._files[_MAP_NAME]) if _MAP_NAME in self._files else {}
+        self.resources = dict(self.packed_resources)
+        for name, path in (*self._patch_folder_files.items(), *self._files.items()):
+            if match := _PATCH_NAME.fullmatch(name):
+                file = self._counted(FileCopy.of_patch(path))
+                self._add_patch(Resource(Key(match[1], int(match[2])), path, None, file))
+
+    def _read_volumes(self, map_file: Path) -> dict[Key, Resource]:
         data = read_bytes(map_file, MAX_RESOURCE_BYTES)
+        self.map_size = len(data)
         with blame(map_file):
             places = parse_map(data)
-        names = {place.volume: f"resource.{place.volume:03}" for place in places.values()}
-        volumes = {number: self._files.get(name, self.path / name) for number, name in names.items()}
-        self.resources = {key: Resource(key, volumes[place.volume], place.offset) for key, place in places.items()}
+        last_offsets = dict(sorted(places.values()))  # by volume
+        names = {volume: f"resource.{volume:03}" for volume in last_offsets}
+        paths = {volume: self._files.get(name, self.path / name) for volume, name in names.items()}
+        copies = {volume: self._counted(FileCopy.of_volume(paths[volume], last_offsets[volume])) for volume in paths}
+        return {key: Resource(key, paths[volume], offset, copies[volume]) for key, (volume, offset) in places.items()}
+
+    def _counted(self, file: FileCopy) -> FileCopy:
+        """This method counts a file towards the limit on a game's size, and returns the file."""
+        self._bytes_read += len(file.data)
+        if self._bytes_read > MAX_GAME_BYTES:
+            raise Sci0Error(f"{self.path}: the volumes and patch files are over the limit of {MAX_GAME_BYTES:,} bytes")
+        return file
 
     def _add_patch(self, patch: Resource) -> None:
         if known := self.resources.get(patch.key):
-            winner, loser = (known, patch) if patch.misnamed and not known.misnamed else (patch, known)
-            patch = replace(winner, hidden=(loser, *known.hidden))
+            if patch.misnamed and not known.misnamed:
+                patch = replace(known, hidden=(patch, *known.hidden))
+            else:
+                patch = replace(patch, hidden=(known, *known.hidden))
         self.resources[patch.key] = patch
 
     @property
     def files(self) -> set[Path]:
-        """All that sci0 may read of the game."""
+        """These are all the files of the game that sci0 may read."""
         own = {path for name, path in self._files.items() if GAME_FILE.fullmatch(name)}
         return own | {resource.path for resource in self.resources.values()} | set(self.sources.values())
 
+    @property
+    def file_names(self) -> list[str]:
+        """These are the names, in lower case, of everything that lies directly in the game's folder."""
+        return list(self._files)
+
     @cached_property
     def sources(self) -> dict[str, Path]:
-        """The scripts' .sc and .sco files, by their names in lower case. They are in `src`, or else with the rest."""
-        files = sorted(self._files.get("src", self.path).glob("*.[sS][cC]*"))
-        return {path.name.lower(): path for path in files if path.suffix.lower() in (".sc", ".sco")}
+        """The sources are the .sc and .sco files, by their names in lower case. They lie in `src`, if there is one."""
+        paths = sorted(self._files.get("src", self.path).glob("*.[sS][cC]*"))
+        return {path.name.lower(): path for path in paths if path.suffix.lower() in (".sc", ".sco")}
 
     @property
     def lacks_map(self) -> bool:
-        """There are volumes, and nothing to say what is in them."""
-        return "resource.map" not in self._files and any(map(_VOLUME_NAME.fullmatch, self._files))
+        """A game lacks its map when it has volumes, and no resource.map to say what is in them."""
+        return _MAP_NAME not in self._files and any(map(_VOLUME_NAME.fullmatch, self._files))
 
     def _why_empty(self) -> str:
         if any(re.fullmatch(r"resmap\.\d+|\d+\.(p56|v56)", name) for name in self._files):
             return "this game is for a later SCI version; sci0 reads SCI0 games"
-        if "resource.map" in self._files:
+        if _MAP_NAME in self._files:
             return "resource.map lists no SCI0 resources"
         if self.lacks_map:
             return "resource.map is missing, so the volumes cannot be read"
@@ -101,7 +192,7 @@ class Game:
         return sorted(key.number for key in self.resources if key.kind == kind)
 
     def neighbour(self, kind: str, number: int, by: int) -> int:
-        """The number `by` places on among those of a kind, going round at the ends."""
+        """This method returns the number that is `by` places further on among those of a kind. The ends wrap round."""
         numbers = sorted({number, *self.numbers(kind)})
         return numbers[(numbers.index(number) + by) % len(numbers)]
 
@@ -115,8 +206,8 @@ class Game:
         return self.resources[key]
 
     def read(self, kind: str, number: int) -> bytes:
-        """A resource's unpacked bytes, without any patch header."""
-        return self._bytes(self.resource(kind, number))
+        """This method returns a resource's unpacked bytes, without any patch header."""
+        return self._unpacked(self.resource(kind, number))
 
     def _parse(self, kind: str, number: int, parser: Callable[[bytes], Any]) -> Any:
         data = self.read(kind, number)
@@ -128,7 +219,7 @@ class Game:
         return parsed
 
     def picture(self, number: int) -> Picture:
-        picture: Picture = self._parse("pic", number, parse_picture)  # quick to parse and large to keep
+        picture: Picture = self._parse("pic", number, parse_picture)  # a picture is too large to keep parsed
         return picture
 
     def view(self, number: int) -> ViewResource:
@@ -141,37 +232,38 @@ class Game:
         return self._load("window", number, parse_window)
 
     def font(self, number: int) -> Font:
-        """The game's font, or else ours: the system font for 0 and the dialog font for any other."""
+        """A font that the game lacks is replaced by ours: the system font for 0, and the dialog font for any other."""
         if self.has("font", number):
             return self._load("font", number, parse_font)
         return bundled_game().font(SYSTEM_FONT if number == SYSTEM_FONT else DIALOG_FONT)
 
     def cursor(self, number: int = ARROW_CURSOR) -> Cursor:
-        """The game's cursor, or else our arrow."""
+        """A cursor that the game lacks is replaced by our arrow."""
         return self._load("cursor", number, parse_cursor) if self.has("cursor", number) else bundled_game().cursor()
 
     def has_file(self, name: str) -> bool:
         return name.lower() in self._files
 
     def file_path(self, name: str) -> Path:
-        """A file that lies directly in the game's folder. No name reaches outside it."""
+        """This method finds a file that lies directly in the game's folder. No name reaches outside the folder."""
         if not self.has_file(name):
             raise Sci0Error(f"{self.path} has no file named {name!r}{suggest(name, self._files)}")
         return self._files[name.lower()]
 
     def file(self, name: str, parser: Callable[[bytes], T]) -> T:
+        """This method reads and parses a file that holds no resource, such as a palette. It is read afresh."""
         path = self.file_path(name)
         data = read_bytes(path)
         with blame(path):
             return parser(data)
 
     def name(self, kind: str, number: int) -> str:
-        """What `game.ini` calls a resource, or nothing."""
+        """This method returns the name that `game.ini` gives a resource, or an empty string."""
         return self._names.get(Key(kind, number), "")
 
     @cached_property
     def selectors(self) -> list[str]:
-        """Their names, by number. Names are only a help, so a table that is missing or damaged gives none."""
+        """These are the selectors' names, by number. A missing or damaged table gives none, and is no error."""
         with suppress(Sci0Error):
             return parse_selectors(self.read("vocab", Vocab.SELECTORS))
         return []
@@ -201,10 +293,13 @@ def _read_names(path: Path) -> dict[Key, str]:
     }
 
 
-def _listing(folder: Path) -> dict[str, Path]:
+def _files_in(folder: Path) -> dict[str, Path]:
+    """This function lists a folder by the names in lower case, since DOS ignores letter case."""
     try:
         return {path.name.lower(): path for path in sorted(folder.iterdir())}
     except NotADirectoryError:
+        if folder.suffix.lower() in _ARCHIVE_SUFFIXES:
+            raise Sci0Error(f"{folder}: this is an archive; unpack it, and give the game's folder") from None
         raise Sci0Error(f"{folder}: a game is a folder, and this is a file") from None
     except OSError as error:
         raise Sci0Error(f"{folder}: {error.strerror}") from None
@@ -212,5 +307,5 @@ def _listing(folder: Path) -> dict[str, Path]:
 
 @cache
 def bundled_game() -> Game:
-    """The demo game, which also lends its fonts, cursor and hero to games that lack them."""
+    """The bundled game is Gull Point. It also lends its fonts, cursor and ego to games that lack them."""
     return Game(ASSETS / "game")
