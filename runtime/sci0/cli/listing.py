@@ -7,7 +7,7 @@ from sci0.errors import printable
 
 
 @click.command("list")
-@click.argument("path", metavar="GAME", type=options.FOLDER)
+@click.argument("path", metavar="GAME", type=options.GAME)
 def command(path: Path) -> int:
     """List a game's resources. Each has its name, its size and the file that supplied it.
 

@@ -6,7 +6,7 @@ from sci0.cli import options
 
 
 @click.command("palettes")
-@click.argument("game", type=options.FOLDER)
+@click.argument("game", type=options.GAME)
 @click.argument("number", type=options.NUMBER)
 @click.option("--out", type=options.PATH, metavar="FILE.png", help="Write the sheet and open no window.")
 @options.seed

@@ -10,7 +10,7 @@ _HEADLESS_SECONDS = 60
 
 
 @click.command("run")
-@click.argument("game", type=options.FOLDER)
+@click.argument("game", type=options.GAME)
 @game_options
 @click.option(
     "--seconds",

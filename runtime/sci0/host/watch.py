@@ -1,8 +1,16 @@
-"""Noticing saves. The system's notifications make it quick, and looking at the files makes it sure."""
+"""This module notices when the author saves a game or a scene.
+
+A background thread listens for the operating system's notifications, which are quick but can be lost. So the thread
+also compares the sizes and dates of the files four times a second, which is sure.
+
+The watcher never opens a file of the game. SCI Companion saves by deleting `resource.001` and putting a new file in its
+place, and on Windows that fails while any program has the file open. Listing a folder gives all that we need.
+"""
 
 import logging
 import os
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,86 +18,156 @@ from pathlib import Path
 from sci0.formats.game import GAME_FILE
 from sci0.scene.language.includes import included_files
 
-_LOOK_EVERY = 0.25  # seconds
+_POLL_SECONDS = 0.25
+_LONGEST_RETRY_SECONDS = 2.0  # The wait before another try doubles up to this.
+_QUIET_MILLISECONDS = 10  # A save is taken to be over when no file has changed for so long,
+_LONGEST_SAVE_MILLISECONDS = 30  # or so long after it began.
+
+
+class SaveEvent(threading.Event):
+    """This event is set when the watched files should be read again: after a save, or to retry a failed read."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._retry_at: float | None = None
+        self._retry_seconds = _POLL_SECONDS
+
+    def take(self) -> bool:
+        """This method returns whether the event is set, and clears it."""
+        if not self.is_set():
+            return False
+        self.clear()
+        return True
+
+    def retry_after(self, error: BaseException) -> None:
+        """This method has the event set again soon, if the error came from a file that could not be read.
+
+        A virus scanner may hold a new file for a moment, and no notification says when it lets go. Any other error
+        lasts until the next save, which sets the event anyway.
+        """
+        if _is_failed_read(error):
+            self._retry_at = time.monotonic() + self._retry_seconds
+            self._retry_seconds = min(2 * self._retry_seconds, _LONGEST_RETRY_SECONDS)
+
+    @property
+    def retry_is_due(self) -> bool:
+        retry_at = self._retry_at
+        return retry_at is not None and time.monotonic() >= retry_at
+
+    def announce(self, saved: bool) -> None:
+        """The watcher calls this method for a save, or for a retry that is due."""
+        self._retry_at = None
+        if saved:
+            self._retry_seconds = _POLL_SECONDS
+        self.set()
+
+
+def _is_failed_read(error: BaseException | None) -> bool:
+    """This function says whether an error was raised because the system refused a file that exists."""
+    while error is not None and not isinstance(error, OSError):
+        error = error.__context__
+    return error is not None and not isinstance(error, FileNotFoundError)
 
 
 class _Watcher:
-    def __init__(self, game: Path, scene: Path | None) -> None:
-        self.game, self.scene = game.absolute(), scene and scene.resolve()
-        self.changed, self.stop = threading.Event(), threading.Event()
-        self._scenes: set[Path] = set()
-        self._note_scenes()
-        self._seen = self._stamps()
+    """The watcher sets `changed` when a file of the game, the scene, or a scene that it includes is saved."""
 
-    def _note_scenes(self) -> None:
-        """None is forgotten, as a slip in one of them hides those that it includes."""
+    def __init__(self, game: Path, scene: Path | None) -> None:
+        self.game = game.absolute()
+        self.scene = scene.resolve() if scene else None
+        self.changed = SaveEvent()
+        self.stop = threading.Event()
+        self._scenes: set[Path] = set()
+        self._find_included_scenes()
+        self._last_stamps = self._stamps()
+
+    def run(self) -> None:
+        can_listen = True
+        while not self.stop.is_set():
+            try:
+                if can_listen and (folders := self._folders()):
+                    self._listen(folders)
+                    continue
+            except FileNotFoundError:
+                pass  # A folder was removed just now.
+            except Exception as error:  # The library has no one class for all that a system may refuse.
+                logging.getLogger("sci0").warning(
+                    "the system cannot report saves (%s), so sci0 looks for them four times a second", error
+                )
+                can_listen = False
+            self.stop.wait(_POLL_SECONDS)
+            self._poll()
+
+    def _listen(self, folders: set[Path]) -> None:
+        """This method listens until it misses a save or the folders change. Both mean that a folder was replaced."""
+        import watchfiles
+
+        for notifications in watchfiles.watch(
+            *folders,
+            watch_filter=lambda _, path: self._is_watched(Path(path).name),
+            debounce=_LONGEST_SAVE_MILLISECONDS,
+            step=_QUIET_MILLISECONDS,
+            stop_event=self.stop,
+            rust_timeout=int(1000 * _POLL_SECONDS),
+            yield_on_timeout=True,
+            recursive=False,
+        ):
+            if notifications:
+                self._announce(saved=True)
+            elif self._poll():
+                return
+            if self._folders() != folders:
+                return
+
+    def _poll(self) -> bool:
+        """This method announces a save or a retry, if there is one. It returns whether there was a save."""
+        saved = self._stamps() != self._last_stamps
+        if saved or self.changed.retry_is_due:
+            self._announce(saved)
+        return saved
+
+    def _announce(self, saved: bool) -> None:
+        self._find_included_scenes()
+        self._last_stamps = self._stamps()
+        self.changed.announce(saved)
+
+    def _find_included_scenes(self) -> None:
+        """This method only ever adds scenes, because a syntax error in one scene hides those that it includes."""
         if self.scene:
             self._scenes = self._scenes | {self.scene, *included_files(self.scene)}
 
     def _folders(self) -> set[Path]:
         folders = [self.game, *(scene.parent for scene in self._scenes)]
-        with suppress(OSError):
-            folders += [Path(entry) for entry in os.scandir(self.game) if entry.name.lower() == "patches"]
+        folders += [Path(entry) for entry in _entries(self.game) if entry.name.lower() == "patches"]
         return set(filter(os.path.isdir, folders))
 
-    def _matters(self, name: str) -> bool:
+    def _is_watched(self, name: str) -> bool:
         return bool(GAME_FILE.fullmatch(name)) or any(name == scene.name for scene in self._scenes)
 
     def _stamps(self) -> dict[str, tuple[int, ...]]:
+        """This method returns the size, dates and identity of each watched file."""
         stamps: dict[str, tuple[int, ...]] = {}
         for folder in self._folders():
-            with suppress(OSError):  # the folder is being replaced
-                for entry in [entry for entry in os.scandir(folder) if self._matters(entry.name)]:
-                    with suppress(OSError):  # the file is, or this is a link to nowhere
+            for entry in _entries(folder):
+                if self._is_watched(entry.name):
+                    with suppress(OSError):  # The file is being replaced, or is a link to nowhere.
                         status = entry.stat()
                         stamps[entry.path] = status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
         return stamps
 
-    def _look(self, notified: bool = False) -> bool:
-        """Set `changed` if there was a save. Returns whether there was one that nothing told us of."""
-        before, self._seen = self._seen, self._stamps()
-        if notified or self._seen != before:
-            self._note_scenes()
-            self._seen = self._stamps()
-            self.changed.set()
-        return self._seen != before and not notified
 
-    def _listen(self, folders: set[Path]) -> None:
-        """Until the notifications prove to be for folders that have been replaced."""
-        import watchfiles
-
-        for events in watchfiles.watch(
-            *folders,
-            watch_filter=lambda _, path: self._matters(Path(path).name),
-            debounce=30,
-            step=10,
-            stop_event=self.stop,
-            rust_timeout=int(1000 * _LOOK_EVERY),
-            yield_on_timeout=True,
-            recursive=False,
-        ):
-            if self._look(notified=bool(events)) or self._folders() != folders:
-                return
-
-    def run(self) -> None:
-        notifying = True
-        while not self.stop.is_set():
-            try:
-                if notifying and (folders := self._folders()):
-                    self._listen(folders)
-                    continue
-            except FileNotFoundError:
-                pass  # a folder went just now
-            except Exception as error:  # the library has no one class for what each system may refuse
-                logging.getLogger("sci0").warning("cannot be told of saves (%s); looking for them instead", error)
-                notifying = False
-            self.stop.wait(_LOOK_EVERY)
-            self._look()
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    """This function lists a folder. A folder that is being replaced counts as empty."""
+    try:
+        with os.scandir(folder) as entries:
+            return list(entries)
+    except OSError:
+        return []
 
 
 @contextmanager
-def watching(game: Path, scene: Path | None = None) -> Iterator[threading.Event]:
-    """An event that is set whenever the game, the scene or one that it includes is saved. The caller clears it."""
+def watching(game: Path, scene: Path | None = None) -> Iterator[SaveEvent]:
+    """This context gives an event that is set whenever the game, the scene or a scene that it includes is saved."""
     watcher = _Watcher(game, scene)
     thread = threading.Thread(target=watcher.run, daemon=True)
     thread.start()
@@ -100,8 +178,7 @@ def watching(game: Path, scene: Path | None = None) -> Iterator[threading.Event]
         thread.join()
 
 
-def take(changed: threading.Event | None) -> bool:
-    """Whether anything was saved since the last call."""
+def take(changed: threading.Event | None) -> bool:  # TRANSITIONAL
     if changed is None or not changed.is_set():
         return False
     changed.clear()
