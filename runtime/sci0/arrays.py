@@ -8,3 +8,4 @@ from numpy.typing import NDArray
 Pixels: TypeAlias = NDArray[np.uint8]
 Ints: TypeAlias = NDArray[np.int32]
 Mask: TypeAlias = NDArray[np.bool_]
+Memory: TypeAlias = NDArray[np.uint8]  # the bytes of the interpreter's memory, indexed by address

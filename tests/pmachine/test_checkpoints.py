@@ -49,9 +49,9 @@ def test_an_open_menu_allows_no_checkpoint(engine):
     assert checkpoint(engine.stage.machine) is None
 
 
-def test_a_watched_call_reports_its_arguments_and_result(engine):
-    heard = []
+def test_an_attribute_that_its_class_does_not_declare_is_refused(engine):
     machine = engine.stage.machine
-    machine.watch("Parse", lambda arguments, result: heard.append((machine.heap.text(arguments[0]), result)))
-    play_until(engine, 199)
-    assert heard == [("look", 1)]
+    play_until(engine, 100)
+    machine.kernel.clock.alarm = 5
+    with pytest.raises(TypeError, match="Clock does not say whether a checkpoint holds alarm"):
+        checkpoint(machine)

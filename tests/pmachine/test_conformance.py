@@ -66,7 +66,7 @@ def test_every_kernel_call_is_run():
 
 
 def test_every_instruction_is_run_in_each_of_its_forms(monkeypatch):
-    run, attend = set(), machine.Machine._attend
+    run, attend = set(), machine.Machine._handle_stop
 
     def spy(self, stop):
         if stop == registers.OUT_OF_FUEL:
@@ -74,7 +74,7 @@ def test_every_instruction_is_run_in_each_of_its_forms(monkeypatch):
         return attend(self, stop)
 
     monkeypatch.setattr(machine, "WORK_A_SLICE", 1)  # so that it stops before each instruction
-    monkeypatch.setattr(machine.Machine, "_attend", spy)
+    monkeypatch.setattr(machine.Machine, "_handle_stop", spy)
     for name in ("opcodes", "variables"):
         Engine.from_file(FOLDER / f"{name}.scene").run()
     forms = {

@@ -8,6 +8,7 @@ from sci0.graphics.cels import stamp
 from sci0.graphics.planes import CHROME, CONTROL_BIT, HEIGHT, PICTURE_TOP, PRIORITY_BIT, VISUAL_BIT, WIDTH, Box
 from sci0.kernel.graph import ALL_PLANES
 from sci0.kernel.kernel import Fixture, Kernel, PictureState
+from sci0.kernel.memory import BlockUse
 from sci0.kernel.objects import FRAME, Figure, Message, Sprite, Sprites, Waiting
 from sci0.kernel.sprite import (
     ADD_TO_PIC,
@@ -28,7 +29,8 @@ from sci0.kernel.transitions import AT_ONCE, transition
 Posed = list[tuple[Sprite, Cel]]  # back to front
 
 _DEPTH = attrgetter("y", "z")
-_LIST_BYTES, _NODE_BYTES, _LAST_CAST = 4, 24, "the cast as last drawn"
+_LIST_BYTES, _NODE_BYTES = 4, 24
+_LAST_CAST = BlockUse.LAST_CAST
 
 
 def animate(kernel: Kernel, cast: Sprites | None, cycle: bool = False) -> Waiting[None]:

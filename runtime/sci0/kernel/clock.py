@@ -1,6 +1,7 @@
 """Time, in ticks of a sixtieth of a second."""
 
 from sci0.kernel.objects import Waiting
+from sci0.kernel.rewindable import Rewindable
 
 TICKS_A_SECOND = 60
 POLLS_A_TICK = 16
@@ -8,8 +9,10 @@ _NOON = 12 * 3600
 _YEAR, _MONTH, _DAY = 1990, 1, 1
 
 
-class Clock:
+class Clock(Rewindable):
     """Every run starts at noon on the same day, so that it can be repeated."""
+
+    STATE = ("ticks", "_polls", "_waited_until")
 
     def __init__(self) -> None:
         self.ticks = 0

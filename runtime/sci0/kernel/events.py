@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sci0.graphics.planes import PICTURE_TOP, SCREEN_RECT
+from sci0.kernel.rewindable import Rewindable
 
 NULL, MOUSE_DOWN, MOUSE_UP, KEY_DOWN, DIRECTION, SPEECH, JOYSTICK_DOWN = 0, 1, 2, 4, 0x40, 0x80, 0x100
 ANY, PEEK = 0x7FFF, 0x8000
@@ -21,7 +22,9 @@ class Event(NamedTuple):
     when: int = 0
 
 
-class Events:
+class Events(Rewindable):
+    STATE = ("queue", "pointer", "modifiers", "seen")
+
     def __init__(self) -> None:
         self.queue: deque[Event] = deque()
         self.pointer = SCREEN_RECT.centre

@@ -23,6 +23,7 @@ from sci0.graphics.planes import (
     Rect,
     new_memory,
 )
+from sci0.kernel.rewindable import Rewindable
 
 ALL_PLANES = VISUAL_BIT | PRIORITY_BIT | CONTROL_BIT
 _PLANES_OF_MASK = [
@@ -37,8 +38,10 @@ def plane_of(mask: int) -> int:
 
 
 @dataclass(eq=False)
-class Port:
+class Port(Rewindable):
     """A coordinate system with a clipping rectangle, a pen and a font."""
+
+    STATE = ("left", "top", "rect", "chrome", "x", "y", "font", "colour", "back", "dimmed", "address")
 
     left: int = 0  # the origin, on the screen
     top: int = PICTURE_TOP
@@ -63,7 +66,7 @@ class Underbits:
     handle: int = 0  # what a game's scripts know them by
 
 
-class Keeper:
+class UnderbitsStore:
     """Hears of underbits as they come and go. A scene holds them itself."""
 
     def keep(self, bits: Underbits) -> None:
@@ -77,10 +80,14 @@ class Keeper:
         return value if isinstance(value, Underbits) and value.pixels is not None else None
 
 
-class Graph:
+class Graph(Rewindable):
     """The planes in memory, and the screen, which changes only where `show` copies to it."""
 
-    def __init__(self, port: Port, keeper: Keeper) -> None:
+    STATE = ("port",)
+    BUFFERS = ("memory", "screen")
+    NOT_STATE = ("keeper", "shows", "flat")
+
+    def __init__(self, port: Port, keeper: UnderbitsStore) -> None:
         self.keeper = keeper
         self.memory = new_memory()
         self.screen = new_memory()  # the visual layer is what the player sees; lighting reads the others

@@ -21,6 +21,7 @@ from sci0.kernel.events import Events
 from sci0.kernel.graph import Graph, Port
 from sci0.kernel.memory import Allocator, Hunk
 from sci0.kernel.objects import FRAME, Figure, Waiting
+from sci0.kernel.rewindable import Rewindable
 from sci0.kernel.windows import WindowManager, WindowRules
 
 _MOST_LAYERS = 256
@@ -60,7 +61,15 @@ class Fixture:
         return cls(it.view, it.loop, it.cel, it.x, it.y, it.z, it.priority, it.signal)
 
 
-class Kernel:
+class Kernel(Rewindable):
+    STATE = (
+        *("dice", "bands", "pictures", "fixtures", "picture_state", "show_style", "show_mask", "last_cast"),
+        *("last_cast_blocks", "has_menu_bar", "status_shown", "caret", "cursor", "cursor_shown", "shake"),
+        *("seed", "_rule_sets", "rules_name", "rules"),
+    )
+    PARTS = ("clock", "events", "picture_port", "graph", "windows")
+    NOT_STATE = ("game", "heap", "hunk", "view", "paced")
+
     def __init__(
         self, game: Game, rules: str = "sierra", seed: int = 0, heap: Allocator | None = None, hunk: Hunk | None = None
     ) -> None:

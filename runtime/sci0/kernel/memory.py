@@ -1,6 +1,11 @@
-"""The interpreter's two kinds of memory, as a scene has them: without end. A game's machine counts every byte."""
+"""The interpreter's two kinds of memory, the heap and the hunk, as the kernel sees them.
+
+The classes here never run out of room, and scenes use them as they are. A game gets the subclasses in `pmachine`,
+which count every byte.
+"""
 
 from collections.abc import Callable
+from enum import StrEnum
 from functools import lru_cache
 
 from sci0.formats.cursor import Cursor
@@ -8,28 +13,82 @@ from sci0.formats.font import Font
 from sci0.formats.game import Game
 from sci0.formats.pic import Picture
 from sci0.formats.view import ViewResource
-from sci0.kernel.graph import Keeper
+from sci0.kernel.graph import UnderbitsStore
+from sci0.kernel.rewindable import Rewindable
+
+_CACHED_VIEWS = 64  # more than any room uses at once
+
+
+class BlockUse(StrEnum):
+    """The purposes of heap blocks that need no further detail. Each value is what reports call that purpose."""
+
+    INTERPRETER = "the interpreter"
+    STACK = "the stack"
+    CLASS_TABLE = "the class table"
+    WINDOWS = "windows"
+    MENUS = "the menus"
+    LAST_CAST = "the cast as last drawn"
+    SOUND = "a sound"
+    UNKNOWN_WORD = "a word that the parser does not know"
+    LISTS = "lists"
+    FREE = "free"
+    DAMAGED = "unknown, as a block's size has been overwritten"
+
+
+class ScriptBlock(str):  # TRANSITIONAL: a NamedTuple, once nobody reads purposes as text
+    """The purpose of a heap block that holds a loaded script, or its node in the list of scripts."""
+
+    number: int
+
+    def __new__(cls, number: int) -> "ScriptBlock":
+        block = super().__new__(cls, f"script {number}")
+        block.number = number
+        return block
+
+    def __getnewargs__(self) -> tuple[int]:  # type: ignore[override]
+        return (self.number,)
+
+
+class CloneBlock(str):  # TRANSITIONAL: likewise
+    """The purpose of a heap block that holds a clone of the object with this name."""
+
+    name: str
+
+    def __new__(cls, name: str) -> "CloneBlock":
+        block = super().__new__(cls, f"copies of {name}")
+        block.name = name
+        return block
+
+    def __getnewargs__(self) -> tuple[str]:
+        return (self.name,)
+
+
+Purpose = BlockUse | ScriptBlock | CloneBlock  # what a heap block is for; str() gives the words for a report
 
 
 class Allocator:
     """The heap, where the kernel keeps its windows, menus and lists among the scripts' objects."""
 
-    def allocate(self, size: int, purpose: str) -> int:
+    def allocate(self, size: int, purpose: Purpose) -> int:
+        """This method returns the address of a new block of `size` bytes."""
         return 0
 
     def free(self, address: int) -> None:
         pass
 
 
-class Hunk(Keeper):
+class Hunk(UnderbitsStore, Rewindable):
     """The memory outside the heap, which holds resources and underbits."""
+
+    NOT_STATE = ("game", "_view")
 
     def __init__(self, game: Game) -> None:
         self.use_game(game)
 
     def use_game(self, game: Game) -> None:
+        """From now on, the hunk takes resources from this reading of the game's folder."""
         self.game = game
-        self._view: Callable[[int], ViewResource] = lru_cache(maxsize=64)(game.view)
+        self._view: Callable[[int], ViewResource] = lru_cache(maxsize=_CACHED_VIEWS)(game.view)
 
     def view(self, number: int) -> ViewResource:
         return self._view(number)

@@ -10,7 +10,8 @@ from sci0.errors import Sci0Error
 from sci0.formats.game import SYSTEM_FONT
 from sci0.graphics.planes import BLACK, GREY, HEIGHT, PICTURE_RECT, PICTURE_TOP, PRIORITY_BIT, VISUAL_BIT, WHITE, Rect
 from sci0.kernel.graph import Graph, Port, Underbits
-from sci0.kernel.memory import Allocator, Hunk
+from sci0.kernel.memory import Allocator, BlockUse, Hunk
+from sci0.kernel.rewindable import Rewindable
 from sci0.kernel.text import CENTRE, text_box
 
 NO_SAVE, NO_BORDER, TITLED, CUSTOM = 1, 2, 4, 128
@@ -40,7 +41,10 @@ class Window(Port):
     title_address: int = 0  # of its copy on the heap
 
 
-class WindowManager:
+class WindowManager(Rewindable):
+    STATE = ("desktop", "open", "rules", "title_back", "title_colour")
+    NOT_STATE = ("graph", "heap", "hunk", "reanimate", "picture")
+
     def __init__(self, graph: Graph, heap: Allocator, hunk: Hunk, reanimate: Callable[[Rect], None]) -> None:
         self.graph, self.heap, self.hunk, self.reanimate = graph, heap, hunk, reanimate
         self.picture = graph.port
@@ -87,11 +91,11 @@ class WindowManager:
             frame=frame.moved(dx, dy),
             style=style,
             title=title or "",
-            address=self.heap.allocate(WINDOW_BYTES, "windows"),
+            address=self.heap.allocate(WINDOW_BYTES, BlockUse.WINDOWS),
             saves=0 if style & NO_SAVE else VISUAL_BIT if priority == -1 else VISUAL_BIT | PRIORITY_BIT,
         )
         if title is not None and style & TITLED:
-            window.title_address = self.heap.allocate(len(title) + 1, "windows")
+            window.title_address = self.heap.allocate(len(title) + 1, BlockUse.WINDOWS)
         self.open.append(window)
         with self.graph.using(self.desktop):
             self._draw_window(window)

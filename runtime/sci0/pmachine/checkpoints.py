@@ -1,90 +1,128 @@
-"""Going back in time. A run is deterministic, so any moment is a checkpoint and the input that followed it."""
+"""Checkpoints, which take a running game back in time.
+
+A run is deterministic, so any earlier tick can be reached by rewinding to a checkpoint and replaying the input that
+followed it. A checkpoint holds what the machine and its parts declare as their state: see `kernel/rewindable.py`.
+"""
 
 import io
 import pickle
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from sci0.formats.cursor import Cursor
 from sci0.formats.view import Cel
+from sci0.kernel.memory import BlockUse, ScriptBlock
 from sci0.kernel.parser.parser import Vocabulary
+from sci0.kernel.rewindable import Rewindable
 from sci0.pmachine.machine import Machine
 
-# What never changes, and so is shared with a checkpoint and not copied into it.
-_CONSTANT = (Cel, Cursor, Vocabulary, FunctionType)
-# What belongs to whoever runs the machine, or only caches the game's resources. Going back leaves these as they are.
-_NOT_STATE = {
-    *("game", "paced", "trace", "calls", "folder", "run", "patience", "_main"),
-    *("records", "leftovers", "nodes", "resources", "view", "_view", "_allocate", "_free"),
-    *("bytes", "array", "cpu", "registers", "memory", "screen", "flat"),  # these go back as `_buffers`
-}
+# Values of these types never change, so a checkpoint refers to them and does not copy them.
+_IMMUTABLE = (bytes, BlockUse, ScriptBlock, Cel, Cursor, Vocabulary, FunctionType)
+_FASTEST = 1  # zlib's level of compression
 
 
 @dataclass(frozen=True, eq=False)
 class Checkpoint:
-    """It fits only the machine that it was taken of."""
+    """The state of one machine at one tick. It cannot be put into any other machine."""
 
     tick: int
-    state: bytes
-    shared: list[object]
-    buffers: list[bytes]
+    state: bytes  # the STATE attributes of every part, pickled and compressed
+    shared: list[object]  # the parts themselves, and the immutable values that `state` refers to
+    buffers: list[bytes]  # the BUFFERS of every part, compressed
 
     @cached_property
     def size(self) -> int:
-        """With the game's files, which other checkpoints may share."""
-        return sum(len(each) for each in (self.state, *self.buffers, *self.shared) if isinstance(each, bytes))
+        """The size in bytes includes the files that the game has written, though other checkpoints may share them."""
+        return sum(len(value) for value in (self.state, *self.buffers, *self.shared) if isinstance(value, bytes))
 
 
-def _parts(machine: Machine) -> list[Any]:
-    """The objects that others hold on to. They stay, and only their attributes go back."""
-    kernel, hunk = machine.kernel, machine.hunk
-    return [
-        *(machine, machine.heap, hunk, hunk.arena, machine.scripts, machine.disk, machine.parser, machine.sound),
-        *(kernel, kernel.graph, kernel.windows, kernel.clock, kernel.events, kernel.picture_port),
-    ]
+class _Declaration(NamedTuple):
+    """What a rewindable class and its base classes declare, taken together."""
+
+    state: tuple[str, ...]
+    buffers: tuple[str, ...]
+    parts: tuple[str, ...]
+    all_names: frozenset[str]
 
 
-def _buffers(machine: Machine) -> list[memoryview]:
-    graph = machine.kernel.graph
-    arrays = (machine.heap.array, machine.hunk.arena.array, machine.cpu, graph.memory, graph.screen)
-    return [array.data.cast("B") for array in arrays]
+@cache
+def _declaration_of(kind: type) -> _Declaration:
+    def declared(group: str) -> tuple[str, ...]:
+        return tuple(name for ancestor in kind.__mro__ for name in vars(ancestor).get(group, ()))
+
+    state, buffers, parts = map(declared, ("STATE", "BUFFERS", "PARTS"))
+    return _Declaration(state, buffers, parts, frozenset(state + buffers + parts + declared("NOT_STATE")))
+
+
+def _parts(owner: Rewindable) -> Iterator[Rewindable]:
+    """This function yields an object, and all the rewindable objects that it owns at any depth."""
+    yield owner
+    for name in _declaration_of(type(owner)).parts:
+        yield from _parts(getattr(owner, name))
+
+
+def _state_of(part: Rewindable) -> dict[str, object]:
+    attributes = vars(part)
+    declaration = _declaration_of(type(part))
+    if not isinstance(part, Rewindable):  # TRANSITIONAL: until Disk and SoundScheduler declare their state
+        return {name: value for name, value in attributes.items() if name not in "game folder nodes resources".split()}  # noqa: SIM905
+    if undeclared := attributes.keys() - declaration.all_names:
+        raise TypeError(
+            f"{type(part).__name__} does not say whether a checkpoint holds {', '.join(sorted(undeclared))}; "
+            "name each attribute in the class's STATE, BUFFERS, PARTS or NOT_STATE"
+        )
+    return {name: attributes[name] for name in declaration.state}
+
+
+def _buffers(parts: list[Rewindable]) -> list[memoryview]:
+    return [getattr(part, name).data.cast("B") for part in parts for name in _declaration_of(type(part)).buffers]
 
 
 def checkpoint(machine: Machine) -> Checkpoint | None:
-    """None while the game waits inside a kernel call that cannot be begun again, as in an open menu."""
+    """This function returns a checkpoint, or None while a kernel call is half done, as in an open menu."""
     if not machine.resumable:
         return None
-    parts = _parts(machine)
-    shared: list[object] = [*parts, *machine.disk.written.values()]
-    places = {id(each): index for index, each in enumerate(shared)}
+    parts = list(_parts(machine))
+    shared: list[object] = list(parts)
+    index_by_id = {id(part): index for index, part in enumerate(parts)}
 
-    class Pickler(pickle.Pickler):
+    class SharingPickler(pickle.Pickler):
+        """This pickler writes an index into `shared` in place of each part and each immutable value."""
+
         def persistent_id(self, obj: object) -> int | None:
-            if isinstance(obj, _CONSTANT) and places.setdefault(id(obj), len(shared)) == len(shared):
+            if isinstance(obj, _IMMUTABLE) and id(obj) not in index_by_id:
+                index_by_id[id(obj)] = len(shared)
                 shared.append(obj)
-            return places.get(id(obj))
+            return index_by_id.get(id(obj))
 
     state = io.BytesIO()
-    Pickler(state).dump([{key: it for key, it in vars(part).items() if key not in _NOT_STATE} for part in parts])
-    buffers = [zlib.compress(buffer, 1) for buffer in _buffers(machine)]
-    return Checkpoint(machine.kernel.clock.ticks, zlib.compress(state.getbuffer(), 1), shared, buffers)
+    SharingPickler(state).dump([_state_of(part) for part in parts])
+    buffers = [zlib.compress(buffer, _FASTEST) for buffer in _buffers(parts)]
+    return Checkpoint(machine.kernel.clock.ticks, zlib.compress(state.getbuffer(), _FASTEST), shared, buffers)
 
 
 def rewind(machine: Machine, to: Checkpoint) -> None:
-    """This also revives a game that has crashed or quit. Files that it has since written to a folder stay written."""
+    """This function takes a game back to a checkpoint, even if the game has since crashed or quit.
 
-    class Unpickler(pickle.Unpickler):
+    Hooks stay as they are. Files that the game has since written to a real folder stay written.
+    """
+
+    class SharingUnpickler(pickle.Unpickler):
+        """This unpickler turns the indexes that `checkpoint` wrote back into the shared objects."""
+
         def persistent_load(self, pid: Any) -> object:
             return to.shared[pid]
 
     machine.abandon()
-    shows = machine.kernel.graph.shows
-    for part, state in zip(_parts(machine), Unpickler(io.BytesIO(zlib.decompress(to.state))).load(), strict=True):
+    parts = list(_parts(machine))
+    states = SharingUnpickler(io.BytesIO(zlib.decompress(to.state))).load()
+    for part, state in zip(parts, states, strict=True):
         vars(part).update(state)
-    for buffer, packed in zip(_buffers(machine), to.buffers, strict=True):
-        buffer[:] = zlib.decompress(packed)
-    machine.kernel.graph.shows = shows + 1
+    for buffer, compressed in zip(_buffers(parts), to.buffers, strict=True):
+        buffer[:] = zlib.decompress(compressed)
+    machine.kernel.graph.shows += 1  # so that a window sees that the screen has changed
     machine.resume()

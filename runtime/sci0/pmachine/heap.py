@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sci0.kernel.faults import Fault
-from sci0.kernel.memory import Allocator
+from sci0.kernel.faults import Fault, FaultKind
+from sci0.kernel.memory import Allocator, Purpose, ScriptBlock
+from sci0.kernel.rewindable import Rewindable
 from sci0.pmachine.memory import (
     FREE_LIST,
     HEADER,
@@ -28,11 +29,14 @@ _AT_NULL = bytes.fromhex("75f5e2d52e8b269c195e5dc3")  # what a null pointer read
 
 class OutOfHeap(Fault):
     def __init__(self, size: int, purpose: str) -> None:
-        super().__init__(f"Out of heap space: no room for {purpose} ({size:,} bytes)")
+        super().__init__(f"Out of heap space: no room for {purpose} ({size:,} bytes)", FaultKind.OUT_OF_HEAP)
 
 
-class Arena:
+class Arena(Rewindable):
     """Blocks between two addresses of a 64 KB segment."""
+
+    BUFFERS = ("array",)
+    NOT_STATE = ("bytes", "free_list", "start", "end", "_allocate", "_free")
 
     def __init__(self, free_list: int, start: int, end: int) -> None:
         self.bytes = bytearray(SEGMENT + _SLACK)
@@ -84,7 +88,7 @@ class Arena:
                 return
             yield at
             link = at + offset
-        raise Fault("The heap is damaged: one of its lists has no end")
+        raise Fault("The heap is damaged: one of its lists has no end", FaultKind.DAMAGED_MEMORY)
 
     def free_blocks(self) -> list[tuple[int, int]]:
         """Each one's place and size, with its header."""
@@ -92,19 +96,21 @@ class Arena:
 
 
 class Heap(Arena, Allocator):
+    STATE = ("purposes",)
+
     def __init__(self) -> None:
         super().__init__(FREE_LIST, HEAP_START, HEAP_END)
         self.bytes[: len(_AT_NULL)] = _AT_NULL
-        self.purposes: dict[int, str] = {}  # of the blocks that are not objects, lists or their nodes
+        self.purposes: dict[int, Purpose] = {}  # of the blocks that are not objects, lists or their nodes
 
-    def allocate(self, size: int, purpose: str) -> int:
+    def allocate(self, size: int, purpose: Purpose) -> int:
         address = self._allocate(self.array, FREE_LIST, size)
         if not address:
             raise OutOfHeap(size, purpose)
         self.purposes[address] = purpose
         return address
 
-    def allocate_zeros(self, size: int, purpose: str) -> int:
+    def allocate_zeros(self, size: int, purpose: Purpose) -> int:
         address = self.allocate(size, purpose)
         self.write(address, bytes(self.size_of(address)))
         return address
@@ -150,7 +156,7 @@ class Heap(Arena, Allocator):
         """The interpreter goes on until it trips over the damage, and so do we."""
         base = max((address for address in self.purposes if address <= at), default=0)
         end, place = base + self.size_of(base), self.purposes.get(base, "")
-        if place.startswith("script "):
+        if isinstance(place, ScriptBlock):
             end = next((end for _, start, end in self.script_blocks(base) if start <= at < end), end)
             place = f"the variables or strings of {place}"
         if place and at < end < at + size:
@@ -164,5 +170,8 @@ class Heap(Arena, Allocator):
         end = at + len(data)
         harmless = end <= _UNUSED_END or (at >= SAVE_FOLDER and end <= SAVE_FOLDER_END)
         if data and not (harmless or (at >= HEAP_START and end <= HEAP_END)):
-            raise Fault(f"{len(data):,} bytes are written at ${at:04x}, outside the heap, over the interpreter itself")
+            raise Fault(
+                f"{len(data):,} bytes are written at ${at:04x}, outside the heap, over the interpreter itself",
+                FaultKind.DAMAGED_MEMORY,
+            )
         self.bytes[at:end] = data

@@ -11,7 +11,7 @@ from sci0.formats.game import SYSTEM_FONT, Game
 from sci0.formats.pic import Picture
 from sci0.formats.view import ViewResource
 from sci0.formats.vocab import Vocab
-from sci0.kernel.faults import Fault
+from sci0.kernel.faults import Fault, FaultKind
 from sci0.kernel.graph import Underbits
 from sci0.kernel.memory import Hunk
 from sci0.pmachine.heap import Arena
@@ -43,6 +43,10 @@ def _place(block: int) -> int:
 class DosHunk(Hunk):
     """When it runs out of room or of handles, the resources used longest ago are dropped."""
 
+    STATE = ("spare_handles", "blocks", "pinned", "loaded", "underbits")
+    PARTS = ("arena",)
+    NOT_STATE = ("leftovers",)
+
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self.arena = Arena(HEADER, SMALLEST_BLOCK, SMALLEST_BLOCK + HEADER * _PARAGRAPHS)
@@ -56,7 +60,7 @@ class DosHunk(Hunk):
 
     def _start(self) -> None:
         game = self.game
-        self._allocate(game.file_path("resource.map").stat().st_size if game.has_file("resource.map") else 6)
+        self._allocate(6 if game.map_size is None else game.map_size)
         self._pin(_VIDEO_DRIVER, *_PLANES)
         self.load("font", SYSTEM_FONT)
         self.lock("font", SYSTEM_FONT, True)
@@ -93,7 +97,8 @@ class DosHunk(Hunk):
             if oldest is None:
                 raise Fault(
                     f"Out of handles: nothing more fits outside the heap, where {len(self.underbits)} sets of saved "
-                    "pixels have not been restored"
+                    "pixels have not been restored",
+                    FaultKind.OUT_OF_HUNK,
                 )
             self.unload(*oldest)
 
@@ -124,7 +129,9 @@ class DosHunk(Hunk):
             self.loaded.move_to_end(key)
             return loaded.data
         if not self.game.has(*key):
-            raise Fault(f"{Key(*key)} not found: the game has no such resource")
+            raise Fault(
+                f"{Key(*key)} not found: the game has no such resource", FaultKind.RESOURCE_NOT_FOUND, Key(*key)
+            )
         node, data = self._allocate(_NODE_BYTES), self.game.read(*key)
         self.loaded[key] = loaded = _Loaded(node, self._allocate(len(data)))
         self.leftovers.write(_place(self.blocks[loaded.data]), len(data), data)

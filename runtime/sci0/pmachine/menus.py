@@ -4,10 +4,10 @@ from ctypes import LittleEndianStructure, c_int16, c_uint16
 from typing import Any, ClassVar, Self
 
 from sci0.graphics.planes import PICTURE_TOP, Rect
+from sci0.kernel.memory import BlockUse
 from sci0.pmachine.heap import Heap
 from sci0.pmachine.memory import MENU_BAR
 
-_PURPOSE = "the menus"
 _BAR_BYTES, _ITEM_BYTES = 34, 18
 _MENU_TABLE, _ITEM_TABLE = 12, 22  # offsets of tables of addresses, whose entry 0 is unused
 
@@ -63,7 +63,7 @@ class HeapMenu(_Record):
         return HeapItem.at(self.heap, self.heap.word(self.address + _ITEM_TABLE + 2 * number))
 
     def add_item(self) -> HeapItem:
-        address = self.heap.allocate_zeros(_ITEM_BYTES, _PURPOSE)
+        address = self.heap.allocate_zeros(_ITEM_BYTES, BlockUse.MENUS)
         self.heap.set_word(self.address + _ITEM_TABLE + 2 * self.next_number, address)
         self.next_number += 1
         return HeapItem.at(self.heap, address)
@@ -79,7 +79,7 @@ class HeapBar(_Record):
 
     @classmethod
     def make(cls, heap: Heap, width: int) -> None:
-        heap.set_word(MENU_BAR, heap.allocate_zeros(_BAR_BYTES, _PURPOSE))
+        heap.set_word(MENU_BAR, heap.allocate_zeros(_BAR_BYTES, BlockUse.MENUS))
         bar = cls.of(heap)
         bar.rect, bar.hidden, bar.next_number = Rect(0, 0, PICTURE_TOP, width), True, 1
 
@@ -95,7 +95,7 @@ class HeapBar(_Record):
         return self.menu(choice >> 8).item(choice & 0xFF)
 
     def add_menu(self, room: int) -> HeapMenu:
-        address = self.heap.allocate(_ITEM_TABLE + 2 * (1 + room), _PURPOSE)
+        address = self.heap.allocate(_ITEM_TABLE + 2 * (1 + room), BlockUse.MENUS)
         self.heap.set_word(self.address + _MENU_TABLE + 2 * self.next_number, address)
         self.next_number += 1
         return HeapMenu.at(self.heap, address)

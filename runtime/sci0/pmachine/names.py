@@ -41,9 +41,11 @@ class Names:
         return address & 1 == 0 and self.heap.word(address + MARK) == OBJECT_MARK
 
     def object(self, address: int) -> str:
-        """Its name. That of a disposed object is often still there."""
+        return self.object_name(address) or f"${address:04x}"
+
+    def object_name(self, address: int) -> str | None:
         name = self.heap.text(self.heap.word(address + NAME))
-        return name if name.isascii() and name.isprintable() and 0 < len(name) < 64 else f"${address:04x}"
+        return name if name.isascii() and name.isprintable() and 0 < len(name) < 64 else None
 
     def describe(self, address: int) -> str:
         clone = self.heap.word(address + INFO) & (IS_CLONE | IS_CLASS) == IS_CLONE

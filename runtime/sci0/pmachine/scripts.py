@@ -19,7 +19,9 @@ from sci0.formats.script import (
 )
 from sci0.formats.vocab import Vocab
 from sci0.formats.words import word
-from sci0.kernel.faults import Fault
+from sci0.kernel.faults import Fault, FaultKind
+from sci0.kernel.memory import BlockUse, Purpose, ScriptBlock
+from sci0.kernel.rewindable import Rewindable
 from sci0.pmachine.heap import Heap
 from sci0.pmachine.hunk import DosHunk
 from sci0.pmachine.lists import FIRST, KEY, insert_node, unlink_node
@@ -43,26 +45,28 @@ _OBJECT_BLOCKS = (BLOCK_TYPES[Object], BLOCK_TYPES[Class])
 _MAX_NESTING = 100  # scripts that are being loaded for one another's classes
 
 
-class BadExport(Fault):
-    def __init__(self, script: int, export: int) -> None:
-        super().__init__(f"Dispatch number too large: script {script} has no export {word(export)}")
+def bad_export(script: int, export: int) -> Fault:
+    message = f"Dispatch number too large: script {script} has no export {word(export)}"
+    return Fault(message, FaultKind.BAD_EXPORT, (script, word(export)))
 
 
-class Scripts:
+class Scripts(Rewindable):
     """The class table has two words for each species: the class's address while it is loaded, and its script."""
+
+    NOT_STATE = ("heap", "hunk", "game", "_nesting")
 
     def __init__(self, heap: Heap, hunk: DosHunk) -> None:
         self.heap, self.hunk, self.game = heap, hunk, hunk.game
         self._nesting = 0
 
-    def _copy_to_heap(self, kind: str, number: int, purpose: str) -> int:
+    def _copy_to_heap(self, kind: str, number: int, purpose: Purpose) -> int:
         size = self.hunk.size_of(self.hunk.load(kind, number))
         address = self.heap.allocate(size, purpose)
         self.heap.write(address, self.game.read(kind, number).ljust(size, b"\0"))
         return address
 
     def load_class_table(self) -> None:
-        self.heap.set_word(CLASS_TABLE, self._copy_to_heap("vocab", Vocab.CLASSES, "the class table"))
+        self.heap.set_word(CLASS_TABLE, self._copy_to_heap("vocab", Vocab.CLASSES, BlockUse.CLASS_TABLE))
 
     def parsed(self, number: int) -> Script:
         data = self.game.read("script", number)
@@ -80,7 +84,7 @@ class Scripts:
     def export(self, number: int, index: int) -> int:
         table = self.heap.word((self.find(number) or self.load(number)) + EXPORTS)
         if word(index) > word(self.heap.word(table)):  # one past the last is let through
-            raise BadExport(number, index)
+            raise bad_export(number, index)
         return self.heap.word(table + 2 + 2 * index)
 
     def global_address(self, number: int) -> int:
@@ -88,7 +92,7 @@ class Scripts:
 
     def load(self, number: int) -> int:
         """Returns its node. Nothing checks whether it is loaded already."""
-        heap, purpose = self.heap, f"script {number}"
+        heap, purpose = self.heap, ScriptBlock(number)
         node = heap.allocate_zeros(SCRIPT_NODE_BYTES, purpose)
         insert_node(heap.array, SCRIPT_LIST, 0, node, heap.word(SCRIPT_LIST + FIRST), number)
         base = self._copy_to_heap("script", number, purpose)
@@ -140,6 +144,9 @@ class Scripts:
             self._relocate(link + 2 + 2 * index, base)
         heap.set_word(address + SCRIPT, node)
 
+    def script_of_class(self, species: int) -> int:
+        return self.heap.word(self.heap.word(CLASS_TABLE) + 4 * species + 2)
+
     def find_class(self, species: int) -> int:
         """Its address, after loading its script if need be; or 0."""
         if species == NO_CLASS:
@@ -147,7 +154,11 @@ class Scripts:
         entry = self.heap.word(CLASS_TABLE) + 4 * species
         if not self.heap.word(entry):
             if self._nesting == _MAX_NESTING:
-                raise Fault(f"Can't load class {species}: the scripts that define it and its superclasses go in a ring")
+                raise Fault(
+                    f"Can't load class {species}: the scripts that define it and its superclasses go in a ring",
+                    FaultKind.CLASS_NOT_FOUND,
+                    species,
+                )
             self._nesting += 1
             try:
                 self.load(self.heap.word(entry + 2))

@@ -1,58 +1,65 @@
-"""What fills the heap."""
+"""What fills the heap: each block with its purpose, and the total for each purpose."""
 
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sci0.kernel.memory import BlockUse, CloneBlock, Purpose, ScriptBlock
 from sci0.pmachine.memory import HEADER, HEAP_END, HEAP_START, SMALLEST_BLOCK
 from sci0.pmachine.names import Names
 from sci0.pmachine.objects import MARK
 
-LITTLE_FREE = 2000  # bytes; about what one dialog takes
-FREE, DAMAGED = "free", "unknown, as a block's size has been overwritten"
+LITTLE_FREE = 2000  # bytes; with less free heap than this, opening one dialog may crash the game
 
 
-class Block(NamedTuple):
-    address: int
-    size: int  # with its header
-    purpose: str
+class HeapBlock(NamedTuple):
+    """One block of the heap, free or in use."""
+
+    address: int  # of its contents, which follow the header
+    size: int  # in bytes, with the header
+    purpose: Purpose
 
 
-def blocks(names: Names) -> Iterator[Block]:
-    """All of the heap, from the bottom up."""
-    heap, block = names.heap, HEAP_START
+def blocks(names: Names) -> Iterator[HeapBlock]:
+    """This function yields the blocks from the bottom up. If a header is damaged, the rest is one DAMAGED block."""
+    heap = names.heap
     free = dict(heap.free_blocks())
-    starts = sorted([*free, *(address - HEADER for address in heap.purposes), HEAP_END])  # no block spans one of these
-    while block < HEAP_END:
-        size, address = heap.word(block), block + HEADER
-        if size < SMALLEST_BLOCK or block + size > starts[bisect_right(starts, block)]:
-            yield Block(address, HEAP_END - block, DAMAGED)
+    known_starts = sorted([*free, *(address - HEADER for address in heap.purposes), HEAP_END])
+    start = HEAP_START
+    while start < HEAP_END:
+        size = heap.word(start)
+        address = start + HEADER
+        if size < SMALLEST_BLOCK or start + size > known_starts[bisect_right(known_starts, start)]:
+            yield HeapBlock(address, HEAP_END - start, BlockUse.DAMAGED)
             return
-        if block in free:
-            purpose = FREE
+        purpose: Purpose
+        if start in free:
+            purpose = BlockUse.FREE
         elif address in heap.purposes:
             purpose = heap.purposes[address]
         elif names.is_object(address - MARK):
-            purpose = f"copies of {names.object(address - MARK)}"
+            purpose = CloneBlock(names.object(address - MARK))
         else:
-            purpose = "lists"
-        yield Block(address, size, purpose)
-        block += size
+            purpose = BlockUse.LISTS
+        yield HeapBlock(address, size, purpose)
+        start += size
 
 
 def usage(names: Names) -> list[tuple[str, int]]:
-    """Each purpose with its bytes, the largest first."""
-    sizes: Counter[str] = Counter()
-    counts: Counter[str] = Counter()
-    for _, size, purpose in blocks(names):
-        sizes[purpose] += size
-        counts[purpose] += 1
-    del sizes[FREE]
+    """This function returns a table for people: each purpose's title and its bytes, the largest first."""
+    sizes: Counter[Purpose] = Counter()
+    counts: Counter[Purpose] = Counter()
+    for block in blocks(names):
+        sizes[block.purpose] += block.size
+        counts[block.purpose] += 1
+    del sizes[BlockUse.FREE]
 
-    def title(purpose: str) -> str:
-        if purpose.startswith("script "):
-            return names.script(int(purpose.split()[1]))
-        return f"{purpose} ({counts[purpose]})" if purpose.startswith("copies") else purpose
+    def title(purpose: Purpose) -> str:
+        if isinstance(purpose, ScriptBlock):
+            return names.script(purpose.number)
+        if isinstance(purpose, CloneBlock):
+            return f"{purpose} ({counts[purpose]})"
+        return str(purpose)
 
     return [(title(purpose), size) for purpose, size in sizes.most_common()]

@@ -1,60 +1,86 @@
-"""The interpreter's loop with an eye on each instruction. A machine that is not watched never runs this."""
+"""A second compiled loop, which runs the interpreter one instruction at a time and looks at each one first.
 
-from sci0.arrays import Pixels
+It serves the hooks on instructions in `hooks.py`: coverage, reads of unset temporaries, and breakpoints. A machine
+without such hooks never runs or compiles it.
+"""
+
+from sci0.arrays import Memory
 from sci0.formats.opcodes import FIRST_VARIABLE, Scope
 from sci0.jit import Loop, helper
+from sci0.pmachine import registers as reg
 from sci0.pmachine.interpreter import ACTION, INDEXED, LEA, LINK, SCOPE, STORE, run
 from sci0.pmachine.memory import STACK_BYTES, peek
-from sci0.pmachine.registers import ACC, CULPRIT, FUEL, OUT_OF_FUEL, PC, SENDING, SP, TEMPORARIES, Registers
+from sci0.pmachine.registers import Registers
 
-# The rows of `marks`, each with a byte for every address.
-(
-    RAN,  # an instruction's first byte with its bits flipped, once it has run
-    UNSET,  # a temporary that nothing has been stored in
-    EXCUSED,  # an instruction that may read such a one without a stop
-) = range(3)
-READS_UNSET = -200  # a stop, before the instruction runs. CULPRIT is the temporary's address
+# The rows of `marks`. Each row has a byte for every address.
+RAN = 0  # once an instruction has run, its first byte with the bits flipped, so that 0 means "not run"
+UNSET = 1  # 1 at a temporary in which nothing has been stored
+EXCUSED = 2  # 1 at an instruction that may read an unset temporary without a stop
+BREAKPOINT = 3  # 0, ARMED or _REPORTED
+MARK_ROWS = 4
+
+ARMED = 1  # the loop stops before this instruction
+_REPORTED = 2  # the loop has stopped here, and runs the instruction when it is started again
+
+# Two more reasons to stop, beside those of registers.py. Both come before the instruction at PC runs.
+READS_UNSET = -200  # CULPRIT is the temporary's address
+AT_BREAKPOINT = -201
+
 _TEMPORARY = Scope.TEMPORARY.value
 
 _run = helper(run.plain)
 
 
 @Loop
-def run_watched(marks: Pixels, memory: Pixels, cpu: Registers) -> int:
-    """As `run`, which it gives fuel for one instruction at a time."""
-    now = cpu[0]
-    fuel, stop = now[FUEL], OUT_OF_FUEL
-    while stop == OUT_OF_FUEL and (fuel > 0 or now[SENDING]):
-        given = 0 if now[SENDING] else 1
-        if given and _reads_unset(marks, memory, now):
-            stop = READS_UNSET
-            break
-        now[FUEL] = given
+def run_watched(marks: Memory, memory: Memory, cpu: Registers) -> int:
+    """This loop does what `interpreter.run` does, by giving it fuel for one instruction at a time."""
+    registers = cpu[0]
+    fuel = registers[reg.FUEL]
+    stop = reg.OUT_OF_FUEL
+    breakpoints = marks[BREAKPOINT] if len(marks) > BREAKPOINT else marks[UNSET, :0]  # TRANSITIONAL
+    if registers[reg.SENDING]:  # with no fuel, the kernel's message is delivered and no instruction runs
+        registers[reg.FUEL] = 0
         stop = _run(memory, cpu)
-        fuel -= given - now[FUEL]
-    now[FUEL] = fuel
+    while stop == reg.OUT_OF_FUEL and fuel > 0:
+        pc = registers[reg.PC]
+        if len(breakpoints) and breakpoints[pc] == ARMED:
+            breakpoints[pc] = _REPORTED
+            stop = AT_BREAKPOINT
+        elif _reads_unset(marks, memory, registers):
+            stop = READS_UNSET
+        else:
+            registers[reg.FUEL] = 1
+            stop = _run(memory, cpu)
+            fuel -= 1 - registers[reg.FUEL]
+            # After a script has been loaded for an instruction, the instruction runs again, and that is no new visit.
+            if len(breakpoints) and breakpoints[pc] and stop not in (reg.NEEDS_SCRIPT, reg.NEEDS_CLASS):
+                breakpoints[pc] = ARMED
+    registers[reg.FUEL] = fuel
     return stop
 
 
 @helper
-def _reads_unset(marks: Pixels, memory: Pixels, now: Registers) -> bool:
-    """Mark the next instruction, and what it does to temporaries."""
-    pc = now[PC]
+def _reads_unset(marks: Memory, memory: Memory, registers: Registers) -> bool:
+    """This function marks the next instruction and the temporaries that it sets, and says if it reads an unset one."""
+    pc = registers[reg.PC]
     marks[RAN, pc] = memory[pc] ^ 0xFF
-    op, short = memory[pc] >> 1, memory[pc] & 1
+    op = memory[pc] >> 1
+    short = memory[pc] & 1
     first = peek(memory, pc + 1) & (0xFF if short else 0xFFFF)
     if op == LINK:
         for index in range(min(first, STACK_BYTES)):
-            marks[UNSET, now[SP] + 2 + 2 * index & 0xFFFF] = 1
+            marks[UNSET, registers[reg.SP] + 2 + 2 * index & 0xFFFF] = 1
     elif op == LEA and first >> 1 & SCOPE == _TEMPORARY:
-        # With its address anything may fill an array, and nothing says where that ends.
+        # Whoever is given a temporary's address may fill an array there, and nothing says where the array ends.
         index = peek(memory, pc + 2) & 0xFF if short else peek(memory, pc + 3)
-        for address in range(now[TEMPORARIES] + 2 * index, now[SP] + 2, 2):
+        for address in range(registers[reg.TEMPORARIES] + 2 * index, registers[reg.SP] + 2, 2):
             marks[UNSET, address & 0xFFFF] = 0
     elif op >= FIRST_VARIABLE and op & SCOPE == _TEMPORARY:
-        address = now[TEMPORARIES] + 2 * (first + now[ACC] if op & INDEXED else first) & 0xFFFF
-        unset, marks[UNSET, address] = marks[UNSET, address], 0
-        if unset and op & ACTION != STORE and not marks[EXCUSED, pc]:
-            now[CULPRIT] = address
+        index = first + registers[reg.ACC] if op & INDEXED else first
+        address = registers[reg.TEMPORARIES] + 2 * index & 0xFFFF
+        was_unset = marks[UNSET, address]
+        marks[UNSET, address] = 0
+        if was_unset and op & ACTION != STORE and not marks[EXCUSED, pc]:
+            registers[reg.CULPRIT] = address
             return True
     return False

@@ -12,12 +12,13 @@ from sci0.formats.game import Game
 from sci0.formats.said import could_be_compiled, group_names, parse_spec, spec_text
 from sci0.formats.vocab import Vocab, Word, WordClass, parse_findable_words, parse_grammar, parse_suffixes, parse_words
 from sci0.kernel.events import SPEECH
-from sci0.kernel.faults import Fault
+from sci0.kernel.faults import Fault, FaultKind
 from sci0.kernel.objects import Waiting
 from sci0.kernel.parser.lexicon import Lexicon, split_words
 from sci0.kernel.parser.matching import matches
 from sci0.kernel.parser.specs import compile_spec
 from sci0.kernel.parser.syntax import Phrase, Syntax
+from sci0.kernel.rewindable import Rewindable
 
 MAX_WORDS = 9
 NOTHING = 0x1000  # a group that no word has
@@ -67,8 +68,10 @@ def _language(vocabulary: Vocabulary) -> tuple[Lexicon, Syntax]:
 
 
 @dataclass
-class Parser:
+class Parser(Rewindable):
     """None of this is in a saved game, and restarting or restoring leaves it as it is."""
+
+    STATE = ("vocabulary", "words", "tree", "it", "claimed")
 
     vocabulary: Vocabulary
     words: list[Word] = field(default_factory=list)  # of the last sentence, as far as they were known
@@ -130,12 +133,19 @@ class Parser:
             self.claimed = True
             return False
         if stack < SAID_STACK:
-            raise Fault("out of said stack: Said was called from too deep inside other calls")
+            raise Fault("out of said stack: Said was called from too deep inside other calls", FaultKind.STACK_OVERFLOW)
         compiled = compile_spec(spec)
         if compiled.refusal and not could_be_compiled(parse_spec(spec)):
-            raise Fault("Bad Said Spec: Said was given no spec; give it one in single quotes, as in (Said 'look')")
+            raise Fault(
+                "Bad Said Spec: Said was given no spec; give it one in single quotes, as in (Said 'look')",
+                FaultKind.BAD_SAID_SPEC,
+            )
         if compiled.refusal:
-            raise Fault(f"Bad Said Spec '{self.spec_text(spec)}': {compiled.refusal}")
+            raise Fault(
+                f"Bad Said Spec '{self.spec_text(spec)}': {compiled.refusal}",
+                FaultKind.BAD_SAID_SPEC,
+                self.spec_text(spec),
+            )
         matched = matches(self.tree, compiled.pattern)
         self.claimed = matched and compiled.claims
         event.claimed = int(self.claimed)

@@ -2,15 +2,12 @@
 
 import logging
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from sci0.formats.words import word
 from sci0.pmachine.calls.registry import HEAVY, Unsigned, call
-from sci0.pmachine.crash import heap_report, sends
+from sci0.pmachine.crash import call_stack, heap_report, stack_report
 from sci0.pmachine.names import Names
-
-if TYPE_CHECKING:
-    from sci0.pmachine.machine import Machine
+from sci0.pmachine.state import GameState
 
 
 def _say(call_name: str, parts: Iterable[str]) -> None:
@@ -18,33 +15,33 @@ def _say(call_name: str, parts: Iterable[str]) -> None:
 
 
 @call("SetDebug", cost=HEAVY)
-def set_debug(machine: "Machine", result: int | None = None) -> int | None:
-    _say("SetDebug", ["Sierra's debugger would open here", *sends(machine)[:1]])
+def set_debug(state: GameState, result: int | None = None) -> int | None:
+    _say("SetDebug", ["Sierra's debugger would open here", *stack_report(call_stack(state))[:1]])
     return result
 
 
 @call("InspectObj", cost=HEAVY)
-def inspect_obj(machine: "Machine", address: Unsigned) -> None:
-    names = Names(machine.scripts)
+def inspect_obj(state: GameState, address: Unsigned) -> None:
+    names = Names(state.scripts)
     properties = names.properties(address) if names.is_object(address) else {}
-    _say("InspectObj", [names.object(address), *(f"{n} {word(machine.heap.word(at))}" for n, at in properties.items())])
+    _say("InspectObj", [names.object(address), *(f"{n} {word(state.heap.word(at))}" for n, at in properties.items())])
 
 
 @call("ShowSends", cost=HEAVY)
-def show_sends(machine: "Machine") -> None:
-    _say("ShowSends", sends(machine))
+def show_sends(state: GameState) -> None:
+    _say("ShowSends", stack_report(call_stack(state)))
 
 
 @call("ShowObjs", cost=HEAVY)
-def show_objs(machine: "Machine") -> None:
-    _say("ShowObjs", heap_report(machine))
+def show_objs(state: GameState) -> None:
+    _say("ShowObjs", heap_report(state))
 
 
 @call("ShowFree", cost=HEAVY)
-def show_free(machine: "Machine") -> None:
-    _say("ShowFree", (f"{size:,} bytes at ${block:04x}" for block, size in machine.heap.free_blocks()))
+def show_free(state: GameState) -> None:
+    _say("ShowFree", (f"{size:,} bytes at ${block:04x}" for block, size in state.heap.free_blocks()))
 
 
 @call("Profiler")
-def profiler(machine: "Machine") -> None:
+def profiler(state: GameState) -> None:
     _say("Profiler", ["this interpreter was built without one"])

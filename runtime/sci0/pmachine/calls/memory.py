@@ -1,7 +1,5 @@
 """Resources, scripts, objects, lists, and how much room is left."""
 
-from typing import TYPE_CHECKING
-
 from sci0.formats.container import KINDS
 from sci0.formats.kernel_names import KERNEL_CALLS
 from sci0.kernel.faults import Fault
@@ -12,9 +10,7 @@ from sci0.pmachine.crash import fault_of
 from sci0.pmachine.heap_calls import is_heap_call, run_heap_call
 from sci0.pmachine.leftovers import PARAGRAPH
 from sci0.pmachine.memory import HEADER, STACK, STACK_BYTES, UNSET
-
-if TYPE_CHECKING:
-    from sci0.pmachine.machine import Machine
+from sci0.pmachine.state import GameState
 
 _FIRST_KIND, _MEMORY = 0x80, 0x85
 _KINDS = {_FIRST_KIND + number: kind for number, kind in KINDS.items()}
@@ -23,66 +19,66 @@ _PROCESSOR_STACK = 0x1400
 
 
 @call("Load", cost=DRAWS)
-def load(machine: "Machine", kind: int, number: Unsigned) -> int:
+def load(state: GameState, kind: int, number: Unsigned) -> int:
     if kind & 0xFF == _MEMORY:  # the number is a size
-        block = Underbits((0, 0, 0, 0), 0, machine.kernel.graph.memory[:, :0, :0])
-        machine.hunk.keep(block, number)
+        block = Underbits((0, 0, 0, 0), 0, state.kernel.graph.memory[:, :0, :0])
+        state.hunk.keep(block, number)
         return block.handle
     if kind & 0xFF not in _KINDS:
         raise Fault(f"Load is asked for a resource of type {kind}, and there is no such type")
-    return machine.hunk.load(_KINDS[kind & 0xFF], number)
+    return state.hunk.load(_KINDS[kind & 0xFF], number)
 
 
 @call("UnLoad")
-def unload(machine: "Machine", kind: int, number: Unsigned) -> None:
+def unload(state: GameState, kind: int, number: Unsigned) -> None:
     if kind & 0xFF == _MEMORY:
-        machine.kernel.graph.discard(machine.hunk.find(number))
+        state.kernel.graph.discard(state.hunk.find(number))
     else:
-        machine.hunk.unload(_KINDS.get(kind & 0xFF, ""), number)
+        state.hunk.unload(_KINDS.get(kind & 0xFF, ""), number)
 
 
 @call("FlushResources")
-def flush_resources(machine: "Machine") -> None:
+def flush_resources(state: GameState) -> None:
     """It acts only while the interpreter is logging which resources each room uses."""
 
 
 @call("ScriptID", cost=DRAWS)
-def script_id(machine: "Machine", script: Unsigned, export: int) -> int:
-    return machine.scripts.export(script, 0 if machine.argc == 1 else export)
+def script_id(state: GameState, script: Unsigned, export: int) -> int:
+    return state.scripts.export(script, 0 if state.argc == 1 else export)
 
 
 @call("DisposeScript", cost=DRAWS)
-def dispose_script(machine: "Machine", script: Unsigned) -> None:
-    if node := machine.scripts.find(script):
-        machine.scripts.dispose(node)
+def dispose_script(state: GameState, script: Unsigned) -> None:
+    if node := state.scripts.find(script):
+        state.scripts.dispose(node)
 
 
 @call("MemoryInfo", cost=DRAWS)
-def memory_info(machine: "Machine", question: int) -> int | None:
+def memory_info(state: GameState, question: int) -> int | None:
     if question == _LARGEST_BLOCK:
-        return max(machine.heap.largest_block() - HEADER, 0)
+        return max(state.heap.largest_block() - HEADER, 0)
     if question == _FREE_HEAP:
-        return machine.heap.wipe_free_blocks()
+        return state.heap.wipe_free_blocks()
     if question == _LARGEST_HUNK:
-        return min((max(machine.hunk.free_paragraphs(), default=1) - 1) * PARAGRAPH, 0xFFFF)
-    return sum(machine.hunk.free_paragraphs()) if question == _FREE_HUNK else None
+        return min((max(state.hunk.free_paragraphs(), default=1) - 1) * PARAGRAPH, 0xFFFF)
+    return sum(state.hunk.free_paragraphs()) if question == _FREE_HUNK else None
 
 
 @call("StackUsage")
-def stack_usage(machine: "Machine", question: Unsigned) -> int:
+def stack_usage(state: GameState, question: Unsigned) -> int:
     """Size, deepest use and present use: of the processor's stack, which we lack, and then of the scripts'."""
-    stack = machine.heap.word(STACK)
-    deepest = len(machine.heap.bytes[stack : stack + STACK_BYTES].rstrip(UNSET)) - 1
-    return (_PROCESSOR_STACK, 0, 0, STACK_BYTES, deepest, machine.frame - stack)[min(question, 5)]
+    stack = state.heap.word(STACK)
+    deepest = len(state.heap.bytes[stack : stack + STACK_BYTES].rstrip(UNSET)) - 1
+    return (_PROCESSOR_STACK, 0, 0, STACK_BYTES, deepest, state.frame - stack)[min(question, 5)]
 
 
 def _offer_heap_call(number: int) -> None:
     """The interpreter makes these itself, except while it is traced."""
 
     @call(KERNEL_CALLS[number])
-    def heap_call(machine: "Machine") -> None:
-        if (stop := run_heap_call(machine.heap.array, machine.cpu[0], number)) != r.RUNNING:
-            raise fault_of(machine, stop)
+    def heap_call(state: GameState) -> None:
+        if (stop := run_heap_call(state.heap.array, state.cpu[0], number)) != r.RUNNING:
+            raise fault_of(state, stop)
 
 
 for _number in filter(is_heap_call, range(len(KERNEL_CALLS))):

@@ -1,7 +1,6 @@
 """The menu bar and the status line."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from sci0.kernel.menus.choosing import Chooser
 from sci0.kernel.menus.drawing import draw_bar, draw_status
@@ -13,18 +12,16 @@ from sci0.pmachine.calls.registry import DRAWS, Unsigned, call
 from sci0.pmachine.memory import MENU_BAR
 from sci0.pmachine.menus import HeapBar
 from sci0.pmachine.records import HeapEvent
-
-if TYPE_CHECKING:
-    from sci0.pmachine.machine import Machine
+from sci0.pmachine.state import GameState
 
 _FIELDS = {109: "said", 110: "text_address", 111: "key", 112: "state", 113: "value"}  # of SetMenu and GetMenu
 
 
 @call("AddMenu")
-def add_menu(machine: "Machine", title: Unsigned, items: Unsigned) -> None:
-    heap = machine.heap
+def add_menu(state: GameState, title: Unsigned, items: Unsigned) -> None:
+    heap = state.heap
     if not heap.word(MENU_BAR):
-        HeapBar.make(heap, machine.kernel.graph.port.rect.right)  # too narrow, if a window is open
+        HeapBar.make(heap, state.kernel.graph.port.rect.right)  # too narrow, if a window is open
     bar = HeapBar.of(heap)
     if bar.next_number > MAX_MENUS:
         return
@@ -36,31 +33,31 @@ def add_menu(machine: "Machine", title: Unsigned, items: Unsigned) -> None:
 
 
 @call("SetMenu")
-def set_menu(machine: "Machine", choice: int) -> None:
-    heap, item = machine.heap, HeapBar.of(machine.heap).item(choice)
-    for at in range(machine.frame + 4, machine.frame + 2 * machine.argc, 4):
+def set_menu(state: GameState, choice: int) -> None:
+    heap, item = state.heap, HeapBar.of(state.heap).item(choice)
+    for at in range(state.frame + 4, state.frame + 2 * state.argc, 4):
         if field := _FIELDS.get(heap.word(at)):
             setattr(item, field, heap.word(at + 2))
 
 
 @call("GetMenu")
-def get_menu(machine: "Machine", choice: int, code: int) -> int | None:
-    return getattr(HeapBar.of(machine.heap).item(choice), _FIELDS[code]) if code in _FIELDS else None
+def get_menu(state: GameState, choice: int, code: int) -> int | None:
+    return getattr(HeapBar.of(state.heap).item(choice), _FIELDS[code]) if code in _FIELDS else None
 
 
 @call("DrawMenuBar", cost=DRAWS)
-def draw_menu_bar(machine: "Machine", shown: int) -> None:
-    draw_bar(machine.kernel, HeapBar.of(machine.heap), bool(shown))
+def draw_menu_bar(state: GameState, shown: int) -> None:
+    draw_bar(state.kernel, HeapBar.of(state.heap), bool(shown))
 
 
 @call("DrawStatus", cost=DRAWS)
-def draw_status_(machine: "Machine", text: Unsigned) -> None:
-    draw_status(machine.kernel, HeapBar.of(machine.heap).rect, machine.heap.text(text) if text else None)
+def draw_status_(state: GameState, text: Unsigned) -> None:
+    draw_status(state.kernel, HeapBar.of(state.heap).rect, state.heap.text(text) if text else None)
 
 
 @call("MenuSelect", cost=DRAWS)
-def menu_select(machine: "Machine", event: Unsigned, pausing: int) -> Waiting[int]:
-    if not machine.heap.word(MENU_BAR):
+def menu_select(state: GameState, event: Unsigned, pausing: int) -> Waiting[int]:
+    if not state.heap.word(MENU_BAR):
         return 0
-    chooser = Chooser(machine.kernel, HeapBar.of(machine.heap), partial(said, machine), machine.sound.pause)
-    return (yield from chooser.select(machine.records.get(HeapEvent, event), machine.argc != 2 or bool(pausing)))
+    chooser = Chooser(state.kernel, HeapBar.of(state.heap), partial(said, state), state.sound.pause)
+    return (yield from chooser.select(state.records.get(HeapEvent, event), state.argc != 2 or bool(pausing)))

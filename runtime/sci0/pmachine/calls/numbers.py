@@ -1,66 +1,62 @@
 """Arithmetic, chance and time."""
 
-from typing import TYPE_CHECKING
-
 from sci0.kernel import arithmetic
 from sci0.kernel.arithmetic import cosine, scale, sine, unscale
 from sci0.kernel.objects import Waiting
 from sci0.pmachine.calls.registry import call
-
-if TYPE_CHECKING:
-    from sci0.pmachine.machine import Machine
+from sci0.pmachine.state import GameState
 
 
 @call("Random")
-def random(machine: "Machine", low: int, high: int) -> int:
-    return machine.kernel.dice.between(low, high) if machine.argc == 2 else machine.kernel.dice.roll()
+def random(state: GameState, low: int, high: int) -> int:
+    return state.kernel.dice.between(low, high) if state.argc == 2 else state.kernel.dice.roll()
 
 
 @call("Abs")
-def abs_(machine: "Machine", number: int) -> int:
+def abs_(state: GameState, number: int) -> int:
     return abs(number)
 
 
 @call("Sqrt")
-def sqrt(machine: "Machine", number: int) -> int:
+def sqrt(state: GameState, number: int) -> int:
     return arithmetic.square_root(abs(number))
 
 
 @call("GetAngle")
-def get_angle(machine: "Machine", x: int, y: int, to_x: int, to_y: int) -> int:
+def get_angle(state: GameState, x: int, y: int, to_x: int, to_y: int) -> int:
     return arithmetic.get_angle(x, y, to_x, to_y)
 
 
 @call("GetDistance")
-def get_distance(machine: "Machine", x: int, y: int, to_x: int, to_y: int, perspective: int | None = None) -> int:
+def get_distance(state: GameState, x: int, y: int, to_x: int, to_y: int, perspective: int | None = None) -> int:
     return arithmetic.get_distance(x, y, to_x, to_y, perspective)
 
 
 @call("SinMult")
-def sin_mult(machine: "Machine", degrees: int, value: int) -> int:
+def sin_mult(state: GameState, degrees: int, value: int) -> int:
     return scale(value, sine(degrees))
 
 
 @call("CosMult")
-def cos_mult(machine: "Machine", degrees: int, value: int) -> int:
+def cos_mult(state: GameState, degrees: int, value: int) -> int:
     return scale(value, cosine(degrees))
 
 
 @call("SinDiv")
-def sin_div(machine: "Machine", degrees: int, value: int) -> int:
+def sin_div(state: GameState, degrees: int, value: int) -> int:
     return unscale(value, sine(degrees), "SinDiv")
 
 
 @call("CosDiv")
-def cos_div(machine: "Machine", degrees: int, value: int) -> int:
+def cos_div(state: GameState, degrees: int, value: int) -> int:
     return unscale(value, cosine(degrees), "CosDiv")
 
 
 @call("Wait")
-def wait(machine: "Machine", ticks: int) -> Waiting[int]:
-    return (yield from machine.kernel.clock.wait(ticks))
+def wait(state: GameState, ticks: int) -> Waiting[int]:
+    return (yield from state.kernel.clock.wait(ticks))
 
 
 @call("GetTime", polls=True)
-def get_time(machine: "Machine", mode: int) -> int:
-    return machine.kernel.clock.packed_time(mode) if machine.argc == 1 else machine.kernel.clock.ticks
+def get_time(state: GameState, mode: int) -> int:
+    return state.kernel.clock.packed_time(mode) if state.argc == 1 else state.kernel.clock.ticks

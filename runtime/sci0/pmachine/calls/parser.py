@@ -1,9 +1,9 @@
 """The text parser."""
 
 from itertools import islice, pairwise
-from typing import TYPE_CHECKING
 
 from sci0.formats.said import END, SPEC_EXTENT
+from sci0.kernel.memory import BlockUse
 from sci0.kernel.objects import Waiting
 from sci0.kernel.parser.lexicon import WORD_BUFFER
 from sci0.kernel.parser.specs import MAX_TOKENS
@@ -14,9 +14,7 @@ from sci0.pmachine.lists import KEY
 from sci0.pmachine.memory import PARSED_EVENT, SEGMENT, SYNONYMS
 from sci0.pmachine.objects import SYNONYM_TABLE, place_of_property
 from sci0.pmachine.records import KnownSelector
-
-if TYPE_CHECKING:
-    from sci0.pmachine.machine import Machine
+from sci0.pmachine.state import GameState
 
 _MAX_TABLES, _TABLE_END = 10, 0xFFFF  # of synonyms
 # Bytes of the interpreter's own stack: what a kernel call has in the game's `play`, and what each step inward takes.
@@ -24,38 +22,38 @@ _STACK_IN_PLAY, _SEND, _SEND_TO_SELF, _LOCAL_CALL, _FAR_CALL = 5030, 26, 22, 10,
 
 
 @call("Parse", cost=20_000)
-def parse(machine: "Machine", text: Unsigned, event: Unsigned) -> Waiting[bool]:
-    heap = machine.heap
+def parse(state: GameState, text: Unsigned, event: Unsigned) -> Waiting[bool]:
+    heap = state.heap
     heap.set_word(PARSED_EVENT, event)
     return (
-        yield from machine.parser.parse(
+        yield from state.parser.parse(
             heap.string(text),
             _ParsedEvent(heap),
-            _Game(machine, text),
+            _Game(state, text),
             lambda group: _synonym(heap, group),
-            _free_stack(machine),
+            _free_stack(state),
         )
     )
 
 
 @call("Said", cost=1000)
-def said(machine: "Machine", spec: Unsigned) -> bool:
+def said(state: GameState, spec: Unsigned) -> bool:
     """Menus call this too."""
-    heap = machine.heap
+    heap = state.heap
     if not spec:
         return False
     data = bytes(heap.bytes[spec : spec + 2 * (MAX_TOKENS + 1)]) + 2 * END  # the address may be no spec's
     extent = SPEC_EXTENT.match(data)
     event = _ParsedEvent(heap) if heap.word(PARSED_EVENT) else None
-    return machine.parser.said(extent[0] if extent else data, event, _free_stack(machine))
+    return state.parser.said(extent[0] if extent else data, event, _free_stack(state))
 
 
 @call("SetSynonyms")
-def set_synonyms(machine: "Machine", regions: Unsigned) -> None:
+def set_synonyms(state: GameState, regions: Unsigned) -> None:
     """It keeps only the tables' addresses, so a table whose script is disposed of is still read."""
-    heap = machine.heap
+    heap = state.heap
     members = (heap.word(node + KEY) for node in heap.chain(heap.word(_place(heap, regions, KnownSelector.ELEMENTS))))
-    scripts = (machine.scripts.find(heap.word(_place(heap, region, KnownSelector.NUMBER))) for region in members)
+    scripts = (state.scripts.find(heap.word(_place(heap, region, KnownSelector.NUMBER))) for region in members)
     tables = filter(None, (heap.word(script + SYNONYM_TABLE) for script in scripts if script))
     for index, table in enumerate([*islice(tables, _MAX_TABLES), 0][:_MAX_TABLES]):
         heap.set_word(SYNONYMS + 2 * index, table)
@@ -74,11 +72,11 @@ def _synonym(heap: Heap, group: int) -> int:
     return group
 
 
-def _free_stack(machine: "Machine") -> int:
+def _free_stack(state: GameState) -> int:
     """Each saved row holds the registers from before its call, so the next row has those from within it."""
-    rows = machine.cpu[2 : machine.registers[r.DEPTH] + 1].tolist()
+    rows = state.cpu[2 : state.registers[r.DEPTH] + 1].tolist()
     free = _STACK_IN_PLAY
-    for before, within in pairwise([*rows, machine.registers]):
+    for before, within in pairwise([*rows, state.registers]):
         if before[r.RECEIVER]:
             free -= _SEND_TO_SELF if before[r.SELF] == within[r.SELF] else _SEND
         else:
@@ -115,12 +113,12 @@ class _ParsedEvent:
 
 
 class _Game:
-    def __init__(self, machine: "Machine", text: int) -> None:
-        self.machine, self.text = machine, text
+    def __init__(self, state: GameState, text: int) -> None:
+        self.state, self.text = state, text
 
     def word_fail(self, word: str) -> Waiting[None]:
-        heap = self.machine.heap
-        copy = heap.allocate(WORD_BUFFER, "a word that the parser does not know")
+        heap = self.state.heap
+        copy = heap.allocate(WORD_BUFFER, BlockUse.UNKNOWN_WORD)
         heap.set_string(copy, word.encode("ascii"))
         yield from self._tell(KnownSelector.WORD_FAIL, copy, self.text)
         heap.free(copy)
@@ -129,4 +127,4 @@ class _Game:
         yield from self._tell(KnownSelector.SYNTAX_FAIL, self.text)
 
     def _tell(self, selector: KnownSelector, *arguments: int) -> Waiting[int]:
-        return self.machine.send(self.machine.scripts.export(0, 0), selector, *arguments)
+        return self.state.send(self.state.scripts.export(0, 0), selector, *arguments)
