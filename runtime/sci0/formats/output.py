@@ -1,56 +1,56 @@
-"""The one rule for every file that a command writes.
+"""Every file that a command writes goes through `Output`, so that no command destroys anybody's work.
 
-sci0 replaces its own earlier output freely, anything else only with --force, and one of its inputs never.
+The rule is that sci0 replaces its own earlier output freely, any other file only with --force, and one of the command's
+inputs never. It knows its own output in one of two ways. An image, a film or a report begins with a mark, which an
+editor drops when it saves the file. For a file that cannot carry such a mark, such as a source, a patch file or a .wav,
+sci0 keeps a receipt: the file's digest, in the user's cache folder.
 """
 
 import hashlib
 import os
 import re
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from sci0.errors import Sci0Error
 from sci0.files import replacing, write_bytes
 
-# A private chunk whose last capital tells an editor to drop it, so that a retouched image is the user's.
-PNG_MARK = b"scIO"
-GIF_MARK = b"!\xff\x0bsci0film1.0\0"  # an application extension, which editors drop too
+PNG_MARK = b"scIO"  # This names a private chunk. The last capital tells an editor to drop the chunk.
+GIF_MARK = b"!\xff\x0bsci0film1.0\0"  # This is an application extension, which editors drop too.
 
-_PNG = rb"\x89PNG.{8}IHDR"
-_MARKS = (
-    _PNG + rb".{21}" + PNG_MARK,
-    rb"GIF89a.{26}" + re.escape(GIF_MARK),
-    rb'<!doctype html><html lang="en"><meta charset="utf-8"><title>sci0 ',
-    rb'<\?xml[^>]*>\s*<testsuites>\s*<testsuite name="sci0"',
-    rb'(\xef\xbb\xbf)?\s*\{\s*"(snapshots":\s*\{|log":\s*\[)',  # expected.json
-    _PNG + rb"\0\0\x01\x40\0\0\x03\x20.\x03",  # the four images beside it, whoever recorded them: 320 by 800, indexed
-    # Version 0.1.0 marked no image. It wrote no optional chunk, and chose a rare level of zlib ("x^").
-    _PNG + rb".{17}\0\0\0\x30PLTE\0\0\0\0\0\xaa.{50}IDATx\^",  # a plane, in the EGA's colours
-    _PNG + rb"\0\0\x03\xd0.{17}IDATx\^",  # a comparison, which is 976 wide
-)
-_MARKED = re.compile(b"|".join(_MARKS), re.DOTALL)
-_MARK_WITHIN = 256  # bytes
+_PNG_START = rb"\x89PNG.{8}IHDR"
+_MARKS = {
+    "an image or an animated PNG": _PNG_START + rb".{21}" + PNG_MARK,
+    "a GIF": rb"GIF89a.{26}" + re.escape(GIF_MARK),
+    "a report": rb'<!doctype html><html lang="en"><meta charset="utf-8"><title>sci0 ',
+    "JUnit XML": rb'<\?xml[^>]*>\s*<testsuites>\s*<testsuite name="sci0"',
+    "expected.json": rb'(\xef\xbb\xbf)?\s*\{\s*"(snapshots":\s*\{|log":\s*\[)',
+    # The recorder writes these too, without our chunk. They are indexed, and 320 by 800 pixels.
+    "an image beside expected.json": _PNG_START + rb"\0\0\x01\x40\0\0\x03\x20.\x03",
+}
+_MARKED = re.compile(b"|".join(_MARKS.values()), re.DOTALL)
+_BYTES_SEARCHED_FOR_A_MARK = 256
 
 
 class Output:
-    """Where one command writes. `inputs` are the files that it reads."""
+    """An output writes the files of one command. `inputs` are the files that the command reads."""
 
     def __init__(self, force: bool = False, inputs: Iterable[Path] = ()) -> None:
         self.force = force
-        self._inputs: dict[str, Path] = {}
+        self._inputs: dict[str, Path] = {}  # The key is the file's identity.
         self.protect(inputs)
 
     def protect(self, inputs: Iterable[Path]) -> None:
+        """This method adds to the inputs, which not even --force replaces."""
         self._inputs |= {_identity(path): path for path in inputs}
 
     def check(self, path: Path) -> None:
-        """Refuse a file that may not be replaced. Call it before long work, to refuse early."""
+        """This method refuses a file that may not be replaced. A command calls it before long work, to refuse early."""
         if not path.is_file():
             return
-        identity = _identity(path)
-        if identity in self._inputs and _identity(self._inputs[identity]) == identity:  # a save frees the old one
+        if self._is_input(path):
             raise Sci0Error(f"{path} is an input of this command, so nothing may replace it; choose another name")
         if not self.force and not _is_ours(path):
             raise Sci0Error(f"{path} exists, and is not as sci0 wrote it; --force replaces it")
@@ -59,17 +59,26 @@ class Output:
         self.check(path)
         write_bytes(path, data)
         if not _MARKED.match(data):
-            with suppress(Sci0Error):  # without a receipt, the next run merely asks for --force
-                write_bytes(_receipt(path), hashlib.sha256(data).digest())
+            _keep_receipt(path, hashlib.sha256(data).digest())
 
-    def open(self, path: Path) -> AbstractContextManager[BinaryIO]:
-        """For a film or a report, which is written a piece at a time and begins with its mark."""
+    @contextmanager
+    def open(self, path: Path) -> Iterator[BinaryIO]:
+        """This context gives a file to write a piece at a time. The file takes its name only if the block ends well."""
         self.check(path)
-        return replacing(path)
+        with replacing(path) as file:
+            yield file
+        with suppress(OSError):
+            if path.is_file() and not _is_marked(path):
+                _keep_receipt(path, _digest(path))
+
+    def _is_input(self, path: Path) -> bool:
+        """An input that has been saved anew has given up its old identity, which another file may have by now."""
+        identity = _identity(path)
+        return identity in self._inputs and _identity(self._inputs[identity]) == identity
 
 
 def _identity(path: Path) -> str:
-    """The same for every name of a file, whatever links and letter case lead to it."""
+    """A file's identity is the same under all its names, whatever links and letter case lead to it."""
     try:
         status = path.stat()
     except OSError:
@@ -78,19 +87,29 @@ def _identity(path: Path) -> str:
 
 
 def _is_ours(path: Path) -> bool:
+    """An empty file, such as mktemp makes, counts as ours too, because it holds nobody's work."""
     try:
-        with path.open("rb") as file:
-            start = file.read(_MARK_WITHIN)
-            if not start or _MARKED.match(start):  # an empty file, such as mktemp's, holds no one's work
-                return True
-            file.seek(0)
-            return _receipt(path).read_bytes() == hashlib.file_digest(file, "sha256").digest()
+        return not path.stat().st_size or _is_marked(path) or _receipt_path(path).read_bytes() == _digest(path)
     except OSError:
         return False
 
 
-def _receipt(path: Path) -> Path:
-    """Where a file's digest is noted. Sources, scenes and patch files are there to be edited, so no mark would do."""
+def _is_marked(path: Path) -> bool:
+    with path.open("rb") as file:
+        return bool(_MARKED.match(file.read(_BYTES_SEARCHED_FOR_A_MARK)))
+
+
+def _digest(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
+
+
+def _keep_receipt(path: Path, digest: bytes) -> None:
+    with suppress(Sci0Error):  # Without a receipt, the next run merely asks for --force.
+        write_bytes(_receipt_path(path), digest)
+
+
+def _receipt_path(path: Path) -> Path:
     return _receipts() / hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:32]
 
 

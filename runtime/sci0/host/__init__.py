@@ -1,4 +1,4 @@
-"""The window, input, the clock and the file watcher."""
+"""The host connects the engine to the computer: the window, the speaker, input, the clock and the file watcher."""
 
 import os
 

@@ -1,6 +1,5 @@
-"""What the window asks of whatever it shows."""
+"""An app is whatever the window shows: a scene or game being played, the room tester, or the palette lab."""
 
-import threading
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,26 +9,36 @@ import pygame
 from sci0.arrays import Pixels
 from sci0.formats.images import Frame
 from sci0.host.keyboard import Keystroke
+from sci0.host.watch import SaveEvent
 
 Size = tuple[int, int]
-LONGEST_DOZE = 3  # ticks. The input that ends a doze may wait so long
+
+# A window that nobody touches dozes: it sleeps through up to this many ticks, and then runs them together.
+# The key that ends a doze may have to wait as long.
+LONGEST_DOZE = 3
 
 
 @dataclass
 class WindowOptions:
-    scale: int | None = None
-    aspect: bool = False
+    """These settings come from the command line, and the window's own keys change some of them."""
+
+    scale: int | None = None  # None stands for the largest scale that fits the desktop.
+    aspect: bool = False  # The picture is stretched as on a 4:3 monitor.
     fullscreen: bool = False
     screenshots: Path = Path()
+    muted: bool = False
 
 
 class App(ABC):
-    without_display = ""  # what to do instead
-    closed = False
+    """The window gives an app its input, ticks it sixty times a second, and asks it to draw."""
 
-    def __init__(self, options: WindowOptions, changed: threading.Event | None) -> None:
-        """`changed` is set by each save of a file that is watched."""
-        self.options, self.changed = options, changed
+    without_display = ""  # This advice ends the error message on a computer that has no display.
+    closed = False  # The app sets this to close the window.
+
+    def __init__(self, options: WindowOptions, changed: SaveEvent | None) -> None:
+        """An app that watches files has `changed`, which also ends a doze."""
+        self.options = options
+        self.changed = changed
 
     @property
     @abstractmethod
@@ -37,34 +46,36 @@ class App(ABC):
 
     @property
     def game_has_keys(self) -> bool:
-        """Whether a game is running, which may have a use for any key that a PC had."""
+        """A running game gets every key that a PC had, so the window's own keys then need Ctrl+Shift."""
         return False
 
     @property
     @abstractmethod
     def idle_ticks(self) -> int:
-        """How many of the next ticks will show nothing new, unless there is input."""
+        """This many of the next ticks will show nothing new, unless there is input."""
 
     @abstractmethod
-    def first_size(self, desktop: Size) -> Size: ...
+    def first_size(self, desktop: Size) -> Size:
+        """This method returns the size at which the window opens."""
 
     @abstractmethod
     def resize(self, size: Size) -> None:
-        """The window is new, or has lost what was drawn in it."""
+        """The window calls this method when it is new, has another size, or has lost what was drawn in it."""
 
     @abstractmethod
     def tick(self) -> None: ...
 
     @abstractmethod
-    def press(self, key: Keystroke) -> None: ...
+    def press(self, key: Keystroke) -> None:
+        """This method takes each key that is not one of the window's own."""
 
     @abstractmethod
     def handle(self, event: pygame.Event) -> None:
-        """Every event as pygame gives it, keys too."""
+        """This method takes every event as pygame gives it, including those of keys."""
 
     @abstractmethod
     def draw(self, screen: pygame.Surface) -> list[pygame.Rect]:
-        """Returns the parts that changed."""
+        """This method brings the screen up to date, and returns the parts that changed."""
 
     @abstractmethod
     def screenshot(self) -> Frame | Pixels: ...

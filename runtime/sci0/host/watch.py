@@ -65,7 +65,7 @@ class SaveEvent(threading.Event):
 def _is_failed_read(error: BaseException | None) -> bool:
     """This function says whether an error was raised because the system refused a file that exists."""
     while error is not None and not isinstance(error, OSError):
-        error = error.__context__
+        error = error.__cause__ or error.__context__
     return error is not None and not isinstance(error, FileNotFoundError)
 
 
