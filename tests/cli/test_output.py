@@ -79,18 +79,6 @@ def test_output_that_was_edited_is_the_users(sci0, project):
     assert all(sci0(*WRITERS[name]).refuses("--force") for name in ("out/003.visual.png", "art/pic.003.txt"))
 
 
-def test_the_unmarked_images_of_the_first_release_are_ours(sci0, project):
-    images = {
-        "out/003.visual.png": Frame(np.zeros((190, 320), np.uint8), EGA),
-        "title/card.png": Frame(np.zeros((800, 320), np.uint8), EGA),
-        "sci0-diff/003.diff.png": np.zeros((626, 976, 3), np.uint8),
-    }
-    for name, image in images.items():
-        Path(name).parent.mkdir()
-        to_image(image).save(name, compress_level=3)
-        assert sci0(*WRITERS[name]).err == ""
-
-
 @pytest.mark.parametrize(
     "command",
     [

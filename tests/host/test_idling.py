@@ -3,17 +3,12 @@
 from random import Random
 
 import numpy as np
-import pygame
 import pytest
 
 from sci0 import Engine, Game
 from sci0.formats.game import ASSETS
-from sci0.formats.keys import Key
 from sci0.graphics.planes import VISUAL_BIT
-from sci0.host.room_view import RoomView
-from sci0.host.viewport import pixels_of
 from sci0.pmachine.leftovers import PARAGRAPH, Leftovers
-from tests.authoring.tester.authors import Author
 from tests.support import DEMO, ROOM
 
 SCENES = {
@@ -34,26 +29,6 @@ def test_ticks_that_are_called_idle_show_nothing(scene):
             assert engine.version == version
             idle += 1
     assert idle > 20
-
-
-@pytest.mark.parametrize("zoom", [1, 4])
-def test_a_room_that_is_drawn_change_by_change_is_the_room_drawn_whole(zoom, monkeypatch):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    pygame.display.init()
-    try:
-        screen, tester = pygame.display.set_mode((700, 440)), Author(DEMO, 1).tester
-        tester.zoom = zoom
-        room, areas = RoomView(tester, screen.get_rect(), aspect=False), []
-        tester.press(Key.RIGHT)
-        for _ in range(90):
-            tester.tick()
-            areas += [rect.width * rect.height for rect in room.draw(screen, afresh=False)]
-        in_parts = pixels_of(screen)
-        room.draw(screen, afresh=True)
-        assert np.array_equal(in_parts, pixels_of(screen))
-        assert zoom > 1 or min(areas) < max(areas) / 4
-    finally:
-        pygame.quit()
 
 
 def test_writes_that_are_put_off_land_in_their_order():

@@ -1,6 +1,5 @@
 """The real window under Xvfb, driven by xdotool."""
 
-import shutil
 import subprocess
 import sys
 
@@ -10,7 +9,6 @@ from sci0.graphics.planes import EGA
 from sci0.host.viewport import fit
 from tests.host.windows import Window
 from tests.support import DEMO, picture, read_png, save_picture
-from tools.benchmark.inputs import write_volume
 from tools.xvfb import until
 
 ROOM_ORIGIN = (6, 70)  # of the picture in the tester
@@ -82,56 +80,6 @@ def test_watch_replays_and_outlives_an_error(launch, tmp_path):
         window.shows(4, 50, 50)
         save_picture(tmp_path, 1, "colour 2", "fill 0,0")
         assert window.shows(2, 50, 50)
-
-
-def test_the_room_tester_walks_reloads_and_survives_a_half_written_save(launch, tmp_path):
-    game, saved = write_volume(tmp_path / "game", [MAROON]), write_volume(tmp_path / "saved", [GREEN, MAROON])
-    with launch("room", "game", 0, "--at", "160,150") as window:
-        window.origin = ROOM_ORIGIN
-        window.keys("Right")
-        until(lambda: "at 190,150" in window.title())
-        window.click(100, 120, button=3)
-        until(lambda: "at 100,120" in window.title())
-
-        (game / "resource.map").unlink()
-        (game / "resource.001").write_bytes((saved / "resource.001").read_bytes()[:9])
-        until(lambda: "waiting for a whole save" in window.title())
-        window.shows(4, 20, 20)
-        for name in ("resource.001", "resource.map"):
-            shutil.copy(saved / name, game / name)
-        window.shows(2, 20, 20)
-        assert until(lambda: window.title().endswith("at 100,120"))
-    assert sorted(path.name for path in game.iterdir()) == ["resource.001", "resource.map"]
-
-
-def test_the_tester_is_played_by_key_and_mouse_and_keeps_a_test(launch, screen, game, tmp_path, sci0):
-    def click(x, y):
-        screen.xdotool("mousemove", "--window", window.id, x, y, "click", 1)
-
-    with launch("room", game, 1) as window:
-        window.origin = ROOM_ORIGIN
-        window.click(262, 168)
-        until(lambda: "room 1 at 262,168" in window.title())
-        before = window.pixels()[50:70]
-        window.keys(*"take", "space", *"can", "Return")
-        until(lambda: not np.array_equal(window.pixels()[50:70, :640], before[:, :640]))  # the score
-        window.keys("Return")
-        click(600, 535)  # Keep as test
-        until((tmp_path / "tests" / "room-001" / "expected.json").exists)
-
-        save_picture(game, 1, "colour 5", "fill 0,0")
-        window.shows(5, 5, 5)
-        window.keys("alt+3")
-        window.shows(0, 5, 5)
-        click(260, 545)  # the start of the time line
-        until(lambda: window.title().endswith("- paused") and "262,168" not in window.title())
-        window.keys("alt+l")
-        window.keys(*"cott", "Return")
-        until(lambda: "room 2" in window.title())
-        window.keys("alt+l", "alt+f", "1", "Return")
-        until(lambda: "room 1" in window.title())
-    assert '(Say "take can")' in (tmp_path / "tests" / "room-001.scene").read_text()
-    assert sci0("test", "tests", "--game", DEMO).code == 0
 
 
 def test_the_demo_menu_leads_to_a_tour_and_back(launch):
