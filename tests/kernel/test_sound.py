@@ -6,7 +6,7 @@ import json
 import pytest
 
 from sci0.formats.sound import END, SOUND, Channel, MidiEvent, Sound
-from sci0.kernel.sound.nodes import State
+from sci0.kernel.sound.nodes import SoundState
 from sci0.pmachine.calls.sound import Request
 from sci0.pmachine.saves import Restart, restart, restore, save
 from tools.comparisons.sound import RECORDING, Ours, game_with
@@ -79,7 +79,7 @@ def test_a_blocked_sound_repeats_its_last_cue_and_loses_the_rest_of_its_delay(sc
     script.play(TUNE)
     script.hear(2)
     script.play(JINGLE, 1, priority=1)
-    assert script.states == [State.BLOCKED, State.ACTIVE]
+    assert script.states == [SoundState.BLOCKED, SoundState.ACTIVE]
     assert script.hear(20) == [(1, 9), (4, 1), (4, -1), (14, 2)]
 
 
@@ -97,14 +97,14 @@ def test_a_blocked_sound_that_was_unloaded_waits_for_the_script(script):
     script.play(TUNE)
     script.do(UNLOAD, value=TUNE)
     script.hear(10)
-    assert script.states == [State.BLOCKED, State.STOPPED]
+    assert script.states == [SoundState.BLOCKED, SoundState.STOPPED]
     script.do(Request.HAND_OVER)
     assert script.hear(1) == [(1, 1)]
 
 
 def test_a_sound_that_the_driver_refuses_never_ends(script):
     script.play(REFUSED)
-    assert (script.hear(100), script.states[0]) == ([], State.ACTIVE)
+    assert (script.hear(100), script.states[0]) == ([], SoundState.ACTIVE)
 
 
 def test_a_sound_that_is_cut_short_ends_there(script):
@@ -132,7 +132,7 @@ def test_a_failed_restore_and_a_restart_dispose_of_every_sound_but_keep_the_volu
     script.play(TUNE)
     script.play(JINGLE, 1)
     restore(machine, "game", 1, "")
-    assert (script.states, machine.heap.free_blocks()) == ([State.STOPPED] * 2, free)
+    assert (script.states, machine.heap.free_blocks()) == ([SoundState.STOPPED] * 2, free)
     script.play(TUNE)
     with pytest.raises(Restart):
         restart(machine)

@@ -20,7 +20,7 @@ from sci0.formats.container import build_patch
 from sci0.formats.game import Game
 from sci0.formats.kernel_names import KERNEL_CALLS
 from sci0.kernel.faults import Fault
-from sci0.kernel.sound.nodes import State
+from sci0.kernel.sound.nodes import SoundState
 from sci0.pmachine import registers
 from sci0.pmachine.calls import CALLS
 from sci0.pmachine.calls.sound import Request
@@ -83,7 +83,7 @@ class Side(ABC):
         if request == WAIT:
             return [(tick, signals) for tick in range(1, value + 1) if any(signals := self._listen())]
         if request == UNLOAD:  # not from under the driver, which would then play other memory
-            playing = (State.ACTIVE, value) in zip(self.states(), self._all(Property.NUMBER), strict=True)
+            playing = (SoundState.ACTIVE, value) in zip(self.states(), self._all(Property.NUMBER), strict=True)
             return playing or self._call("UnLoad", _SOUND_RESOURCE, value)
         if request == Request.INIT:
             self._put(sound + Property.NUMBER, value)

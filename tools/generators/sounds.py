@@ -4,8 +4,19 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from sci0.formats.sound import END, END_OF_EXCLUSIVE, SOUND, WITH_SAMPLE, Channel, MidiEvent, MidiMessage, Sound
-from sci0.kernel.sound.track import COUNT_CONTROL, CUE_STATUS, LOOP_CUE, REWIND_CONTROL
+from sci0.formats.sound import (
+    CUE_STATUS,
+    END,
+    END_OF_EXCLUSIVE,
+    LOOP_CUE,
+    SOUND,
+    WITH_SAMPLE,
+    Channel,
+    Controller,
+    MidiEvent,
+    MidiMessage,
+    Sound,
+)
 from sci0.pmachine.calls.sound import Request
 
 WAIT, UNLOAD = -1, -2  # steps that are no DoSound
@@ -21,7 +32,10 @@ class Case(NamedTuple):
 def _events(random: Random) -> Iterator[MidiEvent]:
     last = 0
     for _ in range(random.randrange(1, 12)):
-        control = [random.choice([COUNT_CONTROL, COUNT_CONTROL, REWIND_CONTROL, 7]), random.choice([0, 1, 5])]
+        control = [
+            random.choice([Controller.COUNT_CUE, Controller.COUNT_CUE, Controller.REWIND_ON_PAUSE, 7]),
+            random.choice([0, 1, 5]),
+        ]
         status, data = random.choice(
             [(CUE_STATUS, [random.choice([0, 1, 2, 50, LOOP_CUE, LOOP_CUE])])] * 8
             + [(MidiMessage.CONTROL | random.randrange(16), control)] * 5

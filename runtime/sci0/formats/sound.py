@@ -1,9 +1,9 @@
-"""Sounds: a table of channels, one track of MIDI events timed in ticks, and perhaps a digital sample."""
+"""This module is the grammar of sounds: a table of channels, one track of MIDI events, and perhaps a digital sample."""
 
 import io
 import re
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import IntEnum, IntFlag
 from typing import Any, NamedTuple
 
 from construct import (
@@ -24,15 +24,23 @@ from construct import (
 
 from sci0.formats.grammar import Grammar, adapt, fields, parse
 
-MIDI_ONLY, WITH_SAMPLE = 0, 2  # the first byte
-TRACK_START = 33
-STATUS_BIT = 0x80
-OVERFLOW, OVERFLOW_TICKS = 0xF8, 240  # in place of a delay: wait this long, then read another
-END_OF_EXCLUSIVE, END = 0xF7, 0xFC
+# The first byte of a sound is one of these.
+MIDI_ONLY = 0
+WITH_SAMPLE = 2
+
+CHANNELS = 16
+TRACK_START = 1 + 2 * CHANNELS  # the offset of the first delay, after the first byte and the table of channels
+STATUS_BIT = 0x80  # set in a status byte, and clear in a data byte
+OVERFLOW = 0xF8  # in place of a delay: wait for OVERFLOW_TICKS, and then read another delay
+OVERFLOW_TICKS = 240
+END_OF_EXCLUSIVE = 0xF7
+END = 0xFC  # of the track
+CUE_STATUS = 0xCF  # a program change on the last channel is a cue for the script
+LOOP_CUE = 127  # this cue marks the loop point, and is not signalled
 
 
 class MidiMessage(IntEnum):
-    """The high half of a status byte. The low half is the channel."""
+    """The high half of a status byte says what kind of message it is. The low half is the channel."""
 
     NOTE_OFF = 0x80
     NOTE_ON = 0x90
@@ -44,12 +52,46 @@ class MidiMessage(IntEnum):
     SYSTEM = 0xF0
 
 
+class Controller(IntEnum):
+    """These are the controllers that ADL.DRV acts on. It ignores all others, including volume and pan."""
+
+    SUSTAIN_PEDAL = 0x40
+    VOICES = 0x4B  # how many voices the channel has from now on
+    REWIND_ON_PAUSE = 0x4C
+    USE_VELOCITY = 0x4E  # until this is turned on, all the channel's notes are equally loud
+    COUNT_CUE = 0x60  # a cue whose value is added to the last such cue
+
+
+class Device(IntFlag):
+    """Each bit is a kind of sound card."""
+
+    MT32 = 0x01  # and General MIDI
+    FB01 = 0x02
+    ADLIB = 0x04  # and Sound Blaster
+    CASIO = 0x08
+    TANDY = 0x10
+    PC_SPEAKER = 0x20
+    AMIGA = 0x40
+
+
 class Channel(NamedTuple):
-    voices: int
-    devices: int  # a bit for each kind of sound card that plays it
+    """This is one entry in a sound's table of channels."""
+
+    voices: int  # the top bit is not part of the count
+    devices: int  # the bits of each `Device` that plays the channel
+
+    @property
+    def voice_count(self) -> int:
+        return self.voices & 0x7F
+
+    @property
+    def adlib_voices(self) -> int:
+        return self.voice_count if self.devices & Device.ADLIB else 0
 
 
 class MidiEvent(NamedTuple):
+    """An event is a MIDI message with the delay before it, kept so that it builds to the same bytes."""
+
     overflows: int
     delay: int | None  # the end of the track may come without one
     status: int
@@ -58,12 +100,26 @@ class MidiEvent(NamedTuple):
 
     @property
     def ticks(self) -> int:
-        """The time since the last event."""
+        """This is the time since the last event."""
         return self.overflows * OVERFLOW_TICKS + (self.delay or 0)
+
+    @property
+    def kind(self) -> int:
+        return self.status & 0xF0
+
+    @property
+    def channel(self) -> int:
+        return self.status & 0x0F
+
+    @property
+    def is_cue(self) -> bool:
+        return self.status == CUE_STATUS
 
 
 @dataclass(frozen=True)
 class Sample:
+    """A sample is a recorded sound, which a Sound Blaster plays in place of the track."""
+
     rate: int  # in hertz
     levels: bytes  # unsigned, 8 bits each
     before_rate: bytes = bytes(14)  # the rest of the header, which scripts cannot notice
@@ -73,6 +129,8 @@ class Sample:
 
 @dataclass(frozen=True)
 class Sound:
+    """This is the whole of a sound resource."""
+
     channels: list[Channel]  # 16, or 15 with a sample
     events: list[MidiEvent]  # the last is the end
     sample: Sample | None = None
@@ -82,7 +140,7 @@ class Sound:
 
 
 def data_end(track: bytes, start: int, status: int) -> int:
-    """Where the data of an event ends. That is beyond the track if the event is cut short."""
+    """This function returns where the data of an event ends, which is beyond the track if the event is cut short."""
     if status == END:
         return start
     if status >= MidiMessage.SYSTEM:
@@ -91,12 +149,15 @@ def data_end(track: bytes, start: int, status: int) -> int:
 
 
 class _Events(Grammar):
-    """Events up to the end. An event's length may depend on the one before, so they are read in one pass."""
+    """This grammar reads events up to the end in one pass, since an event's length may depend on the one before."""
 
     _HEAD = re.compile(b"(%c*)([^%c]?)([%c-\xff]?)" % (OVERFLOW, END, STATUS_BIT))  # overflows, delay, status
 
     def _parse(self, stream: Any, context: Any, path: str) -> list[MidiEvent]:
-        track, at, status, events = stream.read(), 0, 0, []
+        track = stream.read()
+        at = 0
+        status = 0
+        events = []
         while status != END and (head := self._HEAD.match(track, at)):
             overflows, delay, stated = head.groups()
             status = stated[0] if stated else status
@@ -111,16 +172,21 @@ class _Events(Grammar):
 
     def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:
         for overflows, delay, status, data, running in obj:
-            head = [OVERFLOW] * overflows + [delay] * (delay is not None) + [status] * (not running)
+            head = [OVERFLOW] * overflows
+            if delay is not None:
+                head.append(delay)
+            if not running:
+                head.append(status)
             stream.write(bytes(head) + data)
         return obj
 
 
 class _Gap(Grammar):
-    """What lies before a sample: all up to `track_end`, or without that, any repeats of the end byte."""
+    """The gap before a sample reaches to `track_end`. Without that offset, it is any repeats of the end byte."""
 
     def _parse(self, stream: Any, context: Any, path: str) -> bytes:
-        start, rest = stream.tell(), stream.read()
+        start = stream.tell()
+        rest = stream.read()
         length = context.track_end + 1 - start if context.track_end else len(rest) - len(rest.lstrip(bytes([END])))
         stream.seek(start)
         return bytes(Bytes(max(length, 0)).parse_stream(stream))
@@ -147,14 +213,14 @@ _SAMPLED = this.kind == WITH_SAMPLE
 SOUND = adapt(
     Struct(
         "kind" / OneOf(Byte, [MIDI_ONLY, WITH_SAMPLE]),
-        "channels" / Array(16 - _SAMPLED, CHANNEL),
+        "channels" / Array(CHANNELS - _SAMPLED, CHANNEL),
         "track_end" / If(_SAMPLED, Int16ub),  # in the place of the last channel
         "events" / _Events(),
         "padding" / If(_SAMPLED, _Gap()),
         "sample" / If(_SAMPLED, SAMPLE),
         "rest" / GreedyBytes,
     ),
-    lambda it: Sound(list(it.channels), it.events, it.sample, it.track_end, it.padding or b"", it.rest),
+    lambda raw: Sound(list(raw.channels), raw.events, raw.sample, raw.track_end, raw.padding or b"", raw.rest),
     lambda sound: vars(sound) | {"kind": WITH_SAMPLE if sound.sample else MIDI_ONLY, "track_end": sound.track_end or 0},
 )
 

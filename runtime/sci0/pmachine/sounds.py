@@ -1,4 +1,4 @@
-"""The sound list on the heap, where a saved game finds it, and the sounds' resources."""
+"""This module keeps a game's sound list on the heap, where a saved game finds it, and loads its sound resources."""
 
 from collections.abc import Iterator
 from ctypes import LittleEndianStructure, c_int16, c_uint16
@@ -7,8 +7,7 @@ from itertools import chain, pairwise
 from operator import itemgetter
 from typing import ClassVar
 
-from sci0.kernel.sound.nodes import Node, Sound
-from sci0.kernel.sound.track import Track
+from sci0.kernel.sound.nodes import SoundLibrary, SoundNode, SoundObject
 from sci0.pmachine.heap import OutOfHeap
 from sci0.pmachine.hunk import DosHunk
 from sci0.pmachine.lists import FIRST, LAST, PREVIOUS, insert_node, unlink_node
@@ -19,6 +18,8 @@ _NODE_BYTES = 28
 
 
 class HeapSound(Record):
+    """This is a script's Sound object."""
+
     SLOTS: ClassVar = {"number": 40, "priority": 41, "loop": 42, "state": 43, "signal": 44}
     SELECTORS: ClassVar = {"handle": KnownSelector.HANDLE}
     number: int
@@ -30,6 +31,8 @@ class HeapSound(Record):
 
 
 class HeapNode(LittleEndianStructure):
+    """This is a `SoundNode` as the interpreter lays it out."""
+
     _fields_ = (
         *((name, c_uint16) for name in ("next", "previous", "key", "number", "playing")),
         ("loop", c_int16),
@@ -45,21 +48,25 @@ class HeapNode(LittleEndianStructure):
 
 
 class SoundList:
+    """This is the interpreter's list of sound nodes, linked like any list of a script's."""
+
     def __init__(self, world: World) -> None:
-        self.world, self.heap = world, world.heap
+        self.world = world
+        self.heap = world.heap
         self._node = cache(self.at)
 
     def at(self, handle: int) -> HeapNode:
-        """Whatever lies there. The interpreter trusts a handle, even one that has been disposed of."""
+        """This method returns whatever lies there: the interpreter trusts a handle, even one that was disposed of."""
         node = HeapNode.from_buffer(self.heap.bytes, handle)
-        node.world, node.address = self.world, handle
+        node.world = self.world
+        node.address = handle
         return node
 
-    def __iter__(self) -> Iterator[Node]:
+    def __iter__(self) -> Iterator[SoundNode]:
         with_successors = pairwise(chain(self.heap.chain(SOUND_LIST), [0]))
         return map(self._node, map(itemgetter(0), with_successors))
 
-    def add(self, sound: Sound, before: Node | None) -> Node | None:
+    def add(self, sound: SoundObject, before: SoundNode | None) -> SoundNode | None:
         heap = self.heap
         try:
             address = heap.allocate_zeros(_NODE_BYTES, "a sound")
@@ -69,20 +76,22 @@ class SoundList:
         insert_node.compiled(heap.array, SOUND_LIST, previous, address, before.address if before else 0, sound.address)
         return self.at(address)
 
-    def move_to_front(self, node: Node) -> None:
+    def move_to_front(self, node: SoundNode) -> None:
         heap = self.heap
         unlink_node.compiled(heap.array, SOUND_LIST, node.address)
         insert_node.compiled(heap.array, SOUND_LIST, 0, node.address, heap.word(SOUND_LIST + FIRST), node.key)
 
-    def remove(self, node: Node) -> None:
+    def remove(self, node: SoundNode) -> None:
         unlink_node.compiled(self.heap.array, SOUND_LIST, node.address)
         self.heap.free(node.address)
 
 
-class SoundResources:
+class SoundResources(SoundLibrary):
+    """This library loads its sounds into the memory outside the heap, which may drop those that are not locked."""
+
     def __init__(self, hunk: DosHunk) -> None:
+        super().__init__(hunk.game)
         self.hunk = hunk
-        self._tracks: dict[int, Track] = {}
 
     def load(self, number: int) -> None:
         self.hunk.load("sound", number)
@@ -95,8 +104,3 @@ class SoundResources:
 
     def lock(self, number: int, locked: bool) -> None:
         self.hunk.lock("sound", number, locked)
-
-    def track(self, number: int) -> Track:
-        if number not in self._tracks:
-            self._tracks[number] = Track(self.hunk.game.read("sound", number))
-        return self._tracks[number]

@@ -1,50 +1,157 @@
-"""DoSound and the timer: which sound plays, and what its script is told."""
+"""This module is the interpreter's side of sound: the DoSound kernel call and the timer.
+
+Each Sound that a script has initialised has a node in the sound list. Only one is active at a time, and the timer gives
+that one to the driver on every tick and passes its signals on to the script. A sound of higher priority blocks the
+active one, which resumes when the other ends.
+
+A listener calls `turn_on_output` once and `take_writes` after each tick. Until then no notes are worked out.
+"""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sci0.kernel.faults import Fault
-from sci0.kernel.sound.driver import Driver
-from sci0.kernel.sound.nodes import FINISHED, Node, Nodes, Resources, Sound, State, Status
+from sci0.kernel.sound.adlib import REGISTERS, AdLib, RegisterWrite
+from sci0.kernel.sound.driver import SoundDriver
+from sci0.kernel.sound.instruments import InstrumentTables
+from sci0.kernel.sound.nodes import (
+    DEFAULT_VOLUME,
+    FINISHED,
+    PlainNode,
+    ResourceStatus,
+    SoundLibrary,
+    SoundNode,
+    SoundNodes,
+    SoundObject,
+    SoundState,
+)
+from sci0.kernel.sound.track import FIRST_EVENT
 
 
 @dataclass
-class Settings:
-    """All the state outside the sound list. A saved game holds none of it, and it outlasts a restore or a restart."""
+class SoundSettings:
+    """This is all the state outside the sound list. No saved game holds it, and it outlasts a restore or a restart."""
 
-    volume: int = 12
+    volume: int = DEFAULT_VOLUME
     on: int = 1
     paused: bool = True  # most calls end a pause, though only `pause` wakes the sound that it blocked
     handover_due: bool = False  # a blocked sound's turn has come, but its resource is not in memory
-    driver: Driver = field(default_factory=Driver)
+    driver: SoundDriver = field(default_factory=SoundDriver)
+    last_cue: int | None = None  # of the sound that was last started or resumed
+
+
+class NowPlaying(NamedTuple):
+    """This describes the sound that has the driver."""
+
+    number: int
+    last_cue: int | None
+    passes_left: int  # with this one; a negative number means that it loops for ever
+    paused: bool
+    fading: bool
 
 
 class SoundScheduler:
-    def __init__(self, nodes: Nodes, resources: Resources) -> None:
-        self.nodes, self.resources = nodes, resources
-        self.settings = Settings()
+    """The scheduler has a method for each request of DoSound, and `tick` for the timer."""
 
-    def init(self, sound: Sound) -> None:
+    def __init__(self, nodes: SoundNodes, resources: SoundLibrary) -> None:
+        self.nodes = nodes
+        self.resources = resources
+        self.settings = SoundSettings()
+
+    # For a listener
+
+    def turn_on_output(self) -> None:
+        """This method starts the AdLib, unless it is on. A sound that is under way is heard from its next note."""
+        if self.settings.driver.adlib is None:
+            self.settings.driver.adlib = AdLib(InstrumentTables.of(self.resources.game))
+            self._catch_up()
+
+    def take_writes(self) -> list[list[RegisterWrite]]:
+        """This method returns the writes to the chip since it was last called, or none if the output is off.
+
+        The first list belongs to the tick that was under way then, and each further list to one more tick. After a
+        rewind, the first list begins with writes that put the chip right.
+        """
+        adlib = self.settings.driver.adlib
+        return adlib.take_writes() if adlib else [[]]
+
+    @property
+    def registers(self) -> bytes:
+        """These are the chip's 256 registers, after every write so far."""
+        adlib = self.settings.driver.adlib
+        return bytes(adlib.registers) if adlib else bytes(REGISTERS)
+
+    def now_playing(self) -> NowPlaying | None:
+        settings = self.settings
+        node = self._current()
+        if node is None:
+            return None
+        paused = settings.paused or node.state == SoundState.BLOCKED
+        return NowPlaying(node.playing, settings.last_cue, node.loop, paused, bool(settings.driver.fade_volume))
+
+    def use_resources(self, resources: SoundLibrary) -> None:
+        """This method takes sounds and instruments from a fresh reading of the game's folder.
+
+        If the current sound has changed it starts again, because its old position means nothing in the new track.
+        """
+        driver = self.settings.driver
+        old = self.resources
+        self.resources = resources
+        node = self._current()
+        if node and old.track(node.playing).data != resources.track(node.playing).data:
+            driver.stop(node)
+            driver.start(node, resources.track(node.playing))
+        if driver.adlib and (tables := InstrumentTables.of(resources.game)).patch != driver.adlib.tables.patch:
+            driver.adlib.tables = tables
+            self._catch_up()
+
+    def _current(self) -> SoundNode | None:
+        """This method returns the active node, or else the one that is waiting for a pause to end."""
+        node = self._first(SoundState.ACTIVE) or self._first(SoundState.BLOCKED)
+        return node if node and node.status == ResourceStatus.PLAYABLE else None
+
+    def _catch_up(self) -> None:
+        """This method gives the AdLib the current sound's voices and instruments, with no effect on the scripts."""
+        node = self._current()
+        adlib = self.settings.driver.adlib
+        if node is None or adlib is None:
+            return
+        if node.position == FIRST_EVENT:
+            adlib.begin_sound(self.resources.track(node.playing).channels)
+        else:
+            stand_in = PlainNode(position=node.position, volume=node.volume)
+            driver = SoundDriver(adlib)
+            driver.stop(stand_in)
+            driver.resume(stand_in, self.resources.track(node.playing))
+
+    # For the game
+
+    def init(self, sound: SoundObject) -> None:
         self.resources.load(sound.number)
         node = self._find(sound)
         if node is None:
-            node = self.nodes.add(sound, next((it for it in self.nodes if it.priority <= sound.priority), None))
+            before = next((other for other in self.nodes if other.priority <= sound.priority), None)
+            node = self.nodes.add(sound, before)
             if node is None:
                 return  # a full heap is not fatal here: the sound just never plays
             self.settings.paused = False
         node.number = node.playing = sound.number
-        node.loop, node.priority, node.volume, node.status = sound.loop, sound.priority, self._volume(), Status.UNREAD
+        node.loop = sound.loop
+        node.priority = sound.priority
+        node.volume = self._volume()
+        node.status = ResourceStatus.UNREAD
         sound.handle = node.address
-        _set_state(node, State.READY)
+        _set_state(node, SoundState.READY)
 
-    def play(self, sound: Sound) -> None:
+    def play(self, sound: SoundObject) -> None:
         """Playing a Sound without an init silences the timer, as a pause does, until another call ends that."""
         node = self._find(sound)
         self.settings.paused = node is None
         if node is None:
             return
-        active = self._first(State.ACTIVE)
+        active = self._first(SoundState.ACTIVE)
         if active and active.priority >= node.priority:
-            _set_state(node, State.BLOCKED)
+            _set_state(node, SoundState.BLOCKED)
             return
         if active:
             self._block(active)
@@ -55,25 +162,26 @@ class SoundScheduler:
         if not handle:
             return
         node = self.nodes.at(handle)
-        was_active = node.state == State.ACTIVE
-        _set_state(node, State.STOPPED)
+        was_active = node.state == SoundState.ACTIVE
+        _set_state(node, SoundState.STOPPED)
         node.signal = node.sound.signal = FINISHED
         if was_active:
             self.resources.lock(node.number, False)
-            if blocked := self._first(State.BLOCKED):
+            self.settings.driver.stop(node)
+            if blocked := self._first(SoundState.BLOCKED):
                 # This may be the timer's interrupt, which cannot read the disk.
                 self.settings.handover_due = True
                 if self.resources.is_loaded(blocked.number):
                     self.hand_over()
 
     def hand_over(self) -> None:
-        """Give the first blocked sound its turn, if that is due."""
+        """This method gives the first blocked sound its turn, if that is due."""
         if not self.settings.handover_due:
             return
-        node = self._first(State.BLOCKED)
+        node = self._first(SoundState.BLOCKED)
         if node is None:
             raise Fault("DoSound 12 was to start a blocked sound, but that sound has been stopped meanwhile")
-        if node.status == Status.UNREAD:
+        if node.status == ResourceStatus.UNREAD:
             self._start(node)
         else:
             self._resume(node)
@@ -85,67 +193,81 @@ class SoundScheduler:
             self.nodes.remove(self.nodes.at(handle))
 
     def dispose_all(self) -> None:
-        """As a restore or a restart begins."""
+        """The interpreter disposes of every sound as a restore or a restart begins."""
         for _ in list(self.nodes):
             self.dispose(next((node.address for node in self.nodes), 0))  # each may bring another to the front
 
     def pause(self, pausing: bool) -> bool:
-        """Returns whether sound was paused. Ending a pause does not tell the driver, which just reads on."""
-        was_paused, self.settings.paused = self.settings.paused, pausing
-        active = self._first(State.ACTIVE)
+        """This method returns whether sound was paused. The driver is not told when a pause ends: it just reads on."""
+        was_paused = self.settings.paused
+        self.settings.paused = pausing
+        active = self._first(SoundState.ACTIVE)
         if pausing and active:
             self._block(active)
-        elif not pausing and not active and (blocked := self._first(State.BLOCKED)):
+        elif not pausing and not active and (blocked := self._first(SoundState.BLOCKED)):
             self._activate(blocked, blocked.sound.number)
         return was_paused
 
     def restore(self) -> None:
-        """Take up the sounds of a restored game."""
+        """This method takes up the sounds of a restored game."""
         for node in self.nodes:
             self.resources.load(node.number)
             node.playing = node.number
-        if first := self._first(State.ACTIVE) or self._first(State.BLOCKED):
+        if first := self._first(SoundState.ACTIVE) or self._first(SoundState.BLOCKED):
             self._resume(first)
         self._spread_volume()
         self.settings.paused = False
 
-    def update(self, sound: Sound) -> None:
+    def update(self, sound: SoundObject) -> None:
         """A new priority neither reorders the list nor blocks any sound."""
         if node := self._find(sound):
-            node.loop, node.priority = sound.loop, sound.priority
+            node.loop = sound.loop
+            node.priority = sound.priority
         self.settings.paused = False
 
     def fade(self, handle: int) -> None:
-        if handle and (node := self.nodes.at(handle)).state == State.ACTIVE:
+        if handle and (node := self.nodes.at(handle)).state == SoundState.ACTIVE:
             self.settings.driver.fade(node)
 
     def set_volume(self, volume: int) -> int:
-        """Returns the old volume."""
-        old, self.settings.volume = self.settings.volume, volume
+        """This method returns the old volume."""
+        old = self.settings.volume
+        self.settings.volume = volume
         self._spread_volume()
         return old
 
     def switch(self, on: int) -> int:
-        """Returns the old setting. Sounds that are switched off still run, at volume 0."""
-        old, self.settings.on = self.settings.on, on
+        """This method turns sound on or off, and returns the old setting. With sound off, sounds run at volume 0."""
+        old = self.settings.on
+        self.settings.on = on
         self._spread_volume()
         return old
 
+    def shut_down(self) -> None:
+        """The interpreter turns sound off and releases every note when the game ends."""
+        self.settings.paused = True
+        self.switch(0)
+        if adlib := self.settings.driver.adlib:
+            adlib.shut_down()
+
     def tick(self) -> None:
+        if adlib := self.settings.driver.adlib:
+            adlib.begin_tick()
         if not self.settings.paused:
             for node in self.nodes:
-                if node.state == State.ACTIVE:
+                if node.state == SoundState.ACTIVE:
                     self._serve(node)
 
-    def _serve(self, node: Node) -> None:
-        driver, track = self.settings.driver, self.resources.track(node.playing)
-        if node.status == Status.PLAYABLE:
+    def _serve(self, node: SoundNode) -> None:
+        driver = self.settings.driver
+        track = self.resources.track(node.playing)
+        if node.status == ResourceStatus.PLAYABLE:
             driver.serve(node, track)
         if not (signal := node.signal):
             return
         node.signal = 0
         if signal != FINISHED:
-            node.sound.signal = signal
+            node.sound.signal = self.settings.last_cue = signal
             return
         if node.loop:
             node.loop -= 1  # -1 too, so a sound that loops "for ever" ends after 65,535 passes
@@ -155,35 +277,37 @@ class SoundScheduler:
         else:
             self.stop(node.address)
 
-    def _find(self, sound: Sound) -> Node | None:
+    def _find(self, sound: SoundObject) -> SoundNode | None:
         return next((node for node in self.nodes if node.key == sound.address), None)
 
-    def _first(self, state: State) -> Node | None:
+    def _first(self, state: SoundState) -> SoundNode | None:
         return next((node for node in self.nodes if node.state == state), None)
 
-    def _start(self, node: Node) -> None:
+    def _start(self, node: SoundNode) -> None:
         """A resource that the driver refuses stays active, and never ends."""
         self._activate(node, node.sound.number)
+        self.settings.last_cue = None
         self.settings.driver.start(node, self.resources.track(node.playing))
-        if node.status == Status.REFUSED:
+        if node.status == ResourceStatus.REFUSED:
             self.resources.unload(node.number)
 
-    def _resume(self, node: Node) -> None:
+    def _resume(self, node: SoundNode) -> None:
         self._activate(node, node.number)
+        self.settings.last_cue = None
         self.settings.driver.resume(node, self.resources.track(node.playing))
         self.settings.paused = False
 
-    def _activate(self, node: Node, number: int) -> None:
+    def _activate(self, node: SoundNode, number: int) -> None:
         self.resources.load(number)
         self.resources.lock(number, True)
         node.playing = number
-        _set_state(node, State.ACTIVE)
+        _set_state(node, SoundState.ACTIVE)
         self.nodes.move_to_front(node)
 
-    def _block(self, active: Node) -> None:
+    def _block(self, active: SoundNode) -> None:
         self.settings.driver.pause(active)
         self.resources.lock(active.number, False)
-        _set_state(active, State.BLOCKED)
+        _set_state(active, SoundState.BLOCKED)
 
     def _volume(self) -> int:
         return self.settings.volume if self.settings.on else 0
@@ -191,7 +315,9 @@ class SoundScheduler:
     def _spread_volume(self) -> None:
         for node in self.nodes:
             node.volume = self._volume()
+            if node.state == SoundState.ACTIVE:
+                self.settings.driver.change_volume(node)
 
 
-def _set_state(node: Node, state: State) -> None:
+def _set_state(node: SoundNode, state: SoundState) -> None:
     node.state = node.sound.state = state

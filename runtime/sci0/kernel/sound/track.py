@@ -1,93 +1,124 @@
-"""A sound's track as the AdLib driver reads it, reduced to what scripts can notice."""
+"""This module reads a sound's track of MIDI events as ADL.DRV does, which is not always as the format intends."""
 
 from enum import Enum, auto
 from typing import NamedTuple
 
 from sci0.formats.sound import (
+    CHANNELS,
+    CUE_STATUS,
     END,
+    LOOP_CUE,
     MIDI_ONLY,
     OVERFLOW,
     OVERFLOW_TICKS,
     STATUS_BIT,
     TRACK_START,
     WITH_SAMPLE,
+    Channel,
+    Controller,
     MidiMessage,
     data_end,
 )
 
 FIRST_EVENT = TRACK_START + 1  # the driver never reads the first delay
-CUE_STATUS, LOOP_CUE = MidiMessage.PROGRAM | 15, 127
-REWIND_CONTROL, COUNT_CONTROL = 0x4C, 0x60
+
+ChannelMessage = tuple[int, int, int, int]  # a MidiMessage, its channel, and its first and last data bytes
 
 
-class Mark(Enum):
+class TrackMark(Enum):
+    """A mark is an event whose effect a script can notice. Each comes with a value."""
+
     CUE = auto()  # the value is the signal
     COUNT = auto()  # the value is added to a running total, which is the signal
-    LOOP_POINT = auto()  # the value is where later passes begin
+    LOOP_POINT = auto()  # the value is the position where later passes begin
     REWIND_ON_PAUSE = auto()  # if the value is not 0, a pause goes back to the loop point
 
 
-class Stop(Enum):
+class StepEnd(Enum):
+    """These are the reasons for the driver to stop reading."""
+
     DELAY = auto()
     OVERFLOW = auto()  # a long wait, after which more of the delay follows
     END = auto()
 
 
-class Step(NamedTuple):
-    """What the driver reads in one go."""
+class TrackStep(NamedTuple):
+    """A step is what the driver reads in one go: the events up to the next delay."""
 
-    marks: tuple[tuple[Mark, int], ...]
-    stop: Stop
+    marks: tuple[tuple[TrackMark, int], ...]
+    messages: tuple[ChannelMessage, ...]  # all the other events
+    end: StepEnd
     delay: int
     position: int  # of what follows
-    status: int  # of the last event, for one that leaves it out
+    status: int  # of the last event, for a next one that leaves its status out
 
 
 class Track:
-    """Each step is read when it is first played, and then remembered."""
+    """A track is a sound resource as the driver sees it. Each step is read when it is first played, and then kept."""
 
     def __init__(self, data: bytes) -> None:
         self.data = data
         self.playable = data.startswith((bytes([MIDI_ONLY]), bytes([WITH_SAMPLE])))
-        self._steps: dict[tuple[int, int, bool], Step] = {}
+        self._header = data[1:TRACK_START].ljust(2 * CHANNELS, b"\0")
+        self._steps: dict[tuple[int, int, bool], TrackStep] = {}
 
-    def step(self, position: int, status: int, at_delay: bool) -> Step:
-        start = position, status, at_delay
+    @property
+    def channels(self) -> list[Channel]:
+        """In a sound with a digital sample, the sample's offset takes the place of the last channel."""
+        channels = list(map(Channel, self._header[::2], self._header[1::2]))
+        return channels[:-1] if self.data.startswith(bytes([WITH_SAMPLE])) else channels
+
+    def devices(self, channel: int) -> int:
+        """This method returns a channel's byte of devices, even if a sample's offset has taken its place."""
+        return self._header[2 * channel + 1]
+
+    def step(self, position: int, running_status: int, at_delay: bool) -> TrackStep:
+        start = position, running_status, at_delay
         if start not in self._steps:
             self._steps[start] = self._read(*start)
         return self._steps[start]
 
-    def _read(self, at: int, status: int, at_delay: bool) -> Step:
+    def _read(self, start: int, status: int, at_delay: bool) -> TrackStep:
         """A track that is cut short ends there. Sierra's driver would play whatever follows it in memory."""
-        data, start = self.data, at
-        marks: list[tuple[Mark, int]] = []
-        while at < len(data):
-            first = data[at]
+        data = self.data
+        position = start
+        marks: list[tuple[TrackMark, int]] = []
+        messages: list[ChannelMessage] = []
+        while position < len(data):
+            byte = data[position]
             if at_delay:
-                at, at_delay = at + 1, False
-                if first == END:
+                position += 1
+                at_delay = False
+                if byte == END:
                     break
-                if first == OVERFLOW:
-                    return Step(tuple(marks), Stop.OVERFLOW, OVERFLOW_TICKS, at, status)
-                if first or at == start + 1:  # a delay of 0 may complete an overflow
-                    return Step(tuple(marks), Stop.DELAY, first, at, status)
+                if byte == OVERFLOW:
+                    return TrackStep(tuple(marks), tuple(messages), StepEnd.OVERFLOW, OVERFLOW_TICKS, position, status)
+                if byte or position == start + 1:  # a delay of 0 may complete an overflow
+                    return TrackStep(tuple(marks), tuple(messages), StepEnd.DELAY, byte, position, status)
                 continue
-            if first & STATUS_BIT:
-                at, status = at + 1, first
-            end = data_end(data, at, status)
+            if byte & STATUS_BIT:
+                status = byte
+                position += 1
+            end = data_end(data, position, status)
             if status == END or end > len(data):
                 break
-            if mark := self._mark(status, at):
+            if mark := self._mark(status, position):
                 marks.append(mark)
+            else:
+                messages.append((status & 0xF0, status & 0x0F, data[position], data[end - 1]))
+            position = end
             # After a system-exclusive message the driver forgets the delay, and takes it for the next event.
-            at, at_delay = end, status < MidiMessage.SYSTEM
-        return Step(tuple(marks), Stop.END, 0, at, status)
+            at_delay = status < MidiMessage.SYSTEM
+        return TrackStep(tuple(marks), tuple(messages), StepEnd.END, 0, position, status)
 
-    def _mark(self, status: int, at: int) -> tuple[Mark, int] | None:
-        first = self.data[at]
+    def _mark(self, status: int, position: int) -> tuple[TrackMark, int] | None:
+        first = self.data[position]
         if status == CUE_STATUS:
             # The loop point is the byte before, which is the delay if the status was left out.
-            return (Mark.LOOP_POINT, at - 1) if first == LOOP_CUE else (Mark.CUE, first)
-        if status & 0xF0 == MidiMessage.CONTROL and first in (REWIND_CONTROL, COUNT_CONTROL):
-            return Mark.COUNT if first == COUNT_CONTROL else Mark.REWIND_ON_PAUSE, self.data[at + 1]
+            return (TrackMark.LOOP_POINT, position - 1) if first == LOOP_CUE else (TrackMark.CUE, first)
+        if status & 0xF0 == MidiMessage.CONTROL:
+            if first == Controller.COUNT_CUE:
+                return TrackMark.COUNT, self.data[position + 1]
+            if first == Controller.REWIND_ON_PAUSE:
+                return TrackMark.REWIND_ON_PAUSE, self.data[position + 1]
         return None

@@ -4,7 +4,7 @@ from enum import IntEnum
 from functools import partial
 from typing import TYPE_CHECKING
 
-from sci0.kernel.sound.driver import VOICES
+from sci0.kernel.sound.adlib import VOICES
 from sci0.pmachine.calls.registry import DRAWS, Unsigned, call
 from sci0.pmachine.sounds import HeapSound
 
