@@ -32,7 +32,7 @@ def test_rooms_and_their_exits(gull):
     """The doors of room 1 keep their destinations in a property."""
     assert {room: {way.to for way in gull.exits(room)} for room in gull.rooms} == {1: {2, 3}, 2: {1}, 3: {1}, 4: {1}}
     assert [variable.index for variable in gull.room_globals] == [11, 12]
-    assert all(gull.is_live(Site(script)) for script in gull.program.units)
+    assert all(gull.is_live(Site(script)) for script in gull.program.scripts)
 
 
 def test_what_a_script_tests(gull):
@@ -64,7 +64,7 @@ def read(gull, *instructions, known=None):
     """The steps of some code, put in place of script 4."""
     code = b"".join(encode(*(each if isinstance(each, tuple) else (each,))) for each in (*instructions, "ret"))
     program = Program(gull.game)
-    program.put(4, build_script([Exports((12,)), Code(code + bytes(len(code) % 2))]))
+    program.replace_script(4, build_script([Exports((12,)), Code(code + bytes(len(code) % 2))]))
     return program.routines(4)[12].read(known or {}).steps
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from sci0.analysis.effects import Effects
-from sci0.analysis.values import Operation, ProcedureCall, Test, Value, Variable, choices
+from sci0.analysis.values import Condition, Operation, ProcedureCall, Value, Variable, choices
 from sci0.formats.opcodes import Scope
 
 _DEEPEST = 6  # operations and calls within one condition
@@ -13,7 +13,7 @@ _DEEPEST = 6  # operations and calls within one condition
 def globals_tested(effects: Effects, script: int) -> dict[int, set[int]]:
     tested: dict[int, set[int]] = defaultdict(set)
     for _, step in effects.program.steps(script):
-        for variable, values in _compared(effects, step.value, _DEEPEST) if isinstance(step, Test) else ():
+        for variable, values in _compared(effects, step.value, _DEEPEST) if isinstance(step, Condition) else ():
             if variable.scope is Scope.GLOBAL:
                 tested[variable.index] |= values
     return tested

@@ -67,10 +67,10 @@ def slot_of(value: Value, script: int) -> Slot | None:
 class Flow:
     def __init__(self, effects: Effects) -> None:
         self.program, self.effects = effects.program, effects
-        things = (thing for unit in self.program.units.values() for thing in unit.objects)
+        things = (thing for unit in self.program.scripts.values() for thing in unit.objects)
         self.properties = {name for thing in things if thing.is_class for name in thing.properties}
         self.assignments: dict[Carrier, list[Assignment]] = defaultdict(list)
-        for script, unit in self.program.units.items():
+        for script, unit in self.program.scripts.items():
             for index, value in enumerate(unit.locals):
                 if value:
                     self.assignments[Slot(script, index)].append(Assignment(value, Site(script)))
@@ -149,7 +149,7 @@ class Flow:
         match value:
             case KernelCall("Random", (int(low), int(high))):
                 return list(range(low, high + 1)[:_LONGEST_TABLE])
-            case Element(first) if (slot := slot_of(first, script)) and slot.script in self.program.units:
-                entries = self.program.units[slot.script].locals[slot.number :][:_LONGEST_TABLE]
+            case Element(first) if (slot := slot_of(first, script)) and slot.script in self.program.scripts:
+                entries = self.program.scripts[slot.script].locals[slot.number :][:_LONGEST_TABLE]
                 return [entry for entry in entries if isinstance(entry, int)]
         return []

@@ -1,18 +1,16 @@
-"""What a game's scripts declare, read from their resources without running them."""
+"""Use `Program` and `Conventions` in the place of this module."""  # TRANSITIONAL
 
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
+from sci0.analysis.conventions import SIDES as SIDES
+from sci0.analysis.program import read_sco
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
-from sci0.formats.opcodes import Instruction, decode
+from sci0.formats.opcodes import FIRST_VARIABLE, OPCODES, Instruction, Scope, decode
 from sci0.formats.script import NAME, SPECIES, Class, Code, Exports, Locals, Object, Script, parse_script
 from sci0.formats.vocab import Vocab, parse_classes
-from sci0.pmachine.conventions import as_global
-from sci0.pmachine.names import read_sco
-
-SIDES = ("north", "east", "south", "west")  # a room's properties, in the order of the edges' numbers
 
 
 @lru_cache(maxsize=1024)
@@ -21,7 +19,7 @@ def _listing(data: bytes, is_main: bool) -> dict[int, Instruction]:
     for block in parse_script(data).all(Code):
         at, end = block.start, block.start + len(block.code)
         while at < end and (at + 1 < end or data[at]):  # a last zero is padding
-            found[at] = as_global(decode(data, at)) if is_main else decode(data, at)
+            found[at] = _as_global(decode(data, at)) if is_main else decode(data, at)
             at = found[at].end
     return found
 
@@ -98,3 +96,9 @@ class Outline:
     @cached_property
     def rooms(self) -> list[int]:
         return [number for number in self.game.numbers("script") if self.room(number)]
+
+
+def _as_global(instruction: Instruction) -> Instruction:
+    number = instruction.opcode.number
+    is_local = number >= FIRST_VARIABLE and number % len(Scope) == Scope.LOCAL
+    return instruction._replace(opcode=OPCODES[number - Scope.LOCAL]) if is_local else instruction

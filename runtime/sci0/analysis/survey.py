@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from sci0.analysis import conditions
+from sci0.analysis.conventions import SIDES
 from sci0.analysis.effects import Effects, Site
 from sci0.analysis.flow import Flow, Slot, Source, Trust, slot_of
-from sci0.analysis.outline import SIDES
 from sci0.analysis.program import Program, Routine
 from sci0.analysis.values import (
     Call,
@@ -53,7 +53,7 @@ class Survey:
     @cached_property
     def _calls(self) -> dict[str, list[tuple[Site, Call]]]:
         calls = defaultdict(list)
-        for script in self.program.units:
+        for script in self.program.scripts:
             for site, step in self.effects.of(script):
                 if isinstance(step, Call):
                     calls[step.name].append((site, step))
@@ -66,7 +66,7 @@ class Survey:
     @cached_property
     def rooms(self) -> dict[int, ScriptObject]:
         """The scripts whose first export has a picture, and that object."""
-        exported = {script: self.program.exported(script) for script in self.program.units}
+        exported = {script: self.program.exported(script) for script in self.program.scripts}
         return {script: it for script, it in exported.items() if it and script and "picture" in it.properties}
 
     @cached_property
@@ -118,7 +118,7 @@ class Survey:
 
     def said_specs(self, script: int) -> list[Spec]:
         """All that it holds, in order. `formats.said` reads their `data`."""
-        return list(self.program.units[script].specs.values()) if script in self.program.units else []
+        return list(self.program.scripts[script].specs.values()) if script in self.program.scripts else []
 
     def addresses(self, script: int) -> set[int]:
         """The offsets, in the resource, of the instructions that can run."""
@@ -149,10 +149,10 @@ class Survey:
         """The routines, objects and scripts to which something leads from the game's own object."""
         program = self.program
         named: dict[Routine | ScriptObject | int, list[ScriptObject | None]] = defaultdict(list)
-        for way in (way for script in program.units for way in self.exits(script)):
+        for way in (way for script in program.scripts for way in self.exits(script)):
             named[way.site.holder or way.site.script].append(program.exported(way.to))
         for (script, site, _, _), export in self.scripts_named:
-            exports = numbers(export) or range(len(program.units[script].exports) if script in program.units else 0)
+            exports = numbers(export) or range(len(program.scripts[script].exports) if script in program.scripts else 0)
             named[site.holder or site.script] += [program.exported(script, index) for index in exports]
         start = program.exported(0)
         queue: list[Routine | ScriptObject | int] = [start] if start else []
@@ -167,13 +167,13 @@ class Survey:
     def _mentioned(self, node: Routine | ScriptObject | int) -> Iterator[Routine | Value]:
         program = self.program
         if isinstance(node, int):
-            yield from program.units[node].locals
+            yield from program.scripts[node].locals
         elif isinstance(node, ScriptObject):
             yield from (node.parent, *node.properties.values())
             yield from map(program.routines(node.script).get, node.methods.values())
         else:
             yield from (self.effects.callee(step) for step in node.steps if isinstance(step, ProcedureCall))
-            yield from (*node.reading.pointees, *map(program.species, node.reading.species))
+            yield from (*node.reading.mentioned, *map(program.species, node.reading.species))
 
     def is_live(self, site: Site) -> bool:
         """Whether play can come to it, as far as the scripts say. If they do not say how rooms change, all is live."""

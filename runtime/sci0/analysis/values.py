@@ -1,93 +1,145 @@
-"""What can be known of a value without running the script, and the steps that a routine takes."""
+"""These types describe a script's objects, the steps that a routine takes, and what is known of a value.
+
+A `Value` is a small expression tree. `(== gRoom 3)` is `Operation("eq?", Variable(Scope.GLOBAL, 11), 3)`, and the
+result of a call is the `Call` step itself. Rules recognise these shapes with `match`.
+"""
 
 import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from functools import cached_property
+from typing import Protocol, TypeAlias
 
+from sci0.formats import script as blocks
 from sci0.formats.opcodes import Scope
 from sci0.formats.words import word
 
-_MOST_CHOICES = 32
+_MOST_CHOICES = 32  # A value that may be any of more than this counts as unknown, which bounds the reader's work.
 
 
-@dataclass(eq=False)
+class ScriptContext(Protocol):
+    """A script's context says what the numbers in its code and its objects stand for."""
+
+    number: int
+
+    def selector(self, number: int) -> str: ...
+
+    def species(self, number: int) -> "ScriptObject | None": ...
+
+    def value_at(self, offset: int) -> "Value": ...
+
+    def initial_values(self, start: int, words: blocks.Words) -> "list[Value]": ...
+
+    def export_offset(self, script: int, export: int) -> int | None: ...
+
+
 class ScriptObject:
-    """A class or an instance."""
+    """A script object is a class or an instance as it was compiled. Its class is looked up when it is first needed."""
 
-    script: int
-    offset: int
-    name: str
-    is_class: bool
-    parent: "ScriptObject | None" = None  # an instance's class, or a class's superclass
-    properties: "dict[str, Value]" = field(default_factory=dict)
-    methods: dict[str, int] = field(default_factory=dict)  # the offset of each one's code
-
-    def lineage(self) -> "list[ScriptObject]":
-        """Itself and its classes, the nearest first."""
-        line = [self]
-        while (parent := line[-1].parent) and parent not in line:
-            line.append(parent)
-        return line
-
-    def answers(self, selector: str) -> bool:
-        return selector in self.properties or any(selector in each.methods for each in self.lineage())
+    def __init__(self, context: ScriptContext, block: blocks.Object, name: str) -> None:
+        self._context = context
+        self.block = block
+        self.name = name
+        self.script = context.number
+        self.offset = block.address
+        self.is_class = isinstance(block, blocks.Class)
 
     def __repr__(self) -> str:
         return self.name
 
+    @cached_property
+    def parent(self) -> "ScriptObject | None":
+        """The parent is an instance's class, or a class's superclass."""
+        return self._context.species(self.block.values[blocks.SUPERCLASS])
+
+    @cached_property
+    def properties(self) -> "dict[str, Value]":
+        """This maps each property's name to its initial value. An instance whose class is missing has none."""
+        layout = self.parent.block if self.parent and not self.is_class else self.block
+        selectors = layout.selectors if isinstance(layout, blocks.Class) else ()
+        values = self._context.initial_values(self.offset, self.block.values)
+        return dict(zip(map(self._context.selector, selectors), values, strict=False))
+
+    @cached_property
+    def methods(self) -> dict[str, int]:
+        """This maps the name of each of the object's own methods to the offset of its code."""
+        return {self._context.selector(selector): offset for selector, offset in self.block.methods.items()}
+
+    def number(self, name: str) -> int:
+        """This method returns a property's initial value, or 0 if the property is missing or holds no number."""
+        value = self.properties.get(name)
+        return value if isinstance(value, int) else 0
+
+    def lineage(self) -> "list[ScriptObject]":
+        """The lineage is the object itself and then its classes, the nearest first."""
+        lineage = [self]
+        while (parent := lineage[-1].parent) and parent not in lineage:
+            lineage.append(parent)
+        return lineage
+
+    def responds_to(self, selector: str) -> bool:
+        return selector in self.properties or any(selector in ancestor.methods for ancestor in self.lineage())
+
 
 @dataclass(frozen=True, slots=True)
 class Variable:
+    """As a value, a variable stands for whatever it holds when the routine reads it."""
+
     scope: Scope
     index: int
 
 
 @dataclass(frozen=True, slots=True)
 class Element:
-    """One of an array, at an index that is not known."""
+    """An element belongs to the array that starts at `first`, at an index that is not known."""
 
     first: Variable
 
 
 @dataclass(frozen=True, slots=True)
 class Property:
-    """Of the object whose method is running."""
+    """A property belongs to the object whose method is running."""
 
     name: str
 
 
 @dataclass(frozen=True, slots=True)
 class Spec:
+    """A Said spec lies at an offset of its script. `formats.said` reads its data."""
+
     offset: int
     data: bytes
 
 
 @dataclass(frozen=True, slots=True)
 class Operation:
-    name: str  # the instruction's
+    """An operation is arithmetic or a comparison whose result is not known. It is named after its instruction."""
+
+    name: str
     left: "Value"
     right: "Value"
 
 
 @dataclass(frozen=True, slots=True)
 class Either:
-    """Different ways through the code give different values."""
+    """A value is one of several choices where different paths through the code give different values."""
 
     choices: "tuple[Value, ...]"
 
 
 @dataclass(eq=False, slots=True, kw_only=True)
 class Step:
+    """A step is something that a routine does: a branch, an assignment or a call."""
+
     at: int  # the offset of its instruction
-    before: "Step | None" = field(repr=False)  # the latest step that every way here has taken
-    depth: int = field(init=False, repr=False)  # how many of those there are
+    before: "Step | None" = field(repr=False)  # the latest step that every path to this one has taken
+    depth: int = field(init=False, repr=False)  # the length of its history
 
     def __post_init__(self) -> None:
         self.depth = self.before.depth + 1 if self.before else 0
 
     def history(self) -> "Iterator[Step]":
-        """All the steps that every way here has taken, the latest first."""
+        """The history is the steps that every path to this one has taken, the latest first."""
         step = self.before
         while step:
             yield step
@@ -95,22 +147,27 @@ class Step:
 
 
 @dataclass(eq=False, slots=True)
-class Test(Step):
-    """A branch went the way that it does when `value` is true, or false."""
+class Condition(Step):
+    """A condition records that a branch tested `value`, and found it true or false."""
 
     value: "Value"
     outcome: bool
 
 
+Test = Condition  # TRANSITIONAL
+
+
 @dataclass(eq=False, slots=True)
 class Store(Step):
+    """A store assigns a value to a variable or a property."""
+
     target: Variable | Element | Property
     value: "Value"
 
 
 @dataclass(eq=False, slots=True)
 class Call(Step):
-    """As a value, it stands for its result. Arguments that `&rest` passes on are one unknown."""
+    """As a value, a call stands for its result. Unknown arguments that `&rest` passes on appear as one None."""
 
     name: str
     arguments: "tuple[Value, ...]"
@@ -118,60 +175,83 @@ class Call(Step):
 
 @dataclass(eq=False, slots=True)
 class KernelCall(Call):
-    pass
+    """A kernel call has Sierra's name for it, or an empty name if SCI0 has no call of that number."""
 
 
 @dataclass(eq=False, slots=True)
 class Send(Call):
+    """A send is one message to an object. Its name is the selector's, or empty if the selector is computed."""
+
     receiver: "Value"
     selector_at: int  # the offset of the instruction that pushed the selector
 
 
 @dataclass(eq=False, slots=True)
 class ProcedureCall(Call):
+    """A procedure call has an empty name, because compiled scripts keep no names of procedures."""
+
     script: int
     export: int | None  # None for a local procedure
     offset: int | None  # None if the game has no such export
 
 
-# A number is signed, bytes are a string, and None is unknown.
+# An int is a signed word, bytes are a string, and None is a value of which nothing is known.
 Value: TypeAlias = int | bytes | ScriptObject | Spec | Variable | Element | Property | Operation | Either | Call | None
 
-_FOLDS: dict[str, Callable[[int, int], int]] = {
-    "add": operator.add, "sub": operator.sub, "mul": operator.mul,
-    "and": operator.and_, "or": operator.or_, "xor": operator.xor,
-    "eq?": operator.eq, "ne?": operator.ne,
-    "gt?": operator.gt, "ge?": operator.ge, "lt?": operator.lt, "le?": operator.le,
-}  # fmt: skip
+_OPERATORS: dict[str, Callable[[int, int], int]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "and": operator.and_,
+    "or": operator.or_,
+    "xor": operator.xor,
+    "eq?": operator.eq,
+    "ne?": operator.ne,
+    "gt?": operator.gt,
+    "ge?": operator.ge,
+    "lt?": operator.lt,
+    "le?": operator.le,
+}
 
 
 def combine(name: str, left: Value, right: Value) -> Value:
+    """This function returns the result of an instruction on two values: a number if it can be worked out."""
     if type(left) is int and type(right) is int:
-        if name in _FOLDS:
-            return word(_FOLDS[name](left, right))
-        if name.startswith("u"):  # a comparison without sign
-            return int(_FOLDS[name[1:]](left & 0xFFFF, right & 0xFFFF))
+        if name in _OPERATORS:
+            return word(_OPERATORS[name](left, right))
+        if name.startswith("u"):  # an unsigned comparison, such as ugt?
+            return int(_OPERATORS[name[1:]](left & 0xFFFF, right & 0xFFFF))
     return Operation(name, left, right)
 
 
 def choices(value: Value) -> tuple[Value, ...]:
+    """This function returns all that a value may be: the choices of an `Either`, or else the value alone."""
     return value.choices if isinstance(value, Either) else (value,)
 
 
 def either(*values: Value) -> Value:
-    # Operations are told apart by identity, as comparing them could take as long as the code is deep.
-    distinct = {id(it) if isinstance(it, Operation) else it: it for value in values for it in choices(value)}
+    """This function returns one value that may be any of these."""
+    # Operations are told apart by identity, because comparing two could take as long as the code is deep.
+    distinct = {
+        id(choice) if isinstance(choice, Operation) else choice: choice for value in values for choice in choices(value)
+    }
     merged = tuple(distinct.values())
-    return merged[0] if len(merged) == 1 else Either(merged) if 0 < len(merged) <= _MOST_CHOICES else None
+    if len(merged) == 1:
+        return merged[0]
+    return Either(merged) if 0 < len(merged) <= _MOST_CHOICES else None
 
 
 def numbers(value: Value) -> list[int]:
-    """The constants that it may be."""
+    """This function returns the numbers among the choices of a value."""
     return [choice for choice in choices(value) if isinstance(choice, int)]
 
 
+def is_global(value: Value) -> bool:
+    return isinstance(value, Variable) and value.scope is Scope.GLOBAL
+
+
 def spec_asked(step: object) -> Spec | None:
-    """If this is a call of Said."""
+    """This function returns the spec that a step passes to Said, or None if the step does something else."""
     match step:
         case KernelCall("Said", (Spec() as spec, *_)):
             return spec

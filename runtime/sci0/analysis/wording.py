@@ -30,7 +30,7 @@ class Wording:
     @cached_property
     def names(self) -> dict[int, str]:
         """For each group, the word that the game's strings have most often."""
-        said = b" ".join(text for unit in self.program.units.values() for text in unit.strings.values())
+        said = b" ".join(text for unit in self.program.scripts.values() for text in unit.strings.values())
         counts = Counter(re.findall("[a-z]+", said.decode("cp437").lower()))
         return group_names(sorted(self.words, key=lambda word: (word.text not in _USUAL_VERBS, -counts[word.text])))
 

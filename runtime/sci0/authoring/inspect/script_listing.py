@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from sci0.analysis.program import Program, Routine
+from sci0.analysis.program import Program, Routine, read_sco
 from sci0.analysis.reader import variable_of
 from sci0.analysis.values import ScriptObject, Send, Spec, Value
 from sci0.analysis.wording import Wording
@@ -12,7 +12,6 @@ from sci0.formats.kernel_names import KERNEL_CALLS
 from sci0.formats.opcodes import BRANCHES, Instruction, Scope
 from sci0.formats.script import NAME, Synonyms
 from sci0.formats.source import quote
-from sci0.pmachine.names import read_sco
 
 
 class ScriptLister:
@@ -26,7 +25,7 @@ class ScriptLister:
     def lines(self, script: int, data: bytes) -> Iterator[str]:
         """`data` stands in for the game's own script of that number."""
         program = self.program
-        unit = program.put(script, data)
+        unit = program.replace_script(script, data)
         routines = program.routines(script)
         for index, offset in enumerate(unit.exports):
             if offset:
@@ -66,7 +65,7 @@ class ScriptLister:
         return dict(names.exports if names else ()).get(index, f"export{script}_{index}")
 
     def _procedure(self, routine: Routine) -> str:
-        exports = self.program.units[routine.script].exports
+        exports = self.program.scripts[routine.script].exports
         return (
             self._export(routine.script, exports.index(routine.offset)) if routine.offset in exports else routine.name
         )
@@ -88,13 +87,13 @@ class ScriptLister:
         program, script = self.program, routine.script
         first, rest = (operands or (0,))[0], operands[1:]
         named: str | ScriptObject | None = None
-        if variable := variable_of(instruction):
+        if variable := variable_of(instruction, script):
             home = {Scope.GLOBAL: 0, Scope.LOCAL: script}.get(variable.scope)
             named = (home is not None and self._variable(home, first)) or f"{variable.scope.name.lower()}{first}"
         elif name in BRANCHES:
             named = f"to {end + first}" if self.offsets else "back" if first < 0 else "on"
         elif name in ("lofsa", "lofss"):
-            named = self._value(script, program.pointee(script, end + first))
+            named = self._value(script, program.script(script).value_at(end + first))
         elif name in ("class", "super"):
             named = program.species(first)
         elif name == "callk" and first < len(KERNEL_CALLS):

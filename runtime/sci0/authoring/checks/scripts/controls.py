@@ -7,7 +7,7 @@ import numpy as np
 
 from sci0.analysis.effects import Site
 from sci0.analysis.survey import DRAWS, Survey
-from sci0.analysis.values import Call, Operation, Send, Test, Value, choices
+from sci0.analysis.values import Call, Condition, Operation, Send, Value, choices
 from sci0.arrays import Pixels
 from sci0.authoring.checks.findings import first_pixel
 from sci0.authoring.checks.scripts.flaws import Flaw
@@ -60,7 +60,7 @@ def _colours(plan: Floorplan) -> Iterator[Flaw]:
     present |= 1 << WHITE  # views that stand still paint that
     picture = f"picture {survey.pictures(room)[0]}" if len(planes) == 1 else "each of its pictures"
     for routine, step in survey.program.steps(room):
-        for call, bits, needs_all in _tested(step.value) if isinstance(step, Test) else ():
+        for call, bits, needs_all in _tested(step.value) if isinstance(step, Condition) else ():
             site = Site(room, routine, call)
             if lacking := bits & ~present if needs_all or not bits & present else 0:
                 yield Flaw(

@@ -10,7 +10,7 @@ import numpy as np
 from sci0.analysis.effects import Site
 from sci0.analysis.program import Routine
 from sci0.analysis.survey import Survey, is_a_hero
-from sci0.analysis.values import Operation, ScriptObject, Send, Step, Test, numbers
+from sci0.analysis.values import Condition, Operation, ScriptObject, Send, Step, numbers
 from sci0.arrays import Mask, Pixels
 from sci0.driver.visit import NUDGE
 from sci0.formats.view import ViewResource
@@ -61,7 +61,7 @@ class Floorplan:
     def ways_in(self) -> dict[int, set[str]]:
         """The scripts that lead here, with the edges by which."""
         ways: dict[int, set[str]] = {}
-        for script in self.survey.program.units:
+        for script in self.survey.program.scripts:
             for way in self.survey.exits(script):
                 if way.to == self.room and self.survey.is_live(way.site):
                     ways.setdefault(script, set()).add(way.edge)
@@ -74,7 +74,7 @@ class Floorplan:
         if not self.survey.room_globals or not inits or inits[0].script != self.room:
             return {}
         (this, previous), init, arrivals = self.survey.room_globals, inits[0], {}
-        tests = (step.value for step in init.steps if isinstance(step, Test) and isinstance(step.value, Operation))
+        tests = (step.value for step in init.steps if isinstance(step, Condition) and isinstance(step.value, Operation))
         named = {number for test in tests if test.left == previous for number in numbers(test.right)}
         for room in sorted(named | self.ways_in.keys() & self.survey.rooms.keys()):
             steps = init.read({this: self.room, previous: room}).steps
@@ -102,12 +102,12 @@ class Floorplan:
     def is_in_a_wall(self, entry: Entry) -> bool:
         if not PICTURE_RECT.contains(entry.x, entry.y) or self.free[entry.y, entry.x]:
             return False
-        moved = any(thing.answers("findPosn") for thing in self._heroes())
+        moved = any(thing.responds_to("findPosn") for thing in self._heroes())
         return not moved or self.distance_to_floor(entry.x, entry.y) > NUDGE
 
     def _heroes(self) -> Iterator[ScriptObject]:
         program = self.survey.program
-        return (it for script in program.units for it in program.things(script) if is_a_hero(it))
+        return (it for script in program.scripts for it in program.objects(script) if is_a_hero(it))
 
     @cached_property
     def reach(self) -> Mask | None:
@@ -173,7 +173,7 @@ def _passes_walls(send: Send) -> bool:
 
 def _conditions(site: Site) -> set[tuple[int, bool]]:
     """The branches that lead to it, each with the way that it went."""
-    return {(step.at, step.outcome) for step in site.history() if isinstance(step, Test)}
+    return {(step.at, step.outcome) for step in site.history() if isinstance(step, Condition)}
 
 
 def _are_exclusive(one: set[tuple[int, bool]], other: set[tuple[int, bool]]) -> bool:

@@ -67,5 +67,5 @@ def _may_change_view(flow: Flow) -> set[ScriptObject | None]:
     return {
         *(given.receiver for given in changes),
         *(value for value in stored if isinstance(value, ScriptObject) and not value.is_class),
-        *(thing for script in scripts for thing in flow.program.things(script) if not thing.is_class),
+        *(thing for script in scripts for thing in flow.program.objects(script) if not thing.is_class),
     }

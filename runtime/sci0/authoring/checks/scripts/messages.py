@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sci0.analysis.effects import Site
 from sci0.analysis.program import Routine
 from sci0.analysis.survey import Survey
-from sci0.analysis.values import KernelCall, Operation, ProcedureCall, ScriptObject, Send, Test, Value, choices
+from sci0.analysis.values import Condition, KernelCall, Operation, ProcedureCall, ScriptObject, Send, Value, choices
 from sci0.kernel.display import Option
 from sci0.kernel.strings import FIRST_STRING
 
@@ -48,7 +48,7 @@ def split_text(arguments: Arguments) -> tuple[Arguments, Arguments]:
 
 def _is_printer(survey: Survey, routine: Routine) -> bool:
     """Every game's Print looks for the same keywords among its arguments, whatever it is called."""
-    tests = (step.value for step in routine.steps if isinstance(step, Test))
+    tests = (step.value for step in routine.steps if isinstance(step, Condition))
     constants = {test.right for test in tests if isinstance(test, Operation) and isinstance(test.right, int)}
     return {"at", "title", "icon"} <= set(map(survey.program.selector, constants))
 
@@ -85,5 +85,5 @@ def usual_fonts(survey: Survey, printer: Routine) -> set[int]:
     if sends:
         sources = survey.flow.sources(sends[0].arguments[0], Site(printer.script, printer), set())
         return {source.number for source in sources}
-    things: list[ScriptObject] = survey.program.things(printer.script)
+    things: list[ScriptObject] = survey.program.objects(printer.script)
     return {font for thing in things if isinstance(font := thing.properties.get("font"), int)}

@@ -6,7 +6,7 @@ from contextlib import suppress
 from sci0.analysis.effects import Site
 from sci0.analysis.flow import Assignment, Source, Trust
 from sci0.analysis.survey import DRAWS, Survey
-from sci0.analysis.values import Operation, ProcedureCall, Property, Send, Test, Value, numbers
+from sci0.analysis.values import Condition, Operation, ProcedureCall, Property, Send, Value, numbers
 from sci0.authoring.checks.findings import Severity
 from sci0.authoring.checks.scripts.flaws import Flaw
 from sci0.authoring.checks.scripts.loops import CEL_CALLS
@@ -57,7 +57,7 @@ def _fallback_for(survey: Survey, site: Site) -> str:
     """
     for step in site.history():
         match step:
-            case Test(Property(name), False) | Test(
+            case Condition(Property(name), False) | Condition(
                 Operation("ne?", Property(name), 0) | Operation("ne?", 0, Property(name)), False
             ) if any(given.site.script != site.script for given in survey.flow.given(name, None)):
                 return name
@@ -83,7 +83,7 @@ def _named(survey: Survey, shown: list[Message]) -> Iterator[tuple[str, Source]]
     yield from _in_properties(survey, seen)
     yield from (("script", source) for source, _ in survey.scripts_named)
     homes = survey.program.class_table
-    for script in survey.program.units:
+    for script in survey.program.scripts:
         for site, species in classes_used(survey.program, script):
             yield from (("script", Source(home, site, Trust.STATED)) for home in homes[species : species + 1])
         yield from (("script", Source(way.to, way.site, way.trust)) for way in survey.exits(script))
@@ -95,7 +95,7 @@ def _in_properties(survey: Survey, seen: dict[str, set[object]]) -> Iterator[tup
             receiver, step = given.receiver, given.site.step
             if isinstance(step, Send) and not receiver:
                 receiver = survey.flow.thing(step.receiver, given.site.script)
-            if receiver.answers(mark) if receiver else name != "number":
+            if receiver.responds_to(mark) if receiver else name != "number":
                 for source in survey.flow.sources(given.value, given.site, seen[kind]):
                     # Picture 0 is a room without one.
                     if not survey.game.has(kind, source.number) and (source.number or name != "picture"):

@@ -7,7 +7,7 @@ from functools import partial
 from sci0.analysis.effects import Site
 from sci0.analysis.program import Routine
 from sci0.analysis.survey import Survey
-from sci0.analysis.values import Call, KernelCall, Send, Spec, Step, Test, choices, spec_asked
+from sci0.analysis.values import Call, Condition, KernelCall, Send, Spec, Step, choices, spec_asked
 from sci0.analysis.wording import Wording
 from sci0.authoring.checks.findings import Severity
 from sci0.authoring.checks.scripts.flaws import Flaw
@@ -35,7 +35,7 @@ class _Rule:
     def __init__(self, survey: Survey) -> None:
         self.survey, (words, suffixes, grammar) = survey, Vocabulary.of(survey.game)
         self.wording = Wording(survey.program)
-        blocks = (it.parsed.all(Synonyms) for it in survey.program.units.values())
+        blocks = (it.parsed.all(Synonyms) for it in survey.program.scripts.values())
         self.groups = {ANY_WORD, NO_WORD, ANY_NUMBER, *(word.group for word in self.wording.words)}
         self.language = Language(
             vocab.parse_findable_words(words),
@@ -154,7 +154,7 @@ def _earlier(call: Step) -> Iterator[tuple[Spec, bool | None]]:
     """The specs that are always asked first, the latest first, each with its answer if that is known here."""
     outcomes: dict[Step, bool] = {}
     for step in call.history():
-        if isinstance(step, Test) and isinstance(step.value, Call):
+        if isinstance(step, Condition) and isinstance(step.value, Call):
             outcomes[step.value] = step.outcome
         elif spec := spec_asked(step):
             yield spec, outcomes.get(step)

@@ -19,17 +19,17 @@ def stale_scripts(survey: Survey) -> Iterator[Flaw]:
     program = survey.program
     if not program.class_table:
         return
-    unreadable = set(program.class_table) - set(program.units)  # or missing, which have findings of their own
-    for script in program.units:
+    unreadable = set(program.class_table) - set(program.scripts)  # or missing, which have findings of their own
+    for script in program.scripts:
         problems = [*_classes(program, script, unreadable), *_calls(survey, script)]
         for site, problem in sorted(problems, key=lambda it: not survey.is_live(it[0]))[:1]:
             yield Flaw(site, "stale-script", "error", f"{problem} {_REMEDY}")
     for (script, site, _, _), export in survey.scripts_named:
-        for index in numbers(export) if script in program.units else ():
+        for index in numbers(export) if script in program.scripts else ():
             if program.export_offset(script, index) is None:
                 yield _no_export(site, script, index)
-    for way in (way for script in program.units for way in survey.exits(script)):
-        if way.to in program.units and not program.exported(way.to):
+    for way in (way for script in program.scripts for way in survey.exits(script)):
+        if way.to in program.scripts and not program.exported(way.to):
             yield _no_export(way.site, way.to, 0)
 
 
@@ -40,7 +40,7 @@ def _no_export(site: Site, script: int, index: int) -> Flaw:
 
 def classes_used(program: Program, script: int) -> Iterator[tuple[Site, int]]:
     """The species of its objects' classes, and of those that its code names."""
-    yield from ((Site(script, thing), program.block(thing).values[SUPERCLASS]) for thing in program.things(script))
+    yield from ((Site(script, thing), thing.block.values[SUPERCLASS]) for thing in program.objects(script))
     for routine in program.routines(script).values():
         yield from ((Site(script, routine), species) for species in sorted(routine.reading.species))
 
@@ -51,7 +51,7 @@ def _classes(program: Program, script: int, unreadable: set[int]) -> Iterator[tu
         return species != NO_CLASS and not program.species(species) and unreadable.isdisjoint(home)
 
     other_table = "It was compiled against another class table"
-    for thing, block in program.units[script].objects.items():
+    for thing, block in ((it, it.block) for it in program.objects(script)):
         site, parent = Site(script, thing), thing.parent
         if thing.is_class and program.species(block.values[SPECIES]) is not thing:
             yield (
@@ -59,7 +59,7 @@ def _classes(program: Program, script: int, unreadable: set[int]) -> Iterator[tu
                 f"{other_table}: vocab.996 does not have class {block.values[SPECIES]}, {thing}, in this script.",
             )
         elif parent and not thing.is_class:
-            ours, theirs = len(block.values), len(program.block(parent).values)
+            ours, theirs = len(block.values), len(parent.block.values)
             if ours != theirs:
                 yield site, f"{other_table}: {thing} has {ours} properties, and its class, now {parent}, has {theirs}."
     for site, species in classes_used(program, script):
@@ -72,17 +72,17 @@ def _calls(survey: Survey, script: int) -> Iterator[tuple[Site, str]]:
         match step:
             case KernelCall(""):
                 yield site, "It was compiled for another interpreter: it makes a kernel call that SCI0 lacks."
-            case ProcedureCall(_, _, other, int(export), None) if other in survey.program.units:
+            case ProcedureCall(_, _, other, int(export), None) if other in survey.program.scripts:
                 yield site, f"It was compiled against another script {other}: it calls export {export}, which is gone."
 
 
 def unknown_selectors(survey: Survey, stale: set[int]) -> Iterator[Flaw]:
     """`stale` scripts have their finding already."""
     program = survey.program
-    things = [thing for script in program.units for thing in program.things(script)]
+    things = [thing for script in program.scripts for thing in program.objects(script)]
     known = {name for thing in things for name in (*thing.properties, *thing.methods)}
-    whole = program.units.keys() >= {*program.class_table, *survey.game.numbers("script")}
-    for script in program.units.keys() - stale:
+    whole = program.scripts.keys() >= {*program.class_table, *survey.game.numbers("script")}
+    for script in program.scripts.keys() - stale:
         refused: list[tuple[Site, str, ScriptObject | None]] = []
         for site, step in survey.effects.of(script):
             if isinstance(step, Send) and step.name and step is site.step:
@@ -109,4 +109,4 @@ def unknown_selectors(survey: Survey, stale: set[int]) -> Iterator[Flaw]:
 
 def _refuses(thing: ScriptObject, selector: str, program: Program) -> bool:
     """Nothing is known of an object whose classes are not all there."""
-    return program.block(thing.lineage()[-1]).values[SUPERCLASS] == NO_CLASS and not thing.answers(selector)
+    return thing.lineage()[-1].block.values[SUPERCLASS] == NO_CLASS and not thing.responds_to(selector)
