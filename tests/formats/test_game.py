@@ -1,6 +1,7 @@
 """A game is read from its folder, however untidy the folder is, and whatever an editor does to it."""
 
 import os
+import pickle
 import shutil
 from pathlib import Path
 
@@ -260,3 +261,29 @@ def test_an_archive_is_to_be_unpacked(tmp_path):
     (tmp_path / "Quest.ZIP").write_bytes(b"PK")
     with pytest.raises(Sci0Error, match="unpack it"):
         Game(tmp_path / "Quest.ZIP")
+
+
+def test_a_pickled_game_is_the_same_snapshot(tmp_path):
+    folder = write_volume(tmp_path / "game", [RED, GREEN])
+    game = Game(folder)
+    shutil.rmtree(folder)
+    assert pickle.loads(pickle.dumps(game)).read("pic", 1) == GREEN
+
+
+def test_checksums_tell_resources_apart_wherever_they_lie(tmp_path):
+    write_volume(tmp_path, [RED, GREEN])
+    (tmp_path / "pic.002").write_bytes(build_patch(RED, "pic"))
+    first, second, third = (Game(tmp_path).resource("pic", number).checksum() for number in range(3))
+    assert first == third != second
+
+
+def test_a_file_that_the_system_refuses_fails_only_when_it_is_needed_and_keeps_the_cause(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Permission denied")
+
+    save_picture(tmp_path, 1)
+    monkeypatch.setattr(Path, "open", refuse)
+    game = Game(tmp_path)
+    with pytest.raises(Sci0Error, match="Permission denied") as caught:
+        game.read("pic", 1)
+    assert isinstance(caught.value.__cause__, PermissionError)

@@ -45,7 +45,7 @@ _VOLUME_NAME = re.compile(r"resource\.[0-9]+")
 _RESOURCE_FILE = re.compile(rf"{_PATCH_NAME.pattern}|{_VOLUME_NAME.pattern}|resource\.map")
 # This matches the name of any file that sci0 may read from a game's folder.
 GAME_FILE = re.compile(rf"{_RESOURCE_FILE.pattern}|game\.ini|sci0\.toml|.*\.(pal|haz|pcx)", re.IGNORECASE)
-_ARCHIVE_SUFFIXES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
+ARCHIVE_SUFFIXES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
 
 _RECENT_SECONDS = 1  # an editor may still be saving to a folder that changed as lately as this
 _PAUSE_SECONDS = 0.05  # an editor needs far less to get from replacing a volume to replacing the map
@@ -78,6 +78,17 @@ class Game:
         self._take_snapshot()
         if not self.resources and not allow_empty:
             raise Sci0Error(f"{self.path}: {self._why_empty()}")
+        self._make_caches()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A game can be sent to another process, which then sees the same snapshot. The caches stay behind."""
+        return {name: value for name, value in vars(self).items() if name not in ("_unpacked", "_parsed")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._make_caches()
+
+    def _make_caches(self) -> None:
         self._unpacked = lru_cache(maxsize=_UNPACKED_KEPT)(Resource.read)
         self._parsed = lru_cache(maxsize=_PARSED_KEPT)(self._parse)
 
@@ -298,7 +309,7 @@ def _files_in(folder: Path) -> dict[str, Path]:
     try:
         return {path.name.lower(): path for path in sorted(folder.iterdir())}
     except NotADirectoryError:
-        if folder.suffix.lower() in _ARCHIVE_SUFFIXES:
+        if folder.suffix.lower() in ARCHIVE_SUFFIXES:
             raise Sci0Error(f"{folder}: this is an archive; unpack it, and give the game's folder") from None
         raise Sci0Error(f"{folder}: a game is a folder, and this is a file") from None
     except OSError as error:

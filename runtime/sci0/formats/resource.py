@@ -3,6 +3,7 @@
 import logging
 import os
 import stat
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -26,6 +27,7 @@ class FileCopy:
     data: bytes = b""
     modified: float = 0  # in seconds since the epoch
     problem: str = ""  # why the file could not be read; this is reported only if one of its resources is needed
+    cause: OSError | None = None  # the system's refusal, if that is the problem; a later reading may succeed
 
     @classmethod
     def of_patch(cls, path: Path) -> "FileCopy":
@@ -51,7 +53,7 @@ class FileCopy:
         except FileNotFoundError:
             return cls(problem=if_missing)
         except OSError as error:
-            return cls(problem=str(error.strerror))
+            return cls(problem=str(error.strerror), cause=error)
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,13 @@ class Resource:
         if self.caution:
             logging.getLogger("sci0").warning("%s: %s", self.path.parent, self.caution)
         return self._unpack()
+
+    def checksum(self) -> int:
+        """This method sums the resource as it is stored, without unpacking. A repacked resource gets another sum."""
+        with blame(self):
+            if self.offset is None:
+                return zlib.crc32(parse_patch(self._file_data(), self.key.kind))
+            return zlib.crc32(self._packed(self.offset)[1])
 
     @property
     def is_whole(self) -> bool:
@@ -112,16 +121,21 @@ class Resource:
         if self.offset is not None and self.file == FileCopy():  # TRANSITIONAL: tools/recorder/base.py
             return FileCopy.of_volume(self.path, self.offset).data
         if self.file.problem:
-            raise Sci0Error(self.file.problem)
+            raise Sci0Error(self.file.problem) from self.file.cause
         return self.file.data
 
     def _unpack(self) -> bytes:
         with blame(self):
             if self.offset is None:
                 return parse_patch(self._file_data(), self.key.kind)
-            header = self._volume_header(self.offset)
-            start = self.offset + _HEADER_BYTES
-            return unpack(header.method, self._file_data()[start : start + header.stored], header.size)
+            header, packed = self._packed(self.offset)
+            return unpack(header.method, packed, header.size)
+
+    def _packed(self, offset: int) -> tuple[Any, bytes]:
+        """This method returns the resource's header in the volume, and the bytes that follow the header."""
+        header = self._volume_header(offset)
+        start = offset + _HEADER_BYTES
+        return header, self._file_data()[start : start + header.stored]
 
     def _volume_header(self, offset: int) -> Any:
         """This method parses the resource's header, and checks that the volume holds what the map promises."""
