@@ -7,9 +7,9 @@ import pytest
 
 from sci0.formats.sound import END, SOUND, Channel, MidiEvent, Sound
 from sci0.kernel.sound.nodes import SoundState
-from sci0.pmachine.calls.sound import Request
+from sci0.pmachine.calls.sound import SoundRequest
 from sci0.pmachine.saves import Restart, restart, restore, save
-from tools.comparisons.sound import RECORDING, Ours, game_with
+from tools.comparisons.sound import TIMING_RECORDING, OurSoundScript, game_with
 from tools.generators.sounds import UNLOAD, WAIT
 
 CUE = 0xCF
@@ -41,8 +41,8 @@ class Script:
         return self.side.step(request, which, value, priority, loop)
 
     def play(self, number, which=0, **properties):
-        self.do(Request.INIT, which, number, **properties)
-        self.do(Request.PLAY, which)
+        self.do(SoundRequest.INIT, which, number, **properties)
+        self.do(SoundRequest.PLAY, which)
 
     def hear(self, ticks):
         """The tick, counted from now, and the value of each signal."""
@@ -55,14 +55,14 @@ class Script:
 
 @pytest.fixture
 def script(tmp_path):
-    return Script(Ours(game_with(SOUNDS, tmp_path)))
+    return Script(OurSoundScript(game_with(SOUNDS, tmp_path)))
 
 
 def test_it_answers_as_the_original_did(tmp_path):
-    recorded = [json.loads(line) for line in RECORDING.read_text().splitlines()]
+    recorded = [json.loads(line) for line in TIMING_RECORDING.read_text().splitlines()]
     assert recorded
     for sounds, steps, answer in recorded:
-        assert Ours(game_with(sounds, tmp_path)).answer(steps) == answer
+        assert OurSoundScript(game_with(sounds, tmp_path)).answer(steps) == answer
 
 
 def test_the_first_delay_is_skipped_and_later_passes_begin_at_the_loop_point(script):
@@ -85,10 +85,10 @@ def test_a_blocked_sound_repeats_its_last_cue_and_loses_the_rest_of_its_delay(sc
 
 @pytest.mark.parametrize(("volume", "end"), [(0, 1), (1, 20), (9, 180)])
 def test_a_fade_takes_twenty_ticks_for_each_level_of_volume(script, volume, end):
-    script.do(Request.VOLUME, value=volume)
+    script.do(SoundRequest.VOLUME, value=volume)
     script.play(LONG, loop=-1)
     script.hear(300)
-    script.do(Request.FADE)
+    script.do(SoundRequest.FADE)
     assert script.hear(300) == [(end, -1)]
 
 
@@ -98,7 +98,7 @@ def test_a_blocked_sound_that_was_unloaded_waits_for_the_script(script):
     script.do(UNLOAD, value=TUNE)
     script.hear(10)
     assert script.states == [SoundState.BLOCKED, SoundState.STOPPED]
-    script.do(Request.HAND_OVER)
+    script.do(SoundRequest.HAND_OVER)
     assert script.hear(1) == [(1, 1)]
 
 
@@ -121,14 +121,14 @@ def test_a_restored_game_is_silent_until_it_takes_its_sounds_up(script):
     with pytest.raises(Restart):
         restore(machine, "game", 1, "")
     assert script.hear(50) == []
-    script.do(Request.RESTORE)
+    script.do(SoundRequest.RESTORE)
     assert script.hear(20) == [(1, 2), (11, -1)]
 
 
 def test_a_failed_restore_and_a_restart_dispose_of_every_sound_but_keep_the_volume(script):
     machine = script.side.machine
     free = machine.heap.free_blocks()
-    script.do(Request.VOLUME, value=3)
+    script.do(SoundRequest.VOLUME, value=3)
     script.play(TUNE)
     script.play(JINGLE, 1)
     restore(machine, "game", 1, "")

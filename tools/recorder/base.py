@@ -6,9 +6,8 @@ from functools import cached_property
 from pathlib import Path
 
 from sci0.errors import Sci0Error
-from sci0.formats.container import Key, parse_map
+from sci0.formats.container import Key
 from sci0.formats.game import Game
-from sci0.formats.resource import Resource
 from tools.recorder.addresses import PROGRAM_MD5
 
 
@@ -34,9 +33,4 @@ class Base:
     @cached_property
     def resources(self) -> dict[Key, bytes]:
         """From the volumes alone: the folder's loose files are those of a later build."""
-        game = self._game
-        places = game.file("resource.map", parse_map)
-        return {
-            key: Resource(key, game.file_path(f"resource.{place.volume:03}"), place.offset).read()
-            for key, place in places.items()
-        }
+        return {key: resource.read() for key, resource in self._game.packed_resources.items()}

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Mapping
 
 from tools.recorder.addresses import CODE_SEGMENT, PREFIX_SEGMENT
-from tools.recorder.devices import VIDEO_DRIVER, VIDEO_INTERRUPT, AdLib, Screen
+from tools.recorder.devices import VIDEO_DRIVER, VIDEO_INTERRUPT, AdLibCard, Screen
 from tools.recorder.dos import Dos
 from tools.recorder.processor import ZERO, Halted, Processor
 
@@ -24,7 +24,8 @@ class Computer:
         self.ticks = 0
         self.cpu = cpu = Processor()
         self.dos = Dos(cpu, {**files, **_SETUP}, lambda: self.ticks // 60)
-        self.screen, self.adlib = Screen(cpu), AdLib()
+        self.screen = Screen(cpu)
+        self.adlib = AdLibCard(lambda: self.ticks)
         cpu.write(_IDLE_HANDLER, _IRET)
         cpu.write(0, struct.pack("<2H", _IDLE_HANDLER, 0) * 256)
         cpu.write(16 * PREFIX_SEGMENT + _COMMAND_LINE, b"\r")
@@ -38,7 +39,7 @@ class Computer:
             VIDEO_INTERRUPT: self.screen.serve,
         }
         cpu.on_interrupt(self._interrupt)
-        cpu.on_ports(self.adlib.read, self.adlib.write)
+        cpu.on_port_write(self.adlib.write)
 
     def _interrupt(self, number: int) -> None:
         if number not in self._handlers:

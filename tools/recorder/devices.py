@@ -67,23 +67,19 @@ class Screen:
         self.on_show(rectangle)
 
 
-class AdLib:
-    """Enough of the card for its driver to find it: the first timer runs out as soon as it starts."""
+class AdLibCard:
+    """The card only notes what is written to its registers. ADL.DRV never asks whether it is there."""
 
-    _ADDRESS_PORT, _DATA_PORT = 0x388, 0x389
-    _TIMER_CONTROL, _TIMER_RAN_OUT = 4, 0xC0
+    _ADDRESS_PORT = 0x388
+    _DATA_PORT = 0x389
 
-    def __init__(self) -> None:
-        self.on_write: Callable[[int, int], object] = lambda register, value: None
-        self._register = self._status = 0
-
-    def read(self, port: int) -> int:
-        return self._status if port == self._ADDRESS_PORT else 0
+    def __init__(self, clock: Callable[[], int]) -> None:
+        self.writes: list[tuple[int, int, int]] = []  # the tick, the register and the value
+        self._clock = clock
+        self._register = 0
 
     def write(self, port: int, value: int) -> None:
         if port == self._ADDRESS_PORT:
             self._register = value
         elif port == self._DATA_PORT:
-            self.on_write(self._register, value)
-            if self._register == self._TIMER_CONTROL:
-                self._status = self._TIMER_RAN_OUT if value & 1 else 0
+            self.writes.append((self._clock(), self._register, value))

@@ -83,12 +83,16 @@ class Interpreter:
         """Add a tick, serve the sounds, and run until the game waits again."""
         if self.ending:
             return
-        self.computer.ticks += 1
-        self._polls = 0
         with self._mortal():
-            self._excursion(Code.TIMER, _FLAGS, CODE_SEGMENT)
+            self.tick_timer()
             self._waking = True
             self.cpu.run(CODE_SEGMENT, self._place, self._patience)
+
+    def tick_timer(self) -> None:
+        """This method adds a tick and serves the sounds, but runs no script. It raises `Halted` if that is fatal."""
+        self.computer.ticks += 1
+        self._polls = 0
+        self._excursion(Code.TIMER, _FLAGS, CODE_SEGMENT)
 
     def _waits_at(self, address: int, must_wait: Callable[[], bool]) -> None:
         def check() -> None:

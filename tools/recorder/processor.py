@@ -84,9 +84,9 @@ class Processor:
     def on_interrupt(self, hook: Callable[[int], None]) -> None:
         self.engine.hook_add(unicorn_const.UC_HOOK_INTR, lambda _, number, __: hook(number))
 
-    def on_ports(self, read: Callable[[int], int], write: Callable[[int, int], None]) -> None:
+    def on_port_write(self, write: Callable[[int, int], None]) -> None:
+        """The hook is given the port and the value. Reading any port gives 0."""
         hook = unicorn_const.UC_HOOK_INSN
-        self.engine.hook_add(hook, lambda _, port, *__: read(port), aux1=x86_const.UC_X86_INS_IN)
         self.engine.hook_add(hook, lambda _, port, __, value, ___: write(port, value), aux1=x86_const.UC_X86_INS_OUT)
 
     def run(self, segment: int, offset: int, patience: float) -> None:

@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 from operator import itemgetter
 from typing import ClassVar
 
+from sci0.kernel.memory import BlockUse
 from sci0.kernel.sound.nodes import SoundLibrary, SoundNode, SoundObject
 from sci0.pmachine.heap import OutOfHeap
 from sci0.pmachine.hunk import DosHunk
@@ -69,7 +70,7 @@ class SoundList:
     def add(self, sound: SoundObject, before: SoundNode | None) -> SoundNode | None:
         heap = self.heap
         try:
-            address = heap.allocate_zeros(_NODE_BYTES, "a sound")
+            address = heap.allocate_zeros(_NODE_BYTES, BlockUse.SOUND)
         except OutOfHeap:
             return None
         previous = heap.word(before.address + PREVIOUS if before else SOUND_LIST + LAST)

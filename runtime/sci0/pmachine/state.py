@@ -85,7 +85,7 @@ class GameState(Rewindable, ABC):
         """From now on, resources come from this fresh reading of the folder. Loaded scripts stay as they are."""
         self.game = self.kernel.game = self.scripts.game = self.disk.game = game
         self.hunk.use_game(game)
-        self.sound.resources = SoundResources(self.hunk)
+        self.sound.use_resources(SoundResources(self.hunk))
         self.parser.vocabulary = Vocabulary.of(game)
 
     @property

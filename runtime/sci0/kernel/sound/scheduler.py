@@ -10,7 +10,8 @@ A listener calls `turn_on_output` once and `take_writes` after each tick. Until 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sci0.kernel.faults import Fault
+from sci0.kernel.faults import kernel_call_fault
+from sci0.kernel.rewindable import Rewindable
 from sci0.kernel.sound.adlib import REGISTERS, AdLib, RegisterWrite
 from sci0.kernel.sound.driver import SoundDriver
 from sci0.kernel.sound.instruments import InstrumentTables
@@ -50,8 +51,11 @@ class NowPlaying(NamedTuple):
     fading: bool
 
 
-class SoundScheduler:
+class SoundScheduler(Rewindable):
     """The scheduler has a method for each request of DoSound, and `tick` for the timer."""
+
+    STATE = ("settings",)
+    NOT_STATE = ("nodes", "resources")  # a game's nodes go back with its heap
 
     def __init__(self, nodes: SoundNodes, resources: SoundLibrary) -> None:
         self.nodes = nodes
@@ -180,7 +184,7 @@ class SoundScheduler:
             return
         node = self._first(SoundState.BLOCKED)
         if node is None:
-            raise Fault("DoSound 12 was to start a blocked sound, but that sound has been stopped meanwhile")
+            raise kernel_call_fault("DoSound", "DoSound 12 was to start a blocked sound, but it has since been stopped")
         if node.status == ResourceStatus.UNREAD:
             self._start(node)
         else:

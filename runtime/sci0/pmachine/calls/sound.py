@@ -1,49 +1,60 @@
-"""DoSound."""
+"""This module is the adapter for the DoSound kernel call."""
 
 from enum import IntEnum
 from functools import partial
-from typing import TYPE_CHECKING
 
 from sci0.kernel.sound.adlib import VOICES
 from sci0.pmachine.calls.registry import DRAWS, Unsigned, call
 from sci0.pmachine.sounds import HeapSound
-
-if TYPE_CHECKING:
-    from sci0.pmachine.machine import Machine
+from sci0.pmachine.state import GameState
 
 
-class Request(IntEnum):
-    INIT, PLAY, NOTHING, DISPOSE, SWITCH, STOP, PAUSE, RESTORE, VOLUME, UPDATE, FADE, VOICES, HAND_OVER = range(13)
+class SoundRequest(IntEnum):
+    """DoSound's first argument is one of these."""
+
+    INIT = 0
+    PLAY = 1
+    NOTHING = 2
+    DISPOSE = 3
+    SWITCH = 4  # sound on or off
+    STOP = 5
+    PAUSE = 6
+    RESTORE = 7
+    VOLUME = 8
+    UPDATE = 9
+    FADE = 10
+    VOICES = 11
+    HAND_OVER = 12
 
 
 @call("DoSound", cost=DRAWS)
-def do_sound(machine: "Machine", request: int, argument: Unsigned) -> int | None:
+def do_sound(state: GameState, request: int, argument: Unsigned) -> int | None:
     """The argument is a Sound, its handle or a number. Only requests for a setting change the accumulator."""
-    scheduler, settings = machine.sound, machine.sound.settings
-    sound = partial(machine.records.get, HeapSound, argument)
+    scheduler = state.sound
+    sound = partial(state.records.get, HeapSound, argument)
     match request:
-        case Request.INIT:
+        case SoundRequest.INIT:
             scheduler.init(sound())
-        case Request.PLAY:
+        case SoundRequest.PLAY:
             scheduler.play(sound())
-        case Request.UPDATE:
+        case SoundRequest.UPDATE:
             scheduler.update(sound())
-        case Request.STOP:
+        case SoundRequest.STOP:
             scheduler.stop(argument)
-        case Request.DISPOSE:
+        case SoundRequest.DISPOSE:
             scheduler.dispose(argument)
-        case Request.FADE:
+        case SoundRequest.FADE:
             scheduler.fade(argument)
-        case Request.SWITCH:
-            return scheduler.switch(argument) if machine.argc == 2 else settings.on
-        case Request.VOLUME:
-            return scheduler.set_volume(argument) if machine.argc == 2 else settings.volume
-        case Request.PAUSE:
+        case SoundRequest.SWITCH:
+            return scheduler.switch(argument) if state.argc == 2 else scheduler.settings.on
+        case SoundRequest.VOLUME:
+            return scheduler.set_volume(argument) if state.argc == 2 else scheduler.settings.volume
+        case SoundRequest.PAUSE:
             return scheduler.pause(bool(argument))
-        case Request.RESTORE:
+        case SoundRequest.RESTORE:
             scheduler.restore()
-        case Request.VOICES:
+        case SoundRequest.VOICES:
             return VOICES
-        case Request.HAND_OVER:
+        case SoundRequest.HAND_OVER:
             scheduler.hand_over()
     return None
