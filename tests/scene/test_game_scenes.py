@@ -194,3 +194,12 @@ def test_a_scene_with_no_game_to_start_says_how_to_name_one(sci0):
 
 def test_an_engine_takes_a_games_folder():
     assert Engine("(StartGame) (EnterRoom 2) (Log (CurrentRoom))", str(DEMO)).run().log == [[2]]
+
+
+def test_printed_needs_the_whole_text():
+    answer = play(f'{OPENING} (return (Say "pet the cat"))', DEMO).result
+    broken = answer.replace(" ", "\\n", 1)
+    asked = f'(Printed "{broken}") (Printed "{answer[:-1]}") (Printed "{answer} And more.") (Printed "{answer}" "Cat")'
+    assert logged(f'{OPENING} (Say "pet the cat") (Log {asked})', DEMO) == [1, 0, 0, 0]
+    with pytest.raises(Sci0Error, match='assertion failed: the game printed "One ear turns'):
+        play(f'{OPENING} (Say "pet the cat") (Assert (Printed "It purrs."))', DEMO)

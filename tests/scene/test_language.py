@@ -102,7 +102,7 @@ def test_a_count_may_exceed_16_bits():
         ("(Log 1))", "1:8: unexpected )"),
         ('(Log "a)', "1:6: this string is never closed"),
         ("(Print “a”)", "straight double quotes"),
-        ('(Display "€")', "not in code page 437"),
+        ('(Display "€")', "have no '€'"),
         ("DrawPic 1", "write (DrawPic ...)"),
         ("(= ab 1) (= AB 2)", "1:13: the variables ab and AB differ only in letter case"),
         ("(Log 1)\n(procedure (F ab aB) (= AB 1))", "2:25: AB could mean aB or ab"),

@@ -61,6 +61,6 @@ def test_a_click_counts_once_against_the_limit():
 def test_walking_is_charged_no_more_than_standing():
     def steps(motion):
         scene = f"(instance a of Actor (properties x 20 y 150 illegalBits 0)) (a init:) {motion} (Cycles 50)"
-        return Engine(scene, Game(DEMO)).run().stage.budget.left
+        return Engine(scene, Game(DEMO)).run().stage.steps_left
 
     assert steps("") - steps("(a setMotion: MoveTo 300 150)") < 500

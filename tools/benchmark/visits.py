@@ -54,7 +54,7 @@ def _invent(bench: Bench, opening: list[str]) -> Path:
     """A random visit to each room. One that crashes the game is left out."""
     live, phrasebook, folder = RunningGame.start(bench.game), Phrasebook(bench.game), bench.scratch / "visits"
     for room in live.outline.rooms:
-        arrival = [*opening, f"(SetGlobal {live.room_globals.wanted} {room}) (Wait 90)"]
+        arrival = [*opening, f"(SetGlobal {live.room_globals.next} {room}) (Wait 90)"]
         visitor, scene = Visitor(Random(f"{room} {bench.seed}"), phrasebook, room), folder / f"room-{room:03}.scene"
         write_bytes(scene, visitor.visit(arrival, _WHIMS, live.room_globals.current).encode())
         if SceneTest(scene, bench.game).update():

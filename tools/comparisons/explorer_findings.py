@@ -53,7 +53,7 @@ class Diary:
             heap, waiting = self._after[live.now]
             places = np.flatnonzero(np.frombuffer(heap, np.uint8) != machine.heap.array).tolist()
             changed = {at: machine.heap.bytes[at] for at in places}
-            self.before[live.now + 1] = Meddling(changed, list(queue)[waiting:], live.told_previous)
+            self.before[live.now + 1] = Meddling(changed, list(queue)[waiting:], live.pretended_previous_room)
         self._tick()
         if is_whole or not self._after:
             self._after[live.now] = bytes(machine.heap.bytes), len(queue)

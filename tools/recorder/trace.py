@@ -57,4 +57,12 @@ def trace(sierra: Interpreter, listener: Listener) -> None:
 def trace_ours(engine: Engine, listener: Listener) -> None:
     """The same, for a game that the engine has yet to start."""
     tracer, stage = _Tracer(listener), engine.stage
-    engine.trace = lambda name, words: tracer.begin(stage.now, name, words) if name else tracer.end(stage.now, words[0])
+
+    class Ours:
+        def call_started(self, name: str, arguments: list[int]) -> None:
+            tracer.begin(stage.now, name, arguments)
+
+        def call_ended(self, accumulator: int) -> None:
+            tracer.end(stage.now, accumulator)
+
+    stage.on_start = lambda running: running.hooks.trace(Ours())

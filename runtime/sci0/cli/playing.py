@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from sci0.formats.game import Game
     from sci0.formats.output import Output
     from sci0.host.playback import Playback
-    from sci0.scene.snapshot import Snapshot
+    from sci0.scene.stage import Snapshot
 
 
 def game_options(command: options.F) -> options.F:

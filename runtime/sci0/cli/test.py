@@ -1,3 +1,5 @@
+"""This is the command `sci0 test`."""
+
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,7 +13,7 @@ from sci0.cli import options
 from sci0.errors import Sci0Error, printable
 
 if TYPE_CHECKING:
-    from sci0.authoring.runner.junit import Result
+    from sci0.authoring.runner.results import SceneResult
     from sci0.formats.game import Game
     from sci0.formats.output import Output
 
@@ -27,11 +29,11 @@ if TYPE_CHECKING:
     default="sci0-failures",
     metavar="DIR",
     show_default=True,
-    help="For images of failures.",
+    help="Put pictures of failures here.",
 )
 @click.option("--coverage", is_flag=True, help="Say how much of each room's code and Said specs the scenes reach.")
-@click.option("--report", "page", type=options.FOLDER, metavar="DIR", help="Write that to DIR/index.html, with a map.")
-@click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Scenes at a time. Default: one for each core.")
+@click.option("--report", "page", type=options.FOLDER, metavar="DIR", help="Write the coverage to DIR/index.html.")
+@click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Play N scenes at once (default: one a core).")
 @options.rules
 @options.seed
 @options.no_limit
@@ -49,9 +51,9 @@ def command(
       sci0 test tests --game mygame --junit results.xml
       sci0 test tests --game mygame --coverage --report coverage
     """
-    from sci0.authoring.runner.discovery import expected_file, find_scenes, places
-    from sci0.authoring.runner.junit import junit_xml
-    from sci0.authoring.workers import cores, in_order
+    from sci0.authoring.pool import cores, map_in_order
+    from sci0.authoring.runner.discovery import expected_file, find_scenes, relative_folders
+    from sci0.authoring.runner.results import junit_xml
     from sci0.formats.output import Output
     from sci0.scene.language.includes import SCENE_SUFFIX
 
@@ -67,24 +69,32 @@ def command(
 
         report.check(page / PAGE)
         settings["coverage"] = True
-    run, results = _Run(Output(force, inputs), dict(zip(scenes, places(scenes), strict=True)), **settings), []
-    for result in in_order(run.play, scenes, jobs or cores()):
+    run = _TestRun(Output(force, inputs), dict(zip(scenes, relative_folders(scenes), strict=True)), **settings)
+    results = []
+    for result in map_in_order(run.play, scenes, jobs or cores()):
         results.append(result)
-        if result.error:
-            click.echo(result.error, err=True)
-        verdict = "ERROR" if result.error else "FAIL" if result.failures else "updated" if run.update else "ok"
-        details = [line for failure in result.failures for line in failure.split("\n")]
-        click.echo("\n    ".join(map(printable, [f"{verdict} {result.scene}", *details])))
+        _print_result(result, run.update)
     failed = sum(bool(result.failures or result.error) for result in results)
     click.echo(f"{len(results) - failed} passed, {failed} failed")
     if junit:
         report.write(junit, junit_xml(results))
     if run.coverage:
-        _tell_coverage(results, report, page)
+        _print_coverage(results, report, page)
     return 2 if any(result.error for result in results) else int(failed > 0)
 
 
-def _tell_coverage(results: "list[Result]", output: "Output", page: Path | None) -> None:
+def _print_result(result: "SceneResult", updating: bool) -> None:
+    verdict = "updated" if updating else "ok"
+    if result.error:
+        verdict = "ERROR"
+        click.echo(result.error, err=True)
+    elif result.failures:
+        verdict = "FAIL"
+    details = [line for failure in result.failures for line in failure.split("\n")]
+    click.echo("\n    ".join(map(printable, [f"{verdict} {result.scene}", *details])))
+
+
+def _print_coverage(results: "list[SceneResult]", output: "Output", page: Path | None) -> None:
     from sci0.analysis.survey import Survey
     from sci0.authoring.checks.figures import reached, room_figures, table
     from sci0.authoring.checks.report import Report
@@ -92,10 +102,11 @@ def _tell_coverage(results: "list[Result]", output: "Output", page: Path | None)
     from sci0.formats.game import Game
 
     games: dict[Path, Coverage] = {}
-    for path, coverage in (each for result in results for each in result.coverage.items()):
-        games.setdefault(path, Coverage()).add(coverage)
+    for result in results:
+        for path, coverage in result.coverage.items():
+            games.setdefault(path, Coverage()).add(coverage)
     if not games:
-        click.echo("There is no coverage to tell, as no scene ran (StartGame)")
+        click.echo("There is no coverage to report, because no scene ran (StartGame)")
     for path, coverage in games.items():
         survey = Survey(Game(path))
         figures = room_figures(survey, coverage, survey.rooms)
@@ -109,22 +120,26 @@ def _tell_coverage(results: "list[Result]", output: "Output", page: Path | None)
 
 
 def _inputs(scenes: list[Path], game: Path | None) -> set[Path]:
+    """This returns the files of the scenes and their games, which the command must never overwrite."""
     from sci0.engine import game_beside
     from sci0.formats.game import Game
 
-    files = {*scenes, *(Game(game).files if game else ())}
-    for scene in () if game else {scene.parent: scene for scene in scenes}.values():
+    if game:
+        return {*scenes, *Game(game).files}
+    files = set(scenes)
+    one_scene_in_each_folder = {scene.parent: scene for scene in scenes}
+    for scene in one_scene_in_each_folder.values():
         with suppress(Sci0Error):  # playing the scene reports it
             files |= game_beside(scene).files
     return files
 
 
 @dataclass
-class _Run:
-    """What each process needs to play its share of the scenes."""
+class _TestRun:
+    """This holds the settings that each process needs in order to play its share of the scenes."""
 
     output: "Output"
-    places: dict[Path, Path]  # where in `out` each scene's images go
+    image_folders: dict[Path, Path]  # where in `out` each scene's images go
     game: Path | None
     update: bool
     out: Path
@@ -133,28 +148,30 @@ class _Run:
     no_limit: bool
     coverage: bool
 
-    def play(self, scene: Path) -> "Result":
-        from sci0.authoring.runner.junit import Result
-        from sci0.authoring.runner.regression import SceneTest
+    def play(self, scene: Path) -> "SceneResult":
+        from sci0.authoring.runner.results import SceneResult
+        from sci0.authoring.runner.scene_test import SceneTest
 
-        result, start, watchers = Result(scene), time.monotonic(), []
+        result = SceneResult(scene)
+        start = time.monotonic()
+        recorders = []
         try:
             test = SceneTest(scene, self._opened, self.rules, self.seed, not self.no_limit, self.output)
             if self.coverage:
-                from sci0.driver.coverage import Watcher
+                from sci0.driver.coverage import CoverageRecorder
 
-                test.on_start = lambda live: watchers.append(Watcher.of(live))
-            result.failures = (test.update if self.update else test.run)(self.out / self.places[scene])
+                test.on_start = lambda running: recorders.append(CoverageRecorder(running))
+            result.failures = (test.update if self.update else test.run)(self.out / self.image_folders[scene])
         except Sci0Error as error:
             result.error = error.report()
         with suppress(Sci0Error):  # the game may have damaged its heap
-            result.coverage = {each.machine.game.path.resolve(): each.take() for each in watchers}
+            result.coverage = {recorder.running.game.path.resolve(): recorder.take() for recorder in recorders}
         result.seconds = time.monotonic() - start
         return result
 
     @cached_property
     def _opened(self) -> "Game | None":
-        """Shared by a process's scenes, so that each resource is parsed once."""
+        """All the scenes in one process share the game, so that each resource is parsed once."""
         from sci0.formats.game import Game
 
         return Game(self.game) if self.game else None

@@ -1,8 +1,9 @@
-"""Playing a running game from outside, as scenes, the room tester and the explorer do. It all starts at `RunningGame`.
+"""The driver plays a running game from outside, for scenes, Python tests, the room tester and the explorer.
 
-live = RunningGame.start(game)                # or `engine.stage.live`, after (StartGame)
-enter_room(live, 22, previous=50)          # entering.py
-live.finish(say(live, "look at the sign")) # talking.py; what waits is a generator
-live.transcript.last_print, live.globals["gScore"], live.ego["x"], Floor(live, live.ego).reach
-resume(RunningGame.start(recompiled), progress_of(live))  # resuming.py
+    running = RunningGame.start(game)
+    EnterRoom(22, previous=50).perform(running)
+    answer = Say("look at the sign").perform(running)
+    score = running.globals["gScore"]
+
+Read `running_game.py` first, and then `actions.py`, which lists everything that can be done to a game.
 """

@@ -1,60 +1,60 @@
-"""The ground as one of a running game's actors finds it, with the rules that the game's own classes add."""
+"""A GameFloor is the floor of one of a running game's actors, with the rules that the game's own classes add."""
 
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from sci0.analysis.outline import SIDES
+from sci0.analysis.conventions import ACTOR_MARK, CAGE_CLASS_NAME, EGO_MARK, SIDES
 from sci0.arrays import Mask
-from sci0.driver.exits import exit_colours
-from sci0.driver.ground import XS, YS, Edge, Ground, nearest, outermost
 from sci0.driver.objects import GameObject
+from sci0.driver.reach import XS, YS, Edge, Floor, RoomEdges, nearest
 from sci0.driver.running_game import RunningGame
 from sci0.errors import Sci0Error
 from sci0.graphics.planes import PICTURE_RECT, Point
 from sci0.graphics.regions import window_counts
+from sci0.kernel.objects import Sprite
 from sci0.kernel.reach import Feet, connected
 from sci0.kernel.sprite import IGNORE_HORIZON
-from sci0.pmachine.records import HeapSprite
 
-_WIDEST_MARGIN = 40  # a comparison further in than this is not about an edge
-_DEPTH = 8  # how far into an exit counts as reached
-_COMPARISONS = {  # of a property with a number: the edge, and where it begins counting from that number
-    ("x", "ge?"): (Edge.RIGHT, 0),
-    ("x", "gt?"): (Edge.RIGHT, 1),
-    ("y", "ge?"): (Edge.BOTTOM, 0),
-    ("y", "gt?"): (Edge.BOTTOM, 1),
-    ("x", "le?"): (Edge.LEFT, 0),
-    ("x", "lt?"): (Edge.LEFT, -1),
-}
+_EXIT_DEPTH = 8  # pixels; the ego counts as reaching this far into an exit, although its walk ends there
+_BLACK = 1  # the bit of control colour 0, which is the bare floor
 
 
-class Floor(Ground):
-    """Looking loads no resource and sends no message."""
+class GameFloor(Floor):
+    """Working out a floor loads no resource and sends no message, so it leaves the game as it is."""
 
-    def __init__(self, live: RunningGame, actor: GameObject) -> None:
-        if not actor.has("illegalBits"):
+    def __init__(self, running: RunningGame, actor: GameObject) -> None:
+        if not actor.has(ACTOR_MARK):
             raise Sci0Error(f"{actor.name} is not an actor, and so cannot walk")
-        self.live, self.actor, self.room, records = live, actor, live.room, live.machine.records
-        sprite = records.get(HeapSprite, actor.address)
+        self.running = running
+        self.actor = actor
+        self.room = running.room
+        sprite = actor.sprite
         horizon = self.room.get("horizon") if self.room and not sprite.signal & IGNORE_HORIZON else 0
-        cast = [(each.name, records.get(HeapSprite, each.address)) for each in live.cast]
-        super().__init__(live.machine.kernel, actor.name, sprite, [*cast], horizon)
+        cast: list[tuple[str, Sprite]] = [(member.name, member.sprite) for member in running.cast]
+        super().__init__(running.kernel, actor.name, sprite, cast, horizon)
 
     @cached_property
     def feet(self) -> Feet:
-        feet, (_, left, _, right), x = Feet.of(self.sprite, self.view), self.sprite.base, self.sprite.x
-        has_own_base = self.actor.get("baseSetter") and left <= x <= right
-        return replace(feet, left=left - x, right=right - x) if has_own_base else feet
+        """An actor with a `baseSetter` sets its own base, so the base that it has now is the best guide."""
+        feet = Feet.of(self.sprite, self.view)
+        x = self.sprite.x
+        _, left, _, right = self.sprite.base
+        if self.actor.get("baseSetter") and left <= x <= right:
+            return replace(feet, left=left - x, right=right - x)
+        return feet
 
     def room_for(self, feet: Feet) -> Mask:
-        """A Block keeps an actor out of its rectangle, and a Cage in."""
-        free, blocks = super().room_for(feet), self.actor.part("blocks")
+        """An actor's `blocks` count too: a Block keeps it out of a rectangle, and a Cage keeps it in."""
+        free = super().room_for(feet)
+        blocks = self.actor.get_object("blocks")
+        if blocks is None:
+            return free
         top, left, bottom, right = YS + 1 - feet.y_step, XS + feet.left, YS + 1, XS + feet.right
-        for block in blocks.members() if blocks else ():
-            north, west, south, east = (block.get(side) for side in ("top", "left", "bottom", "right"))
-            if "Cage" in block.classes:
+        for block in blocks.members():
+            north, west, south, east = map(block.get, ("top", "left", "bottom", "right"))
+            if CAGE_CLASS_NAME in block.classes:
                 free &= (top >= north) & (left >= west) & (bottom <= south) & (right <= east)
             else:
                 free &= (bottom <= north) | (top > south) | (right < west) | (left >= east)
@@ -62,44 +62,61 @@ class Floor(Ground):
 
     @cached_property
     def reach(self) -> Mask:
-        """An edge or a colour that leads to another room ends the hero's walk, so no way runs past it."""
-        reach, (x, y) = connected(self.feet, self.free, *self.place), self.place
-        if not (self.room and self.actor.has("edgeHit") and PICTURE_RECT.contains(x, y)):
-            return reach
-        exits = np.zeros_like(reach)
-        strips = [self.at_edge(edge) for edge, side in zip(Edge, SIDES, strict=True) if self.room.get(side)]
-        if bits := exit_colours(self.live) & ~1:
-            strips.append(self.on_control(bits))
-        for strip in strips:
-            exits |= strip & ~strip[y, x]
+        """An exit to another room ends the ego's walk, so the ego cannot reach what lies only beyond an exit."""
+        x, y = self.position
+        reach = connected(self.feet, self.free, x, y)
+        exits = self._exits()
         if not exits.any():
             return reach
-        inner = connected(self.feet, reach & ~exits, x, y)
-        across = _DEPTH + self.feet.right
-        found: Mask = inner | (reach & exits & (window_counts(inner, -_DEPTH, -across, _DEPTH + 1, across + 1) > 0))
+        before_exits = connected(self.feet, reach & ~exits, x, y)
+        across = _EXIT_DEPTH + self.feet.right
+        nearby = window_counts(before_exits, -_EXIT_DEPTH, -across, _EXIT_DEPTH + 1, across + 1) > 0
+        found: Mask = before_exits | (reach & exits & nearby)
         return found
 
-    @cached_property
-    def margins(self) -> dict[Edge, int]:
-        """Games differ in how near is near enough. The hero's own `doit` compares x and y with numbers that say so."""
-        margins = outermost(self.room.get("horizon") if self.room else 0)
-        properties = {2 * index: name for index, name in enumerate(self.actor.properties)}
-        for listing in self.live.code_of(self.actor, "doit"):
-            code = [each for each in listing if each.opcode.name != "push"]
-            for load, number, test in zip(code, code[1:], code[2:], strict=False):
-                if load.opcode.name in ("pToa", "pTos") and number.opcode.name == "ldi":
-                    edge, further = _COMPARISONS.get(
-                        (properties.get(load.operands[0], ""), test.opcode.name), (None, 0)
-                    )
-                    if edge and abs(number.operands[0] - margins[edge]) <= _WIDEST_MARGIN:
-                        innermost = max if edge is Edge.LEFT else min
-                        margins[edge] = innermost(number.operands[0] + further, margins[edge])
-        return margins
+    def _exits(self) -> Mask:
+        """This returns the edges and control colours that lead to other rooms, but for one that the ego is on now."""
+        x, y = self.position
+        exits = np.zeros(self.control.shape, np.bool_)
+        if not (self.room and self.actor.has(EGO_MARK) and PICTURE_RECT.contains(x, y)):
+            return exits
+        strips = [self.at_edge(edge) for edge, side in zip(Edge, SIDES, strict=True) if self.room.get(side)]
+        if bits := self._exit_controls() & ~_BLACK:
+            strips.append(self.on_control(bits))
+        for strip in strips:
+            if not strip[y, x]:
+                exits |= strip
+        return exits
 
-    def footing(self) -> Point:
-        """Its own place if it can stand there, and otherwise the nearest on the largest stretch of floor."""
-        inland, (x, y) = self.free & ~np.any([self.at_edge(edge) for edge in Edge], axis=0), self.place
-        if not inland.any() or (PICTURE_RECT.contains(x, y) and inland[y, x]):
-            return self.place
+    def _exit_controls(self) -> int:
+        """This returns the bits of the control colours on which the room or its Script changes rooms at once."""
+        running = self.running
+        ego_global = running.globals.holding(running.ego)
+        bits = 0
+        for owner in (self.room, running.room_script):
+            bits |= running.conventions.exit_controls(running.as_compiled(owner), ego_global)
+        return bits
+
+    @cached_property
+    def edges(self) -> RoomEdges:
+        """The ego is at an edge where its own `doit` says so. Other actors go by the picture."""
+        horizon = self.room.get("horizon") if self.room else 0
+        if not self.actor.has(EGO_MARK):
+            return RoomEdges.of_picture(horizon)
+        return RoomEdges.of_ego(self.running.conventions.edge_margins(self.running.as_compiled(self.actor)), horizon)
+
+    def safe_position(self) -> Point:
+        """This returns a position at which the actor can stand without touching an edge.
+
+        That is its own position if possible, and otherwise the nearest one on the largest stretch of floor.
+        """
+        x, y = self.position
+        safe = self.free & ~np.any([self.at_edge(edge) for edge in Edge], axis=0)
+        if not safe.any() or (PICTURE_RECT.contains(x, y) and safe[y, x]):
+            return self.position
         areas = self.feet.areas(self.free)
-        return nearest(inland & (areas == np.bincount(areas[inland]).argmax()), x, y) or self.place
+        largest = areas == np.bincount(areas[safe]).argmax()
+        return nearest(safe & largest, x, y) or self.position
+
+
+Floor = GameFloor  # type: ignore  # TRANSITIONAL

@@ -1,139 +1,158 @@
-"""Getting past a game's title and opening, by trying what a player in a hurry would.
+"""This module gets past a game's title and opening, by trying what a player in a hurry would try.
 
-The opening is played and not jumped over, as it sets the speed, the menus and the hero's view.
+The opening is played rather than jumped over, because it sets the speed, the menus and the ego's view. In each room of
+the opening, one key or click after another is repeated for a while. If that leads to a new room, or to an ego that the
+player can walk, it is kept. Otherwise the game is rewound and the next one is tried.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice
 
+from sci0.analysis.conventions import MENU_BAR_NAME, STATUS_LINE_NAME
+from sci0.driver.dialogs import CLEAR_FIELD, close_dialog
 from sci0.driver.running_game import RunningGame
-from sci0.driver.talking import close_dialog
 from sci0.errors import Sci0Error
 from sci0.formats.keys import Key
 from sci0.graphics.planes import PICTURE_RECT
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.objects import Waiting
-from sci0.kernel.sprite import HIDDEN, HIDE
 
-HERO_NAME = "Hero"  # for a game that asks
-_MOST_ROOMS, _MOST_CLICKS = 12, 8
-_PAUSE, _SHORT_TRY, _LONG_TRY = TICKS_A_SECOND // 2, 3 * TICKS_A_SECOND, 180 * TICKS_A_SECOND
-_STEADY_CYCLES = 4
+_PLAYER_NAME = "Hero"  # for a game that asks for one
+_MOST_ROOMS = 12  # in an opening
+_MOST_CLICKS = 8  # different positions that are tried in one room
+_MOST_DIALOGS = 50  # that can each earn a try more time
+_REPEAT_TICKS = TICKS_A_SECOND // 2  # between two presses of the key that is being tried
+_SHORT_TRY = 3 * TICKS_A_SECOND
+_LONG_TRY = 180 * TICKS_A_SECOND  # for an opening that cannot be skipped
+_STEADY_CYCLES = 4  # game cycles for which the ego must stay in play
 
 
-def gates(live: RunningGame) -> list[int]:
-    """The globals with which a game turns input off, beside User's own switches.
+def skip_opening(running: RunningGame, room: int | None = None) -> None:
+    """This plays on until the ego is in play, or as far as anything leads. A second call does nothing.
 
-    They start as 0, and the methods that take input test them and do nothing else with them.
+    `room` is where the player is headed. It is the answer for a game that asks a developer which room to start in.
     """
-    tested, used = set[int](), set[int]()
-    users = ((live.user, "doit"), (live.user, "handleEvent"), (live.ego, "handleEvent"), (live.game_object, "doit"))
-    switches = [live.outline.selector_numbers.get(name) for name in ("canControl", "canInput")]
-    for target, selector in users:
-        for code in live.code_of(target, selector):
-            for at, each in enumerate(code):
-                if each.opcode.name not in ("lag", "lsg", "sag"):
-                    continue
-                after = code[at + 1 : at + 3]
-                is_test = each.opcode.name == "lag" and after[0].opcode.name in ("not", "bt", "bnt")
-                # Of what the game does in each cycle, only its turning User off counts.
-                if target != live.game_object or any(it.operands[:1] == (n,) for it in after for n in switches):
-                    (tested if is_test else used).add(each.operands[0])
-    first = live.globals.first_values
-    return sorted(number for number in tested - used if first[number : number + 1] == (0,))
-
-
-def in_play(live: RunningGame, shut_by: list[int]) -> bool:
-    """Whether the hero is to be seen, and obeys."""
-    return live.has_control and not live.busy and not any(live.globals[gate] for gate in shut_by) and is_shown(live)
-
-
-def is_shown(live: RunningGame) -> bool:
-    hero = live.ego
-    return bool(hero and not hero.get("signal") & (HIDE | HIDDEN) and hero in live.cast)
-
-
-def skip_opening(live: RunningGame, room: int | None = None) -> bool:
-    """Play on until the hero is in play, or as far as anything leads. Returns whether he is.
-
-    `room` is the answer for a game that insists on a number, as those do that ask a developer where to start.
-    """
-    opening, disk = _Opening(live, room), live.machine.disk
-    folder, disk.folder = disk.folder, None  # what is tried and taken back must leave no files
+    if running.past_opening:
+        return
+    presets = {number: running.globals[number] for number in running.preset_globals - {*running.room_globals}}
+    opening = _Opening(running, room)
+    disk = running.machine.disk
+    folder, disk.folder = disk.folder, None  # a try that is rewound must leave no files behind
     try:
         for _ in range(_MOST_ROOMS):
-            if opening.over or not opening.advance():
+            if opening.is_over or not opening.advance():
                 break
     finally:
         disk.folder = folder
-    return opening.over
+    if not opening.is_over:
+        _show_menu_bar(running)
+    for number, value in presets.items():
+        running.globals[number] = value
+    running.past_opening = True
+
+
+def _show_menu_bar(running: RunningGame) -> None:
+    """The templates' title rooms turn the menu bar and the status line off, and leave it to the next room to undo."""
+    if bar := running.named(MENU_BAR_NAME):
+        bar.send_if_known("draw")
+        bar.send_if_known("state", 1)
+    if status_line := running.named(STATUS_LINE_NAME):
+        status_line.send_if_known("enable")
 
 
 class _Opening:
-    def __init__(self, live: RunningGame, room: int | None) -> None:
-        self.live, self.room, self.gates = live, room, gates(live)
-        self.seen = {live.room_number}
-        self.over = in_play(live, self.gates)
+    """This is a search through one game's opening."""
+
+    def __init__(self, running: RunningGame, room: int | None) -> None:
+        self.running = running
+        self.wanted_room = room
+        self.input_gates = running.conventions.input_gates
+        self.rooms_seen = {running.room_number}
+        self.is_over = self._ego_is_in_play()
+
+    def _ego_is_in_play(self) -> bool:
+        """The ego is in play when it is on the screen and the player can walk it."""
+        running = self.running
+        if not running.has_control or running.busy:
+            return False
+        return not any(running.globals[gate] for gate in self.input_gates) and running.ego_is_shown
 
     def advance(self) -> bool:
-        """Try each thing in turn, and keep the first that leads to another room or to play."""
-        live = self.live
-        live.finish(live.until(lambda: live.machine.resumable, _PAUSE))
-        start = live.checkpoint()
-        for nudge, ticks in self._nudges():
+        """This keeps the first input that leads to another room or to play, and returns whether there was one."""
+        running = self.running
+        running.finish(running.until(lambda: running.machine.resumable, _REPEAT_TICKS))
+        start = running.checkpoint()
+        for give_input, ticks in self._inputs():
             with suppress(Sci0Error):
-                if live.finish(self._try(nudge, ticks)):
-                    self.seen.add(live.room_number)
+                if running.finish(self._try(give_input, ticks)):
+                    self.rooms_seen.add(running.room_number)
                     return True
             if start:
-                live.rewind(start)
+                running.rewind(start)
         return False
 
-    def _nudges(self) -> Iterator[tuple[Callable[[], None], int]]:
-        live = self.live
+    def _inputs(self) -> Iterator[tuple[Callable[[], None], int]]:
+        """This yields each key or click to try, with the number of ticks for which to keep trying it."""
+        running = self.running
         for key in (Key.ENTER, Key.ESCAPE, Key.SPACE):
-            yield partial(live.press, key), _SHORT_TRY
-        places = [PICTURE_RECT.centre, *(each.now_seen.centre for each in live.cast)]
-        for place in islice((place for place in places if PICTURE_RECT.contains(*place)), _MOST_CLICKS):
-            yield partial(live.click, *place), _SHORT_TRY
-        yield partial(live.press, Key.ENTER), _LONG_TRY
+            yield partial(running.press, key), _SHORT_TRY
+        centres = [PICTURE_RECT.centre, *(member.now_seen.centre for member in running.cast)]
+        for x, y in [centre for centre in centres if PICTURE_RECT.contains(*centre)][:_MOST_CLICKS]:
+            yield partial(running.click, x, y), _SHORT_TRY
+        yield partial(running.press, Key.ENTER), _LONG_TRY
 
-    def _try(self, nudge: Callable[[], None], ticks: int) -> Waiting[bool]:
-        """Time spent in dialogs is allowed for, so that a row of them does not end the try."""
-        live, asked = self.live, list[str]()
-        end, next_nudge, unsteady = live.now + ticks, live.now + _PAUSE // 2, live.cycles
-        while live.now < end and not live.machine.quit:
-            if not in_play(live, self.gates):
-                unsteady = live.cycles
-            elif live.cycles - unsteady >= _STEADY_CYCLES:
-                self.over = True
+    def _try(self, give_input: Callable[[], None], ticks: int) -> Waiting[bool]:
+        """This repeats one input, answers any dialogs, and returns whether that led to another room or to play."""
+        running = self.running
+        deadline = running.now + ticks
+        next_input = running.now + _REPEAT_TICKS // 2
+        in_play_since = running.cycles
+        dialogs_seen: list[str] = []
+        while running.now < deadline and not running.has_quit:
+            if not self._ego_is_in_play():
+                in_play_since = running.cycles
+            elif running.cycles - in_play_since >= _STEADY_CYCLES:
+                self.is_over = True
                 return True
-            if live.room_number not in self.seen:
-                live.machine.kernel.events.queue.clear()
+            if running.room_number not in self.rooms_seen:
+                running.events.queue.clear()
                 return True
-            if live.busy:
-                end += yield from self._answer(asked)
+            if running.busy:
+                deadline += yield from self._answer_dialog(dialogs_seen)
                 yield 1
                 continue
-            if live.now >= next_nudge and unsteady == live.cycles and not live.machine.kernel.events.queue:
-                nudge()
-                next_nudge = live.now + _PAUSE
-            due = min(next_nudge, end) if next_nudge > live.now else end
-            yield min(1 + live.machine.idle_ticks, due - live.now)  # nothing that is looked at changes before then
+            if running.now >= next_input and in_play_since == running.cycles and not running.events.queue:
+                give_input()
+                next_input = running.now + _REPEAT_TICKS
+            wake = min(next_input, deadline) if next_input > running.now else deadline
+            yield min(1 + running.idle_ticks, wake - running.now)  # nothing that is tested here changes before then
         return False
 
-    def _answer(self, asked: list[str]) -> Waiting[int]:
-        """Returns how much more time the try deserves."""
-        live, modal = self.live, self.live.transcript.modal
+    def _answer_dialog(self, dialogs_seen: list[str]) -> Waiting[int]:
+        """This answers the open dialog, and returns the extra ticks that the try gets if the dialog was a new one.
+
+        An edit field gets a name. If the same question comes back, it wanted a number, and gets a room's.
+        """
+        running = self.running
+        modal = running.transcript.modal
         text = modal.text if modal else ""
-        live.machine.kernel.events.queue.clear()
-        if modal and modal.has_field and text in asked:
-            unseen = (room for room in (self.room, *live.outline.rooms) if room and room not in self.seen)
-            live.press("Ctrl+C", *str(next(unseen, 1)))
-        elif modal and modal.has_field:
-            live.press("Ctrl+C", *HERO_NAME)
-        yield from close_dialog(live, Key.ENTER if modal else Key.ESCAPE)
-        asked.append(text)
-        return _SHORT_TRY // 2 if asked.count(text) == 1 and len(asked) < 50 else 0
+        is_new = text not in dialogs_seen
+        running.events.queue.clear()
+        if modal and modal.has_field:
+            running.press(CLEAR_FIELD, *(_PLAYER_NAME if is_new else str(self._room_to_ask_for())))
+        yield from close_dialog(running, Key.ENTER if modal else Key.ESCAPE)
+        dialogs_seen.append(text)
+        return _SHORT_TRY // 2 if is_new and len(dialogs_seen) < _MOST_DIALOGS else 0
+
+    def _room_to_ask_for(self) -> int:
+        rooms = (self.wanted_room, *self.running.conventions.rooms)
+        return next((room for room in rooms if room and room not in self.rooms_seen), 1)
+
+
+def gates(running: RunningGame) -> list[int]:  # TRANSITIONAL
+    return running.conventions.input_gates
+
+
+def is_shown(running: RunningGame) -> bool:  # TRANSITIONAL
+    return running.ego_is_shown

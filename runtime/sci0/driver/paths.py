@@ -1,4 +1,4 @@
-"""The cheapest way across a picture, where each position has its toll."""
+"""This module finds the cheapest path across a picture in which each position has a cost."""
 
 from itertools import takewhile
 
@@ -9,58 +9,75 @@ from sci0.graphics.planes import Point
 from sci0.graphics.regions import Moves
 from sci0.jit import Loop
 
-_FAR = 1 << 30
-_LOOK_AHEAD = 6  # of a path's points, one in so many is tried as the end of a straight leg
+_UNREACHED = 1 << 30  # the total cost of a position from which no path is known
+_LENGTH_UNITS = 5  # to a pixel, so that a diagonal move's length is a whole number: 7
+_SHORTCUT_SPACING = 6  # of a path's points, one in so many is tried as the end of a straight line
+_SHORTCUT_TOLERANCE = 1.1  # a straight line may cost this many times as much as the path that it replaces
+_VERTICAL_LOOK_AHEAD = 18  # points of a path
 
 
-class Ways:
-    """The ways from everywhere to the nearest of some goals. A position whose toll is 0 cannot be entered."""
+class PathFinder:
+    """A PathFinder knows the cheapest path from every position to the nearest of some goals.
 
-    def __init__(self, tolls: Ints, goals: Mask, moves: Moves) -> None:
-        self.tolls = tolls
-        self._moves = np.array([(x, y, round(5 * np.hypot(x, y))) for x, y in moves], np.int32)
-        self._costs = np.where(goals & (tolls > 0), 0, _FAR).astype(np.int32)
-        self._next = np.full(tolls.shape, -1, np.int32)
-        queue, queued = np.empty(tolls.size + 1, np.int32), np.zeros(tolls.shape, np.bool_)
-        _spread(tolls, self._moves, self._costs, self._next, queue, queued)
+    A position whose cost is 0 cannot be entered, and open ground costs 1.
+    """
+
+    def __init__(self, costs: Ints, goals: Mask, moves: Moves) -> None:
+        self.costs = costs
+        self._moves = np.array([(x, y, round(_LENGTH_UNITS * np.hypot(x, y))) for x, y in moves], np.int32)
+        self._totals = np.where(goals & (costs > 0), 0, _UNREACHED).astype(np.int32)
+        self._came_by = np.full(costs.shape, -1, np.int32)
+        queue = np.empty(costs.size + 1, np.int32)
+        queued = np.zeros(costs.shape, np.bool_)
+        _spread(costs, self._moves, self._totals, self._came_by, queue, queued)
 
     def path(self, start: Point) -> list[Point]:
-        """From the start to a goal, or nothing if there is no way."""
+        """This returns the positions from the start to a goal, or an empty list if there is no path."""
         x, y = start
-        path = [start] if self._costs[y, x] < _FAR else []
-        while path and (move := self._next[y, x]) >= 0:
-            x, y = x - int(self._moves[move, 0]), y - int(self._moves[move, 1])
+        if self._totals[y, x] >= _UNREACHED:
+            return []
+        path = [start]
+        while (move := self._came_by[y, x]) >= 0:
+            x -= int(self._moves[move, 0])
+            y -= int(self._moves[move, 1])
             path.append((x, y))
         return path
 
-    def leg(self, path: list[Point], longest: int) -> Point:
-        """The furthest point to which a straight line is as good as the path."""
-        points = np.array(path[: longest + 1])
-        paid = np.cumsum(self.tolls[points[:, 1], points[:, 0]] - 1)
-        ends = [*range(len(points) - 1, _LOOK_AHEAD, -_LOOK_AHEAD), *range(min(_LOOK_AHEAD, len(points) - 1), 0, -1)]
-        for end in ends:
-            line = np.linspace(points[0], points[end], np.abs(points[end] - points[0]).max() + 1).round().astype(int)
-            tolls = self.tolls[line[:, 1], line[:, 0]]
-            if tolls.all() and (tolls - 1).mean() * (end + 1) <= paid[end] * 1.1:
+    def furthest_straight(self, path: list[Point], most_points: int) -> Point:
+        """This returns the furthest point of a path to which a straight line costs about as little as the path."""
+        points = np.array(path[: most_points + 1])
+        last = len(points) - 1
+        extra_costs = np.cumsum(self.costs[points[:, 1], points[:, 0]] - 1)
+        far_ends = range(last, _SHORTCUT_SPACING, -_SHORTCUT_SPACING)
+        near_ends = range(min(_SHORTCUT_SPACING, last), 0, -1)
+        for end in (*far_ends, *near_ends):
+            length = np.abs(points[end] - points[0]).max() + 1
+            line = np.linspace(points[0], points[end], length).round().astype(int)
+            costs = self.costs[line[:, 1], line[:, 0]]
+            if costs.all() and (costs - 1).mean() * (end + 1) <= extra_costs[end] * _SHORTCUT_TOLERANCE:
                 return path[int(end)]
         return path[min(1, len(path) - 1)]
 
-    def upright_leg(self, path: list[Point]) -> Point | None:
-        """Straight up or down towards where the path soon goes, for as far as there is room."""
-        (x, y), (_, to_y) = path[0], path[: 3 * _LOOK_AHEAD][-1]
-        step = 1 if to_y > y else -1
-        rows = list(takewhile(lambda row: self.tolls[row, x], range(y + step, to_y + step, step)))
+    def furthest_vertical(self, path: list[Point]) -> Point | None:
+        """This returns the furthest point straight up or down, towards the row that the path soon comes to."""
+        x, y = path[0]
+        _, goal_y = path[:_VERTICAL_LOOK_AHEAD][-1]
+        step = 1 if goal_y > y else -1
+        rows = list(takewhile(lambda row: self.costs[row, x], range(y + step, goal_y + step, step)))
         return (x, rows[-1]) if rows else None
 
 
 @Loop
-def _spread(tolls: Ints, moves: Ints, costs: Ints, came_by: Ints, queue: Ints, queued: Mask) -> None:
-    """Outward from the goals. A position joins the ring-shaped queue again whenever its cost falls."""
-    height, width = tolls.shape
+def _spread(costs: Ints, moves: Ints, totals: Ints, came_by: Ints, queue: Ints, queued: Mask) -> None:
+    """This works out each position's total cost, going outward from the goals (the Bellman-Ford-Moore algorithm).
+
+    The queue is a ring, and a position joins it again whenever its total falls.
+    """
+    height, width = costs.shape
     head = tail = 0
-    for at in range(tolls.size):
-        if costs[at // width, at % width] == 0:
-            queue[tail] = at
+    for index in range(costs.size):
+        if totals[index // width, index % width] == 0:
+            queue[tail] = index
             tail += 1
     while head != tail:
         from_y, from_x = queue[head] // width, queue[head] % width
@@ -68,10 +85,10 @@ def _spread(tolls: Ints, moves: Ints, costs: Ints, came_by: Ints, queue: Ints, q
         queued[from_y, from_x] = False
         for move in range(len(moves)):
             x, y = from_x + moves[move, 0], from_y + moves[move, 1]
-            if 0 <= x < width and 0 <= y < height and tolls[y, x]:
-                cost = costs[from_y, from_x] + tolls[y, x] * moves[move, 2]
-                if cost < costs[y, x]:
-                    costs[y, x] = cost
+            if 0 <= x < width and 0 <= y < height and costs[y, x]:
+                total = totals[from_y, from_x] + costs[y, x] * moves[move, 2]
+                if total < totals[y, x]:
+                    totals[y, x] = total
                     came_by[y, x] = move
                     if not queued[y, x]:
                         queued[y, x] = True

@@ -1,4 +1,4 @@
-"""What a game has shown in dialogs, and what was typed to it."""
+"""The transcript holds the dialogs that a game has shown and the sentences that were typed to it, in order."""
 
 from dataclasses import dataclass, replace
 
@@ -12,17 +12,19 @@ from sci0.pmachine.menus import HeapBar
 from sci0.pmachine.names import Names
 from sci0.pmachine.records import HeapControl
 
-_LONGEST_SPEC = 512  # bytes
+_LONGEST_SPEC = 512  # bytes; the interpreter cannot take a Said spec of even a quarter of this
 
 
 @dataclass(frozen=True)
 class Dialog:
+    """A Dialog is a window that the game opened, with the controls that it drew there."""
+
     tick: int
-    window: int  # its address
+    window: int  # the window's address
     title: str
     texts: tuple[str, ...] = ()
     buttons: tuple[str, ...] = ()
-    has_field: bool = False
+    has_field: bool = False  # whether it has an edit field
     drawn: frozenset[int] = frozenset()  # the addresses of its controls
 
     @property
@@ -31,42 +33,49 @@ class Dialog:
 
     @property
     def asks(self) -> bool:
-        """Whether it wants an answer. Otherwise any key closes it."""
+        """A dialog asks for an answer if it has buttons or an edit field. Any key closes the other dialogs."""
         return bool(self.buttons or self.has_field)
 
 
 @dataclass(frozen=True)
-class Match:
-    """A Said spec that a sentence matched."""
+class SaidMatch:
+    """A SaidMatch is a Said spec that a sentence matched."""
 
     spec: bytes
-    script: int | None  # in which the spec lies
+    script: int | None  # the script in which the spec lies
     offset: int
-    receiver: str  # the object that asked
+    receiver: str  # the name of the object whose method called Said
 
 
 @dataclass(frozen=True)
 class Sentence:
+    """A Sentence is a line that the game gave to the text parser, with what came of it."""
+
     tick: int
     text: str
-    words: tuple[Word, ...] = ()  # as far as the parser knew them
+    words: tuple[Word, ...] = ()  # up to the first word that the parser did not know
     understood: bool = False
-    matches: tuple[Match, ...] = ()
-    claimed: bool = False  # by the last of the matches
+    matches: tuple[SaidMatch, ...] = ()
+    claimed: bool = False  # whether the last of the matches claimed it
 
 
 class Transcript:
-    """Entries never change in place, so a copy of the list is a copy of the past."""
+    """The transcript listens to the game's kernel calls.
+
+    An entry is replaced and never changed in place, so a checkpoint needs only a copy of the list.
+    """
 
     def __init__(self, machine: Machine, names: Names) -> None:
-        self.machine, self.names = machine, names
+        self._machine = machine
+        self._kernel = machine.kernel
+        self._names = names
         self.entries: list[Dialog | Sentence] = []
-        machine.watch("NewWindow", self._opened)
-        machine.watch("DrawControl", self._drawn)
-        machine.watch("Parse", self._typed, early=True)
-        machine.watch("Parse", self._parsed)
-        machine.watch("Said", self._said)
-        machine.watch("MenuSelect", self._chosen)
+        machine.hooks.after_call("NewWindow", self._after_new_window)
+        machine.hooks.after_call("DrawControl", self._after_draw_control)
+        machine.hooks.before_call("Parse", self._before_parse)
+        machine.hooks.after_call("Parse", self._after_parse)
+        machine.hooks.after_call("Said", self._after_said)
+        machine.hooks.after_call("MenuSelect", self._after_menu_select)
 
     @property
     def sentences(self) -> list[Sentence]:
@@ -74,76 +83,100 @@ class Transcript:
 
     @property
     def open_dialogs(self) -> list[Dialog]:
-        """From the back to the front."""
-        found = (self._dialog_in(window.address) for window in self.machine.kernel.windows.open)
+        """These are the dialogs on the screen, from the back to the front."""
+        found = (self._dialog_in(window.address) for window in self._kernel.windows.open)
         return [dialog for _, dialog in filter(None, found)]
 
     @property
     def modal(self) -> Dialog | None:
-        """The dialog in which the game waits. One that lets the game run on gives the port back."""
-        kernel = self.machine.kernel
-        found = kernel.graph.port in kernel.windows.open and self._dialog_in(kernel.graph.port.address)
+        """This is the dialog in which the game is waiting.
+
+        A modal dialog keeps its window as the current port, while a modeless one gives the port back to the picture.
+        """
+        port = self._kernel.graph.port
+        found = self._dialog_in(port.address) if port in self._kernel.windows.open else None
         return found[1] if found else None
 
     @property
     def last_print(self) -> str:
-        """The text of the newest dialog since a sentence was last typed. A prompt counts only while it is open."""
+        dialog = self.last_dialog
+        return dialog.text if dialog else ""
+
+    @property
+    def last_dialog(self) -> Dialog | None:
+        """This is the newest dialog with a text since the last sentence. A prompt counts only while it is open."""
         for entry in reversed(self.entries):
             if isinstance(entry, Sentence):
                 break
             if entry.texts and (not entry.has_field or entry in self.open_dialogs):
-                return entry.text
-        return ""
+                return entry
+        return None
 
     def _dialog_in(self, window: int) -> tuple[int, Dialog] | None:
-        for index in range(len(self.entries) - 1, -1, -1):
-            if isinstance(entry := self.entries[index], Dialog) and entry.window == window:
+        """This returns the newest dialog whose window is at an address, and its index."""
+        for index in reversed(range(len(self.entries))):
+            entry = self.entries[index]
+            if isinstance(entry, Dialog) and entry.window == window:
                 return index, entry
         return None
 
-    def _sentence(self) -> tuple[int, Sentence] | None:
-        for index in range(len(self.entries) - 1, -1, -1):
-            if isinstance(entry := self.entries[index], Sentence):
+    def _last_sentence(self) -> tuple[int, Sentence] | None:
+        """This returns the newest sentence, and its index."""
+        for index in reversed(range(len(self.entries))):
+            entry = self.entries[index]
+            if isinstance(entry, Sentence):
                 return index, entry
         return None
 
-    def _opened(self, _: list[int], window: int) -> None:
-        kernel = self.machine.kernel
-        self.entries.append(Dialog(kernel.clock.ticks, window, kernel.windows.open[-1].title))
+    # These listeners are given a kernel call's arguments and, after the call, its result.
 
-    def _drawn(self, arguments: list[int], _: int) -> None:
-        found = self._dialog_in(self.machine.kernel.graph.port.address)
-        if not (found and arguments) or arguments[0] in found[1].drawn:
+    def _after_new_window(self, _: list[int], window: int) -> None:
+        self.entries.append(Dialog(self._kernel.clock.ticks, window, self._kernel.windows.open[-1].title))
+
+    def _after_draw_control(self, arguments: list[int], _: int) -> None:
+        found = self._dialog_in(self._kernel.graph.port.address)
+        if not found or not arguments:
             return
-        (index, dialog), control = found, self.machine.records.get(HeapControl, arguments[0])
-        self.entries[index] = replace(
-            dialog,
-            texts=dialog.texts + (control.text,) * (control.type == ControlType.TEXT),
-            buttons=dialog.buttons + (control.text.strip(),) * (control.type == ControlType.BUTTON),
-            has_field=dialog.has_field or control.type == ControlType.EDIT,
-            drawn=dialog.drawn | {control.address},
-        )
-
-    def _typed(self, arguments: list[int], _: int) -> None:
-        text = self.machine.heap.text(arguments[0]) if arguments else ""
-        self.entries.append(Sentence(self.machine.kernel.clock.ticks, text))
-
-    def _parsed(self, _: list[int], understood: int) -> None:
-        if found := self._sentence():
-            words = tuple(self.machine.parser.words)
-            self.entries[found[0]] = replace(found[1], words=words, understood=bool(understood))
-
-    def _said(self, arguments: list[int], matched: int) -> None:
-        if not (matched and arguments and (found := self._sentence())):
+        index, dialog = found
+        if arguments[0] in dialog.drawn:
             return
-        machine, spec = self.machine, arguments[0]
-        extent = SPEC_EXTENT.match(bytes(machine.heap.bytes[spec : spec + _LONGEST_SPEC]) + END)
-        script, offset = self.names.script_at(spec) or (None, 0)
-        match = Match(extent[0] if extent else END, script, offset, self.names.object(machine.registers[r.SELF]))
-        self.entries[found[0]] = replace(found[1], matches=(*found[1].matches, match), claimed=machine.parser.claimed)
+        control = self._machine.records.get(HeapControl, arguments[0])
+        dialog = replace(dialog, drawn=dialog.drawn | {control.address})
+        if control.type == ControlType.TEXT:
+            dialog = replace(dialog, texts=(*dialog.texts, control.text))
+        elif control.type == ControlType.BUTTON:
+            dialog = replace(dialog, buttons=(*dialog.buttons, control.text.strip()))
+        elif control.type == ControlType.EDIT:
+            dialog = replace(dialog, has_field=True)
+        self.entries[index] = dialog
 
-    def _chosen(self, _: list[int], choice: int) -> None:
-        """A menu item may have a spec, which the kernel tries for itself."""
-        found = word(choice) > 0 and self._sentence()
-        if found and found[1].tick == self.machine.kernel.clock.ticks and not found[1].claimed:
-            self._said([HeapBar.of(self.machine.heap).item(choice).said], choice)
+    def _before_parse(self, arguments: list[int]) -> None:
+        """The sentence goes in before it is parsed, so that it precedes a dialog about an unknown word."""
+        text = self._machine.heap.text(arguments[0]) if arguments else ""
+        self.entries.append(Sentence(self._kernel.clock.ticks, text))
+
+    def _after_parse(self, _: list[int], understood: int) -> None:
+        if found := self._last_sentence():
+            index, sentence = found
+            words = tuple(self._machine.parser.words)
+            self.entries[index] = replace(sentence, words=words, understood=bool(understood))
+
+    def _after_said(self, arguments: list[int], matched: int) -> None:
+        if matched and arguments:
+            self._add_match(arguments[0])
+
+    def _after_menu_select(self, _: list[int], choice: int) -> None:
+        """A menu item may have a Said spec, which the kernel tries for itself."""
+        found = self._last_sentence() if word(choice) > 0 else None
+        if found and found[1].tick == self._kernel.clock.ticks and not found[1].claimed:
+            self._add_match(HeapBar.of(self._machine.heap).item(choice).said)
+
+    def _add_match(self, address: int) -> None:
+        if not (found := self._last_sentence()):
+            return
+        index, sentence = found
+        machine = self._machine
+        spec = SPEC_EXTENT.match(bytes(machine.heap.bytes[address : address + _LONGEST_SPEC]) + END)
+        script, offset = self._names.script_at(address) or (None, 0)
+        match = SaidMatch(spec[0] if spec else END, script, offset, self._names.object(machine.registers[r.SELF]))
+        self.entries[index] = replace(sentence, matches=(*sentence.matches, match), claimed=machine.parser.claimed)

@@ -1,4 +1,9 @@
-"""Walking the hero somewhere as a player would, by clicking a way round what stands between."""
+"""This module walks the ego to a goal as a player would, by clicking a path round whatever is in the way.
+
+The game itself moves the ego, in a straight line to each click. So a walk is planned on the ego's floor and then made
+in straight legs. The plan can be wrong, because the ego's width changes as it turns and other actors move. When the
+ego bumps into something, that position is made dearer and the rest of the walk is planned again.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,154 +11,190 @@ from dataclasses import replace
 import numpy as np
 
 from sci0.arrays import Ints, Mask
-from sci0.driver.blockage import Blocked, Reach, control_names
-from sci0.driver.floor import Floor
-from sci0.driver.ground import Edge, nearest, spot
+from sci0.driver.dialogs import wait_for_player
+from sci0.driver.floor import GameFloor
 from sci0.driver.objects import GameObject
-from sci0.driver.paths import Ways
+from sci0.driver.paths import PathFinder
+from sci0.driver.reach import Edge, Floor, Reach, WalkBlocked, control_names, nearest, square
 from sci0.driver.running_game import RunningGame
-from sci0.driver.talking import await_turn
 from sci0.errors import ActionFailed
 from sci0.graphics.planes import PICTURE_RECT, Point
 from sci0.graphics.regions import window_counts
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.objects import Waiting
 from sci0.kernel.reach import coloured
-from sci0.pmachine.records import HeapSprite
 
-NEAR_ENOUGH = 3  # pixels, for a place that he cannot stand on exactly
-_TIGHT, _CLOSE, _TRIGGER, _BUMPED = 12, 3, 30, 60  # tolls
-_MOST_LEGS, _MOST_BUMPS, _LONGEST_LEG = 200, 24, 400
-_MOST_IGNORED = 3  # clicks in a row that do not even set him going
-_STILL_CYCLES, _SLOWEST_LEG = 3, 120 * TICKS_A_SECOND
+_NEAR_ENOUGH = 3  # pixels from a goal on which the ego cannot stand exactly
+_NEAR_ENOUGH_AT_EDGE = 12  # the same, for a goal that lies beyond the line at which the ego hits an edge
 
+# A step on open floor costs 1, and these are added to that.
+_NEAR_WALL_COST = 3  # within a step of a place that is too narrow for the ego's widest cel
+_NARROW_COST = 12  # in such a place
+_TRIGGER_COST = 30  # on an edge or a control colour, where the room's script may do something
+_BUMP_COST = 60  # for each time that the ego has got stuck there
 
-def goal_near(floor: Floor, x: int, y: int) -> Mask:
-    """The place, or the nearest that will do for it. Beyond where the hero hits an edge, that is the edge."""
-    x, y = PICTURE_RECT.clamp(x, y)
-    exact, near = spot(x, y), spot(x, y, NEAR_ENOUGH)
-    for edge in (Edge.RIGHT, Edge.BOTTOM, Edge.LEFT):
-        if (floor.at_edge(edge) & exact).any():
-            near |= floor.at_edge(edge) & spot(x, y, 4 * NEAR_ENOUGH)
-    found = nearest(near & floor.reach, x, y)
-    return spot(*found) if found else exact
-
-
-def tolls(floor: Floor, goal: Mask) -> Ints:
-    """Keep clear of walls, and off the edges and control colours that he is not making for: they set things off."""
-    feet, (x, y) = floor.feet, PICTURE_RECT.clamp(*floor.place)
-    half = max([cel.width // 2 + 1 for cels in floor.view.loops[:4] for cel in cels] + [feet.right, -feet.left])
-    roomy = floor.room_for(replace(feet, left=-half, right=half))
-    paid = 1 + _TIGHT * ~roomy + _CLOSE * (window_counts(~roomy, -2, -3, 3, 4) > 0)
-    underfoot = np.unique(floor.control[max(y + 1 - feet.y_step, 0) : y + 1, max(x + feet.left, 0) : x + feet.right])
-    paving = sum(1 << it for it in underfoot.tolist() if it and (floor.on_control(1 << it) & goal).any())
-    for trigger in (floor.on_control(~(paving | floor.sprite.illegal_bits | 1)), *map(floor.at_edge, Edge)):
-        paid += _TRIGGER * trigger
-    found: Ints = (paid * floor.reach).astype(np.int32)
-    return found
+_MOST_LEGS = 200
+_MOST_BUMPS = 24
+_MOST_IGNORED_CLICKS = 3  # in a row, none of which even set the ego going
+_LONGEST_LEG = 400  # points of a path
+_LEG_SHORTENING = 4  # each bump at a position makes the next leg from there this many times shorter
+_MOST_SHORTENINGS = 3
+_STILL_CYCLES = 3  # game cycles without a move, after which the ego has stopped
+_SLOWEST_LEG = 120 * TICKS_A_SECOND
+_WAIT_FOR_PASSER_BY = TICKS_A_SECOND // 2
 
 
-def walk_to(live: RunningGame, x: int, y: int) -> Waiting[bool]:
-    return walk(live, lambda floor: Reach(floor, goal_near(floor, x, y), f"{x},{y}"))
+def walk_to(running: RunningGame, x: int, y: int) -> Waiting[bool]:
+    return _walk(running, lambda floor: Reach(floor, _goal_near(floor, x, y), f"{x},{y}"))
 
 
-def walk_to_edge(live: RunningGame, edge: int) -> Waiting[bool]:
-    return walk(live, lambda floor: Reach.of_edge(floor, edge))
+def walk_to_edge(running: RunningGame, edge: int) -> Waiting[bool]:
+    return _walk(running, lambda floor: Reach.of_edge(floor, edge))
 
 
-def walk_to_control(live: RunningGame, bits: int) -> Waiting[bool]:
-    """Right onto the colour if he can, as a script may test only the point between his feet."""
+def walk_to_control(running: RunningGame, bits: int) -> Waiting[bool]:
+    """The ego walks right onto the colour if it can, since a script may test only the point between its feet."""
 
-    def aim(floor: Floor) -> Reach:
-        onto = Reach(floor, coloured(floor.control, bits), control_names(bits))
-        return onto or Reach.of_control(floor, bits)
+    def goal_on(floor: Floor) -> Reach:
+        right_onto = Reach(floor, coloured(floor.control, bits), control_names(bits))
+        return right_onto or Reach.of_control(floor, bits)
 
-    return walk(live, aim)
+    return _walk(running, goal_on)
 
 
-def walk(live: RunningGame, aim: Callable[[Floor], Reach]) -> Waiting[bool]:
-    """Wait for control, and walk to the nearest of a goal's positions. Raises `Blocked` if no way leads there.
+def _walk(running: RunningGame, goal_on: Callable[[Floor], Reach]) -> Waiting[bool]:
+    """This waits for control and walks to the nearest of a goal's positions, or raises WalkBlocked.
 
-    Returns True on arriving or on leaving the room, and False if a dialog or a cutscene has cut the walk short.
+    It returns True when the ego arrives or leaves the room, and False if a dialog or a cutscene interrupts the walk.
     """
-    yield from await_turn(live, typing=False)
-    hero = live.require_ego()
-    if hero not in live.cast:
-        raise ActionFailed(f"{hero.name} cannot walk, as room {live.room_number} has not put him in the cast")
-    way = _Walk(live, hero, aim(Floor(live, hero)))
+    yield from wait_for_player(running, to_type=False)
+    ego = running.require_ego()
+    if ego not in running.cast:
+        raise ActionFailed(f"{ego.name} cannot walk, because room {running.room_number} has not put it in the cast")
+    walk = _Walk(running, ego, goal_on(GameFloor(running, ego)).goal)
     for _ in range(_MOST_LEGS):
-        if way.has_arrived or way.is_cut_short:
-            return way.has_arrived
-        if not (yield from way.go_on()):
+        if walk.has_arrived or walk.is_interrupted:
+            return walk.has_arrived
+        if not (yield from walk.advance()):
             break
-    reach = aim(Floor(live, hero))
-    raise Blocked(reach, f"{reach!r}, but clicks of the mouse do not take him there" if reach else "")
+    reach = goal_on(GameFloor(running, ego))
+    raise WalkBlocked(reach, f"{reach!r}, but clicks of the mouse do not take it there" if reach else "")
+
+
+def _goal_near(floor: Floor, x: int, y: int) -> Mask:
+    """This returns the position x, y, or a position close by if the ego can reach only that."""
+    x, y = PICTURE_RECT.clamp(x, y)
+    near = square(x, y, _NEAR_ENOUGH)
+    for edge in (Edge.RIGHT, Edge.BOTTOM, Edge.LEFT):
+        if floor.at_edge(edge)[y, x]:
+            near |= floor.at_edge(edge) & square(x, y, _NEAR_ENOUGH_AT_EDGE)
+    return square(*nearest(near & floor.reach, x, y) or (x, y))
+
+
+def _costs(floor: Floor, goal: Mask) -> Ints:
+    """These costs keep a path clear of walls, and off the edges and control colours that it is not making for."""
+    feet = floor.feet
+    walking_cels = [cel for loop in floor.view.loops[:4] for cel in loop]
+    half_width = max(feet.right, -feet.left, *(cel.width // 2 + 1 for cel in walking_cels))
+    narrow = ~floor.room_for(replace(feet, left=-half_width, right=half_width))
+    near_wall = window_counts(narrow, -2, -3, 3, 4) > 0  # an Actor's usual step is 3 across and 2 down
+    costs = 1 + _NARROW_COST * narrow + _NEAR_WALL_COST * near_wall
+
+    # A colour that lies under both the ego and its goal is this room's floor, and triggers nothing.
+    harmless = 1 | floor.sprite.illegal_bits
+    for colour in floor.colours_under(*PICTURE_RECT.clamp(*floor.position)):
+        if colour and (floor.on_control(1 << colour) & goal).any():
+            harmless |= 1 << colour
+    for trigger in (floor.on_control(~harmless), *map(floor.at_edge, Edge)):
+        costs += _TRIGGER_COST * trigger
+    within_reach: Ints = (costs * floor.reach).astype(np.int32)
+    return within_reach
 
 
 class _Walk:
-    """The plan is made anew after each bump, with a toll on the place where that was."""
+    """This is one walk that is under way."""
 
-    def __init__(self, live: RunningGame, hero: GameObject, reach: Reach) -> None:
-        self.live, self.hero, self.goal, self.room = live, hero, reach.goal, live.room_number
-        self.sprite = live.machine.records.get(HeapSprite, hero.address)
-        self.bumped = np.zeros(self.goal.shape, np.int32)
-        self.bumps = self.ignored = 0
-        self.ways: Ways | None = None
+    def __init__(self, running: RunningGame, ego: GameObject, goal: Mask) -> None:
+        self.running = running
+        self.ego = ego
+        self.sprite = ego.sprite
+        self.goal = goal
+        self.room = running.room_number
+        self.plan: PathFinder | None = None
+        self.bumps = 0
+        self.bump_costs = np.zeros(goal.shape, np.int32)
+        self.ignored_clicks = 0
 
     @property
-    def place(self) -> Point:
+    def position(self) -> Point:
         return PICTURE_RECT.clamp(self.sprite.x, self.sprite.y)
 
     @property
     def has_arrived(self) -> bool:
-        """After more than one bump, near will do."""
-        near = spot(*self.place, NEAR_ENOUGH if self.bumps > 1 and self.ways is None else 0)
-        return self.live.room_number != self.room or bool((self.goal & near).any())
+        """An ego that has just bumped into something, and not for the first time, need only be near the goal."""
+        radius = _NEAR_ENOUGH if self.bumps > 1 and self.plan is None else 0
+        return self.running.room_number != self.room or bool((self.goal & square(*self.position, radius)).any())
 
     @property
-    def is_cut_short(self) -> bool:
-        live = self.live
-        return live.room_number != self.room or live.busy or not live.has_control or live.machine.quit
+    def is_interrupted(self) -> bool:
+        running = self.running
+        return running.room_number != self.room or running.busy or not running.has_control or running.has_quit
 
-    def go_on(self) -> Waiting[bool]:
-        """Walk one straight leg, or wait for someone to get out of the way. Returns whether there is still hope."""
-        x, y = self.place
-        if self.ways is None or not (path := self.ways.path((x, y))):
-            floor = Floor(self.live, self.hero)
-            if not (reach := Reach(floor, self.goal, "")):
-                self.bumps, self.ways = self.bumps + 1, None
-                if not any(each.name == reach.blocker and each.get("mover") for each in self.live.cast):
-                    return False
-                yield TICKS_A_SECOND // 2
-                return self.bumps < _MOST_BUMPS
-            self.ways = Ways(tolls(floor, self.goal) + self.bumped * floor.reach, self.goal, floor.feet.moves)
-            if not (path := self.ways.path((x, y))):
+    def advance(self) -> Waiting[bool]:
+        """This walks one leg, or waits for an actor to pass. It returns False if the walk is hopeless."""
+        if self.plan is None or not (path := self.plan.path(self.position)):
+            floor = GameFloor(self.running, self.ego)
+            reach = Reach(floor, self.goal, "")
+            if not reach:
+                return (yield from self._wait_for_blocker(reach))
+            costs = _costs(floor, self.goal) + self.bump_costs * floor.reach
+            self.plan = PathFinder(costs, self.goal, floor.feet.moves)
+            if not (path := self.plan.path(self.position)):
                 return False
-        bumps_here = int(self.bumped[y, x]) // _BUMPED
-        target = self.ways.leg(path, _LONGEST_LEG >> 2 * min(bumps_here, 3))
-        if bumps_here % 2:  # he is narrower when he faces up or down, and may get through so
-            target = self.ways.upright_leg(path) or target
-        yield from self._leg(target)
-        if self.place != target and not self.is_cut_short:
-            self.bumped += _BUMPED * spot(*self.place, 1)
-            self.bumps, self.ways = self.bumps + 1, None
-        return self.bumps < _MOST_BUMPS and self.ignored < _MOST_IGNORED
+        target = self._end_of_leg(self.plan, path)
+        yield from self._click_and_wait(target)
+        if self.position != target and not self.is_interrupted:
+            self.bump_costs += _BUMP_COST * square(*self.position, 1)
+            self._note_bump()
+        return self.bumps < _MOST_BUMPS and self.ignored_clicks < _MOST_IGNORED_CLICKS
 
-    def _leg(self, target: Point) -> Waiting[None]:
-        """Click, and wait until he is there or has stopped."""
-        live, events = self.live, self.live.machine.kernel.events
-        start, mover = self.place, self.hero.get("mover")
-        place, moved_at, patience = start, live.cycles, _STILL_CYCLES + max(self.sprite.move_speed, 0)
+    def _note_bump(self) -> None:
+        self.bumps += 1
+        self.plan = None
 
-        def over() -> bool:
-            nonlocal place, moved_at, mover
-            if events.queue or place != self.place:
-                place, moved_at = self.place, live.cycles
-            mover = mover or self.hero.get("mover")
-            return place == target or live.cycles - moved_at > patience or self.is_cut_short
+    def _wait_for_blocker(self, reach: Reach) -> Waiting[bool]:
+        self._note_bump()
+        if not any(member.name == reach.blocker and member.get("mover") for member in self.running.cast):
+            return False
+        yield _WAIT_FOR_PASSER_BY
+        return self.bumps < _MOST_BUMPS
 
-        live.click(*target)
-        yield from live.until(over, _SLOWEST_LEG)
-        self.ignored = 0 if mover or place != start else self.ignored + 1
-        if live.busy:
-            events.queue.clear()  # or the click would close the dialog
+    def _end_of_leg(self, plan: PathFinder, path: list[Point]) -> Point:
+        x, y = self.position
+        bumps_here = int(self.bump_costs[y, x]) // _BUMP_COST
+        target = plan.furthest_straight(path, _LONGEST_LEG // _LEG_SHORTENING ** min(bumps_here, _MOST_SHORTENINGS))
+        if bumps_here % 2:  # the ego is narrower when it faces up or down, so every other try goes that way
+            return plan.furthest_vertical(path) or target
+        return target
+
+    def _click_and_wait(self, target: Point) -> Waiting[None]:
+        """This clicks on the target, and waits until the ego is there or has stopped."""
+        running = self.running
+        start = last_position = self.position
+        had_mover = bool(self.ego.get("mover"))
+        moved_in_cycle = running.cycles
+        still_cycles = _STILL_CYCLES + max(self.sprite.move_speed, 0)
+
+        def leg_is_over() -> bool:
+            nonlocal last_position, moved_in_cycle, had_mover
+            if running.events.queue or last_position != self.position:
+                last_position = self.position
+                moved_in_cycle = running.cycles
+            had_mover = had_mover or bool(self.ego.get("mover"))
+            return last_position == target or running.cycles - moved_in_cycle > still_cycles or self.is_interrupted
+
+        running.click(*target)
+        yield from running.until(leg_is_over, _SLOWEST_LEG)
+        self.ignored_clicks = 0 if had_mover or last_position != start else self.ignored_clicks + 1
+        if running.busy:
+            running.events.queue.clear()  # the click would close the dialog

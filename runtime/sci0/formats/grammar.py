@@ -1,6 +1,7 @@
 """Pieces that the grammars share."""
 
 import io
+import unicodedata
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -34,12 +35,42 @@ def parse(grammar: Grammar, data: bytes, what: str, **context: Any) -> Any:
         raise Sci0Error(f"damaged {what} near byte {stream.tell()}") from None
 
 
+# Word processors and web pages put these in a text where a person typed the plain characters that every font has.
+_PLAIN_PUNCTUATION = {
+    "-": "\u2010\u2011\u2012\u2013\u2014\u2015\u2212",  # hyphens, dashes and the minus sign
+    "'": "\u2018\u2019\u201a\u201b\u2032\u2039\u203a\u00b4\u02bc",  # single quotes, and what stands in for them
+    '"': "\u201c\u201d\u201e\u201f\u2033",  # double quotes
+    "*": "\u2022",  # the bullet
+    "x": "\u00d7",  # the multiplication sign
+    "/": "\u2044",  # the slash in a fraction
+}
+_PLAIN_CHARACTERS = {pasted: plain for plain, group in _PLAIN_PUNCTUATION.items() for pasted in group}
+_INVISIBLE_CATEGORIES = ("Mn", "Cf")  # Unicode's accents, and marks such as the soft hyphen
+
+
+def nearest_in_cp437(text: str) -> str:
+    """This replaces each character that code page 437 lacks with the nearest plain ones, where there are any."""
+    return text if text.isascii() else "".join(map(_nearest_character, unicodedata.normalize("NFC", text)))
+
+
+def _nearest_character(character: str) -> str:
+    if character.encode("cp437", "ignore"):
+        return character
+    parts = character if character in _PLAIN_CHARACTERS else unicodedata.normalize("NFKD", character)
+    visible = (part for part in parts if unicodedata.category(part) not in _INVISIBLE_CATEGORIES)
+    plain = "".join(_PLAIN_CHARACTERS.get(part, part) for part in visible)
+    return plain if plain.isascii() else character
+
+
 def to_cp437(text: str) -> bytes:
+    """This encodes a text as SCI0's fonts and resources hold it. A curly quote, for example, becomes a straight one."""
     try:
-        return text.encode("cp437")
+        return nearest_in_cp437(text).encode("cp437")
     except UnicodeEncodeError as error:
-        letter = text[error.start]
-        raise Sci0Error(f"{letter!r} (U+{ord(letter):04X}) is not in code page 437, which SCI0 fonts use") from None
+        character = error.object[error.start]
+        raise Sci0Error(
+            f"SCI0's fonts have no {character!r} (U+{ord(character):04X}) and nothing like it; they use code page 437"
+        ) from None
 
 
 STRING = adapt(NullTerminated(GreedyBytes), lambda raw: raw.decode("cp437"), to_cp437)

@@ -70,8 +70,10 @@ def key_code(key: str | int) -> int:
     """Of a letter, or of a name such as "Enter", "F5" or "Ctrl+S"."""
     if isinstance(key, int):
         return key
-    if len(key) == 1:
-        return Key.ENTER.value if key == "\n" else to_cp437(key)[0]
+    if key == "\n":
+        return Key.ENTER.value
+    if len(key) == 1 and (encoded := to_cp437(key)):
+        return encoded[0]
     code = KEYS.get(key.lower()) or _CHORDS.get(key.lower())
     if code is None:
         raise Sci0Error(f"unknown key {key[:40]!r}{suggest(key, (name.title() for name in KEYS))}")

@@ -95,7 +95,7 @@ class SceneObject:
         known = members(type(self))
         member = known.get(selector)
         if isinstance(member, Native):
-            self.stage.budget.spend(member.cost)
+            self.stage.spend(member.cost)
             if selector not in members(SceneObject):
                 self.stage.refuse_in_game(member.name)
             return (yield from member.call(self, arguments))

@@ -9,8 +9,7 @@ from sci0.formats.words import word
 from sci0.scene.values import Selector, Tagged, Value, describe, fitting
 
 if TYPE_CHECKING:
-    from sci0.driver.objects import GameObject
-    from sci0.driver.running_game import RunningGame
+    from sci0.driver.objects import GameObject, GameObjects
 
 
 class Proxy(Tagged):
@@ -30,24 +29,24 @@ class Proxy(Tagged):
 
     def __getattr__(self, selector: str) -> Any:
         target = self.game_object
-        if not target.answers(selector):
+        if not target.responds_to(selector):
             raise AttributeError(f"{target.name} has no {selector}{suggest(selector, target.selectors)}")
         message = partial(send_to_game, target, selector)
         return message(()) if target.has(selector) else lambda *arguments: message(arguments)
 
     def __setattr__(self, selector: str, value: Any) -> None:
-        self.game_object[selector] = as_word(self.game_object.live, value)
+        self.game_object[selector] = as_word(self.game_object.objects, value)
 
 
-def from_game(live: "RunningGame", value: int) -> int:
+def from_game(objects: "GameObjects", value: int) -> int:
     """A word, which is a proxy if an object lies at that address."""
-    found = live.object_at(value)
+    found = objects.at(value)
     return Proxy.of(found) if found else word(value)
 
 
-def as_word(live: "RunningGame", value: Value) -> int:
+def as_word(objects: "GameObjects", value: Value) -> int:
     if isinstance(value, Selector):
-        spellings = (number for name, number in live.outline.selector_numbers.items() if name.lower() == value.name)
+        spellings = (number for name, number in objects.selector_numbers.items() if name.lower() == value.name)
         if (number := next(spellings, None)) is None:
             raise Sci0Error(f"the game has no selector #{value.name}")
         return number
@@ -58,9 +57,9 @@ def as_word(live: "RunningGame", value: Value) -> int:
 
 def send_to_game(target: "GameObject", selector: str, arguments: Sequence[Value]) -> int | str:
     """A method that opens a dialog gives 0 at once, and goes on when that is closed. A name comes as a string."""
-    live = target.live
-    if target.exists and not target.answers(selector):
+    objects = target.objects
+    if target.exists and not target.responds_to(selector):
         selector = next((name for name in target.selectors if name.lower() == selector), selector)
     if selector == "name" and not arguments:
         return target.name
-    return from_game(live, target.send(selector, *(as_word(live, each) for each in arguments)) or 0)
+    return from_game(objects, target.send(selector, *(as_word(objects, each) for each in arguments)) or 0)

@@ -1,10 +1,14 @@
-"""Everything that a running scene acts on."""
+"""The Stage holds everything that a scene acts on: the kernel, the cast, its variables and any game that it starts."""
 
+import logging
 from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from sci0.errors import Sci0Error
+from sci0.arrays import Pixels
+from sci0.errors import ActionFailed, Sci0Error
 from sci0.formats.game import DIALOG_FONT, Game
 from sci0.formats.images import Frame
 from sci0.graphics.monitor import Monitor
@@ -12,88 +16,179 @@ from sci0.kernel.kernel import Kernel
 from sci0.kernel.memory import Hunk
 from sci0.kernel.objects import Control, Sprite, Waiting
 from sci0.kernel.windows import Window
-from sci0.scene.budget import Budget
 from sci0.scene.input import Input
 from sci0.scene.proxies import Proxy
-from sci0.scene.snapshot import Snapshot
 from sci0.scene.values import Value, expect
 
 if TYPE_CHECKING:
-    from sci0.driver.blockage import Reach
     from sci0.driver.objects import GameObject
+    from sci0.driver.reach import Reach
     from sci0.driver.running_game import RunningGame
-    from sci0.pmachine.machine import Machine
+    from sci0.kernel.sound.player import SoundPlayer
 
 DEFAULT_SPEED = 6  # ticks in a game cycle
+MAX_STEPS = 20_000_000  # of work, after which a scene is taken to loop for ever; a step is about one instruction
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """A Snapshot keeps the screen and the three planes as EGA colours, 200 by 320, and the frame as displayed."""
+
+    label: str
+    screen: Pixels
+    visual: Pixels
+    priority: Pixels
+    control: Pixels
+    displayed: Frame
+    lit: bool  # whether lighting made the displayed colours differ from the EGA's
 
 
 class Stage:
+    """A stage begins with a kernel of its own. When it starts a game, the game's kernel takes the place of that."""
+
     def __init__(
         self, game: Game, rules: str = "sierra", seed: int = 0, attended: bool = False, hunk: Hunk | None = None
     ) -> None:
-        self.game, self.attended = game, attended
+        self.game = game
+        self.attended = attended
         self.kernel = Kernel(game, rules, seed, hunk=hunk)
-        self.dice = self.kernel.dice  # the scene's for good, so that its rolls never change a game's
-        self.machine: Machine | None = None  # after StartGame, whose kernel then replaces the scene's
-        self.live: RunningGame | None = None  # the same game, as a player sees it
+        self.dice = self.kernel.dice  # the scene keeps this generator, so that its Random never changes a game's
         self.monitor = Monitor()
         self.input = Input(self.kernel.events)
-        self.budget = Budget(attended)
+        self.steps_left: float = MAX_STEPS
+
+        self.variables: dict[str, Value] = dict.fromkeys(("curRoom", "modelessDialog", "mouseX", "mouseY"), 0)
+        self.variables |= {"speed": DEFAULT_SPEED, "userFont": DIALOG_FONT}
         self.cast: list[Sprite] = []
         self.controls: WeakKeyDictionary[Window, list[Control]] = WeakKeyDictionary()  # of window resources
-        self.steered: Value = 0  # the actor that arrows and clicks walk
-        self.alarm: tuple[int, Callable[[], Waiting[None]]] | None = None  # closes a timed dialog
-        self.last_reach: Reach | None = None  # asked since the condition under test began
-        self.on_start: Callable[[RunningGame], object] = lambda live: None  # before its first instruction
+        self.steered: Value = 0  # the actor that the arrows and clicks walk
+        self.alarm: tuple[int, Callable[[], Waiting[None]]] | None = None  # a tick, and what closes a timed dialog then
+        # A call inside the condition of an Assert or a WaitUntil may leave here what a failure should say or show.
+        self.last_comparison: Reach | str | None = None
+
+        self._sound_player: SoundPlayer | None = None
+
+        self.running: RunningGame | None = None
+        self.paced = False  # `Engine` explains this setting and the next two
+        self.audible = False
+        self.saves: Path | None = None
+        self.expects_quit = False  # WaitForQuit has said that the game is meant to quit
+        self.results_skipped = False  # a Log or a Snapshot came after the game had quit unexpectedly
+
+        self.on_start: Callable[[RunningGame], object] | None = None
         self.on_log: Callable[[list[int | str]], None] = lambda values: None
         self.on_snapshot: Callable[[Snapshot], None] = lambda snapshot: None
         self.on_assert: Callable[[Value], None] = lambda condition: None
-        self.variables: dict[str, Value] = dict.fromkeys(("curRoom", "modelessDialog", "mouseX", "mouseY"), 0)
-        self.variables |= {"speed": DEFAULT_SPEED, "userFont": DIALOG_FONT}
-
-    @property
-    def now(self) -> int:
-        return self.kernel.clock.ticks
 
     def number(self, variable: str) -> int:
+        """This returns the value of a variable that must hold a number."""
         return expect(self.variables[variable], int, variable)
 
-    def hand_over(self, live: "RunningGame") -> None:
-        """From now on the screen, the clock and the input are this game's."""
-        self.live, machine = live, live.machine
-        self.machine, self.kernel, self.alarm = machine, machine.kernel, None
-        self.input.live = self.input.scripted = machine.kernel.events
-        self.monitor.end_splash()
-        self.monitor.changes += 1
-        self.on_start(live)
-
-    @property
-    def running(self) -> "RunningGame":
-        if self.live is None:
-            raise Sci0Error("no game is running; (StartGame) comes first")
-        return self.live
-
-    def game_object(self, address: int) -> "GameObject":
-        found = self.live.object_at(address) if self.live else None
-        if found is None:
-            what = f"{address!r}, which has been disposed of" if isinstance(address, Proxy) else f"the number {address}"
-            raise Sci0Error(f"an object is needed here, and this is {what}")
-        return found
-
-    def refuse_in_game(self, name: str) -> None:
-        if self.machine:
-            raise Sci0Error(f"{name} cannot follow StartGame: the game's scripts now draw and read the input")
-
-    def wait(self, ticks: int) -> Waiting[None]:
-        end = self.now + ticks
-        if self.alarm and self.alarm[0] <= end:
-            (due, ring), self.alarm = self.alarm, None
-            yield max(due - self.now, 0)
-            yield from ring()
-        yield max(end - self.now, 0)
+    def spend(self, steps: int) -> None:
+        """This counts work against the limit on a scene that never ends."""
+        self.steps_left -= steps
+        if self.steps_left >= 0:
+            return
+        if self.attended:
+            raise Sci0Error(f"the scene took {MAX_STEPS:,} steps without waiting; a loop needs a Wait or Cycles")
+        raise Sci0Error(f"the scene has not ended after {MAX_STEPS:,} steps, the limit; --no-limit lifts it")
 
     def frame(self) -> Frame:
         kernel = self.kernel
         if kernel.graph.shows > self.monitor.splash_until:
             self.monitor.end_splash()
         return self.monitor.frame(kernel.graph.screen, kernel.bands, kernel.shake)
+
+    @property
+    def sound_player(self) -> "SoundPlayer":
+        """This plays the scene's own sounds. It is made when it is first needed, as most scenes have none."""
+        if self._sound_player is None:
+            from sci0.kernel.sound.player import SoundPlayer
+
+            self._sound_player = SoundPlayer(self.game)
+        return self._sound_player
+
+    # Time
+
+    @property
+    def now(self) -> int:
+        return self.kernel.clock.ticks
+
+    def tick(self) -> None:
+        """This lets a tick pass for the scene. A running game moves the clock on for itself."""
+        self.monitor.tick()
+        if self.running is None:
+            self.kernel.clock.tick()
+            if self._sound_player:
+                self._sound_player.tick()
+
+    def wait(self, ticks: int) -> Waiting[None]:
+        end = self.now + ticks
+        if self.alarm and self.alarm[0] <= end:
+            due, close_dialog = self.alarm
+            self.alarm = None
+            yield max(due - self.now, 0)
+            yield from close_dialog()
+        yield max(end - self.now, 0)
+
+    # The game
+
+    def start_game(self) -> None:
+        """This makes the game, which the next tick starts. The screen, the clock and the input are now its own."""
+        from sci0.driver.running_game import RunningGame  # a scene without a game starts sooner without this
+
+        running = RunningGame(self.game, self.kernel.rules_name, self.kernel.seed, saves=self.saves, paced=self.paced)
+        if self.audible:
+            running.sound.turn_on_output()
+        self.running = running
+        self.kernel = running.kernel
+        self.input.live = self.input.scripted = running.events
+        self.alarm = None
+        self.monitor.end_splash()
+        self.monitor.changes += 1
+        if self.on_start:
+            self.on_start(running)
+
+    def require_game(self) -> "RunningGame":
+        if self.running is None:
+            raise Sci0Error("no game is running; (StartGame) comes first")
+        return self.running
+
+    def refuse_in_game(self, name: str) -> None:
+        if self.running:
+            raise Sci0Error(f"{name} cannot follow StartGame: the game's scripts now draw and read the input")
+
+    def game_object(self, address: int) -> "GameObject":
+        if found := self.running.objects.at(address) if self.running else None:
+            return found
+        what = f"{address!r}, which has been disposed of" if isinstance(address, Proxy) else f"the number {address}"
+        raise Sci0Error(f"an object is needed here, and this is {what}")
+
+    @property
+    def quit_unexpectedly(self) -> bool:
+        return self.running is not None and self.running.has_quit and not self.expects_quit
+
+    def refuse_after_quit(self) -> None:
+        """A game that has quit keeps its last state, so any check of that state would pass by accident."""
+        if self.quit_unexpectedly:
+            raise ActionFailed(
+                f"the game has quit, by tick {self.now}, so this check would prove nothing; "
+                "if the game is meant to quit, wait for that first, with (WaitForQuit) or wait_for_quit()"
+            )
+
+    def keeps_results(self) -> bool:
+        """Log and Snapshot do nothing after an unexpected quit, just as a recording of the interpreter ends there."""
+        if self.quit_unexpectedly and not self.results_skipped:
+            self.results_skipped = True
+            logging.getLogger("sci0").warning(
+                "the game has quit, by tick %d; nothing later is logged or kept", self.now
+            )
+        return not self.quit_unexpectedly
+
+    @property
+    def live(self) -> "RunningGame | None":  # TRANSITIONAL
+        return self.running
+
+    @property
+    def machine(self):  # type: ignore # TRANSITIONAL
+        return self.running and self.running.machine

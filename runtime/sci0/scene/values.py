@@ -105,9 +105,16 @@ class Native:
     """
 
     def __init__(
-        self, name: str, function: Callable[..., Any], cost: int = 10, wide: bool = False, in_game: bool = False
+        self,
+        name: str,
+        function: Callable[..., Any],
+        cost: int = 10,
+        wide: bool = False,
+        in_game: bool = False,
+        overridable: bool = False,
     ) -> None:
         self.name, self.function, self.cost, self.wide, self.in_game = name, function, cost, wide, in_game
+        self.overridable = overridable  # a scene's own procedure of this name, in any letter case, takes its place
         self.waits = inspect.isgeneratorfunction(function)
 
     @cached_property

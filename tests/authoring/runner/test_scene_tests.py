@@ -1,16 +1,16 @@
 """`sci0 test` passes nothing by accident."""
 
-import logging
-import os
-import time
+import json
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from sci0 import Engine
-from sci0.authoring import workers
+from sci0.authoring import pool
 from sci0.kernel.faults import Fault
+from sci0.scene.language.includes import flattened
+from tests.support import DEMO
 
 BOX = '(Graph grFILL_BOX 0 0 5 5 CONTROL 0 0 {}) (Snapshot "x")'
 
@@ -81,29 +81,50 @@ def test_a_wildcard_may_bring_the_folders_that_update_made(sci0):
 
 
 def test_many_scenes_are_reported_in_order(sci0, monkeypatch):
-    monkeypatch.setattr(workers, "_START_SECONDS", 0)
+    monkeypatch.setattr(pool, "START_DELAY", 0)
     text = "(for ((= i 0)) (< i 20000) ((++ i)) 0) (Assert {})"
     names = [save(f"{number:02}.scene", text.format(number % 3)) for number in range(30)]
     verdicts = [line for line in sci0("test", ".", "--jobs", 2).out.splitlines() if line.endswith(".scene")]
     assert verdicts == [f"{'ok' if number % 3 else 'FAIL'} {name}" for number, name in enumerate(names)]
 
 
-def share(item):
-    """The first process holds its item until another has taken one, which warns or dies."""
-    number, first, flag, dies = item
-    if os.getpid() != first:
-        flag.touch()
-        logging.getLogger("sci0").warning("item %d", number)
-        if dies:
-            os._exit(1)
-    deadline = time.monotonic() + 60
-    while not flag.exists() and time.monotonic() < deadline:
-        time.sleep(0.01)
-    return number
+QUITS = "(StartGame) (EnterRoom 3) (Assert (== (CurrentRoom) 3)) (= gQuit {}) (Wait 60)"
 
 
-@pytest.mark.parametrize("dies", [False, True])
-def test_another_process_takes_a_share_and_its_death_loses_nothing(tmp_path, caplog, dies):
-    items = [(number, os.getpid(), tmp_path / "flag", dies) for number in range(20)]
-    assert list(workers.in_order(share, items, 2)) == list(range(20))
-    assert ((tmp_path / "flag").exists(), "item 1" in caplog.messages) == (True, not dies)
+@pytest.mark.parametrize("check", ["(Assert (HasControl))", "(WaitUntil (HasControl))", "(Log 1)", '(Snapshot "end")'])
+@pytest.mark.parametrize("update", [[], ["--update"]])
+def test_no_check_passes_after_the_game_has_quit_by_mistake(sci0, check, update):
+    outcome = sci0("test", save("a.scene", f"{QUITS.format(1)} {check}"), "--game", DEMO, *update)
+    assert outcome.code == 1 and "quit" in outcome.out and "(WaitForQuit)" in outcome.out
+    assert not Path("a").exists()
+
+
+def test_update_keeps_what_was_expected_when_the_game_quits_by_mistake(sci0):
+    text = QUITS + '(Log gScore) (Snapshot "end")'
+    sci0("test", save("a.scene", text.format(0)), "--game", DEMO, "--update")
+    kept = Path("a/expected.json").read_text()
+    assert sci0("test", save("a.scene", text.format(1)), "--game", DEMO, "--update").code == 1
+    assert sci0("test", "a.scene", "--game", DEMO).code == 1
+    assert Path("a/expected.json").read_text() == kept and "end" in kept
+
+
+def test_a_recording_may_end_where_the_game_quits(sci0):
+    text = f"(Log 1) {QUITS.format(1)}"
+    sci0("test", save("a.scene", text), "--game", DEMO, "--update")
+    assert sci0("test", save("a.scene", f"{text} (Log 2)"), "--game", DEMO).code == 0
+
+
+def test_a_game_that_is_meant_to_quit_can_be_checked_afterwards(sci0):
+    text = QUITS + "(WaitForQuit 60) (Assert (== gScore 0)) (Log (CurrentRoom))"
+    assert sci0("test", save("a.scene", text.format(1)), "--game", DEMO, "--update").code == 0
+    assert json.loads(Path("a/expected.json").read_text())["log"] == [[3]]
+    assert "the game did not quit" in sci0("test", save("a.scene", text.format(0)), "--game", DEMO).out
+
+
+@pytest.mark.parametrize("leave", ["(return)", "(while TRUE (if (== n 1) (return 5)))"])
+def test_a_return_ends_only_the_included_scene(sci0, leave):
+    save("lib.scene", f"(define ONE 1) (procedure (Two) (return 2)) (= n ONE) (Assert 1) {leave} (= n 9)")
+    scene = save("uses.scene", '(include lib) (include lib) (Assert (!= (+ n (Two)) 3) "this line must be reached")')
+    assert "this line must be reached" in sci0("test", scene).out
+    copy = save("copy.scene", f'{flattened(Path("lib.scene"))} (Assert (!= n ONE) "so must this one")')
+    assert "so must this one" in sci0("test", copy).out

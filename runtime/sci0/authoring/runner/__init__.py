@@ -1,1 +1,1 @@
-"""Scenes as tests: what is expected of them, images of failures, and JUnit."""
+"""This package is `sci0 test`. It finds scenes, plays each as a test, and reports the results."""

@@ -74,18 +74,18 @@ def perform(deed: Deed, live: RunningGame) -> None:
         case SetProperty(target, _, selector, value):
             if changed := live.object_at(target):
                 changed[selector] = value
-                _show(changed)
+                _show(live, changed)
         case Move(target, _, x, y):
             if moved := live.object_at(target):
                 moved.tell("setMotion", 0)
                 moved["x"], moved["y"] = x, y
                 moved.tell("posn", x, y)
-                _show(moved)
+                _show(live, moved)
         case _:
             assert_never(deed)
 
 
-def _show(changed: GameObject) -> None:
+def _show(live: RunningGame, changed: GameObject) -> None:
     """At once, since the game may be paused."""
-    if changed in changed.live.cast:
-        show_cast(changed.live, changed)
+    if changed in live.cast:
+        show_cast(live, changed)

@@ -88,7 +88,7 @@ def _objects(tester: Tester, room: RunningRoom) -> Page:
         )
     cast = live.cast
     rows = [Row(each.name, _pose(each), partial(tester.choose, each.address), ACCENT) for each in cast]
-    others = [each for each in live.objects() if each not in cast]
+    others = [each for each in live.objects if each not in cast]
     rows += [Row(each.name, "".join(each.classes[:1]), partial(tester.choose, each.address)) for each in others]
     return Page("Objects", "The cast comes first.", rows, searchable=True)
 

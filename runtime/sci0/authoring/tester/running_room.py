@@ -204,5 +204,5 @@ class RunningRoom(Room):
 
     def scene_name(self, address: int) -> str:
         """How a script or a scene would name an object: by the global that holds it, if that is the hero."""
-        found = GameObject(self.live, address)
+        found = GameObject(self.live.objects, address)
         return "gEgo" if found == self.live.ego else found.name

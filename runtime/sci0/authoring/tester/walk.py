@@ -50,7 +50,7 @@ class RoomWalk:
         self.ego, self.rules, self.palette = ego, rules, palette
         self._hunk = _HeroHunk(game)
         self.stage = Stage(game, attended=True, hunk=self._hunk)
-        self.stage.budget.left = float("inf")
+        self.stage.steps_left = float("inf")
         self.hero = Actor(stage=self.stage, name="the hero")
         self.hero.cycler = Walk(stage=self.stage, cycled=self.hero)
         self._load(game, number)

@@ -9,9 +9,8 @@ from sci0.scene.calls import (
     graph,
     lighting,
     pictures,
-    playing,
-    reach,
     reports,
+    sound,
     text,
     windows,
 )
@@ -27,9 +26,8 @@ __all__ = [
     "graph",
     "lighting",
     "pictures",
-    "playing",
-    "reach",
     "reports",
+    "sound",
     "text",
     "windows",
 ]

@@ -1,9 +1,10 @@
 """Running the cast."""
 
+from sci0.driver.reach import Floor, Reach
 from sci0.kernel.animate import visible_pixels
 from sci0.kernel.sprite import FIXED_CEL
 from sci0.scene.calls.flow import count_of
-from sci0.scene.calls.registry import DRAWS, call
+from sci0.scene.calls.registry import DRAWS, HEAVY, call
 from sci0.scene.classes.actor import Actor
 from sci0.scene.classes.behaviours import OneShot
 from sci0.scene.classes.cast import game_cycle, redraw
@@ -50,3 +51,38 @@ def await_(stage: Stage, view: View, *others: View) -> Waiting[bool]:
 @call("VisiblePixels", cost=DRAWS)
 def visible_pixels_(stage: Stage, view: View) -> int:
     return min(visible_pixels(stage.kernel, stage.cast, view), 0x7FFF)
+
+
+# Whether an actor, the scene's or the game's, can get somewhere
+
+
+def floor_of(stage: Stage, actor: Actor | int) -> Floor:
+    if isinstance(actor, Actor):
+        stage.refuse_in_game(f"the reach of the scene's own {actor.name}")
+        cast = [(getattr(member, "name", ""), member) for member in stage.cast]
+        return Floor(stage.kernel, actor.name, actor, cast, actor.horizon())
+    game_actor = stage.game_object(actor)
+    from sci0.driver.floor import GameFloor  # a scene without a game starts sooner without this
+
+    return GameFloor(stage.require_game(), game_actor)
+
+
+def _answer(stage: Stage, reach: Reach) -> bool:
+    """This keeps the reach, so that an Assert which fails can say what was in the way."""
+    stage.last_comparison = reach
+    return bool(reach)
+
+
+@call("CanReach", cost=5 * HEAVY, in_game=True)
+def can_reach(stage: Stage, actor: Actor | int, x: int, y: int) -> bool:
+    return _answer(stage, Reach.of_position(floor_of(stage, actor), x, y))
+
+
+@call("CanReachControl", cost=5 * HEAVY, in_game=True)
+def can_reach_control(stage: Stage, actor: Actor | int, mask: int) -> bool:
+    return _answer(stage, Reach.of_control(floor_of(stage, actor), mask))
+
+
+@call("CanReachEdge", cost=5 * HEAVY, in_game=True)
+def can_reach_edge(stage: Stage, actor: Actor | int, edge: int) -> bool:
+    return _answer(stage, Reach.of_edge(floor_of(stage, actor), edge))

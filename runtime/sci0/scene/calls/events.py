@@ -1,5 +1,6 @@
 """Reading the player's input, and standing in for it."""
 
+from sci0.formats.grammar import nearest_in_cp437
 from sci0.formats.keys import Key, key_code
 from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, Event
 from sci0.scene.calls.registry import call
@@ -67,6 +68,7 @@ def press(stage: Stage, key: str | int) -> None:
 
 @call("Type", in_game=True)
 def type_(stage: Stage, text: str) -> None:
+    text = nearest_in_cp437(text)
     events = stage.input.room_for(len(text))
     for letter in text:
         events.post(KEY_DOWN, key_code(letter))

@@ -1,56 +1,187 @@
-"""Starting a game's own scripts, and looking into them."""
+"""These calls start a game, look into it and play it. Those that play it each stand for one of the driver's actions.
 
+A scene without a game starts sooner if it never imports the driver, so the calls import it when they run.
+"""
+
+from functools import partial
+
+from sci0.errors import ActionFailed, Sci0Error
+from sci0.formats.grammar import nearest_in_cp437
 from sci0.formats.words import word
-from sci0.kernel.faults import Fault
-from sci0.scene.calls.registry import call
+from sci0.phrasing import quoted
+from sci0.scene.calls.flow import count_of
+from sci0.scene.calls.registry import HEAVY, call
+from sci0.scene.calls.reports import DEFAULT_TIMEOUT, timeout_message
 from sci0.scene.stage import Stage
 from sci0.scene.values import Size, Waiting
+
+_MOST_QUOTED = 2000  # characters of a dialog, which is more than the screen holds
+
+_game_call = partial(call, in_game=True)
+# Scenes often give these names to procedures of their own, which then win in any letter case.
+_playing_call = partial(call, in_game=True, overridable=True)
 
 
 @call("StartGame")
 def start_game(stage: Stage) -> Waiting[None]:
-    from sci0.driver.running_game import RunningGame  # scenes without a game need none of it
-    from sci0.pmachine.machine import Machine
-
-    stage.hand_over(RunningGame(Machine(stage.game, stage.kernel.rules_name, stage.kernel.seed)))
-    yield 0
+    stage.start_game()
+    yield 0  # the engine now runs the game until it first waits
 
 
-@call("Global", in_game=True)
+@_playing_call("WaitForQuit", wide=True)
+def wait_for_quit(stage: Stage, ticks: int = DEFAULT_TIMEOUT) -> Waiting[None]:
+    running = stage.require_game()
+    if not (yield from running.until(lambda: running.has_quit, count_of(ticks, "ticks"))):
+        raise ActionFailed(f"the game did not quit: {timeout_message(stage, ticks)}")
+    stage.expects_quit = True
+
+
+# Looking into the game
+
+
+@_game_call("Global")
 def global_(stage: Stage, number: int) -> int:
-    return stage.running.globals[number]
+    return stage.require_game().globals[number]
 
 
-@call("SetGlobal", in_game=True)
+@_game_call("SetGlobal")
 def set_global(stage: Stage, number: int, value: int) -> None:
-    stage.running.globals[number] = value
+    stage.require_game().set_global(number, value)
 
 
-@call("FreeHeap", cost=50, in_game=True)
+@_game_call("FreeHeap", cost=50)
 def free_heap(stage: Stage) -> int:
-    return Size(word(stage.running.free_heap))
+    return Size(word(stage.require_game().free_heap))
 
 
-@call("LargestBlock", cost=50, in_game=True)
+@_game_call("LargestBlock", cost=50)
 def largest_block(stage: Stage) -> int:
-    return Size(word(stage.running.machine.heap.largest_block()))
+    return Size(word(stage.require_game().heap.largest_block()))
 
 
-@call("LowestHeap", in_game=True)
+@_game_call("LowestHeap")
 def lowest_heap(stage: Stage) -> int:
-    live = stage.running
-    return Size(word(min(live.free_heap, live.visit.lowest_heap) if live.visit else live.free_heap))
+    return Size(word(stage.require_game().lowest_heap))
 
 
-@call("ForbidUnset", in_game=True)
+@_game_call("ForbidUnset")
 def forbid_unset(stage: Stage, script: int, temporary: int | None = None) -> None:
-    from sci0.driver.coverage import UnsetRead, Watcher
+    from sci0.driver.actions import ForbidUnset
 
-    def refuse(read: UnsetRead) -> int | None:
-        if read.script == script and temporary in (None, read.temporary + 1):
-            raise Fault(f"script {script} reads temporary number {read.temporary + 1} before setting it")
-        return earlier(read)
+    ForbidUnset(script, temporary).apply(stage.require_game())
 
-    watcher = Watcher.of(stage.running)
-    earlier, watcher.on_unset = watcher.on_unset, refuse
-    watcher.excuse_none()
+
+@_playing_call("CurrentRoom")
+def current_room(stage: Stage) -> int:
+    return stage.require_game().room_number
+
+
+@_playing_call("HasControl")
+def has_control(stage: Stage) -> bool:
+    return stage.require_game().has_control
+
+
+@_playing_call("DialogOpen")
+def dialog_open(stage: Stage) -> bool:
+    return bool(stage.require_game().transcript.open_dialogs)
+
+
+@_playing_call("EnteredInWall", cost=HEAVY)
+def entered_in_wall(stage: Stage) -> bool:
+    from sci0.driver.rooms import wall_entered
+
+    return wall_entered(stage.require_game()) is not None
+
+
+# What the game has said
+
+
+def _plain(text: str) -> str:
+    """This returns a text as it is compared: with single spaces for line breaks, and with characters that SCI0 has."""
+    return " ".join(nearest_in_cp437(text).split())
+
+
+@_playing_call("LastPrint")
+def last_print(stage: Stage) -> str:
+    return stage.require_game().transcript.last_print
+
+
+@_playing_call("Printed")
+def printed(stage: Stage, text: str, title: str | None = None) -> bool:
+    dialog = stage.require_game().transcript.last_dialog
+    if dialog is None:
+        stage.last_comparison = "the game has printed nothing"
+        return False
+    if _plain(dialog.text) != _plain(text):
+        stage.last_comparison = f"the game printed {quoted(_plain(dialog.text), _MOST_QUOTED)}"
+        return False
+    if title is not None and _plain(dialog.title) != _plain(title):
+        stage.last_comparison = f"the dialog's title is {quoted(dialog.title, _MOST_QUOTED)}"
+        return False
+    return True
+
+
+@_playing_call("StrContains")
+def str_contains(stage: Stage, text: str, part: str) -> bool:
+    if not part.strip():
+        raise Sci0Error("every text contains an empty one, so this cannot fail; give some words to look for")
+    return part in text or _plain(part) in _plain(text)
+
+
+# Playing the game
+
+
+@_playing_call("SkipOpening", cost=5 * HEAVY)
+def skip_opening(stage: Stage) -> Waiting[None]:
+    from sci0.driver.actions import SkipOpening
+
+    yield from SkipOpening().play(stage.require_game())
+
+
+@_playing_call("EnterRoom", cost=5 * HEAVY)
+def enter_room(stage: Stage, room: int, previous: int | None = None) -> Waiting[None]:
+    from sci0.driver.actions import EnterRoom
+
+    yield from EnterRoom(room, previous).play(stage.require_game())
+
+
+@_playing_call("Say", cost=HEAVY)
+def say(stage: Stage, sentence: str) -> Waiting[str]:
+    from sci0.driver.actions import Say
+
+    return (yield from Say(sentence).play(stage.require_game()))
+
+
+@_playing_call("Dismiss")
+def dismiss(stage: Stage, count: int | None = None) -> Waiting[int]:
+    from sci0.driver.actions import Dismiss
+
+    return (yield from Dismiss(None if count is None else count_of(count, "dialogs")).play(stage.require_game()))
+
+
+@_playing_call("ChooseMenuItem", cost=HEAVY)
+def choose_menu_item(stage: Stage, item: str, menu: str = "") -> Waiting[None]:
+    from sci0.driver.actions import ChooseMenuItem
+
+    yield from ChooseMenuItem(item, menu).play(stage.require_game())
+
+
+@_playing_call("WalkTo", cost=5 * HEAVY)
+def walk_to(stage: Stage, x: int, y: int) -> Waiting[bool]:
+    from sci0.driver.actions import WalkTo
+
+    return (yield from WalkTo(x, y).play(stage.require_game()))
+
+
+@_playing_call("WalkToEdge", cost=5 * HEAVY)
+def walk_to_edge(stage: Stage, edge: int) -> Waiting[bool]:
+    from sci0.driver.actions import WalkToEdge
+
+    return (yield from WalkToEdge(edge).play(stage.require_game()))
+
+
+@_playing_call("WalkToControl", cost=5 * HEAVY)
+def walk_to_control(stage: Stage, mask: int) -> Waiting[bool]:
+    from sci0.driver.actions import WalkToControl
+
+    return (yield from WalkToControl(mask).play(stage.require_game()))

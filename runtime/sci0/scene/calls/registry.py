@@ -13,11 +13,13 @@ LIBRARY: dict[str, Native] = {}  # by name in lower case
 LIGHT, DRAWS, HEAVY = 10, 300, 2000
 
 
-def call(name: str, cost: int = LIGHT, wide: bool = False, in_game: bool = False) -> Callable[[F], F]:
+def call(
+    name: str, cost: int = LIGHT, wide: bool = False, in_game: bool = False, overridable: bool = False
+) -> Callable[[F], F]:
     """Offer a function to scenes. Its first parameter is the stage. Only those `in_game` may follow StartGame."""
 
     def register(function: F) -> F:
-        LIBRARY[name.lower()] = Native(name, function, cost, wide, in_game)
+        LIBRARY[name.lower()] = Native(name, function, cost, wide, in_game, overridable)
         return function
 
     return register

@@ -1,11 +1,11 @@
 """What a scene reports: log lines, snapshots and assertions."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
 from sci0.arrays import Pixels
-from sci0.driver.blockage import Reach
+from sci0.driver.reach import Reach
 from sci0.errors import ActionFailed, Sci0Error
 from sci0.graphics.planes import CONTROL, VISUAL
 from sci0.phrasing import quoted
@@ -14,12 +14,11 @@ from sci0.scene.calls.flow import count_of
 from sci0.scene.calls.registry import HEAVY, call
 from sci0.scene.objects import SceneObject
 from sci0.scene.proxies import Proxy
-from sci0.scene.snapshot import Snapshot
-from sci0.scene.stage import Stage
+from sci0.scene.stage import Snapshot, Stage
 from sci0.scene.values import Size, Value, Waiting, describe, magnitude
 
 MAX_LABEL = 80
-USUAL_PATIENCE = 3600  # ticks, for WaitUntil
+DEFAULT_TIMEOUT = 3600  # ticks for which WaitUntil and WaitForQuit wait
 _MOST_SHOWN = 400  # letters
 
 
@@ -29,9 +28,12 @@ class FailedAssertion(ActionFailed):
 
 @call("Log", cost=30, in_game=True)
 def log(stage: Stage, *values: Value) -> None:
-    stage.on_log(
-        [int(each) if isinstance(each, int) and not isinstance(each, Proxy) else _text(each) for each in values]
-    )
+    if stage.keeps_results():
+        stage.on_log([int(value) if _is_plain_number(value) else _text(value) for value in values])
+
+
+def _is_plain_number(value: Value) -> TypeGuard[int]:
+    return isinstance(value, int) and not isinstance(value, Proxy)
 
 
 def _text(value: Value) -> str:
@@ -42,6 +44,8 @@ def _text(value: Value) -> str:
 def snapshot(stage: Stage, label: str) -> None:
     if not 0 < len(label) <= MAX_LABEL:
         raise Sci0Error(f"a snapshot's label has 1 to {MAX_LABEL} letters")
+    if not stage.keeps_results():
+        return
     graph = stage.kernel.graph
     visual, priority, control = graph.memory[: CONTROL + 1].copy()
     displayed = stage.frame()
@@ -53,6 +57,7 @@ def snapshot(stage: Stage, label: str) -> None:
 @call("Assert", in_game=True)
 def assert_(stage: Stage, condition: Value, why: str = "") -> None:
     stage.on_assert(condition)
+    stage.refuse_after_quit()
     if condition == 0:
         raise FailedAssertion(f"assertion failed{': ' + ' '.join(why.split()) if why else ''}")
 
@@ -63,23 +68,24 @@ class Patience(NamedTuple):
 
 
 def begin_waiting(stage: Stage, ticks: int) -> Patience:
+    stage.refuse_after_quit()
     return Patience(stage.now, count_of(ticks, "ticks"))
 
 
 def go_on_waiting(stage: Stage, patience: Patience) -> Waiting[Patience]:
     """Between two tries of WaitUntil's condition. The scene's own cast moves only in cycles."""
     waited = stage.now - patience.since
-    if waited >= patience.ticks or (stage.machine and stage.machine.quit):
-        raise FailedAssertion(waited_in_vain(stage, waited))
-    yield from stage.wait(1) if stage.machine else cycles(stage, 1)
+    if waited >= patience.ticks or (stage.running and stage.running.has_quit):
+        raise FailedAssertion(timeout_message(stage, waited))
+    yield from stage.wait(1) if stage.running else cycles(stage, 1)
     return patience
 
 
-def waited_in_vain(stage: Stage, ticks: int) -> str:
-    live, why = stage.live, ""
-    if live and live.machine.quit:
+def timeout_message(stage: Stage, ticks: int) -> str:
+    running, why = stage.running, ""
+    if running and running.has_quit:
         why = ", and the game has quit"
-    elif live and (modal := live.transcript.modal):
+    elif running and (modal := running.transcript.modal):
         why = f", while the game waited in the dialog {shown(modal.text)}"
     return f"waited {ticks} ticks in vain{why}"
 

@@ -73,7 +73,7 @@ class Actor(Prop):
         """Move to the nearest free place along the eight compass lines, trying east first and turning left."""
         x, y = self.x, self.y
         for distance in range(1, _SEARCH_REACH):
-            self.stage.budget.spend(200)
+            self.stage.spend(200)
             for dx, dy in _COMPASS:
                 self.x, self.y = x + distance * dx, y + distance * dy
                 if self.can_be_here() and self.on_control():

@@ -37,9 +37,9 @@ class Cast(SceneObject):
 
 
 def redraw(stage: Stage, cycle: bool = False) -> Waiting[None]:
-    stage.budget.spend(20 + 5 * len(stage.cast))
+    stage.spend(20 + 5 * len(stage.cast))
     for ticks in animate(stage.kernel, Cast(stage=stage), cycle):
-        stage.budget.spend(300)
+        stage.spend(300)
         yield ticks
 
 

@@ -39,7 +39,7 @@ class Modal:
         if self.active:
             self._focus(self.active[0])
         while self.answer is None:
-            stage.budget.spend(1)
+            stage.spend(1)
             if event := stage.input.take(scripted=stage.now >= ready):
                 self._handle(event)
                 ready = stage.now + _TYPING_TICKS

@@ -7,8 +7,8 @@ from typing import Any
 from sci0.errors import suggest
 from sci0.formats.game import Game
 from sci0.language.reader import ARRAY, Form, Group, Literal, Name, Source
-from sci0.scene.calls import LIBRARY, playing
-from sci0.scene.calls.reports import USUAL_PATIENCE, begin_waiting, go_on_waiting
+from sci0.scene.calls import LIBRARY
+from sci0.scene.calls.reports import DEFAULT_TIMEOUT, begin_waiting, go_on_waiting
 from sci0.scene.classes import ALIASES, CLASSES, GLOBALS
 from sci0.scene.classes.dialog import OPTIONS
 from sci0.scene.language import code as op
@@ -136,8 +136,8 @@ class _Compiler(Emitter):
     def is_hidden(self, call: str) -> bool:
         """Say, WalkTo and their like are what scenes call their own procedures too. Those win in any letter case."""
         native = LIBRARY.get(call)
-        of_playing = call in ("waituntil", "include") or bool(native and native.function.__module__ == playing.__name__)
-        return of_playing and call in map(str.lower, self.names.procedures)
+        overridable = native.overridable if native else call in ("waituntil", "include")
+        return overridable and call in map(str.lower, self.names.procedures)
 
     def selector(self, form: Name, further: Any = ()) -> str:
         text = form.text.strip("#:?")
@@ -267,7 +267,7 @@ class _Compiler(Emitter):
         """Its `Patience` stays on the stack while it loops."""
         if not 1 <= len(rest) <= 2 or isinstance(rest[0], Literal):
             raise self.error("write (WaitUntil condition [ticks])", form)
-        self.value(rest[1] if rest[1:] else Literal(USUAL_PATIENCE, form.at), wide=True)
+        self.value(rest[1] if rest[1:] else Literal(DEFAULT_TIMEOUT, form.at), wide=True)
         self.emit(op.NATIVE, (_BEGIN_WAITING, 1), form, pops=1)
         top = len(self.code)
         self.condition(rest[0])

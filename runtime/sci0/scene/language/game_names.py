@@ -3,8 +3,9 @@
 import re
 from functools import lru_cache
 
-from sci0.analysis.outline import Outline
-from sci0.driver.variables import WITHOUT_NAMES, global_names, is_global
+from sci0.analysis.program import Program
+from sci0.driver.running_game import conventions_of
+from sci0.driver.variables import NO_NAMES_HINT, global_names, is_global
 from sci0.errors import Sci0Error, suggest
 from sci0.formats.game import Game
 
@@ -13,28 +14,28 @@ _LIKE_A_GLOBAL = re.compile(r"g[A-Z0-9]")
 
 @lru_cache(maxsize=2)
 def names_of(game: Game) -> "GameNames":
-    return GameNames(Outline(game))
+    return GameNames(conventions_of(game).program)
 
 
 class GameNames:
-    def __init__(self, outline: Outline) -> None:
-        self.outline = outline
-        self.globals = global_names(self.outline)
-        self.selectors = {name.lower(): name for name in self.outline.selectors}
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.globals = global_names(self.program)
+        self.selectors = {name.lower(): name for name in self.program.selector_numbers}
 
     def is_global(self, name: str) -> bool:
-        return is_global(self.outline, name)
+        return is_global(self.program, name)
 
     def is_object(self, name: str) -> bool:
-        return name in self.outline.homes
+        return name in self.program.scripts_by_object_name
 
     def all(self) -> list[str]:
-        return [*self.globals, *self.outline.homes]
+        return [*self.globals, *self.program.scripts_by_object_name]
 
     @property
     def hint(self) -> str:
         """For a name that nothing is near."""
-        return "" if self.outline.global_names else WITHOUT_NAMES
+        return "" if self.program.global_names else NO_NAMES_HINT
 
     def refuse_slip(self, name: str) -> None:
         """Setting a misspelt global would only make a variable of the scene's, and the test would go on without it."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
+from zlib import crc32
 
 from sci0.errors import Sci0Error, suggest
 from sci0.files import read_text
@@ -50,7 +51,7 @@ def _skim(scene: Path, *words: str) -> tuple[Source, list[Form]]:
 
 
 def flattened(scene: Path) -> str:
-    """One text that does what a sound scene and those that it includes do."""
+    """This returns one text that does what a scene and those that it includes do, and to which lines can be added."""
 
     def written(form: Form) -> str:
         if isinstance(form, Literal) and isinstance(form.value, str):
@@ -60,7 +61,25 @@ def flattened(scene: Path) -> str:
         words = " ".join(map(written, form.items[form.head == ARRAY :]))
         return f"[{words}]" if form.head == ARRAY else f"({words})"
 
-    return "\n".join(map(written, read_with_includes(Source(str(scene), read_text(scene, MAX_SCENE_BYTES)), scene)))
+    text = read_text(scene, MAX_SCENE_BYTES)
+    forms = read_with_includes(Source(str(scene), text), scene)
+    return "\n".join(map(written, _confine_returns(forms, f"copied-scene-{crc32(text.encode())}", 0)))
+
+
+def _confine_returns(forms: list[Form], name: str, at: int) -> list[Form]:
+    """A (return) in an included scene ends only that scene, so such a scene becomes a procedure and a call of it."""
+    if not _has_return(forms):
+        return forms
+    call = Group([Name(name, at)], at)
+    steps = [form for form in forms if isinstance(form, Group)]
+    strays = [form for form in forms if not isinstance(form, Group)]  # the compiler reports these
+    return [*strays, Group([Name("procedure", at), call, *steps], at), call]
+
+
+def _has_return(forms: list[Form]) -> bool:
+    """This says whether there is a (return) outside any procedure or method."""
+    steps = (form for form in forms if isinstance(form, Group) and form.head not in _DECLARATIONS)
+    return any(step.head == "return" or _has_return(step.items) for step in steps)
 
 
 def names_a_header(form: Group) -> bool:
@@ -97,7 +116,8 @@ class _Includer:
             if path.resolve() in self.seen:  # its steps run again, but its names are declared already
                 steps = [each for each in steps if not (isinstance(each, Group) and each.head in _DECLARATIONS)]
             self.seen.add(path.resolve())
-            yield from self.expand(steps, [*within, path])
+            name = f"included-scene-{start}"
+            yield from _confine_returns(list(self.expand(steps, [*within, path])), name, form.at)
 
     def _find(self, form: Group, within: list[Path]) -> Path:
         match form.items:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from sci0.driver.blockage import Blocked, Reach
+from sci0.driver.reach import Reach, WalkBlocked
 from sci0.errors import Sci0Error
 from sci0.kernel.faults import Fault
 from sci0.language.reader import UNSEEN, SceneError
@@ -76,7 +76,7 @@ class SceneMachine:
         stack: list[Value] = []
         notes: list[Note] = []
         counter = 0
-        stage.budget.spend(20 + len(code))
+        stage.spend(20 + len(code))
         self.depth += 1
         try:
             while True:
@@ -102,14 +102,14 @@ class SceneMachine:
                     local[argument] = stack[-1]
                 elif operation == JUMP:
                     if argument < counter:
-                        stage.budget.spend(4 + counter - argument)
+                        stage.spend(4 + counter - argument)
                     counter = argument
                 elif operation == NATIVE:
                     native, count = argument
                     values = _pop(stack, count)
                     if not native.in_game:
                         stage.refuse_in_game(native.name)
-                    stage.budget.spend(native.cost + sum(len(value) for value in values if type(value) is str))
+                    stage.spend(native.cost + sum(len(value) for value in values if type(value) is str))
                     stack.append((yield from native.call(stage, values)))
                 elif operation == SEND:
                     stack.append((yield from _send(stage, stack, *argument)))
@@ -126,7 +126,7 @@ class SceneMachine:
                 elif operation == RETURN:
                     return stack[-1]
                 elif operation == FORGET:
-                    notes, stage.last_reach = [], None
+                    notes, stage.last_comparison = [], None
                 elif operation == KEEP:
                     stack.insert(len(stack) - argument, stack[len(stack) - argument :])
                 elif operation == NOTE:
@@ -142,10 +142,11 @@ class SceneMachine:
 
     def _placed(self, error: Sci0Error, at: int, notes: list[Note]) -> Sci0Error:
         """The same error, at a place in the scene. A crash of the game keeps its own report under that."""
-        problem, reach = str(error), error.reach if isinstance(error, Blocked) else None
+        problem, reach = str(error), error.reach if isinstance(error, WalkBlocked) else None
         if isinstance(error, FailedAssertion):
-            reach = self.stage.last_reach
-            seen = [repr(reach)] if reach is not None else [_note_text(*note) for note in notes[-_MOST_NOTES:]]
+            comparison = self.stage.last_comparison
+            reach = comparison if isinstance(comparison, Reach) else None
+            seen = [str(comparison)] if comparison is not None else [_note_text(*note) for note in notes[-_MOST_NOTES:]]
             problem += "".join(f"{'; ' if index or ':' in problem else ': '}{it}" for index, it in enumerate(seen))
         failed = error.exit_code == 1 or isinstance(error, Fault)
         if not failed and self.program.source.name == UNSEEN:
@@ -161,19 +162,21 @@ class SceneMachine:
         stage = self.stage
         if operation == GAME_NAME:
             name, is_global, own = argument
-            if own and not stage.live:
+            if own and not stage.running:
                 stack.append(self.classes.get(own) or stage.variables[own])
                 return
-            live = stage.running
-            stack.append(from_game(live, live.globals[name]) if is_global else Proxy.of(live.find(name)))
+            running = stage.require_game()
+            stack.append(
+                from_game(running.objects, running.globals[name]) if is_global else Proxy.of(running.find(name))
+            )
             return
-        live, key, setting = stage.running, argument, True
+        running, key, setting = stage.require_game(), argument, True
         if operation == ELEMENT:
-            key, setting = live.globals.element(argument[0], expect(stack.pop(), int, "an index")), argument[1]
+            key, setting = running.globals.element(argument[0], expect(stack.pop(), int, "an index")), argument[1]
         if setting:
-            live.globals[key] = as_word(live, stack[-1])
+            running.set_global(key, as_word(running.objects, stack[-1]))
         else:
-            stack.append(from_game(live, live.globals[key]))
+            stack.append(from_game(running.objects, running.globals[key]))
 
 
 def _note_text(name: str, operands: Any, result: Value) -> str:
@@ -192,7 +195,7 @@ def _send(stage: Stage, stack: list[Value], messages: list[tuple[str, int]], inh
     arguments = _pop(stack, sum(count for _, count in messages))
     result: Value = 0
     for selector, count in messages:
-        if stage.live and isinstance(target, int):
+        if stage.running and isinstance(target, int):
             result = send_to_game(stage.game_object(target), selector, arguments[:count])
         else:
             result = yield from receiver(target).send(selector, arguments[:count], inherited)
