@@ -8,13 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sci0 import Game, Sci0Error
+from sci0.analysis.disassembly import Disassembler
 from sci0.analysis.effects import Site
 from sci0.analysis.program import Program
 from sci0.analysis.survey import Survey
 from sci0.analysis.values import Variable, numbers
 from sci0.authoring.checks import Checker
 from sci0.authoring.checks.findings import SCRIPT_RULES
-from sci0.authoring.inspect.script_listing import ScriptLister
 from sci0.formats.container import build_patch
 from sci0.formats.opcodes import Scope, encode
 from sci0.formats.said import group_names, parse_spec, spec_text
@@ -31,7 +31,7 @@ def gull():
 def test_rooms_and_their_exits(gull):
     """The doors of room 1 keep their destinations in a property."""
     assert {room: {way.to for way in gull.exits(room)} for room in gull.rooms} == {1: {2, 3}, 2: {1}, 3: {1}, 4: {1}}
-    assert [variable.index for variable in gull.room_globals] == [11, 12]
+    assert gull.conventions.room_globals == (11, 13, 12)
     assert all(gull.is_live(Site(script)) for script in gull.program.scripts)
 
 
@@ -57,7 +57,7 @@ def test_damaged_scripts_are_checked_and_listed_or_refused(tmp_path_factory, scr
     (game / f"script.{script:03}").write_bytes(build_patch(bytes(data), "script"))
     assert {finding.rule for finding in Checker(Game(game)).check_scripts()} <= set(SCRIPT_RULES)
     with suppress(Sci0Error):
-        list(ScriptLister(Game(game)).lines(script, bytes(data)))
+        list(Disassembler(Game(game)).lines(script, bytes(data)))
 
 
 def read(gull, *instructions, known=None):

@@ -50,6 +50,7 @@ SIDES = ("north", "east", "south", "west")  # a room's properties that name its 
 NEW_ROOM = "newRoom"  # the message that changes rooms
 FIND_POSITION = "findPosn"  # the method with which an actor that stands in a wall looks for free ground
 DRAWS_PICTURE = ("DrawPic", "drawPic", "overlay")  # the kernel call and the messages that take a picture's number
+SCRIPT_LOADERS = ("setRegions", "setLocales")  # the messages whose arguments are numbers of scripts to load
 
 # These few objects have no property of their own to go by, so they are known by the templates' names for them.
 CAST_NAME = "cast"

@@ -1,100 +1,132 @@
-"""What each script does, with calls of small procedures seen through: `(Say 40 3)` as the `Print` that it makes."""
+"""A script's effects are the calls and assignments that it makes, itself or through small procedures.
+
+Games wrap common calls: `(PrintOther 40 3)` makes a `Print` of text 40, line 3. A rule wants to see that `Print`, and
+to blame the line that gave it those numbers. So a small procedure is read again for each call that passes it constants,
+and what it then does is listed among the caller's effects.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
 from typing import NamedTuple
 
 from sci0.analysis.program import Program, Routine
 from sci0.analysis.reader import Reading
-from sci0.analysis.values import Call, ProcedureCall, ScriptObject, Send, Step, Store, Value, Variable, choices, either
+from sci0.analysis.values import (
+    Call,
+    ProcedureCall,
+    ScriptObject,
+    Send,
+    Step,
+    Store,
+    Value,
+    Variable,
+    choices,
+    either,
+    is_global,
+)
 from sci0.formats.opcodes import Scope
 
-_SMALL_PROCEDURE, _DEEPEST, _MOST_EFFECTS = 200, 3, 40  # instructions, calls within calls, and steps for one call
+# These three limits bound the work for one call.
+_SMALL_PROCEDURE = 200  # instructions. It takes in the wrappers of Print, and leaves out Print itself.
+_DEEPEST_CALL = 3  # procedures within procedures
+_MOST_EFFECTS = 40  # steps that are listed from one procedure
 
 
 class Site(NamedTuple):
-    """A place in a script: a step of a routine, an object's properties, or else the first values of its variables."""
+    """A site is a place in a script: a step of a routine, an object's properties, or the script as a whole."""
 
     script: int
-    holder: Routine | ScriptObject | None = None
+    within: Routine | ScriptObject | None = None
     step: Step | None = None
 
     @property
     def offset(self) -> int | None:
-        return self.step.at if self.step else self.holder.offset if self.holder else None
-
-    def history(self) -> Iterable[Step]:
-        return self.step.history() if self.step else ()
+        if self.step:
+            return self.step.at
+        return self.within.offset if self.within else None
 
     @property
     def owner(self) -> ScriptObject | None:
-        return self.holder.owner if isinstance(self.holder, Routine) else self.holder
+        """The owner is the object in whose method or properties the site lies."""
+        return self.within.owner if isinstance(self.within, Routine) else self.within
+
+    def history(self) -> Iterable[Step]:
+        """The history is the steps that every path to the site has taken, the latest first."""
+        return self.step.history() if self.step else ()
+
+
+Effect = tuple[Site, Call | Store]
 
 
 class Effects:
+    """This class lists the effects of a program's scripts, and keeps them."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.of = cache(self._of)
-        self._read_with = cache(self._read)
+        self._by_script: dict[int, list[Effect]] = {}
+        self._readings: dict[tuple[Routine, tuple[Value, ...]], Reading] = {}
 
-    def _of(self, script: int) -> list[tuple[Site, Call | Store]]:
-        return [found for it in self.program.routines(script).values() for found in self.among(it, it.steps)]
+    def of(self, script: int) -> list[Effect]:
+        if script not in self._by_script:
+            routines = self.program.routines(script).values()
+            self._by_script[script] = [effect for routine in routines for effect in self.among(routine, routine.steps)]
+        return self._by_script[script]
 
-    def among(self, routine: Routine, steps: list[Step]) -> Iterator[tuple[Site, Call | Store]]:
-        """A step inside a procedure has the site of the call that gave it its arguments."""
+    def among(self, routine: Routine, steps: list[Step]) -> Iterator[Effect]:
+        """This method yields the effects of some of a routine's steps. One inside a procedure has the call's site."""
         for step in steps:
             if isinstance(step, Call | Store):
                 site = Site(routine.script, routine, step)
                 yield site, step
                 if isinstance(step, ProcedureCall):
-                    yield from ((site, inner) for inner in self._inside(step, _DEEPEST))
+                    yield from ((site, inner) for inner in self._inside(step, _DEEPEST_CALL))
 
     def callee(self, call: ProcedureCall) -> Routine | None:
-        return self.program.routines(call.script).get(call.offset or 0)
+        return None if call.offset is None else self.program.routines(call.script).get(call.offset)
 
     def reading(self, call: ProcedureCall) -> Reading | None:
-        """Of a small procedure, with the constants that this call gives it."""
-        routine, arguments = self.callee(call), tuple(map(_constant, call.arguments))
-        if routine and len(routine.code) <= _SMALL_PROCEDURE:
-            return self._read_with(routine, arguments)
-        return None
-
-    @staticmethod
-    def _read(routine: Routine, arguments: tuple[Value, ...]) -> Reading:
-        known = enumerate((len(arguments), *arguments))
-        return routine.read({Variable(Scope.PARAMETER, index): value for index, value in known})
+        """This method reads a procedure with the constants that a call passes. It returns None for a large one."""
+        routine = self.callee(call)
+        if not routine or len(routine.code) > _SMALL_PROCEDURE:
+            return None
+        arguments = _constants(call)
+        if (routine, arguments) not in self._readings:
+            parameters = enumerate((len(arguments), *arguments))
+            known = {Variable(Scope.PARAMETER, index): value for index, value in parameters}
+            self._readings[routine, arguments] = routine.read(known)
+        return self._readings[routine, arguments]
 
     def _inside(self, call: ProcedureCall, depth: int) -> Iterator[Call | Store]:
-        """The steps that have constants only thanks to this call."""
-        routine = self.callee(call)
-        if not (depth and routine and any(_constant(it) is not None for it in call.arguments)):
+        """This method yields the steps of a procedure that have constants only because this call passes them."""
+        if not depth or all(argument is None for argument in _constants(call)):
             return
-        if not (reading := self.reading(call)):
+        routine = self.callee(call)
+        reading = self.reading(call)
+        if not routine or not reading:
             return
         usual = {(step.at, _constants(step)) for step in routine.steps}
-        news = [step for step in reading.steps if (step.at, _constants(step)) not in usual]
-        for step in news[:_MOST_EFFECTS]:
-            if isinstance(step, Send) and not _is_global(step.receiver):  # the caller's variables are other ones
+        particular = [step for step in reading.steps if (step.at, _constants(step)) not in usual]
+        for step in particular[:_MOST_EFFECTS]:
+            # Only constants and globals mean the same in the caller. Its other variables are different ones.
+            if isinstance(step, Send) and not is_global(step.receiver):
                 yield replace(step, arguments=_constants(step), receiver=_constant(step.receiver))
             elif isinstance(step, Call):
                 yield replace(step, arguments=_constants(step))
-            elif isinstance(step, Store) and _is_global(step.target):
+            elif isinstance(step, Store) and is_global(step.target):
                 yield step
             if isinstance(step, ProcedureCall):
                 yield from self._inside(step, depth - 1)
 
 
-def _is_global(value: Value) -> bool:
-    return isinstance(value, Variable) and value.scope is Scope.GLOBAL
-
-
 def _constant(value: Value) -> Value:
+    """This function returns a value with all but its numbers, strings and objects made unknown."""
     if isinstance(value, int | bytes | ScriptObject):
         return value
     return either(*(choice if isinstance(choice, int | bytes | ScriptObject) else None for choice in choices(value)))
 
 
 def _constants(step: Step) -> tuple[Value, ...]:
-    given = step.arguments if isinstance(step, Call) else (step.value,) if isinstance(step, Store) else ()
-    return tuple(map(_constant, given))
+    """This function returns the constants among a call's arguments, or in the value that a store assigns."""
+    if isinstance(step, Call):
+        return tuple(map(_constant, step.arguments))
+    return (_constant(step.value),) if isinstance(step, Store) else ()

@@ -1,54 +1,75 @@
-"""What a game's scripts say of it: its rooms and their exits, what each script listens for, and what can ever run."""
+"""A survey reads a whole game: its rooms and their exits, what each script tests, and which code can ever run.
+
+`check`, the explorer and the coverage figures use one. It takes seconds, so a running game uses `Conventions` instead.
+
+Code is *live* if a chain of references leads to it from the game's own object. An object refers to its class, its
+methods and its properties' values; a routine, to what it names and calls; and either may ask for another script by
+number, as an exit does. A room that nothing leads to is therefore not live, and neither is anything that only it uses.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from sci0.analysis import conditions
-from sci0.analysis.conventions import SIDES
+from sci0.analysis.conventions import DRAWS_PICTURE, NEW_ROOM, SCRIPT_LOADERS, SIDES, Conventions, is_ego
 from sci0.analysis.effects import Effects, Site
-from sci0.analysis.flow import Flow, Slot, Source, Trust, slot_of
-from sci0.analysis.program import Program, Routine
+from sci0.analysis.flow import Certainty, Constant, DataFlow, ScriptVariable, script_variable
+from sci0.analysis.program import Routine
 from sci0.analysis.values import (
     Call,
+    Condition,
     KernelCall,
     Operation,
     ProcedureCall,
     ScriptObject,
     Send,
     Spec,
-    Store,
     Value,
     Variable,
+    choices,
     numbers,
 )
 from sci0.formats.game import Game
 from sci0.formats.opcodes import Scope
 
-DRAWS = ("DrawPic", "drawPic", "overlay")
+_DEEPEST_CONDITION = 6  # how many operations and calls within one condition are looked into
+
+_Node = Routine | ScriptObject | int  # something that may be live. An int is a script, with its variables.
 
 
 class Exit(NamedTuple):
+    """An exit is a way in which a script sends the ego to a room."""
+
     to: int
-    edge: str  # one of SIDES, or nothing if a script decides when
+    edge: str  # one of SIDES, or "" if the script decides when
     site: Site
-    trust: Trust
+    certainty: Certainty
 
 
-def is_a_hero(value: Value) -> bool:
-    """Only the hero's class notes which edge he has come to."""
-    return isinstance(value, ScriptObject) and "edgeHit" in value.properties
+class ScriptRequest(NamedTuple):
+    """A request asks for a script by its number, and for one of its exports."""
+
+    script: Constant
+    export: Value
 
 
 class Survey:
+    """A survey answers each question when it is first asked, and keeps the answer."""
+
     def __init__(self, game: Game) -> None:
-        self.game, self.program = game, Program(game)
+        self.game = game
+        self.conventions = Conventions(game)
+        self.program = self.conventions.program
         self.effects = Effects(self.program)
+        self.closed_exits: set[Exit] = set()
+        self._live: set[_Node] | None = None
 
     @cached_property
-    def flow(self) -> Flow:
-        return Flow(self.effects)
+    def flow(self) -> DataFlow:
+        return DataFlow(self.effects)
+
+    # Calls
 
     @cached_property
     def _calls(self) -> dict[str, list[tuple[Site, Call]]]:
@@ -60,128 +81,208 @@ class Survey:
         return calls
 
     def calls(self, *names: str) -> list[tuple[Site, Call]]:
-        """The game's sends and kernel calls of these names. Calls of procedures have the name ""."""
+        """This method returns the game's sends and kernel calls that have any of these names."""
         return [found for name in names for found in self._calls.get(name, ())]
 
-    @cached_property
-    def rooms(self) -> dict[int, ScriptObject]:
-        """The scripts whose first export has a picture, and that object."""
-        exported = {script: self.program.exported(script) for script in self.program.scripts}
-        return {script: it for script, it in exported.items() if it and script and "picture" in it.properties}
+    def procedure_calls(self) -> list[tuple[Site, ProcedureCall]]:
+        return [(site, call) for site, call in self.calls("") if isinstance(call, ProcedureCall)]
 
     @cached_property
-    def room_globals(self) -> tuple[Variable, Variable] | None:
-        """Of this room and the one before. A game's `newRoom:` copies one to the other, and then sets the first."""
-        game = self.program.exported(0)
-        for method in self.program.methods(game, "newRoom") if game else ():
-            stores = [step for step in method.steps if isinstance(step, Store)]
-            renewed = [store.target for store in stores if store.value == Variable(Scope.PARAMETER, 1)]
-            for store in stores:
-                match store:
-                    case Store(Variable(Scope.GLOBAL) as previous, Variable(Scope.GLOBAL) as this) if this in renewed:
-                        return this, previous
-        return None
+    def script_requests(self) -> list[ScriptRequest]:
+        """These are the places where a script is asked for by number, other than as a room."""
+        requests = []
+        for site, call in self.calls("ScriptID", *SCRIPT_LOADERS):
+            scripts = call.arguments
+            export: Value = 0
+            if isinstance(call, KernelCall):
+                scripts = call.arguments[:1]
+                export = call.arguments[1] if len(call.arguments) > 1 else 0
+            for script in scripts:
+                constants = self.flow.constants(script, site, {*self._room_variables})
+                requests += [ScriptRequest(constant, export) for constant in constants]
+        return requests
+
+    # Rooms
+
+    @property
+    def rooms(self) -> dict[int, ScriptObject]:
+        return self.conventions.rooms
+
+    @cached_property
+    def _room_variables(self) -> set[ScriptVariable]:
+        """The current and the previous room could be any room, so a number is never traced through their globals."""
+        found = self.conventions.room_globals
+        globals_ = (found.current, found.previous) if found else ()
+        return {ScriptVariable(0, number) for number in globals_ if number is not None}
+
+    def exits(self, script: int) -> list[Exit]:
+        """This method returns where a script can send the ego. A script that is not a room may have exits too."""
+        return self._exits.get(script, [])
+
+    def all_exits(self) -> list[Exit]:
+        return [way for script in self.program.scripts for way in self.exits(script)]
 
     @cached_property
     def _exits(self) -> dict[int, list[Exit]]:
         exits = defaultdict(list)
-        seen: set[object] = {slot_of(variable, 0) for variable in self.room_globals or ()}
-        for site, call in self.calls("newRoom"):
-            for value in call.arguments[:1]:
-                for to, where, trust, name in (*self.flow.sources(value, site, seen), *self._next_door(value, site)):
-                    if to > 0 and (trust > Trust.GUESSED or to in self.rooms):
-                        exits[where.script].append(Exit(to, name if name in SIDES else "", where, trust))
+        skipped: set[object] = {*self._room_variables}
+        for site, call in self.calls(NEW_ROOM):
+            for destination in call.arguments[:1]:
+                for room in (*self.flow.constants(destination, site, skipped), *self._counted_rooms(destination, site)):
+                    if room.number > 0 and (room.certainty > Certainty.GUESSED or room.number in self.rooms):
+                        edge = room.property if room.property in SIDES else ""
+                        exits[room.site.script].append(Exit(room.number, edge, room.site, room.certainty))
         return {script: list(dict.fromkeys(ways)) for script, ways in exits.items()}
 
-    def _next_door(self, value: Value, site: Site) -> Iterator[Source]:
-        """Rooms that are counted from this one's number. A region could be in any room."""
-        match value:
-            case Operation("add" | "sub" as sign, Variable() as room, step) if room in (self.room_globals or ()):
-                for start in [site.script] if site.script in self.rooms else self.rooms:
-                    for by in numbers(step):
-                        yield Source(start + by if sign == "add" else start - by, site, Trust.GUESSED)
+    def _counted_rooms(self, destination: Value, site: Site) -> Iterator[Constant]:
+        """This method yields the rooms that `(+ gRoomNumber 1)` and the like may mean. A region may be in any room."""
+        match destination:
+            case Operation("add" | "sub" as sign, base, offset):
+                if script_variable(base, site.script) in self._room_variables:
+                    for start in [site.script] if site.script in self.rooms else self.rooms:
+                        for by in numbers(offset):
+                            yield Constant(start + by if sign == "add" else start - by, site, Certainty.GUESSED)
 
-    def exits(self, script: int) -> list[Exit]:
-        """Where a script can send the hero. One that is no room may do so too."""
-        return self._exits.get(script, [])
+    def pictures(self, room: int) -> list[int]:
+        """This method returns the pictures that a room starts with, and then those that it draws later."""
+        values = [self.rooms[room].properties["picture"]]
+        values += [assignment.value for assignment in self.flow.assignments_to("picture", self.rooms[room])]
+        for _, step in self.effects.of(room):
+            if isinstance(step, Call) and step.name in DRAWS_PICTURE:
+                values += step.arguments[:1]
+        return list(dict.fromkeys(number for value in values for number in numbers(value) if number))
 
-    @cached_property
-    def scripts_named(self) -> list[tuple[Source, Value]]:
-        """Each script that is asked for by number, with the export that is wanted of it."""
-        named: list[tuple[Source, Value]] = []
-        for site, call in self.calls("ScriptID", "setRegions", "setLocales"):
-            scripts, export = call.arguments, call.arguments[1:2] if isinstance(call, KernelCall) else ()
-            for script in scripts[:1] if isinstance(call, KernelCall) else scripts:
-                seen: set[object] = {slot_of(variable, 0) for variable in self.room_globals or ()}
-                named += [(source, export[0] if export else 0) for source in self.flow.sources(script, site, seen)]
-        return named
+    # What one script holds and tests
 
     def said_specs(self, script: int) -> list[Spec]:
-        """All that it holds, in order. `formats.said` reads their `data`."""
-        return list(self.program.scripts[script].specs.values()) if script in self.program.scripts else []
+        """This method returns a script's Said specs, in the order in which they lie."""
+        found = self.program.script(script)
+        return list(found.specs.values()) if found else []
 
     def addresses(self, script: int) -> set[int]:
-        """The offsets, in the resource, of the instructions that can run."""
+        """This method returns the offsets, in a script's resource, of the instructions that can run."""
         return {at for routine in self.program.routines(script).values() for at in routine.reading.reached}
 
     def tested_globals(self, script: int) -> dict[int, set[int]]:
-        """The globals on which it branches, each with values that make those branches go either way."""
-        tested = conditions.globals_tested(self.effects, script)
-        return {number: values for number, values in tested.items() if Slot(0, number) not in self._object_variables}
+        """This method returns the globals on which a script branches, with values that send it either way.
+
+        Globals that hold objects are left out.
+        """
+        tested: dict[int, set[int]] = {}
+        for _, step in self.program.steps(script):
+            if isinstance(step, Condition):
+                for variable, values in self._variables_tested(step.value, _DEEPEST_CONDITION):
+                    if variable.scope is Scope.GLOBAL and (0, variable.index) not in self._object_variables:
+                        tested.setdefault(variable.index, set()).update(values)
+        return tested
+
+    def _variables_tested(self, value: Value, depth: int) -> Iterator[tuple[Variable, set[int]]]:
+        if not depth:
+            return
+        for choice in choices(value):
+            match choice:
+                case Variable():
+                    yield choice, {0, 1}
+                case Operation(name, Variable() as tested, int(limit)) | Operation(
+                    name, int(limit), Variable() as tested
+                ):
+                    yield tested, _values_on_either_side(name, limit)
+                case Operation(_, left, right):
+                    yield from self._variables_tested(left, depth - 1)
+                    yield from self._variables_tested(right, depth - 1)
+                case ProcedureCall() if reading := self.effects.reading(choice):
+                    for result in reading.results:
+                        yield from self._variables_tested(result, depth - 1)
 
     @cached_property
     def _object_variables(self) -> set[object]:
+        """A variable holds objects if it is sent messages, or if an object is assigned to it."""
         calls = self.calls(*self._calls)
-        sent_to = {slot_of(call.receiver, site.script) for site, call in calls if isinstance(call, Send)}
-        given = self.flow.assignments.items()
-        return sent_to | {slot for slot, each in given if any(isinstance(it.value, ScriptObject) for it in each)}
+        variables: set[object] = {
+            script_variable(call.receiver, site.script) for site, call in calls if isinstance(call, Send)
+        }
+        for storage, assignments in self.flow.assignments.items():
+            if any(isinstance(assignment.value, ScriptObject) for assignment in assignments):
+                variables.add(storage)
+        return variables
 
-    def is_hero(self, value: Value, script: int) -> bool:
-        slot = slot_of(value, script)
-        return slot in self._hero_variables if slot else is_a_hero(value)
+    def is_ego(self, value: Value, script: int) -> bool:
+        """This method tells whether a value in a script is the ego, or a variable to which the ego is assigned."""
+        variable = script_variable(value, script)
+        return variable in self._ego_variables if variable else is_ego(value)
 
     @cached_property
-    def _hero_variables(self) -> set[object]:
-        return {slot for slot, each in self.flow.assignments.items() if any(is_a_hero(it.value) for it in each)}
+    def _ego_variables(self) -> set[object]:
+        return {
+            storage
+            for storage, assignments in self.flow.assignments.items()
+            if any(is_ego(assignment.value) for assignment in assignments)
+        }
 
-    @cached_property
-    def _live(self) -> set[Routine | ScriptObject | int]:
-        """The routines, objects and scripts to which something leads from the game's own object."""
-        program = self.program
-        named: dict[Routine | ScriptObject | int, list[ScriptObject | None]] = defaultdict(list)
-        for way in (way for script in program.scripts for way in self.exits(script)):
-            named[way.site.holder or way.site.script].append(program.exported(way.to))
-        for (script, site, _, _), export in self.scripts_named:
-            exports = numbers(export) or range(len(program.scripts[script].exports) if script in program.scripts else 0)
-            named[site.holder or site.script] += [program.exported(script, index) for index in exports]
-        start = program.exported(0)
-        queue: list[Routine | ScriptObject | int] = [start] if start else []
-        live = set(queue)
-        for node in queue:
-            for found in (*named[node], *self._mentioned(node)):
-                if isinstance(found, Routine | ScriptObject) and (news := {found, found.script} - live):
-                    live |= news
-                    queue += news
-        return live
+    # Live code
 
-    def _mentioned(self, node: Routine | ScriptObject | int) -> Iterator[Routine | Value]:
-        program = self.program
-        if isinstance(node, int):
-            yield from program.scripts[node].locals
-        elif isinstance(node, ScriptObject):
-            yield from (node.parent, *node.properties.values())
-            yield from map(program.routines(node.script).get, node.methods.values())
-        else:
-            yield from (self.effects.callee(step) for step in node.steps if isinstance(step, ProcedureCall))
-            yield from (*node.reading.mentioned, *map(program.species, node.reading.species))
+    def close_exits(self, exits: Iterable[Exit]) -> None:
+        """The scripts do not show that an exit lies behind a wall. A caller who has drawn the pictures says so here."""
+        self.closed_exits.update(exits)
+        self._live = None
+
+    def is_open(self, way: Exit) -> bool:
+        """An exit is open if it is in live code, and has not been closed."""
+        return way not in self.closed_exits and self.is_live(way.site)
 
     def is_live(self, site: Site) -> bool:
-        """Whether play can come to it, as far as the scripts say. If they do not say how rooms change, all is live."""
-        return (site.holder or site.script) in self._live or not (self._live and "newRoom" in self._calls)
+        """This method tells whether play can come to a site. If we cannot see how rooms change, every site is live."""
+        if self._live is None:
+            self._live = self._find_live()
+        if not self._live or NEW_ROOM not in self._calls:
+            return True
+        return _node_of(site) in self._live
 
-    def pictures(self, room: int) -> list[int]:
-        """Those that a room starts with, and then those that it draws later."""
-        given = [it.value for it in self.flow.given("picture", self.rooms[room])]
-        drawn = [it.arguments[:1] for _, it in self.effects.of(room) if isinstance(it, Call) and it.name in DRAWS]
-        values = [self.rooms[room].properties["picture"], *given, *(value for first in drawn for value in first)]
-        return list(dict.fromkeys(number for value in values for number in numbers(value) if number))
+    def _find_live(self) -> set[_Node]:
+        requested = self._requested_objects()
+        start = self.conventions.game_object
+        queue: list[_Node] = [start] if start else []
+        live = set(queue)
+        for node in queue:
+            for found in (*requested[node], *self._references(node)):
+                if isinstance(found, Routine | ScriptObject) and (added := {found, found.script} - live):
+                    live |= added
+                    queue += added
+        return live
+
+    def _requested_objects(self) -> dict[_Node, list[ScriptObject | None]]:
+        """This method returns the objects that each node asks for by their script's number."""
+        requested: dict[_Node, list[ScriptObject | None]] = defaultdict(list)
+        for way in self.all_exits():
+            if way not in self.closed_exits:
+                requested[_node_of(way.site)].append(self.program.exported(way.to))
+        for constant, export in self.script_requests:
+            if script := self.program.script(constant.number):
+                for index in numbers(export) or range(len(script.exports)):
+                    requested[_node_of(constant.site)].append(self.program.exported(script.number, index))
+        return requested
+
+    def _references(self, node: _Node) -> Iterator[Routine | Value]:
+        if isinstance(node, int):
+            yield from self.program.scripts[node].locals
+        elif isinstance(node, ScriptObject):
+            yield node.parent
+            yield from node.properties.values()
+            yield from map(self.program.routines(node.script).get, node.methods.values())
+        else:
+            yield from (self.effects.callee(step) for step in node.steps if isinstance(step, ProcedureCall))
+            yield from node.reading.mentioned
+            yield from map(self.program.species, node.reading.species)
+
+
+def _node_of(site: Site) -> _Node:
+    return site.within or site.script
+
+
+def _values_on_either_side(operation: str, limit: int) -> set[int]:
+    """This function returns values that make a comparison with a number true, and values that make it false."""
+    if operation == "and":
+        return {limit, 0}
+    if operation in ("eq?", "ne?"):
+        return {limit, int(not limit)}
+    return {limit - 1, limit, limit + 1}

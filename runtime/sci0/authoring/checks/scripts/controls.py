@@ -5,8 +5,9 @@ from contextlib import suppress
 
 import numpy as np
 
+from sci0.analysis.conventions import DRAWS_PICTURE as DRAWS
 from sci0.analysis.effects import Site
-from sci0.analysis.survey import DRAWS, Survey
+from sci0.analysis.survey import Survey
 from sci0.analysis.values import Call, Condition, Operation, Send, Value, choices
 from sci0.arrays import Pixels
 from sci0.authoring.checks.findings import first_pixel
@@ -68,7 +69,7 @@ def _colours(plan: Floorplan) -> Iterator[Flaw]:
                     f"It tests for {_names(lacking)}, which {picture} lacks, so what depends on that never happens. "
                     "Draw it on the control screen, or test the colour that is there.",
                 )  # fmt: skip
-            elif isinstance(call, Send) and survey.is_hero(call.receiver, room) and not bits >> WHITE:
+            elif isinstance(call, Send) and survey.is_ego(call.receiver, room) and not bits >> WHITE:
                 wanted = np.logical_or.reduce(coloured(planes, bits))
                 if plan.reach is not None and not (plan.feet.touching(wanted) & plan.reach).any():
                     yield Flaw(

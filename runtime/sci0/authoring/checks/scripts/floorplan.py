@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sci0.analysis.conventions import is_ego as is_a_hero
 from sci0.analysis.effects import Site
 from sci0.analysis.program import Routine
-from sci0.analysis.survey import Survey, is_a_hero
-from sci0.analysis.values import Condition, Operation, ScriptObject, Send, Step, numbers
+from sci0.analysis.survey import Survey
+from sci0.analysis.values import Condition, Operation, ScriptObject, Send, Step, Variable, numbers
 from sci0.arrays import Mask, Pixels
 from sci0.driver.visit import NUDGE
+from sci0.formats.opcodes import Scope
 from sci0.formats.view import ViewResource
 from sci0.graphics.planes import PICTURE_HEIGHT, PICTURE_RECT, WHITE, WIDTH
 from sci0.kernel.reach import Feet
@@ -43,14 +45,14 @@ class Floorplan:
         self.feet = min((Feet.of(None, it) for it in (view, *others)), key=lambda feet: feet.right - feet.left)
         horizons = [
             self.thing.properties.get("horizon"),
-            *(it.value for it in survey.flow.given("horizon", self.thing)),
+            *(it.value for it in survey.flow.assignments_to("horizon", self.thing)),
         ]
         self.horizons = [max(it, 0) for it in horizons if isinstance(it, int)] or [0]
         self.free = ~self.feet.touching(np.logical_and.reduce(planes == WHITE))
 
     def _to_the_hero(self, effects: Iterable[tuple[Site, Step]]) -> list[tuple[Site, Send]]:
         sends = ((site, step) for site, step in effects if isinstance(step, Send))
-        return [(site, send) for site, send in sends if self.survey.is_hero(send.receiver, self.room)]
+        return [(site, send) for site, send in sends if self.survey.is_ego(send.receiver, self.room)]
 
     def edge(self, name: str) -> Mask:
         mask = np.zeros_like(self.free)
@@ -71,9 +73,13 @@ class Floorplan:
     def arrivals(self) -> dict[int, list[tuple[Site, Send]]]:
         """What `init` sends the hero, for each previous room that leads here or that it asks after."""
         inits = self.survey.program.methods(self.thing, "init")[:1]
-        if not self.survey.room_globals or not inits or inits[0].script != self.room:
+        if not self.survey.conventions.room_globals or not inits or inits[0].script != self.room:
             return {}
-        (this, previous), init, arrivals = self.survey.room_globals, inits[0], {}
+        (this, previous), init, arrivals = (
+            [Variable(Scope.GLOBAL, n) for n in self.survey.conventions.room_globals[::2]],
+            inits[0],
+            {},
+        )
         tests = (step.value for step in init.steps if isinstance(step, Condition) and isinstance(step.value, Operation))
         named = {number for test in tests if test.left == previous for number in numbers(test.right)}
         for room in sorted(named | self.ways_in.keys() & self.survey.rooms.keys()):
@@ -113,12 +119,12 @@ class Floorplan:
     def reach(self) -> Mask | None:
         """Every position that he may come to, erring towards too many; or None if the script leaves that open."""
         unbound = [site for site, send in self.orders if _passes_walls(send)]
-        if any(not isinstance(site.holder, Routine) or site.holder.name != "changeState" for site in unbound):
+        if any(not isinstance(site.within, Routine) or site.within.name != "changeState" for site in unbound):
             return None  # not for a cut scene, so the player may steer him through walls
         places = [_points(send)[0] for _, send in self.orders if send.name in _PLACINGS]
         starts, led = self._around(places), np.zeros_like(self.free)
-        for scene in {site.holder for site in unbound}:
-            route = [point for site, send in self.orders if site.holder is scene for point in _points(send)]
+        for scene in {site.within for site in unbound}:
+            route = [point for site, send in self.orders if site.within is scene for point in _points(send)]
             led |= self._around(route)
             for one, other in pairwise(route):
                 led[_box(one, other, NUDGE)] = True

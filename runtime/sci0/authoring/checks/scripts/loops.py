@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from sci0.analysis.effects import Site
-from sci0.analysis.flow import Flow
+from sci0.analysis.flow import DataFlow
 from sci0.analysis.survey import Survey
 from sci0.analysis.values import Property, ScriptObject, Send, Value, choices, numbers
 from sci0.authoring.checks.scripts.flaws import Flaw
@@ -43,10 +43,10 @@ def _lacking(survey: Survey, arguments: Arguments, is_icon: bool = False) -> Ite
                 )
 
 
-def _given_to_objects(flow: Flow) -> Iterator[tuple[Site, Value, Value]]:
+def _given_to_objects(flow: DataFlow) -> Iterator[tuple[Site, Value, Value]]:
     """The loops whose view is certain: it comes in the same send, or the object never has another."""
-    views = {(it.site.script, it.site.offset): it.value for it in flow.given("view", None) if it.site.step}
-    loops = [given for name in ("loop", "setLoop") for given in flow.given(name, None)]
+    views = {(it.site.script, it.site.offset): it.value for it in flow.assignments_to("view", None) if it.site.step}
+    loops = [given for name in ("loop", "setLoop") for given in flow.assignments_to(name, None)]
     changing, turning = _may_change_view(flow), {it.receiver for it in loops if it.site.step}
     for loop, site, receiver in loops:
         if isinstance(site.step, Send) and (site.script, site.offset) in views:
@@ -56,9 +56,9 @@ def _given_to_objects(flow: Flow) -> Iterator[tuple[Site, Value, Value]]:
             yield site, receiver.properties.get("view"), loop if is_shown else None
 
 
-def _may_change_view(flow: Flow) -> set[ScriptObject | None]:
+def _may_change_view(flow: DataFlow) -> set[ScriptObject | None]:
     """Those that are sent one, that go by another name, or whose script has a Script that sets its client's."""
-    changes = [given for given in flow.given("view", None) if given.site.step]
+    changes = [given for given in flow.assignments_to("view", None) if given.site.step]
     stored = (choice for each in flow.assignments.values() for given in each for choice in choices(given.value))
     steps = {it.site.step: it.site.script for it in changes}
     scripts = {

@@ -83,7 +83,7 @@ def usual_fonts(survey: Survey, printer: Routine) -> set[int]:
     """Those that a Print may use if it is given none: what it sets for itself, or else what its classes have."""
     sends = [step for step in printer.steps if isinstance(step, Send) and step.name == "font" and step.arguments]
     if sends:
-        sources = survey.flow.sources(sends[0].arguments[0], Site(printer.script, printer), set())
+        sources = survey.flow.constants(sends[0].arguments[0], Site(printer.script, printer), set())
         return {source.number for source in sources}
     things: list[ScriptObject] = survey.program.objects(printer.script)
     return {font for thing in things if isinstance(font := thing.properties.get("font"), int)}

@@ -50,5 +50,5 @@ def _finding(survey: Survey, flaw: Flaw) -> Finding:
     if severity != "note" and not survey.is_live(site):
         unused = "Nothing uses this" if survey.is_live(Site(site.script)) or site.script not in survey.rooms else ""
         severity, message = "note", f"{message} {unused or 'Nothing leads to this room'}, so no player meets it yet."
-    within = str(site.holder or "")
+    within = str(site.within or "")
     return Finding("script", site.script, rule, severity, message, offset=site.offset, pixel=pixel, within=within)

@@ -162,7 +162,7 @@ def _earlier(call: Step) -> Iterator[tuple[Spec, bool | None]]:
 
 def _gives_back(site: Site, call: Call) -> bool:
     """Whether the routine may, before this call, unclaim the event or parse another sentence."""
-    for step in site.holder.steps if isinstance(site.holder, Routine) else ():
+    for step in site.within.steps if isinstance(site.within, Routine) else ():
         match step:
             case _ if step is call:
                 break

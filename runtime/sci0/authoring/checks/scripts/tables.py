@@ -24,7 +24,7 @@ def stale_scripts(survey: Survey) -> Iterator[Flaw]:
         problems = [*_classes(program, script, unreadable), *_calls(survey, script)]
         for site, problem in sorted(problems, key=lambda it: not survey.is_live(it[0]))[:1]:
             yield Flaw(site, "stale-script", "error", f"{problem} {_REMEDY}")
-    for (script, site, _, _), export in survey.scripts_named:
+    for (script, site, _, _), export in survey.script_requests:
         for index in numbers(export) if script in program.scripts else ():
             if program.export_offset(script, index) is None:
                 yield _no_export(site, script, index)
@@ -86,7 +86,7 @@ def unknown_selectors(survey: Survey, stale: set[int]) -> Iterator[Flaw]:
         refused: list[tuple[Site, str, ScriptObject | None]] = []
         for site, step in survey.effects.of(script):
             if isinstance(step, Send) and step.name and step is site.step:
-                receiver = survey.flow.thing(step.receiver, script)
+                receiver = survey.flow.object_of(step.receiver, script)
                 unknown = _refuses(receiver, step.name, program) if receiver else whole and step.name not in known
                 if unknown and not any(isinstance(it, Call) and it.name in _GUARDS for it in step.history()):
                     refused.append((site, step.name, receiver))
