@@ -27,6 +27,7 @@ pool._WorkerProcess.run = run
 COMMANDS = {
     "test": ["test", ".", "--game", DEMO, "--no-limit"],
     "check": ["check", DEMO, "--notes"],
+    "explore": ["explore", DEMO, 2, "--turns", 12, "--out", "found"],
 }
 
 

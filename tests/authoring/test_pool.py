@@ -97,6 +97,16 @@ def test_the_caller_takes_over_from_a_worker_that_is_lost_again_and_again():
 def test_leaving_the_pool_ends_a_busy_worker():
     with ProcessPool(time.sleep, 1, delay=0) as processes:
         wait_until(processes.submit(0, affinity=1).done)
-        with pytest.raises(TimeoutError):
-            processes.submit(3600, affinity=1).result(timeout=0.2)
+        endless = processes.submit(3600, affinity=1)
+        assert not any(endless.advance() for _ in range(3))
     assert multiprocessing.active_children() == []
+
+
+def test_urgent_tasks_come_first_and_cancelled_ones_never_run():
+    ran = []
+    with ProcessPool(ran.append, 0) as processes:
+        processes.submit("cancelled")
+        processes.submit("urgent", urgent=True).result()
+        processes.cancel_queued()
+        processes.submit("last").result()
+    assert ran == ["urgent", "last"]

@@ -63,20 +63,22 @@ class Task(Generic[ItemT, ResultT]):
 
     item: ItemT
     worker: int | None  # the number of the process that should run it, where 0 is the calling one; or None for any
-    wait: "Callable[[Task[ItemT, ResultT], float | None], None]"
+    help_or_wait: "Callable[[Task[ItemT, ResultT]], None]"
     answer: _Answer[ResultT] | None = None
 
     def done(self) -> bool:
         """This method says whether `result` can do without a worker: it has its answer, or must work it out itself."""
         return self.answer is not None or self.worker == 0
 
-    def result(self, timeout: float | None = None) -> ResultT:
-        """This method returns the function's result, and runs queued tasks meanwhile.
+    def advance(self) -> bool:
+        """This method runs one of the pool's queued tasks, or waits briefly, and says if this task has its answer."""
+        self.help_or_wait(self)
+        return self.answer is not None
 
-        It raises `TimeoutError` once it has spent `timeout` seconds waiting for workers, with nothing else to do.
-        """
-        self.wait(self, timeout)
-        assert self.answer
+    def result(self) -> ResultT:
+        """This method returns the function's result, and runs the pool's queued tasks meanwhile."""
+        while self.answer is None:
+            self.advance()
         while self.answer.warnings:
             logging.getLogger("sci0").handle(self.answer.warnings.pop(0))
         return self.answer.result
@@ -117,11 +119,14 @@ class ProcessPool(Generic[ItemT, ResultT]):
         for feeder in self._feeders:
             feeder.join()
 
-    def submit(self, item: ItemT, affinity: int | None = None) -> Task[ItemT, ResultT]:
-        """This method queues a task. Tasks of one `affinity` go to one process if possible, to share its caches."""
-        task = Task(item, None if affinity is None else affinity % (self._workers + 1), self._wait_for)
+    def submit(self, item: ItemT, affinity: int | None = None, urgent: bool = False) -> Task[ItemT, ResultT]:
+        """This method queues a task, ahead of all others if it is `urgent`.
+
+        Tasks of one `affinity` go to one process if possible, so that they share its caches.
+        """
+        task = Task(item, None if affinity is None else affinity % (self._workers + 1), self._help_or_wait)
         with self._changed:
-            self._queue.append(task)
+            self._queue.insert(0 if urgent else len(self._queue), task)
             self._reassign_orphans()
             self._changed.notify_all()
         while len(self._feeders) < self._workers:
@@ -130,28 +135,28 @@ class ProcessPool(Generic[ItemT, ResultT]):
             self._feeders.append(feeder)
         return task
 
+    def cancel_queued(self) -> None:
+        """This method drops the tasks that no process has begun. Nobody may ask for their results afterwards."""
+        with self._changed:
+            self._queue.clear()
+
     # What the calling thread does
 
-    def _wait_for(self, task: Task[ItemT, ResultT], timeout: float | None) -> None:
-        waited = 0.0
-        while True:
-            with self._changed:
-                if task.answer:
-                    return
-                claimed = next(filter(self._caller_may_run, self._queue), None)
-                if claimed is None:
-                    if timeout is not None and waited >= timeout:
-                        raise TimeoutError
-                    if not self._changed.wait(_POLL_INTERVAL):
-                        waited += _POLL_INTERVAL
-                    continue
-                self._queue.remove(claimed)
-            try:
-                claimed.answer = _Answer(self._function(claimed.item))
-            except BaseException:
-                claimed.worker = 0
-                self._put_back(claimed)  # so that asking again raises again, rather than waiting for ever
-                raise
+    def _help_or_wait(self, awaited: Task[ItemT, ResultT]) -> None:
+        with self._changed:
+            if awaited.answer:
+                return
+            task = next(filter(self._caller_may_run, self._queue), None)
+            if task is None:
+                self._changed.wait(_POLL_INTERVAL)
+                return
+            self._queue.remove(task)
+        try:
+            task.answer = _Answer(self._function(task.item))
+        except BaseException:
+            task.worker = 0
+            self._put_back(task)  # so that asking again raises again, rather than waiting for ever
+            raise
 
     def _caller_may_run(self, task: Task[ItemT, ResultT]) -> bool:
         """The calling process may run any task except one that is meant for a worker that has been started."""

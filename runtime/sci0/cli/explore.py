@@ -1,37 +1,48 @@
+"""`sci0 explore` runs a campaign until its time or its turns are used up, or until it is interrupted."""
+
 import json
 import logging
 import math
+import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from itertools import count, islice
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from types import FrameType
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from sci0.cli import options
 from sci0.errors import printable
+from sci0.phrasing import counted
 
 if TYPE_CHECKING:
     from sci0.authoring.checks.findings import Finding
-    from sci0.authoring.crews import Crews
-    from sci0.authoring.explorer.expedition import Crew, Harvest
-    from sci0.authoring.explorer.shrinking import Replayed
+    from sci0.authoring.explorer.campaign import Campaign
+    from sci0.authoring.explorer.output import SceneFolder
 
-_SECONDS = 60
+_DEFAULT_SECONDS = 60
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # Each system has only some of these.
+_ECHO_SECONDS = 2  # A signal that comes this soon after the first is the same one: shells and `timeout` send it twice.
+_KILLED_BY_SIGNAL = 128  # The exit code is this plus the signal's number.
 
 
 @click.command("explore")
-@click.argument("path", metavar="GAME", type=options.FOLDER)
+@click.argument("path", metavar="GAME", type=options.GAME)
 @click.argument("rooms", metavar="[ROOM]...", nargs=-1, type=options.NUMBER)
-@click.option("--out", type=options.FOLDER, required=True, metavar="DIR", help="For the scenes and the report.")
-@click.option("--seconds", type=click.FloatRange(0, 1e7), metavar="N", help=f"How long to play. Default: {_SECONDS}.")
-@click.option("--turns", type=click.IntRange(1), metavar="N", help="How much to play, to repeat a run exactly.")
-@click.option("--seed", default=0, metavar="N", help="For what is tried.")
-@click.option("--json", "as_json", is_flag=True, help="Print the failures as a JSON list.")
-@click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Processes. Default: one for each core.")
+@click.option("--out", type=options.FOLDER, required=True, metavar="DIR", help="Where the scenes and the report go.")
+@click.option(
+    "--seconds", type=click.FloatRange(0, 1e7), metavar="N", help=f"How long to play. Default: {_DEFAULT_SECONDS}."
+)
+@click.option("--turns", type=click.IntRange(1), metavar="N", help="Stop after N turns, to repeat a run exactly.")
+@click.option("--seed", default=0, metavar="N", help="Another number tries other things. Default: 0.")
+@click.option("--json", "as_json", is_flag=True, help="Print every failure, notes too, as a JSON list.")
+@click.option("--notes", is_flag=True, help="Also list the failures in rooms that nothing leads to.")
+@click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="How many cores to use. Default: all.")
 @options.force
 def command(
     path: Path,
@@ -41,12 +52,14 @@ def command(
     turns: int | None,
     seed: int,
     as_json: bool,
+    notes: bool,
     jobs: int | None,
     force: bool,
 ) -> int:
-    """Play every room, in search of crashes and other failures. Any failure exits 1.
+    """Play every room automatically, in search of crashes and other failures.
 
-    Each failure becomes a short scene in DIR that replays it, and DIR/index.html shows them all.
+    Each failure is saved in DIR as a short scene that replays it, and DIR/index.html shows them all. Ctrl-C stops
+    early and keeps what was found. The exit code is 1 if there is a failure in a room that the player can reach.
 
     \b
     Examples:
@@ -56,110 +69,174 @@ def command(
     from sci0.analysis.outline import Outline
     from sci0.analysis.survey import Survey
     from sci0.authoring.checks.figures import reached, room_figures
-    from sci0.authoring.checks.report import PAGE, Report
+    from sci0.authoring.checks.report import Report
     from sci0.authoring.checks.silence import silence_of
-    from sci0.authoring.crews import Crews
     from sci0.authoring.explorer.bench import opening_of
-    from sci0.authoring.explorer.expedition import Crew, Harvest, lanes_for
-    from sci0.authoring.explorer.results import findings_of
+    from sci0.authoring.explorer.campaign import Campaign, JobRunner, plan_fuzzers
+    from sci0.authoring.explorer.output import SceneFolder
+    from sci0.authoring.explorer.results import Results
     from sci0.authoring.explorer.shrinking import crash_of_opening
-    from sci0.authoring.workers import cores
+    from sci0.authoring.pool import cores
     from sci0.driver.entering import expect_room
     from sci0.formats.game import Game
     from sci0.formats.output import Output
-    from sci0.phrasing import counted
     from sci0.pmachine.machine import require_runnable
 
     if seconds is not None and math.isnan(seconds):
         raise click.BadParameter("nan is not a number", param_hint="'--seconds'")
+    if seconds is None and turns is None:
+        seconds = _DEFAULT_SECONDS
     game = Game(path)
     require_runnable(game)
-    outline, opening, silence = Outline(game), opening_of(game), silence_of(game, ())
+    outline = Outline(game)
     for room in rooms:
         expect_room(outline, room)
-    output = Output(force, [*game.files, *filter(None, [opening.file])])
-    output.check(out / PAGE)
-    chosen = list(dict.fromkeys(rooms)) or outline.rooms
-    crew = Crew(path, opening, lanes_for(chosen, roaming=not rooms), seed)
-    with Crews(crew, min(jobs or cores(), len(crew.lanes))) as crews, _quietly():
-        if stillborn := crash_of_opening(game, opening):
-            harvest, replayed, survey = Harvest(set()), [stillborn], Survey(game)
+    chosen_rooms = list(dict.fromkeys(rooms)) or outline.rooms
+    opening = opening_of(game)
+    output = Output(force, game.files)
+    if opening.file:
+        output.protect([opening.file])
+    folder = SceneFolder(out, output, path, opening, silence_of(game, ()))
+
+    with _stop_requests() as stop, _without_warnings():
+        if crash := crash_of_opening(game, opening):
+            results = Results(confirmed={crash.failure.key: crash})
+            survey = Survey(game)
         else:
-            harvest = _explore(crews, crew, _SECONDS if seconds is None and not turns else seconds, turns)
-            replayed, survey = _shrink(crews, harvest), crew.bench.survey
-    found = dict(findings_of(replayed, harvest.dead_rooms, opening, str(path)))
-    findings = [finding for finding in found if not silence.covers(finding)]
-    for finding in findings:
-        output.check(out / finding.scene)
-    for finding in findings:
-        output.write(out / finding.scene, found[finding].encode())
-    figures = room_figures(survey, harvest.coverage, chosen)
-    page = Report("explore", survey, findings, figures=figures).write(output, out)
-    _list(findings, out, as_json)
-    silenced = f", and {len(found) - len(findings)} silenced" if len(findings) < len(found) else ""
-    closing = f"{counted(len(findings), 'failure')} in {counted(len(chosen), 'room')}{silenced}; see {page}"
-    click.echo(printable(closing), err=as_json)
-    if harvest.turns:
-        share = reached(survey, harvest.coverage, chosen if rooms else survey.program.units)
-        again = f"--seed {seed} --turns {harvest.turns} repeats this run"
-        click.echo(f"{harvest.tries:,} tries reached {share}; {again}", err=as_json)
-    return int(bool(findings))
+            runner = JobRunner(game, opening, plan_fuzzers(chosen_rooms, from_the_start=not rooms), seed)
+            with Campaign(runner, jobs or cores(), turns) as campaign:
+                _run(campaign, folder, _Limits(seconds, turns), stop)
+            results = campaign.results
+            survey = campaign.survey
+        folder.update(results)
+        findings = folder.findings(results)
+        figures = room_figures(survey, results.coverage, chosen_rooms)
+        page = Report("explore", survey, findings, figures=figures).write(output, out)
 
-
-def _list(findings: "list[Finding]", out: Path, as_json: bool) -> None:
     if as_json:
-        click.echo(json.dumps([it.as_json() | {"scene": str(out / it.scene)} for it in findings], indent=1))
-        return
-    for finding in findings:
-        click.echo(printable(f"{out / finding.scene}: {finding.severity}: {finding.rule}: {finding.message}"))
+        listing = [finding.as_json() | {"scene": str(out / finding.scene)} for finding in findings]
+        click.echo(json.dumps(listing, indent=1))
+    else:
+        for finding in findings:
+            if notes or finding.severity != "note":
+                click.echo(printable(f"{out / finding.scene}: {finding.severity}: {finding.rule}: {finding.message}"))
+    summary = _summary(findings, len(chosen_rooms), folder.silenced, notes_are_listed=notes or as_json)
+    click.echo(printable(f"{summary}; see {page}"), err=as_json)
+    if results.turns:
+        share = reached(survey, results.coverage, chosen_rooms if rooms else survey.program.units)
+        repeat = f"--seed {seed} --turns {results.turns} repeats this run"
+        click.echo(f"{results.tries:,} tries reached {share}; {repeat}", err=as_json)
+    if stop.signal:
+        click.echo("The run was interrupted, so these are the failures that it had found by then.", err=True)
+        return _KILLED_BY_SIGNAL + stop.signal
+    return int(any(finding.severity != "note" for finding in findings))
 
 
-def _explore(crews: "Crews", crew: "Crew", seconds: float | None, turns: int | None) -> "Harvest":
-    """However short the time, every walker has its first turn."""
-    from sci0.authoring.explorer.expedition import Harvest
+def _summary(findings: "list[Finding]", rooms: int, silenced: int, notes_are_listed: bool) -> str:
+    notes = sum(finding.severity == "note" for finding in findings)
+    summary = f"{counted(len(findings) - notes, 'failure')} in {counted(rooms, 'room')}"
+    if notes:
+        summary += f", and {counted(notes, 'note')} about rooms that nothing leads to"
+        if not notes_are_listed:
+            summary += " (--notes lists them)"
+    if silenced:
+        summary += f", and {silenced} silenced"
+    return summary
 
-    lanes, start = len(crew.lanes), time.monotonic()
-    order = ((turn % lanes, turn % lanes) for turn in islice(count(), turns))
-    harvest = Harvest(set())
-    with closing(crews.in_order("take_turn", order, ahead=2 * lanes)) as taken, _bar("Exploring") as show:
-        for turn in taken:
-            harvest.dead_rooms = crew.dead_rooms  # not before now, so that the other processes have been set going
-            harvest.add(turn)
-            spent = time.monotonic() - start
-            done = max(
-                harvest.turns / turns if turns else 0, 0 if seconds is None else spent / seconds if seconds else 1
-            )
-            show(done, f"{harvest.tries:,} tries, {len(harvest.failures)} failures")
-            if done >= 1 and harvest.turns >= lanes:
+
+@dataclass(frozen=True)
+class _Limits:
+    """A run ends at whichever of its limits comes first."""
+
+    seconds: float | None
+    turns: int | None
+
+    def share_used(self, seconds: float, turns: int) -> float:
+        shares = [0.0]
+        if self.turns is not None:
+            shares.append(turns / self.turns)
+        if self.seconds is not None:
+            shares.append(seconds / self.seconds if self.seconds else 1)
+        return max(shares)
+
+
+@dataclass
+class _StopRequest:
+    """This class notes the first signal, so that the run can stop between two turns and still write its report."""
+
+    signal: int = 0
+    time: float = 0
+
+
+def _run(campaign: "Campaign", folder: "SceneFolder", limits: _Limits, stop: _StopRequest) -> None:
+    """This function plays turns, and after each round shrinks and writes the new failures. Only play counts as time."""
+    results = campaign.results
+
+    def shrink_and_write() -> None:
+        for _ in campaign.shrink_new_failures():
+            folder.update(results)
+            if stop.signal:
+                return
+
+    played = 0.0  # seconds
+    with _progress_bar() as show:
+        while not stop.signal:
+            rounds = campaign.rounds
+            start = time.monotonic()
+            campaign.advance()
+            played += time.monotonic() - start
+            share = limits.share_used(played, results.turns)
+            show(share, f"{results.tries:,} tries, {counted(len(results.confirmed), 'failure')}")
+            # However short the time, every fuzzer has its first turn.
+            if results.turns == limits.turns or (share >= 1 and campaign.rounds):
+                campaign.stop_fuzzing()
+                shrink_and_write()
                 break
-    harvest.coverage.add(crew.bench.opening_coverage)
-    return harvest
-
-
-def _shrink(crews: "Crews", harvest: "Harvest") -> "list[Replayed]":
-    jobs, replayed = harvest.jobs(), []
-    with _bar("Shrinking") as show:
-        for index, each in enumerate(crews.in_order("shrink", enumerate(jobs), ahead=len(jobs) + 1), 1):
-            replayed += [each] if each else []
-            show(index / len(jobs), f"{index} of {len(jobs)}")
-    return replayed
+            if campaign.rounds > rounds:
+                shrink_and_write()
+    campaign.confirm_new_failures()
 
 
 @contextmanager
-def _bar(doing: str) -> Iterator[Callable[[float, str], None]]:
-    """If a person is watching."""
+def _stop_requests() -> Iterator[_StopRequest]:
+    """While this is open, Ctrl-C and `kill` only ask the run to stop. A later one has its usual effect."""
+    request = _StopRequest()
+    usual_handlers: dict[int, Any] = {}
+
+    def note(number: int, frame: FrameType | None) -> None:
+        if not request.signal:
+            request.signal = number
+            request.time = time.monotonic()
+        elif time.monotonic() > request.time + _ECHO_SECONDS:
+            signal.signal(number, usual_handlers[number])
+            signal.raise_signal(number)
+
+    if threading.current_thread() is threading.main_thread():
+        for number in signal.Signals:
+            if number.name in _STOP_SIGNALS and signal.getsignal(number) != signal.SIG_IGN:
+                usual_handlers[int(number)] = signal.signal(number, note)
+    try:
+        yield request
+    finally:
+        for handled, handler in usual_handlers.items():
+            signal.signal(handled, handler)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[float, str], None]]:
+    """This context gives a function that shows the share that is done and a text, if a person is watching."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn
 
-    columns = (doing, BarColumn(), TaskProgressColumn(), "{task.description}")
+    columns = ("Exploring", BarColumn(), TaskProgressColumn(), "{task.description}")
     with Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task("", total=1)
         yield lambda share, text: bar.update(task, completed=min(share, 1), description=text)
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
-    """What the runtime warns of in thousands of random tries is not what was asked."""
+def _without_warnings() -> Iterator[None]:
+    """This context hides the runtime's warnings, since thousands of random tries would bury the failures in them."""
 
     def is_no_warning(record: logging.LogRecord) -> bool:
         return record.levelno != logging.WARNING

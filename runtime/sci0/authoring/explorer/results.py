@@ -1,49 +1,74 @@
-"""From replayed failures to findings, and to the scenes that go with them."""
+"""The results of a campaign are its coverage and its failures, each with the best way there that is known so far."""
 
-import textwrap
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field
 
-from sci0.authoring.checks.findings import PLAY_RULES, Finding, Severity
-from sci0.authoring.explorer.bench import Opening
-from sci0.authoring.explorer.failures import Doubt, Failure
+from sci0.authoring.explorer.failures import Doubt as Shortcut
+from sci0.authoring.explorer.failures import Failure
 from sci0.authoring.explorer.shrinking import Replayed
-from sci0.authoring.explorer.steps import CHANGES, jumps
-from sci0.errors import printable
+from sci0.authoring.explorer.steps import Steps, jumps
+from sci0.authoring.explorer.walker import Turn
+from sci0.driver.coverage import Coverage
 
-_SURVIVES = '(Assert TRUE "the game gets this far")'  # so that the scene is a test once the crash is mended
-
-
-def _caveat(failure: Failure, doubt: Doubt) -> str:
-    changes = " ".join(str(step) for step in failure.steps if step.form in CHANGES)
-    needs = [f"a jump to room {room}" for room in jumps(failure.steps)[:1]] + [changes] * bool(changes)
-    if doubt is Doubt.DEAD_ROOM:
-        return f"It needed {' and '.join(needs)}. No script leads to that room, so play may never come to it."
-    if doubt is Doubt.NONE:
-        return "Play alone leads to it."
-    return f"It needed {' and '.join(needs)}, which play may never produce."
+FailureKey = tuple[str, str]
 
 
-def findings_of(
-    replayed: Iterable[Replayed], dead_rooms: set[int], opening: Opening, game: str
-) -> Iterator[tuple[Finding, str]]:
-    """Each with its scene's text: those that are nearest to play first, and among them the worst."""
-    names: Counter[str] = Counter()
+@dataclass(frozen=True)
+class ShrinkJob:
+    """This job asks for a failure to be shrunk and replayed."""
 
-    def rank(each: Replayed) -> tuple[Doubt, int, int, str]:
-        failure = each.failure
-        return failure.doubt(dead_rooms), PLAY_RULES.index(failure.rule), failure.room, failure.mark
+    failure: Failure
+    route: Steps | None  # It leads by play alone to the room that the failure jumps to.
 
-    for failure, script, frame, details in sorted(replayed, key=rank):
-        doubt, stem = failure.doubt(dead_rooms), f"room-{failure.room:03}-{failure.rule}"
-        names[stem] += 1
-        name = f"{stem}.scene" if names[stem] == 1 else f"{stem}-{names[stem]}.scene"
-        severity: Severity = "error" if doubt <= Doubt.JUMP else "warning"
-        message = f"{failure.message}. {_caveat(failure, doubt)}"
-        lines = [*textwrap.wrap(f"Room {failure.room}: {message}", 110), *details.splitlines()]
-        comments = [f"; {printable(line)}" for line in (*lines, f"To replay it: sci0 play {name} --game {game}")]
-        finding = Finding("script", failure.room, failure.rule, severity, message, pixel=failure.place, scene=name)
-        finding = finding if failure.place else replace(finding, frame=frame)  # a place is shown on the picture
-        ending = [] if failure.check else [_SURVIVES]
-        yield finding, "\n".join([*comments, "", opening.text, script, *ending, ""])
+
+@dataclass
+class Results:
+    """Only the `confirmed` failures are reported. Their scenes have failed in the same way in a new game."""
+
+    unreachable_rooms: set[int] = field(default_factory=set)
+    turns: int = 0
+    tries: int = 0
+    coverage: Coverage = field(default_factory=Coverage)
+    confirmed: dict[FailureKey, Replayed] = field(default_factory=dict)
+    _found: dict[FailureKey, Failure] = field(default_factory=dict)
+    _routes: dict[int, Steps] = field(default_factory=dict)
+    _last_jobs: dict[FailureKey, ShrinkJob] = field(default_factory=dict)
+
+    def shortcut(self, failure: Failure) -> Shortcut:
+        return failure.doubt(self.unreachable_rooms)
+
+    def add_turn(self, turn: Turn) -> None:
+        """Of two ways to one failure, this method keeps the one that is nearer to real play, and then the shorter."""
+        self.turns += 1
+        self.tries += turn.tries
+        self.coverage.add(turn.coverage)
+        self._routes = turn.routes | self._routes
+        for failure in turn.failures:
+            rivals = (self._found.get(failure.key, failure), failure)
+            self._found[failure.key] = min(rivals, key=lambda rival: (self.shortcut(rival), len(rival.steps)))
+
+    def shrink_jobs(self) -> list[ShrinkJob]:
+        """This method returns a job for each failure that is new, or that may now be shown with a lesser shortcut."""
+        jobs = []
+        for failure in self._found.values():
+            jumped_to = jumps(failure.steps)
+            job = ShrinkJob(failure, self._routes.get(jumped_to[0]) if jumped_to else None)
+            if self._is_worth_doing(job):
+                jobs.append(job)
+        return jobs
+
+    def _is_worth_doing(self, job: ShrinkJob) -> bool:
+        last_job = self._last_jobs.get(job.failure.key)
+        confirmed = self.confirmed.get(job.failure.key)
+        if last_job is None or confirmed is None:
+            return job != last_job
+        if self.shortcut(confirmed.failure) is Shortcut.NONE:
+            return False
+        return job.route != last_job.route or self.shortcut(job.failure) < self.shortcut(last_job.failure)
+
+    def add_replayed(self, job: ShrinkJob, replayed: Replayed | None) -> None:
+        """This method takes a job's outcome, which is None if the failure did not happen again."""
+        key = job.failure.key
+        self._last_jobs[key] = job
+        earlier = self.confirmed.get(key)
+        if replayed and (earlier is None or self.shortcut(replayed.failure) < self.shortcut(earlier.failure)):
+            self.confirmed[key] = replayed

@@ -41,7 +41,7 @@ def shrink(bench: Bench, failure: Failure, route: Steps | None) -> Replayed | No
                 trail = shorter if tries > 0 and _fails(bench, failure, shorter) else trail
                 tries -= 1
             size //= 2
-    return _replay(bench, replace(failure, steps=_merge_waits(trail))) or _replay(bench, failure)
+    return replay(bench, replace(failure, steps=_merge_waits(trail))) or replay(bench, failure)
 
 
 def _plainer(trail: Steps, route: Steps | None) -> list[Steps]:
@@ -87,7 +87,7 @@ def _is_the_same(failure: Failure, error: Sci0Error, room: int, busy: bool) -> b
     return crash_failure(error, room, ()).key == failure.key
 
 
-def _replay(bench: Bench, failure: Failure) -> Replayed | None:
+def replay(bench: Bench, failure: Failure) -> Replayed | None:
     """In a new game, as `sci0 play` will."""
     script = _script(failure, failure.steps)
     engine = bench.opening.engine(bench.game, script)
