@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,13 +10,25 @@ from hypothesis import HealthCheck, settings
 from sci0.cli import run
 from sci0.formats import output
 from tests.host.windows import launched
-from tests.support import DEMO, SHARED, require
+from tests.support import DEMO, NO_SHARED_FOLDER, ROOT, shared
 from tools.xvfb import virtual_screen
 
 _LENIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=150, derandomize=True, **_LENIENT)
 settings.register_profile("long", max_examples=5000, **_LENIENT)
 settings.load_profile(os.environ.get("SCI0_FUZZ", "quick"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI has all that the tests need, except perhaps ../shared. Any other skip there would hide a test, so it fails."""
+    report = yield
+    if report.skipped and os.environ.get("CI") and sys.platform == "linux":
+        reason = report.longrepr[-1]
+        if not reason.endswith(NO_SHARED_FOLDER) or (ROOT.parent / "shared").exists():
+            report.outcome = "failed"
+            report.longrepr = f"CI does not allow this skip. {reason}"
+    return report
 
 
 @pytest.fixture(autouse=True)
@@ -32,13 +45,13 @@ class Outcome:
     err: str
 
     def refuses(self, *words):
-        """Exit code 2 and one line with all these words."""
+        """This says whether the command exited with 2, and printed one line that has all these words."""
         return self.code == 2 and len(self.err.splitlines()) == 1 and all(word in self.err for word in words)
 
 
 @pytest.fixture
 def sci0(capsys, tmp_path, monkeypatch):
-    """The command line, in an empty folder and without a display."""
+    """This runs the command line, in an empty folder and without a display."""
     monkeypatch.chdir(tmp_path)
 
     def invoke(*arguments):
@@ -50,31 +63,31 @@ def sci0(capsys, tmp_path, monkeypatch):
 
 @pytest.fixture
 def game(tmp_path):
-    """A copy of the demo game to alter."""
+    """This is a copy of Gull Point that the test may change."""
     return shutil.copytree(DEMO, tmp_path / "mygame")
 
 
 @pytest.fixture(scope="session")
 def screen():
-    require(shutil.which("Xvfb") and shutil.which("xdotool"), "Xvfb and xdotool")
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("needs Xvfb and xdotool")
     with virtual_screen() as made:
         yield made
 
 
 @pytest.fixture
 def launch(screen, tmp_path):
-    """Runs a command in a real window, and in the end quits it."""
+    """This runs a command in a real window, and in the end quits it."""
     return partial(launched, screen, tmp_path)
 
 
 @pytest.fixture(scope="session")
 def betrayed_alliance():
-    require(SHARED.is_dir(), "../shared")
-    return SHARED / "betrayed-alliance" / "game"
+    """This is Betrayed Alliance's art alone."""
+    return shared("sierra", "betrayed-alliance", "game")
 
 
 @pytest.fixture(scope="session")
 def whole_game():
-    """Betrayed Alliance with its scripts."""
-    require(SHARED.is_dir(), "../shared")
-    return SHARED.parent / "original" / "betrayed-alliance" / "game"
+    """This is Betrayed Alliance with its scripts."""
+    return shared("original", "betrayed-alliance", "game")

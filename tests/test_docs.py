@@ -14,10 +14,12 @@ from sci0.host import window
 from sci0.scene.calls import LIBRARY
 from sci0.scene.classes import CLASSES, GLOBALS
 from sci0.scene.classes.dialog import OPTIONS
+from sci0.scene.game_api import GameApi
 from tests.host.windows import unseen
 from tests.support import ROOT, play
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+IN_CODE = "`{}"  # the name begins a span of code
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MANUAL = {page.stem: page.read_text("utf-8") for page in PAGES}
 
 
@@ -52,10 +54,21 @@ def test_links(page):
             assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
+def undocumented(names, text, pattern):
+    """This returns the names for which the text has no match. A longer name, such as WalkTo for Walk, is no match."""
+    return [name for name in names if not re.search(pattern.format(rf"(?<!\w){re.escape(name)}(?![\w-])"), text)]
+
+
+def test_a_longer_name_or_plain_prose_documents_nothing():
+    assert undocumented(["Walk", "WalkTo", "To"], "Walk with `(WalkTo x y)`.", IN_CODE) == ["Walk", "To"]
+
+
 def test_everything_is_documented():
     library = MANUAL["scene-library"] + MANUAL["lighting"]
-    wanted = [f"({call.name}" for call in LIBRARY.values()] + [f"#{name}" for name in OPTIONS] + [*CLASSES, *GLOBALS]
-    assert [name for name in wanted if name not in library] == []
-    assert [name for name in RULES if f"`{name}`" not in MANUAL["checks"] + MANUAL["explore"]] == []
-    assert [name for name in group.commands if f"| `{name} " not in MANUAL["commands"]] == []
-    assert [name for name in NAMES.values() if f"`{name}`" not in MANUAL["formats"]] == []
+    assert undocumented([call.name for call in LIBRARY.values()], library, r"\({}") == []
+    assert undocumented(OPTIONS, library, "#{}") == []
+    assert undocumented([*CLASSES, *GLOBALS], library, IN_CODE) == []
+    assert undocumented(RULES, MANUAL["checks"] + MANUAL["explore"], "`{}`") == []
+    assert undocumented(group.commands, MANUAL["commands"], r"\| `{} ") == []
+    assert undocumented(NAMES.values(), MANUAL["formats"], "`{}`") == []
+    assert undocumented([name for name in vars(GameApi) if name[0] != "_"], MANUAL["python"], IN_CODE) == []

@@ -1,4 +1,4 @@
-"""Sierra's SCI0 engine for authors: draw pictures, play scenes, run and test a game's rooms."""
+"""sci0 is Sierra's SCI0 engine for authors. It draws pictures, plays scenes, and runs and tests a game's rooms."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Engine", "Game", "PaletteSystem", "Sci0Error", "draw_pic"]
 
-_HOMES = {
+_MODULES = {
     "Engine": "engine",
     "Game": "formats.game",
     "PaletteSystem": "graphics.lighting",
@@ -22,8 +22,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    """Import on first use, so that `sci0 --help` does not wait for numpy."""
-    if name not in _HOMES:
+    """Each name is imported on first use, so that `sci0 --help` does not wait for numpy."""
+    if name not in _MODULES:
         raise AttributeError(f"module 'sci0' has no attribute {name!r}")
-    globals()[name] = getattr(import_module(f"sci0.{_HOMES[name]}"), name)
+    globals()[name] = getattr(import_module(f"sci0.{_MODULES[name]}"), name)
     return globals()[name]

@@ -1,38 +1,39 @@
-"""The exception that all bad input raises, and the wording that its messages share."""
+"""This module has the exceptions that sci0 raises for its users, and helpers for their messages."""
 
 from collections.abc import Iterable
 
-_LETTERS_PER_SLIP = 7  # a name may be one letter off, and one more for each so many
+_CHARACTERS_PER_TYPO = 7  # a name that is suggested may be one character off, and one more for each so many
+_LONGEST_NAME = 64  # characters that are compared; more would make a suggestion slow
 
 
 class Sci0Error(Exception):
-    """Bad input. The message is one line that names the file and the place."""
+    """All bad input raises this. The message is one line that names the file and the place."""
 
-    excerpt = ""  # the line itself, where the input is a scene
+    excerpt = ""  # lines to print under the message, such as the scene's own line or a crash report
     exit_code = 2
 
     def report(self) -> str:
-        """As the command line prints it."""
+        """This returns the error as the command line prints it."""
         return f"sci0: {printable(str(self))}" + (f"\n{self.excerpt}" if self.excerpt else "")
 
 
 class LaterFormat(Sci0Error):
-    """A resource that is not damaged, but in a form that came after SCI0."""
+    """A resource is not damaged, but is in a form that came after SCI0."""
 
 
 class ActionFailed(Sci0Error):
-    """A sound test does not hold: an assertion is false, or the game would not do what its player asked."""
+    """The input is good, but the game would not do what its player asked, or an assertion about it is false."""
 
     exit_code = 1
 
 
 def printable(text: str) -> str:
-    """Users' text on one line, with nothing left that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else letter.encode("unicode_escape").decode() for letter in text)
+    """This returns a user's text on one line, with nothing left that a terminal would obey."""
+    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
 
 
 class blame:
-    """A context that puts `place` in front of the message of any Sci0Error raised inside."""
+    """This context manager puts `place` in front of the message of any Sci0Error raised inside."""
 
     def __init__(self, place: object) -> None:
         self.place = place
@@ -46,15 +47,15 @@ class blame:
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
-    """A "did you mean" clause for a known name that is a slip of the finger from `name`, or nothing."""
+    """This returns a "did you mean" clause if `name` looks like a typo for a known name, and otherwise nothing."""
     from difflib import SequenceMatcher, get_close_matches
 
-    typed = name.lower()[:64]
+    typed = name.lower()[:_LONGEST_NAME]
     spellings: dict[str, list[str]] = {}
     for candidate in known:
         spellings.setdefault(candidate.lower(), []).append(candidate)
     for close in get_close_matches(typed, spellings):
         shared = sum(block.size for block in SequenceMatcher(None, close, typed).get_matching_blocks())
-        if max(len(close), len(typed)) - shared <= 1 + len(typed) // _LETTERS_PER_SLIP:
-            return f"; did you mean {get_close_matches(name[:64], spellings[close], n=1, cutoff=0)[0]}?"
+        if max(len(close), len(typed)) - shared <= 1 + len(typed) // _CHARACTERS_PER_TYPO:
+            return f"; did you mean {get_close_matches(name[:_LONGEST_NAME], spellings[close], n=1, cutoff=0)[0]}?"
     return ""

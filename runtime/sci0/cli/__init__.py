@@ -1,4 +1,4 @@
-"""The `sci0` command. Each module imports what it needs only when it runs, so that `--help` is quick."""
+"""This is the `sci0` command. Each subcommand imports what it needs only when it runs, so that `--help` is quick."""
 
 import gc
 import io
@@ -14,6 +14,8 @@ from sci0.cli import build, check, demo, diff, dump, explore, listing, palettes,
 from sci0.errors import Sci0Error, printable
 
 _COMMANDS = (build, check, demo, diff, dump, explore, listing, palettes, play, render, room, running, test)
+_KILLED_BY_SIGNAL = 128  # shells add the number of a signal to this for the exit code
+_REPEATED_SIGNAL_SECONDS = 2  # shells and `timeout` send their signal twice, and the second must not spoil the clean-up
 
 
 @click.group(
@@ -32,23 +34,24 @@ def sci0() -> None:
     """
 
 
-class _Notices(logging.Handler):
-    """Prints each of the runtime's warnings once."""
+class _WarningPrinter(logging.Handler):
+    """This handler prints each of the runtime's warnings once."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.said: set[str] = set()
+        self.printed: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        if (message := record.getMessage()) not in self.said:
-            self.said.add(message)
+        if (message := record.getMessage()) not in self.printed:
+            self.printed.add(message)
             click.echo(f"sci0: {printable(message)}", err=True)
 
 
 def run(arguments: list[str] | None = None) -> int:
-    """Run a command line and return its exit code: 1 for a failed test or check, 2 for bad input."""
-    logger, notices = logging.getLogger("sci0"), _Notices()
-    logger.addHandler(notices)
+    """This runs a command line and returns its exit code: 1 for a failed test or check, 2 for bad input."""
+    logger = logging.getLogger("sci0")
+    printer = _WarningPrinter()
+    logger.addHandler(printer)
     logger.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)  # progress is for people
     try:
         return int(sci0.main(arguments, prog_name="sci0", standalone_mode=False) or 0)
@@ -63,23 +66,23 @@ def run(arguments: list[str] | None = None) -> int:
         click.echo(f"sci0: {printable(' '.join(error.format_message().split()))} (see {path} --help)", err=True)
         return 2
     except (click.Abort, KeyboardInterrupt):
-        return 130
+        return _KILLED_BY_SIGNAL + signal.SIGINT
     except OSError as error:
         click.echo(Sci0Error(f"{error.filename or 'output'}: {error.strerror}").report(), err=True)
         return 2
     finally:
-        logger.removeHandler(notices)
+        logger.removeHandler(printer)
 
 
 def _exit_on_signals() -> None:
-    """Let `kill` and a closed terminal unwind the stack as Ctrl-C does, so that a film is finished."""
-    deaf_until = 0.0
+    """This lets `kill` and a closed terminal unwind the stack as Ctrl-C does, so that a film is finished."""
+    ignore_until = 0.0
 
     def leave(number: int, frame: object) -> None:
-        nonlocal deaf_until
-        if time.monotonic() > deaf_until:  # shells and `timeout` send theirs twice
-            deaf_until = time.monotonic() + 2
-            sys.exit(128 + number)
+        nonlocal ignore_until
+        if time.monotonic() > ignore_until:
+            ignore_until = time.monotonic() + _REPEATED_SIGNAL_SECONDS
+            sys.exit(_KILLED_BY_SIGNAL + number)
 
     for number in signal.Signals:
         if number.name in ("SIGTERM", "SIGHUP", "SIGBREAK") and signal.getsignal(number) != signal.SIG_IGN:
@@ -94,5 +97,5 @@ def main() -> None:
     sys.setswitchinterval(0.0002)  # or other processes idle while the threads that feed them wait for their turn
     _exit_on_signals()
     code = run()
-    gc.freeze()  # nor on the way out
+    gc.freeze()  # the last search for cycles, as Python exits, would be wasted too
     sys.exit(code)
