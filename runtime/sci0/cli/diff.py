@@ -8,7 +8,7 @@ from sci0.cli import options
 from sci0.errors import Sci0Error, printable
 
 if TYPE_CHECKING:
-    from sci0.authoring.inspect.changes import Change
+    from sci0.authoring.inspect.changes import ResourceChange
     from sci0.cli.selection import Item, Lister
 
 _KINDS = ("pic", "view", "font", "cursor", "script", "text", "vocab", "sound", "patch", "window")
@@ -78,7 +78,9 @@ def command(
     return code or int(bool(changed))
 
 
-def _change(before: "Item", after: "Item", listers: "tuple[Lister, Lister]", rules: str, palette: int) -> "Change":
+def _change(
+    before: "Item", after: "Item", listers: "tuple[Lister, Lister]", rules: str, palette: int
+) -> "ResourceChange":
     from sci0.authoring.inspect import changes, sheets
     from sci0.cli.selection import LISTED, SOURCES, picture_of, rows_in
     from sci0.errors import blame
@@ -94,5 +96,5 @@ def _change(before: "Item", after: "Item", listers: "tuple[Lister, Lister]", rul
         if kind in (*SOURCES, *LISTED):
             return changes.listing_change(listers[0].lines(before), listers[1].lines(after))
     except Sci0Error as error:  # as for another interpreter's scripts: that they differ is still the answer
-        return changes.Change(f"changed ({sizes}), and cannot be shown: {error}")
-    return changes.Change(f"changed ({sizes})")
+        return changes.ResourceChange(f"changed ({sizes}), and cannot be shown: {error}")
+    return changes.ResourceChange(f"changed ({sizes})")

@@ -21,7 +21,7 @@ from sci0.formats.window_source import compile_window, dump_window
 
 if TYPE_CHECKING:
     from sci0.authoring.inspect.script_listing import ScriptLister
-    from sci0.authoring.inspect.sheets import Row
+    from sci0.authoring.inspect.sheets import SheetRow
 
 SOURCE_SUFFIX = ".txt"
 SOURCES, LISTED = ("pic", "window"), ("script", "text", "vocab")  # the kinds that have a text form
@@ -144,7 +144,7 @@ def picture_of(item: Item) -> Picture:
         return parse_picture(data)
 
 
-def rows_in(item: Item) -> "list[Row]":
+def rows_in(item: Item) -> "list[SheetRow]":
     from sci0.authoring.inspect.sheets import rows_of
 
     data = item.read()

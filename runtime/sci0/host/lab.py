@@ -1,14 +1,13 @@
-"""The palette lab in the window."""
+"""This module shows the palette lab in the window, with a row of buttons above it and an explanation below."""
 
 import sys
-import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import pygame
 
-from sci0.authoring.canvas import ALERT, FAINT, INK
+from sci0.authoring.canvas import ALERT, FAINT, INK, Colour
 from sci0.authoring.inspect.lab import SIZE, open_lab
 from sci0.authoring.tester.buttons import Button
 from sci0.errors import Sci0Error
@@ -18,49 +17,70 @@ from sci0.host import strips
 from sci0.host.app import Size, WindowOptions
 from sci0.host.keyboard import Keystroke
 from sci0.host.viewport import Viewport, size_for
-from sci0.host.watch import take
+from sci0.host.watch import SaveEvent
 from sci0.host.widget_app import MARGIN, WidgetApp
 from sci0.host.widgets import TEXT, lettering
 
-_BAR, _SENTENCES = strips.HEIGHT + 2 * MARGIN, 84
+_BUTTONS_HEIGHT = strips.HEIGHT + 2 * MARGIN
+_EXPLANATION_HEIGHT = 84  # In pixels, this holds two sentences of two lines each.
 _HINT = "Point at a pixel or a swatch to have it explained. Click a picture to see its tables."
-_RULES = {"sierra": "as Sierra's interpreter was recorded to", "documented": "as Brian Provinciano's note describes"}
-_ALSO = {"pageup": "[", "pagedown": "]"}
+_RULE_SET_TIPS = {
+    "sierra": "Draw as Sierra's interpreter does.",
+    "documented": "Draw as Brian Provinciano's note describes.",
+}
+_KEY_SYNONYMS = {"pageup": "[", "pagedown": "]"}
 
 
 class LabApp(WidgetApp):
+    """The lab follows the game's saves. While the picture cannot be read, the last good sheet stays on view."""
+
     without_display = "--out FILE.png writes the sheet without one"
 
-    def __init__(self, path: Path, number: int, seed: int, changed: threading.Event, options: WindowOptions) -> None:
+    def __init__(self, path: Path, number: int, seed: int, changed: SaveEvent, options: WindowOptions) -> None:
         super().__init__(options, changed, self._attempt)
-        self.game, self.number, self.seed = Game(path), number, seed
+        self.game = Game(path)
+        self.number = number
+        self.seed = seed
         self.lab = open_lab(self.game, number, seed)
-        self.pointer = (-1, -1)
-        self.problem = ""
+        self.pointer = (-1, -1)  # This is a place on the sheet.
+        self.problem = ""  # This says why the picture could not be read.
         self._sheet = self.lab.sheet()
-        self._controls = [
-            Button("Previous picture", "[", "The one before this, by number.", partial(self._turn_page, -1)),
-            Button("Next picture", "]", "The one after this, by number.", partial(self._turn_page, 1)),
+        self._buttons = [
+            Button("Previous picture", "[", "Show the picture before this one.", partial(self._turn_page, -1)),
+            Button("Next picture", "]", "Show the picture after this one.", partial(self._turn_page, 1)),
             None,
-            *(self._choice(f"{name.title()} rules", name[0], f"Draw {_RULES[name]}.", name) for name in RULE_SETS),
+            *map(self._rules_button, RULE_SETS),
             None,
-            *(self._choice(f"Palette {it}", str(it), "DrawPic's palette.", it) for it in range(PALETTES)),
+            *map(self._palette_button, range(PALETTES)),
             None,
-            Button("Mark differences", "m", "Mark the pixels that differ.", self._mark, lambda: self.lab.marking),
+            Button(
+                "Mark differences", "m", "Mark the pixels that differ.", self._toggle_marking, lambda: self.lab.marking
+            ),
         ]
 
-    def _choice(self, label: str, key: str, tip: str, part: str | int) -> Button:
-        def choose() -> None:
-            rules, palette = self.lab.choice
-            self.lab.choose((part, palette) if isinstance(part, str) else (rules, part))
+    def _rules_button(self, rules: str) -> Button:
+        return Button(
+            f"{rules.title()} rules",
+            rules[0],
+            _RULE_SET_TIPS[rules],
+            lambda: self.lab.choose(self.lab.choice._replace(rules=rules)),
+            lambda: self.lab.choice.rules == rules,
+        )
 
-        return Button(label, key, tip, choose, lambda: part in self.lab.choice)
+    def _palette_button(self, palette: int) -> Button:
+        return Button(
+            f"Palette {palette}",
+            str(palette),
+            f"Draw as DrawPic does with palette {palette}.",
+            lambda: self.lab.choose(self.lab.choice._replace(palette=palette)),
+            lambda: self.lab.choice.palette == palette,
+        )
 
-    def _mark(self) -> None:
+    def _toggle_marking(self) -> None:
         self.lab.marking = not self.lab.marking
 
-    def _turn_page(self, by: int) -> None:
-        self.number = self.game.neighbour("pic", self.number, by)
+    def _turn_page(self, step: int) -> None:
+        self.number = self.game.neighbour("pic", self.number, step)
         self._reload()
 
     def _reload(self) -> None:
@@ -68,56 +88,80 @@ class LabApp(WidgetApp):
         lab = open_lab(self.game, self.number, self.seed)
         lab.marking = self.lab.marking
         lab.choose(self.lab.choice)
-        self.lab, self.problem = lab, ""
+        self.lab = lab
+        self.problem = ""
 
     def _attempt(self, action: Callable[[], object]) -> None:
+        """This method runs what a button or a save asks for, and shows the result or the error."""
         try:
             action()
         except Sci0Error as error:
+            if str(error) != self.problem:
+                print(error.report(), file=sys.stderr)
             self.problem = str(error)
-            print(error.report(), file=sys.stderr)
+            if self.changed:
+                self.changed.retry_after(error)
         self._sheet = self.lab.sheet()
         self.wake()
 
     @property
     def title(self) -> str:
-        return f"sci0 palettes: pic.{self.number:03}{self.problem and ' - cannot be read; the last good sheet stays'}"
+        title = f"sci0 palettes: pic.{self.number:03}"
+        return f"{title} - cannot be read; the last good sheet stays" if self.problem else title
 
     def first_size(self, desktop: Size) -> Size:
-        return size_for(SIZE, desktop, self.options, (0, _BAR + _SENTENCES))
+        return size_for(SIZE, desktop, self.options, (0, _BUTTONS_HEIGHT + _EXPLANATION_HEIGHT))
 
     def lay_out(self, window: pygame.Rect) -> None:
-        self.add_strip(self._controls, MARGIN, MARGIN, window.width - 2 * MARGIN)
-        area = pygame.Rect(0, _BAR, window.width, max(window.height - _BAR - _SENTENCES, 1))
+        self.add_strip(self._buttons, MARGIN, MARGIN, window.width - 2 * MARGIN)
+        height = max(window.height - _BUTTONS_HEIGHT - _EXPLANATION_HEIGHT, 1)
+        area = pygame.Rect(0, _BUTTONS_HEIGHT, window.width, height)
         self._viewport = Viewport.within(area, SIZE, self.options.aspect)
 
     def tick(self) -> None:
-        if take(self.changed):
+        if self.changed and self.changed.take():
             self._attempt(self._reload)
 
     def press(self, key: Keystroke) -> None:
-        self.closed |= key.key == "escape"
-        for control in filter(None, self._controls):
-            if control.key == _ALSO.get(key.key, key.chord.lower()):
-                self._attempt(control.act)
+        if key.key == "escape":
+            self.closed = True
+        name = _KEY_SYNONYMS.get(key.key, key.chord.lower())
+        for button in self._buttons:
+            if button and button.key == name:
+                self._attempt(button.act)
 
     def handle(self, event: pygame.Event) -> None:
         super().handle(event)
         if event.type == pygame.MOUSEMOTION:
             self.pointer = self._viewport.to_picture(event.pos)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            found = self.lab.pixel_at(*self._viewport.to_picture(event.pos))
-            if found and self.lab.choice not in found[0].choices:
-                self._attempt(partial(self.lab.choose, found[0].choices[0]))
+            self._click(*self._viewport.to_picture(event.pos))
+
+    def _click(self, x: int, y: int) -> None:
+        if found := self.lab.pixel_at(x, y):
+            picture, _, _ = found
+            if self.lab.choice not in picture.choices:
+                self._attempt(partial(self.lab.choose, picture.choices[0]))
 
     def paint(self, screen: pygame.Surface) -> None:
         self._viewport.draw(screen, self._sheet)
         if found := self.lab.pixel_at(*self.pointer):
-            for each in self.lab.outcomes:
-                x, y = each.rect.left + found[1] * each.scale, each.rect.top + found[2] * each.scale
-                pygame.draw.circle(screen, "black", self._viewport.to_window(x, y), 8, 4)
-                pygame.draw.circle(screen, "white", self._viewport.to_window(x, y), 7, 2)
-        sentences = "\n".join(self.lab.explain(*self.pointer))
-        text, colour = (sentences, INK) if sentences else (self.problem, ALERT) if self.problem else ("", FAINT)
-        words = lettering(text or self.tip or _HINT, colour, TEXT + 1, max(screen.width - 2 * MARGIN, 1))
-        screen.blit(words, (MARGIN, screen.height - _SENTENCES))
+            _, x, y = found
+            self._ring_in_each_picture(screen, x, y)
+        text, colour = self._explanation()
+        rendered = lettering(text, colour, TEXT + 1, max(screen.width - 2 * MARGIN, 1))
+        screen.blit(rendered, (MARGIN, screen.height - _EXPLANATION_HEIGHT))
+
+    def _ring_in_each_picture(self, screen: pygame.Surface, x: int, y: int) -> None:
+        for picture in self.lab.pictures:
+            top, left, _, _ = picture.rect
+            centre = self._viewport.to_window(left + x * picture.scale, top + y * picture.scale)
+            pygame.draw.circle(screen, "black", centre, radius=8, width=4)
+            pygame.draw.circle(screen, "white", centre, radius=7, width=2)
+
+    def _explanation(self) -> tuple[str, Colour]:
+        if sentences := self.lab.explain(*self.pointer):
+            return "\n".join(sentences), INK
+        if self.problem:
+            return self.problem, ALERT
+        return self.tip or _HINT, FAINT

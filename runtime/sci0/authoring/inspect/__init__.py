@@ -1,1 +1,1 @@
-"""A game's resources for people to look at: sheets, listings, and what changed between two saves."""
+"""This package shows a game's resources to people: as sheets, as listings, and as differences between two versions."""

@@ -1,4 +1,4 @@
-"""What changed between two saves of a resource, of any kind."""
+"""This module says what changed between two versions of a resource, for `sci0 diff`."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from sci0.arrays import Pixels
 from sci0.authoring.canvas import comparison
-from sci0.authoring.inspect.sheets import Row, changed_tiles, sheet
+from sci0.authoring.inspect.sheets import SheetRow, changed_tiles, sheet
 from sci0.formats.pic import Picture
 from sci0.formats.pic_source import command_text
 from sci0.graphics.drawing import Drawing
@@ -16,53 +16,90 @@ from sci0.graphics.palette_rules import palette_rules
 from sci0.graphics.planes import PLANE_NAMES
 from sci0.phrasing import counted
 
-_HEADINGS = ("method ", "procedure ", "instance ", "class ")  # of a script's listing
+_SCRIPT_HEADINGS = ("method ", "procedure ", "instance ", "class ")  # These begin the sections of a script's listing.
 
 
-class Change(NamedTuple):
+class ResourceChange(NamedTuple):
+    """A change has a summary of one line, and may have lines of detail and an image."""
+
     summary: str
     lines: Sequence[str] = ()
     image: Pixels | None = None
 
 
-def _edits(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
-    """Each entry that is only on one side: 0 for the old and 1 for the new, and its index there."""
+class _DiffEntry(NamedTuple):
+    """An entry is only in the new version if it was `added`, and otherwise only in the old one."""
+
+    added: bool
+    position: int  # This counts within the version that has the entry.
+
+    @property
+    def sign(self) -> str:
+        return "+" if self.added else "-"
+
+
+def _diff(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[_DiffEntry]:
+    """This generator yields the fewest removals and additions that turn one sequence into the other."""
     numbers: dict[Hashable, int] = {}
-    sides = ([numbers.setdefault(entry, len(numbers)) for entry in side] for side in (old, new))
-    # The hint makes it search outwards from "few edits", so that the time follows their number.
-    for tag, *spans in Levenshtein.opcodes(*sides, score_hint=0).as_list():
-        for side, span in enumerate((spans[:2], spans[2:]) if tag != "equal" else ()):
-            yield from ((side, index) for index in range(*span))
+    old_numbers = [numbers.setdefault(entry, len(numbers)) for entry in old]
+    new_numbers = [numbers.setdefault(entry, len(numbers)) for entry in new]
+    # The hint starts the search at "few edits", so that the time grows with the edits and not with the length.
+    for edit in Levenshtein.opcodes(old_numbers, new_numbers, score_hint=0):
+        if edit.tag != "equal":
+            yield from (_DiffEntry(False, position) for position in range(edit.src_start, edit.src_end))
+            yield from (_DiffEntry(True, position) for position in range(edit.dest_start, edit.dest_end))
 
 
-def picture_change(old: Picture, new: Picture, rules: str, palette: int) -> Change:
-    pictures = old, new
-    before, after = (Drawing(picture, palette_rules(rules), palette).run().planes for picture in pictures)
-    rows = list(zip(PLANE_NAMES, before, after, strict=True))
-    pixels = ", ".join(f"{(was != now).sum():,} {name}" for name, was, now in rows)
-    commands = ([it.data[start:end] for start, end in pairwise(it.offsets.tolist())] for it in pictures)
-    lines = [f"{'-+'[side]} {at:4} {command_text(pictures[side].command(at))}" for side, at in _edits(*commands)]
-    return Change(f"{pixels} pixels changed", lines, comparison([*rows], "old", "new"))
+def picture_change(old: Picture, new: Picture, rules: str, palette: int) -> ResourceChange:
+    """This function counts the changed pixels of each plane, and lists the changed commands."""
+    old_planes = Drawing(old, palette_rules(rules), palette).run().planes
+    new_planes = Drawing(new, palette_rules(rules), palette).run().planes
+    planes = list(zip(PLANE_NAMES, old_planes, new_planes, strict=True))
+    counts = ", ".join(f"{(before != after).sum():,} {name}" for name, before, after in planes)
+    lines = []
+    for entry in _diff(_command_bytes(old), _command_bytes(new)):
+        picture = new if entry.added else old
+        lines.append(f"{entry.sign} {entry.position:4} {command_text(picture.command(entry.position))}")
+    return ResourceChange(f"{counts} pixels changed", lines, comparison([*planes], "old", "new"))
 
 
-def sheet_change(old: list[Row], new: list[Row]) -> Change:
+def _command_bytes(picture: Picture) -> list[bytes]:
+    return [picture.data[start:end] for start, end in pairwise(picture.offsets.tolist())]
+
+
+def sheet_change(old: list[SheetRow], new: list[SheetRow]) -> ResourceChange:
+    """This function lists and draws the cels of a view, or the glyphs of a font, that changed."""
     lines, rows = changed_tiles(old, new)
     if not lines:
-        return Change("stored differently, but looks the same")
-    return Change(counted(len(lines), "change"), [f"  {line}" for line in lines], sheet(rows) if rows else None)
+        return ResourceChange("stored differently, but looks the same")
+    image = sheet(rows) if rows else None
+    return ResourceChange(counted(len(lines), "change"), [f"  {line}" for line in lines], image)
 
 
-def listing_change(old: list[str], new: list[str]) -> Change:
-    """In a script, each run of changes comes under the name of its method."""
-    sides, lines, shown = (old, new), [], ""
-    edits = [(side, at) for side, at in _edits(old, new) if sides[side][at]]
-    for side, at in edits:
-        heading = next((sides[side][up] for up in range(at, -1, -1) if sides[side][up].startswith(_HEADINGS)), "")
-        if heading not in (shown, sides[side][at]):
+def listing_change(old: list[str], new: list[str]) -> ResourceChange:
+    """This function lists the changed lines. In a script, each run of them comes under the name of its method."""
+    lines = []
+    last_heading = ""
+    added = removed = 0
+    for entry in _diff(old, new):
+        listing = new if entry.added else old
+        line = listing[entry.position]
+        if not line:
+            continue
+        heading = _heading_above(listing, entry.position)
+        if heading not in (last_heading, line):
             lines.append(f"  {heading}")
-        lines.append(f"{'-+'[side]} {sides[side][at]}")
-        shown = heading
-    added = sum(side for side, _ in edits)
-    if not edits:
-        return Change("changed in a way that its listing does not show")
-    return Change(f"{counted(len(edits) - added, 'line')} removed and {added:,} added", lines)
+        lines.append(f"{entry.sign} {line}")
+        last_heading = heading
+        if entry.added:
+            added += 1
+        else:
+            removed += 1
+    if not lines:
+        return ResourceChange("changed in a way that its listing does not show")
+    return ResourceChange(f"{counted(removed, 'line')} removed and {added:,} added", lines)
+
+
+def _heading_above(listing: list[str], position: int) -> str:
+    lines_upwards = (listing[earlier] for earlier in range(position, -1, -1))
+    return next((line for line in lines_upwards if line.startswith(_SCRIPT_HEADINGS)), "")

@@ -1,4 +1,4 @@
-"""Texts and vocabularies as lines to read."""
+"""This module lists text and vocab resources as lines for people to read."""
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
@@ -9,55 +9,58 @@ from sci0.formats.source import quote
 from sci0.formats.text import parse_text
 from sci0.formats.vocab import Vocab, WordClass
 
-_BYTES_A_LINE = 16
+_BYTES_IN_A_LINE = 16
 
 
 def text_lines(data: bytes) -> Iterator[str]:
+    """This function lists the entries of a text resource, each with its number."""
     return _numbered(map(quote, parse_text(data)))
 
 
 def vocab_lines(number: int, data: bytes) -> Iterable[str]:
-    """One whose use is not known is shown as bytes."""
-    return _VOCABULARIES.get(number, _bytes)(data)
+    """This function lists a vocab resource. One whose purpose we do not know is shown as bytes."""
+    return _VOCAB_LISTERS.get(number, _byte_lines)(data)
 
 
 def _numbered(entries: Iterable[object]) -> Iterator[str]:
     return (f"{index:4} {entry}" for index, entry in enumerate(entries))
 
 
-def _classes(bits: int) -> str:
-    return "+".join(str(kind.name).lower().replace("_", "-") for kind in WordClass if bits & kind) or "no-class"
+def _class_names(bits: int) -> str:
+    names = [str(word_class.name).lower().replace("_", "-") for word_class in WordClass if bits & word_class]
+    return "+".join(names) or "no-class"
 
 
-def _words(data: bytes) -> Iterator[str]:
-    """A line for each group of synonyms."""
-    for group, words in groupby(
-        sorted(vocab.parse_words(data), key=attrgetter("group", "classes")), attrgetter("group")
-    ):
-        kinds = groupby(words, attrgetter("classes"))
-        yield f"{group:4} " + "; ".join(
-            f"{_classes(bits)}: {' '.join(it.text for it in alike)}" for bits, alike in kinds
-        )
+def _word_lines(data: bytes) -> Iterator[str]:
+    """This generator yields a line for each group of synonyms, with the group's words sorted by class."""
+    words = sorted(vocab.parse_words(data), key=attrgetter("group", "classes"))
+    for group, synonyms in groupby(words, attrgetter("group")):
+        parts = [
+            f"{_class_names(bits)}: {' '.join(word.text for word in same_class)}"
+            for bits, same_class in groupby(synonyms, attrgetter("classes"))
+        ]
+        yield f"{group:4} {'; '.join(parts)}"
 
 
-def _suffixes(data: bytes) -> Iterator[str]:
+def _suffix_lines(data: bytes) -> Iterator[str]:
     for pattern, classes, root, root_classes in vocab.parse_suffixes(data):
-        yield f"{pattern} is {_classes(classes)} if {root} is {_classes(root_classes)}"
+        yield f"{pattern} is {_class_names(classes)} if {root} is {_class_names(root_classes)}"
 
 
-def _grammar(data: bytes) -> Iterator[str]:
+def _grammar_lines(data: bytes) -> Iterator[str]:
     for symbol, parts in vocab.parse_grammar(data):
         yield f"{symbol:03x} = " + " ".join(f"{role:03x}:{filler:03x}" for role, filler in parts)
 
 
-def _bytes(data: bytes) -> Iterator[str]:
-    return (f"{at:04x} {data[at : at + _BYTES_A_LINE].hex(' ')}" for at in range(0, len(data), _BYTES_A_LINE))
+def _byte_lines(data: bytes) -> Iterator[str]:
+    for offset in range(0, len(data), _BYTES_IN_A_LINE):
+        yield f"{offset:04x} {data[offset : offset + _BYTES_IN_A_LINE].hex(' ')}"
 
 
-_VOCABULARIES: dict[int, Callable[[bytes], Iterable[str]]] = {
-    Vocab.WORDS: _words,
-    Vocab.GRAMMAR: _grammar,
-    Vocab.SUFFIXES: _suffixes,
+_VOCAB_LISTERS: dict[int, Callable[[bytes], Iterable[str]]] = {
+    Vocab.WORDS: _word_lines,
+    Vocab.GRAMMAR: _grammar_lines,
+    Vocab.SUFFIXES: _suffix_lines,
     Vocab.OFFSETS: lambda data: _numbered(vocab.parse_offsets(data)),
     Vocab.CLASSES: lambda data: _numbered(f"script {script}" for script in vocab.parse_classes(data)),
     Vocab.SELECTORS: lambda data: _numbered(vocab.parse_selectors(data)),

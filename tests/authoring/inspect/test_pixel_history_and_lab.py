@@ -1,10 +1,10 @@
-"""Pixel history, the room tester and the palette lab, without a window."""
+"""These tests cover the history of a pixel and the palette lab, without a window."""
 
 import pytest
 
 from sci0.authoring.canvas import MARK
 from sci0.authoring.inspect.history import Stroke, explain_colour, pixel_history, traced
-from sci0.authoring.inspect.lab import Lab, cell
+from sci0.authoring.inspect.lab import Lab, PaletteChoice, cell
 from sci0.formats.pic import parse_picture
 from tests.support import palette, picture
 
@@ -35,16 +35,16 @@ def test_a_colour_is_explained(rules, selected, words):
 
 def test_the_lab_shows_each_outcome_once():
     lab = Lab(LOCKED, "test")
-    assert [each.caption for each in lab.outcomes] == ["sierra 0 2 3, documented 0 1 2 3", "sierra 1"]
-    lab.choose(("sierra", 1))
-    assert (lab.outcomes[0].caption, (lab.sheet() == MARK).all(axis=2).any()) == ("sierra 1", False)
+    assert [picture.caption for picture in lab.pictures] == ["sierra 0 2 3, documented 0 1 2 3", "sierra 1"]
+    lab.choose(PaletteChoice("sierra", 1))
+    assert (lab.pictures[0].caption, (lab.sheet() == MARK).all(axis=2).any()) == ("sierra 1", False)
     lab.marking = True
     assert (lab.sheet() == MARK).all(axis=2).sum() == 640 * 380
 
 
 def test_the_lab_explains_pixels_and_swatches():
     lab = Lab(LOCKED, "test")
-    lab.choose(("documented", 1))
+    lab.choose(PaletteChoice("documented", 1))
     assert "so palette 1 is ignored" in lab.explain(50, 50)[0]
     states = [lab.explain(cell(entry).left, cell(entry).top)[0].split(": ")[-1] for entry in (4, 5, 80)]
     assert states == ["loaded by command 0.", "locked by command 1.", "never loaded."]
