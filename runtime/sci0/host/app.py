@@ -10,12 +10,11 @@ from sci0.arrays import Pixels
 from sci0.formats.images import Frame
 from sci0.host.keyboard import Keystroke
 from sci0.host.watch import SaveEvent
+from sci0.kernel.sound.adlib import RegisterWrite
 
 Size = tuple[int, int]
 
-# A window that nobody touches dozes: it sleeps through up to this many ticks, and then runs them together.
-# The key that ends a doze may have to wait as long.
-LONGEST_DOZE = 3
+LONGEST_DOZE = 3  # An untouched window sleeps through up to so many ticks, so the next key may wait as long.
 
 
 @dataclass
@@ -53,6 +52,15 @@ class App(ABC):
     @abstractmethod
     def idle_ticks(self) -> int:
         """This many of the next ticks will show nothing new, unless there is input."""
+
+    @property
+    def audible(self) -> bool:
+        """The speaker is on while this is true. An app makes it false while it is paused or runs at another speed."""
+        return False
+
+    def take_sound(self) -> list[RegisterWrite]:
+        """This method returns the writes to the AdLib since the last call. The window calls it after every tick."""
+        return []
 
     @abstractmethod
     def first_size(self, desktop: Size) -> Size:

@@ -17,7 +17,7 @@ from sci0.host.keyboard import BUTTON_MODIFIERS, Keystroke, modifiers_of
 from sci0.host.playback import Playback
 from sci0.host.viewport import Viewport, size_for
 from sci0.host.watch import take
-from sci0.host.window import OUT_OF_THE_WAY, our_key
+from sci0.host.window import WINDOW_KEY_PREFIX, our_key
 from sci0.kernel.events import FROM_THE_BIOS
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class PlayApp(App):
 
     @property
     def _prefix(self) -> str:
-        return OUT_OF_THE_WAY.title() if self.game_has_keys else ""
+        return WINDOW_KEY_PREFIX.title() if self.game_has_keys else ""
 
     @property
     def _version(self) -> object:

@@ -1,4 +1,9 @@
-"""The pygame window: it feeds an App input, ticks it sixty times a second, and shows what it draws."""
+"""The window gives an `App` its input, ticks it sixty times a second, shows what it draws and plays its sound.
+
+Waking up is most of what an idle window costs. So when nobody has touched the window for a second, it dozes: it runs
+the next few ticks ahead of time, and then sleeps through them. The game's clock gains and loses nothing, and the
+speaker still plays each tick's notes when they are due.
+"""
 
 import gc
 import logging
@@ -13,103 +18,153 @@ import pygame
 from sci0.errors import Sci0Error
 from sci0.formats.images import save_png
 from sci0.host.app import LONGEST_DOZE, App
+from sci0.host.audio import Speaker
 from sci0.host.keyboard import Keyboard, Keystroke
 
-TICK = 1 / 60
-OUT_OF_THE_WAY = "ctrl+shift+"  # with this, our keys work even while a game has the plain ones
-_CATCH_UP = 30 * TICK  # a longer stall is skipped
-_DEAF_AT_MOST = 3 * TICK  # while catching up
-_LEFT_ALONE, _STILL = 1, 0.25  # seconds without input, and without a change on view
+TICK = 1 / 60  # All times here are in seconds.
+WINDOW_KEY_PREFIX = "ctrl+shift+"  # With this, the window's keys work even while a game has the plain ones.
+
+_LONGEST_CATCH_UP = 30 * TICK  # The ticks of a longer stall are skipped.
+_LONGEST_WITHOUT_INPUT = 3 * TICK  # While the window catches up, it still reads its input this often.
+_UNTOUCHED_BEFORE_DOZING = 1.0
+_UNCHANGED_BEFORE_STILL = 0.25  # A screen that has not changed for so long is expected to stay as it is.
+_LONGEST_DOZE_WITH_SOUND = 2  # This is in ticks. A sound that a script starts ahead of time is heard so much later.
+_KEY_REPEAT_MILLISECONDS = (300, 40)  # These are the wait before the first repeat, and between the later ones.
 
 
 def run(app: App) -> None:
-    """Until the window is closed."""
+    """This function shows an app until its window is closed."""
+    speaker = Speaker()
     try:
         _open_display(app)
-        _Window(app).loop()
+        _EventLoop(app, speaker).run()
     finally:
+        speaker.close()
         pygame.quit()
 
 
 def our_key(app: App, key: Keystroke) -> str | None:
-    """The key's name, if it is not a game's. The PC had no F11 or F12."""
-    if key.chord.startswith(OUT_OF_THE_WAY):
-        return "ctrl+q" if key.key == "q" else key.key
-    return None if app.game_has_keys and key.key not in ("f11", "f12") else key.chord
+    """This function names a key that is meant for sci0, or returns None for one that belongs to a running game.
+
+    Ctrl+Shift with a letter stands for Ctrl with that letter, and with any other key for that key alone. F11 and F12
+    are always ours, because no game of the time knew them.
+    """
+    if key.chord.startswith(WINDOW_KEY_PREFIX):
+        return f"ctrl+{key.key}" if len(key.key) == 1 else key.key
+    if app.game_has_keys and key.key not in ("f11", "f12"):
+        return None
+    return key.chord
 
 
 def _open_display(app: App) -> None:
-    os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())  # else Wayland complains, even where unused
-    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # else Windows stretches and blurs the dithers
+    os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())  # Otherwise Wayland complains, even if unused.
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # Otherwise Windows blurs the dithers.
     try:
         pygame.display.init()
-        unseen = pygame.display.get_driver() in ("offscreen", "dummy") and "SDL_VIDEODRIVER" not in os.environ
+        # Without a display, SDL falls back on a driver that shows nothing.
+        has_display = pygame.display.get_driver() not in ("offscreen", "dummy") or "SDL_VIDEODRIVER" in os.environ
     except pygame.error:
-        unseen = True
-    if unseen:
+        has_display = False
+    if not has_display:
         raise Sci0Error(f"there is no display to open a window on; {app.without_display}")
-    if pygame.display.get_driver() == "x11":  # else SDL draws the whole window through OpenGL for each small change
+    if pygame.display.get_driver() == "x11":  # Otherwise SDL redraws the whole window for each small change.
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 
 
-class _Window:
-    def __init__(self, app: App) -> None:
-        self.app, self.options, self.keyboard = app, app.options, Keyboard()
-        self.windowed = app.first_size(pygame.display.get_desktop_sizes()[0])
-        self.title = app.title
-        self._disturbed = self._drawn = 0.0  # when there last was input, and something new to show
-        pygame.display.set_caption(self.title)
+class _EventLoop:
+    """The event loop owns the window, and handles the keys that all apps share."""
+
+    def __init__(self, app: App, speaker: Speaker) -> None:
+        self.app = app
+        self.options = app.options
+        self.speaker = speaker
+        self.keyboard = Keyboard()
+        self._windowed_size = app.first_size(pygame.display.get_desktop_sizes()[0])
+        self._title = ""
+        self._update_title()
         self._set_mode()
-        pygame.key.set_repeat(300, 40)
+        pygame.key.set_repeat(*_KEY_REPEAT_MILLISECONDS)
+        self._update_speaker()
+        self._next_tick_due = self._last_input = self._last_change = time.monotonic()
+
+    def run(self) -> None:
+        gc.freeze()  # Otherwise the collector goes through all that was imported, which takes several ticks.
+        gc.enable()
+        while True:
+            for event in pygame.event.get():
+                self._handle(event)
+                self._last_input = time.monotonic()
+            if self.app.closed:
+                return
+            self._run_due_ticks()
+            self._doze()
+            self._present()
+            self._sleep()
+
+    # Time and sound
+
+    def _run_due_ticks(self) -> None:
+        began = time.monotonic()
+        self._next_tick_due = max(self._next_tick_due, began - _LONGEST_CATCH_UP)
+        while self._next_tick_due <= time.monotonic() < began + _LONGEST_WITHOUT_INPUT:
+            self._tick()
+
+    def _doze(self) -> None:
+        """If nobody is at the window, this method runs ahead through ticks that are expected to show nothing new."""
+        now = time.monotonic()
+        if now < self._last_input + _UNTOUCHED_BEFORE_DOZING or self._next_tick_due <= now:
+            return
+        ticks = min(self.app.idle_ticks, LONGEST_DOZE)
+        if now > self._last_change + _UNCHANGED_BEFORE_STILL:
+            ticks = max(ticks, _LONGEST_DOZE_WITH_SOUND if self.speaker.audible else LONGEST_DOZE)
+        while self._next_tick_due <= now + ticks * TICK:
+            self._tick()
+
+    def _tick(self) -> None:
+        self.app.tick()
+        self._update_speaker()
+        self.speaker.play(self.app.take_sound(), self._next_tick_due)
+        self._next_tick_due += TICK
+
+    def _update_speaker(self) -> None:
+        self.speaker.set_audible(self.app.audible and not self.options.muted)
+
+    def _sleep(self) -> None:
+        """This method sleeps until the next tick is due. A save ends a doze at once."""
+        seconds = max(self._next_tick_due - time.monotonic(), 0)
+        if seconds <= TICK or self.app.changed is None:
+            time.sleep(seconds)
+        elif self.app.changed.wait(seconds):
+            self._next_tick_due = self._last_input = time.monotonic()
+
+    # The screen
 
     def _set_mode(self) -> None:
-        self.keyboard.held.clear()  # a new window may never hear of their release
-        pygame.display.set_mode(
-            *(((0, 0), pygame.FULLSCREEN) if self.options.fullscreen else (self.windowed, pygame.RESIZABLE))
-        )
+        self.keyboard.held.clear()  # A new window may never be told that these keys were released.
+        if self.options.fullscreen:
+            pygame.display.set_mode((0, 0), pygame.FULLSCREEN)
+        else:
+            pygame.display.set_mode(self._windowed_size, pygame.RESIZABLE)
         self._resize()
 
     def _resize(self) -> None:
         self.app.resize(pygame.display.get_window_size())
-
-    def loop(self) -> None:
-        gc.freeze()  # else a search of all that was imported for garbage now and then takes several ticks
-        gc.enable()
-        due = self._disturbed = self._drawn = time.monotonic()
-        while True:
-            for event in pygame.event.get():
-                self._handle(event)
-                self._disturbed = time.monotonic()
-            if self.app.closed:
-                return
-            began = time.monotonic()
-            due = max(due, began - _CATCH_UP)
-            while due <= time.monotonic() < began + _DEAF_AT_MOST:
-                self.app.tick()
-                due += TICK
-            self._present()
-            self._sleep(due)
-
-    def _sleep(self, due: float) -> None:
-        """Until the next tick is due. With nobody at the window, ticks that show nothing wait for one that does."""
-        app, now = self.app, time.monotonic()
-        idle = 0
-        if now > self._disturbed + _LEFT_ALONE:
-            idle = LONGEST_DOZE if now > self._drawn + _STILL else min(app.idle_ticks, LONGEST_DOZE)
-        if not (idle and app.changed):
-            time.sleep(max(due + idle * TICK - now, 0))
-        elif app.changed.wait(due + idle * TICK - now):
-            self._disturbed = now
 
     def _present(self) -> None:
         screen = pygame.display.get_surface()
         assert screen
         if changed := self.app.draw(screen):
             pygame.display.update(changed)
-            self._drawn = time.monotonic()
-        if self.title != (title := self.app.title):
-            self.title = title
+            self._last_change = time.monotonic()
+        self._update_title()
+
+    def _update_title(self) -> None:
+        title = f"{self.app.title} - muted" if self.options.muted else self.app.title
+        if title != self._title:
+            self._title = title
             pygame.display.set_caption(title)
+
+    # Input
 
     def _handle(self, event: pygame.Event) -> None:
         if event.type == pygame.QUIT:
@@ -124,6 +179,8 @@ class _Window:
         match our_key(self.app, key):
             case "ctrl+q":
                 self.app.closed = True
+            case "ctrl+m":
+                self.options.muted = not self.options.muted
             case "f10":
                 self.options.aspect = not self.options.aspect
                 self._resize()
@@ -131,13 +188,13 @@ class _Window:
                 self.options.fullscreen = not self.options.fullscreen
                 self._set_mode()
             case "f12":
-                self._screenshot()
+                self._save_screenshot()
             case _:
                 self.app.press(key)
 
-    def _screenshot(self) -> None:
-        names = (self.options.screenshots / f"sci0-{number:03}.png" for number in count(1))
-        path = next(name for name in names if not name.exists())
+    def _save_screenshot(self) -> None:
+        paths = (self.options.screenshots / f"sci0-{number:03}.png" for number in count(1))
+        path = next(path for path in paths if not path.exists())
         try:
             save_png(path, self.app.screenshot())
             print(f"sci0: saved {path}", file=sys.stderr)
