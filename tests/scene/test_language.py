@@ -79,7 +79,7 @@ def test_a_count_may_exceed_16_bits():
         ("(instance a of View) (a setMotion: 0)", "a is a View, which has no setmotion:"),
         ("(instance a of Actor (properties vieu 1))", "Actor has no property vieu; did you mean view?"),
         ('(Print "a" #titel "b")', "did you mean title?"),
-        ("(Log `#11)", "1:6: `#11 is no key"),
+        ("(Log `#11)", "1:6: `#11 is not a key"),
         ("(Log 1]", "1:7: unexpected ]"),
         ("(if (Said 'look/door') 1)", "1:11: '...' is a Said spec, a part of Sierra's language that scenes lack"),
         ("(Said)", "Said is part of Sierra's language that scenes lack"),

@@ -6,7 +6,6 @@ player can walk, it is kept. Otherwise the game is rewound and the next one is t
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
 
 from sci0.analysis.conventions import MENU_BAR_NAME, STATUS_LINE_NAME
@@ -17,6 +16,7 @@ from sci0.formats.keys import Key
 from sci0.graphics.planes import PICTURE_RECT
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.objects import Waiting
+from sci0.pmachine.crash import Crash
 
 _PLAYER_NAME = "Hero"  # for a game that asks for one
 _MOST_ROOMS = 12  # in an opening
@@ -28,13 +28,14 @@ _LONG_TRY = 180 * TICKS_A_SECOND  # for an opening that cannot be skipped
 _STEADY_CYCLES = 4  # game cycles for which the ego must stay in play
 
 
-def skip_opening(running: RunningGame, room: int | None = None) -> None:
+def skip_opening(running: RunningGame, room: int | None = None) -> Crash | None:
     """This plays on until the ego is in play, or as far as anything leads. A second call does nothing.
 
     `room` is where the player is headed. It is the answer for a game that asks a developer which room to start in.
+    If nothing led on from some room, and the game crashed when something was tried there, this returns that crash.
     """
     if running.past_opening:
-        return
+        return None
     presets = {number: running.globals[number] for number in running.preset_globals - {*running.room_globals}}
     opening = _Opening(running, room)
     disk = running.machine.disk
@@ -50,6 +51,7 @@ def skip_opening(running: RunningGame, room: int | None = None) -> None:
     for number, value in presets.items():
         running.globals[number] = value
     running.past_opening = True
+    return opening.crash
 
 
 def _show_menu_bar(running: RunningGame) -> None:
@@ -70,6 +72,8 @@ class _Opening:
         self.input_gates = running.conventions.input_gates
         self.rooms_seen = {running.room_number}
         self.is_over = self._ego_is_in_play()
+        self.crash: Crash | None = None  # the first one among the tries that have failed since the last that worked
+        self.typed_a_room = False  # in this try. The room may be one that no player can start in
 
     def _ego_is_in_play(self) -> bool:
         """The ego is in play when it is on the screen and the player can walk it."""
@@ -84,10 +88,15 @@ class _Opening:
         running.finish(running.until(lambda: running.machine.resumable, _REPEAT_TICKS))
         start = running.checkpoint()
         for give_input, ticks in self._inputs():
-            with suppress(Sci0Error):
+            self.typed_a_room = False
+            try:
                 if running.finish(self._try(give_input, ticks)):
                     self.rooms_seen.add(running.room_number)
+                    self.crash = None
                     return True
+            except Sci0Error as error:
+                if isinstance(error, Crash) and self.crash is None and not self.typed_a_room:
+                    self.crash = error
             if start:
                 running.rewind(start)
         return False
@@ -140,6 +149,7 @@ class _Opening:
         is_new = text not in dialogs_seen
         running.events.queue.clear()
         if modal and modal.has_field:
+            self.typed_a_room |= not is_new
             running.press(CLEAR_FIELD, *(_PLAYER_NAME if is_new else str(self._room_to_ask_for())))
         yield from close_dialog(running, Key.ENTER if modal else Key.ESCAPE)
         dialogs_seen.append(text)

@@ -71,7 +71,7 @@ def _walk(running: RunningGame, goal_on: Callable[[Floor], Reach]) -> Waiting[bo
     ego = running.require_ego()
     if ego not in running.cast:
         raise ActionFailed(f"{ego.name} cannot walk, because room {running.room_number} has not put it in the cast")
-    walk = _Walk(running, ego, goal_on(GameFloor(running, ego)).goal)
+    walk = _WalkUnderWay(running, ego, goal_on(GameFloor(running, ego)).goal)
     for _ in range(_MOST_LEGS):
         if walk.has_arrived or walk.is_interrupted:
             return walk.has_arrived
@@ -111,7 +111,7 @@ def _costs(floor: Floor, goal: Mask) -> Ints:
     return within_reach
 
 
-class _Walk:
+class _WalkUnderWay:
     """This is one walk that is under way."""
 
     def __init__(self, running: RunningGame, ego: GameObject, goal: Mask) -> None:

@@ -1,4 +1,4 @@
-"""Scene text to forms that remember where they stand."""
+"""This module reads Sierra's script syntax into forms, each of which remembers where it stands in the text."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,9 @@ from sci0.formats.source import unescape
 
 MAX_SCENE_BYTES = 4 << 20
 MAX_NESTING = 100
-ARRAY, SAID = "[]", "''"  # the heads that `[name index]` and `'look/door'` are read with
+ARRAY = "[]"  # `[name index]` is read as a group with this head
+SAID = "''"  # and `'look/door'` as a group with this one
+_EXCERPT_REACH = 80  # characters of a long line that an error shows on each side of its place
 
 _TOKEN = re.compile(
     r"""[\s,]*(?:
@@ -35,53 +37,68 @@ UNSEEN = ""  # the name of lines that sci0 makes up for itself, where the place 
 
 @dataclass(frozen=True)
 class Source:
+    """A Source is a named text.
+
+    A place is an offset in it, and the texts that it includes get the offsets after its own.
+    """
+
     name: str
     text: str
     included: list[tuple[int, "Source"]] = field(default_factory=list, compare=False)  # each with its first place
 
     def include(self, other: "Source") -> int:
-        """Give another text the places that follow all those in use. Returns the first."""
+        """This gives another text the places after all those in use, and returns the first of them."""
         start, last = self.included[-1] if self.included else (0, self)
         self.included.append((start + len(last.text) + 1, other))
         return self.included[-1][0]
 
     def locate(self, at: int) -> tuple["Source", int]:
+        """This returns the text that a place is in, and the offset in that text."""
         return next(((source, at - start) for start, source in reversed(self.included) if at >= start), (self, at))
 
 
 class SceneError(Sci0Error):
-    """`excerpt` is the line itself, with a caret under the place."""
+    """This is a mistake at a place in a source. Its `excerpt` is that line, with a caret under the place."""
 
     def __init__(self, problem: str, source: Source, at: int) -> None:
         source, at = source.locate(at)
         start = source.text.rfind("\n", 0, at) + 1
-        self.line, self.column = source.text.count("\n", 0, at) + 1, at - start + 1
+        self.line = source.text.count("\n", 0, at) + 1
+        self.column = at - start + 1
         super().__init__(f"{source.name}:{self.line}:{self.column}: {problem}")
-        start = max(start, at - 80)
-        shown = "".join(c if c.isprintable() else " " for c in source.text[start : at + 80].partition("\n")[0])
+        start = max(start, at - _EXCERPT_REACH)
+        shown = "".join(
+            c if c.isprintable() else " " for c in source.text[start : at + _EXCERPT_REACH].partition("\n")[0]
+        )
         self.excerpt = f"    {shown}\n    {' ' * (at - start)}^"
 
 
 @dataclass(slots=True)
 class Name:
+    """A Name is any word that is not a number, such as `ego`, `init:` or `#title`."""
+
     text: str
     at: int
 
 
 @dataclass(slots=True)
 class Literal:
+    """A Literal is a number, a string or a key."""
+
     value: int | str
     at: int
 
 
 @dataclass(slots=True)
 class Group:
+    """A Group is the forms between two brackets."""
+
     items: list["Form"]
     at: int
 
     @property
     def head(self) -> str:
-        """Its first word in lower case, or nothing."""
+        """This is the group's first word in lower case, or empty if it does not begin with a word."""
         return self.items[0].text.lower() if self.items and isinstance(self.items[0], Name) else ""
 
 
@@ -89,7 +106,7 @@ Form = Name | Literal | Group
 
 
 def groups_in(forms: list[Form]) -> Iterator[Group]:
-    """At any depth."""
+    """This yields the groups among some forms, at any depth."""
     for form in forms:
         if isinstance(form, Group):
             yield form
@@ -97,13 +114,14 @@ def groups_in(forms: list[Form]) -> Iterator[Group]:
 
 
 def read(source: Source, start: int = 0) -> list[Form]:
-    """The forms' places count from `start`."""
+    """This returns the forms of a source. Their places count from `start`."""
     stack = [Group([], 0)]
     for match in _TOKEN.finditer(source.text):
         kind = match.lastgroup
         if kind is None or kind == "comment":
             continue
-        token, at = match[kind], match.start(kind)
+        token = match[kind]
+        at = match.start(kind)
         if kind == "word":
             stack[-1].items.append(_word(token, at, source))
         elif kind == "open":
@@ -116,7 +134,7 @@ def read(source: Source, start: int = 0) -> list[Form]:
         elif kind == "quoted":
             stack[-1].items.append(Literal(unescape(_LINE_BREAK.sub(" ", token[1:-1])), at))
         elif kind == "braced":
-            stack[-1].items.append(Literal(_BRACED_MARK.sub(_braced_letter, token[1:-1]), at))
+            stack[-1].items.append(Literal(_BRACED_MARK.sub(_braced_character, token[1:-1]), at))
         elif kind == "said":
             stack[-1].items.append(Group([Name(SAID, at), Literal(token[1:-1], at + 1)], at))
         elif kind == "key":
@@ -136,7 +154,7 @@ def _shift(form: Form, by: int) -> None:
         _shift(item, by)
 
 
-def _braced_letter(mark: re.Match[str]) -> str:
+def _braced_character(mark: re.Match[str]) -> str:
     """As in SCI Companion, `_` and each run of white space are one space. Other escapes keep their backslash."""
     if mark["byte"]:
         return bytes.fromhex(mark["byte"]).decode("cp437")
@@ -144,11 +162,12 @@ def _braced_letter(mark: re.Match[str]) -> str:
 
 
 def _key(name: str, at: int, source: Source) -> int:
+    """This returns the code of a key that is written after a backquote."""
     if len(name) == 1:
         return ord(name)
     if name.lower() not in _KEYS:
         raise SceneError(
-            f"`{name[:40]} is no key; write `#1 for F1, `#0 for F10, `^c for Ctrl+C or `@a for Alt+A", source, at
+            f"`{name[:40]} is not a key; write `#1 for F1, `#0 for F10, `^c for Ctrl+C or `@a for Alt+A", source, at
         )
     return _KEYS[name.lower()]
 

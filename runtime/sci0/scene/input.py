@@ -1,4 +1,4 @@
-"""How a scene reads keys and clicks: a person's first, and then its own."""
+"""This module has the two queues from which a scene reads keys and clicks: first a person's, and then its own."""
 
 from collections.abc import Callable, Container
 
@@ -6,24 +6,26 @@ from sci0.errors import Sci0Error
 from sci0.graphics.planes import PICTURE_TOP
 from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP, Event, Events
 
-MAX_QUEUED = 10_000
-_STALE_AFTER = 30  # ticks
+MAX_QUEUED = 10_000  # keys and clicks
+_STALE_AFTER = 30  # ticks for which a person's event waits
 
 
 def in_picture(event: Event) -> tuple[int, int]:
+    """This returns an event's position in the picture, which begins below the status line."""
     return event.x, event.y - PICTURE_TOP
 
 
 class Input:
     """A scene's own events wait for ever. A person's go stale, so that an impatient key answers no later dialog."""
 
-    def __init__(self, live: Events) -> None:
-        self.live, self.scripted = live, Events()
+    def __init__(self, player: Events) -> None:
+        self.player = player
+        self.scripted = Events()
         self._queued_at_most = 0  # counted again only when it nears the limit
         self.pointer: tuple[int, int] | None = None  # in the picture; None while it is off the screen
 
     def room_for(self, count: int) -> Events:
-        """The scene's own queue, if this many more keys or clicks fit in it."""
+        """This returns the scene's own queue, after checking that this many more keys or clicks fit in it."""
         if self._queued_at_most + count > MAX_QUEUED:
             self._queued_at_most = sum(event.type != MOUSE_UP for event in self.scripted.queue)
         self._queued_at_most += count
@@ -32,15 +34,15 @@ class Input:
         return self.scripted
 
     def drop_stale(self, now: int) -> None:
-        queue = self.live.queue
+        queue = self.player.queue
         while queue and now - queue[0].when > _STALE_AFTER:
             queue.popleft()
 
     def take(self, scripted: bool = True) -> Event | None:
-        return self.live.take() or (self.scripted.take() if scripted else None)
+        return self.player.take() or (self.scripted.take() if scripted else None)
 
     def take_first(self, wanted: Callable[[Event], bool]) -> Event | None:
-        return self.live.take_first(wanted) or self.scripted.take_first(wanted)
+        return self.player.take_first(wanted) or self.scripted.take_first(wanted)
 
     def take_key(self, codes: Container[int] | None = None) -> Event | None:
         return self.take_first(lambda event: event.type == KEY_DOWN and (codes is None or event.message in codes))
@@ -49,7 +51,7 @@ class Input:
         self.take_first(lambda event: event.type == MOUSE_UP)
 
     def take_click(self) -> Event | None:
-        """The first press of the button, and its release with it."""
+        """This takes the first press of the mouse button, and its release with it."""
         click = self.take_first(lambda event: event.type == MOUSE_DOWN)
         if click:
             self.take_release()

@@ -1,4 +1,7 @@
-"""Objects as scenes see them: a scene reaches the listed properties and marked methods, and nothing else."""
+"""This module offers Python objects to scenes.
+
+A scene can reach the listed properties and the marked methods, and nothing else.
+"""
 
 import copy
 import re
@@ -9,33 +12,40 @@ from typing import Any, ClassVar, Self, TypeVar, get_type_hints
 
 from sci0.errors import Sci0Error, suggest
 from sci0.scene.stage import Stage
-from sci0.scene.values import Accepts, Native, Value, Waiting, as_value, describe, expect
+from sci0.scene.values import Builtin, TypeCheck, Value, Waiting, as_value, describe, expect
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 Override = Callable[["SceneObject", Sequence[Value]], Waiting[Value]]
 _RECTS = {"ns": "now_seen", "ls": "last_seen", "br": "base"}
 _EDGES = ("Top", "Left", "Bottom", "Right")
+_METHOD_COST = 100  # steps of the limit on a scene that never ends
+NO_HORIZON = -0x8000  # no position is above this row
 _methods: set[Callable[..., Any]] = set()
 
 
 def method(function: F) -> F:
-    """Offer a method to scenes, as its name in camel case. Overriding it in a subclass keeps it offered."""
+    """This decorator offers a method to scenes, under its name in camel case. A subclass's override is offered too."""
     _methods.add(function)
     return function
 
 
 def edges(prefix: str) -> str:
-    """The four properties of one of an object's rectangles."""
+    """This returns the names of the four properties of a rectangle, such as nsTop, nsLeft, nsBottom and nsRight."""
     return " ".join(prefix + edge for edge in _EDGES)
 
 
-class Property:
+class SceneProperty:
+    """A property such as `illegalBits` stands for the attribute `illegal_bits`, and `nsTop` for part of `now_seen`."""
+
     def __init__(self, name: str, owner: type) -> None:
-        self.name, self.owner = name, owner
-        self.attribute, self.edge = re.sub("[A-Z]", lambda match: f"_{match[0].lower()}", name), -1
+        self.name = name
+        self.owner = owner
+        self.attribute = re.sub("[A-Z]", lambda match: f"_{match[0].lower()}", name)
+        self.edge = -1  # the index in a rectangle, if the property is part of one
         if name[:2] in _RECTS and name[2:] in _EDGES and _RECTS[name[:2]] in _hints(owner):
-            self.attribute, self.edge = _RECTS[name[:2]], _EDGES.index(name[2:])
+            self.attribute = _RECTS[name[:2]]
+            self.edge = _EDGES.index(name[2:])
 
     def get(self, target: object) -> Value:
         value = getattr(target, self.attribute)
@@ -47,7 +57,7 @@ class Property:
         hint = int if self.edge >= 0 else _hints(self.owner)[self.attribute]
         if hint is str and value == 0:
             value = ""
-        Accepts.of(hint).check(value, self.name)
+        TypeCheck.of(hint).check(value, self.name)
         if self.edge >= 0:
             rect = getattr(target, self.attribute)
             value = (*rect[: self.edge], value, *rect[self.edge + 1 :])
@@ -59,30 +69,33 @@ def _hints(kind: type) -> dict[str, Any]:
     return get_type_hints(kind)
 
 
-def members(kind: type) -> dict[str, Property | Native]:
-    """What a class answers to, by selector in lower case."""
+def members(kind: type) -> dict[str, SceneProperty | Builtin]:
+    """This returns the properties and methods of a class, by their selectors in lower case."""
     return _members(kind)
 
 
 @cache
-def _members(kind: type) -> dict[str, Property | Native]:
-    found: dict[str, Property | Native] = {}
+def _members(kind: type) -> dict[str, SceneProperty | Builtin]:
+    found: dict[str, SceneProperty | Builtin] = {}
     for base in reversed(kind.__mro__):
-        found |= {name.lower(): Property(name, kind) for name in vars(base).get("PROPERTIES", "").split()}
+        found |= {name.lower(): SceneProperty(name, kind) for name in vars(base).get("PROPERTIES", "").split()}
         for attribute, function in vars(base).items():
             if callable(function) and function in _methods:
                 name = re.sub("_(.)", lambda match: match[1].upper(), attribute)
-                found[name.lower()] = Native(f"{name}:", getattr(kind, attribute), cost=100)
+                found[name.lower()] = Builtin(f"{name}:", getattr(kind, attribute), cost=_METHOD_COST)
     return found
 
 
 @dataclass(eq=False, kw_only=True)
 class SceneObject:
-    """A class is an object too: the one of which its instances are copies."""
+    """This is the base class of a scene's objects.
+
+    As in SCI, a class is an object too, and its instances are copies of it.
+    """
 
     PROPERTIES: ClassVar[str] = "name"
-    DESCRIPTION: ClassVar[str] = ""
-    NEVER_SENT: ClassVar[str] = ""  # what Sierra's class sends itself and ours does not
+    DESCRIPTION: ClassVar[str] = ""  # what messages call such an object, if not by the name of its class
+    NEVER_SENT: ClassVar[str] = ""  # the messages that Sierra's class sends itself, and ours does not
 
     stage: Stage
     name: str = ""
@@ -90,17 +103,18 @@ class SceneObject:
     overrides: dict[str, Override] = field(default_factory=dict)  # the scene's own methods
 
     def send(self, selector: str, arguments: Sequence[Value] = (), inherited: bool = False) -> Waiting[Value]:
+        """With `inherited`, the scene's own method is passed over, as for a message to `super`."""
         if selector in self.overrides and not inherited:
             return (yield from self.overrides[selector](self, arguments))
         known = members(type(self))
         member = known.get(selector)
-        if isinstance(member, Native):
+        if isinstance(member, Builtin):
             self.stage.spend(member.cost)
             if selector not in members(SceneObject):
                 self.stage.refuse_in_game(member.name)
             return (yield from member.call(self, arguments))
         if member is None:
-            hint = suggest(selector, (each.name for each in known.values()))
+            hint = suggest(selector, (other.name for other in known.values()))
             raise Sci0Error(f"{self.name} is {describe(self)}, which has no {selector}:{hint}")
         if len(arguments) > 1:
             raise Sci0Error(f"the property {member.name} takes one value, not {len(arguments)}")
@@ -109,10 +123,13 @@ class SceneObject:
         return member.get(self)
 
     def override(self, methods: dict[str, Override]) -> None:
-        """Give it the scene's own methods. They also take the place of ours where our classes call those."""
+        """This gives the object the scene's own methods.
+
+        They also take the place of ours where our classes call those.
+        """
         self.overrides = methods
         for selector in methods:
-            if isinstance(member := members(type(self)).get(selector), Native):
+            if isinstance(member := members(type(self)).get(selector), Builtin):
                 run = partial(self._run_override if member.waits else self._run_override_at_once, selector)
                 setattr(self, member.function.__name__, run)
 
@@ -120,6 +137,7 @@ class SceneObject:
         return self.overrides[selector](self, [as_value(argument) for argument in arguments])
 
     def _run_override_at_once(self, selector: str, *arguments: Value) -> Value:
+        """This runs a scene's method in the place of one of ours that cannot wait."""
         running = self._run_override(selector, *arguments)
         try:
             next(running)
@@ -136,7 +154,7 @@ class SceneObject:
         return twin
 
     def instance(self) -> Self:
-        """Itself, or if it is a class a new instance."""
+        """This returns the object itself, or a new instance if the object is a class."""
         return self.new() if self.is_class else self
 
     @method
@@ -145,10 +163,11 @@ class SceneObject:
 
     @method
     def cue(self) -> None:
-        """Sent to the caller of a motion or cycler when that ends."""
+        """The caller of a motion or a cycler is sent this when that ends."""
 
 
 def receiver(value: Value) -> SceneObject:
+    """This returns a value that is to be sent a message, or refuses it if it is no object."""
     if not isinstance(value, SceneObject):
         raise Sci0Error(f"only an object takes messages, and this is {describe(value)}")
     return value
@@ -156,6 +175,8 @@ def receiver(value: Value) -> SceneObject:
 
 @dataclass(eq=False, kw_only=True)
 class Room(SceneObject):
+    """A scene's `curRoom` has only a horizon."""
+
     PROPERTIES = "horizon"
 
     horizon: int = 0
@@ -163,4 +184,4 @@ class Room(SceneObject):
 
 def horizon(stage: Stage) -> int:
     room = stage.variables["curRoom"]
-    return -0x8000 if room == 0 else expect(room, Room, "curRoom").horizon
+    return NO_HORIZON if room == 0 else expect(room, Room, "curRoom").horizon

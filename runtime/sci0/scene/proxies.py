@@ -1,4 +1,4 @@
-"""A running game's objects, as scenes and Python programs hold them."""
+"""A proxy stands for one of a running game's objects, in a scene or in a Python test."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,14 +6,17 @@ from typing import TYPE_CHECKING, Any, Self
 
 from sci0.errors import Sci0Error, suggest
 from sci0.formats.words import word
-from sci0.scene.values import Selector, Tagged, Value, describe, fitting
+from sci0.scene.values import Selector, TaggedWord, Value, checked_word, describe
 
 if TYPE_CHECKING:
     from sci0.driver.objects import GameObject, GameObjects
 
 
-class Proxy(Tagged):
-    """An object's address, as the game's own scripts hold it. In Python, `hero.x` and `hero.has(3)` send to it."""
+class Proxy(TaggedWord):
+    """A proxy is the object's address, just as the game's own scripts hold it.
+
+    In Python, `ego.x` reads a property and `ego.has(3)` sends a message.
+    """
 
     DESCRIPTION = "one of the game's objects"
     game_object: "GameObject"
@@ -39,12 +42,13 @@ class Proxy(Tagged):
 
 
 def from_game(objects: "GameObjects", value: int) -> int:
-    """A word, which is a proxy if an object lies at that address."""
+    """This returns a proxy if an object lies at this address, and otherwise the signed word."""
     found = objects.at(value)
     return Proxy.of(found) if found else word(value)
 
 
 def as_word(objects: "GameObjects", value: Value) -> int:
+    """This returns the word that a game gets for one of a scene's values."""
     if isinstance(value, Selector):
         spellings = (number for name, number in objects.selector_numbers.items() if name.lower() == value.name)
         if (number := next(spellings, None)) is None:
@@ -52,14 +56,17 @@ def as_word(objects: "GameObjects", value: Value) -> int:
         return number
     if not isinstance(value, int):
         raise Sci0Error(f"a game takes numbers and its own objects; {describe(value)} would need room on its heap")
-    return fitting(value)
+    return checked_word(value)
 
 
 def send_to_game(target: "GameObject", selector: str, arguments: Sequence[Value]) -> int | str:
-    """A method that opens a dialog gives 0 at once, and goes on when that is closed. A name comes as a string."""
+    """This sends a message to a game's object, with the selector in any letter case.
+
+    A method that opens a dialog gives 0 at once, and goes on when the dialog is closed. `name?` gives a string.
+    """
     objects = target.objects
     if target.exists and not target.responds_to(selector):
         selector = next((name for name in target.selectors if name.lower() == selector), selector)
     if selector == "name" and not arguments:
         return target.name
-    return from_game(objects, target.send(selector, *(as_word(objects, each) for each in arguments)) or 0)
+    return from_game(objects, target.send(selector, *(as_word(objects, argument) for argument in arguments)) or 0)

@@ -52,7 +52,7 @@ class Stage:
         self.game = game
         self.attended = attended
         self.kernel = Kernel(game, rules, seed, hunk=hunk)
-        self.dice = self.kernel.dice  # the scene keeps this generator, so that its Random never changes a game's
+        self.random = self.kernel.dice  # the scene keeps this generator, so that its Random never changes a game's
         self.monitor = Monitor()
         self.input = Input(self.kernel.events)
         self.steps_left: float = MAX_STEPS
@@ -142,7 +142,7 @@ class Stage:
             running.sound.turn_on_output()
         self.running = running
         self.kernel = running.kernel
-        self.input.live = self.input.scripted = running.events
+        self.input.player = self.input.scripted = running.events
         self.alarm = None
         self.monitor.end_splash()
         self.monitor.changes += 1

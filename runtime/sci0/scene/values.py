@@ -1,6 +1,7 @@
-"""The values that scenes handle, and how Python functions are offered to them."""
+"""This module has the values that scenes handle, and offers Python functions to scenes as built-in calls."""
 
 import inspect
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,37 +17,39 @@ T = TypeVar("T")
 # A 16-bit number, a string, a selector, an object, a port, saved pixels or a variable's address.
 Value: TypeAlias = object
 Null: TypeAlias = Literal[0]
+LARGEST_WORD = 0x7FFF
 
 
-class Tagged(int):
-    """A signed word that remembers what it stands for."""
+class TaggedWord(int):
+    """This is a signed word that remembers what it stands for."""
 
 
-class Size(Tagged):
-    """A number of bytes. It shows as any other word does, but from 32,768 up it still compares as large."""
+class Size(TaggedWord):
+    """A Size is a number of bytes. It is shown as any other word is, but from 32,768 up it still compares as large."""
 
 
-def fitting(number: int) -> int:
-    """As a signed word, though it may be written without a sign."""
+def checked_word(number: int) -> int:
+    """This returns a number as a signed word. A scene may also write it without a sign, as in $FFFF."""
     if not -0x8000 <= number <= 0xFFFF:
         raise Sci0Error(f"{number} does not fit in 16 bits; numbers run from -32768 to 32767")
     return word(number)
 
 
 def magnitude(number: int) -> int:
+    """This returns a Size without its sign, and any other number as it is."""
     return number & 0xFFFF if isinstance(number, Size) else number
 
 
 @dataclass(frozen=True)
 class Selector:
-    """`#title`."""
+    """A Selector is the value that a scene writes as `#title`."""
 
     name: str  # in lower case
 
 
 @dataclass(frozen=True, eq=False)
 class Address:
-    """`@name`: a variable that a call may set."""
+    """An Address is the value that a scene writes as `@name`: a variable that a call may set."""
 
     variables: dict[str, Value]
     name: str
@@ -62,25 +65,27 @@ _KIND_NAMES = {"int": "a number", "str": "a string", "Underbits": "saved pixels"
 
 
 def kind_name(kind: type) -> str:
+    """This returns what messages call a value of some type, such as "a number" or "an Actor"."""
     name = getattr(kind, "DESCRIPTION", "") or _KIND_NAMES.get(kind.__name__) or kind.__name__
     return name if " " in name else f"{'an' if name[0] in 'AEIOU' else 'a'} {name}"
 
 
 def describe(value: Value) -> str:
+    """This returns a value as an error message shows it."""
     if isinstance(value, Selector):
         return f"#{value.name}"
     return repr(value)[:40] if isinstance(value, int | str) else kind_name(type(value))
 
 
 @dataclass(frozen=True)
-class Accepts:
-    """A type annotation, as a test of values."""
+class TypeCheck:
+    """A TypeCheck tests values against a type annotation. `null` says that 0 is allowed too."""
 
     kinds: tuple[type, ...]
     null: bool
 
     @classmethod
-    def of(cls, hint: Any) -> "Accepts":
+    def of(cls, hint: Any) -> "TypeCheck":
         parts = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
         return cls(tuple(part for part in parts if part not in (Null, type(None))), Null in parts)
 
@@ -93,15 +98,18 @@ class Accepts:
 
 
 def expect(value: Value, kind: type[T], role: str) -> T:
+    """This returns a value if it is of the right type. `role` says in the error what the value was for."""
     if not isinstance(value, kind):
-        Accepts((kind,), False).refuse(value, role)
+        TypeCheck((kind,), False).refuse(value, role)
     return value
 
 
-class Native:
-    """A Python function that scenes may call. Its annotations say what it accepts; its first parameter is ours.
+class Builtin:
+    """A Builtin is a Python function that scenes may call. Its annotations say which arguments it accepts.
 
-    `cost` is its charge, in steps, against a scene that never ends. `wide` lets a literal count exceed 16 bits.
+    The first parameter, such as the stage, is not the scene's to give. `cost` counts against the limit on a scene that
+    never ends. `wide` lets a literal count exceed 16 bits. `in_game` lets the call follow StartGame. An `overridable`
+    call gives way to a scene's own procedure of its name, in any letter case.
     """
 
     def __init__(
@@ -113,8 +121,12 @@ class Native:
         in_game: bool = False,
         overridable: bool = False,
     ) -> None:
-        self.name, self.function, self.cost, self.wide, self.in_game = name, function, cost, wide, in_game
-        self.overridable = overridable  # a scene's own procedure of this name, in any letter case, takes its place
+        self.name = name
+        self.function = function
+        self.cost = cost
+        self.wide = wide
+        self.in_game = in_game
+        self.overridable = overridable
         self.waits = inspect.isgeneratorfunction(function)
 
     @cached_property
@@ -122,22 +134,23 @@ class Native:
         return list(inspect.signature(self.function).parameters.values())[1:]
 
     @cached_property
-    def _accepts(self) -> list[Accepts]:
+    def _accepts(self) -> list[TypeCheck]:
         hints = get_type_hints(self.function)
-        return [Accepts.of(hints[parameter.name]) for parameter in self._parameters]
+        return [TypeCheck.of(hints[parameter.name]) for parameter in self._parameters]
 
     @cached_property
     def _counts(self) -> range:
-        named = [each for each in self._parameters if each.kind is not each.VAR_POSITIONAL]
-        least = sum(each.default is each.empty for each in named)
-        return range(least, (len(named) if len(named) == len(self._parameters) else 1 << 30) + 1)
+        """These are the numbers of arguments that the function takes."""
+        named = [parameter for parameter in self._parameters if parameter.kind is not parameter.VAR_POSITIONAL]
+        least = sum(parameter.default is parameter.empty for parameter in named)
+        return range(least, (len(named) if len(named) == len(self._parameters) else sys.maxsize) + 1)
 
     @property
     def usage(self) -> str:
-        def written(each: inspect.Parameter) -> str:
-            if each.kind is each.VAR_POSITIONAL:
-                return f"{each.name}..."
-            return each.name if each.default is each.empty else f"[{each.name}]"
+        def written(parameter: inspect.Parameter) -> str:
+            if parameter.kind is parameter.VAR_POSITIONAL:
+                return f"{parameter.name}..."
+            return parameter.name if parameter.default is parameter.empty else f"[{parameter.name}]"
 
         return f"({' '.join([self.name, *map(written, self._parameters)])})"
 
@@ -157,6 +170,9 @@ class Native:
 
 
 def as_value(result: object) -> Value:
-    if isinstance(result, Tagged):
+    """This turns the result of a Python function into a scene's value. None becomes 0."""
+    if isinstance(result, TaggedWord):
         return result
-    return 0 if result is None else word(result) if isinstance(result, int) else result
+    if result is None:
+        return 0
+    return word(result) if isinstance(result, int) else result

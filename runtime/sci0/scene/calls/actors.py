@@ -1,4 +1,4 @@
-"""Running the cast."""
+"""These calls run the cast, and ask where an actor can walk."""
 
 from sci0.driver.reach import Floor, Reach
 from sci0.kernel.animate import visible_pixels
@@ -11,7 +11,7 @@ from sci0.scene.classes.cast import game_cycle, redraw
 from sci0.scene.classes.props import Prop, View
 from sci0.scene.classes.steering import steer
 from sci0.scene.stage import Stage
-from sci0.scene.values import Waiting
+from sci0.scene.values import LARGEST_WORD, Waiting
 
 
 @call("Animate")
@@ -29,7 +29,7 @@ def cycles(stage: Stage, count: int) -> Waiting[None]:
 
 
 def _busy(view: View) -> bool:
-    """Whether it has something to finish, and can."""
+    """A view is busy while it has a motion or a one-shot cycler that it can still finish."""
     if not isinstance(view, Prop) or not view.updates() or view not in view.stage.cast:
         return False
     walking = isinstance(view, Actor) and view.mover and not view.mover.refused
@@ -38,8 +38,8 @@ def _busy(view: View) -> bool:
 
 @call("Await")
 def await_(stage: Stage, view: View, *others: View) -> Waiting[bool]:
-    """FALSE if something blocked one of the actors."""
-    actors = [each for each in (view, *others) if isinstance(each, Actor)]
+    """This runs game cycles until the views are no longer busy. It returns False if an actor was blocked."""
+    actors = [member for member in (view, *others) if isinstance(member, Actor)]
     for actor in actors:
         if actor.mover:
             actor.mover.refused = False  # the way may be clear by now
@@ -50,13 +50,14 @@ def await_(stage: Stage, view: View, *others: View) -> Waiting[bool]:
 
 @call("VisiblePixels", cost=DRAWS)
 def visible_pixels_(stage: Stage, view: View) -> int:
-    return min(visible_pixels(stage.kernel, stage.cast, view), 0x7FFF)
+    return min(visible_pixels(stage.kernel, stage.cast, view), LARGEST_WORD)
 
 
 # Whether an actor, the scene's or the game's, can get somewhere
 
 
 def floor_of(stage: Stage, actor: Actor | int) -> Floor:
+    """This returns the floor of a scene's actor, or of a game's, which is given by its address."""
     if isinstance(actor, Actor):
         stage.refuse_in_game(f"the reach of the scene's own {actor.name}")
         cast = [(getattr(member, "name", ""), member) for member in stage.cast]

@@ -1,4 +1,4 @@
-"""Print, controls, and window resources."""
+"""These calls show dialogs: Print, single controls and window resources."""
 
 from sci0.errors import Sci0Error
 from sci0.formats.window import SELECTED
@@ -10,7 +10,7 @@ from sci0.scene.calls.registry import DRAWS, HEAVY, call
 from sci0.scene.classes.cast import redraw
 from sci0.scene.classes.dialog import close_modeless, print_dialog
 from sci0.scene.classes.items import ITEM_CLASSES, DEdit, DItem
-from sci0.scene.classes.modal import Modal
+from sci0.scene.classes.modal import ModalLoop
 from sci0.scene.stage import Stage
 from sci0.scene.values import Value, Waiting
 
@@ -60,6 +60,7 @@ def open_window(stage: Stage, number: int) -> Waiting[Window]:
 
 
 def _items(stage: Stage, window: Window) -> list[DItem]:
+    """This returns the controls of a window that OpenWindow opened."""
     if window not in stage.controls:
         raise Sci0Error("this window did not come from OpenWindow, so it has no controls")
     return [item for item in stage.controls[window] if isinstance(item, DItem)]
@@ -74,7 +75,7 @@ def run_window(stage: Stage, window: Window, seconds: int = 0) -> Waiting[Value]
         for item in items:
             if item.state & SELECTED:
                 item.select(0)
-        return (yield from Modal(stage, items).run(seconds))
+        return (yield from ModalLoop(stage, items).run(seconds))
 
 
 @call("EditText")

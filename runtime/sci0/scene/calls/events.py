@@ -1,4 +1,4 @@
-"""Reading the player's input, and standing in for it."""
+"""These calls read the player's input, or queue input in the player's place."""
 
 from sci0.formats.grammar import nearest_in_cp437
 from sci0.formats.keys import Key, key_code
@@ -16,13 +16,13 @@ def _note_click(stage: Stage, click: Event) -> None:
 
 @call("WaitKey")
 def wait_key(stage: Stage) -> Waiting[int]:
-    """A key's code, or 0 for a click. With nobody there and nothing queued, Enter."""
+    """This returns a key's code, or 0 for a click. If nobody is there and nothing is queued, the key is Enter."""
     stage.input.drop_stale(stage.now)
     while True:
         event = stage.input.take()
         if event is None:
             yield from stage.wait(1)
-            if not (stage.attended or stage.input.live.queue):
+            if not (stage.attended or stage.input.player.queue):
                 return Key.ENTER
         elif event.type == KEY_DOWN:
             return event.message
@@ -70,8 +70,8 @@ def press(stage: Stage, key: str | int) -> None:
 def type_(stage: Stage, text: str) -> None:
     text = nearest_in_cp437(text)
     events = stage.input.room_for(len(text))
-    for letter in text:
-        events.post(KEY_DOWN, key_code(letter))
+    for character in text:
+        events.post(KEY_DOWN, key_code(character))
 
 
 @call("Click", in_game=True)

@@ -1,20 +1,24 @@
-"""Time, chance and strings."""
+"""These calls deal with time, random numbers, arithmetic and strings."""
 
 import re
 from collections.abc import Sequence
 
 from sci0.errors import Sci0Error
 from sci0.kernel.strings import format_field
+from sci0.phrasing import counted
 from sci0.scene.calls.registry import call
 from sci0.scene.stage import Stage
 from sci0.scene.values import Address, Value, Waiting, expect, magnitude
 
-MAX_STRING = 32_767
+MAX_STRING = 32_767  # characters, so that StrLen fits in a word
 _FIELD = re.compile(r"%(-?0?[0-9]{0,3})(.?)", re.DOTALL)
 
 
 def take_text(stage: Stage, arguments: Sequence[Value], role: str) -> tuple[str, Sequence[Value]]:
-    """A leading string, or a text resource's number and an index into it; and the arguments after."""
+    """This takes a text from the start of some arguments, and returns it with the rest of them.
+
+    A text is a string, or the number of a text resource followed by an index into that.
+    """
     match arguments:
         case [str(text), *rest]:
             return text, rest
@@ -29,6 +33,7 @@ def take_text(stage: Stage, arguments: Sequence[Value], role: str) -> tuple[str,
 
 
 def count_of(count: int, what: str) -> int:
+    """This returns a count, or refuses it if it is negative."""
     if count < 0:
         raise Sci0Error(f"the number of {what} cannot be negative, and is {count}")
     return count
@@ -48,7 +53,7 @@ def get_time(stage: Stage) -> int:
 def random_(stage: Stage, low: int, high: int) -> int:
     if low > high:
         raise Sci0Error(f"Random's low end, {low}, is above its high end, {high}")
-    return low + stage.dice.between(0, high - low)
+    return low + stage.random.between(0, high - low)
 
 
 @call("Abs", in_game=True)
@@ -80,7 +85,7 @@ def str_cmp(stage: Stage, first: str, second: str) -> int:
 def format_(stage: Stage, pattern: Value, *values: Value) -> str:
     target = pattern if isinstance(pattern, Address) else None
     text, rest = take_text(stage, values if target else (pattern, *values), "Format")
-    waiting = list(rest)[::-1]
+    unused = list(rest)[::-1]
 
     def field(match: re.Match[str]) -> str:
         width, kind = match.groups()
@@ -88,17 +93,17 @@ def format_(stage: Stage, pattern: Value, *values: Value) -> str:
             return "%"
         if not kind or kind not in "duxcs":
             raise Sci0Error(f"Format knows %d, %u, %x, %c, %s and %%, not {match[0]!r}")
-        if not waiting:
+        if not unused:
             raise Sci0Error(f"Format has no value left for {match[0]}")
-        value = waiting.pop()
+        value = unused.pop()
         role = f"the value for {match[0]}"
         return format_field(width + kind, expect(value, str, role) if kind == "s" else expect(value, int, role))
 
     result = _FIELD.sub(field, text)
-    if waiting:
-        raise Sci0Error(f"Format has {len(waiting)} more value(s) than its text has fields")
+    if unused:
+        raise Sci0Error(f"Format has {counted(len(unused), 'value')} more than its text has fields")
     if len(result) > MAX_STRING:
-        raise Sci0Error(f"a string of {len(result):,} letters is over the limit of {MAX_STRING:,}")
+        raise Sci0Error(f"a string of {len(result):,} characters is over the limit of {MAX_STRING:,}")
     if target:
         target.set(result)
     return result

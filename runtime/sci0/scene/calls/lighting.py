@@ -1,4 +1,4 @@
-"""Lighting. It changes the display's registers, and never the planes."""
+"""These calls light a scene. They change the display's colour registers, and never the planes."""
 
 from functools import partial
 
@@ -27,7 +27,9 @@ def palette(stage: Stage, name: str) -> None:
     game = stage.game
 
     def load(stem: str) -> tuple[Pixels, Pixels]:
-        colours, haze = game.file(f"{stem}.pal", parse_pal), f"{stem}.haz"
+        """This reads a palette and its haze table, and makes the table if the game has none."""
+        colours = game.file(f"{stem}.pal", parse_pal)
+        haze = f"{stem}.haz"
         return colours, game.file(haze, parse_haz) if game.has_file(haze) else make_haze_table(colours)
 
     stage.monitor.colours.palette(name.lower().removesuffix(".pal"), load)
@@ -54,6 +56,6 @@ def haze(stage: Stage, level: int) -> None:
 
 @call("ShowRegisters", cost=DRAWS, in_game=True)
 def show_registers(stage: Stage, x: int = -1, y: int = -1) -> None:
-    """Lay the 256 registers over the screen; without a place, take them away."""
+    """This lays the 256 colour registers over the screen, or takes them away if no position is given."""
     stage.monitor.registers_at = (x, y + PICTURE_TOP) if min(x, y) >= 0 else None
     stage.monitor.refresh()

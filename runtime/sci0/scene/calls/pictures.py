@@ -1,12 +1,13 @@
-"""Pictures, cels, and questions about the planes."""
+"""These calls draw pictures, cels, lines and boxes, and ask about the planes."""
 
 from sci0.errors import Sci0Error
+from sci0.kernel.operations import OPERATIONS
 from sci0.kernel.sprite import cel_rect
 from sci0.scene.calls.flow import count_of
 from sci0.scene.calls.registry import DRAWS, HEAVY, call
 from sci0.scene.classes.props import View
 from sci0.scene.stage import Stage
-from sci0.scene.values import Waiting
+from sci0.scene.values import Builtin, Value, Waiting
 
 
 @call("Rules")
@@ -71,3 +72,14 @@ def coord_pri(stage: Stage, y: int) -> int:
 @call("ShakeScreen", cost=DRAWS)
 def shake_screen(stage: Stage, times: int, direction: int = 1) -> Waiting[None]:
     yield from stage.kernel.shake_screen(count_of(times, "shakes"), direction)
+
+
+_GRAPH_OPERATIONS = {number: Builtin(f"Graph {name}", function) for number, (name, function) in OPERATIONS.items()}
+
+
+@call("Graph", cost=DRAWS)
+def graph(stage: Stage, operation: int, *arguments: Value) -> Waiting[Value]:
+    if operation not in OPERATIONS:
+        names = ", ".join(name for name, _ in OPERATIONS.values())
+        raise Sci0Error(f"Graph has no operation {operation}; it has {names}")
+    return (yield from _GRAPH_OPERATIONS[operation].call(stage.kernel, arguments))

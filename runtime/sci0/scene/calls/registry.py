@@ -1,25 +1,30 @@
-"""The table of library calls."""
+"""This module has the table of the calls that scenes can make."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from sci0.scene.values import Native
+from sci0.scene.values import Builtin
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-LIBRARY: dict[str, Native] = {}  # by name in lower case
+LIBRARY: dict[str, Builtin] = {}  # by name in lower case
 
-# Charges against a scene that never ends, in steps of about a fifth of a microsecond.
-LIGHT, DRAWS, HEAVY = 10, 300, 2000
+# A call costs this many steps of the limit on a scene that never ends. A step is about a fifth of a microsecond.
+LIGHT = 10
+DRAWS = 300
+HEAVY = 2000
 
 
 def call(
     name: str, cost: int = LIGHT, wide: bool = False, in_game: bool = False, overridable: bool = False
 ) -> Callable[[F], F]:
-    """Offer a function to scenes. Its first parameter is the stage. Only those `in_game` may follow StartGame."""
+    """This decorator offers a function to scenes. The function's first parameter is the stage.
+
+    `Builtin` explains the options.
+    """
 
     def register(function: F) -> F:
-        LIBRARY[name.lower()] = Native(name, function, cost, wide, in_game, overridable)
+        LIBRARY[name.lower()] = Builtin(name, function, cost, wide, in_game, overridable)
         return function
 
     return register

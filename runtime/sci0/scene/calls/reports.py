@@ -1,4 +1,4 @@
-"""What a scene reports: log lines, snapshots and assertions."""
+"""These calls report what a scene finds: log lines, snapshots and assertions."""
 
 from typing import NamedTuple, TypeGuard
 
@@ -17,13 +17,13 @@ from sci0.scene.proxies import Proxy
 from sci0.scene.stage import Snapshot, Stage
 from sci0.scene.values import Size, Value, Waiting, describe, magnitude
 
-MAX_LABEL = 80
+MAX_LABEL = 80  # characters, so that a label fits in a file name
 DEFAULT_TIMEOUT = 3600  # ticks for which WaitUntil and WaitForQuit wait
-_MOST_SHOWN = 400  # letters
+_MOST_SHOWN = 400  # characters of a string in a message
 
 
 class FailedAssertion(ActionFailed):
-    """The machine adds the values that were compared."""
+    """The condition of an Assert or a WaitUntil is false. The scene's machine adds the values that it compared."""
 
 
 @call("Log", cost=30, in_game=True)
@@ -37,13 +37,16 @@ def _is_plain_number(value: Value) -> TypeGuard[int]:
 
 
 def _text(value: Value) -> str:
-    return value if isinstance(value, str) else value.name if isinstance(value, SceneObject) else describe(value)
+    """This returns a string as it is, an object's name, or a description of any other value."""
+    if isinstance(value, SceneObject):
+        return value.name
+    return value if isinstance(value, str) else describe(value)
 
 
 @call("Snapshot", cost=HEAVY, in_game=True)
 def snapshot(stage: Stage, label: str) -> None:
     if not 0 < len(label) <= MAX_LABEL:
-        raise Sci0Error(f"a snapshot's label has 1 to {MAX_LABEL} letters")
+        raise Sci0Error(f"a snapshot's label has 1 to {MAX_LABEL} characters")
     if not stage.keeps_results():
         return
     graph = stage.kernel.graph
@@ -59,46 +62,57 @@ def assert_(stage: Stage, condition: Value, why: str = "") -> None:
     stage.on_assert(condition)
     stage.refuse_after_quit()
     if condition == 0:
-        raise FailedAssertion(f"assertion failed{': ' + ' '.join(why.split()) if why else ''}")
+        reason = " ".join(why.split())
+        raise FailedAssertion(f"assertion failed: {reason}" if reason else "assertion failed")
 
 
-class Patience(NamedTuple):
+class Timeout(NamedTuple):
+    """A WaitUntil began on the tick `since`, and gives up after so many `ticks`."""
+
     since: int
     ticks: int
 
 
-def begin_waiting(stage: Stage, ticks: int) -> Patience:
+def begin_waiting(stage: Stage, ticks: int) -> Timeout:
     stage.refuse_after_quit()
-    return Patience(stage.now, count_of(ticks, "ticks"))
+    return Timeout(stage.now, count_of(ticks, "ticks"))
 
 
-def go_on_waiting(stage: Stage, patience: Patience) -> Waiting[Patience]:
-    """Between two tries of WaitUntil's condition. The scene's own cast moves only in cycles."""
-    waited = stage.now - patience.since
-    if waited >= patience.ticks or (stage.running and stage.running.has_quit):
+def go_on_waiting(stage: Stage, timeout: Timeout) -> Waiting[Timeout]:
+    """This lets time pass between two tries of a WaitUntil's condition.
+
+    A scene's own cast moves only in game cycles, so without a game this runs a whole cycle.
+    """
+    waited = stage.now - timeout.since
+    if waited >= timeout.ticks or (stage.running and stage.running.has_quit):
         raise FailedAssertion(timeout_message(stage, waited))
-    yield from stage.wait(1) if stage.running else cycles(stage, 1)
-    return patience
+    if stage.running:
+        yield from stage.wait(1)
+    else:
+        yield from cycles(stage, 1)
+    return timeout
 
 
 def timeout_message(stage: Stage, ticks: int) -> str:
-    running, why = stage.running, ""
+    """This says that a wait has run out, and why if the game shows a reason."""
+    running = stage.running
+    why = ""
     if running and running.has_quit:
         why = ", and the game has quit"
     elif running and (modal := running.transcript.modal):
-        why = f", while the game waited in the dialog {shown(modal.text)}"
+        why = f", while the game waited in the dialog {as_scene_text(modal.text)}"
     return f"waited {ticks} ticks in vain{why}"
 
 
-def shown(value: Value) -> str:
-    """As a scene would write it."""
+def as_scene_text(value: Value) -> str:
+    """This returns a value as a scene would write it."""
     if isinstance(value, str):
         return quoted(value, _MOST_SHOWN)
     return str(magnitude(value)) if isinstance(value, Size) else _text(value)
 
 
 def failure_picture(stage: Stage, error: Sci0Error) -> Pixels:
-    """The screen; and beside it, if the failure was one of reach, where the way is blocked."""
+    """This returns the screen as RGB. If an actor could not reach its goal, a picture of why is beside it."""
     screen = stage.frame().rgb()
     reach: Reach | None = getattr(error, "reach", None)
     return screen if reach is None else np.hstack([screen, reach.marked(screen)])

@@ -1,12 +1,19 @@
-"""Ports and windows."""
+"""These calls open windows, choose the port, and draw text in it or in the status line."""
+
+import logging
+from itertools import islice
 
 from sci0.errors import Sci0Error
 from sci0.graphics.planes import BLACK, WHITE, Rect
-from sci0.kernel.graph import Port
+from sci0.kernel.display import Option, display
+from sci0.kernel.graph import Port, Underbits
+from sci0.kernel.menus.drawing import FULL_BAR, NO_BAR, draw_status
+from sci0.kernel.text import text_size
 from sci0.kernel.windows import Window
+from sci0.scene.calls.flow import take_text
 from sci0.scene.calls.registry import DRAWS, call
 from sci0.scene.stage import Stage
-from sci0.scene.values import Null
+from sci0.scene.values import Address, Null, TypeCheck, Value, as_value, describe, expect
 
 
 @call("NewWindow", cost=DRAWS)
@@ -44,4 +51,61 @@ def set_port(stage: Stage, port: Port | Null) -> None:
 
 @call("TitleBar")
 def title_bar(stage: Stage, back: int, fore: int) -> None:
-    stage.kernel.windows.title_back, stage.kernel.windows.title_colour = back, fore
+    windows = stage.kernel.windows
+    windows.title_back = back
+    windows.title_colour = fore
+
+
+@call("Display", cost=DRAWS)
+def display_(stage: Stage, text: Value, *options: Value) -> Underbits | int | None:
+    string, rest = take_text(stage, (text, *options), "Display")
+    remaining = iter(rest)
+    for code in remaining:
+        option = next((known for known in Option if known == code), None)
+        if option is None:
+            names = ", ".join(known.name for known in Option)
+            raise Sci0Error(f"{describe(code)} is not an option of Display, which has {names}")
+        role = f"the value of {option.name}"
+        values = list(islice(remaining, option.values))
+        if option is Option.dsRESTOREPIXELS:
+            TypeCheck((Underbits,), null=True).check(next(iter(values), 0), role)
+            break
+        if len(values) < option.values:
+            raise Sci0Error(f"{role} is missing")
+        for value in values:
+            expect(value, int, role)
+    return display(stage.kernel, string, [*rest, 0], len(rest))
+
+
+@call("TextWidth", cost=50, in_game=True)
+def text_width(stage: Stage, text: str, font: int = -1, width: int = 0) -> int:
+    return text_size(text, stage.kernel.font(font), width)[0]
+
+
+@call("TextHeight", cost=50, in_game=True)
+def text_height(stage: Stage, text: str, font: int = -1, width: int = 0) -> int:
+    return text_size(text, stage.kernel.font(font), width)[1]
+
+
+@call("TextSize", cost=50, in_game=True)
+def text_size_(stage: Stage, right: Address, bottom: Address, text: str, font: int = -1, width: int = 0) -> None:
+    """Scenes have no arrays, so two variables stand in for the rectangle that the kernel call fills."""
+    for variable, extent in zip((right, bottom), text_size(text, stage.kernel.font(font), width), strict=True):
+        variable.set(as_value(extent))
+
+
+@call("AddMenu")
+def add_menu(stage: Stage, title: str = "", items: str = "") -> None:
+    """This makes room for the status line. A scene's menus are never drawn."""
+    stage.kernel.has_menu_bar = True
+
+
+@call("DrawStatus", cost=DRAWS)
+def draw_status_(stage: Stage, text: str | Null) -> None:
+    """NULL leaves the status line as it is (probe/text-display, "status-off")."""
+    if text != 0:
+        if not stage.kernel.has_menu_bar:
+            logging.getLogger("sci0").warning(
+                "DrawStatus shows nothing until (AddMenu) has run, as in Sierra's interpreter"
+            )
+        draw_status(stage.kernel, FULL_BAR if stage.kernel.has_menu_bar else NO_BAR, text)

@@ -1,14 +1,14 @@
-"""The classes that scenes can name, and the objects that every scene starts with."""
+"""These are the classes that scenes can name, and the objects that every scene starts with."""
 
 from functools import cache
 
 from sci0.scene.classes.actor import Actor
 from sci0.scene.classes.behaviours import BegLoop, CycleTo, EndLoop, Forward, MoveTo, Reverse, Walk
 from sci0.scene.classes.cast import Cast
-from sci0.scene.classes.dialog import Dialog
+from sci0.scene.classes.dialog import PrintDialog
 from sci0.scene.classes.items import DButton, DEdit, DIcon, DText, SysWindow
 from sci0.scene.classes.props import Prop, View
-from sci0.scene.objects import Room, SceneObject, members
+from sci0.scene.objects import NO_HORIZON, Room, SceneObject, members
 from sci0.scene.stage import Stage
 
 CLASSES: dict[str, type[SceneObject]] = {
@@ -38,17 +38,17 @@ GLOBALS = ("cast", "curRoom", "modelessDialog", "mouseX", "mouseY", "speed", "sy
 
 @cache
 def selectors() -> dict[str, str]:
-    """The spelling of every selector that any class answers to, by its lower case."""
-    kinds = (*CLASSES.values(), Cast, Dialog)
+    """This maps the lower case of each selector that any class responds to, to its proper spelling."""
+    kinds = (*CLASSES.values(), Cast, PrintDialog)
     return {key: member.name.rstrip(":") for kind in kinds for key, member in members(kind).items()}
 
 
 def populate(stage: Stage) -> dict[str, SceneObject]:
-    """Make a stage's class objects, and return them."""
+    """This makes a stage's class objects and its built-in objects, and returns the classes by name."""
     classes = {name: kind(stage=stage, name=name, is_class=True) for name, kind in CLASSES.items()}
     stage.variables |= {
         "cast": Cast(stage=stage, name="cast"),
         "systemWindow": classes["SysWindow"],
-        "curRoom": Room(stage=stage, name="curRoom", horizon=-0x8000),
+        "curRoom": Room(stage=stage, name="curRoom", horizon=NO_HORIZON),
     }
     return classes

@@ -1,11 +1,12 @@
-"""Actor, a Prop that moves, as Sierra's script class behaves."""
+"""This module has Actor, which behaves as Sierra's script class of that name does."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sci0.errors import Sci0Error
-from sci0.graphics.planes import CONTROL_BIT
+from sci0.formats.words import word
+from sci0.graphics.planes import CONTROL_BIT, WHITE
 from sci0.kernel import motion
 from sci0.kernel.arithmetic import get_distance
 from sci0.kernel.objects import Message
@@ -16,18 +17,21 @@ from sci0.kernel.sprite import (
 )
 from sci0.scene.classes.behaviours import MoveTo
 from sci0.scene.classes.props import Prop, View
-from sci0.scene.objects import SceneObject, horizon, method
+from sci0.scene.objects import NO_HORIZON, SceneObject, horizon, method
 from sci0.scene.values import Null, Value, Waiting
 
 _SEARCH_REACH = 700  # pixels around an actor in which findPosn looks
+_SEARCH_COST = 200  # steps of the limit on a scene, for each pixel of that distance
 _COMPASS = ((1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1))
 
 
 @dataclass(eq=False, kw_only=True)
 class Actor(Prop):
+    """An Actor is a Prop that can walk."""
+
     PROPERTIES = "illegalBits xLast yLast xStep moveSpeed mover"
 
-    illegal_bits: int = -0x8000  # control colour 15
+    illegal_bits: int = word(1 << WHITE)
     x_step: int = DEFAULT_STEPS[0]
     x_last: int = 0
     y_last: int = 0
@@ -39,13 +43,14 @@ class Actor(Prop):
         self.x_last, self.y_last = self.x, self.y
 
     def remember(self) -> dict[str, Any]:
+        """This returns all the actor's properties, so that the kernel can take back a step that is blocked."""
         return vars(self).copy()
 
     def revert(self, properties: dict[str, Any]) -> None:
         vars(self).update(properties)
 
     def send(self, selector: str, arguments: Sequence[Value] = (), inherited: bool = False) -> Waiting[Value]:
-        if selector is Message.CAN_BE_HERE and selector not in self.overrides:  # the cycle's charge covers it
+        if selector is Message.CAN_BE_HERE and selector not in self.overrides:  # the game cycle has paid for this
             return int(self.can_be_here())
         return (yield from super().send(selector, arguments, inherited))
 
@@ -70,10 +75,10 @@ class Actor(Prop):
 
     @method
     def find_posn(self) -> None:
-        """Move to the nearest free place along the eight compass lines, trying east first and turning left."""
+        """This moves to the nearest free position on the eight compass lines, trying east first and turning left."""
         x, y = self.x, self.y
         for distance in range(1, _SEARCH_REACH):
-            self.stage.spend(200)
+            self.stage.spend(_SEARCH_COST)
             for dx, dy in _COMPASS:
                 self.x, self.y = x + distance * dx, y + distance * dy
                 if self.can_be_here() and self.on_control():
@@ -89,24 +94,30 @@ class Actor(Prop):
         return bool(motion.can_be_here(stage.kernel, self, stage.cast)) and self.y >= self.horizon()
 
     def horizon(self) -> int:
-        return -0x8000 if self.signal & IGNORE_HORIZON else horizon(self.stage)
+        """This returns the highest row on which the actor may stand."""
+        return NO_HORIZON if self.signal & IGNORE_HORIZON else horizon(self.stage)
 
     @method
     def set_motion(self, mover: MoveTo | Null, *arguments: Value) -> Waiting[None]:
         self.mover = 0
         if mover:
             started = mover.instance()
-            yield from started.take(arguments)
+            yield from started.start_with(arguments)
             self.move(started)
 
     def move(self, mover: MoveTo) -> None:
+        """This starts a motion."""
         self.start_upd()
         self.mover = mover
         mover.attach(self)
 
     @method
     def set_step(self, x: int, y: int = -1) -> None:
-        self.x_step, self.y_step = self.x_step if x == -1 else x, self.y_step if y == -1 else y
+        """A step of -1 is left as it is."""
+        if x != -1:
+            self.x_step = x
+        if y != -1:
+            self.y_step = y
         if self.mover:
             self.mover.attach(self)
 
@@ -120,7 +131,7 @@ class Actor(Prop):
 
     @method
     def ignore_horizon(self, ignore: int = 1) -> None:
-        self._flag(IGNORE_HORIZON, ignore)
+        self._set_signal(IGNORE_HORIZON, ignore)
 
     @method
     def observe_control(self, *masks: int) -> None:
@@ -152,5 +163,6 @@ class Actor(Prop):
     def take_callers(self) -> list[SceneObject]:
         if not (self.mover and self.mover.completed):
             return super().take_callers()
-        caller, self.mover = self.mover.caller, 0
-        return ([caller] if caller else []) + super().take_callers()
+        callers = [self.mover.caller] if self.mover.caller else []
+        self.mover = 0
+        return callers + super().take_callers()

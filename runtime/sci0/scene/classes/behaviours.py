@@ -1,4 +1,4 @@
-"""Cyclers, which choose a Prop's next cel, and MoveTo, which chooses an Actor's next place."""
+"""A cycler chooses a Prop's next cel, and the mover MoveTo chooses an Actor's next position."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,12 +11,14 @@ from sci0.kernel.motion import do_bresen, face, init_bresen
 from sci0.kernel.objects import Walker
 from sci0.kernel.sprite import FIXED_CEL
 from sci0.scene.objects import SceneObject, method
-from sci0.scene.values import Native, Null, Value, Waiting
+from sci0.scene.values import LARGEST_WORD, Builtin, Null, Value, Waiting
 
 T = TypeVar("T")
 
 
-class Cycled(Protocol):
+class CyclerClient(Protocol):
+    """This is what a cycler needs of the Prop that it animates."""
+
     cel: int
     signal: int
     cycle_speed: int
@@ -27,14 +29,19 @@ class Cycled(Protocol):
     def is_stopped(self) -> bool: ...
 
 
-class Moved(Walker, Cycled, Protocol):
+class MoverClient(Walker, CyclerClient, Protocol):
+    """This is what a mover needs of the Actor that it moves."""
+
     heading: int
     mover: "MoveTo | Null"
 
 
 @dataclass(eq=False, kw_only=True)
-class Behaviour(SceneObject):
-    """Something that runs once a cycle. One with a caller stays until after the frame, and then cues it."""
+class CyclerOrMover(SceneObject):
+    """A cycler or a mover runs once in each game cycle.
+
+    When one that has a caller is completed, it stays until the frame has been drawn, and then cues the caller.
+    """
 
     PROPERTIES = "completed"
     NEVER_SENT = "init dispose motionCue cycleDone nextCel moveDone onTarget setTarget"
@@ -51,89 +58,105 @@ class Behaviour(SceneObject):
             raise Sci0Error(f"{self.name} has no client; pass it to setCycle: or setMotion: first")
         return client
 
-    def take(self, arguments: Sequence[Value]) -> Waiting[Value]:
-        """Pass the further arguments of setCycle: or setMotion: to the class's own `start`."""
+    def start_with(self, arguments: Sequence[Value]) -> Waiting[Value]:
+        """This checks the further arguments of setCycle: or setMotion:, and passes them to the class's `start`."""
         kind: type = type(self)
         return _starter(kind).call(self, arguments)
 
 
 @cache
-def _starter(kind: Any) -> Native:
-    return Native(kind.__name__, kind.start)
+def _starter(kind: Any) -> Builtin:
+    return Builtin(kind.__name__, kind.start)
 
 
 @dataclass(eq=False, kw_only=True)
-class Cycle(Behaviour):
+class Cycle(CyclerOrMover):
+    """This is the base class of the cyclers."""
+
     PROPERTIES = "cycleDir cycleCnt client"
     DESCRIPTION = "a cycler"
 
     cycle_dir: int = 1
     cycle_cnt: int = 0
-    cycled: Cycled | None = None
+    cycled: CyclerClient | None = None
 
     def start(self) -> None:
-        """Takes the scene's arguments."""
+        """Each subclass takes its own arguments here."""
 
-    def attach(self, client: Cycled) -> None:
-        self.cycled, self.cycle_cnt, self.completed = client, 0, 0
+    def attach(self, client: CyclerClient) -> None:
+        self.cycled = client
+        self.cycle_cnt = 0
+        self.completed = 0
 
     @property
-    def client(self) -> Cycled:
+    def client(self) -> CyclerClient:
         return self._attached(self.cycled)
 
     def doit(self) -> Waiting[None]:
         self.advance(self.client)
         yield from ()
 
-    def _next_cel(self, client: Cycled) -> int:
+    def _next_cel(self, client: CyclerClient) -> int:
+        """This returns the cel that comes next, which may be outside the loop.
+
+        It changes once in `cycleSpeed` + 1 calls.
+        """
         self.cycle_cnt += 1
         if self.cycle_cnt <= client.cycle_speed:
             return client.cel
         self.cycle_cnt = 0
         return client.cel if client.signal & FIXED_CEL else client.cel + self.cycle_dir
 
-    def advance(self, client: Cycled) -> None:
+    def advance(self, client: CyclerClient) -> None:
         raise NotImplementedError
 
 
 @dataclass(eq=False, kw_only=True)
 class Forward(Cycle):
-    def advance(self, client: Cycled) -> None:
+    """Forward shows a loop's cels over and over."""
+
+    def advance(self, client: CyclerClient) -> None:
         cel = self._next_cel(client)
         client.cel = 0 if cel > client.last_cel() else cel
 
 
 @dataclass(eq=False, kw_only=True)
 class Walk(Forward):
-    def advance(self, client: Cycled) -> None:
+    """Walk is like Forward, but only while its client is moving."""
+
+    def advance(self, client: CyclerClient) -> None:
         if not client.is_stopped():
             super().advance(client)
 
 
 @dataclass(eq=False, kw_only=True)
 class Reverse(Cycle):
+    """Reverse shows a loop's cels backwards, over and over."""
+
     cycle_dir: int = -1
 
-    def advance(self, client: Cycled) -> None:
+    def advance(self, client: CyclerClient) -> None:
         cel = self._next_cel(client)
         client.cel = client.last_cel() if cel < 0 else cel
 
 
 @dataclass(eq=False, kw_only=True)
 class OneShot(Cycle):
-    """Cycles until it shows `end_cel`."""
+    """A one-shot cycler stops when it shows `end_cel`."""
 
     end_cel: int = 0
 
-    def attach(self, client: Cycled) -> None:
+    def attach(self, client: CyclerClient) -> None:
         super().attach(client)
         self.end_cel = min(self.end_cel, client.last_cel())
 
-    def advance(self, client: Cycled) -> None:
+    def advance(self, client: CyclerClient) -> None:
         last = client.last_cel()
         self.end_cel = min(self.end_cel, last)
         cel = self._next_cel(client)
-        client.cel = 0 if cel > last else last if cel < 0 else cel
+        if cel > last:
+            cel = 0
+        client.cel = last if cel < 0 else cel
         if self.cycle_cnt == 0 and client.cel == self.end_cel:
             self.completed = 1
             if not self.caller:
@@ -142,31 +165,46 @@ class OneShot(Cycle):
 
 @dataclass(eq=False, kw_only=True)
 class CycleTo(OneShot):
+    """CycleTo goes to a given cel, in a given direction."""
+
     def start(self, cel: int, direction: int, caller: SceneObject | Null = 0) -> None:  # type: ignore[override]
-        self.end_cel, self.cycle_dir, self.caller = cel, direction, caller
+        self.end_cel = cel
+        self.cycle_dir = direction
+        self.caller = caller
 
 
 @dataclass(eq=False, kw_only=True)
 class EndLoop(OneShot):
+    """EndLoop goes forwards to the last cel."""
+
     def start(self, caller: SceneObject | Null = 0) -> None:
-        self.end_cel, self.cycle_dir, self.caller = 0x7FFF, 1, caller
+        self.end_cel = LARGEST_WORD  # `attach` lowers this to the last cel
+        self.cycle_dir = 1
+        self.caller = caller
 
 
 @dataclass(eq=False, kw_only=True)
 class BegLoop(OneShot):
+    """BegLoop goes backwards to the first cel."""
+
     def start(self, caller: SceneObject | Null = 0) -> None:
-        self.end_cel, self.cycle_dir, self.caller = 0, -1, caller
+        self.end_cel = 0
+        self.cycle_dir = -1
+        self.caller = caller
 
 
 @dataclass(eq=False, kw_only=True)
-class MoveTo(Behaviour):
+class MoveTo(CyclerOrMover):
+    """MoveTo walks its client in a straight line to x, y."""
+
     PROPERTIES = "x y client"
 
     x: int = 0
     y: int = 0
     last: tuple[int, int] = (0, 0)  # where the client stood before its last step
     refused: bool = False  # that step ran into something
-    moved: Moved | None = None
+    moved: MoverClient | None = None
+    # The kernel keeps the state of its line in these.
     dx: int = 0
     dy: int = 0
     along_x: int = 0
@@ -177,16 +215,21 @@ class MoveTo(Behaviour):
     move_count: int = 0
 
     @property
-    def client(self) -> Moved:
+    def client(self) -> MoverClient:
         return self._attached(self.moved)
 
     def start(self, x: int, y: int, caller: SceneObject | Null = 0) -> None:
-        self.x, self.y, self.caller = x, y, caller
+        self.x, self.y = x, y
+        self.caller = caller
 
-    def attach(self, client: Moved) -> None:
+    def attach(self, client: MoverClient) -> None:
         if min(client.x_step, client.y_step) < 0:
             raise Sci0Error("xStep and yStep cannot be negative")
-        self.moved, self.completed, self.move_count, self.last, self.refused = client, 0, 0, (0, 0), False
+        self.moved = client
+        self.completed = 0
+        self.move_count = 0
+        self.last = (0, 0)
+        self.refused = False
         if client.cycler:
             client.cycler.cycle_cnt = 0
         client.heading = get_angle(client.x, client.y, self.x, self.y)

@@ -1,4 +1,4 @@
-"""The cast, and the game cycle that drives it."""
+"""This module has a scene's cast, and the game cycle that drives it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,14 +10,20 @@ from sci0.scene.objects import SceneObject, method
 from sci0.scene.stage import Stage
 from sci0.scene.values import Selector, Value, Waiting
 
+# These are steps of the limit on a scene that never ends.
+_ANIMATE_COST = 20
+_MEMBER_COST = 5
+_FRAME_COST = 300  # for each frame of a transition
+
 
 def views(stage: Stage) -> list[View]:
+    """This returns a copy of the cast, so that members can join or leave while the caller goes through it."""
     return cast(list[View], stage.cast[:])
 
 
 @dataclass(eq=False, kw_only=True)
 class Cast(SceneObject):
-    """The object that the variable `cast` holds."""
+    """This is the object that a scene's variable `cast` holds."""
 
     def __iter__(self) -> Iterator[View]:
         return iter(views(self.stage))
@@ -37,14 +43,15 @@ class Cast(SceneObject):
 
 
 def redraw(stage: Stage, cycle: bool = False) -> Waiting[None]:
-    stage.spend(20 + 5 * len(stage.cast))
+    """This calls the kernel's Animate. With `cycle`, each member is sent doit: first."""
+    stage.spend(_ANIMATE_COST + _MEMBER_COST * len(stage.cast))
     for ticks in animate(stage.kernel, Cast(stage=stage), cycle):
-        stage.spend(300)
+        stage.spend(_FRAME_COST)
         yield ticks
 
 
 def game_cycle(stage: Stage) -> Waiting[None]:
-    """Each member acts, the frame is drawn, and callers hear of what ended."""
+    """In a game cycle each member acts, the frame is drawn, and the callers of whatever has ended are cued."""
     yield from redraw(stage, cycle=True)
     for view in views(stage):
         for caller in view.take_callers():

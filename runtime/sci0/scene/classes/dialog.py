@@ -1,4 +1,4 @@
-"""Print's dialog: its options, its layout, and its life as a window."""
+"""This module has the dialog that Print shows: its options, its layout and its window."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -13,57 +13,68 @@ from sci0.kernel.text import text_size
 from sci0.kernel.windows import TITLED
 from sci0.scene.classes.cast import redraw
 from sci0.scene.classes.items import DButton, DEdit, DIcon, DItem, DText, SysWindow
-from sci0.scene.classes.modal import Modal
+from sci0.scene.classes.modal import ModalLoop
 from sci0.scene.objects import SceneObject, method
 from sci0.scene.stage import Stage
-from sci0.scene.values import Address, Native, Null, Selector, Value, Waiting, describe, expect
+from sci0.scene.values import Address, Builtin, Null, Selector, Value, Waiting, describe, expect
 
-MARGIN = 4
+MARGIN = 4  # pixels round each control
+_CENTRED = -1  # as a coordinate of #at
+_TOP_PRIORITY = 15
 
 
 @dataclass(eq=False, kw_only=True)
-class Dialog(SceneObject):
+class PrintDialog(SceneObject):
+    """A PrintDialog holds the controls and the settings of one Print."""
+
+    DESCRIPTION = "a Dialog"
+
     message: DText
     window: SysWindow
     caption: str | None = None
-    place: tuple[int, int] = (-1, -1)
+    position: tuple[int, int] = (_CENTRED, _CENTRED)
     fixed_width: int = 0
     seconds: int = 0
     modeless: bool = False
-    picture: DIcon | None = None
-    entry: DEdit | None = None
-    target: Address | None = None  # the variable that gets the entry's text
+    icon: DIcon | None = None
+    edit_field: DEdit | None = None
+    target: Address | None = None  # the variable that gets the edit field's text
     buttons: list[DButton] = field(default_factory=list)
 
     @property
     def items(self) -> list[DItem]:
-        return [item for item in (self.message, self.picture, self.entry, *self.buttons) if item]
+        return [item for item in (self.message, self.icon, self.edit_field, *self.buttons) if item]
 
     def _size(self, items: Sequence[DItem | None]) -> tuple[int, int]:
+        """This returns the width and height of a dialog that just holds these controls and its title."""
         title = (0, 0) if self.caption is None else text_size(self.caption, self.stage.kernel.font(SYSTEM_FONT), -1)
         corners = [title, *((item.rect.right, item.rect.bottom) for item in items if item)]
         return max(x for x, _ in corners) + MARGIN, max(y for _, y in corners) + MARGIN
 
     def lay_out(self) -> Rect:
-        """Icon at the left, text and entry beside it, buttons at the bottom right (probe/print)."""
+        """This places the controls, and returns the dialog's rectangle.
+
+        The icon is at the left, the text and the edit field are beside it, and the buttons are at the bottom right
+        (probe/print).
+        """
         self.message.move_to(MARGIN, MARGIN)
-        if self.picture:
-            self.picture.move_to(MARGIN, MARGIN)
-            self.message.move_to(self.picture.rect.right + MARGIN, MARGIN)
-        if self.entry:
-            self.entry.move_to(self.message.rect.left, self.message.rect.bottom + MARGIN)
-        width, height = self._size([self.message, self.picture, self.entry])
+        if self.icon:
+            self.icon.move_to(MARGIN, MARGIN)
+            self.message.move_to(self.icon.rect.right + MARGIN, MARGIN)
+        if self.edit_field:
+            self.edit_field.move_to(self.message.rect.left, self.message.rect.bottom + MARGIN)
+        width, height = self._size([self.message, self.icon, self.edit_field])
         row = sum(button.rect.width + MARGIN for button in self.buttons)
         x = MARGIN if row > width else width - row
         for button in self.buttons:
             button.move_to(x, height)
             x = button.rect.right + MARGIN
         width, height = self._size(self.items)
-        if self.picture and not self.message.text:
-            self.picture.move_to(divide(width - self.picture.rect.width, 2), MARGIN)
+        if self.icon and not self.message.text:
+            self.icon.move_to(divide(width - self.icon.rect.width, 2), MARGIN)
         within = Rect(*self.window.base)
-        x = within.left + divide(within.width - width, 2) if self.place[0] == -1 else self.place[0]
-        y = within.top + divide(within.height - height, 2) if self.place[1] == -1 else self.place[1]
+        x = within.left + divide(within.width - width, 2) if self.position[0] == _CENTRED else self.position[0]
+        y = within.top + divide(within.height - height, 2) if self.position[1] == _CENTRED else self.position[1]
         return Rect(y, x, y + height, x + width)
 
     def open(self) -> Waiting[None]:
@@ -74,7 +85,7 @@ class Dialog(SceneObject):
         window.top, window.left, window.bottom, window.right = rect
         window.title = self.caption or ""
         window.type |= 0 if self.caption is None else TITLED
-        window.priority = 15 if self.modeless else -1  # keeps the moving cast out of it
+        window.priority = _TOP_PRIORITY if self.modeless else -1  # a priority keeps the moving cast out of it
         yield from window.send("open")
         for item in self.items:
             item.draw()
@@ -82,100 +93,105 @@ class Dialog(SceneObject):
     @method
     def dispose(self) -> Waiting[None]:
         if self.stage.variables["modelessDialog"] is self:
-            self.stage.variables["modelessDialog"], self.stage.alarm = 0, None
+            self.stage.variables["modelessDialog"] = 0
+            self.stage.alarm = None
         yield from self.window.send("dispose")
 
     def expire(self) -> Waiting[None]:
-        """Close unasked, which must not take the scene's port from it."""
+        """This closes a dialog whose time is up. The scene has not asked for that, so it keeps its port."""
         with self.stage.kernel.windows.keeping_port():
             yield from self.dispose()
 
 
 def close_modeless(stage: Stage) -> Waiting[None]:
-    if isinstance(dialog := stage.variables["modelessDialog"], Dialog):
+    if isinstance(dialog := stage.variables["modelessDialog"], PrintDialog):
         yield from dialog.dispose()
 
 
-def _title(dialog: Dialog, text: str | Null) -> None:
+# Each of these functions applies one option of Print.
+
+
+def _title(dialog: PrintDialog, text: str | Null) -> None:
     dialog.caption = None if text == 0 else text
 
 
-def _at(dialog: Dialog, x: int, y: int) -> None:
-    dialog.place = (x, y)
+def _at(dialog: PrintDialog, x: int, y: int) -> None:
+    dialog.position = (x, y)
 
 
-def _width(dialog: Dialog, width: int) -> None:
+def _width(dialog: PrintDialog, width: int) -> None:
     dialog.fixed_width = width
 
 
-def _font(dialog: Dialog, font: int) -> None:
+def _font(dialog: PrintDialog, font: int) -> None:
     dialog.message.font = font
 
 
-def _mode(dialog: Dialog, alignment: int) -> None:
+def _mode(dialog: PrintDialog, alignment: int) -> None:
     dialog.message.mode = alignment
 
 
-def _time(dialog: Dialog, seconds: int) -> None:
+def _time(dialog: PrintDialog, seconds: int) -> None:
     dialog.seconds = seconds
 
 
-def _icon(dialog: Dialog, view: int, loop: int, cel: int) -> None:
-    dialog.picture = DIcon(stage=dialog.stage, view=view, loop=loop, cel=cel)
-    dialog.picture.set_size()
+def _icon(dialog: PrintDialog, view: int, loop: int, cel: int) -> None:
+    dialog.icon = DIcon(stage=dialog.stage, view=view, loop=loop, cel=cel)
+    dialog.icon.set_size()
 
 
-def _button(dialog: Dialog, text: str, value: Value) -> None:
+def _button(dialog: PrintDialog, text: str, value: Value) -> None:
     dialog.buttons.append(DButton(stage=dialog.stage, text=text, value=value))
     dialog.buttons[-1].set_size()
 
 
-def _edit(dialog: Dialog, variable: Address | str, length: int) -> None:
+def _edit(dialog: PrintDialog, variable: Address | str, length: int) -> None:
     dialog.target = variable if isinstance(variable, Address) else None
     text = dialog.target.get() if dialog.target else variable
-    dialog.entry = DEdit(stage=dialog.stage, text=expect(text or "", str, "#edit's variable"), max=length)
-    dialog.entry.set_size()
+    dialog.edit_field = DEdit(stage=dialog.stage, text=expect(text or "", str, "#edit's variable"), max=length)
+    dialog.edit_field.set_size()
 
 
-def _window(dialog: Dialog, window: SysWindow) -> None:
+def _window(dialog: PrintDialog, window: SysWindow) -> None:
     dialog.window = window
 
 
-def _dispose(dialog: Dialog) -> Waiting[None]:
+def _dispose(dialog: PrintDialog) -> Waiting[None]:
     yield from close_modeless(dialog.stage)
     dialog.modeless = True
 
 
-def _draw(dialog: Dialog) -> Waiting[None]:
+def _draw(dialog: PrintDialog) -> Waiting[None]:
     yield from redraw(dialog.stage)
 
 
 OPTIONS = {
-    "title": Native("#title", _title),
-    "at": Native("#at", _at),
-    "width": Native("#width", _width),
-    "font": Native("#font", _font),
-    "mode": Native("#mode", _mode),
-    "time": Native("#time", _time),
-    "icon": Native("#icon", _icon),
-    "button": Native("#button", _button),
-    "edit": Native("#edit", _edit),
-    "window": Native("#window", _window),
-    "dispose": Native("#dispose", _dispose),
-    "draw": Native("#draw", _draw),
+    "title": Builtin("#title", _title),
+    "at": Builtin("#at", _at),
+    "width": Builtin("#width", _width),
+    "font": Builtin("#font", _font),
+    "mode": Builtin("#mode", _mode),
+    "time": Builtin("#time", _time),
+    "icon": Builtin("#icon", _icon),
+    "button": Builtin("#button", _button),
+    "edit": Builtin("#edit", _edit),
+    "window": Builtin("#window", _window),
+    "dispose": Builtin("#dispose", _dispose),
+    "draw": Builtin("#draw", _draw),
 }
 
 
 def print_dialog(stage: Stage, text: str, options: Sequence[Value]) -> Waiting[Value]:
+    """This returns the player's answer, or with #dispose the dialog itself, which is left open."""
     message = DText(stage=stage, text=text, font=stage.number("userFont"))
     window = expect(stage.variables["systemWindow"], SysWindow, "systemWindow")
-    dialog = Dialog(stage=stage, name="Print", message=message, window=window)
+    dialog = PrintDialog(stage=stage, name="Print", message=message, window=window)
     starts = [index for index, option in enumerate(options) if index == 0 or isinstance(option, Selector)]
     for start, end in zip(starts, [*starts[1:], len(options)], strict=False):
         option = options[start]
         if not isinstance(option, Selector) or option.name not in OPTIONS:
-            hint = suggest(describe(option), (each.name for each in OPTIONS.values()))
-            raise Sci0Error(f"{describe(option)} is no option of Print{hint}")
+            hint = suggest(describe(option), (known.name for known in OPTIONS.values()))
+            raise Sci0Error(f"{describe(option)} is not an option of Print{hint}")
         yield from OPTIONS[option.name].call(dialog, options[start + 1 : end])
     message.set_size(dialog.fixed_width)
 
@@ -186,10 +202,10 @@ def print_dialog(stage: Stage, text: str, options: Sequence[Value]) -> Waiting[V
         stage.alarm = (stage.now + TICKS_A_SECOND * dialog.seconds, dialog.expire) if dialog.seconds > 0 else None
         return dialog
     yield from dialog.open()
-    if dialog.entry and not dialog.buttons:
-        dialog.entry.state |= EXIT  # so a click in it answers, too (probe/modal-edit)
-    answer = yield from Modal(stage, dialog.items).run(dialog.seconds)
-    if dialog.target and dialog.entry:
-        dialog.target.set(dialog.entry.text)
+    if dialog.edit_field and not dialog.buttons:
+        dialog.edit_field.state |= EXIT  # so a click in it answers, too (probe/modal-edit)
+    answer = yield from ModalLoop(stage, dialog.items).run(dialog.seconds)
+    if dialog.target and dialog.edit_field:
+        dialog.target.set(dialog.edit_field.text)
     yield from dialog.dispose()
     return answer

@@ -1,5 +1,6 @@
-"""The script classes of dialogs: the four kinds of control, and SysWindow."""
+"""This module has the script classes that dialogs are made of: the four kinds of control, and SysWindow."""
 
+import math
 from dataclasses import dataclass
 
 from sci0.formats.window import ACTIVE, PLAIN_BUTTON, PLAIN_EDIT, PLAIN_ICON, PLAIN_TEXT, SELECTED, WindowSpec
@@ -10,11 +11,14 @@ from sci0.kernel.windows import Window
 from sci0.scene.objects import SceneObject, edges, method
 from sci0.scene.values import Null, Value
 
-_BUTTON_GRID = 16
+_BUTTON_GRID = 16  # pixels; a button's width is rounded up to a multiple of this
+_BUTTON_FRAME = 2  # pixels that a button's frame adds to its width and to its height
 
 
 @dataclass(eq=False, kw_only=True)
 class DItem(SceneObject):
+    """This is the base class of the controls. It has every field that the kernel may read from any of them."""
+
     PROPERTIES = f"type state key value {edges('ns')}"
     DESCRIPTION = "a control"
 
@@ -33,6 +37,7 @@ class DItem(SceneObject):
     cursor: int = 0
 
     def rows(self) -> list[tuple[str, bool]]:
+        """Only a list box has rows, and scenes have no list boxes."""
         return []
 
     @property
@@ -70,6 +75,8 @@ class DItem(SceneObject):
 
 @dataclass(eq=False, kw_only=True)
 class DText(DItem):
+    """A DText shows a text."""
+
     PROPERTIES = "text font mode"
 
     type: int = PLAIN_TEXT.type
@@ -82,6 +89,8 @@ class DText(DItem):
 
 @dataclass(eq=False, kw_only=True)
 class DIcon(DItem):
+    """A DIcon shows a cel."""
+
     PROPERTIES = "view loop cel"
 
     type: int = PLAIN_ICON.type
@@ -94,6 +103,8 @@ class DIcon(DItem):
 
 @dataclass(eq=False, kw_only=True)
 class DButton(DItem):
+    """A DButton answers its dialog with its `value`."""
+
     PROPERTIES = "text font"
 
     type: int = PLAIN_BUTTON.type
@@ -102,11 +113,13 @@ class DButton(DItem):
     @method
     def set_size(self) -> None:
         width, height = self._measure(self.text)
-        self._resize(-(-(width + 2) // _BUTTON_GRID) * _BUTTON_GRID, height + 2)
+        self._resize(math.ceil((width + _BUTTON_FRAME) / _BUTTON_GRID) * _BUTTON_GRID, height + _BUTTON_FRAME)
 
 
 @dataclass(eq=False, kw_only=True)
 class DEdit(DItem):
+    """A DEdit is a field in which the player types."""
+
     PROPERTIES = "text font max cursor"
 
     type: int = PLAIN_EDIT.type
@@ -115,6 +128,7 @@ class DEdit(DItem):
 
     @method
     def set_size(self) -> None:
+        """Sierra's class allows three quarters of the width of an M for each character."""
         width, height = self._measure("M")
         self._resize(width * self.max * 3 // 4, height)
         self.cursor = len(self.text)
@@ -125,6 +139,8 @@ ITEM_CLASSES: dict[int, type[DItem]] = {kind.type: kind for kind in (DText, DIco
 
 @dataclass(eq=False, kw_only=True)
 class SysWindow(SceneObject):
+    """A SysWindow opens and closes one of the kernel's windows."""
+
     PROPERTIES = f"top left bottom right color back priority window type title {edges('br')}"
 
     top: int = 0

@@ -1,4 +1,4 @@
-"""Running a window's controls until the player answers."""
+"""This module runs a window's controls until the player answers."""
 
 from collections.abc import Sequence
 
@@ -11,42 +11,48 @@ from sci0.scene.classes.items import DButton, DEdit, DItem
 from sci0.scene.stage import Stage
 from sci0.scene.values import Value, Waiting
 
-_TYPING_TICKS = 4
-_NEXT: dict[int, int] = {Key.TAB: 1, Key.DOWN: 1, Key.RIGHT: 1, Key.SHIFT_TAB: -1, Key.UP: -1, Key.LEFT: -1}
+_TYPING_TICKS = 4  # between two of a scene's own keys
+_SHORTEST_READING = 30  # ticks
+_READING_TICKS = 3  # for each character
+_LONGEST_READING = 300  # ticks
+_FOCUS_STEPS: dict[int, int] = {Key.TAB: 1, Key.DOWN: 1, Key.RIGHT: 1, Key.SHIFT_TAB: -1, Key.UP: -1, Key.LEFT: -1}
 
 
-class Modal:
-    """The controls' window must be the current port."""
+class ModalLoop:
+    """A ModalLoop gives keys and clicks to some controls, whose window must be the current port."""
 
     def __init__(self, stage: Stage, items: Sequence[DItem]) -> None:
-        self.stage, self.items = stage, items
+        self.stage = stage
+        self.items = items
         self.active = [item for item in items if item.state & ACTIVE]
         self.focus: DItem | None = None
         self.held: DItem | None = None  # the button under a press of the mouse
-        self.lit = False  # whether it is inverted
+        self.inverted = False  # whether that button is shown inverted
         self.answer: Value | None = None
 
     def run(self, seconds: int = 0) -> Waiting[Value]:
-        """The chosen button's value, 0 for Escape or a time-out, and TRUE if there is nothing to choose.
+        """This returns the chosen button's value, 0 for Escape or a time-out, or TRUE if there is nothing to choose.
 
-        A scene's own input, and the Enter that stands in for an absent player, wait a reading time,
-        so that a recording shows the dialog.
+        A scene's own input is held back for a reading time, so that a film shows the dialog. So is the Enter that
+        stands in for an absent player.
         """
-        stage, opened = self.stage, self.stage.now
-        ready = opened + min(30 + 3 * sum(len(item.text) for item in self.items), 300)
+        stage = self.stage
+        opened = stage.now
+        characters = sum(len(item.text) for item in self.items)
+        scripted_from = opened + min(_SHORTEST_READING + _READING_TICKS * characters, _LONGEST_READING)
         deadline = opened + TICKS_A_SECOND * seconds if seconds > 0 else None
         stage.input.drop_stale(opened)
         if self.active:
             self._focus(self.active[0])
         while self.answer is None:
             stage.spend(1)
-            if event := stage.input.take(scripted=stage.now >= ready):
+            if event := stage.input.take(scripted=stage.now >= scripted_from):
                 self._handle(event)
-                ready = stage.now + _TYPING_TICKS
+                scripted_from = stage.now + _TYPING_TICKS
             elif deadline is not None and stage.now >= deadline and not stage.input.scripted.queue:
                 self.answer = 0
-            elif deadline is None and stage.now >= ready and not stage.attended:
-                self._key(Event(KEY_DOWN, Key.ENTER))
+            elif deadline is None and stage.now >= scripted_from and not stage.attended:
+                self._handle_key(Event(KEY_DOWN, Key.ENTER))
             else:
                 self._idle()
                 yield from stage.wait(1)
@@ -54,9 +60,10 @@ class Modal:
         return self.answer if self.active else 1
 
     def _idle(self) -> None:
+        """This blinks the caret, and keeps a held button inverted only while the mouse is over it."""
         kernel = self.stage.kernel
         if self.held and self.stage.input.pointer:
-            self._light(self._item_at(kernel.events.nothing()) is self.held)
+            self._invert_held(self._item_at(kernel.events.nothing()) is self.held)
         if self.focus:
             edit_control(kernel, self.focus, kernel.events.nothing())
 
@@ -67,6 +74,7 @@ class Modal:
         item.select(1)
 
     def _local(self, event: Event) -> Event:
+        """This returns an event with its position counted from the port's corner."""
         port = self.stage.kernel.graph.port
         return event._replace(x=event.x - port.left, y=event.y - port.top)
 
@@ -74,23 +82,23 @@ class Modal:
         event = self._local(event)
         return next((item for item in self.active if item.rect.contains(event.x, event.y)), None)
 
-    def _light(self, on: bool) -> None:
-        if self.held and on != self.lit:
+    def _invert_held(self, on: bool) -> None:
+        if self.held and on != self.inverted:
             hilite_control(self.stage.kernel, self.held)
-            self.lit = on
+            self.inverted = on
 
     def _choose(self, item: DItem | None) -> None:
-        """Enter in an edit field means the first button."""
+        """Enter in an edit field chooses the first button."""
         if not isinstance(item, DButton):
-            item = next((each for each in self.active if isinstance(each, DButton)), None)
+            item = next((other for other in self.active if isinstance(other, DButton)), None)
         self.answer = item.value if item else 1
 
     def _handle(self, event: Event) -> None:
         if event.type == KEY_DOWN:
-            self._key(event)
+            self._handle_key(event)
             return
         item = self._item_at(event)
-        self._light(False)
+        self._invert_held(False)
         if event.type == MOUSE_UP:
             if item and item is self.held:
                 self._choose(item)
@@ -103,19 +111,23 @@ class Modal:
             self._choose(item)
         elif item and item.state & EXIT:
             self.held = item
-            self._light(True)
+            self._invert_held(True)
         elif item:
             edit_control(self.stage.kernel, item, self._local(event))
             self._focus(item)
 
-    def _key(self, event: Event) -> None:
-        self._light(False)
+    def _handle_key(self, event: Event) -> None:
+        self._invert_held(False)
         code = event.message
         if code == Key.ENTER:
             self._choose(self.focus)
         elif code == Key.ESCAPE:
             self.answer = 0
-        elif self.focus and code in _NEXT and not (isinstance(self.focus, DEdit) and code in (Key.LEFT, Key.RIGHT)):
-            self._focus(self.active[(self.active.index(self.focus) + _NEXT[code]) % len(self.active)])
+        elif (
+            self.focus
+            and code in _FOCUS_STEPS
+            and not (isinstance(self.focus, DEdit) and code in (Key.LEFT, Key.RIGHT))
+        ):
+            self._focus(self.active[(self.active.index(self.focus) + _FOCUS_STEPS[code]) % len(self.active)])
         elif self.focus:
             edit_control(self.stage.kernel, self.focus, event)

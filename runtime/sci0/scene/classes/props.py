@@ -1,4 +1,4 @@
-"""View and Prop, as Sierra's script classes behave."""
+"""This module has View and Prop, which behave as Sierra's script classes of those names do."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -33,6 +33,8 @@ MAX_CAST = 1000
 
 @dataclass(eq=False, kw_only=True)
 class View(SceneObject):
+    """A View is a member of the cast that shows one cel."""
+
     PROPERTIES = f"x y z heading view loop cel priority signal yStep {edges('ns')} {edges('ls')} {edges('br')}"
 
     view: int = 0
@@ -51,11 +53,11 @@ class View(SceneObject):
     underbits: Underbits | None = None
 
     def send(self, selector: str, arguments: Sequence[Value] = (), inherited: bool = False) -> Waiting[Value]:
-        if selector is Message.DOIT:  # the kernel's own, many times a cycle
+        if selector is Message.DOIT:  # a short cut for the kernel, which sends this very often
             return self.doit()
         return super().send(selector, arguments, inherited)
 
-    def _flag(self, bit: int, on: object) -> None:
+    def _set_signal(self, bit: int, on: object) -> None:
         self.signal = self.signal | bit if on else self.signal & ~bit
 
     @method
@@ -71,18 +73,20 @@ class View(SceneObject):
 
     @method
     def doit(self) -> Waiting[None]:
-        """Runs once a game cycle."""
+        """The kernel sends this once in each game cycle."""
         yield from ()
 
     @method
     def posn(self, x: int, y: int, z: int | None = None) -> None:
-        self.x, self.y, self.z = x, y, self.z if z is None else z
+        self.x, self.y = x, y
+        if z is not None:
+            self.z = z
         motion.set_base(self.stage.kernel, self)
         self.force_upd()
 
     @method
     def dispose(self) -> None:
-        """It leaves the cast at the end of the next Animate."""
+        """The view leaves the cast at the end of the next Animate."""
         self.start_upd()
         self.signal |= HIDE | DELETE
 
@@ -114,8 +118,8 @@ class View(SceneObject):
         self.signal |= FORCE_UPDATE
 
     def _fix(self, bit: int, attribute: str, value: int | None) -> None:
-        """Fix an attribute at a value, or where it is; -1 sets it free."""
-        self._flag(bit, value != -1)
+        """This fixes the priority, loop or cel at a value, or with None where it is. A value of -1 frees it again."""
+        self._set_signal(bit, value != -1)
         if value not in (None, -1):
             setattr(self, attribute, value)
         self.force_upd()
@@ -134,7 +138,7 @@ class View(SceneObject):
 
     @method
     def ignore_actors(self, ignore: int = 1) -> None:
-        self._flag(IGNORE_ACTORS, ignore)
+        self._set_signal(IGNORE_ACTORS, ignore)
 
     @method
     def add_to_pic(self) -> None:
@@ -147,12 +151,14 @@ class View(SceneObject):
         return len(self.stage.kernel.view(self.view).loop(self.loop)) - 1
 
     def take_callers(self) -> list[SceneObject]:
-        """Drop the behaviours that have ended, and return those who asked to be told."""
+        """This drops a cycler or a mover that has completed, and returns the callers that are to be cued."""
         return []
 
 
 @dataclass(eq=False, kw_only=True)
 class Prop(View):
+    """A Prop is a View that a cycler can animate."""
+
     PROPERTIES = "cycleSpeed cycler"
 
     signal: int = 0
@@ -160,6 +166,7 @@ class Prop(View):
     cycler: Cycle | Null = 0
 
     def updates(self) -> bool:
+        """A Prop is updated in each cycle unless it has been stopped or disposed of."""
         return not self.signal & DELETE and (not self.signal & STOPPED or bool(self.signal & START_UPDATE))
 
     def doit(self) -> Waiting[None]:
@@ -173,7 +180,7 @@ class Prop(View):
             self.set_cel(-1)
             self.start_upd()
             started = cycler.instance()
-            yield from started.take(arguments)
+            yield from started.start_with(arguments)
             self.cycler = started
             started.attach(self)
 
@@ -187,5 +194,6 @@ class Prop(View):
     def take_callers(self) -> list[SceneObject]:
         if not (self.cycler and self.cycler.completed):
             return []
-        caller, self.cycler = self.cycler.caller, 0
+        caller = self.cycler.caller
+        self.cycler = 0
         return [caller] if caller else []

@@ -1,1 +1,5 @@
-"""The scene language: the reader makes forms, the compiler instructions, and the machine runs them."""
+"""This package compiles and runs scenes.
+
+`sci0.language.reader` turns the text into forms, and `includes.py` puts other scenes in their places. `declarations.py`
+collects the names, `compiler.py` emits the instructions of `code.py`, and `machine.py` runs those.
+"""

@@ -1,41 +1,44 @@
-"""A compiled scene: instructions for a small stack machine."""
+"""A compiled scene is instructions for a small stack machine."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
 from sci0.language.reader import Source
 
+# These are the operations. Each comment says what the operation's argument is, or what it does.
 (
     PUSH,  # a constant
-    GLOBAL,  # push a variable, by name
-    LOCAL,
-    OPERATE,  # an operator and how many operands it pops
-    JUMP_IF_ZERO,  # pops
-    DROP,
-    SET_GLOBAL,  # leaves the value
-    SET_LOCAL,
-    JUMP,
-    NATIVE,  # a library call and how many arguments it pops
-    SEND,  # each message's selector and argument count, and whether to skip overrides; the receiver is on top
-    CALL,  # a procedure and how many arguments it pops
-    COPY,
-    CLASS,  # push a class object
-    ADDRESS,  # a variable's name, and whether it is local
-    TRIM,  # cut the stack back to a depth
-    GAME_NAME,  # push one of the game's globals or objects: its name, which it is, and the scene's own of that name
-    SET_GAME,  # a global's name; leaves the value
-    ELEMENT,  # the name of one of the game's arrays, and whether to set it; the index is on top
-    FORGET,  # a condition begins, and the notes of the last are dropped
-    KEEP,  # so many operands, for a note
-    NOTE,  # the name of what they were given to
-    RETURN,
+    GLOBAL,  # the name of a variable to push
+    LOCAL,  # the name of a parameter or a temporary to push
+    OPERATE,  # an operator, and how many operands it pops
+    JUMP_IF_ZERO,  # where to go if the value that it pops is 0
+    DROP,  # pops a value
+    SET_GLOBAL,  # the name of a variable to set; the value stays on the stack
+    SET_LOCAL,  # the same, for a parameter or a temporary
+    JUMP,  # where to go
+    CALL_BUILTIN,  # a call of the library, and how many arguments it pops
+    SEND,  # each message's selector and number of arguments, and whether it is to `super`; the receiver is on top
+    CALL,  # a procedure, and how many arguments it pops
+    COPY,  # pushes the top value again
+    CLASS,  # the name of a class to push
+    ADDRESS,  # the name of a variable whose address to push, and whether it is local
+    TRIM,  # the depth to which the stack is cut back
+    GAME_NAME,  # the name of a game's global or object, whether it is a global, and the built-in name that it hides
+    SET_GAME,  # the name of a game's global to set; the value stays on the stack
+    ELEMENT,  # the name of a game's array, and whether to set the element; the index is on top
+    BEGIN_CONDITION,  # drops the comparisons that were noted for the last Assert or WaitUntil
+    KEEP_OPERANDS,  # how many operands to copy for NOTE_COMPARISON
+    NOTE_COMPARISON,  # the name of the operator or call, which a failure then shows with its operands and result
+    RETURN,  # ends the procedure with the top value
 ) = range(23)
 
 Instruction = tuple[int, Any, int]  # operation, argument, place in the source
 
 
 @dataclass(eq=False)
-class Procedure:
+class SceneProcedure:
+    """This is a procedure, a method or the scene's own top level."""
+
     name: str
     parameters: list[str] = field(default_factory=list)
     temporaries: list[str] = field(default_factory=list)
@@ -43,14 +46,18 @@ class Procedure:
 
 
 @dataclass(eq=False)
-class Instance:
+class SceneInstance:
+    """This is an object that the scene declares. `kind` is the name of its class."""
+
     name: str
     kind: str
-    methods: dict[str, Procedure] = field(default_factory=dict)
+    methods: dict[str, SceneProcedure] = field(default_factory=dict)
 
 
 @dataclass(eq=False)
-class Program:
+class CompiledScene:
+    """A compiled scene keeps its source, so that an error can be given its place."""
+
     source: Source
-    main: Procedure
-    instances: list[Instance]
+    main: SceneProcedure
+    instances: list[SceneInstance]

@@ -1,4 +1,4 @@
-"""Forms to instructions: names, calls and messages."""
+"""This module compiles a scene's names, calls and messages. `emitter.py` compiles the forms that branch and loop."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -12,45 +12,45 @@ from sci0.scene.calls.reports import DEFAULT_TIMEOUT, begin_waiting, go_on_waiti
 from sci0.scene.classes import ALIASES, CLASSES, GLOBALS
 from sci0.scene.classes.dialog import OPTIONS
 from sci0.scene.language import code as op
-from sci0.scene.language.code import Instance, Procedure, Program
+from sci0.scene.language.code import CompiledScene, SceneInstance, SceneProcedure
 from sci0.scene.language.constants import CONSTANTS
 from sci0.scene.language.declarations import Declarations, is_edit_option, is_word, spelling
 from sci0.scene.language.emitter import Emitter
 from sci0.scene.language.includes import names_a_header, read_with_includes
 from sci0.scene.language.lacking import unknown
 from sci0.scene.language.operators import ASSIGNMENTS, OPERATORS
-from sci0.scene.objects import Property, members
-from sci0.scene.values import Native, Selector
+from sci0.scene.objects import SceneProperty, members
+from sci0.scene.values import Builtin, Selector
 
-_BEGIN_WAITING = Native("WaitUntil", begin_waiting, in_game=True)
-_GO_ON_WAITING = Native("WaitUntil", go_on_waiting, in_game=True)
-_NOTED_CALLS = {"strcontains", "strcmp", "&"}  # beside the comparisons
+_BEGIN_WAITING = Builtin("WaitUntil", begin_waiting, in_game=True)
+_GO_ON_WAITING = Builtin("WaitUntil", go_on_waiting, in_game=True)
+_NOTED_CALLS = {"strcontains", "strcmp", "&"}  # a failed condition shows these too, beside the comparisons
 
 
-def compile_scene(source: Source, game: Game, file: Path | None = None, running: bool = False) -> Program:
-    """A scene that is in a `file` can include others. One for a game that is `running` need not start it."""
+def compile_scene(source: Source, game: Game, file: Path | None = None, running: bool = False) -> CompiledScene:
+    """A scene that is in a `file` can include others. If a game is already `running`, the scene can use its names."""
     forms = read_with_includes(source, file)
     names = Declarations(source, forms, game, running)
-    main = Procedure("the scene")
-    top = _Compiler(names, main, None)
+    main = SceneProcedure("the scene")
+    top = _ProcedureCompiler(names, main, None)
     for name, pairs in names.properties.values():
         top.set_properties(name, pairs, constant=True)
     top.body(forms)
     for procedure, body, owner in names.bodies:
-        _Compiler(names, procedure, owner).body(body)
-    return Program(source, main, list(names.instances.values()))
+        _ProcedureCompiler(names, procedure, owner).body(body)
+    return CompiledScene(source, main, list(names.instances.values()))
 
 
-class _Compiler(Emitter):
-    """Compiles one procedure."""
+class _ProcedureCompiler(Emitter):
+    """This compiles one procedure. `owner` is the instance, if the procedure is a method."""
 
-    def __init__(self, names: Declarations, procedure: Procedure, owner: Instance | None) -> None:
+    def __init__(self, names: Declarations, procedure: SceneProcedure, owner: SceneInstance | None) -> None:
         super().__init__(names, procedure)
         self.locals = {*procedure.parameters, *procedure.temporaries}
         inherited = members(CLASSES[owner.kind]).values() if owner else ()
-        self.own = {member.name for member in inherited if isinstance(member, Property)}  # a method's bare properties
-        self.noting = False  # inside a condition
-        self.respelt: dict[str, str] = {}
+        self.property_names = {member.name for member in inherited if isinstance(member, SceneProperty)}
+        self.in_condition = False
+        self.spellings: dict[str, str] = {}
 
     def body(self, forms: list[Form]) -> None:
         start = Group([], forms[0].at if forms else 0)
@@ -62,6 +62,7 @@ class _Compiler(Emitter):
         self.emit(op.RETURN, None, start)
 
     def value(self, form: Form, wide: bool = False) -> None:
+        """This compiles any form, which leaves one value on the stack. A `wide` literal may exceed 16 bits."""
         if isinstance(form, Name):
             self.name(form, wide)
         elif isinstance(form, Literal):
@@ -79,27 +80,34 @@ class _Compiler(Emitter):
     # Names
 
     def resolve(self, form: Name) -> str:
-        """A name's declared spelling. The scene's own names come before the built-in ones."""
-        text, names = form.text, self.names
-        theirs = (self.locals, self.own, names.variables, names.instances, names.defines)
-        if any(text in scope for scope in (*theirs, CONSTANTS, CLASSES, ALIASES)):
+        """This returns a name as it was declared, whatever its letter case here.
+
+        The scene's own names come before the game's, and those come before the built-in ones.
+        """
+        text = form.text
+        names = self.names
+        scene_scopes = (self.locals, self.property_names, names.variables, names.instances, names.defines)
+        if any(text in scope for scope in (*scene_scopes, CONSTANTS, CLASSES, ALIASES)):
             return text
         if names.game and (names.game.is_global(text) or names.game.is_object(text)):
             return text
-        if text not in self.respelt:
-            ours = [*CONSTANTS, *CLASSES, *ALIASES]
-            declared = [name for scope in theirs for name in scope]
-            games = names.game.all() if names.game else []
+        if text not in self.spellings:
+            built_in_names = [*CONSTANTS, *CLASSES, *ALIASES]
+            declared = [name for scope in scene_scopes for name in scope]
+            game_names = names.game.all() if names.game else []
             with names.at(form):
-                found = spelling(text, declared) or spelling(text, games) or spelling(text, ours)
+                found = spelling(text, declared) or spelling(text, game_names) or spelling(text, built_in_names)
             if found is None and text.lower() in LIBRARY:
                 raise self.error(f"unknown name {text}; to call it, write ({text} ...)", form)
             if found is None:
                 raise self.error(
-                    unknown("name", text, declared + games + ours, names.game.hint if names.game else ""), form
+                    unknown(
+                        "name", text, declared + game_names + built_in_names, names.game.hint if names.game else ""
+                    ),
+                    form,
                 )
-            self.respelt[text] = found
-        return self.respelt[text]
+            self.spellings[text] = found
+        return self.spellings[text]
 
     def name(self, form: Name, wide: bool = False) -> None:
         if form.text[0] == "#":
@@ -114,12 +122,12 @@ class _Compiler(Emitter):
         name = self.resolve(form)
         if name in self.locals:
             self.emit(op.LOCAL, name, form)
-        elif name in self.own:
+        elif name in self.property_names:
             self.emit(op.LOCAL, "self", form)
             self.emit(op.SEND, ([(name.lower(), 0)], False), form)
         elif (constant := self.names.constant(Name(name, form.at))) is not None:
             self.value(Literal(constant, form.at), wide)
-        elif self.is_games(name):
+        elif self.belongs_to_game(name):
             own = name if name in GLOBALS or name in CLASSES else ALIASES.get(name)
             self.emit(op.GAME_NAME, (name, bool(self.names.game_global(name)), own), form)
         elif name in self.names.variables or name in self.names.instances:
@@ -127,19 +135,20 @@ class _Compiler(Emitter):
         else:
             self.emit(op.CLASS, ALIASES.get(name, name), form)
 
-    def is_games(self, name: str) -> bool:
-        """The game's names come before the built-in classes and variables, once it runs."""
+    def belongs_to_game(self, name: str) -> bool:
+        """This says whether a name is one of the game's. Those hide the built-in classes and variables once it runs."""
         names = self.names
         is_scenes = name in names.instances or (name in names.variables and name not in GLOBALS)
         return bool(names.game and not is_scenes and (names.game_global(name) or names.game.is_object(name)))
 
     def is_hidden(self, call: str) -> bool:
-        """Say, WalkTo and their like are what scenes call their own procedures too. Those win in any letter case."""
-        native = LIBRARY.get(call)
-        overridable = native.overridable if native else call in ("waituntil", "include")
+        """This says whether the scene has a procedure that takes the place of an overridable call, such as Say."""
+        builtin_call = LIBRARY.get(call)
+        overridable = builtin_call.overridable if builtin_call else call in ("waituntil", "include")
         return overridable and call in map(str.lower, self.names.procedures)
 
     def selector(self, form: Name, further: Any = ()) -> str:
+        """This returns a selector in lower case. It must be one that some object has, or among the `further` ones."""
         text = form.text.strip("#:?")
         if text.lower() not in self.names.selectors and text.lower() not in further:
             raise self.error(unknown("selector", text, [*self.names.selectors.values(), *further]), form)
@@ -147,7 +156,8 @@ class _Compiler(Emitter):
 
     def assign(self, form: Group, rest: list[Form]) -> None:
         rest = [*rest, Literal(1, form.at)] if form.head in ("++", "--") else rest
-        target, operator = rest[0] if len(rest) == 2 else None, ASSIGNMENTS[form.head]
+        target = rest[0] if len(rest) == 2 else None
+        operator = ASSIGNMENTS[form.head]
         if not (isinstance(target, Name) or (isinstance(target, Group) and target.head == ARRAY)):
             raise self.error(f"write ({form.head} variable{'' if form.head in ('++', '--') else ' value'})", form)
         self.value(Group([Name(operator, form.at), *rest], form.at) if operator else rest[1])
@@ -157,7 +167,7 @@ class _Compiler(Emitter):
         name = self.resolve(target)
         if name in self.locals:
             self.emit(op.SET_LOCAL, name, form)
-        elif name in self.own:
+        elif name in self.property_names:
             self.emit(op.LOCAL, "self", form)
             self.emit(op.SEND, ([(name.lower(), 1)], False), form, pops=1)
         elif self.names.game_global(name):
@@ -177,14 +187,15 @@ class _Compiler(Emitter):
         builtin = (form.head in LIBRARY or form.head in OPERATORS) and not self.is_hidden(form.head)
         with self.names.at(head):
             own = spelling(head.text, self.names.procedures) if not builtin else head.text
-        procedure, native = self.names.procedures.get(own or ""), LIBRARY.get(form.head)
-        callee = procedure or OPERATORS.get(form.head) or native
+        procedure = self.names.procedures.get(own or "")
+        builtin_call = LIBRARY.get(form.head)
+        callee = procedure or OPERATORS.get(form.head) or builtin_call
         if callee is None:
-            known = [*self.names.procedures, *(each.name for each in LIBRARY.values()), *_SPECIAL_FORMS, "WaitUntil"]
-            if head.text in self.names.instances or self.is_games(head.text):
+            known = [*self.names.procedures, *(other.name for other in LIBRARY.values()), *_SPECIAL_FORMS, "WaitUntil"]
+            if head.text in self.names.instances or self.belongs_to_game(head.text):
                 raise self.error(f"a message to {head.text} ends with a colon, as in ({head.text} init:)", form)
             raise self.error(unknown("call", head.text, known), head)
-        if not isinstance(callee, Procedure):
+        if not isinstance(callee, SceneProcedure):
             with self.names.at(form):
                 callee.check_count(len(arguments))
         elif len(arguments) > len(callee.parameters):
@@ -195,17 +206,21 @@ class _Compiler(Emitter):
             if callee is LIBRARY["assert"] and before is head:
                 self.condition(argument)
             else:
-                self.value(argument, wide=callee is native and bool(native and native.wide))
-        operation = op.CALL if procedure else op.NATIVE if callee is native else op.OPERATE
-        noted = self.noting and not procedure and (form.head in _NOTED_CALLS or getattr(callee, "compares", False))
+                self.value(argument, wide=callee is builtin_call and bool(builtin_call and builtin_call.wide))
+        operation = op.CALL_BUILTIN if callee is builtin_call else op.OPERATE
+        if procedure:
+            operation = op.CALL
+        noted = (
+            self.in_condition and not procedure and (form.head in _NOTED_CALLS or getattr(callee, "compares", False))
+        )
         if noted:
-            self.emit(op.KEEP, len(arguments), form)
+            self.emit(op.KEEP_OPERANDS, len(arguments), form)
         self.emit(operation, (callee, len(arguments)), form, pops=len(arguments))
         if noted:
-            self.emit(op.NOTE, callee.name, form)
+            self.emit(op.NOTE_COMPARISON, callee.name, form)
 
     def send(self, form: Group) -> None:
-        """All arguments are worked out before the first message is sent, as in the interpreter."""
+        """As in the interpreter, all the arguments are worked out before the first message is sent."""
         target, *items = form.items
         messages: list[tuple[str, int]] = []
         for item in items:
@@ -219,9 +234,11 @@ class _Compiler(Emitter):
         self.emit(op.SEND, (messages, inherited), form, pops=len(items) - len(messages))
 
     def set_properties(self, name: str, pairs: list[tuple[Name, Form]], constant: bool) -> None:
-        """Constant properties are set before the scene starts, and others where their instance stands."""
+        """Constant properties are set before the scene starts, and the others where their instance stands."""
         kind = self.names.instances[name].kind
-        known = {key: member.name for key, member in members(CLASSES[kind]).items() if isinstance(member, Property)}
+        known = {
+            key: member.name for key, member in members(CLASSES[kind]).items() if isinstance(member, SceneProperty)
+        }
         for key, value in pairs:
             selector = key.text.rstrip(":").lower()
             if selector not in known:
@@ -238,17 +255,20 @@ class _Compiler(Emitter):
         self.emit(op.PUSH, 0, form)
 
     def local(self, form: Group, rest: list[Form]) -> None:
+        """The names have been declared already, so this compiles only each `name = value`."""
         starts = [index for index, item in enumerate(rest) if is_word(item, "=")]
         self.sequence(
             [Group([rest[at], *rest[at - 1 : at], *rest[at + 1 : at + 2]], rest[at].at) for at in starts], form
         )
 
     def include(self, form: Group, rest: list[Form]) -> None:
+        """Every proper include has been replaced by now, so this one is a mistake."""
         if names_a_header(form):
             raise self.error("a scene includes only other scenes; the names of sci.sh and keys.sh are built in", form)
         raise self.error("an include stands on its own, outside any other brackets", form)
 
     def element(self, form: Group, rest: list[Form], setting: bool = False) -> None:
+        """This compiles `[name index]`."""
         match rest:
             case [Name() as array, index] if self.names.game_global(name := self.resolve(array)):
                 self.value(index)
@@ -257,25 +277,26 @@ class _Compiler(Emitter):
                 raise self.error("write [name index], with the name of one of the game's global arrays", form)
 
     def condition(self, form: Form) -> None:
-        """A value whose tests leave notes, from which a failure can say what was compared."""
-        self.emit(op.FORGET, None, form)
-        noting, self.noting = self.noting, True
+        """This compiles the condition of an Assert or a WaitUntil, so that a failure can say what was compared."""
+        self.emit(op.BEGIN_CONDITION, None, form)
+        was_in_condition = self.in_condition
+        self.in_condition = True
         self.value(form)
-        self.noting = noting
+        self.in_condition = was_in_condition
 
     def wait_until(self, form: Group, rest: list[Form]) -> None:
-        """Its `Patience` stays on the stack while it loops."""
+        """WaitUntil is a loop round its condition, during which its Timeout stays on the stack."""
         if not 1 <= len(rest) <= 2 or isinstance(rest[0], Literal):
             raise self.error("write (WaitUntil condition [ticks])", form)
         self.value(rest[1] if rest[1:] else Literal(DEFAULT_TIMEOUT, form.at), wide=True)
-        self.emit(op.NATIVE, (_BEGIN_WAITING, 1), form, pops=1)
+        self.emit(op.CALL_BUILTIN, (_BEGIN_WAITING, 1), form, pops=1)
         top = len(self.code)
         self.condition(rest[0])
         self.emit(op.OPERATE, (OPERATORS["not"], 1), form, pops=1)
         done = self.emit(op.JUMP_IF_ZERO, None, form)
-        self.emit(op.NATIVE, (_GO_ON_WAITING, 1), form, pops=1)
+        self.emit(op.CALL_BUILTIN, (_GO_ON_WAITING, 1), form, pops=1)
         self.emit(op.JUMP, top, form)
-        self.land(done)
+        self.jump_here(done)
         self.emit(op.DROP, None, form)
         self.emit(op.PUSH, 1, form)
 
@@ -284,19 +305,19 @@ def _is_message(form: Form) -> bool:
     return isinstance(form, Name) and form.text[-1] in ":?" and form.text[0] != "#"
 
 
-_SPECIAL_FORMS: dict[str, Callable[[_Compiler, Group, list[Form]], None]] = {
-    **dict.fromkeys(("define", "procedure", "instance"), _Compiler.declaration),
-    **dict.fromkeys(("and", "or"), _Compiler.logic),
-    **dict.fromkeys(("break", "continue"), _Compiler.leave),
-    ARRAY: _Compiler.element,
-    "include": _Compiler.include,
-    "waituntil": _Compiler.wait_until,
-    "local": _Compiler.local,
-    "if": _Compiler.if_,
-    "cond": _Compiler.cond,
-    "switch": _Compiler.switch,
-    "while": _Compiler.while_,
-    "repeat": _Compiler.repeat,
-    "for": _Compiler.for_,
-    "return": _Compiler.return_,
+_SPECIAL_FORMS: dict[str, Callable[[_ProcedureCompiler, Group, list[Form]], None]] = {
+    **dict.fromkeys(("define", "procedure", "instance"), _ProcedureCompiler.declaration),
+    **dict.fromkeys(("and", "or"), _ProcedureCompiler.logic),
+    **dict.fromkeys(("break", "continue"), _ProcedureCompiler.leave),
+    ARRAY: _ProcedureCompiler.element,
+    "include": _ProcedureCompiler.include,
+    "waituntil": _ProcedureCompiler.wait_until,
+    "local": _ProcedureCompiler.local,
+    "if": _ProcedureCompiler.if_,
+    "cond": _ProcedureCompiler.cond,
+    "switch": _ProcedureCompiler.switch,
+    "while": _ProcedureCompiler.while_,
+    "repeat": _ProcedureCompiler.repeat,
+    "for": _ProcedureCompiler.for_,
+    "return": _ProcedureCompiler.return_,
 }

@@ -1,4 +1,4 @@
-"""The names that SCI Companion and Sierra gave to numbers, one table a topic."""
+"""These are the names that SCI Companion and Sierra give to numbers, with one table for each topic."""
 
 from string import ascii_letters, digits
 
@@ -143,8 +143,8 @@ _KEYS = {
     "ESC": keys.Key.ESCAPE, "ENTER": keys.Key.ENTER, "TAB": keys.Key.TAB, "SPACEBAR": keys.Key.SPACE,
     "BACKSPACE": keys.Key.BACKSPACE, "KEY_BACK": keys.Key.BACKSPACE, "KEY_SHIFTTAB": keys.Key.SHIFT_TAB,
     "UPARROW": keys.Key.UP, "DOWNARROW": keys.Key.DOWN, "LEFTARROW": keys.Key.LEFT, "RIGHTARROW": keys.Key.RIGHT,
-    **{f"KEY_{letter}": ord(letter) for letter in ascii_letters + digits},
-    **{f"KEY_ALT_{letter}": code for letter, code in keys.ALT_KEYS.items()},
+    **{f"KEY_{character}": ord(character) for character in ascii_letters + digits},
+    **{f"KEY_ALT_{character}": code for character, code in keys.ALT_KEYS.items()},
     **{f"KEY_F{number}": code for number, code in keys.FUNCTION_KEYS.items()},
     **{f"KEY_NUMPAD{digit}": code for digit, code in enumerate(keys.KEYPAD)},
     **{f"KEY_{name}": ord(sign) for name, sign in _SIGNS.items()},

@@ -1,4 +1,7 @@
-"""A first pass over a scene, which finds every name that it declares, so that their order does not matter."""
+"""This is a first pass over a scene.
+
+It finds every name that the scene declares, so that their order does not matter.
+"""
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -8,18 +11,18 @@ from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.language.reader import ARRAY, Form, Group, Literal, Name, SceneError, Source, groups_in
 from sci0.scene.classes import ALIASES, CLASSES, GLOBALS, selectors
-from sci0.scene.language.code import Instance, Procedure
+from sci0.scene.language.code import SceneInstance, SceneProcedure
 from sci0.scene.language.constants import CONSTANTS
 from sci0.scene.language.lacking import LACKING_SYNTAX, unknown
 from sci0.scene.language.operators import ASSIGNMENTS, OPERATORS
-from sci0.scene.values import Value, fitting
+from sci0.scene.values import Value, checked_word
 
 if TYPE_CHECKING:
     from sci0.scene.language.game_names import GameNames
 
 
 def spelling(name: str, known: Collection[str]) -> str | None:
-    """The known name that is spelt exactly so, or else the only one that differs in letter case alone."""
+    """This returns the known name that is spelt exactly so, or else the only one that differs in letter case alone."""
     if name in known:
         return name
     lower = name.lower()
@@ -34,16 +37,18 @@ def is_word(form: Form, text: str) -> bool:
 
 
 class Declarations:
+    """These are the names that one scene can use. `game` has the game's names too, if the scene starts it."""
+
     def __init__(self, source: Source, forms: list[Form], game: Game | None = None, running: bool = False) -> None:
         self.source = source
         self.game: GameNames | None = None  # if the scene starts it
         self._locals: set[str] = set()  # the variables that `local` declares, which hide the game's globals
         self.defines: dict[str, int | str] = {}
         self.variables = set(GLOBALS)
-        self.procedures: dict[str, Procedure] = {}
-        self.instances: dict[str, Instance] = {}
+        self.procedures: dict[str, SceneProcedure] = {}
+        self.instances: dict[str, SceneInstance] = {}
         self.selectors = dict(selectors())
-        self.bodies: list[tuple[Procedure, list[Form], Instance | None]] = []
+        self.bodies: list[tuple[SceneProcedure, list[Form], SceneInstance | None]] = []
         self.properties: dict[int, tuple[str, list[tuple[Name, Form]]]] = {}  # by where the instance stands
         self._first_spellings: dict[str, str] = {}
         groups = list(groups_in(forms))
@@ -60,14 +65,14 @@ class Declarations:
         self._scan(forms, [])
 
     def game_global(self, name: str) -> str | None:
-        """The spelling of the game's global of this name, unless the scene has declared one of its own."""
+        """This returns the name if it is one of the game's globals, and the scene has not hidden it with its own."""
         if self.game is None or name in self._locals or name in self.instances or name in self.defines:
             return None
         return name if self.game.is_global(name) else None
 
     @contextmanager
     def at(self, form: Form) -> Iterator[None]:
-        """Give errors this form's place, unless they have one."""
+        """This context manager gives a form's place to any error that has no place yet."""
         try:
             yield
         except SceneError:
@@ -80,12 +85,15 @@ class Declarations:
 
     def number(self, value: int, form: Form) -> int:
         try:
-            return fitting(value)
+            return checked_word(value)
         except Sci0Error as error:
             raise self.error(str(error), form) from None
 
     def constant(self, form: Form) -> int | str | None:
-        """The value of a literal, a constant, or arithmetic on those. A literal is not yet cut to 16 bits."""
+        """This returns the value of a literal, a constant or arithmetic on those, and None for any other form.
+
+        A literal is not yet cut to 16 bits.
+        """
         if isinstance(form, Literal):
             return form.value
         if isinstance(form, Name):
@@ -106,6 +114,7 @@ class Declarations:
         return result
 
     def _scan(self, forms: list[Form], local: list[str]) -> None:
+        """`local` has the parameters and temporaries of the procedure that the forms are in."""
         for before, form in zip([None, *forms], forms, strict=False):
             if isinstance(form, Group):
                 self._group(form, local)
@@ -113,7 +122,8 @@ class Declarations:
                 self._variable(form, local)
 
     def _group(self, form: Group, local: list[str]) -> None:
-        head, rest = form.head, form.items[1:]
+        head = form.head
+        rest = form.items[1:]
         if head == "define":
             self._define(form)
         elif head == "procedure":
@@ -123,17 +133,13 @@ class Declarations:
         elif head == "instance":
             self._instance(form)
         else:
-            if head == "local" or (head == "=" and rest):
-                for before, name in zip([None, *rest], rest if head == "local" else rest[:1], strict=False):
-                    if (
-                        isinstance(name, Name)
-                        and name.text not in ASSIGNMENTS
-                        and not (before and is_word(before, "="))
-                    ):
-                        self._variable(name, local)
+            if head in ("local", "="):
+                for name in _declared_names(rest if head == "local" else rest[:1]):
+                    self._variable(name, local)
             self._scan(form.items, local)
 
     def _variable(self, form: Name, local: list[str]) -> None:
+        """Setting a name declares it as a variable, unless it is known already."""
         name = form.text.lstrip("@")
         with self.at(form):
             if name in self.variables or name in self.defines or spelling(name, local) or spelling(name, GLOBALS):
@@ -141,7 +147,7 @@ class Declarations:
             if self.game and name not in self._locals:
                 if self.game_global(spelling(name, self.game.globals) or name):
                     return
-                self.game.refuse_slip(name)
+                self.game.refuse_typo(name)
         if (twin := self._first_spellings.setdefault(name.lower(), name)) != name:
             raise self.error(
                 f"the variables {twin} and {name} differ only in letter case; spell them alike, or rename one", form
@@ -149,6 +155,7 @@ class Declarations:
         self.variables.add(name)
 
     def _claim(self, name: str, form: Form) -> None:
+        """This refuses a name that has been declared before."""
         if name in self.defines or name in self.procedures or name in self.instances:
             raise self.error(f"{name} is declared twice", form)
 
@@ -166,12 +173,13 @@ class Declarations:
             case _:
                 raise self.error("write (define NAME value)", form)
 
-    def _procedure(self, form: Group, owner: Instance | None) -> Procedure:
+    def _procedure(self, form: Group, owner: SceneInstance | None) -> SceneProcedure:
         match form.items:
-            case [_, Group([Name(name), *parameters]), *body] if all(isinstance(each, Name) for each in parameters):
-                names = [each.text for each in parameters if isinstance(each, Name)]
+            case [_, Group([Name(name), *parameters]), *body] if all(isinstance(item, Name) for item in parameters):
+                names = [item.text for item in parameters if isinstance(item, Name)]
                 split = [name.lower() for name in [*names, "&tmp"]].index("&tmp")
-                procedure = Procedure(name, ["self"] * bool(owner) + names[:split], names[split + 1 :])
+                receiver = ["self"] if owner else []
+                procedure = SceneProcedure(name, receiver + names[:split], names[split + 1 :])
                 self.bodies.append((procedure, body, owner))
                 self._scan(body, procedure.parameters + procedure.temporaries)
                 return procedure
@@ -186,7 +194,7 @@ class Declarations:
         found = spelling(kind.text, [*CLASSES, *ALIASES])
         if found is None:
             raise self.error(unknown("class", kind.text, CLASSES), kind)
-        instance = self.instances[name] = Instance(name, ALIASES.get(found, found))
+        instance = self.instances[name] = SceneInstance(name, ALIASES.get(found, found))
         pairs: list[tuple[Name, Form]] = []
         for part in parts:
             if isinstance(part, Group) and part.head == "method":
@@ -209,6 +217,14 @@ class Declarations:
             else:
                 raise self.error("an instance holds (properties ...) and (method ...)", part)
         self.properties[form.at] = (name, pairs)
+
+
+def _declared_names(forms: list[Form]) -> Iterator[Name]:
+    """This yields the names in a list such as `a b = 5 c = d`, without their first values."""
+    for before, form in zip([None, *forms], forms, strict=False):
+        is_first_value = before is not None and is_word(before, "=")
+        if isinstance(form, Name) and form.text not in ASSIGNMENTS and not is_first_value:
+            yield form
 
 
 def is_edit_option(form: Form) -> bool:

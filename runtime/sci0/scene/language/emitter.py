@@ -1,4 +1,4 @@
-"""Emitting instructions, and the forms that branch and loop. Every form leaves exactly one value on the stack."""
+"""This module emits instructions, and compiles the forms that branch and loop."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from typing import Any
 
 from sci0.language.reader import Form, Group, Literal
 from sci0.scene.language import code as op
-from sci0.scene.language.code import Procedure
+from sci0.scene.language.code import SceneProcedure
 from sci0.scene.language.declarations import Declarations, is_word
 from sci0.scene.language.operators import OPERATORS
 
@@ -20,53 +20,66 @@ _EFFECTS = dict.fromkeys(
         op.CLASS,
         op.ADDRESS,
         op.OPERATE,
-        op.NATIVE,
+        op.CALL_BUILTIN,
         op.CALL,
         op.GAME_NAME,
         op.ELEMENT,
-        op.KEEP,
+        op.KEEP_OPERANDS,
     ),
     1,
 )
-_EFFECTS |= {op.DROP: -1, op.NOTE: -1, op.JUMP_IF_ZERO: -1}
+_EFFECTS |= {op.DROP: -1, op.NOTE_COMPARISON: -1, op.JUMP_IF_ZERO: -1}
 
 
 @dataclass
-class _Loop:
+class _LoopExits:
+    """This holds the jumps of a loop's breaks and continues, until their targets are known."""
+
     depth: int
     exits: dict[str, list[int]] = field(default_factory=lambda: {"break": [], "continue": []})
 
 
 class Emitter(ABC):
-    def __init__(self, names: Declarations, procedure: Procedure) -> None:
-        self.names, self.code, self.error = names, procedure.code, names.error
+    """Every form leaves exactly one value on the stack. `depth` counts those, so that a break can drop them."""
+
+    def __init__(self, names: Declarations, procedure: SceneProcedure) -> None:
+        self.names = names
+        self.code = procedure.code
+        self.error = names.error
         self.depth = 0
-        self.loops: list[_Loop] = []
+        self.loops: list[_LoopExits] = []
 
     @abstractmethod
     def value(self, form: Form) -> None: ...
 
     def emit(self, operation: int, argument: Any, form: Form, pops: int = 0) -> int:
+        """This adds an instruction, and returns its index."""
         self.code.append((operation, argument, form.at))
         self.depth += _EFFECTS.get(operation, 0) - pops
         return len(self.code) - 1
 
-    def land(self, *jumps: int) -> None:
-        """Aim jumps at the next instruction."""
+    def jump_here(self, *jumps: int) -> None:
+        """This aims some earlier jumps at the next instruction."""
         for jump in jumps:
             self.code[jump] = (self.code[jump][0], len(self.code), self.code[jump][2])
 
     def sequence(self, forms: list[Form], where: Form) -> None:
+        """This compiles forms one after another. Their value is the last one's, or 0 if there are none."""
         for index, form in enumerate(forms or [Literal(0, where.at)]):
             if index:
                 self.emit(op.DROP, None, form)
             self.value(form)
 
     def branches(self, form: Group, cases: list[tuple[Form | None, list[Form]]], subject: bool = False) -> None:
-        """Run the body of the first case whose test holds, or equals the subject on the stack. None always holds."""
-        ends, depth = [], self.depth
+        """This runs the body of the first case whose test holds. A test of None always holds.
+
+        With `subject`, as in a switch, a test holds if it equals the value that is on the stack.
+        """
+        ends = []
+        depth = self.depth
         for test, body in [*cases, (None, [])]:
-            self.depth, skip = depth, []
+            self.depth = depth
+            skip = []
             if test is not None:
                 if subject:
                     self.emit(op.COPY, None, test)
@@ -80,8 +93,8 @@ class Emitter(ABC):
             if test is None:
                 break
             ends.append(self.emit(op.JUMP, None, form))
-            self.land(*skip)
-        self.land(*ends)
+            self.jump_here(*skip)
+        self.jump_here(*ends)
 
     def cases(self, clauses: list[Form]) -> list[tuple[Form | None, list[Form]]]:
         cases: list[tuple[Form | None, list[Form]]] = []
@@ -92,6 +105,7 @@ class Emitter(ABC):
         return cases
 
     def first(self, form: Group, rest: list[Form], what: str) -> Form:
+        """This returns a form's first argument, which it must have."""
         if not rest:
             raise self.error(f"{form.head} needs {what}", form)
         return rest[0]
@@ -108,7 +122,7 @@ class Emitter(ABC):
         self.branches(form, self.cases(rest[1:]), subject=True)
 
     def logic(self, form: Group, rest: list[Form]) -> None:
-        """`and` and `or` give the operand that settled the matter."""
+        """`and` and `or` stop at the first operand that decides them, and give that operand."""
         self.value(self.first(form, rest, "an operand"))
         ends = []
         for operand in rest[1:]:
@@ -118,22 +132,23 @@ class Emitter(ABC):
             ends.append(self.emit(op.JUMP_IF_ZERO, None, operand))
             self.emit(op.DROP, None, operand)
             self.value(operand)
-        self.land(*ends)
+        self.jump_here(*ends)
 
     def loop(self, form: Group, test: Form, body: list[Form], step: list[Form]) -> None:
-        top, loop = len(self.code), _Loop(self.depth)
+        top = len(self.code)
+        loop = _LoopExits(self.depth)
         self.value(test)
         loop.exits["break"].append(self.emit(op.JUMP_IF_ZERO, None, form))
         self.loops.append(loop)
         self.sequence(body, form)
         self.emit(op.DROP, None, form)
         self.loops.pop()
-        self.land(*loop.exits["continue"])
+        self.jump_here(*loop.exits["continue"])
         for item in step:
             self.value(item)
             self.emit(op.DROP, None, form)
         self.emit(op.JUMP, top, form)
-        self.land(*loop.exits["break"])
+        self.jump_here(*loop.exits["break"])
         self.emit(op.PUSH, 0, form)
 
     def while_(self, form: Group, rest: list[Form]) -> None:
@@ -152,6 +167,7 @@ class Emitter(ABC):
                 raise self.error("write (for ((= i 0)) (< i 10) ((++ i)) body...)", form)
 
     def leave(self, form: Group, rest: list[Form]) -> None:
+        """This compiles (break) and (continue)."""
         if not self.loops or rest:
             raise self.error(f"({form.head}) takes no arguments and belongs inside a loop", form)
         self.emit(op.TRIM, self.loops[-1].depth, form)

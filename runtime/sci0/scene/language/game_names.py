@@ -1,4 +1,4 @@
-"""The names that a scene may use once it starts a game: that game's globals, objects and selectors."""
+"""A scene that starts a game may use the names of that game's globals, objects and selectors."""
 
 import re
 from functools import lru_cache
@@ -18,6 +18,8 @@ def names_of(game: Game) -> "GameNames":
 
 
 class GameNames:
+    """These names are read from the game's resources, since a scene is compiled before its game runs."""
+
     def __init__(self, program: Program) -> None:
         self.program = program
         self.globals = global_names(self.program)
@@ -34,10 +36,10 @@ class GameNames:
 
     @property
     def hint(self) -> str:
-        """For a name that nothing is near."""
+        """This is added to the message about an unknown name, when no known name is like it."""
         return "" if self.program.global_names else NO_NAMES_HINT
 
-    def refuse_slip(self, name: str) -> None:
+    def refuse_typo(self, name: str) -> None:
         """Setting a misspelt global would only make a variable of the scene's, and the test would go on without it."""
         if _LIKE_A_GLOBAL.match(name):
             hint = suggest(name, self.globals) or self.hint or f"; for a variable of the scene's, write (local {name})"

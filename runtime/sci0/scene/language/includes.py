@@ -1,4 +1,4 @@
-"""Putting the scenes that a scene includes in their places."""
+"""This module puts the scenes that a scene includes in their places."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,11 +12,11 @@ from sci0.language.reader import ARRAY, MAX_SCENE_BYTES, Form, Group, Literal, N
 
 SCENE_SUFFIX = ".scene"
 _DECLARATIONS = ("define", "procedure", "instance")
-_MOST_INCLUDES = 1000
+_MOST_INCLUDES = 1000  # in one scene, so that scenes which file include the next twice cannot multiply for ever
 
 
 def read_with_includes(source: Source, file: Path | None) -> list[Form]:
-    """`source` learns of each included text, so that errors can be placed in it."""
+    """This returns a scene's forms. `source` learns of file included text, so that errors can be placed in it."""
     forms = read(source)
     if _has_own("include", forms):
         return forms
@@ -24,24 +24,25 @@ def read_with_includes(source: Source, file: Path | None) -> list[Form]:
 
 
 def included_files(scene: Path) -> set[Path]:
-    """Those that can be found. Playing the scene reports what is wrong with it."""
+    """This returns those that can be found. Any mistake in them is reported when the scene is played."""
     source, _ = _skim(scene, "include")
-    return {Path(each.name).resolve() for _, each in source.included}
+    return {Path(included.name).resolve() for _, included in source.included}
 
 
 def starts_a_game(scene: Path) -> bool:
-    """Whether it, or a scene that it includes, calls StartGame, and has no procedure of its own by that name."""
+    """This says whether a scene, or one that it includes, calls the built-in StartGame."""
     _, forms = _skim(scene, "include", "startgame")
     return any(group.head == "startgame" for group in groups_in(forms)) and not _has_own("startgame", forms)
 
 
 def _has_own(procedure: str, forms: list[Form]) -> bool:
+    """This says whether a scene has its own procedure of a name, which is given in lower case."""
     headers = (form.items[1:2] for form in forms if isinstance(form, Group) and form.head == "procedure")
     return any(group.head == procedure for header in headers for group in groups_in(header))
 
 
 def _skim(scene: Path, *words: str) -> tuple[Source, list[Form]]:
-    """As much of a scene as can be read, if it holds one of the words."""
+    """This reads a scene quietly, and only if its text holds one of the words. Otherwise there are no forms."""
     source = Source(str(scene), "")
     with suppress(Sci0Error):
         text = read_text(scene, MAX_SCENE_BYTES) if scene.is_file() else ""  # a pipe can be read only once
@@ -58,8 +59,9 @@ def flattened(scene: Path) -> str:
             return quote(form.value)
         if not isinstance(form, Group):
             return form.text if isinstance(form, Name) else str(form.value)
-        words = " ".join(map(written, form.items[form.head == ARRAY :]))
-        return f"[{words}]" if form.head == ARRAY else f"({words})"
+        if form.head == ARRAY:
+            return f"[{' '.join(map(written, form.items[1:]))}]"
+        return f"({' '.join(map(written, form.items))})"
 
     text = read_text(scene, MAX_SCENE_BYTES)
     forms = read_with_includes(Source(str(scene), text), scene)
@@ -83,7 +85,7 @@ def _has_return(forms: list[Form]) -> bool:
 
 
 def names_a_header(form: Group) -> bool:
-    """Then this is likely a game's script, and the compiler has more to say about it."""
+    """An include of a .sh file shows that the text is probably a game's script, and not a scene."""
     match form.items:
         case [_, Name(name) | Literal(str(name))]:
             return name.lower().endswith(".sh")
@@ -91,11 +93,15 @@ def names_a_header(form: Group) -> bool:
 
 
 class _Includer:
+    """This expands the includes of one scene, which may reach only its own folder and those below."""
+
     def __init__(self, source: Source, file: Path | None) -> None:
-        self.source, self.root = source, file.parent if file else None
+        self.source = source
+        self.root = file.parent if file else None
         self.seen: set[Path] = set()
 
     def expand(self, forms: list[Form], within: list[Path]) -> Iterator[Form]:
+        """`within` is the chain of files that has led to these forms."""
         for form in forms:
             if not (isinstance(form, Group) and form.head == "include") or names_a_header(form):
                 yield form
@@ -108,13 +114,13 @@ class _Includer:
             included = Source(str(path), text)
             start = self.source.include(included)
             if start + len(text) > MAX_SCENE_BYTES or len(self.source.included) > _MOST_INCLUDES:
-                limits = f"{MAX_SCENE_BYTES:,} letters and {_MOST_INCLUDES:,} includes"
+                limits = f"{MAX_SCENE_BYTES:,} characters and {_MOST_INCLUDES:,} includes"
                 raise SceneError(
                     f"with what it includes, the scene is over the limit of {limits}", self.source, form.at
                 )
             steps = read(included, start)
             if path.resolve() in self.seen:  # its steps run again, but its names are declared already
-                steps = [each for each in steps if not (isinstance(each, Group) and each.head in _DECLARATIONS)]
+                steps = [step for step in steps if not (isinstance(step, Group) and step.head in _DECLARATIONS)]
             self.seen.add(path.resolve())
             name = f"included-scene-{start}"
             yield from _confine_returns(list(self.expand(steps, [*within, path])), name, form.at)
@@ -139,19 +145,19 @@ class _Includer:
             raise outside
         if not path.is_file():
             raise Sci0Error(f"{name} is not a file")
-        if path.resolve() in [each.resolve() for each in within]:
-            raise Sci0Error(f"{path.name} includes itself: {' > '.join(each.name for each in [*within, path])}")
+        if path.resolve() in [file.resolve() for file in within]:
+            raise Sci0Error(f"{path.name} includes itself: {' > '.join(file.name for file in [*within, path])}")
         return path
 
 
 def _entry(folder: Path, name: str, last: bool) -> Path:
-    """Letter case does not matter, as on Windows, and the suffix may be left off."""
+    """This finds a file or a folder. As on Windows, letter case does not matter, and `.scene` may be left off."""
     wanted = name + SCENE_SUFFIX if last and not name.lower().endswith(SCENE_SUFFIX) else name
     try:
-        there = sorted(each.name for each in folder.iterdir())
+        there = sorted(file.name for file in folder.iterdir())
     except OSError as error:
         raise Sci0Error(f"{folder}: {error.strerror}") from None
-    found = [wanted] if wanted in (*there, "..") else [each for each in there if each.lower() == wanted.lower()]
+    found = [wanted] if wanted in (*there, "..") else [other for other in there if other.lower() == wanted.lower()]
     if len(found) > 1:
         raise Sci0Error(f"{wanted} could mean {' or '.join(found)}; write it in the right letter case")
     if not found:

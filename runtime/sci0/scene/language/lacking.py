@@ -1,4 +1,4 @@
-"""What to say of a name that a scene does not know: a part of Sierra's language that scenes lack, or a near miss."""
+"""This module words the error for an unknown name: a typo, or a part of Sierra's language that scenes lack."""
 
 from collections.abc import Iterable
 
@@ -36,7 +36,7 @@ LACKING_SYNTAX = {
 
 
 def unknown(what: str, name: str, known: Iterable[str], hint: str = "") -> str:
-    """The message for a call, class, name or selector that is not among the `known`."""
+    """This returns the message for a call, class, name or selector that is not among the `known` ones."""
     instead = _INSTEAD.get(name.lower())
     if instead is None:
         return f"unknown {what} {name[:40]}{suggest(name, known) or hint}"

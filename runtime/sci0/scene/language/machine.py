@@ -1,4 +1,4 @@
-"""The script loop: it runs a compiled scene, and pauses wherever the scene waits."""
+"""This is the script loop. It runs a compiled scene as a generator, which yields wherever the scene waits."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,24 +8,24 @@ from sci0.driver.reach import Reach, WalkBlocked
 from sci0.errors import Sci0Error
 from sci0.kernel.faults import Fault
 from sci0.language.reader import UNSEEN, SceneError
-from sci0.scene.calls.reports import FailedAssertion, shown
+from sci0.scene.calls.reports import FailedAssertion, as_scene_text
 from sci0.scene.classes import populate
 from sci0.scene.language.code import (
     ADDRESS,
+    BEGIN_CONDITION,
     CALL,
+    CALL_BUILTIN,
     CLASS,
     COPY,
     DROP,
     ELEMENT,
-    FORGET,
     GAME_NAME,
     GLOBAL,
     JUMP,
     JUMP_IF_ZERO,
-    KEEP,
+    KEEP_OPERANDS,
     LOCAL,
-    NATIVE,
-    NOTE,
+    NOTE_COMPARISON,
     OPERATE,
     PUSH,
     RETURN,
@@ -33,8 +33,8 @@ from sci0.scene.language.code import (
     SET_GLOBAL,
     SET_LOCAL,
     TRIM,
-    Procedure,
-    Program,
+    CompiledScene,
+    SceneProcedure,
 )
 from sci0.scene.objects import SceneObject, receiver
 from sci0.scene.proxies import Proxy, as_word, from_game, send_to_game
@@ -42,22 +42,27 @@ from sci0.scene.stage import Stage
 from sci0.scene.values import Address, Value, Waiting, expect
 
 MAX_CALL_DEPTH = 100
-_MOST_NOTES = 3
+_COMPARISONS_SHOWN = 3  # the last ones, when a condition fails
+_CALL_COST = 20  # steps of the limit on a scene that never ends, beside one for each instruction
+_LOOP_COST = 4  # the same, for each pass of a loop
 
-Note = tuple[str, Value, Value]  # of a test inside a condition: its name, its operands and its result
+Comparison = tuple[str, Value, Value]  # of a test inside a condition: its name, its operands and its result
 
 
 class SceneFailed(SceneError):
-    """An Assert did not hold, or the game would not go along. The scene itself is sound."""
+    """The scene is correct, but an Assert did not hold, an action failed or the game crashed."""
 
     exit_code = 1
-    original: Sci0Error  # as it was before it had a place
+    original: Sci0Error  # the error as it was before it got its place in the scene
     reach: Reach | None = None  # if that is what failed
 
 
 class SceneMachine:
-    def __init__(self, program: Program, stage: Stage) -> None:
-        self.program, self.stage = program, stage
+    """Making a machine also makes the scene's instances, on the stage."""
+
+    def __init__(self, program: CompiledScene, stage: Stage) -> None:
+        self.program = program
+        self.stage = stage
         self.classes = populate(stage)
         self.depth = 0
         for instance in program.instances:
@@ -65,18 +70,21 @@ class SceneMachine:
             made.name = instance.name
             made.override({name: partial(self._run_method, body) for name, body in instance.methods.items()})
 
-    def _run_method(self, method: Procedure, target: SceneObject, arguments: Sequence[Value]) -> Waiting[Value]:
+    def _run_method(self, method: SceneProcedure, target: SceneObject, arguments: Sequence[Value]) -> Waiting[Value]:
         return self.run(method, [target, *arguments])
 
-    def run(self, procedure: Procedure, arguments: Sequence[Value] = ()) -> Waiting[Value]:
+    def run(self, procedure: SceneProcedure, arguments: Sequence[Value] = ()) -> Waiting[Value]:
+        """This runs a procedure, and returns its value. `code.py` explains each operation."""
         if self.depth > MAX_CALL_DEPTH:
             raise Sci0Error(f"calls nest deeper than the limit of {MAX_CALL_DEPTH}; does {procedure.name} never stop?")
-        stage, variables, code = self.stage, self.stage.variables, procedure.code
+        stage = self.stage
+        variables = stage.variables
+        code = procedure.code
         local: dict[str, Value] = dict(zip(procedure.parameters, arguments, strict=False))
         stack: list[Value] = []
-        notes: list[Note] = []
+        comparisons: list[Comparison] = []
         counter = 0
-        stage.spend(20 + len(code))
+        stage.spend(_CALL_COST + len(code))
         self.depth += 1
         try:
             while True:
@@ -102,15 +110,15 @@ class SceneMachine:
                     local[argument] = stack[-1]
                 elif operation == JUMP:
                     if argument < counter:
-                        stage.spend(4 + counter - argument)
+                        stage.spend(_LOOP_COST + counter - argument)
                     counter = argument
-                elif operation == NATIVE:
-                    native, count = argument
+                elif operation == CALL_BUILTIN:
+                    builtin_call, count = argument
                     values = _pop(stack, count)
-                    if not native.in_game:
-                        stage.refuse_in_game(native.name)
-                    stage.spend(native.cost + sum(len(value) for value in values if type(value) is str))
-                    stack.append((yield from native.call(stage, values)))
+                    if not builtin_call.in_game:
+                        stage.refuse_in_game(builtin_call.name)
+                    stage.spend(builtin_call.cost + sum(len(value) for value in values if type(value) is str))
+                    stack.append((yield from builtin_call.call(stage, values)))
                 elif operation == SEND:
                     stack.append((yield from _send(stage, stack, *argument)))
                 elif operation == CALL:
@@ -125,40 +133,49 @@ class SceneMachine:
                     del stack[argument:]
                 elif operation == RETURN:
                     return stack[-1]
-                elif operation == FORGET:
-                    notes, stage.last_comparison = [], None
-                elif operation == KEEP:
+                elif operation == BEGIN_CONDITION:
+                    comparisons = []
+                    stage.last_comparison = None
+                elif operation == KEEP_OPERANDS:
                     stack.insert(len(stack) - argument, stack[len(stack) - argument :])
-                elif operation == NOTE:
-                    notes.append((argument, stack.pop(-2), stack[-1]))
+                elif operation == NOTE_COMPARISON:
+                    comparisons.append((argument, stack.pop(-2), stack[-1]))
                 else:
-                    self._reach_into_game(operation, argument, stack)
+                    self._use_game_name(operation, argument, stack)
         except SceneError:
             raise
         except Sci0Error as error:
-            raise self._placed(error, code[counter - 1][2], notes) from None
+            raise self._placed(error, code[counter - 1][2], comparisons) from None
         finally:
             self.depth -= 1
 
-    def _placed(self, error: Sci0Error, at: int, notes: list[Note]) -> Sci0Error:
-        """The same error, at a place in the scene. A crash of the game keeps its own report under that."""
-        problem, reach = str(error), error.reach if isinstance(error, WalkBlocked) else None
+    def _placed(self, error: Sci0Error, at: int, comparisons: list[Comparison]) -> Sci0Error:
+        """This returns the same error with its place in the scene. A crash keeps its own report under that."""
+        problem = str(error)
+        reach = error.reach if isinstance(error, WalkBlocked) else None
         if isinstance(error, FailedAssertion):
             comparison = self.stage.last_comparison
             reach = comparison if isinstance(comparison, Reach) else None
-            seen = [str(comparison)] if comparison is not None else [_note_text(*note) for note in notes[-_MOST_NOTES:]]
-            problem += "".join(f"{'; ' if index or ':' in problem else ': '}{it}" for index, it in enumerate(seen))
+            seen = (
+                [str(comparison)]
+                if comparison is not None
+                else [_comparison_text(*note) for note in comparisons[-_COMPARISONS_SHOWN:]]
+            )
+            if seen:
+                problem += ("; " if ":" in problem else ": ") + "; ".join(seen)
         failed = error.exit_code == 1 or isinstance(error, Fault)
-        if not failed and self.program.source.name == UNSEEN:
+        if not failed and self.program.source.name == UNSEEN:  # TRANSITIONAL
             return error
         placed = (SceneFailed if failed else SceneError)(problem, self.program.source, at)
         placed.excerpt += f"\n{error.excerpt}" if error.excerpt else ""
         placed.exit_code = error.exit_code
         if isinstance(placed, SceneFailed):
-            placed.original, placed.reach = error, reach
+            placed.original = error
+            placed.reach = reach
         return placed
 
-    def _reach_into_game(self, operation: int, argument: Any, stack: list[Value]) -> None:
+    def _use_game_name(self, operation: int, argument: Any, stack: list[Value]) -> None:
+        """This runs the three operations that use a game's names."""
         stage = self.stage
         if operation == GAME_NAME:
             name, is_global, own = argument
@@ -170,23 +187,30 @@ class SceneMachine:
                 from_game(running.objects, running.globals[name]) if is_global else Proxy.of(running.find(name))
             )
             return
-        running, key, setting = stage.require_game(), argument, True
+        running = stage.require_game()
+        key = argument
+        setting = True
         if operation == ELEMENT:
-            key, setting = running.globals.element(argument[0], expect(stack.pop(), int, "an index")), argument[1]
+            array, setting = argument
+            key = running.globals.element(array, expect(stack.pop(), int, "an index"))
         if setting:
             running.set_global(key, as_word(running.objects, stack[-1]))
         else:
             stack.append(from_game(running.objects, running.globals[key]))
 
 
-def _note_text(name: str, operands: Any, result: Value) -> str:
-    verdict = {0: "false", 1: "true"}.get(result, shown(result)) if type(result) is int else shown(result)
-    return f"({' '.join([name, *map(shown, operands)])}) is {verdict}"
+def _comparison_text(name: str, operands: Any, result: Value) -> str:
+    """This returns a comparison as a failure shows it, such as `(== 3 5) is false`."""
+    verdict = (
+        {0: "false", 1: "true"}.get(result, as_scene_text(result)) if type(result) is int else as_scene_text(result)
+    )
+    return f"({' '.join([name, *map(as_scene_text, operands)])}) is {verdict}"
 
 
 def _pop(stack: list[Value], count: int) -> list[Value]:
     start = len(stack) - count
-    taken, stack[start:] = stack[start:], ()
+    taken = stack[start:]
+    del stack[start:]
     return taken
 
 

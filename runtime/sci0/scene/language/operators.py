@@ -1,4 +1,4 @@
-"""Arithmetic and comparisons on signed 16-bit numbers."""
+"""These are a scene's operators, which work on signed 16-bit numbers."""
 
 import operator
 from collections.abc import Callable
@@ -13,19 +13,21 @@ from sci0.scene.values import Size, Value, expect, magnitude
 
 
 @dataclass(frozen=True)
-class Operator:
+class SceneOperator:
+    """An operator takes one operand if it has a `unary` function, and two or more if it has a `binary` one."""
+
     name: str
     binary: Callable[[Any, Any], int] | None = None
     unary: Callable[[Any], int] | None = None
-    compares: bool = False  # (< a b c) holds if it holds for each neighbouring pair
+    compares: bool = False  # (< a b c) holds if it holds for entry neighbouring pair
     numeric: bool = True
 
     def check_count(self, count: int) -> None:
         if not (self.unary if count == 1 else count > 1 and self.binary):
             raise Sci0Error(f"{self.name} takes {'two or more operands' if self.binary else 'one operand'}")
 
-    def _apply_to_tagged(self, operands: list[Any]) -> Value:
-        """Whatever a size is compared with is a size too. A size more or less a number is still one."""
+    def _apply_to_tagged_words(self, operands: list[Any]) -> Value:
+        """A comparison with a Size is unsigned, and a Size plus or minus a number is still a Size."""
         numbers = [int(expect(operand, int, f"an operand of {self.name}")) for operand in operands]
         sizes = sum(isinstance(operand, Size) for operand in operands)
         if not (sizes and self.binary and len(numbers) > 1):
@@ -38,7 +40,7 @@ class Operator:
     def apply(self, operands: list[Any]) -> Value:
         for operand in operands if self.numeric else ():
             if type(operand) is not int:
-                return self._apply_to_tagged(operands)
+                return self._apply_to_tagged_words(operands)
         if self.binary is None or len(operands) == 1:
             assert self.unary
             return word(self.unary(operands[0]))
@@ -57,6 +59,7 @@ def _nonzero(by: int) -> int:
 
 
 def _shift(count: int) -> int:
+    """A shift by 16 bits or more, or by a negative count, leaves nothing."""
     return count if 0 <= count < 16 else 16
 
 
@@ -68,27 +71,27 @@ def _unsigned(compare: Callable[[int, int], bool]) -> Callable[[int, int], bool]
 
 
 OPERATORS = {
-    each.name: each
-    for each in (
-        Operator("+", operator.add, operator.pos),
-        Operator("-", operator.sub, operator.neg),
-        Operator("*", operator.mul),
-        Operator("/", lambda value, by: divide(value, _nonzero(by))),
-        Operator("mod", lambda value, by: value % abs(_nonzero(by))),
-        Operator("&", operator.and_),
-        Operator("|", operator.or_),
-        Operator("^", operator.xor),
-        Operator("<<", lambda value, count: value << _shift(count)),
-        Operator(">>", lambda value, count: (value & 0xFFFF) >> _shift(count)),
-        Operator("~", unary=operator.invert),
-        Operator("not", unary=lambda value: value == 0, numeric=False),
-        Operator("==", operator.eq, compares=True, numeric=False),
-        Operator("!=", operator.ne, compares=True, numeric=False),
-        *(Operator(name, compare, compares=True) for name, compare in _ORDERINGS.items()),
-        *(Operator(f"u{name}", _unsigned(compare), compares=True) for name, compare in _ORDERINGS.items()),
+    entry.name: entry
+    for entry in (
+        SceneOperator("+", operator.add, operator.pos),
+        SceneOperator("-", operator.sub, operator.neg),
+        SceneOperator("*", operator.mul),
+        SceneOperator("/", lambda value, by: divide(value, _nonzero(by))),
+        SceneOperator("mod", lambda value, by: value % abs(_nonzero(by))),
+        SceneOperator("&", operator.and_),
+        SceneOperator("|", operator.or_),
+        SceneOperator("^", operator.xor),
+        SceneOperator("<<", lambda value, count: value << _shift(count)),
+        SceneOperator(">>", lambda value, count: (value & 0xFFFF) >> _shift(count)),
+        SceneOperator("~", unary=operator.invert),
+        SceneOperator("not", unary=lambda value: value == 0, numeric=False),
+        SceneOperator("==", operator.eq, compares=True, numeric=False),
+        SceneOperator("!=", operator.ne, compares=True, numeric=False),
+        *(SceneOperator(name, compare, compares=True) for name, compare in _ORDERINGS.items()),
+        *(SceneOperator(f"u{name}", _unsigned(compare), compares=True) for name, compare in _ORDERINGS.items()),
     )
 }
-# The operator that each kind of assignment applies.
+# The operator that entry kind of assignment applies.
 ASSIGNMENTS = {"=": "", "++": "+", "--": "-"} | {
     f"{name}=": name for name in ("+", "-", "*", "/", "mod", "&", "|", "^", "<<", ">>")
 }
