@@ -13,7 +13,7 @@ import click
 import numpy as np
 
 from sci0 import Game, Sci0Error, draw_pic
-from sci0.authoring.checks import Checker
+from sci0.authoring.checks.checker import Checker
 from sci0.authoring.checks.findings import Finding
 from sci0.formats.pic import Picture, parse_picture
 from sci0.formats.pic_grammar import Command, Op, build_command

@@ -14,7 +14,7 @@ import click
 import numpy as np
 
 from sci0 import Engine, Game, Sci0Error
-from sci0.authoring.checks import Checker
+from sci0.authoring.checks.checker import Checker
 from sci0.formats.container import build_patch
 from sci0.formats.pic_source import compile_picture
 from sci0.formats.view import VIEW, Cel, ViewResource

@@ -16,6 +16,7 @@ VISUAL, PRIORITY, CONTROL, CHROME = range(4)
 PLANE_NAMES = ("visual", "priority", "control")
 VISUAL_BIT, PRIORITY_BIT, CONTROL_BIT = 1, 2, 4
 BLACK, GREY, WHITE = 0, 8, 15
+SOLID_WHITE = 0xFF  # the colour pair with white in both halves
 
 EGA: Pixels = np.frombuffer(
     bytes.fromhex(

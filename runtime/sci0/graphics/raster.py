@@ -10,7 +10,7 @@ from sci0.graphics.fill import Stack, fill
 from sci0.graphics.notes import INKS
 from sci0.graphics.palette_rules import PLANE_OFF
 from sci0.graphics.pixels import OFF, Paint, Words, paint_dot
-from sci0.graphics.planes import CONTROL, PICTURE_TOP, PRIORITY, VISUAL
+from sci0.graphics.planes import CONTROL, PICTURE_TOP, PRIORITY, VISUAL, Point
 from sci0.jit import Loop, helper
 
 MAX_SPANS = 4_000_000  # for a whole picture: an ink that leaves its span blank can send a fill round for ever
@@ -110,3 +110,13 @@ def _line(paint: Paint, x: int, y: int, end_x: int, end_y: int) -> None:
         x += step_x if diagonal else straight_x
         y += step_y if diagonal else straight_y
         error -= longer if diagonal else 0
+
+
+def line_pixels(start: Point, end: Point) -> tuple[Ints, Ints]:
+    """This function returns the x and the y of each pixel of a line, on the screen or not, without drawing it."""
+    longer = max(abs(end[0] - start[0]), abs(end[1] - start[1]), 1)
+    xs, ys = (
+        first + np.sign(last - first) * ((np.arange(longer + 1) * abs(last - first) + longer // 2) // longer)
+        for first, last in zip(start, end, strict=True)
+    )
+    return xs, ys

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sci0.arrays import Ints, Mask
+from sci0.graphics.planes import Point
 from sci0.jit import Loop
 
 Moves = list[tuple[int, int]]
@@ -15,6 +16,25 @@ def regions(mask: Mask, moves: Moves = FOUR_WAYS) -> Ints:
     labels = -np.ascontiguousarray(mask, np.int32)
     _label(labels, np.array(moves, np.int32), np.empty((mask.size, 2), np.int32))
     return labels
+
+
+def first_pixel(mask: Mask) -> Point:
+    """This function returns the leftmost pixel in the top row of a mask that is not empty."""
+    y, x = divmod(int(mask.argmax()), mask.shape[1])
+    return x, y
+
+
+def neighbours(mask: Mask) -> tuple[Mask, Mask, Mask, Mask]:
+    """This function says of each pixel whether the mask holds the one above, below, to the left and to the right."""
+    padded = np.zeros(np.add(mask.shape, 2), np.bool_)
+    padded[1:-1, 1:-1] = mask
+    return padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]
+
+
+def beside(mask: Mask) -> Mask:
+    """This function returns the pixels that share a side with a pixel of the mask."""
+    above, below, left, right = neighbours(mask)
+    return above | below | left | right
 
 
 def window_counts(mask: Mask, top: int, left: int, bottom: int, right: int) -> Ints:

@@ -1,11 +1,12 @@
-"""The page that check, explore and test --coverage write."""
+"""These tests cover the HTML page that `check`, `explore` and `test --coverage` write."""
 
 import numpy as np
 
 from sci0 import Game
 from sci0.analysis.survey import Survey
+from sci0.authoring.checks.figures import RoomFigures, Share
 from sci0.authoring.checks.findings import Finding
-from sci0.authoring.checks.report import Report, RoomFigures, Share
+from sci0.authoring.checks.report import Report
 from sci0.authoring.checks.room_map import lay_out
 from sci0.formats.images import Frame
 from sci0.formats.output import Output
@@ -27,7 +28,7 @@ def test_errors_come_first_and_notes_are_folded(tmp_path):
     assert '<a class="tile error" href="#finding1">' in text
 
 
-def test_what_playing_adds(tmp_path):
+def test_a_finding_from_playing_brings_a_screen_a_scene_and_figures(tmp_path):
     frame = Frame(np.zeros((200, 320), np.uint8), EGA)
     failure = Finding("script", 1, "crash", "error", "It said <b>.", within="<i>", frame=frame, scene='a"<u>.scene')
     text = page(tmp_path, [failure], {1: RoomFigures(1234, Share(1, 4), Share(0, 0))})

@@ -1,55 +1,40 @@
-"""One self-contained page: what to mend first, the rooms, and the notes folded away."""
+"""The report is one HTML page that needs no other file.
+
+It shows, from the top: a card for each resource's errors or warnings, a map of the rooms, a table of what playing
+reached if anything was played, and the notes, which are folded away. Its style is in assets/report.css.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import quote
 
 from sci0.analysis.effects import Site
 from sci0.analysis.survey import Survey
+from sci0.authoring.checks.figures import RoomFigures, Share
 from sci0.authoring.checks.findings import SEVERITIES, Finding, gravest_first
-from sci0.authoring.checks.report_images import Images, data_url, room_map
-from sci0.authoring.checks.room_map import COLUMNS, lay_out
+from sci0.authoring.checks.report_images import ReportImages, preview_image, screen_image
+from sci0.authoring.checks.room_map import in_rows, lay_out, map_svg, tile_svg
 from sci0.formats.container import Key
 from sci0.formats.game import ASSETS
 from sci0.formats.output import Output
-from sci0.graphics.planes import PLANE_NAMES
+from sci0.graphics.planes import CONTROL, PLANE_NAMES, PRIORITY, VISUAL
 from sci0.phrasing import counted
 from sci0.pmachine.usage import LITTLE_FREE
 
 PAGE = "index.html"
-_OPEN_CARDS = 10
-_NO_NAME = re.compile(r"((n|rm)[0-9]+)?", re.IGNORECASE)  # as editors make them up
-_ON_THE_CONTROL_PLANE = ("wall-gap", "absent-control", "in-a-wall")
-
-
-class Share(NamedTuple):
-    reached: int
-    total: int
-
-    @property
-    def percent(self) -> str:
-        return f"{100 * self.reached // self.total}%" if self.total else "-"
-
-
-class RoomFigures(NamedTuple):
-    """What playing a room showed."""
-
-    lowest_heap: int | None  # bytes free
-    code: Share  # instructions
-    specs: Share
-
-
-def summary(findings: Iterable[Finding]) -> str:
-    counts = Counter(finding.severity for finding in findings)
-    return ", ".join(counted(counts[severity], severity) for severity in SEVERITIES)
+_OPEN_CARDS = 10  # Warnings after this many cards are folded, so that the map is not far down.
+_DEFAULT_NAME = re.compile(r"((n|rm)[0-9]+)?", re.IGNORECASE)  # what an editor calls a resource that nobody has named
+_RULES_ABOUT_CONTROL = ("absent-control", "in-a-wall")  # Their findings are in scripts, but show on the control plane.
 
 
 class Report:
-    """Findings of one severity stay in the order given. `pictures` are shown even if they have none."""
+    """A report shows findings, and keeps those of one severity in the order given.
+
+    `command` is the sci0 command that made them. The planes of `pictures` are shown even if they have no findings.
+    """
 
     def __init__(
         self,
@@ -59,36 +44,42 @@ class Report:
         pictures: Sequence[int] = (),
         figures: Mapping[int, RoomFigures] | None = None,
     ) -> None:
-        self.command, self.survey, self.game, self.figures = command, survey, survey.game, figures or {}
+        self.command = command
+        self.survey = survey
+        self.game = survey.game
+        self.figures = figures or {}
+        self.images = ReportImages(self.game)
         self.findings = gravest_first(findings)
         self.notes: dict[Key, list[Finding]] = {Key("pic", number): [] for number in pictures}
-        cards: dict[object, list[Finding]] = {}  # a resource's findings share one, unless they have their own frames
+        # A resource's findings of one severity share a card, except those that bring a screen of their own.
+        cards: dict[object, list[Finding]] = {}
         for index, finding in enumerate(self.findings):
-            key = Key(finding.kind, finding.number)
             if finding.severity == "note":
-                self.notes.setdefault(key, []).append(finding)
+                self.notes.setdefault(finding.resource, []).append(finding)
             else:
-                cards.setdefault(index if finding.frame else (key, finding.severity), []).append(finding)
+                cards.setdefault(index if finding.frame else (finding.resource, finding.severity), []).append(finding)
         self.cards = dict(enumerate(cards.values(), 1))
-        self.images = Images(self.game)
 
     def write(self, output: Output, folder: Path) -> Path:
+        """This method writes the page into a folder, and returns the page's path."""
         with output.open(folder / PAGE) as file:
             file.writelines(piece.encode(errors="replace") for piece in self._page())
         return folder / PAGE
 
     def _page(self) -> Iterator[str]:
-        name, style = escape(self.game.path.resolve().name), (ASSETS / "report.css").read_text("utf-8")
+        name = escape(self.game.path.resolve().name)
+        style = (ASSETS / "report.css").read_text("utf-8")
         yield f'<!doctype html><html lang="en"><meta charset="utf-8"><title>sci0 {self.command}: {name}</title>'
         yield f'<meta name="viewport" content="width=device-width"><style>{style}</style>'
         yield f"<header><h1>{name} <small>sci0 {self.command}</small></h1><nav>"
         counts = Counter(finding.severity for finding in self.findings)
         for severity in SEVERITIES:
-            link, tint = "notes" if severity == "note" else "mend", severity if counts[severity] else "clean"
-            yield f'<a class="{tint}" href="#{link}">{counted(counts[severity], severity)}</a>'
+            section = "notes" if severity == "note" else "findings"
+            tint = severity if counts[severity] else "clean"
+            yield f'<a class="{tint}" href="#{section}">{counted(counts[severity], severity)}</a>'
         if self.survey.rooms:
             yield f'<a class="clean" href="#rooms">{counted(len(self.survey.rooms), "room")}</a>'
-        yield '</nav></header><h2 id="mend">Mend first</h2>'
+        yield '</nav></header><h2 id="findings">Errors and warnings</h2>'
         yield from self._cards()
         if self.survey.rooms:
             yield from self._map()
@@ -98,114 +89,150 @@ class Report:
             yield from self._notes()
         yield from self.images.definitions()
 
-    def _picture(self, kind: str, number: int) -> int | None:
-        if kind == "script" and number in self.survey.rooms:
-            return next(iter(self.survey.pictures(number)), None)
-        return number if kind == "pic" else None
+    def _is_room(self, key: Key) -> bool:
+        return key.kind == "script" and key.number in self.survey.rooms
 
-    def _title(self, kind: str, number: int) -> str:
-        is_room = kind == "script" and number in self.survey.rooms
-        name = self.game.name("pic", self._picture(kind, number) or 0) if is_room else ""
-        name = next((it for it in (name, self.game.name(kind, number)) if not _NO_NAME.fullmatch(it)), "")
-        what = f"{'Room' if is_room else 'Picture' if kind == 'pic' else kind.title()} {number}"
-        return f"{what}, {name}" if name else what
+    def _picture_of(self, key: Key) -> int | None:
+        """This method returns the picture that stands for a resource: a picture itself, or a room's first."""
+        if self._is_room(key):
+            return next(iter(self.survey.pictures(key.number)), None)
+        return key.number if key.kind == "pic" else None
+
+    def _title(self, key: Key) -> str:
+        """This method names a resource, such as "Room 12, Harbour". A room takes its picture's name if that has one."""
+        names = [self.game.name(key.kind, key.number)]
+        if self._is_room(key):
+            noun = "Room"
+            names.insert(0, self.game.name("pic", self._picture_of(key) or 0))
+        else:
+            noun = "Picture" if key.kind == "pic" else key.kind.title()
+        name = next((name for name in names if not _DEFAULT_NAME.fullmatch(name)), "")
+        return f"{noun} {key.number}, {name}" if name else f"{noun} {key.number}"
+
+    # Errors and warnings
 
     def _cards(self) -> Iterator[str]:
-        """After the first few, warnings are folded, so that the map is not far down."""
-        cards = self.cards.items()
-        folded = {rank: each for rank, each in cards if rank > _OPEN_CARDS and each[0].severity == "warning"}
-        yield from (self._card(rank, each) for rank, each in cards if rank not in folded)
+        if not self.cards:
+            yield '<p class="good">There are no errors or warnings.</p>'
+        folded = [rank for rank, card in self.cards.items() if rank > _OPEN_CARDS and card[0].severity == "warning"]
+        yield from (self._card(rank) for rank in self.cards if rank not in folded)
         if folded:
-            count = counted(sum(map(len, folded.values())), "more warning")
+            count = counted(sum(len(self.cards[rank]) for rank in folded), "more warning")
             yield f'<details class="warning"><summary class="more">{count}</summary>'
-            yield from (*map(self._card, folded, folded.values()), "</details>")
-        if not cards:
-            yield '<p class="good">Nothing to mend: there are no errors or warnings.</p>'
+            yield from map(self._card, folded)
+            yield "</details>"
 
-    def _card(self, rank: int, findings: list[Finding]) -> str:
+    def _card(self, rank: int) -> str:
+        findings = self.cards[rank]
         first = findings[0]
-        if first.frame:
-            images = _frame(first)
-        elif first.kind == "view":
-            images = self.images.widest_cel(first.number)
-        else:
-            planes = dict.fromkeys(["visual", *(name for finding in findings for name in _planes_of(finding))])
-            picture = self._picture(first.kind, first.number)
-            images = "".join(self.images.plane(picture, plane, findings) for plane in planes)
-        title = escape(self._title(first.kind, first.number))
         return (
-            f'<article class="card {first.severity}" id="finding{rank}"><div><h3>{rank}. {title}</h3>'
-            f"{''.join(map(_statement, findings))}</div><figure>{images}</figure></article>\n"
+            f'<article class="card {first.severity}" id="finding{rank}">'
+            f"<div><h3>{rank}. {escape(self._title(first.resource))}</h3>{''.join(map(_statement, findings))}</div>"
+            f'<div class="images">{"".join(self._card_images(findings))}</div></article>\n'
         )
 
-    def _tile(self, room: int) -> str:
-        picture = self._picture("script", room)
-        keys = (("script", room), ("pic", picture))
-        own = ((rank, it) for rank, [it, *_] in self.cards.items() if (it.kind, it.number) in keys)
-        style, link = next(((it.severity, f"finding{rank}") for rank, it in own), ("clean", f"pic{picture}"))
-        link = f"room{room}" if style == "clean" and room in self.figures else link
-        return self.images.tile(room, picture, self._title("script", room), style, link)
+    def _card_images(self, findings: list[Finding]) -> Iterator[str]:
+        first = findings[0]
+        if first.frame:
+            yield screen_image(first)
+        elif first.kind == "view":
+            yield self.images.widest_cel(first.number)
+        else:
+            picture = self._picture_of(first.resource)
+            for plane in sorted({VISUAL, *map(_plane_of, findings)}):
+                yield _captioned(self.images.plane(picture, plane, findings), PLANE_NAMES[plane].title())
+            for finding in findings:
+                if finding.preview:
+                    yield _captioned(preview_image(finding, finding.preview), finding.preview.caption)
+
+    # Rooms
 
     def _map(self) -> Iterator[str]:
         survey = self.survey
-        live = [room for room in survey.rooms if survey.is_live(Site(room))]
-        ways: dict[int, dict[int, str]] = {room: {} for room in live}
-        for room in live:
-            for way in survey.exits(room):
-                if way.to in ways and way.to != room:
-                    ways[room][way.to] = way.edge or ways[room].get(way.to, "")
+        exits: dict[int, dict[int, str]] = {room: {} for room in survey.rooms if survey.is_live(Site(room))}
+        for room, destinations in exits.items():
+            for way_out in survey.exits(room):
+                if way_out.to in exits and way_out.to != room:
+                    destinations[way_out.to] = way_out.edge or destinations.get(way_out.to, "")
         tiles = {room: self._tile(room) for room in survey.rooms}
-        yield '<h2 id="rooms">Rooms</h2><p class="hint">Arrows are the exits in a room\'s own script. Point at a room'
-        yield " to see where it leads. A coloured frame is something to mend.</p>"
-        yield from room_map(lay_out(ways), tiles, ways) if live else ()
-        if unused := [room for room in survey.rooms if room not in ways]:
-            cells = {room: (index % COLUMNS, index // COLUMNS) for index, room in enumerate(unused)}
+        yield (
+            '<h2 id="rooms">Rooms</h2><p class="hint">Arrows are the exits in a room\'s own script. Point at a room '
+            "to see where it leads. A room with a coloured frame has an error or a warning.</p>"
+        )
+        if exits:
+            yield from map_svg(lay_out(exits), tiles, exits)
+        if unused := [room for room in survey.rooms if room not in exits]:
             yield f'<div class="unused"><h3>Nothing leads to {counted(len(unused), "room")}</h3>'
-            yield from room_map(cells, tiles, {room: {} for room in unused})
+            yield from map_svg(in_rows(unused), tiles, {})
             yield "</div>"
+
+    def _tile(self, room: int) -> str:
+        """A room's tile links to its gravest card, or else to its row of the table, or else to its picture's planes."""
+        key = Key("script", room)
+        picture = self._picture_of(key)
+        style = "clean"
+        link = f"room{room}" if room in self.figures else f"pic{picture}"
+        for rank, card in self.cards.items():
+            if card[0].resource in (key, ("pic", picture)):
+                style = card[0].severity
+                link = f"finding{rank}"
+                break
+        return tile_svg(room, self.images.reference(picture), self._title(key), style, link)
 
     def _table(self) -> Iterator[str]:
         yield '<h2>What was reached</h2><table><tr><th colspan="2">Room<th>Lowest free heap<th>Code<th>Said specs'
-        for room, (heap, code, specs) in sorted(self.figures.items()):
-            image, title = self.images.plane(self._picture("script", room)), escape(self._title("script", room))
-            free = "<td>" if heap is None else f'<td class="{"low" * (heap < LITTLE_FREE)}">{heap:,} bytes'
-            yield f'<tr id="room{room}"><td>{image}<td>{title}{free}<td>{_meter(code)}<td>{_meter(specs)}\n'
+        for room, (lowest_heap, code, specs) in sorted(self.figures.items()):
+            key = Key("script", room)
+            yield f'<tr id="room{room}"><td>{self.images.plane(self._picture_of(key))}<td>{escape(self._title(key))}'
+            if lowest_heap is None:
+                yield "<td>"
+            else:
+                yield f'<td class="{"low" if lowest_heap < LITTLE_FREE else ""}">{lowest_heap:,} bytes'
+            yield f"<td>{_meter(code)}<td>{_meter(specs)}\n"
         yield "</table>"
 
+    # Notes
+
     def _notes(self) -> Iterator[str]:
-        count = sum(map(len, self.notes.values()))
-        gallery = ", and the planes of each picture" * any(kind == "pic" for kind, _ in self.notes)
-        yield f'<h2 id="notes">Notes</h2><details><summary>{counted(count, "note")}{gallery}</summary>'
-        for (kind, number), notes in sorted(self.notes.items(), key=lambda item: (item[0].kind == "pic", item[0])):
+        heading = counted(sum(map(len, self.notes.values())), "note")
+        if any(key.kind == "pic" for key in self.notes):
+            heading += ", and the planes of each picture"
+        yield f'<h2 id="notes">Notes</h2><details><summary>{heading}</summary>'
+        for key in sorted(self.notes, key=lambda key: (key.kind == "pic", key)):
+            notes = self.notes[key]
             rules = ", ".join(f"{rule} {times}" for rule, times in Counter(note.rule for note in notes).items())
-            yield f"<details><summary>{escape(self._title(kind, number))} <small>{escape(rules)}</small></summary>"
-            planes = (self.images.plane(number, plane, notes) for plane in PLANE_NAMES if kind == "pic")
-            yield f'<figure id="{kind}{number}">{"".join(planes)}</figure>'
-            yield from (f'<div class="note">{_statement(note)}{_frame(note)}</div>' for note in notes)
+            yield f"<details><summary>{escape(self._title(key))} <small>{escape(rules)}</small></summary>"
+            yield f'<div class="images" id="{key.kind}{key.number}">'
+            if key.kind == "pic":
+                yield from (self.images.plane(key.number, plane, notes) for plane in (VISUAL, PRIORITY, CONTROL))
+            yield "</div>"
+            yield from (f'<div class="note">{_statement(note)}{screen_image(note)}</div>' for note in notes)
             yield "</details>\n"
         yield "</details>"
 
 
-def _planes_of(finding: Finding) -> list[str]:
-    """Those beside the visual one on which it can be seen."""
-    if finding.rule in _ON_THE_CONTROL_PLANE:
-        return ["control"]
-    return [name for name in PLANE_NAMES[1:] if name in finding.message and finding.pixel]
+def _plane_of(finding: Finding) -> int:
+    """This function returns the plane on which a finding is best seen."""
+    if finding.plane is not None:
+        return finding.plane
+    return CONTROL if finding.rule in _RULES_ABOUT_CONTROL else VISUAL
 
 
-def _frame(finding: Finding) -> str:
-    return f'<img class="plane" alt="The screen then" src="{data_url(finding.frame)}">' if finding.frame else ""
+def _captioned(image: str, caption: str) -> str:
+    return f"<figure>{image}<figcaption>{escape(caption)}</figcaption></figure>" if image else ""
 
 
 def _statement(finding: Finding) -> str:
     label = f"<b>{finding.severity}: {escape(finding.rule)}</b> <small>{escape(finding.place)}</small>"
-    link = f'<a href="./{quote(finding.scene)}">{escape(finding.scene)}</a>'
-    replay = f'<p class="hint"><code>sci0 play</code> replays it from {link}.</p>' if finding.scene else ""
-    return f'<p class="label">{label}</p><p>{escape(finding.message)}</p>{replay}'
+    statement = f'<p class="label">{label}</p><p>{escape(finding.message)}</p>'
+    if finding.scene:
+        link = f'<a href="./{quote(finding.scene)}">{escape(finding.scene)}</a>'
+        statement += f'<p class="hint"><code>sci0 play</code> replays it from {link}.</p>'
+    return statement
 
 
 def _meter(share: Share) -> str:
     if not share.total:
         return "<small>none</small>"
-    reached, total = share
-    return f'<meter value="{reached}" max="{total}"></meter> {share.percent} <small>of {total:,}</small>'
+    meter = f'<meter value="{share.reached}" max="{share.total}"></meter>'
+    return f"{meter} {share.percent} <small>of {share.total:,}</small>"

@@ -1,103 +1,99 @@
-"""The report's images: marked pictures, and the map. A plane is in the page once, however often it is shown."""
+"""This module makes the report's images. Each plane of a picture is in the page once, however often it is shown."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from html import escape
-from math import hypot
 from operator import attrgetter
 
-from sci0.authoring.checks.findings import Finding
-from sci0.authoring.checks.room_map import COLUMNS, Cell, Ways
+import numpy as np
+
+from sci0.authoring.checks.findings import Finding, Preview
+from sci0.authoring.checks.room_map import ARROWHEAD
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.formats.images import Frame, png
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import SierraRules
-from sci0.graphics.planes import EGA, PICTURE_HEIGHT, PLANE_NAMES, WIDTH
+from sci0.graphics.planes import EGA, PICTURE_HEIGHT, PLANE_NAMES, VISUAL, WIDTH
 
-_TILE_WIDTH, _TILE_HEIGHT, _ACROSS, _DOWN = 104, 62, 134, 92  # a room on the map, and from one to the next
-_ARROW = '<marker id="arrow" viewBox="0 0 6 6" refX="5" refY="3" orient="auto"><path d="M0 0 6 3 0 6z"/></marker>'
+_RING_RADIUS = 9  # pixels of the picture
+_NOTE_RING_RADIUS = 3  # A picture may have dozens of notes.
+
+# Hatching is drawn in a seventeenth colour, an orange that no plane can hold.
+_HATCHED_PALETTE = np.vstack([EGA, [255, 150, 40]]).astype(np.uint8)
+_HATCH_SPACING = 5  # pixels
 
 
-def data_url(frame: Frame) -> str:
-    return "data:image/png;base64," + b64encode(png(frame)).decode()
+class ReportImages:
+    """This class hands out references to pictures' planes, and at the end defines those that were asked for."""
 
-
-class Images:
     def __init__(self, game: Game) -> None:
         self.game = game
-        self._wanted: dict[int, set[str]] = {}
+        self._wanted: dict[int, set[int]] = {}  # the planes of each picture
 
-    def _use(self, picture: int | None, plane: str) -> str:
+    def reference(self, picture: int | None, plane: int = VISUAL) -> str:
+        """This method returns SVG that shows a plane, or nothing if the game has no such picture."""
         if picture is None or not self.game.has("pic", picture):
             return ""
         self._wanted.setdefault(picture, set()).add(plane)
-        return f'<use href="#{plane}{picture}"/>'
+        return f'<use href="#{PLANE_NAMES[plane]}{picture}"/>'
 
-    def plane(self, picture: int | None, plane: str = "visual", findings: Iterable[Finding] = ()) -> str:
-        """With a ring on each finding's pixel; or nothing, if there is no such picture."""
-        if not (image := self._use(picture, plane)):
+    def plane(self, picture: int | None, plane: int = VISUAL, findings: Iterable[Finding] = ()) -> str:
+        """This method returns an image of a plane with a ring round each finding's pixel."""
+        if not (image := self.reference(picture, plane)):
             return ""
-        marks = "".join(_ring(finding, *finding.pixel) for finding in findings if finding.pixel)
-        title = f"<title>Picture {picture}: {plane}</title>"
-        return f'<svg class="plane" role="img" viewBox="0 0 {WIDTH} {PICTURE_HEIGHT}">{title}{image}{marks}</svg>'
+        return _ringed(image, f"Picture {picture}: {PLANE_NAMES[plane]}", findings)
 
     def widest_cel(self, view: int) -> str:
-        with suppress(Sci0Error, ValueError):  # a view that is damaged, or has no pixels
-            cel = max(
-                (cel for cels in self.game.view(view).loops for cel in cels if cel.pixels.size), key=attrgetter("width")
-            )
-            return f'<img class="cel" alt="Its widest cel" src="{data_url(Frame(cel.pixels, EGA))}">'
+        """This method returns an image of a view's widest cel, or nothing if the view is damaged or empty."""
+        with suppress(Sci0Error):
+            cels = [cel for cels in self.game.view(view).loops for cel in cels if cel.pixels.size]
+            if cels:
+                widest = max(cels, key=attrgetter("width"))
+                return f'<img class="cel" alt="Its widest cel" src="{_data_url(Frame(widest.pixels, EGA))}">'
         return ""
 
     def definitions(self) -> Iterator[str]:
-        """Of all the planes that have been asked for."""
-        yield f'<svg class="definitions"><defs>{_ARROW}'
+        """This method yields the SVG that defines every plane that has been asked for."""
+        yield f'<svg class="definitions"><defs>{ARROWHEAD}'
         for picture, wanted in self._wanted.items():
-            with suppress(Sci0Error):  # it has a finding of its own
+            with suppress(Sci0Error):  # a damaged picture has a finding of its own
                 planes = Drawing(self.game.picture(picture), SierraRules()).run().planes
-                for name, pixels in zip(PLANE_NAMES, planes, strict=True):
-                    if name in wanted:
-                        size = f'width="{WIDTH}" height="{PICTURE_HEIGHT}"'
-                        yield f'<image id="{name}{picture}" {size} href="{data_url(Frame(pixels, EGA))}"/>\n'
+                for plane in sorted(wanted):
+                    yield _svg_image(Frame(planes[plane], EGA), f'id="{PLANE_NAMES[plane]}{picture}"') + "\n"
         yield "</defs></svg>"
 
-    def tile(self, room: int, picture: int | None, title: str, style: str, link: str) -> str:
-        """A room on the map."""
-        size = f'width="{_TILE_WIDTH}" height="{_TILE_HEIGHT}"'
-        return (
-            f'<a class="tile {style}" href="#{link}"><title>{escape(title)}</title><rect class="edge" {size}/>'
-            f'<svg {size} viewBox="0 0 {WIDTH} {PICTURE_HEIGHT}">{self._use(picture, "visual")}</svg>'
-            f'<rect width="{8 + 8 * len(str(room))}" height="17"/><text x="4" y="13">{room}</text></a>'
-        )
+
+def preview_image(finding: Finding, preview: Preview) -> str:
+    """This function returns an image of a finding's preview, with the area that it is about hatched."""
+    ys, xs = np.indices(preview.area.shape)
+    pixels = preview.pixels.copy()
+    pixels[preview.area & ((xs + ys) % _HATCH_SPACING == 0)] = len(EGA)
+    return _ringed(_svg_image(Frame(pixels, _HATCHED_PALETTE)), preview.caption, [finding])
+
+
+def screen_image(finding: Finding) -> str:
+    """This function returns an image of what the screen showed, or nothing if the finding did not come from playing."""
+    return f'<img class="plane" alt="The screen then" src="{_data_url(finding.frame)}">' if finding.frame else ""
+
+
+def _data_url(frame: Frame) -> str:
+    return "data:image/png;base64," + b64encode(png(frame)).decode()
+
+
+def _svg_image(frame: Frame, attributes: str = "") -> str:
+    return f'<image {attributes} width="{WIDTH}" height="{PICTURE_HEIGHT}" href="{_data_url(frame)}"/>'
+
+
+def _ringed(image: str, title: str, findings: Iterable[Finding]) -> str:
+    rings = "".join(_ring(finding, *finding.pixel) for finding in findings if finding.pixel)
+    view_box = f"0 0 {WIDTH} {PICTURE_HEIGHT}"
+    return f'<svg class="plane" role="img" viewBox="{view_box}"><title>{escape(title)}</title>{image}{rings}</svg>'
 
 
 def _ring(finding: Finding, x: int, y: int) -> str:
-    radius = 3 if finding.severity == "note" else 9
+    """A ring is a coloured circle on a black one. A pixel outside the picture is ringed at the nearest edge."""
+    radius = _NOTE_RING_RADIUS if finding.severity == "note" else _RING_RADIUS
     place = f'cx="{min(max(x, 0), WIDTH) + 0.5}" cy="{min(max(y, 0), PICTURE_HEIGHT) + 0.5}" r="{radius}"'
     return f'<g class="mark {finding.severity}"><circle {place}/><circle {place}/></g>'
-
-
-def room_map(cells: Mapping[int, Cell], tiles: Mapping[int, str], ways: Ways) -> Iterator[str]:
-    """The ways lie under the rooms. Each room has them again, to show on top when it is pointed at."""
-    columns = max(COLUMNS, 1 + max(x for x, _ in cells.values()))
-    rows = 1 + max(y for _, y in cells.values())
-    arrows = {room: "".join(_way(cells[room], cells[other]) for other in ways[room]) for room in cells}
-    yield f'<svg class="map" viewBox="-15 -15 {columns * _ACROSS} {rows * _DOWN}">{"".join(arrows.values())}'
-    for room, (x, y) in cells.items():
-        place = f'transform="translate({x * _ACROSS} {y * _DOWN})"'
-        yield f'<g class="room"><g {place}>{tiles[room]}</g><g class="pointed">{arrows[room]}</g></g>\n'
-    yield "</svg>"
-
-
-def _way(start: Cell, end: Cell) -> str:
-    """From the edge of one tile to that of the other."""
-    dx, dy = (end[0] - start[0]) * _ACROSS, (end[1] - start[1]) * _DOWN
-    inside = 1 / max(abs(dx) / (_TILE_WIDTH / 2 + 4), abs(dy) / (_TILE_HEIGHT / 2 + 4))
-    x, y = start[0] * _ACROSS + _TILE_WIDTH / 2, start[1] * _DOWN + _TILE_HEIGHT / 2
-    first, last = (f"{x + dx * share:.0f},{y + dy * share:.0f}" for share in (inside, 1 - inside))
-    if abs(dx) <= _ACROSS and abs(dy) <= _DOWN:
-        return f'<path class="way" d="M{first} {last}"/>'
-    bow = _DOWN / hypot(dx, dy) * (1 if start < end else -1)  # round the rooms between, and the same both ways
-    return f'<path class="way far" d="M{first}Q{x + dx / 2 + dy * bow:.0f},{y + dy / 2 - dx * bow:.0f} {last}"/>'

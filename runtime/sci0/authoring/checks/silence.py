@@ -1,4 +1,4 @@
-"""Which rules an author has silenced, and for which resources."""
+"""An author can silence a rule, with `--ignore` or in the game's `sci0.toml`."""
 
 from collections.abc import Iterable
 
@@ -9,36 +9,50 @@ from sci0.formats.settings import Settings, settings_of
 
 
 class Silence:
+    """A Silence holds the rules that are silenced, each for all resources or for those of certain numbers."""
+
     def __init__(self) -> None:
-        self._silenced: set[tuple[str, int | None]] = set()  # None is every resource
+        self._everywhere: set[str] = set()
+        self._by_number: set[tuple[str, int]] = set()
 
     def add(self, rule: str, numbers: list[int] | None) -> None:
+        """This method silences a rule for these numbers, or for every resource if `numbers` is None."""
         name = rule.lower().replace("color", "colour")
         if name not in RULES:
             raise Sci0Error(f"unknown rule {rule[:40]!r}{suggest(name, RULES)}")
-        self._silenced |= {(name, None)} if numbers is None else {(name, number) for number in numbers}
+        if numbers is None:
+            self._everywhere.add(name)
+        else:
+            self._by_number.update((name, number) for number in numbers)
 
     def add_option(self, text: str) -> None:
-        """RULE or RULE:20,31."""
+        """This method reads a value of `--ignore`, which is RULE or RULE:20,31."""
         rule, colon, numbers = text.partition(":")
-        if colon and not all(number.strip().isdecimal() for number in numbers.split(",")):
+        if not colon:
+            self.add(rule, None)
+        elif all(number.strip().isdecimal() for number in numbers.split(",")):
+            self.add(rule, [int(number) for number in numbers.split(",")])
+        else:
             raise Sci0Error(f"write RULE or RULE:20,31, not {text[:40]!r}")
-        self.add(rule, [int(number) for number in numbers.split(",")] if colon else None)
 
     def add_settings(self, settings: Settings) -> None:
+        """This method reads the table `[ignore]` of a game's `sci0.toml`."""
         with blame(settings.path):
-            for rule, numbers in settings.ignore.items():
-                everywhere = isinstance(numbers, str) and numbers.lower() == "all"
-                if not everywhere and not (isinstance(numbers, list) and all(type(each) is int for each in numbers)):
+            for rule, value in settings.ignore.items():
+                if isinstance(value, str) and value.lower() == "all":
+                    self.add(rule, None)
+                elif isinstance(value, list) and all(type(number) is int for number in value):
+                    self.add(rule, value)
+                else:
                     raise Sci0Error(f'{rule} takes a list of numbers such as [20, 31], or "all"')
-                self.add(rule, None if everywhere else numbers)
 
     def covers(self, finding: Finding) -> bool:
-        return (finding.rule, None) in self._silenced or (finding.rule, finding.number) in self._silenced
+        """This method says whether the author has asked not to be told of a finding."""
+        return finding.rule in self._everywhere or (finding.rule, finding.number) in self._by_number
 
 
 def silence_of(game: Game, options: Iterable[str]) -> Silence:
-    """From the game's settings file and from the command line."""
+    """This function gathers what is silenced in a game's `sci0.toml` and in the values of `--ignore`."""
     silence = Silence()
     silence.add_settings(settings_of(game))
     for option in options:

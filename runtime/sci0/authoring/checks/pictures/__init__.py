@@ -1,1 +1,1 @@
-"""These are the rules of `sci0 check` for pictures and views."""
+"""These are the rules of `sci0 check` for pictures. Each takes a `TracedPicture` and yields findings."""

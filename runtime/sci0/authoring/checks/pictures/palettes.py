@@ -1,11 +1,18 @@
-"""Checks of where a picture's colours come from, and of what it does to the palette tables."""
+"""These rules report where a picture's colours come from, and what it does to the interpreter's palette tables.
+
+Sierra's interpreter keeps one working palette, then the default table, then the table of solid colours, and checks no
+index into them (see graphics/palette_rules.py). An entry that an editor means for palette 1, 2 or 3 therefore lands in
+one of the tables or beyond them. The rules are `palette-overrun`, `palette-bleed`, `undefined-colour` and
+`rules-differ`.
+"""
 
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from sci0.arrays import Ints
-from sci0.authoring.checks.findings import Finding, Subject, first_pixel
+from sci0.authoring.checks.findings import Finding, Severity
+from sci0.authoring.checks.pictures.traced import TracedPicture
 from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_operands import PALETTE_SIZE
 from sci0.formats.pic_steps import OP, X
@@ -13,126 +20,140 @@ from sci0.graphics.drawing import Drawing
 from sci0.graphics.notes import INKS, PAINTED
 from sci0.graphics.palette_rules import DEFAULTS_AT, SOLIDS_AT, TABLES_END, DocumentedRules, SierraRules
 from sci0.graphics.planes import PLANE_NAMES, VISUAL
+from sci0.graphics.regions import first_pixel
 from sci0.phrasing import counted
 
-_OWN, _CARRIED = 0, 255
-# What lies after the palette tables, by index, where the interpreter comes to harm if it is overwritten.
-_OVERRUN_HARMS = {
-    range(98, 102): "its place in the picture, so it draws rubbish or dies at once",
-    range(110, 154): "its jump table, so the game dies at this picture or a later one",
+# A colour's source is the index in the interpreter's tables that it was read from, or one of these two.
+_SET_BY_THE_PICTURE = 0
+_LEFT_BY_THE_LAST_PICTURE = 255
+
+# These indices lie after the tables, on memory that the interpreter cannot do without.
+_VITAL_MEMORY = {
+    range(98, 102): "its place in the picture, so it draws rubbish or crashes at once",
+    range(110, 154): "its jump table, so the game crashes at this picture or a later one",
     (*range(216, 232), *range(233, 240, 2)): "its round pens, which from then on draw other shapes",
 }
-_WRITE_WHOLE = (
+_WRITE_WHOLE_PALETTES = (
     'Delete each "Set palette entry" that is not for palette 0, and change the other palettes with '
-    '"Write entire palette" ticked'
+    '"Write entire palette" ticked.'
 )
 
 
-class _Addresses(SierraRules):
-    """In place of pairs, the address that each would be read from. Whatever the picture sets itself is _OWN."""
+class _SourceRules(SierraRules):
+    """These palette rules draw with the source of each colour in place of the colour."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.pairs[:], self.carried = range(256), _CARRIED
+        self.pairs[:] = range(len(self.pairs))
+        self.carried = _LEFT_BY_THE_LAST_PICTURE
 
     def load(self, number: int, pairs: bytes, command: int) -> None:
-        super().load(number, bytes([_OWN] * PALETTE_SIZE), command)
+        super().load(number, bytes([_SET_BY_THE_PICTURE] * PALETTE_SIZE), command)
 
     def set_entry(self, index: int, pair: int, command: int) -> None:
-        super().set_entry(index, _OWN, command)
+        super().set_entry(index, _SET_BY_THE_PICTURE, command)
 
 
-def colour_sources(subject: Subject) -> Ints:
-    """For each step and plane, the address that its ink came from; _OWN if none of its pixels last."""
-    inks = (
-        Drawing(subject.picture, _Addresses(), memory=np.ones_like(subject.drawing.memory))
-        .run()
-        .notes[:, INKS : INKS + 3]
-    )
-    return np.where(subject.visible > 0, inks, _OWN)
+def colour_sources(picture: TracedPicture) -> Ints:
+    """This function returns, for each step and plane, the source of the colour that the step drew with.
+
+    A step none of whose pixels last counts as having set its own colour, since no source can spoil it.
+    """
+    nothing_blank = np.ones_like(picture.drawing.memory)  # so that no time goes on fills
+    drawing = Drawing(picture.picture, _SourceRules(), memory=nothing_blank).run()
+    sources = drawing.notes[:, INKS : INKS + len(PLANE_NAMES)]
+    return np.where(picture.lasting_pixels > 0, sources, _SET_BY_THE_PICTURE)
 
 
-def palette_overrun(subject: Subject) -> Iterator[Finding]:
-    steps = ((subject.steps[:, OP] == Op.ENTRIES) & (subject.steps[:, X] >= TABLES_END)).nonzero()[0]
+def palette_overrun(picture: TracedPicture) -> Iterator[Finding]:
+    """This rule reports single palette entries that are written past the end of the interpreter's tables."""
+    steps = ((picture.steps[:, OP] == Op.ENTRIES) & (picture.steps[:, X] >= TABLES_END)).nonzero()[0]
     if not len(steps):
         return
-    indices = subject.steps[steps, X]
-    hits = [(np.isin(indices, entries), harm) for entries, harm in _OVERRUN_HARMS.items()]
-    hit, harm = next(((hit, harm) for hit, harm in hits if hit.any()), (indices >= 0, ""))
-    yield subject.finding(
-        "palette-overrun", "error" if harm else "warning", steps[hit][0], None,
-        f"Setting {_entries(indices)} writes past the interpreter's palettes, over {harm or 'its working variables'}. "
-        f"{_WRITE_WHOLE}.",
-    )  # fmt: skip
+    indices = picture.steps[steps, X]
+
+    def finding(severity: Severity, step: int, overwritten: str) -> Finding:
+        problem = f"Setting {_entries_text(indices)} writes past the interpreter's palettes, over {overwritten}."
+        return picture.finding("palette-overrun", severity, step, None, f"{problem} {_WRITE_WHOLE_PALETTES}")
+
+    for vital, overwritten in _VITAL_MEMORY.items():
+        if (hits := np.isin(indices, vital)).any():
+            yield finding("error", steps[hits][0], overwritten)
+            return
+    yield finding("warning", steps[0], "its working variables")
 
 
-def _entries(indices: Ints) -> str:
-    """As the editor's list of commands has them: the palette, then the place in it."""
+def _entries_text(indices: Ints) -> str:
+    """This function names entries as the editor's list of commands does: the palette, then the place in it."""
     names = [f"{index // PALETTE_SIZE},{index % PALETTE_SIZE}" for index in np.unique(indices).tolist()]
     if len(names) == 1:
         return f"palette entry {names[0]} (index {indices[0]})"
     return f"{len(names)} palette entries from {names[0]} to {names[-1]} (index {indices.min()} to {indices.max()})"
 
 
-def palette_bleed(subject: Subject, readers: Callable[[set[int]], list[int]]) -> Iterator[Finding]:
-    """`readers` gives the game's pictures that show a colour from any of some table entries."""
-    pristine, left = SierraRules().pairs, subject.drawing.rules.pairs
-    changed = [index for index in range(DEFAULTS_AT, TABLES_END) if left[index] != pristine[index]]
+def palette_bleed(picture: TracedPicture, pictures_showing: Callable[[set[int]], list[int]]) -> Iterator[Finding]:
+    """This rule reports a picture that leaves the default or the solid table changed for all later pictures.
+
+    `pictures_showing` returns the game's pictures that show a colour from any of some indices. If there are none, no
+    player can see the change, and the finding is only a note.
+    """
+    original = SierraRules().pairs
+    afterwards = picture.drawing.rules.pairs
+    changed = [index for index in range(DEFAULTS_AT, TABLES_END) if afterwards[index] != original[index]]
     if not changed:
         return
-    step = ((subject.steps[:, OP] == Op.ENTRIES) & np.isin(subject.steps[:, X], changed)).argmax()
+    uses_a_changed_index = np.isin(picture.steps[:, X], changed)
+    step = int(((picture.steps[:, OP] == Op.ENTRIES) & uses_a_changed_index).argmax())
     tables = " and ".join(sorted({"default" if index < SOLIDS_AT else "solid" for index in changed}))
-    others = [str(number) for number in readers(set(changed)) if number != subject.number]
-    effect = f"After it, {counted(len(others), 'picture')} will look different: {', '.join(others)}"
-    uses_them = np.isin(subject.steps[subject.steps[:, OP] == Op.COLOUR, X], changed).any()
-    own = ". This picture draws with those entries, so first give its colours places in palette 0"
-    yield subject.finding(
-        "palette-bleed", "warning", int(step), None,
-        f"Setting {_entries(np.array(changed))} rewrites the {tables} table for every later picture. "
-        f"{effect if others else 'No other picture of this game shows it yet'}. "
-        f"{_WRITE_WHOLE}{own if uses_them else ''}.",
-    )  # fmt: skip
+    sentences = [f"Setting {_entries_text(np.array(changed))} rewrites the {tables} table for every later picture."]
+    others = [str(number) for number in pictures_showing(set(changed)) if number != picture.number]
+    if others:
+        sentences.append(f"After it, {counted(len(others), 'picture')} will look different: {', '.join(others)}.")
+    else:
+        sentences.append("No other picture of this game shows it yet.")
+    sentences.append(_WRITE_WHOLE_PALETTES)
+    if ((picture.steps[:, OP] == Op.COLOUR) & uses_a_changed_index).any():
+        sentences.append("This picture draws with those entries, so first give its colours places in palette 0.")
+    yield picture.finding("palette-bleed", "warning" if others else "note", step, None, " ".join(sentences))
 
 
-def undefined_colour(subject: Subject, sources: Ints) -> Iterator[Finding]:
+def undefined_colour(picture: TracedPicture, sources: Ints) -> Iterator[Finding]:
+    """This rule reports pixels whose colour the picture does not decide. `sources` is from `colour_sources`."""
     for plane, name in enumerate(PLANE_NAMES):
-        carried, safe = sources[:, plane] == _CARRIED, "colours of palette 0" if plane == VISUAL else "values below 16"
-        problems = {
-            "before any colour is set, so they take the previous picture's last. Pick a colour first": carried,
-            f"from unrelated memory, so the player sees whatever lies there. Use {safe}": (
-                (sources[:, plane] >= TABLES_END) & ~carried
-            ),
-        }
-        for problem, wrong in problems.items():
-            if wrong.any():
-                step, count = int(wrong.argmax()), int(subject.visible[wrong, plane].sum())
-                pixel = first_pixel(subject.drawing.painters[plane] == step)
-                yield subject.finding(
-                    "undefined-colour",
-                    "warning",
-                    step,
-                    pixel,
-                    f"It paints {counted(count, name + ' pixel')} {problem}.",
-                )
+        inherited = sources[:, plane] == _LEFT_BY_THE_LAST_PICTURE
+        past_the_tables = (sources[:, plane] >= TABLES_END) & ~inherited
+        safe = "colours of palette 0" if plane == VISUAL else "values below 16"
+        problems = (
+            (inherited, "before any colour is set, so they take the previous picture's last. Pick a colour first"),
+            (past_the_tables, f"in a colour from unrelated memory, so the player sees whatever lies there. Use {safe}"),
+        )
+        for steps, problem in problems:
+            if steps.any():
+                step = int(steps.argmax())
+                pixels = counted(int(picture.lasting_pixels[steps, plane].sum()), f"{name} pixel")
+                pixel = first_pixel(picture.drawing.painters[plane] == step)
+                message = f"The picture paints {pixels} {problem}."
+                yield picture.finding("undefined-colour", "warning", step, pixel, message, plane)
 
 
-def rules_differ(subject: Subject) -> Iterator[Finding]:
-    picture, drawing = subject.picture, subject.drawing
-    differing = (Drawing(picture, DocumentedRules()).run().planes != drawing.planes).any(axis=0)
+def rules_differ(picture: TracedPicture) -> Iterator[Finding]:
+    """This rule notes a picture that looks different under the documented palette rules, or fills differently."""
+    drawing = picture.drawing
+    differing = (Drawing(picture.picture, DocumentedRules()).run().planes != drawing.planes).any(axis=0)
     if differing.any():
         x, y = first_pixel(differing)
-        yield subject.finding(
-            "rules-differ", "note", int(drawing.painters[:, y, x].max()), (x, y),
+        message = (
             f"The documented palette rules change {counted(int(differing.sum()), 'pixel')}, so an editor or another "
             "engine may not show what the player sees. Draw only with colours of palette 0, and set it at the start, "
-            'and at each change, with "Write entire palette" ticked.',
-        )  # fmt: skip
-    for palette, other in subject.other_palettes.items():
+            'and at each change, with "Write entire palette" ticked.'
+        )
+        yield picture.finding("rules-differ", "note", int(drawing.painters[:, y, x].max()), (x, y), message)
+    for palette, other in picture.other_palettes.items():
         reshaped = other.notes[:, PAINTED] != drawing.notes[:, PAINTED]
         if reshaped.any():
             step = int(reshaped.argmax())
-            yield subject.finding(
-                "rules-differ", "note", step, subject.point(step),
+            message = (
                 f"Under palette {palette}, the area of {counted(int(reshaped.sum()), 'fill')} changes, because "
-                "white lies in different entries. Keep white in the same entries of every palette.",
-            )  # fmt: skip
+                "white lies in different entries. Keep white in the same entries of every palette."
+            )
+            yield picture.finding("rules-differ", "note", step, picture.point(step), message)

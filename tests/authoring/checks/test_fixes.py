@@ -1,4 +1,4 @@
-"""Each remedy that a check offers, applied as its words say: the finding goes, and nothing else is spoilt."""
+"""These tests apply finding fix that a rule offers, as its words say. The finding must go, and nothing else change."""
 
 import re
 
@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sci0 import Game, draw_pic
-from sci0.authoring.checks import Checker
+from sci0.authoring.checks.checker import Checker
 from sci0.formats.pic import build_picture, parse_commands
 from sci0.formats.view import Cel, ViewResource
 from tests.support import CHECKS, palette, picture, save_picture, save_view, source_lines
@@ -37,7 +37,7 @@ def without_other_palettes_entries(lines):
 
 
 @pytest.mark.parametrize(
-    ("number", "words", "mend"),
+    ("number", "words", "fix"),
     [
         (10, 'Delete each "Set palette entry"', replacing("entries", palette(3, "7E"))),
         (11, '"Write entire palette" ticked', replacing("entries", palette(1, "EE"))),
@@ -47,18 +47,18 @@ def without_other_palettes_entries(lines):
         (17, "Drag its points to within", replacing("line", "line 300,50 319,60")),
         (18, "Drag its points to within", replacing("line", "line 10,50 0,60")),
         (19, 'delete each "Set priority bars"', replacing("bands")),
-        (20, "cover that pixel", replacing("fill", "plot 149,60", "fill 150,90")),
-        (21, "Outline the area in a colour without white", replacing("colour 16", "colour 9")),
-        (22, "Draw a line across it in control 15", lambda lines: [*lines, "line 160,139 160,144"]),
-        (22, "widen it", replacing("line 160,144", "line 160,160 160,189")),
+        (20, "Covering pixel 149,60", replacing("fill", "plot 149,60", "fill 150,90")),
+        (21, "Outlining the area in a colour without white", replacing("colour 16", "colour 9")),
+        (22, "A line from 160,144 to 160,139 in control 15", lambda lines: [*lines, "line 160,139 160,144"]),
+        (22, "meant as a way through", replacing("line 160,144", "line 160,160 160,189")),
         (25, "Draw only with colours of palette 0", replacing("colour", "colour 4")),
         (26, "Keep white in the same entries", replacing("palette 1", f"palette 1 {'11' * 15} FF F9 {'11' * 23}")),
     ],
 )
-def test_the_remedy_mends_the_picture(check, number, words, mend):
+def test_the_fix_removes_the_finding(check, number, words, fix):
     lines = source_lines(CHECKS, number)
     assert words in check(lines)[0].message
-    assert check(mend(lines)) == []
+    assert check(fix(lines)) == []
 
 
 def test_dividing_an_area_lets_the_fills_finish(check):
@@ -77,9 +77,9 @@ def test_splitting_a_wide_cel(tmp_path):
 
 @pytest.mark.parametrize("number", [62, 141, 203])
 def test_deleting_entries_leaves_a_real_picture_as_it_was(check, betrayed_alliance, number):
-    mended = without_other_palettes_entries(source_lines(betrayed_alliance, number))
-    assert not [each for each in check(mended) if each.rule.startswith("palette-")]
-    assert np.array_equal(planes(picture(*mended)), planes(Game(betrayed_alliance).read("pic", number)))
+    fixed = without_other_palettes_entries(source_lines(betrayed_alliance, number))
+    assert not [finding for finding in check(fixed) if finding.rule.startswith("palette-")]
+    assert np.array_equal(planes(picture(*fixed)), planes(Game(betrayed_alliance).read("pic", number)))
 
 
 def test_a_picture_that_draws_with_the_entries_is_told_to_move_its_colours_first(check):
@@ -96,10 +96,10 @@ def test_a_partly_dead_fill_names_only_its_dead_points(check):
 
 def test_a_fill_that_paints_under_another_palette_is_not_dead(check):
     found = check([palette(0, "FF"), palette(1, "11"), "colour 0", "fill 0,0"])
-    assert [each.rule for each in found] == ["rules-differ"]
+    assert [finding.rule for finding in found] == ["rules-differ"]
 
 
-def test_a_fill_that_a_leak_robs_is_to_be_kept(check):
+def test_a_fill_that_a_leak_blocks_is_to_be_kept(check):
     _, dead = check([*source_lines(CHECKS, 20), "colour 1", "fill 0,0"])
     assert "Keep it" in dead.message
 
@@ -109,7 +109,7 @@ def test_deleting_dead_fills_changes_no_pixel_of_the_real_game(betrayed_alliance
     checker, deleted = Checker(game), 0
     for number in game.numbers("pic")[:30]:
         commands, _ = parse_commands(game.read("pic", number))
-        for finding in (each for each in checker.check_picture(number) if each.rule == "dead-fill"):
+        for finding in (finding for finding in checker.check_picture(number) if finding.rule == "dead-fill"):
             command, operands = commands[finding.command], list(commands[finding.command].operands)
             named = re.findall(r"(\d+),(\d+)", finding.message.partition("Only point")[2])
             for point in named:  # of two alike, the later
@@ -118,7 +118,7 @@ def test_deleting_dead_fills_changes_no_pixel_of_the_real_game(betrayed_alliance
                 None if "can be removed" in finding.message else command._replace(operands=operands)
             )
             deleted += 1
-        mended = build_picture(filter(None, commands))
+        fixed = build_picture(filter(None, commands))
         for chosen in (0, 1):
-            assert np.array_equal(planes(mended, chosen), planes(game.read("pic", number), chosen))
+            assert np.array_equal(planes(fixed, chosen), planes(game.read("pic", number), chosen))
     assert deleted > 100
