@@ -80,7 +80,7 @@ def test_a_log_joins_waits_and_leaves_out_what_a_scene_cannot_say():
     log = InputLog([Wait(2), Wait(3), MouseButton(True, 5, 6), Wait(1), MouseButton(False, 5, 6), MoveMouse(1, 1)])
     log += [Wait(0), Wait(4), WalkToEdge(Edge.LEFT)]
     assert [tick for tick, _ in log.timed(100)] == [105, 106, 106, 110]
-    assert log.scene_lines(None) == ["(Wait 5)", "(Click 5 6) (Wait 5)", "(WalkToEdge EDGE_LEFT)"]
+    assert log.scene_lines() == ["(Wait 5)", "(Click 5 6) (Wait 5)", "(WalkToEdge EDGE_LEFT)"]
 
 
 def test_an_edge_begins_at_its_row_or_column():

@@ -18,7 +18,7 @@ from sci0.formats.script import parse_script
 from sci0.kernel.clock import TICKS_A_SECOND
 from tools.benchmark.bench import Bench
 from tools.benchmark.measure import SCI0, Usage, row, run, spread, typical
-from tools.generators.visits import Phrasebook, Visitor
+from tools.generators.visits import RandomPlayer, SentenceGuesser
 
 _WHIMS = 12
 _LOADING = TICKS_A_SECOND // 2  # a room is drawn some ticks after it is entered
@@ -52,10 +52,10 @@ def visits(bench: Bench) -> None:
 
 def _invent(bench: Bench, opening: list[str]) -> Path:
     """A random visit to each room. One that crashes the game is left out."""
-    live, phrasebook, folder = RunningGame.start(bench.game), Phrasebook(bench.game), bench.scratch / "visits"
+    live, sentences, folder = RunningGame.start(bench.game), SentenceGuesser(bench.game), bench.scratch / "visits"
     for room in live.outline.rooms:
         arrival = [*opening, f"(SetGlobal {live.room_globals.next} {room}) (Wait 90)"]
-        visitor, scene = Visitor(Random(f"{room} {bench.seed}"), phrasebook, room), folder / f"room-{room:03}.scene"
+        visitor, scene = RandomPlayer(Random(f"{room} {bench.seed}"), sentences, room), folder / f"room-{room:03}.scene"
         write_bytes(scene, visitor.visit(arrival, _WHIMS, live.room_globals.current).encode())
         if SceneTest(scene, bench.game).update():
             scene.unlink()

@@ -11,7 +11,7 @@ from sci0 import Engine, Game
 from sci0.cli import options
 from sci0.files import read_text, write_bytes
 from sci0.language.reader import Source
-from tools.generators.visits import Phrasebook, Visitor
+from tools.generators.visits import RandomPlayer, SentenceGuesser
 from tools.recorder.__main__ import base_option, run
 from tools.recorder.base import Base
 from tools.recorder.outcome import play_ours, play_sierras
@@ -27,7 +27,7 @@ _ROOMS = range(1, 800)  # the scripts from here on are, by custom, the system's
 @click.option("--opening", required=True, type=options.PATH, help="A scene that starts the game and passes its title.")
 @click.option("--globals", "room_globals", required=True, type=(int, int), help="Those of the current and next room.")
 @click.option("--seeds", type=(int, int), default=(0, 1), help="The first seed, and the one after the last.")
-@click.option("--whims", default=12, help="How many things the player does in each visit.")
+@click.option("--activities", default=12, help="How many things the player does in each visit.")
 @click.option("--out", type=options.FOLDER, default="sci0-failures", help="For the scenes that differ.")
 def main(
     folder: Path,
@@ -36,18 +36,18 @@ def main(
     opening: Path,
     room_globals: tuple[int, int],
     seeds: tuple[int, int],
-    whims: int,
+    activities: int,
     out: Path,
 ) -> None:
     logging.disable(logging.WARNING)
     game, template, (current, following) = Game(folder), Base(base), room_globals
-    phrasebook, first_lines = Phrasebook(game), read_text(opening).splitlines()
+    sentences, first_lines = SentenceGuesser(game), read_text(opening).splitlines()
     rooms = rooms or tuple(number for number in game.numbers("script") if number in _ROOMS)
     visits = [(room, seed) for seed in range(*seeds) for room in rooms]
-    matches = snapshots = deaths = 0
+    matches = snapshots = crashes = 0
     for room, seed in visits:
         arrival = [*first_lines, f"(SetGlobal {following} {room}) (Wait 90)"]
-        text = Visitor(Random(f"{room} {seed}"), phrasebook, room).visit(arrival, whims, current)
+        text = RandomPlayer(Random(f"{room} {seed}"), sentences, room).visit(arrival, activities, current)
         scene = out / f"room-{room:03}-{seed}.scene"
         theirs = play_sierras(Recorder(Source(str(scene), text), game, template))
         if differences := list(theirs.differences(play_ours(Engine(text, game, name=str(scene))))):
@@ -55,8 +55,8 @@ def main(
             click.echo(f"{scene}: {' '.join(differences)}")
         matches += not differences
         snapshots += len(theirs.shown.snapshots)
-        deaths += bool(theirs.death)
-    click.echo(f"{matches} of {len(visits)} visits match; {snapshots} snapshots; {deaths} end the interpreter")
+        crashes += bool(theirs.death)
+    click.echo(f"{matches} of {len(visits)} visits match; {snapshots} snapshots; {crashes} end the interpreter")
     sys.exit(matches < len(visits))
 
 

@@ -43,8 +43,11 @@ class Action(ABC):
         return running.finish(self.play(running))
 
     @abstractmethod
-    def scene_line(self, running: RunningGame) -> str:
-        """This returns the line of a scene that does the same, or "" if a scene has no use for one."""
+    def scene_line(self, running: RunningGame | None = None) -> str:
+        """This returns the line of a scene that does the same, or "" if a scene has no use for one.
+
+        With the game that it is for, a global is written by its name and not by its number.
+        """
 
 
 class InstantAction(Action):
@@ -83,7 +86,7 @@ class Press(InstantAction):
     def apply(self, running: RunningGame) -> None:
         running.events.post(KEY_DOWN, key_code(self.key), _event_modifiers(self.modifiers, self.from_hardware))
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         code = key_code(self.key) & 0xFFFF
         name = key_name(code) or self.character
         return f"(Press {quote(name)})" if name else f"(Press ${code:x})"
@@ -98,7 +101,7 @@ class Type(InstantAction):
     def apply(self, running: RunningGame) -> None:
         running.press(*self.text)
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         return f"(Type {quote(self.text)})"
 
 
@@ -113,7 +116,7 @@ class Click(InstantAction):
     def apply(self, running: RunningGame) -> None:
         running.click(self.x, self.y, self.modifiers)
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         if not self.modifiers:
             return f"(Click {self.x} {self.y})"
         return f"(Click {self.x} {self.y} {'emRIGHT_BUTTON' if self.modifiers == RIGHT_BUTTON else self.modifiers})"
@@ -133,7 +136,7 @@ class MouseButton(InstantAction):
         kind = MOUSE_DOWN if self.down else MOUSE_UP
         running.events.post(kind, 0, _event_modifiers(self.modifiers, from_hardware=True))
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         return Click(self.x, self.y, self.modifiers).scene_line(running) if self.down else ""
 
 
@@ -149,7 +152,7 @@ class MoveMouse(InstantAction):
         running.events.move_pointer(self.x, self.y + PICTURE_TOP)
         running.events.modifiers = self.modifiers
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         return ""
 
 
@@ -165,7 +168,7 @@ class Wait(Action):
     def play(self, running: RunningGame) -> Waiting[None]:
         yield self.ticks
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         return f"(Wait {self.ticks})"
 
 
@@ -179,7 +182,7 @@ class Say(Action):
         yield from dialogs.say(running, self.sentence)
         return running.transcript.last_print
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         return f"(Say {quote(self.sentence)})"
 
 
@@ -192,7 +195,7 @@ class Dismiss(Action):
     def play(self, running: RunningGame) -> Waiting[int]:
         return dialogs.dismiss(running, self.count)
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         return "(Dismiss)" if self.count is None else f"(Dismiss {self.count})"
 
 
@@ -206,7 +209,7 @@ class ChooseMenuItem(Action):
     def play(self, running: RunningGame) -> Waiting[None]:
         return dialogs.choose_menu_item(running, self.item, self.menu)
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         texts = (self.item, self.menu) if self.menu else (self.item,)
         return f"(ChooseMenuItem {' '.join(map(quote, texts))})"
 
@@ -221,7 +224,7 @@ class WalkTo(Action):
     def play(self, running: RunningGame) -> Waiting[bool]:
         return walking.walk_to(running, self.x, self.y)
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         return f"(WalkTo {self.x} {self.y})"
 
 
@@ -234,7 +237,7 @@ class WalkToEdge(Action):
     def play(self, running: RunningGame) -> Waiting[bool]:
         return walking.walk_to_edge(running, self.edge)
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         return f"(WalkToEdge EDGE_{Edge(self.edge).name})"
 
 
@@ -247,7 +250,7 @@ class WalkToControl(Action):
     def play(self, running: RunningGame) -> Waiting[bool]:
         return walking.walk_to_control(running, self.mask)
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         names = [control_name(colour) for colour in colours_of(self.mask)]
         return f"(WalkToControl {names[0] if len(names) == 1 else self.mask})"
 
@@ -260,7 +263,7 @@ class SkipOpening(Action):
         skip_opening(running)
         yield from ()
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         return "(SkipOpening)"
 
 
@@ -280,7 +283,7 @@ class EnterRoom(Action):
         enter_room(running, self.room, self.previous)
         yield from ()
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         return f"(EnterRoom {self.room})" if self.previous is None else f"(EnterRoom {self.room} {self.previous})"
 
 
@@ -296,7 +299,9 @@ class SetGlobal(InstantAction):
     def apply(self, running: RunningGame) -> None:
         running.set_global(self.number, self.value)
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
+        if running is None:
+            return f"(SetGlobal {self.number} {self.value})"
         return f"(= {running.globals.scene_name(self.number)} {self.value})"
 
 
@@ -332,7 +337,7 @@ class SendMessage(InstantAction):
     def apply(self, running: RunningGame) -> None:
         self.target.find(running).send(self.selector, *self.arguments)
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         return f"({' '.join([self.target.name, f'{self.selector}:', *map(str, self.arguments)])})"
 
 
@@ -352,7 +357,7 @@ class MoveActor(InstantAction):
         actor["x"], actor["y"] = self.x, self.y
         actor.send_if_known("posn", self.x, self.y)
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         return f"({self.target.name} posn: {self.x} {self.y})"
 
 
@@ -369,6 +374,6 @@ class ForbidUnset(InstantAction):
     def apply(self, running: RunningGame) -> None:
         running.forbid_unset(self.script, self.temporary)
 
-    def scene_line(self, running: RunningGame) -> str:
+    def scene_line(self, running: RunningGame | None = None) -> str:
         numbers = (self.script,) if self.temporary is None else (self.script, self.temporary)
         return f"(ForbidUnset {' '.join(map(str, numbers))})"

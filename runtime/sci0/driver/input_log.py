@@ -63,7 +63,7 @@ class InputLog(Sequence[Action]):
         for action in self:
             action.perform(running)
 
-    def scene_lines(self, running: RunningGame) -> list[str]:
+    def scene_lines(self, running: RunningGame | None = None) -> list[str]:
         """This returns the lines of a scene that plays the log. A wait shares the line of the action before it."""
         lines: list[str] = []
         for action in InputLog(action for action in self if action.scene_line(running)):

@@ -71,7 +71,7 @@ def _unpack_lzw(source: Pixels, out: Pixels, table: Ints) -> int:
 
 
 def _pack_lzw(data: bytes) -> bytes:
-    codes: list[tuple[int, int]] = []
+    codes = [(_RESET, 9)]  # the interpreter hangs on a stream that does not begin with a reset
     known: dict[bytes, int] = {}
     width, start = 9, 0
     while start < len(data):
