@@ -9,7 +9,7 @@ from sci0 import Engine, Game
 from sci0.cli.demo import DEMOS
 from sci0.formats.game import ASSETS
 from tests.support import DEMO, logged
-from tools.assets.__main__ import built
+from tools.assets.build import built
 from tools.compiler import compile_folders
 
 MAROON, BLUE, LIME, PINK, YELLOW, WHITE = (1 << colour for colour in (4, 9, 10, 13, 14, 15))

@@ -9,6 +9,7 @@
 (use Actor)
 (use Motion)
 (use Dialog)
+(use Sound)
 
 (public cottage 0)
 
@@ -18,6 +19,8 @@
     (method (init)
         (= palette (if (Done dLit) 1))
         (super init:)
+        (music play: loop: FOREVER)
+        (DoSound sndUPDATE music)
         (gEgo posn: 76 142 loop: loopE init:)
         (fire init: setCycle: Forward)
         (gFeatures
@@ -57,7 +60,9 @@
     (cond
         ((Done dOil) (Print "One canful lasts the night."))
         ((not (gEgo has: iCan)) (Print "You will need something to carry the oil in."))
-        ((Near 252 164 42) (Gain iCan dOil "You turn the tap and fill the can, and only a little of one boot."))))
+        ((Near 252 164 42)
+            (gurgle play:)
+            (Gain iCan dOil "You turn the tap and fill the can, and only a little of one boot."))))
 
 (procedure (FeedCat)
     (cond
@@ -65,6 +70,7 @@
         ((not (gEgo has: iFish)) (Print "You have nothing that he would open an eye for."))
         ((Near 280 150 56)
             (gEgo put: iFish)
+            (miaow play:)
             (Print "You hold the herring just out of reach. The Admiral thinks it over, and rises like a loaf."
                 #at -1 20)
             (Gain iMatches dCat "You have the matches out before he lands. Of the herring there is no further news."))))
@@ -124,3 +130,7 @@
 
 (instance rug of Feature
     (properties noun '/rug,floor>' description "Plaited from forty years of worn-out jerseys."))
+
+(instance music of Sound (properties number sndHornpipe priority MUSIC_PRIORITY))
+(instance gurgle of Sound (properties number sndOil))
+(instance miaow of Sound (properties number sndCat))

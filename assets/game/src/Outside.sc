@@ -10,6 +10,7 @@
 (use Motion)
 (use Dialog)
 (use Keeper)
+(use Sound)
 
 (public outside 0)
 
@@ -19,6 +20,9 @@
     (method (init)
         (= palette (if (Done dLit) 1))
         (super init:)
+        (if (Done dLit) (music number: sndWaltz))
+        (music play: loop: FOREVER)
+        (DoSound sndUPDATE music)
         (switch gPreviousRoomNumber
             (COTTAGE (gEgo posn: 58 153 loop: loopS))
             (TOWER (gEgo posn: 230 134 loop: loopS))
@@ -81,6 +85,7 @@
         ((Done dUnlocked) (Print "It is unlocked already."))
         ((not (gEgo has: iKey)) (Print "You have no key. The keeper may know where it is."))
         ((Near (door x?) (door y?) 30)
+            (squeal play:)
             (Achieve dUnlocked)
             (Print "The key goes round with a noise like a gull." #at -1 20))))
 
@@ -118,6 +123,7 @@
                 (gEgo setMotion: MoveTo (register x?) (+ (register y?) 8) self))
             (1
                 (gEgo loop: loopN)
+                (creak play:)
                 (register setCycle: EndLoop self))
             (2 (gRoom newRoom: (register room?))))))
 
@@ -129,6 +135,7 @@
 
     (method (open)
         (gEgo setMotion: 0)
+        (if (not (Done dUnlocked)) (rattle play:))
         (cond
             ((Done dUnlocked) (super open:))
             ((gEgo has: iKey) (Print "It is locked, but you have the key." #at -1 20))
@@ -194,3 +201,8 @@
     (properties
         noun '/flower,grass>' description "Thrift and sea campion, keeping their heads down."
         refusal "They have a hard enough time as it is."))
+
+(instance music of Sound (properties number sndJig priority MUSIC_PRIORITY))
+(instance creak of Sound (properties number sndDoor))
+(instance rattle of Sound (properties number sndLocked))
+(instance squeal of Sound (properties number sndGull))

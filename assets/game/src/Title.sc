@@ -7,6 +7,7 @@
 (use System)
 (use Game)
 (use User)
+(use Sound)
 
 (public titleRoom 0)
 
@@ -21,6 +22,8 @@
 
     (method (init)
         (super init:)
+        (music play: loop: FOREVER)
+        (DoSound sndUPDATE music)
         (User canControl: FALSE canInput: FALSE)
         (Animate)
         (Caption "THE KEEPER OF GULL POINT" 166 SYSFONT clYELLOW)
@@ -30,3 +33,5 @@
         (if (& (event type?) evMOUSEKEYBOARD)
             (event claimed: TRUE)
             (self newRoom: OUTSIDE))))
+
+(instance music of Sound (properties number sndWaltz priority MUSIC_PRIORITY))

@@ -23,6 +23,8 @@
     (method (init)
         (= palette (if (Done dLit) 1))
         (super init:)
+        (music play: loop: FOREVER)
+        (DoSound sndUPDATE music)
         (gEgo posn: 114 152 loop: loopE init:)
         (if (Done dLit) (ShowFlame))
         (gFeatures add: bell add: telescope add: logbook add: stairs add: crank add: stores add: panes))
@@ -87,6 +89,7 @@
         (super changeState: newState)
         (switch state
             (2
+                (gurgle play:)
                 (Achieve dFilled)
                 (Print "You pour until the burner will take no more, and trim the wick square." #at -1 16)
                 (self cue:))
@@ -101,7 +104,9 @@
         (super changeState: newState)
         (switch state
             (2
+                (strike play:)
                 (Print "The first match breaks. The second goes out. You have a word with the third." #at -1 16)
+                (strike dispose:)
                 (Achieve dLit)
                 (ShowFlame)
                 (self cue:))
@@ -132,6 +137,9 @@
 
 (instance theme of Sound (properties number sndTheme priority 1))
 (instance toll of Sound (properties number sndBell priority 1))
+(instance music of Sound (properties number sndClockwork priority MUSIC_PRIORITY))
+(instance gurgle of Sound (properties number sndOil))
+(instance strike of Sound (properties number sndMatches))
 
 (instance lens of Prop (properties view vLamp loop 1 x 161 y 103 signal ignrAct))
 (instance flame of Prop (properties view vFire loop 1 x 160 y 104 z 20 cycleSpeed 1 signal ignrAct))

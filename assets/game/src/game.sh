@@ -28,7 +28,12 @@
 (define loopReach 4)
 
 ; Sounds
-(enum 1 sndTheme sndBell sndPoint)
+(enum 1 sndTheme sndBell sndPoint sndWaltz sndJig sndHornpipe sndClockwork)
+(enum 8 sndDoor sndLocked sndOil sndMatches sndCat sndGull)
+
+; Each room's music loops, and gives way to any other sound.
+(define FOREVER -1)
+(define MUSIC_PRIORITY -1)
 
 ; The control colours of the pictures
 (define WAY_OUT ctlMAROON)

@@ -43,10 +43,10 @@ _CARRIER = 3  # a carrier's offset is this much above its modulator's
 _OPERATOR_OFFSETS = sorted([*_MODULATOR_OFFSETS, *(offset + _CARRIER for offset in _MODULATOR_OFFSETS)])
 
 _PLAYABLE_NOTES = range(12, 108)
-_STEPS_IN_A_SEMITONE = 4  # a pitch is counted in these steps from MIDI note 0
-_HIGHEST_PITCH = 127 * _STEPS_IN_A_SEMITONE
-_BEND_CENTRE = 0x2000
-_BEND_IN_A_STEP = 171  # so that the pitch wheel reaches a step short of an octave each way
+STEPS_IN_A_SEMITONE = 4  # a pitch is counted in these steps from MIDI note 0
+_HIGHEST_PITCH = 127 * STEPS_IN_A_SEMITONE
+BEND_CENTRE = 0x2000
+BEND_IN_A_STEP = 171  # so that the pitch wheel reaches a step short of an octave each way
 # The chip's frequency numbers for the steps of an octave, from C.
 _FREQUENCIES = (
     *(343, 348, 353, 358, 363, 369, 374, 379, 385, 390, 396, 402, 408, 414, 420, 426),
@@ -212,9 +212,9 @@ class AdLib:
             self._load_program(voice, program)
 
     def _bend(self, channel: int, wheel: int) -> None:
-        steps = abs(wheel - _BEND_CENTRE) // _BEND_IN_A_STEP
+        steps = abs(wheel - BEND_CENTRE) // BEND_IN_A_STEP
         for voice in self._voices_of(channel):
-            voice.bend = steps if wheel > _BEND_CENTRE else -steps
+            voice.bend = steps if wheel > BEND_CENTRE else -steps
             if voice.key_on:
                 self._set_key(voice, True)
 
@@ -327,7 +327,7 @@ class AdLib:
 
     def _write_key(self, voice: Voice) -> None:
         """A pitch that is bent out of range is not written. One above the chip's top octave spills into the key bit."""
-        pitch = voice.note * _STEPS_IN_A_SEMITONE + voice.bend
+        pitch = voice.note * STEPS_IN_A_SEMITONE + voice.bend
         if not 0 <= pitch <= _HIGHEST_PITCH:
             return
         midi_octave, step = divmod(pitch, len(_FREQUENCIES))
