@@ -1,4 +1,4 @@
-"""Reading users' files within a limit, and writing files whole or not at all."""
+"""These functions read users' files within a limit, and write files whole or not at all."""
 
 import os
 import re
@@ -11,12 +11,15 @@ from typing import BinaryIO
 
 from sci0.errors import Sci0Error
 
-MAX_FILE_BYTES = 16 << 20
+MAX_FILE_BYTES = 16 << 20  # for any file whose kind has no smaller limit
 _MAX_NAME_BYTES = 200  # of the 255 that file systems allow; the rest is for suffixes
+_DIGEST_BYTES = 9  # a name that is cut short ends in "~" and eight hex digits, which keep it apart from others
+# These are the characters that some system forbids, a leading dot, and the first character of a Windows device's name.
 _UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*%]|^\.|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).', re.I)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    """This function reads a whole file. It raises Sci0Error if the file cannot be read or is over the limit."""
     try:
         size = path.stat().st_size
         if size > limit:
@@ -28,10 +31,10 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    """Text in UTF-8, UTF-16 or Windows-1252, with every kind of line ending turned into LF."""
+    """This function reads text in UTF-8, UTF-16 or Windows-1252, and turns every kind of line ending into LF."""
     from bs4.dammit import UnicodeDammit
 
-    # It obeys a byte-order mark, and then tries these in order. Latin-1 has the five codes that Windows-1252 lacks.
+    # A byte-order mark is obeyed, or else these are tried in order. Latin-1 has the five codes that Windows-1252 lacks.
     text = UnicodeDammit(read_bytes(path, limit), user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
     if text is None or "\0" in text:
         raise Sci0Error(f"{path}: this is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
@@ -40,7 +43,10 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only if the block ends well. Commands write through `Output`."""
+    """This context gives a draft to write to, which takes the place of `path` only if the block raises nothing.
+
+    Commands do not call this directly. They write through `Output`, which also refuses to overwrite a user's files.
+    """
     try:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
             with path.open("wb") as file:
@@ -67,20 +73,23 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
+    """This function writes a whole file, and makes its folder if need be. A failure leaves an old file as it was."""
     with replacing(path) as file:
         file.write(data)
 
 
 def file_name(label: str) -> str:
-    """A user's label as one harmless file name. Whatever some system would interpret or cannot spell becomes %XX."""
+    """This function makes one harmless file name of a user's label.
+
+    A character that some system would interpret, or that this one cannot spell, becomes %XX.
+    """
     name = _UNSAFE_IN_A_NAME.sub(lambda match: _escaped(match[0]), label)
-    name = "".join(
-        letter if letter.encode(sys.getfilesystemencoding(), "ignore") else _escaped(letter) for letter in name
-    )
+    encoding = sys.getfilesystemencoding()
+    name = "".join(character if character.encode(encoding, "ignore") else _escaped(character) for character in name)
     if len(whole := name.encode()) > _MAX_NAME_BYTES:
-        return f"{whole[: _MAX_NAME_BYTES - 9].decode(errors='ignore')}~{zlib.crc32(whole):08x}"
+        return f"{whole[: _MAX_NAME_BYTES - _DIGEST_BYTES].decode(errors='ignore')}~{zlib.crc32(whole):08x}"
     return name
 
 
-def _escaped(letter: str) -> str:
-    return "".join(f"%{byte:02X}" for byte in letter.encode(errors="surrogatepass"))
+def _escaped(character: str) -> str:
+    return "".join(f"%{byte:02X}" for byte in character.encode(errors="surrogatepass"))

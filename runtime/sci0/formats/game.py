@@ -54,6 +54,12 @@ _UNPACKED_KEPT = 512  # resources
 _PARSED_KEPT = 256  # resources
 
 
+class MissingResource(Sci0Error):
+    """This error says that a game has no resource with some key."""
+
+    key: Key
+
+
 class _FileStamp(NamedTuple):
     """Two stamps of one file differ if the file was written in between."""
 
@@ -75,6 +81,7 @@ class Game:
         self.map_size: int | None = None  # in bytes, if there is a map
         self._files: dict[str, Path] = {}  # everything in the folder, by its name in lower case
         self._patch_folder_files: dict[str, Path] = {}
+        self._data_files: dict[str, bytes | None] = {}
         self._take_snapshot()
         if not self.resources and not allow_empty:
             raise Sci0Error(f"{self.path}: {self._why_empty()}")
@@ -213,7 +220,9 @@ class Game:
     def resource(self, kind: str, number: int) -> Resource:
         key = Key(kind, number)
         if key not in self.resources:
-            raise Sci0Error(f"{self.path} has no {key}")
+            error = MissingResource(f"{self.path} has no {key}")
+            error.key = key
+            raise error
         return self.resources[key]
 
     def read(self, kind: str, number: int) -> bytes:
@@ -267,6 +276,17 @@ class Game:
         data = read_bytes(path)
         with blame(path):
             return parser(data)
+
+    def data_file(self, name: str) -> bytes | None:
+        """This method returns a file that a script asks for, or None if there is no such file or it is a link.
+
+        The file is read when it is first asked for, and then joins the snapshot, so a replay finds it unchanged.
+        """
+        name = name.lower()
+        if name not in self._data_files:
+            path = self._files.get(name)
+            self._data_files[name] = read_bytes(path) if path and path.is_file() and not path.is_symlink() else None
+        return self._data_files[name]
 
     def name(self, kind: str, number: int) -> str:
         """This method returns the name that `game.ini` gives a resource, or an empty string."""
