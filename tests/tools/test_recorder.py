@@ -1,4 +1,4 @@
-"""The parts of the recorder that work without Sierra's interpreter."""
+"""These tests cover the parts of the recorder that work without Sierra's interpreter."""
 
 from random import Random
 
@@ -9,13 +9,13 @@ from sci0.errors import Sci0Error
 from sci0.formats.expected import Expected
 from tools.conformance.game import FOLDER
 from tools.generators.scenes import TOPICS
-from tools.generators.visits import Phrasebook, Visitor
+from tools.generators.visits import RandomPlayer, SentenceGuesser
 from tools.recorder.base import Base
-from tools.recorder.dos import Dos, Failure
+from tools.recorder.dos import Dos, DosError
 from tools.recorder.heaps import HeapComparison
-from tools.recorder.outcome import Outcome
+from tools.recorder.outcome import SceneOutcome
 from tools.recorder.processor import CARRY, Halted, Processor
-from tools.recorder.trace import KernelCall
+from tools.recorder.trace import TracedCall
 
 GAME = Game(FOLDER / "game")
 
@@ -30,7 +30,7 @@ def test_a_program_that_never_waits_is_stopped():
     cpu = Processor()
     cpu.write(0x1000, bytes([0xEB, 0xFE]))  # a jump to itself
     with pytest.raises(Halted, match="hang"):
-        cpu.run(0x100, 0, patience=0.05)
+        cpu.run(0x100, 0, time_limit=0.05)
 
 
 def test_dos_keeps_files_in_memory_under_short_names():
@@ -43,7 +43,7 @@ def test_dos_keeps_files_in_memory_under_short_names():
         dos.serve()
         return cpu.ax, bool(cpu.eflags & CARRY)
 
-    assert call(0x3D, b"lighthouse.text\0") == (Failure.NO_FILE, True)
+    assert call(0x3D, b"lighthouse.text\0") == (DosError.NO_FILE, True)
     cpu.bx, _ = call(0x3C, b"c:\\game\\lighthouse.text\0")
     assert call(0x40, b"lamp", 4) == (4, False)
     cpu.bx, _ = call(0x3D, b"LIGHTHOU.TEX\0")
@@ -54,33 +54,33 @@ def test_dos_keeps_files_in_memory_under_short_names():
 @pytest.mark.parametrize(
     ("ours", "words"),
     [
-        (Outcome(Expected({"a": {"screen": "2"}}, [[1]]), "Stack overflow: too deep", 9), "'a' differs on screen"),
-        (Outcome(Expected({"a": {"screen": "1"}}, []), "Stack overflow: too deep", 9), "Log line 1"),
-        (Outcome(Expected({"a": {"screen": "1"}}, [[1]]), "Stack overflow: too deep", 8), "dies at tick 8"),
-        (Outcome(Expected({"a": {"screen": "1"}}, [[1]]), "Out of heap space", 9), "Out of heap space"),
-        (Outcome(Expected({"a": {"screen": "1"}}, [[1]])), "sci0 lives"),
+        (SceneOutcome(Expected({"a": {"screen": "2"}}, [[1]]), "Stack overflow: too deep", 9), "'a' differs on screen"),
+        (SceneOutcome(Expected({"a": {"screen": "1"}}, []), "Stack overflow: too deep", 9), "Log line 1"),
+        (SceneOutcome(Expected({"a": {"screen": "1"}}, [[1]]), "Stack overflow: too deep", 8), "crashes at tick 8"),
+        (SceneOutcome(Expected({"a": {"screen": "1"}}, [[1]]), "Out of heap space", 9), "Out of heap space"),
+        (SceneOutcome(Expected({"a": {"screen": "1"}}, [[1]])), "sci0 does not crash"),
     ],
 )
 def test_outcomes_differ_in_pixels_log_tick_or_cause(ours, words):
-    [difference] = Outcome(Expected({"a": {"screen": "1"}}, [[1]]), "Oops: Stack overflow.", 9).differences(ours)
+    [difference] = SceneOutcome(Expected({"a": {"screen": "1"}}, [[1]]), "Oops: Stack overflow.", 9).differences(ours)
     assert words in difference
 
 
 def test_the_first_wrong_heap_byte_is_named_with_its_block():
-    machine = Engine("(StartGame)", GAME).run().stage.machine
+    machine = Engine.start_game(GAME).running.machine
     heaps, theirs, at = HeapComparison(), bytearray(machine.heap.bytes), machine.scripts.global_address(3)
     heaps.note(memoryview(theirs))
     theirs[at + 1] = theirs[at + 9] = 7
     heaps.note(memoryview(theirs))
-    assert heaps.check(machine, KernelCall(0, "Abs", (1,))) == []
-    place, sierras, ours = heaps.check(machine, KernelCall(0, "Abs", (1,), 1))
+    assert heaps.check(machine, TracedCall(0, "Abs", (1,))) == []
+    place, sierras, ours = heaps.check(machine, TracedCall(0, "Abs", (1,), 1))
     assert f"${at + 1:04X}" in place
     assert place.endswith("script 0")
     assert (sierras.split()[1], ours.split()[1]) == ("07", "00")
 
 
 def test_a_random_visit_speaks_the_rooms_words_and_plays():
-    text = Visitor(Random(1), Phrasebook(GAME), 11).visit(["(StartGame)"], 30, 0)
+    text = RandomPlayer(Random(1), SentenceGuesser(GAME), 11).visit(["(StartGame)"], 30, 0)
     assert any(f'(Type "{verb} ' in text for verb in ("look", "examine", "take", "get", "give"))
     assert len(Engine(text, GAME).run().snapshots) == len(text.splitlines())
 

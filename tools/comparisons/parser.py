@@ -108,7 +108,7 @@ class Original:
         keys = (Key("vocab", number) for number in (Vocab.WORDS, Vocab.SUFFIXES, Vocab.GRAMMAR))
         table, volume = build_volume(base.resources | dict(zip(keys, vocabulary, strict=True)))
         self.heard: list[str] = []
-        self.it = Interpreter({"resource.map": table, "resource.001": volume}, base, patience=20)
+        self.it = Interpreter({"resource.map": table, "resource.001": volume}, base, time_limit=20)
         self.it.start()
         self.it.cpu.write(16 * CODE_SEGMENT + _At.SEND, b"\xc3")  # ret
         self.it.watch(_At.SEND, self._hear)

@@ -39,7 +39,7 @@ from sci0.pmachine.machine import Machine
 from sci0.pmachine.records import KnownSelector
 from tools.conformance.game import FOLDER
 from tools.generators.sounds import FIRST_NUMBER, OBJECTS, UNLOAD, WAIT, SoundCase, music_case, real_case, timing_case
-from tools.recorder.addresses import Data
+from tools.recorder.addresses import CodeAddress, DataAddress
 from tools.recorder.base import Base
 from tools.recorder.commands import base_option, run
 from tools.recorder.interpreter import Interpreter
@@ -51,7 +51,7 @@ TIMING_RECORDING = FOLDER.parent / "recordings" / "sound.jsonl"
 ADLIB_RECORDING = FOLDER.parent / "recordings" / "adlib.jsonl"
 
 _SOUND_RESOURCE = 0x84  # as a script names that type
-_ROUTINES = {"DoSound": 0xA267, "UnLoad": 0x4B64}  # in the interpreter's code segment
+_ROUTINES = {"DoSound": CodeAddress.DO_SOUND, "UnLoad": CodeAddress.UNLOAD}
 # The stand-in for a script keeps these far up in the free heap.
 _ARGUMENTS = 0xE000
 _SELECTORS = 0xE010
@@ -181,9 +181,9 @@ class SierraSoundScript(SoundScript):
         super().__init__(self.sierra.data)
 
     def call(self, name: str) -> int:
-        self.sierra.set_word(Data.ACCUMULATOR, 0)
+        self.sierra.set_word(DataAddress.ACCUMULATOR, 0)
         self.sierra.call(_ROUTINES[name], _ARGUMENTS)
-        return self.sierra.word(Data.ACCUMULATOR)
+        return self.sierra.word(DataAddress.ACCUMULATOR)
 
     def tick(self) -> None:
         self.sierra.tick_timer()
@@ -243,10 +243,9 @@ def _compare_scene(scene: Path, game: Game, base: Base) -> SoundComparison:
     recorder = Recorder(Source(str(scene), text), game, base)
     recorder.play()
     writes = recorder.interpreter.computer.adlib.writes
-    engine = Engine(text, game, name=str(scene))
-    engine.stage.on_start = lambda running: running.machine.sound.turn_on_output()
+    engine = Engine(text, game, name=str(scene), audible=True)
     play_ours(engine)
-    ours = _timed_writes(engine.stage.running.machine.sound)
+    ours = _timed_writes(engine.sound)
     return SoundComparison(str(scene), writes, _first_difference("write", writes, ours))
 
 

@@ -28,7 +28,7 @@ def _record(scene: Path, game: Game, base: Base) -> None:
 def _record_deaths(game: Game, base: Base) -> None:
     lines = []
     for name, scene in death_scenes().items():
-        recorder = Recorder(Source(name, scene), game, base, patience=5)
+        recorder = Recorder(Source(name, scene), game, base, time_limit=5)
         recorder.play()
         lines.append(f'  "{name}": {json.dumps([recorder.interpreter.ticks, recorder.interpreter.ending])}')
     write_bytes(FOLDER / "deaths.json", ("{\n" + ",\n".join(lines) + "\n}\n").encode())

@@ -1,4 +1,4 @@
-"""What the recorder reads from the base game: the interpreter, its drivers, and the system classes."""
+"""This module reads the folder that `--base` names: Sierra's interpreter, its drivers, and the system classes."""
 
 import hashlib
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ from tools.recorder.addresses import PROGRAM_MD5
 
 @dataclass
 class Base:
+    """The base is a template game that comes with SCIV.EXE. Each part is read when it is first needed."""
+
     path: Path
 
     @cached_property
@@ -23,7 +25,7 @@ class Base:
     def program(self) -> bytes:
         program = self._game.file("SCIV.EXE", bytes)
         if hashlib.md5(program).hexdigest() != PROGRAM_MD5:
-            raise Sci0Error(f"{self.path}: this SCIV.EXE is not the unpacked 0.000.685 that docs/fidelity.md names")
+            raise Sci0Error(f"{self.path}: this SCIV.EXE is not the unpacked 0.000.685, whose MD5 is {PROGRAM_MD5}")
         return program
 
     @cached_property
@@ -32,5 +34,5 @@ class Base:
 
     @cached_property
     def resources(self) -> dict[Key, bytes]:
-        """From the volumes alone: the folder's loose files are those of a later build."""
+        """These come from the volumes alone, because the folder's patch files are those of a later build."""
         return {key: resource.read() for key, resource in self._game.packed_resources.items()}

@@ -1,4 +1,4 @@
-"""As much of DOS as the interpreter uses. The disk is one folder, and what is written to it stays in memory."""
+"""This module is as much of DOS as the interpreter uses. The disk is one folder, which is kept in memory."""
 
 import io
 import re
@@ -8,28 +8,34 @@ from enum import IntEnum
 from fnmatch import filter as matching
 from itertools import count
 
-from tools.recorder.processor import CARRY, Halted, Processor
+from tools.recorder.processor import CARRY, EndingKind, Halted, Processor, linear
 
 _END_OF_MEMORY = 0xA000  # in paragraphs: 640 KB
-_FIRST_HANDLE = 5
-_NOON = 12 * 60 * 60
-_DRIVE_C, _DRIVES = 2, 26
+_FIRST_HANDLE = 5  # the lower ones are the standard devices
+_NOON = 12 * 60 * 60  # in seconds
+_DRIVE_C = 2
+_DRIVES = 26
+_VECTOR_BYTES = 4
 
 
-class Failure(IntEnum):
+class DosError(IntEnum):
+    """DOS puts one of these codes in ax when a function fails."""
+
     NO_FILE = 2
     NO_HANDLE = 6
     NO_MEMORY = 8
 
 
-class _Refused(Exception):
-    """Its argument is a `Failure`."""
+class _DosRefusal(Exception):
+    """A function of DOS raises this with a `DosError` as its argument."""
 
 
 class Dos:
+    """This class serves interrupt 21h. `seconds` gives the time since noon on 1 January 1990."""
+
     def __init__(self, cpu: Processor, files: Mapping[str, bytes], seconds: Callable[[], int]) -> None:
-        """`seconds` gives the time since noon."""
-        self.cpu, self._seconds = cpu, seconds
+        self.cpu = cpu
+        self._seconds = seconds
         self.files = {name.upper(): io.BytesIO(data) for name, data in files.items()}
         self.console = ""
         self._open: dict[int, io.BytesIO] = {}
@@ -38,8 +44,8 @@ class Dos:
         self._services: dict[int, Callable[[], None]] = {
             0x0D: lambda: None,  # flush the disk
             0x0E: lambda: setattr(cpu, "al", _DRIVES),  # choose a drive
-            0x19: lambda: setattr(cpu, "al", _DRIVE_C),  # tell the drive
-            0x1A: lambda: None,  # where to describe the files that are found
+            0x19: lambda: setattr(cpu, "al", _DRIVE_C),  # get the current drive
+            0x1A: lambda: None,  # set the buffer that describes a file that is found
             0x25: self._set_vector,
             0x2A: self._date,
             0x2C: self._time,
@@ -52,7 +58,7 @@ class Dos:
             0x40: self._write,
             0x41: self._delete,
             0x42: self._seek,
-            0x47: lambda: cpu.write(16 * cpu.ds + cpu.si, b"GAME\0"),  # tell the folder
+            0x47: lambda: cpu.write(linear(cpu.ds, cpu.si), b"GAME\0"),  # get the current folder
             0x48: self._allocate,
             0x4A: self._shrink,
             0x4C: self._exit,
@@ -60,32 +66,34 @@ class Dos:
         }
 
     def serve(self) -> None:
-        """Interrupt 21h."""
+        """This method performs the function that ah names."""
         if (service := self._services.get(self.cpu.ah)) is None:
-            raise Halted(f"crash: DOS function {self.cpu.ah:02X}h")
+            raise Halted(EndingKind.CRASH, f"DOS function {self.cpu.ah:02X}h")
         self.cpu.set_flag(CARRY, False)
         try:
             service()
-        except _Refused as refusal:
+        except _DosRefusal as refusal:
             self.cpu.ax = refusal.args[0]
             self.cpu.set_flag(CARRY, True)
 
     def _exit(self) -> None:
-        raise Halted(f"alert: {self.console}" if self.cpu.al else "quit")
+        raise Halted(EndingKind.ALERT, self.console) if self.cpu.al else Halted(EndingKind.QUIT)
 
     def _set_vector(self) -> None:
-        self.cpu.write(4 * self.cpu.al, struct.pack("<2H", self.cpu.dx, self.cpu.ds))
+        self.cpu.write(_VECTOR_BYTES * self.cpu.al, struct.pack("<2H", self.cpu.dx, self.cpu.ds))
 
     def _get_vector(self) -> None:
-        self.cpu.bx, self.cpu.es = struct.unpack("<2H", self.cpu.read(4 * self.cpu.al, 4))
+        self.cpu.bx, self.cpu.es = struct.unpack("<2H", self.cpu.read(_VECTOR_BYTES * self.cpu.al, _VECTOR_BYTES))
 
     def _date(self) -> None:
-        self.cpu.cx, self.cpu.dx = 1990, 1 << 8 | 1
+        self.cpu.cx = 1990
+        self.cpu.dx = 1 << 8 | 1  # the month and the day
 
     def _time(self) -> None:
         minutes, second = divmod(_NOON + self._seconds(), 60)
         hours, minute = divmod(minutes, 60)
-        self.cpu.cx, self.cpu.dx = hours % 24 << 8 | minute, second << 8 | 1
+        self.cpu.cx = hours % 24 << 8 | minute
+        self.cpu.dx = second << 8 | 1  # and hundredths
 
     def _shrink(self) -> None:
         """The program gives back what it does not need. Each block follows a paragraph of DOS's own."""
@@ -95,31 +103,34 @@ class Dos:
         left = _END_OF_MEMORY - self._first_free
         if self.cpu.bx > left:
             self.cpu.bx = left
-            raise _Refused(Failure.NO_MEMORY)
+            raise _DosRefusal(DosError.NO_MEMORY)
         self.cpu.ax = self._first_free
         self._first_free += self.cpu.bx + 1
 
     def _disk_space(self) -> None:
-        """Sectors to a cluster, free clusters, bytes to a sector, and clusters."""
-        self.cpu.ax, self.cpu.bx, self.cpu.cx, self.cpu.dx = 8, 10_000, 512, 20_000
+        self.cpu.ax = 8  # sectors in a cluster
+        self.cpu.bx = 10_000  # free clusters
+        self.cpu.cx = 512  # bytes in a sector
+        self.cpu.dx = 20_000  # clusters in all
 
     @property
     def _operand(self) -> int:
-        return 16 * self.cpu.ds + self.cpu.dx
+        """This is the address of the name or the buffer that a function is given."""
+        return linear(self.cpu.ds, self.cpu.dx)
 
     def _name(self) -> str:
-        """Without its drive and folders, and cut to eight letters and three."""
+        """This method returns the given file name without its drive and folders, and cut to 8.3 characters."""
         stem, dot, suffix = re.split(r"[:/\\]", self.cpu.string(self._operand).upper())[-1].partition(".")
         return stem[:8] + dot + suffix[:3]
 
     def _existing(self) -> str:
         if (name := self._name()) not in self.files:
-            raise _Refused(Failure.NO_FILE)
+            raise _DosRefusal(DosError.NO_FILE)
         return name
 
     def _find(self) -> None:
         if (pattern := self._name()) not in ("", ".") and not matching(self.files, pattern):
-            raise _Refused(Failure.NO_FILE)
+            raise _DosRefusal(DosError.NO_FILE)
 
     def _delete(self) -> None:
         del self.files[self._existing()]
@@ -130,13 +141,14 @@ class Dos:
 
     def _open_file(self) -> None:
         handle = next(number for number in count(_FIRST_HANDLE) if number not in self._open)
-        self._open[handle], self._positions[handle] = self.files[self._existing()], 0
+        self._open[handle] = self.files[self._existing()]
+        self._positions[handle] = 0
         self.cpu.ax = handle
 
     def _file(self) -> io.BytesIO:
-        """The file of the handle in bx, at that handle's position."""
+        """This method returns the file whose handle is in bx, at that handle's position."""
         if (file := self._open.get(self.cpu.bx)) is None:
-            raise _Refused(Failure.NO_HANDLE)
+            raise _DosRefusal(DosError.NO_HANDLE)
         file.seek(self._positions[self.cpu.bx])
         return file
 

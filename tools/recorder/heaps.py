@@ -1,59 +1,75 @@
-"""Finding the first byte in which our heap differs from Sierra's."""
+"""This module finds the first byte in which our heap differs from Sierra's, where a script could notice it."""
 
 from collections import deque
 
 import numpy as np
 
-from sci0.arrays import Pixels
+from sci0.arrays import Memory
+from sci0.kernel.memory import BlockUse, CloneBlock, Purpose, ScriptBlock
 from sci0.pmachine.machine import Machine
 from sci0.pmachine.memory import HEADER, HEAP_END, HEAP_START
 from sci0.pmachine.names import Names
 from sci0.pmachine.usage import blocks
-from tools.recorder.trace import KernelCall
+from tools.recorder.trace import TracedCall
 
 _HEAP = slice(HEAP_START, HEAP_END)
-# In its other blocks the interpreter keeps records that sci0 keeps elsewhere, and free ones hold what is left of those.
-_FOR_SCRIPTS = ("script ", "copies of", "lists", "the stack")
+_BYTES_SHOWN = 16
 
 
 class HeapComparison:
-    """Sierra's heap is noted at each step of its run, and ours is then held against it, step for step."""
+    """Sierra's heap is noted at each step of its run, and ours is then compared with it, step for step."""
 
     def __init__(self) -> None:
-        self._changes: deque[tuple[np.ndarray, Pixels]] = deque()  # where, and to what
-        self._noted, self._theirs, self._ours = np.zeros((3, HEAP_END - HEAP_START), np.uint8)
-        self._leftovers: set[int] = set()
+        self._changes: deque[tuple[np.ndarray, Memory]] = deque()  # for each step, the offsets and their new bytes
+        self._last_noted = np.zeros(HEAP_END - HEAP_START, np.uint8)
+        self._sierras = self._last_noted.copy()  # as of the last step that was checked
+        self._ours = self._last_noted.copy()
+        self._null_event_messages: set[int] = set()
 
     def note(self, segment: memoryview) -> None:
+        """This method notes the heap in Sierra's data segment, as its next step."""
         heap = np.frombuffer(segment, np.uint8)[_HEAP]
-        places = np.flatnonzero(heap != self._noted)
-        self._changes.append((places, heap[places]))
-        self._noted[places] = heap[places]
+        offsets = np.flatnonzero(heap != self._last_noted)
+        self._changes.append((offsets, heap[offsets]))
+        self._last_noted[offsets] = heap[offsets]
 
-    def check(self, machine: Machine, call: KernelCall) -> list[str]:
-        """Nothing, unless this step has left a byte that scripts can see different on the two."""
+    def check(self, machine: Machine, call: TracedCall) -> list[str]:
+        """This method compares the next step, and returns lines that describe the first difference, if there is one."""
         if not self._changes:
             return []
-        places, values = self._changes.popleft()
+        offsets, values = self._changes.popleft()
         heap = machine.heap.array[_HEAP]
-        changed = np.concatenate([places, np.flatnonzero(heap != self._ours)])
-        self._theirs[places], self._ours[:] = values, heap
-        wrong = HEAP_START + self._unexplained(changed[self._theirs[changed] != heap[changed]], call)
-        for block in blocks(Names(machine.scripts)) if wrong.size else ():
-            size = block.size if block.purpose.startswith(_FOR_SCRIPTS) else HEADER
-            inside = wrong[(wrong >= block.address - HEADER) & (wrong < block.address - HEADER + size)]
+        changed = np.concatenate([offsets, np.flatnonzero(heap != self._ours)])
+        self._sierras[offsets] = values
+        self._ours[:] = heap
+        wrong = HEAP_START + self._unexplained(changed[self._sierras[changed] != heap[changed]], call)
+        if not wrong.size:
+            return []
+        for block in blocks(Names(machine.scripts)):
+            start = block.address - HEADER
+            size = block.size if _scripts_can_read(block.purpose) else HEADER
+            inside = wrong[(wrong >= start) & (wrong < start + size)]
             if inside.size:
-                at = int(inside.min())
+                address = int(inside.min())
+                shown = slice(address - HEAP_START, address - HEAP_START + _BYTES_SHOWN)
                 return [
-                    f"  ${at:04X} is byte {at - block.address} of a block of {block.purpose}",
-                    f"  Sierra's  {self._theirs[at - HEAP_START :][:16].tobytes().hex(' ')}",
-                    f"  sci0      {heap[at - HEAP_START :][:16].tobytes().hex(' ')}",
+                    f"  ${address:04X} is byte {address - block.address} of a block of {block.purpose}",
+                    f"  Sierra's  {self._sierras[shown].tobytes().hex(' ')}",
+                    f"  sci0      {heap[shown].tobytes().hex(' ')}",
                 ]
         return []
 
-    def _unexplained(self, places: np.ndarray, call: KernelCall) -> np.ndarray:
-        """A null event's message is what lay on the processor's stack, and 0 in sci0. Scripts copy it about."""
-        theirs, ours = (heap.view("<u2")[places // 2] for heap in (self._theirs, self._ours))
+    def _unexplained(self, offsets: np.ndarray, call: TracedCall) -> np.ndarray:
+        """This method leaves out the differences that are copies of a null event's message.
+
+        Sierra's interpreter leaves in that message whatever lay on the processor's stack, and sci0 puts 0 there.
+        """
+        sierras, ours = (heap.view("<u2")[offsets // 2] for heap in (self._sierras, self._ours))
         if call.name == "GetEvent" and call.result == 0:
-            self._leftovers.update(theirs[ours == 0].tolist())
-        return np.extract((ours != 0) | ~np.isin(theirs, list(self._leftovers)), places)
+            self._null_event_messages.update(sierras[ours == 0].tolist())
+        return np.extract((ours != 0) | ~np.isin(sierras, list(self._null_event_messages)), offsets)
+
+
+def _scripts_can_read(purpose: Purpose) -> bool:
+    """In the other blocks the interpreter keeps records that sci0 keeps elsewhere, or what is left of such records."""
+    return isinstance(purpose, ScriptBlock | CloneBlock) or purpose in (BlockUse.LISTS, BlockUse.STACK)

@@ -1,4 +1,4 @@
-"""How a scene went, on Sierra's interpreter or on ours, in a form that can be compared."""
+"""This module describes how a scene went, on Sierra's interpreter or on ours, in a form that can be compared."""
 
 import re
 from collections.abc import Iterator
@@ -6,53 +6,68 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from sci0 import Engine
-from sci0.authoring.runner.regression import digests_of
+from sci0.authoring.runner.scene_test import digests_of
 from sci0.formats.expected import Expected
 from sci0.pmachine.crash import Crash
+from tools.recorder.processor import EndingKind
 from tools.recorder.recording import Recorder
 
+# For these messages of Sierra's, sci0 uses other words.
 _REWORDED = {"Kernal entry # too large": "Kernel entry # too large", "Can't open window": "Out of heap space"}
 
 
 @dataclass
-class Outcome:
+class SceneOutcome:
+    """An outcome is what a scene showed and logged, and the crash that ended it, if there was one."""
+
     shown: Expected
-    death: str = ""
-    tick: int = 0  # of the death
+    crash: str = ""  # the message
+    tick: int = 0  # of the crash
+
+    @property
+    def death(self) -> str:  # TRANSITIONAL
+        return self.crash
 
     def __str__(self) -> str:
-        return f"dies at tick {self.tick}: {self.death}" if self.death else "lives"
+        return f"crashes at tick {self.tick}: {self.crash}" if self.crash else "does not crash"
 
-    def differences(self, ours: "Outcome") -> Iterator[str]:
-        """The first of each kind, where this is Sierra's."""
+    def differences(self, ours: "SceneOutcome") -> Iterator[str]:
+        """This outcome is Sierra's. The method yields the first difference in the snapshots, the log and the ending."""
         for label, digests in self.shown.snapshots.items():
             if wrong := [name for name in digests if digests[name] != ours.shown.snapshots.get(label, {}).get(name)]:
                 yield f"Snapshot {label!r} differs on {', '.join(wrong)}."
                 break
-        for number, (wanted, got) in enumerate(zip_longest(self.shown.log, ours.shown.log), 1):
-            if wanted != got:
-                yield f"Log line {number} is {wanted} on Sierra's, and {got} on sci0."
+        for number, (expected, actual) in enumerate(zip_longest(self.shown.log, ours.shown.log), 1):
+            if expected != actual:
+                yield f"Log line {number} is {expected} on Sierra's, and {actual} on sci0."
                 break
-        if (self.tick, bool(self.death)) != (ours.tick, bool(ours.death)) or not same_cause(self.death, ours.death):
+        if (self.tick, bool(self.crash)) != (ours.tick, bool(ours.crash)) or not same_cause(self.crash, ours.crash):
             yield f"Sierra's {self}; sci0 {ours}"
 
 
 def same_cause(sierras: str, ours: str) -> bool:
-    """sci0's explanation begins with the interpreter's own words, where it has any, and has its own details."""
-    kind, _, words = sierras.partition(": ")
-    gist = re.split(r": | hit return|[.!]$", words)[0]
-    return kind in ("crash", "hang") or _REWORDED.get(gist, gist).lower() in ours.lower()
+    """This function compares an `Interpreter.ending` with the reason that sci0 gives for a crash.
+
+    That reason must hold the interpreter's own words, since users search for them. A hang or a wild jump has none.
+    """
+    kind, _, message = sierras.partition(": ")
+    gist = re.split(r": | hit return|[.!]$", message)[0]
+    return kind in (EndingKind.CRASH, EndingKind.HANG) or _REWORDED.get(gist, gist).lower() in ours.lower()
 
 
-def play_sierras(recorder: Recorder) -> Outcome:
-    shown, sierra = recorder.play().expected, recorder.interpreter
-    return Outcome(shown) if sierra.ending in ("", "quit") else Outcome(shown, sierra.ending, sierra.ticks)
+def play_sierras(recorder: Recorder) -> SceneOutcome:
+    shown = recorder.play().expected
+    sierra = recorder.interpreter
+    return SceneOutcome(shown, sierra.ending, sierra.ticks) if sierra.crashed else SceneOutcome(shown)
 
 
-def play_ours(engine: Engine) -> Outcome:
-    death = ("", 0)
+def play_ours(engine: Engine) -> SceneOutcome:
+    reason = ""
+    tick = 0
     try:
         engine.run()
     except Crash as crash:
-        death = crash.cause, crash.tick
-    return Outcome(Expected({label: digests_of(each) for label, each in engine.snapshots.items()}, engine.log), *death)
+        reason = crash.reason
+        tick = crash.tick
+    digests = {label: digests_of(snapshot) for label, snapshot in engine.snapshots.items()}
+    return SceneOutcome(Expected(digests, engine.log), reason, tick)

@@ -1,4 +1,9 @@
-"""Making a game of a plain scene. What only the recorder can do, the game asks for through an idle kernel call."""
+"""This module compiles a plain scene, which is one that starts no game, into a game that Sierra's interpreter can run.
+
+The scene becomes the `play` method of script 0, on top of the base game's classes and `library.sc`. Some of its calls,
+such as `Snapshot` and `Press`, only the recorder can make. They become a kernel call that the interpreter ignores, and
+the recorder watches for that call.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
@@ -21,21 +26,21 @@ _REQUESTS = ("snapshot", "log", "press", "type", "click")
 _DECLARATIONS = ("define", "instance", "procedure")
 _ART = ("view", "pic", "text", "font")
 _LIBRARY = Path(__file__).with_name("library.sc")
-_FIELD_WORDS = 41
+_FIELD_WORDS = 41  # the buffer of an edit field holds 80 characters and a terminator
 
 
 def game_for(source: Source, game: Game, base: Base) -> dict[str, bytes]:
-    """The files of a game that plays the scene, with the base game's classes and this one's art."""
+    """This function returns the files of a game that plays the scene, with the base's classes and this game's art."""
     tables = Tables.of_game(base.resources)
     tables.classes |= {ours: tables.classes[theirs] for theirs, ours in ALIASES.items() if ours not in tables.classes}
     script = compile_units([_Translator(source).unit()], tables).resources[Key("script", 0)]
-    art = {key: each.read() for key, each in game.resources.items() if key.kind in _ART}
+    art = {key: resource.read() for key, resource in game.resources.items() if key.kind in _ART}
     table, volume = build_volume(base.resources | art | {Key("script", 0): script})
     return {"resource.map": table, "resource.001": volume}
 
 
 def request_in(arguments: Sequence[int], string: Callable[[int], str]) -> tuple[str, list[int | str]]:
-    """What a compiled scene asks by its idle call. `string` reads the heap."""
+    """This function decodes the arguments of a compiled scene's idle call. `string` reads a string from the heap."""
     name, strings, *values = arguments
     return string(name), [string(value) if strings >> bit & 1 else word(value) for bit, value in enumerate(values)]
 
@@ -48,14 +53,18 @@ def _walk(forms: list[Form]) -> Iterator[Form]:
 
 
 def _group(at: int, *items: Form | str | int) -> Group:
-    """A string stands for a name here."""
-    return Group(
-        [Name(it, at) if isinstance(it, str) else Literal(it, at) if isinstance(it, int) else it for it in items], at
-    )
+    """This function makes a form at an offset in the source. Among its items, a string stands for a name."""
+
+    def form_of(item: Form | str | int) -> Form:
+        if isinstance(item, str):
+            return Name(item, at)
+        return Literal(item, at) if isinstance(item, int) else item
+
+    return Group(list(map(form_of, items)), at)
 
 
 class _Translator:
-    """From the scene language to Sierra's, which it nearly is."""
+    """The translator turns the scene language into Sierra's script language, which it nearly is."""
 
     def __init__(self, source: Source) -> None:
         self.scene = read(source)
@@ -63,7 +72,7 @@ class _Translator:
         self.source = Source(source.name, f"{source.text}\n{read_text(_LIBRARY)}")
         self.library = read(self.source)[len(self.scene) :]
         forms = list(_walk(self.scene))
-        self.fields = {
+        self.fields = {  # the variables that a dialog edits
             form.text.lstrip("@")
             for before, form in pairwise(forms)
             if is_edit_option(before) and isinstance(form, Name)

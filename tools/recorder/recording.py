@@ -1,4 +1,4 @@
-"""Playing a scene on Sierra's interpreter, and keeping what it showed."""
+"""This module plays a scene on Sierra's interpreter, and records what it showed."""
 
 from dataclasses import dataclass, field
 
@@ -11,25 +11,28 @@ from sci0.formats.keys import key_code
 from sci0.formats.words import word
 from sci0.language.reader import Form, Group, Source, read
 from sci0.scene.language.declarations import Declarations
-from tools.recorder.addresses import Code
+from tools.recorder.addresses import CodeAddress
 from tools.recorder.base import Base
-from tools.recorder.interpreter import PATIENCE, Interpreter
+from tools.recorder.devices import shake_offsets
+from tools.recorder.interpreter import TIME_LIMIT, Interpreter
 from tools.recorder.plain import game_for, request_in
-from tools.recorder.shake import shake_offsets
+from tools.recorder.processor import EndingKind, Halted
 
-_LONGEST_PLAIN_SCENE = 10 * 60 * 60  # ticks
+_LONGEST_PLAIN_SCENE = 10 * 60 * 60  # in ticks: ten minutes
 
 
 class InterpreterStopped(Sci0Error):
-    """It died, or never came to the scene's end."""
+    """Sierra's interpreter crashed, or never came to the scene's end."""
 
 
 @dataclass
 class Recording:
+    """A recording is what a scene showed and logged on Sierra's interpreter."""
+
     frames: dict[str, Pixels] = field(default_factory=dict)  # the four images, by label
     log: list[list[int | str]] = field(default_factory=list)
-    shown: dict[str, list[list[int]]] = field(default_factory=dict)  # the rectangles since the label before
-    shakes: list[list[tuple[int, int]]] = field(default_factory=list)  # where the picture lay on each tick
+    shown: dict[str, list[list[int]]] = field(default_factory=dict)  # the rectangles shown since the last label
+    shakes: list[list[tuple[int, int]]] = field(default_factory=list)  # where the picture lay on value tick
 
     @property
     def expected(self) -> Expected:
@@ -38,6 +41,7 @@ class Recording:
 
 
 def files_of(game: Game) -> dict[str, bytes]:
+    """This function reads every file in a game's folder, for the emulated disk."""
     return {path.name: read_bytes(path) for path in game.path.iterdir() if path.is_file()}
 
 
@@ -48,11 +52,11 @@ def starts_game(forms: list[Form]) -> bool:
 class Recorder:
     """A scene with `(StartGame)` drives the game from outside. Any other is compiled, and is itself the game."""
 
-    def __init__(self, source: Source, game: Game, base: Base, seed: int = 0, patience: float = PATIENCE) -> None:
+    def __init__(self, source: Source, game: Game, base: Base, seed: int = 0, time_limit: float = TIME_LIMIT) -> None:
         self.forms = read(source)
         self.is_plain = not starts_game(self.forms)
         files = game_for(source, game, base) if self.is_plain else files_of(game)
-        self.interpreter = sierra = Interpreter(files, base, seed, patience)
+        self.interpreter = sierra = Interpreter(files, base, seed, time_limit)
         self.recording = Recording()
         self._base = base
         self._names = Declarations(source, self.forms)
@@ -60,23 +64,28 @@ class Recorder:
         sierra.computer.screen.on_show = self._shown.append
 
     def play(self) -> Recording:
-        """To the end of the scene, or of the interpreter."""
+        """This method plays until the scene ends, or the interpreter does."""
         sierra = self.interpreter
         if self.is_plain:
-            sierra.watch(Code.DO_AVOIDER, self._obey)
+            sierra.watch(CodeAddress.DO_AVOIDER, self._serve_request)
             sierra.computer.screen.on_shake = self._shake
             sierra.start()
             self._wait(_LONGEST_PLAIN_SCENE)
-            sierra.ending = sierra.ending or "hang: the scene waits for a key that it never presses"
+            if not sierra.ending:
+                sierra.end(Halted(EndingKind.HANG, "the scene waits for a key that it never presses"))
         for form in self.forms:
             if not sierra.ending:
                 self._evaluate(form)
         return self.recording
 
-    def survive(self) -> Recording:
-        """Play a scene that the interpreter should live through, unless the game quits."""
-        recording, sierra = self.play(), self.interpreter
-        if sierra.ending not in ("", "quit"):
+    def survive(self) -> Recording:  # TRANSITIONAL
+        return self.play_without_crashing()
+
+    def play_without_crashing(self) -> Recording:
+        """This method plays the scene, and raises `InterpreterStopped` if the interpreter crashes."""
+        recording = self.play()
+        sierra = self.interpreter
+        if sierra.crashed:
             raise InterpreterStopped(f"{self._names.source.name}: tick {sierra.ticks}: {sierra.ending}")
         return recording
 
@@ -92,6 +101,7 @@ class Recorder:
             return self._call(form.head, arguments)
 
     def _call(self, name: str, arguments: list[int | str]) -> int:
+        """These are the only calls that a scene may make if it starts a game."""
         sierra = self.interpreter
         match name, arguments:
             case "startgame", [] if not sierra.started:
@@ -103,8 +113,8 @@ class Recorder:
             case "press", [key]:
                 sierra.press(key_code(key))
             case "type", [str(text)]:
-                for letter in text:
-                    sierra.press(key_code(letter))
+                for character in text:
+                    sierra.press(key_code(character))
             case "click", [int(x), int(y)]:
                 sierra.click(x, y)
             case "global", [int(number)]:
@@ -116,15 +126,15 @@ class Recorder:
             case "largestblock", []:
                 return max(sierra.free_blocks().values(), default=0)
             case "log", _:
-                self.recording.log.append([word(each) if isinstance(each, int) else each for each in arguments])
+                self.recording.log.append([word(value) if isinstance(value, int) else value for value in arguments])
             case "snapshot", [str(label)]:
                 self._snapshot(label)
             case _:
-                raise Sci0Error("the recorder has no such call, or none with these arguments; see docs/fidelity.md")
+                raise Sci0Error("the recorder has no such call, or none with these arguments")
         return 0
 
-    def _obey(self) -> None:
-        """Do what a compiled scene asks."""
+    def _serve_request(self) -> None:
+        """This method does what a compiled scene asks for through its idle kernel call."""
         sierra = self.interpreter
         frame = sierra.argument(0)
         self._call(*request_in(sierra.words(frame + 2, sierra.word(frame)), sierra.string))
@@ -143,5 +153,5 @@ class Recorder:
         self._shown.clear()
 
 
-def record(source: Source, game: Game, base: Base, patience: float = PATIENCE) -> Recording:
-    return Recorder(source, game, base, patience=patience).survive()
+def record(source: Source, game: Game, base: Base, time_limit: float = TIME_LIMIT) -> Recording:
+    return Recorder(source, game, base, time_limit=time_limit).play_without_crashing()

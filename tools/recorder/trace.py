@@ -1,68 +1,65 @@
-"""The kernel calls that a game makes, on Sierra's interpreter or on ours."""
+"""This module reports the kernel calls that a game makes, on Sierra's interpreter or on ours."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from sci0 import Engine
 from sci0.formats.kernel_names import KERNEL_CALLS
-from tools.recorder.addresses import Code, Data
+from tools.recorder.addresses import CodeAddress, DataAddress
 from tools.recorder.interpreter import Interpreter
 
-_MOST_ARGUMENTS = 32
+_MOST_ARGUMENTS = 32  # as on sci0, since a damaged argument count could be anything
 
 
-class KernelCall(NamedTuple):
+class TracedCall(NamedTuple):
+    """This is a kernel call as it begins, or as it returns."""
+
     tick: int
     name: str
     arguments: tuple[int, ...]
-    result: int | None = None  # the accumulator, if it is returning
+    result: int | None = None  # the accumulator, if the call is returning
 
     def __str__(self) -> str:
         words = " ".join([self.name, *(f"${argument:X}" for argument in self.arguments)])
         return f"tick {self.tick}: ({words})" + ("" if self.result is None else f" = ${self.result:X}")
 
 
-Listener = Callable[[KernelCall], object]
+KernelCall = TracedCall  # TRANSITIONAL
+
+CallListener = Callable[[TracedCall], object]
 
 
-class _Tracer:
-    """Calls nest, since some run scripts."""
+class _CallStack:
+    """The stack pairs each return with its call. Calls nest, since some of them run scripts."""
 
-    def __init__(self, listener: Listener) -> None:
+    def __init__(self, listener: CallListener, clock: Callable[[], int]) -> None:
         self._listener = listener
-        self._unfinished: list[KernelCall] = []
+        self._clock = clock
+        self._unfinished: list[TracedCall] = []
 
-    def begin(self, tick: int, name: str, arguments: Sequence[int]) -> None:
-        self._unfinished.append(KernelCall(tick, name, tuple(arguments[:_MOST_ARGUMENTS])))
+    def call_started(self, name: str, arguments: Sequence[int]) -> None:
+        self._unfinished.append(TracedCall(self._clock(), name, tuple(arguments)))
         self._listener(self._unfinished[-1])
 
-    def end(self, tick: int, result: int) -> None:
+    def call_ended(self, accumulator: int) -> None:
         if self._unfinished:
-            self._listener(self._unfinished.pop()._replace(tick=tick, result=result))
+            self._listener(self._unfinished.pop()._replace(tick=self._clock(), result=accumulator))
 
 
-def trace(sierra: Interpreter, listener: Listener) -> None:
-    """From now on, tell the listener of each call as it begins, and again as it returns."""
-    tracer = _Tracer(listener)
+def trace(sierra: Interpreter, listener: CallListener) -> None:
+    """From now on, the listener is told of each call as it begins, and again as it returns."""
+    stack = _CallStack(listener, lambda: sierra.ticks)
 
     def begin() -> None:
         frame = sierra.cpu.bp
         count = min(sierra.word(frame), _MOST_ARGUMENTS)
-        tracer.begin(sierra.ticks, KERNEL_CALLS[sierra.cpu.bx // 2], sierra.words(frame + 2, count))
+        stack.call_started(KERNEL_CALLS[sierra.cpu.bx // 2], sierra.words(frame + 2, count))
 
-    sierra.watch(Code.KERNEL_CALL, begin)
-    sierra.watch(Code.KERNEL_RETURN, lambda: tracer.end(sierra.ticks, sierra.word(Data.ACCUMULATOR)))
+    sierra.watch(CodeAddress.KERNEL_CALL, begin)
+    sierra.watch(CodeAddress.KERNEL_RETURN, lambda: stack.call_ended(sierra.word(DataAddress.ACCUMULATOR)))
 
 
-def trace_ours(engine: Engine, listener: Listener) -> None:
-    """The same, for a game that the engine has yet to start."""
-    tracer, stage = _Tracer(listener), engine.stage
-
-    class Ours:
-        def call_started(self, name: str, arguments: list[int]) -> None:
-            tracer.begin(stage.now, name, arguments)
-
-        def call_ended(self, accumulator: int) -> None:
-            tracer.end(stage.now, accumulator)
-
-    stage.on_start = lambda running: running.hooks.trace(Ours())
+def trace_ours(engine: Engine, listener: CallListener) -> None:
+    """This function does the same as `trace`, for the game that the engine's scene has yet to start."""
+    stack = _CallStack(listener, lambda: engine.now)
+    engine.stage.on_start = lambda running: running.hooks.trace(stack)
