@@ -1,3 +1,5 @@
+"""`sci0 build` turns the sources of pictures and windows into patch files."""
+
 from pathlib import Path
 
 import click
@@ -9,13 +11,16 @@ from sci0.errors import Sci0Error, printable
 @click.command("build")
 @click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=options.PATH)
 @click.option(
-    "--out", "-o", type=options.FILE_OR_FOLDER, help="A file such as pic.020, or a folder. Default: beside the source."
+    "--out",
+    "-o",
+    type=options.FILE_OR_FOLDER,
+    help="Write to this file, such as pic.020, or this folder. Default: the source's folder.",
 )
 @options.force
 def command(sources: tuple[Path, ...], out: str | None, force: bool) -> int:
-    """Turn picture and window sources into patch files.
+    """Turn the text of pictures and windows into patch files.
 
-    A folder stands for the pic.*.txt and window.*.txt in it.
+    A folder stands for all the files in it with names like pic.020.txt and window.001.txt.
 
     \b
     Examples:
@@ -31,7 +36,7 @@ def command(sources: tuple[Path, ...], out: str | None, force: bool) -> int:
     if one_file and len(files) > 1:
         raise click.UsageError(f"that is {len(files)} sources, so --out must be a folder")
     output = Output(force, files)
-    built: dict[Path, Path] = {}
+    built_from: dict[Path, Path] = {}  # This has the source of each patch file so far.
 
     def build(file: Path) -> None:
         kind, data = compile_source(file)
@@ -40,9 +45,9 @@ def command(sources: tuple[Path, ...], out: str | None, force: bool) -> int:
             raise Sci0Error(
                 f"{file}: its name does not say which resource it is; call it {kind}.020.txt, or give --out {kind}.020"
             )
-        target = _as_spelled(one_file or Path(out or file.parent) / str(Key(kind, number or 0)))
-        if built.setdefault(target, file) != file:
-            raise Sci0Error(f"{file}: building it would replace {target}, which was just built from {built[target]}")
+        target = _existing_spelling(one_file or Path(out or file.parent) / str(Key(kind, number or 0)))
+        if (earlier := built_from.setdefault(target, file)) != file:
+            raise Sci0Error(f"{file}: building it would replace {target}, which was just built from {earlier}")
         patch = build_patch(data, kind)
         output.write(target, patch)
         print(printable(f"wrote {target} ({len(patch):,} bytes) from {file}"))
@@ -50,7 +55,7 @@ def command(sources: tuple[Path, ...], out: str | None, force: bool) -> int:
     return options.each(files, "Building", build)
 
 
-def _as_spelled(patch: Path) -> Path:
-    """Games do not tell letter case apart, so PIC.020 is the file that pic.020 would replace."""
+def _existing_spelling(patch: Path) -> Path:
+    """A game does not tell letter case apart. So if PIC.020 exists, that is the file that pic.020 replaces."""
     neighbours = sorted(patch.parent.iterdir(), reverse=True) if patch.parent.is_dir() else []
     return next((file for file in neighbours if file.name.lower() == patch.name.lower()), patch)

@@ -1,54 +1,58 @@
-import sys
+"""`sci0 play` plays a scene."""
+
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from sci0.cli import options
-from sci0.cli.playing import Playing, playing_options
+from sci0.cli.launcher import Launcher, scene_options
 from sci0.errors import Sci0Error
+
+_INTERRUPT_SECONDS = 0.5  # On Windows, Ctrl-C cannot end a wait that has no time limit.
 
 
 @click.command("play")
 @click.argument("scene", type=options.PATH)
 @options.game
-@playing_options
+@scene_options
 @click.option("--watch", is_flag=True, help="Play again whenever the scene or the game is saved.")
 def command(scene: Path, game: Path | None, watch: bool, **settings: Any) -> None:
-    """Play a scene. Each Log prints a line; a failed Assert exits 1.
+    """Play a scene. Each Log prints a line, and a failed Assert gives exit code 1.
 
     \b
     Examples:
       sci0 play intro.scene --game mygame
-      sci0 play intro.scene --headless --snapshots shots --record intro.gif
+      sci0 play intro.scene --headless --snapshots shots --record intro.gif --audio intro.wav
     """
-    playing = Playing(**settings)
+    launcher = Launcher(**settings)
     if watch:
-        _watch(playing, scene, game and options.lasting(game))
+        _play_at_each_save(launcher, scene, options.lasting(game) if game else None)
         return
-    with playing.playback(playing.engine(scene, game)) as playback:
-        playing.show(scene.name, playback, lambda: playing.engine(scene, game))
+    start = partial(launcher.scene_engine, scene, game)
+    with launcher.playback(start()) as playback:
+        launcher.play(scene.name, playback, start)
 
 
-def _watch(playing: Playing, scene: Path, game: Path | None) -> None:
-    """An error is reported, and the next save is awaited."""
+def _play_at_each_save(launcher: Launcher, scene: Path, game: Path | None) -> None:
+    """This function reports an error and waits for the next save. Once a window is open, the window does that."""
     from sci0.engine import game_beside
-    from sci0.host.watch import take, watching
+    from sci0.host.watch import watching
 
-    scene.stat()  # a file that is not there at all is a slip, not a save to wait for
+    scene.stat()  # A scene that is not there at all has a mistyped name, and no save will fix that.
+    start = partial(launcher.scene_engine, scene, game)
     with watching(game or game_beside(scene).path, scene) as changed:
         while True:
             try:
-                engine = playing.engine(scene, game)
-                if playing.headless:
-                    with playing.playback(engine) as playback:
-                        playback.run()
-            except Sci0Error as error:
-                print(error.report(), file=sys.stderr)
-            else:
-                if not playing.headless:
+                engine = start()
+                if not launcher.headless:
                     break
-            while not take(changed):
-                changed.wait(0.5)
-        with playing.playback(engine) as playback:
-            playing.show(scene.name, playback, lambda: playing.engine(scene, game), changed)
+                with launcher.playback(engine) as playback:
+                    playback.run()
+            except Sci0Error as error:
+                changed.report(error)
+            while not changed.take():
+                changed.wait(_INTERRUPT_SECONDS)
+        with launcher.playback(engine) as playback:
+            launcher.play(scene.name, playback, start, changed)

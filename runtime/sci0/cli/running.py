@@ -1,12 +1,16 @@
+"""`sci0 run` plays a game."""
+
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from sci0.cli import options
-from sci0.cli.playing import Playing, game_options
+from sci0.cli.launcher import Launcher, game_options
 
-_HEADLESS_SECONDS = 60
+_DEFAULT_SECONDS = 60
+_MOST_SECONDS = 8 * 3600  # A headless scene has the same limit.
 
 
 @click.command("run")
@@ -14,20 +18,27 @@ _HEADLESS_SECONDS = 60
 @game_options
 @click.option(
     "--seconds",
-    type=click.IntRange(0, 8 * 3600),
+    type=click.IntRange(0, _MOST_SECONDS),
     metavar="N",
-    help=f"With --headless: how much game time to let pass. Default: {_HEADLESS_SECONDS}.",
+    help=f"With --headless, let this much game time pass. Default: {_DEFAULT_SECONDS}.",
 )
 def command(game: Path, seconds: int | None, **settings: Any) -> None:
-    """Play a game's own scripts. Every key goes to the game; Ctrl+Shift+F1 lists ours. A crash exits 1.
+    """Play a game. The game gets the keys, and Ctrl+Shift+F1 lists sci0's own. A crash gives exit code 1.
 
     \b
     Examples:
       sci0 run mygame
       sci0 run mygame --saves saves --record evening.gif
-      sci0 run mygame --headless --seconds 300
+      sci0 run mygame --headless --seconds 300 --audio title.wav
     """
-    playing = Playing(**settings)
-    if seconds is not None and not playing.headless:
+    from sci0.kernel.clock import TICKS_A_SECOND
+
+    launcher = Launcher(**settings)
+    last_tick = None
+    if launcher.headless:
+        last_tick = TICKS_A_SECOND * (_DEFAULT_SECONDS if seconds is None else seconds)
+    elif seconds is not None:
         raise click.UsageError("--seconds is for --headless; in the window a game runs until you close it.")
-    playing.run_game(game, _HEADLESS_SECONDS if seconds is None else seconds)
+    start = partial(launcher.game_engine, game)
+    with launcher.playback(start(), last_tick=last_tick) as playback:
+        launcher.play(game.resolve().name, playback, start, linger=False)

@@ -1,4 +1,4 @@
-"""The resources that a command line names: of a game, in a file of their own, or as a source."""
+"""This module finds the resources that a command line names: in a game, in a file of their own, or as a source."""
 
 import re
 from collections.abc import Iterable
@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from sci0.authoring.inspect.listings import text_lines, vocab_lines
 from sci0.errors import Sci0Error, blame, printable
 from sci0.files import read_bytes, read_text
-from sci0.formats.container import Key, parse_patch, patch_kind
-from sci0.formats.game import Game
+from sci0.formats.container import TYPES, Key, parse_patch, patch_kind
+from sci0.formats.game import ARCHIVE_SUFFIXES, Game
 from sci0.formats.pic import Picture, check_size, parse_picture
 from sci0.formats.pic_source import compile_picture, dump_picture
 from sci0.formats.resource import MAX_RESOURCE_BYTES, Resource
@@ -20,15 +20,20 @@ from sci0.formats.window import parse_window
 from sci0.formats.window_source import compile_window, dump_window
 
 if TYPE_CHECKING:
-    from sci0.authoring.inspect.script_listing import ScriptLister
+    from sci0.analysis.disassembly import Disassembler
     from sci0.authoring.inspect.sheets import SheetRow
 
 SOURCE_SUFFIX = ".txt"
-SOURCES, LISTED = ("pic", "window"), ("script", "text", "vocab")  # the kinds that have a text form
+KINDS_WITH_SOURCES = ("pic", "window")  # `build` turns the text of these back into resources.
+KINDS_WITH_LISTINGS = ("script", "text", "vocab", "sound")  # The text of these is only for reading.
+
+_SOURCE_NAME = re.compile(r"(pic|window)\.[0-9]+\.txt")
+_NUMBER_AFTER_KIND = re.compile(rf"(?<![a-z])(?:picture|{'|'.join(TYPES)})[._ -]?([0-9]+)")
+_MOST_DIGITS = 4
 
 
 def compile_source(path: Path) -> tuple[str, bytes]:
-    """The kind of resource that a source describes, and its bytes."""
+    """This function returns the kind of resource that a source describes, and the resource's bytes."""
     text = read_text(path, MAX_SOURCE_BYTES)
     if source_kind(text, path) == "picture":
         data = compile_picture(text, path)
@@ -39,18 +44,15 @@ def compile_source(path: Path) -> tuple[str, bytes]:
 
 
 def number_in(path: Path) -> int | None:
-    """The number after the kind, as in pic.020.v2.txt, or else the only number in the name."""
-    numbers = re.findall(
-        r"(?<![a-z])(?:pic|picture|window|view|font|cursor|script|text|vocab)[._ -]?([0-9]+)", path.name.lower()
-    )[:1]
-    match numbers or re.findall("[0-9]+", path.name):
-        case [number] if len(number) <= 4:
-            return int(number)
-    return None
+    """This function returns the number after the kind, as in pic.020.v2.txt, or else the only number in the name."""
+    after_kind = _NUMBER_AFTER_KIND.search(path.name.lower())
+    numbers = [after_kind[1]] if after_kind else re.findall("[0-9]+", path.name)
+    return int(numbers[0]) if len(numbers) == 1 and len(numbers[0]) <= _MOST_DIGITS else None
 
 
 def sources_in(folder: Path) -> list[Path]:
-    files = sorted(file for file in folder.iterdir() if re.fullmatch(r"(pic|window)\.[0-9]+\.txt", file.name.lower()))
+    """This function returns the sources of pictures and windows in a folder, and refuses a folder that has none."""
+    files = sorted(file for file in folder.iterdir() if _SOURCE_NAME.fullmatch(file.name.lower()))
     if not files:
         raise Sci0Error(f"{folder}: there are no sources such as pic.020.txt in this folder")
     return files
@@ -58,7 +60,7 @@ def sources_in(folder: Path) -> list[Path]:
 
 @dataclass(frozen=True)
 class LooseFile:
-    """A patch file, a bare pic or a source, wherever it lies and whatever its name."""
+    """A loose file is a patch file, a picture without a header, or a source. It may have any name and lie anywhere."""
 
     key: Key
     path: Path
@@ -77,108 +79,123 @@ class LooseFile:
         else:
             data = read_bytes(path, MAX_RESOURCE_BYTES)
             kind = patch_kind(data) or "pic"
-            with blame(path):
-                data = parse_patch(data, kind) if patch_kind(data) else data
+            if patch_kind(data):
+                with blame(path):
+                    data = parse_patch(data, kind)
         return cls(Key(kind, number_in(path) or 0), path, data)
 
 
-Item = Resource | LooseFile
-
-
-def select(path: Path, kinds: tuple[str, ...], numbers: tuple[int, ...] = ()) -> list[Item]:
-    """A loose file, or a game's resources of these kinds: those with these numbers, or else all."""
-    if not path.is_dir():
-        file = LooseFile.open(path)
-        if file.key.kind not in kinds:
-            raise Sci0Error(f"{path}: this is a {file.key.kind} resource, not a {' or '.join(kinds)}")
-        return [file]
-    game = Game(path)
-    keys = sorted(key for key in game.resources if key.kind in kinds and (key.number in numbers or not numbers))
-    absent = [Key(kinds[0], number) for number in numbers if not any(game.has(kind, number) for kind in kinds)]
-    if not keys and not absent:
-        raise Sci0Error(f"{path} has no {' or '.join(kinds)} resources")
-    return [*(game.resources[key] for key in keys), *(_Absent(key, path) for key in absent)]
-
-
-def files_of(path: Path) -> set[Path]:
-    """All that `select` may read."""
-    return Game(path).files if path.is_dir() else {path}
-
-
-def paired(
-    old: Path, new: Path, kinds: tuple[str, ...], numbers: tuple[int, ...]
-) -> list[tuple[Item | None, Item | None]]:
-    """The resources of two games or files, side by side and pictures first. None stands for one that a game lacks."""
-    before, after = ({item.key: item for item in _all_of(path, kinds)} for path in (old, new))
-    if not old.is_dir() and not new.is_dir():
-        [one], [other] = before.values(), after.values()
-        if one.key.kind != other.key.kind:
-            raise Sci0Error(f"{old} is a {one.key.kind} resource and {new} a {other.key.kind}, which do not compare")
-        return [(one, other)]
-    wanted = list(after if not new.is_dir() else before if not old.is_dir() else before | after)
-    if numbers:
-        kinds = tuple(kind for kind in kinds if any(key.kind == kind for key in wanted)) or kinds
-        wanted = [key for key in before | after if key.kind in kinds and key.number in numbers]
-    for number in set(numbers) - {key.number for key in wanted}:
-        raise Sci0Error(f"neither {old} nor {new} has {Key(kinds[0], number)}")
-    wanted.sort(key=lambda key: (kinds.index(key.kind), numbers.index(key.number) if numbers else key.number))
-    return [(before.get(key), after.get(key)) for key in wanted]
-
-
-def _all_of(path: Path, kinds: tuple[str, ...]) -> list[Item]:
-    return (
-        [it for it in Game(path).resources.values() if it.key.kind in kinds] if path.is_dir() else select(path, kinds)
-    )
-
-
-class _Absent(Resource):
-    """A number that was asked for in vain. It fails when read, so that the others are still served."""
+class _MissingResource(Resource):
+    """This stands for a number that the game lacks. It fails only when it is read, so that the others are served."""
 
     def read(self) -> bytes:
         raise Sci0Error(f"{self.path} has no {self.key}")
 
 
-def picture_of(item: Item) -> Picture:
-    data = item.read()
-    with blame(item):
+AnyResource = Resource | LooseFile
+
+
+class GameOrFile:
+    """This is what a GAME|FILE argument names. It is read once, and a listing shows script offsets if `offsets`."""
+
+    def __init__(self, path: Path, offsets: bool = True) -> None:
+        self.path = path
+        self._offsets = offsets
+        is_game = path.is_dir() or path.suffix.lower() in ARCHIVE_SUFFIXES  # `Game` says what to do with an archive.
+        self.file = None if is_game else LooseFile.open(path)
+
+    @cached_property
+    def game(self) -> Game:
+        """For a loose file this is the folder that it lies in, which may have a script's names or the instruments."""
+        return Game(self.path.parent, allow_empty=True) if self.file else Game(self.path)
+
+    @property
+    def input_files(self) -> set[Path]:
+        return {self.path} if self.file else self.game.files
+
+    def all_of(self, kinds: tuple[str, ...]) -> dict[Key, AnyResource]:
+        """This method returns the resources of these kinds. It refuses a loose file of another kind."""
+        if self.file is None:
+            return {key: resource for key, resource in self.game.resources.items() if key.kind in kinds}
+        if self.file.key.kind not in kinds:
+            raise Sci0Error(f"{self.path}: this is a {self.file.key.kind} resource, not a {' or '.join(kinds)}")
+        return {self.file.key: self.file}
+
+    def select(self, kinds: tuple[str, ...], numbers: tuple[int, ...]) -> list[AnyResource]:
+        """This method returns the loose file, or the game's resources with these numbers. No numbers means all."""
+        resources = self.all_of(kinds)
+        if self.file:
+            return [self.file]
+        keys = sorted(key for key in resources if key.number in numbers or not numbers)
+        found = {key.number for key in keys}
+        missing = [_MissingResource(Key(kinds[0], number), self.path) for number in numbers if number not in found]
+        if not keys and not missing:
+            raise Sci0Error(f"{self.path} has no {' or '.join(kinds)} resources")
+        return [*(resources[key] for key in keys), *missing]
+
+    def text_of(self, resource: AnyResource) -> str:
+        """This method returns a source that `build` takes back, or else a listing under the resource's name."""
+        data = resource.read()
+        with blame(resource):
+            if resource.key.kind == "pic":
+                return dump_picture(data)
+            if resource.key.kind == "window":
+                return dump_window(parse_window(data))
+            lines = [f"; {resource.key}", *self._listing(resource.key, data)]
+        return "".join(f"{printable(line)}\n" for line in lines)
+
+    def _listing(self, key: Key, data: bytes) -> Iterable[str]:
+        match key.kind:
+            case "script":
+                return self._disassembler.lines(key.number, data)
+            case "sound":
+                from sci0.authoring.inspect.sounds import sound_lines
+
+                return sound_lines(data)
+            case "text":
+                return text_lines(data)
+            case _:
+                return vocab_lines(key.number, data)
+
+    @cached_property
+    def _disassembler(self) -> "Disassembler":
+        from sci0.analysis.disassembly import Disassembler
+
+        return Disassembler(self.game, self._offsets)
+
+
+def paired(
+    old: GameOrFile, new: GameOrFile, kinds: tuple[str, ...], numbers: tuple[int, ...]
+) -> list[tuple[AnyResource | None, AnyResource | None]]:
+    """This function pairs the resources of two games or files, in the order of `kinds`. None stands for a lack."""
+    before = old.all_of(kinds)
+    after = new.all_of(kinds)
+    if old.file and new.file:
+        old_kind = old.file.key.kind
+        new_kind = new.file.key.kind
+        if old_kind != new_kind:
+            raise Sci0Error(f"{old.path} is a {old_kind} resource and {new.path} a {new_kind}, which do not compare")
+        return [(old.file, new.file)]
+    file = old.file or new.file
+    keys = [file.key] if file else list(before | after)
+    if numbers:
+        kinds = tuple(kind for kind in kinds if any(key.kind == kind for key in keys)) or kinds
+        keys = [key for key in before | after if key.kind in kinds and key.number in numbers]
+    if missing := set(numbers) - {key.number for key in keys}:
+        raise Sci0Error(f"neither {old.path} nor {new.path} has {Key(kinds[0], min(missing))}")
+    keys.sort(key=lambda key: (kinds.index(key.kind), numbers.index(key.number) if numbers else key.number))
+    return [(before.get(key), after.get(key)) for key in keys]
+
+
+def picture_of(resource: AnyResource) -> Picture:
+    data = resource.read()
+    with blame(resource):
         return parse_picture(data)
 
 
-def rows_in(item: Item) -> "list[SheetRow]":
+def sheet_rows_of(resource: AnyResource) -> "list[SheetRow]":
     from sci0.authoring.inspect.sheets import rows_of
 
-    data = item.read()
-    with blame(item):
-        return rows_of(item.key.kind, data)
-
-
-class Lister:
-    """Turns the resources of a game into text. A script in a file takes its names from the game that it lies in."""
-
-    def __init__(self, path: Path, offsets: bool = True) -> None:
-        self.path, self.offsets = path, offsets
-
-    @cached_property
-    def _scripts(self) -> "ScriptLister":
-        from sci0.authoring.inspect.script_listing import ScriptLister
-
-        return ScriptLister(Game(self.path if self.path.is_dir() else self.path.parent, allow_empty=True), self.offsets)
-
-    def text(self, item: Item) -> str:
-        """A source that `build` takes back, or else a listing under the resource's name."""
-        data, (kind, number) = item.read(), item.key
-        with blame(item):
-            match kind:
-                case "pic":
-                    return dump_picture(data)
-                case "window":
-                    return dump_window(parse_window(data))
-                case "script":
-                    lines: Iterable[str] = self._scripts.lines(number, data)
-                case _:
-                    lines = text_lines(data) if kind == "text" else vocab_lines(number, data)
-            return "".join(f"{printable(line)}\n" for line in (f"; {item.key}", *lines))
-
-    def lines(self, item: Item) -> list[str]:
-        """Without the first, which only says what it is."""
-        return self.text(item).split("\n")[1:]
+    data = resource.read()
+    with blame(resource):
+        return rows_of(resource.key.kind, data)

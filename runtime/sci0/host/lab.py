@@ -1,6 +1,5 @@
 """This module shows the palette lab in the window, with a row of buttons above it and an explanation below."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -96,11 +95,9 @@ class LabApp(WidgetApp):
         try:
             action()
         except Sci0Error as error:
-            if str(error) != self.problem:
-                print(error.report(), file=sys.stderr)
             self.problem = str(error)
             if self.changed:
-                self.changed.retry_after(error)
+                self.changed.report(error)
         self._sheet = self.lab.sheet()
         self.wake()
 

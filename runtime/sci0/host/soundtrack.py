@@ -11,6 +11,7 @@ import numpy as np
 
 from sci0.errors import Sci0Error
 from sci0.formats.audio_files import MAX_AUDIO_HOURS, YM3812_SAMPLE_RATE, VgmWriter, WavWriter
+from sci0.formats.game import Game
 from sci0.formats.output import Output
 from sci0.host.chip import AdLibChip
 from sci0.kernel.clock import TICKS_A_SECOND
@@ -28,9 +29,11 @@ class Soundtrack(ABC):
 
     def __init__(self) -> None:
         self.ticks = 0  # The file is so long.
+        self.started = False  # Some time has passed, so that the file is worth keeping.
 
     def add(self, writes: list[RegisterWrite], tick: int) -> None:
-        if writes:
+        self.started = tick > 0
+        if writes or tick >= self.ticks + _LONGEST_PIECE:
             self._wait_until(tick)
             if tick <= _LAST_TICK:
                 self._write(writes)
@@ -118,8 +121,11 @@ def open_soundtrack(path: Path, output: Output) -> Iterator[Soundtrack]:
         yield WavSoundtrack(file) if suffix == ".wav" else VgmSoundtrack(file)
 
 
-def render_sound(player: SoundPlayer, file: BinaryIO) -> None:
-    """This function writes a .wav of the sound that a player has just started."""
+def render_sound(game: Game, number: int, file: BinaryIO) -> None:
+    """This function writes a .wav of one of a game's sounds, played once at the game's starting volume."""
+    player = SoundPlayer(game)
+    player.sound.turn_on_output()
+    player.play(number)
     soundtrack = WavSoundtrack(file)
     tick = 0
     for tick, writes in enumerate(player.writes_to_the_end()):

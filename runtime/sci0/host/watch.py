@@ -9,12 +9,14 @@ place, and on Windows that fails while any program has the file open. Listing a 
 
 import logging
 import os
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from sci0.errors import Sci0Error
 from sci0.formats.game import GAME_FILE
 from sci0.scene.language.includes import included_files
 
@@ -31,6 +33,7 @@ class SaveEvent(threading.Event):
         super().__init__()
         self._retry_at: float | None = None
         self._retry_seconds = _POLL_SECONDS
+        self._last_report = ""  # This was printed since the last save.
 
     def take(self) -> bool:
         """This method returns whether the event is set, and clears it."""
@@ -38,6 +41,13 @@ class SaveEvent(threading.Event):
             return False
         self.clear()
         return True
+
+    def report(self, error: Sci0Error) -> None:
+        """This method prints an error from reading the files, and retries. A retry that fails alike prints nothing."""
+        if error.report() != self._last_report:
+            self._last_report = error.report()
+            print(self._last_report, file=sys.stderr)
+        self.retry_after(error)
 
     def retry_after(self, error: BaseException) -> None:
         """This method has the event set again soon, if the error came from a file that could not be read.
@@ -59,6 +69,7 @@ class SaveEvent(threading.Event):
         self._retry_at = None
         if saved:
             self._retry_seconds = _POLL_SECONDS
+            self._last_report = ""
         self.set()
 
 

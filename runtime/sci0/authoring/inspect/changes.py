@@ -103,3 +103,16 @@ def listing_change(old: list[str], new: list[str]) -> ResourceChange:
 def _heading_above(listing: list[str], position: int) -> str:
     lines_upwards = (listing[earlier] for earlier in range(position, -1, -1))
     return next((line for line in lines_upwards if line.startswith(_SCRIPT_HEADINGS)), "")
+
+
+def sound_change(old: bytes, new: bytes) -> ResourceChange:
+    """This function names the parts of a sound's listing that changed, and gives their old and new lines."""
+    from sci0.authoring.inspect.sounds import sound_parts
+
+    old_parts = sound_parts(old)
+    new_parts = sound_parts(new)
+    names = [name for name in old_parts if old_parts[name] != new_parts[name]]
+    if not names:
+        return ResourceChange("its notes or settings changed, but not its length, loop point, channels or cues")
+    lines = [line for name in names for line in listing_change(old_parts[name], new_parts[name]).lines]
+    return ResourceChange(f"changed its {', '.join(names)}", lines)

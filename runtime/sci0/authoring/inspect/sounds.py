@@ -1,0 +1,70 @@
+"""This module lists what a sound holds, for `sci0 dump` and `sci0 diff`."""
+
+from sci0.formats.sound import Device
+from sci0.kernel.clock import TICKS_A_SECOND
+from sci0.kernel.sound.description import ChannelDescription, SoundCue, SoundDescription, describe_sound
+from sci0.phrasing import counted, listed
+
+_DEVICE_NAMES = {
+    Device.MT32: "MT-32",
+    Device.FB01: "FB-01",
+    Device.ADLIB: "AdLib",
+    Device.CASIO: "Casio",
+    Device.TANDY: "Tandy",
+    Device.PC_SPEAKER: "PC speaker",
+    Device.AMIGA: "Amiga",
+}
+
+
+def sound_lines(data: bytes) -> list[str]:
+    """This function lists a sound's length, loop point, channels, cues and sample, each on a line of its own."""
+    return [line for lines in sound_parts(data).values() for line in lines]
+
+
+def sound_parts(data: bytes) -> dict[str, list[str]]:
+    """This function returns the lines of a sound's listing, under the name of the part that they describe."""
+    sound = describe_sound(data)
+    sample = sound.sample
+    silence = why_silent(sound)
+    return {
+        "length": [f"length: {counted(sound.ticks, 'tick')} ({_clock_time(sound.ticks)})"],
+        "loop point": [f"loop point: {'the start' if sound.loop_tick is None else _tick_and_time(sound.loop_tick)}"],
+        "channels": [*map(_channel_line, sound.channels), *([f"silent on the AdLib: {silence}"] if silence else [])],
+        "cues": list(map(_cue_line, sound.cues)),
+        "digital sample": [f"digital sample: {len(sample.levels):,} bytes at {sample.rate:,} Hz"] if sample else [],
+    }
+
+
+def why_silent(sound: SoundDescription) -> str:
+    """This function says why the AdLib would play nothing of a sound. It returns "" if the sound can be heard."""
+    if sound.adlib_notes:
+        return ""
+    if sound.sample:
+        return "it has only a digital sample, which needs a Sound Blaster"
+    if not sound.notes:
+        return "it has no notes"
+    if not any(channel.notes and Device.ADLIB in channel.devices for channel in sound.channels):
+        return "no channel with notes is marked for the AdLib"
+    return "its AdLib channels have no voices, or their notes are out of the AdLib's range"
+
+
+def _clock_time(ticks: int) -> str:
+    minutes, ticks_left = divmod(ticks, 60 * TICKS_A_SECOND)
+    return f"{minutes}:{ticks_left / TICKS_A_SECOND:05.2f}"
+
+
+def _tick_and_time(tick: int) -> str:
+    return f"tick {tick:,} ({_clock_time(tick)})"
+
+
+def _channel_line(channel: ChannelDescription) -> str:
+    """Channels are numbered from 1, as SCI Companion shows them."""
+    parts = [counted(channel.voices, "voice"), counted(channel.notes, "note")]
+    if channel.programs:
+        parts.append(listed("program", channel.programs, most=len(channel.programs)))
+    devices = ", ".join(name for device, name in _DEVICE_NAMES.items() if device in channel.devices)
+    return f"channel {channel.number + 1}: {devices or 'no device'}; {', '.join(parts)}"
+
+
+def _cue_line(cue: SoundCue) -> str:
+    return f"cue {cue.signal}: {_tick_and_time(cue.tick)}"
