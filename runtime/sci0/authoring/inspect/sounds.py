@@ -2,7 +2,7 @@
 
 from sci0.formats.sound import Device
 from sci0.kernel.clock import TICKS_A_SECOND
-from sci0.kernel.sound.description import ChannelDescription, SoundCue, SoundDescription, describe_sound
+from sci0.kernel.sound.description import ChannelDescription, SoundDescription, describe_sound
 from sci0.phrasing import counted, listed
 
 _DEVICE_NAMES = {
@@ -24,28 +24,33 @@ def sound_lines(data: bytes) -> list[str]:
 def sound_parts(data: bytes) -> dict[str, list[str]]:
     """This function returns the lines of a sound's listing, under the name of the part that they describe."""
     sound = describe_sound(data)
-    sample = sound.sample
-    silence = why_silent(sound)
-    return {
+    loop_point = "the start" if sound.loop_tick is None else _tick_and_time(sound.loop_tick)
+    parts = {
         "length": [f"length: {counted(sound.ticks, 'tick')} ({_clock_time(sound.ticks)})"],
-        "loop point": [f"loop point: {'the start' if sound.loop_tick is None else _tick_and_time(sound.loop_tick)}"],
-        "channels": [*map(_channel_line, sound.channels), *([f"silent on the AdLib: {silence}"] if silence else [])],
-        "cues": list(map(_cue_line, sound.cues)),
-        "digital sample": [f"digital sample: {len(sample.levels):,} bytes at {sample.rate:,} Hz"] if sample else [],
+        "loop point": [f"loop point: {loop_point}"],
+        "channels": [_channel_line(channel) for channel in sound.channels if channel.notes or _devices(channel)],
+        "cues": [f"cue {cue.signal}: {_tick_and_time(cue.tick)}" for cue in sound.cues],
+        "digital sample": [],
     }
+    if reason := why_silent(sound):
+        parts["channels"].append(f"silent on the AdLib: {reason}")
+    if sample := sound.sample:
+        parts["digital sample"].append(f"digital sample: {len(sample.levels):,} bytes at {sample.rate:,} Hz")
+    return parts
 
 
 def why_silent(sound: SoundDescription) -> str:
     """This function says why the AdLib would play nothing of a sound. It returns "" if the sound can be heard."""
     if sound.adlib_notes:
         return ""
-    if sound.sample:
-        return "it has only a digital sample, which needs a Sound Blaster"
     if not sound.notes:
-        return "it has no notes"
-    if not any(channel.notes and Device.ADLIB in channel.devices for channel in sound.channels):
+        return "it has only a digital sample, which needs a Sound Blaster" if sound.sample else "it has no notes"
+    adlib_channels = [channel for channel in sound.channels if channel.notes and Device.ADLIB in channel.devices]
+    if not adlib_channels:
         return "no channel with notes is marked for the AdLib"
-    return "its AdLib channels have no voices, or their notes are out of the AdLib's range"
+    if not any(channel.voices for channel in adlib_channels):
+        return "its AdLib channels ask for 0 voices"
+    return "none of its notes has a voice and a pitch that the AdLib can play"
 
 
 def _clock_time(ticks: int) -> str:
@@ -62,9 +67,8 @@ def _channel_line(channel: ChannelDescription) -> str:
     parts = [counted(channel.voices, "voice"), counted(channel.notes, "note")]
     if channel.programs:
         parts.append(listed("program", channel.programs, most=len(channel.programs)))
-    devices = ", ".join(name for device, name in _DEVICE_NAMES.items() if device in channel.devices)
-    return f"channel {channel.number + 1}: {devices or 'no device'}; {', '.join(parts)}"
+    return f"channel {channel.number + 1}: {_devices(channel) or 'no device'}; {', '.join(parts)}"
 
 
-def _cue_line(cue: SoundCue) -> str:
-    return f"cue {cue.signal}: {_tick_and_time(cue.tick)}"
+def _devices(channel: ChannelDescription) -> str:
+    return ", ".join(name for device, name in _DEVICE_NAMES.items() if device in channel.devices)
