@@ -43,10 +43,11 @@ def command(
       sci0 check mygame 20 21 --notes --ignore wall-gap:21
     """
     options.without_collections()  # what the script rules build lasts to the end
-    from sci0.authoring.checks.checker import Checker, combined
+    from sci0.authoring.checks.checker import Checker
     from sci0.authoring.checks.findings import RULES, summary
     from sci0.authoring.checks.resources import require_checkable
     from sci0.authoring.checks.silence import silence_of
+    from sci0.authoring.checks.startup import without_repeats
     from sci0.authoring.pool import cores, map_in_order
     from sci0.formats.game import Game
     from sci0.phrasing import counted
@@ -57,8 +58,10 @@ def command(
     checker = Checker(game, ego)
     plan = checker.plan(numbers)
     results = map_in_order(checker.run, plan.tasks, cores())
-    found = combined(result for _, result in zip(options.progress(plan.tasks, "Checking"), results, strict=True))
-    findings = [finding for finding in found if not silence.covers(finding)]
+    progress = options.progress(plan.tasks, "Checking")
+    found = checker.combine(result for _, result in zip(progress, results, strict=True))
+    findings = without_repeats([finding for finding in found if not silence.covers(finding)])
+    silenced = sum(map(silence.covers, found))
 
     page = None
     if report:
@@ -77,8 +80,8 @@ def command(
             closing = f"{counted(len(plan.scripts), 'script')}, {closing}"
         if not notes and any(finding.severity == "note" for finding in findings):
             closing += " (--notes lists them)"
-        if len(findings) < len(found):
-            closing += f"; {len(found) - len(findings)} silenced"
+        if silenced:
+            closing += f"; {silenced} silenced"
         click.echo(closing)
     if page:
         click.echo(printable(f"The report is in {page}"), err=as_json)

@@ -10,11 +10,13 @@ import numpy as np
 
 from sci0.analysis.survey import Survey
 from sci0.arrays import Ints, Pixels
-from sci0.authoring.checks.findings import SEVERITIES, Finding
+from sci0.authoring.checks.findings import GAME_RULES, SEVERITIES, Finding
 from sci0.authoring.checks.pictures import commands, fills, leaks, palettes, walls
 from sci0.authoring.checks.pictures.traced import TracedPicture
 from sci0.authoring.checks.resources import malformed_resources, unreadable
 from sci0.authoring.checks.scripts.rules import check_scripts
+from sci0.authoring.checks.sounds import demoted_if_unused, silent_sound
+from sci0.authoring.checks.startup import cannot_start, is_whole_game
 from sci0.authoring.checks.views import wide_cel
 from sci0.authoring.inspect.ego_view import EgoView, bundled_ego_view, choose_ego_view
 from sci0.errors import Sci0Error
@@ -25,6 +27,7 @@ from sci0.formats.version import Version, version_of
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import SierraRules
 from sci0.graphics.planes import CONTROL
+from sci0.kernel.sound.description import describe_sound
 
 CheckTask = Callable[["Checker"], list[Finding]]
 
@@ -65,12 +68,20 @@ class Checker:
         if scripts:
             tasks.append(partial(Checker.check_scripts, only=scripts))
         if not numbers:
-            tasks.append(Checker.check_resources)
+            tasks += [Checker.check_start, Checker.check_sounds, Checker.check_resources]
         tasks += [partial(Checker.check_picture, number=number) for number in pictures]
         return CheckPlan(pictures, scripts, tasks)
 
     def run(self, task: CheckTask) -> list[Finding]:
         return task(self)
+
+    def combine(self, results: Iterable[list[Finding]]) -> list[Finding]:
+        """This method joins the results of a plan's tasks: `cannot-start` first, then pictures, and scripts last.
+
+        Unused sounds are told apart only now, as that needs the survey, which one process has made for the scripts.
+        """
+        findings = [demoted_if_unused(finding, self.survey) for result in results for finding in result]
+        return sorted(findings, key=_place_in_a_listing)
 
     @cached_property
     def ego_view(self) -> EgoView:
@@ -126,6 +137,21 @@ class Checker:
         findings = [finding for number in self.game.numbers("view") for finding in self.check_view(number)]
         return [*findings, *malformed_resources(self.game)]
 
+    def check_start(self) -> list[Finding]:
+        """This method starts the game, unless the folder is only a part of one or is for another interpreter."""
+        return list(cannot_start(self.game)) if self.version is Version.SCI0 and is_whole_game(self.game) else []
+
+    def check_sound(self, number: int) -> list[Finding]:
+        try:
+            sound = describe_sound(self.game.read("sound", number))
+        except Sci0Error:
+            return []  # check_resources reports that
+        return list(silent_sound(number, sound))
+
+    def check_sounds(self) -> list[Finding]:
+        numbers = self.game.numbers("sound") if self.version is Version.SCI0 else []
+        return [finding for number in numbers for finding in self.check_sound(number)]
+
     def check_scripts(self, only: Container[int] | None = None) -> list[Finding]:
         """This method reads all the scripts, and returns the findings of those in `only`, or of all."""
         findings = check_scripts(self.survey, self._control_plane, self.ego_view.view)
@@ -157,7 +183,5 @@ class Checker:
         return sorted(number for number, shown in self._colour_sources.items() if not shown.isdisjoint(indices))
 
 
-def combined(results: Iterable[list[Finding]]) -> list[Finding]:
-    """This function joins the results of a plan's tasks, with the pictures' findings first and the scripts' last."""
-    findings = [finding for result in results for finding in result]
-    return sorted(findings, key=lambda finding: (finding.kind != "pic", finding.kind == "script"))
+def _place_in_a_listing(finding: Finding) -> tuple[bool, ...]:
+    return finding.rule not in GAME_RULES, finding.kind != "pic", finding.kind == "script"

@@ -9,12 +9,14 @@ from sci0.formats.container import Key
 from sci0.formats.cursor import parse_cursor
 from sci0.formats.font import parse_font
 from sci0.formats.game import Game
+from sci0.formats.instruments import parse_instruments
 from sci0.formats.pic import MalformedPicture
 from sci0.formats.script import parse_script
 from sci0.formats.sound import parse_sound
 from sci0.formats.version import Version, version_of
 from sci0.formats.vocab import Vocab
 from sci0.formats.window import parse_window
+from sci0.kernel.sound.instruments import ADLIB_PATCH
 
 # Pictures and views are parsed for their own rules, and are reported there if that fails.
 _PARSED_ELSEWHERE = ("pic", "view")
@@ -25,6 +27,7 @@ _PARSERS_OF_EVERY_VERSION: _Parsers = {"cursor": parse_cursor, "font": parse_fon
 _PARSERS_OF_OUR_VERSION: _Parsers = {
     "script": parse_script,
     "sound": parse_sound,
+    ("patch", ADLIB_PATCH): parse_instruments,
     ("vocab", Vocab.WORDS): vocab.parse_words,
     ("vocab", Vocab.GRAMMAR): vocab.parse_grammar,
     ("vocab", Vocab.SUFFIXES): vocab.parse_suffixes,

@@ -1,0 +1,68 @@
+"""The rule `silent-sound` reports a sound that has nothing for the AdLib.
+
+A sound's header says, for each MIDI channel, which sound cards play it and how many of the card's voices it gets. The
+AdLib driver plays only the channels that are marked for it and that have voices. SCI Companion writes 0 voices for
+every channel when it saves a sound, which is the usual cause.
+
+A sound without any notes is not reported, since games use those on purpose, as timers and as silence.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from sci0.analysis.survey import Survey
+from sci0.authoring.checks.findings import Finding
+from sci0.formats.sound import Device
+from sci0.kernel.sound.adlib import VOICES
+from sci0.kernel.sound.description import SoundDescription
+from sci0.phrasing import counted, listed
+
+_RULE = "silent-sound"
+_SOUND_MARK = "handle"  # Of the objects that have a `number`, only sounds have this property too.
+
+
+def silent_sound(number: int, sound: SoundDescription) -> Iterator[Finding]:
+    """This rule gives one finding if a sound has notes or a digital sample, and the AdLib plays none of it."""
+    if sound.adlib_notes:
+        return
+    if sound.sample:
+        message = "This sound is a digital sample with no notes for the AdLib, so it is silent there and in sci0."
+        yield Finding("sound", number, _RULE, "note", message)
+    elif sound.notes:
+        notes = counted(sound.notes, "note")
+        message = f"This sound has {notes}, but is silent on the AdLib and in sci0. {_cause_and_fix(sound)}"
+        yield Finding("sound", number, _RULE, "warning", message)
+
+
+def demoted_if_unused(finding: Finding, survey: Survey) -> Finding:
+    """This function turns the warning of a silent sound into a note if no script plays it. Other findings stay."""
+    if finding.rule == _RULE and finding.severity == "warning" and _is_unused(finding.number, survey):
+        return replace(finding, severity="note", message=f"{finding.message} No script seems to play it yet.")
+    return finding
+
+
+def _cause_and_fix(sound: SoundDescription) -> str:
+    """This function numbers the channels from 1, as SCI Companion does."""
+    with_notes = [channel for channel in sound.channels if channel.notes]
+    marked = [channel for channel in with_notes if channel.devices & Device.ADLIB]
+    channels = listed("channel", [channel.number + 1 for channel in marked or with_notes], len(with_notes))
+    if not marked:
+        return f"No channel that has notes is marked for the AdLib. Turn on {channels} for it."
+    if not any(channel.voices for channel in marked):
+        return (
+            f"Its header gives no voices to {channels}, which is how SCI Companion saves a sound. In the MIDI file, "
+            f"begin each channel with controller 75 set to the number of voices that it needs, {VOICES} at most in all."
+        )
+    return f"The notes of {channels} are too high or too low for the AdLib, or come while there is no voice for them."
+
+
+def _is_unused(number: int, survey: Survey) -> bool:
+    """A sound counts as unused if the game has scripts, and none that can run gives its number to a sound object."""
+    if not survey.game.has("script", 0):
+        return False
+    for assignment in survey.flow.assignments_to("number", None):
+        if assignment.receiver is None or assignment.receiver.responds_to(_SOUND_MARK):
+            constants = survey.flow.constants(assignment.value, assignment.site, set())
+            if any(constant.number == number and survey.is_live(constant.site) for constant in constants):
+                return False
+    return True
