@@ -1,4 +1,4 @@
-"""Time sci0 and its peers on GAME and on generated inputs. Prints a Markdown table.
+"""This tool times sci0 and its peers on GAME and on generated inputs, and prints a Markdown table.
 
 A row is left out if an option that it needs is not given.
 """
@@ -14,19 +14,32 @@ import click
 
 from sci0.cli import options
 from sci0.formats.game import Game
-from tools.benchmark import commands, tester, visits, window
+from tools.benchmark import commands, sound, tester, visits, window
 from tools.benchmark.bench import Bench
 from tools.benchmark.measure import SCI0, row, run
-from tools.recorder import __main__ as record
 from tools.recorder.base import Base
+from tools.recorder.commands import run as run_tool
 
-_TARGETS = [tester.hour, visits.visits, window.standing, window.start, window.saving]  # `hour` reads our own memory
-_TARGETS += [commands.checking, commands.drawing, commands.explore]
-PARTS = {part.__name__: part for part in (*_TARGETS, commands.python, commands.commands, commands.scale)}
+# The parts run in this order. `hour` comes first, because it measures the memory of this very process.
+_ALL_PARTS = (
+    tester.hour,
+    visits.visits,
+    window.standing,
+    window.start,
+    window.saving,
+    sound.sound,
+    commands.checking,
+    commands.drawing,
+    commands.explore,
+    commands.python,
+    commands.commands,
+    commands.scale,
+)
+PARTS = {part.__name__: part for part in _ALL_PARTS}
 
 
 @click.command(help=__doc__, epilog="\b\n" + "\n".join(f"{name:10}{part.__doc__}" for name, part in PARTS.items()))
-@click.argument("game", type=options.FOLDER)
+@click.argument("game", type=options.GAME)
 @click.argument("parts", metavar="[PART]...", nargs=-1, type=click.Choice(list(PARTS)))
 @click.option("--room", default=20, show_default=True, help="A colourful room, whose picture has the same number.")
 @click.option("--keys", default="", help="xdotool's names of the keys that lead from the title into a room.")
@@ -35,20 +48,20 @@ PARTS = {part.__name__: part for part in (*_TARGETS, commands.python, commands.c
 @click.option("--original", type=options.PATH, help="A script that plays SCENE GAME OUT --base BASE on SCIV.EXE.")
 @click.option("--base", type=options.FOLDER, help="The recorder's base.")
 @click.option("--npm", type=options.FOLDER, help="Where @4bitlabs/sci0 and @4bitlabs/sci0-renderer are installed.")
-@click.option("--minutes", default=10.0, show_default=True, help="How long to explore.")
+@click.option("--minutes", default=10.0, show_default=True, help="How long to explore, and to listen to each window.")
 @options.seed
 def main(game: Path, parts: tuple[str, ...], base: Path | None, **settings: Any) -> None:
     logging.disable(logging.WARNING)
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its byte code
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its byte code.
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Game(game), Base(base) if base else None, Path(scratch), **settings)
-        for command in (["check", game], ["run", game, "--headless"]):  # these compile, so that no row does
+        for command in (["check", game], ["run", game, "--headless"]):  # These compile the loops beforehand.
             run([*SCI0, *command])
-        gc.set_threshold(50_000)  # as the command does
+        gc.set_threshold(50_000)  # The `sci0` command does the same.
         print("| Work | Result |\n|---|---|")
         for part in sorted(parts or PARTS, key=list(PARTS).index):
             PARTS[part](bench)
         row("Load average over the last 1, 5 and 15 minutes", ", ".join(f"{load:.1f}" for load in os.getloadavg()))
 
 
-record.run(main)
+run_tool(main)

@@ -1,4 +1,4 @@
-"""Pictures, the Python interface, and the commands that open no window."""
+"""These parts of the benchmark time pictures, the Python interface, and the commands that open no window."""
 
 import os
 from functools import partial
@@ -7,12 +7,15 @@ import sci0
 from sci0.authoring.inspect.history import pixel_history
 from sci0.formats.compression import HUFFMAN, LZW
 from sci0.formats.game import ASSETS, Game, bundled_game
+from sci0.kernel.clock import TICKS_A_SECOND
+from sci0.kernel.sound.description import describe_sound
 from tools.benchmark import inputs, peers
 from tools.benchmark.bench import Bench
 from tools.benchmark.measure import SCI0, cpu_ms, growth, row, run, typical
 
 
 def _command(work: str, *arguments: object) -> float:
+    """This function times a sci0 command, prints its row and returns its seconds."""
     usage = typical([*SCI0, *arguments])
     row(work, str(usage))
     return usage.seconds
@@ -24,10 +27,11 @@ def _draw_all(pictures: dict[int, bytes]) -> None:
 
 
 def drawing(bench: Bench) -> None:
-    """`draw_pic`, against ScummVM and npm's renderer."""
+    """This part times `draw_pic` against ScummVM and npm's renderer."""
     sets = {"the game's": bench.pictures, "brush-heavy": dict(enumerate(inputs.brush_heavy(bench.seed)))}
     for index, (name, pictures) in enumerate(sets.items()):
-        loose, theirs = inputs.write_loose(bench.scratch / f"loose{index}", pictures), {}
+        loose = inputs.write_loose(bench.scratch / f"loose{index}", pictures)
+        theirs = {}
         ours = cpu_ms(partial(_draw_all, pictures), len(pictures))
         if bench.base and peers.SCUMMVM:
             theirs["ScummVM"] = peers.scummvm_draw_ms(Game(loose), bench.base)
@@ -38,8 +42,9 @@ def drawing(bench: Bench) -> None:
 
 
 def checking(bench: Bench) -> None:
-    """`render` against npm's renderer, and `check` against `render`."""
-    game, out = bench.game.path, bench.out
+    """This part times `render` against npm's renderer, and `check` against `render`."""
+    game = bench.game.path
+    out = bench.out
     ours = _command("`render`", "render", game, "--out", out)
     if bench.npm:
         theirs = peers.npm_render_seconds(bench.npm, inputs.write_loose(bench.scratch / "loose", bench.pictures), out)
@@ -49,8 +54,9 @@ def checking(bench: Bench) -> None:
 
 
 def python(bench: Bench) -> None:
-    """The Python interface."""
-    largest, picture = inputs.largest_picture(bench.seed), bench.game.picture(bench.room)
+    """This part times the Python interface."""
+    largest = inputs.largest_picture(bench.seed)
+    picture = bench.game.picture(bench.room)
     row("`draw_pic`, a 64 KB picture", f"{cpu_ms(lambda: sci0.draw_pic(largest)):.2f} ms")
     row("`Game()`", f"{cpu_ms(lambda: Game(bench.game.path)):.1f} ms")
     cycle = cpu_ms(lambda: sci0.Engine(inputs.crowd(500), bundled_game()).run(), 500)
@@ -59,8 +65,10 @@ def python(bench: Bench) -> None:
 
 
 def commands(bench: Bench) -> None:
-    """The other commands, and a first run."""
-    game, room, out = bench.game.path, bench.room, bench.out
+    """This part times the other commands, and a first run."""
+    game = bench.game.path
+    room = bench.room
+    out = bench.out
     _command("`--help`", "--help")
     _command("`list`", "list", game)
     _command("`render`, one picture", "render", game, room, "--out", out)
@@ -73,15 +81,27 @@ def commands(bench: Bench) -> None:
     _command("`diff`, one picture wholly changed", "diff", game, other, room, "--out", out)
     _command("`palettes --out`", "palettes", game, room, "--out", out / "sheet.png")
     _command("`demo story --headless --record`", "demo", "story", "--headless", "--record", out / "story.gif")
+    _render_sounds(bench)
     start = ["run", game, "--headless", "--seconds", 5]
     _command("`run --headless`, five seconds of the game", *start)
     first = run([*SCI0, *start], os.environ | {"NUMBA_CACHE_DIR": str(bench.scratch / "cache")})
     row("The same as a first run, which compiles", str(first))
 
 
+def _render_sounds(bench: Bench) -> None:
+    """A silent sound costs nothing to render, so only those that can be heard are timed."""
+    sounds = {number: describe_sound(bench.game.read("sound", number)) for number in bench.game.numbers("sound")}
+    if audible := {number: sound.ticks for number, sound in sounds.items() if sound.adlib_notes}:
+        usage = run([*SCI0, "render", bench.game.path, *audible, "--kind", "sound", "--out", bench.out])
+        speed = sum(audible.values()) / TICKS_A_SECOND / usage.seconds
+        row("`render --kind sound`", f"{usage}; {speed:.0f} times real time")
+
+
 def scale(bench: Bench) -> None:
-    """Compressed volumes, and inputs ten times as large."""
-    pictures, scratch, out = list(bench.pictures.values()), bench.scratch, bench.out
+    """This part times compressed volumes, and inputs that are ten times as large."""
+    pictures = list(bench.pictures.values())
+    scratch = bench.scratch
+    out = bench.out
 
     def play(work: str, scene: str) -> None:
         (scratch / "long.scene").write_text(scene)
@@ -101,6 +121,6 @@ def scale(bench: Bench) -> None:
 
 
 def explore(bench: Bench) -> None:
-    """The memory of `explore`, with all its processes."""
+    """This part measures the memory of `explore`, with all its processes."""
     usage = run([*SCI0, "explore", bench.game.path, "--seconds", 60 * bench.minutes, "--out", bench.out], timeout=1e9)
     row(f"Memory over {bench.minutes:g} minutes of `explore`", growth(usage.resident))

@@ -34,14 +34,18 @@ def _as_fan_game(main: bytes) -> bytes:
 
 
 def scummvm_command(game: Game, folder: Path, scale: int | None = None) -> list[object]:
-    """It plays a copy in `folder`: without sound, as we have none, and without OpenGL, which Xvfb would emulate."""
+    """ScummVM plays a copy of the game in `folder`, without OpenGL, which Xvfb would emulate.
+
+    With a `scale` it has a window and AdLib sound, as we do. Without one it only draws, and is silent.
+    """
     resources = {key: game.read(*key) for key in game.resources}
     write_resources(folder, resources | {Key("script", 0): _as_fan_game(game.read("script", 0))})
     settings = folder / "scummvm.ini"
     settings.write_text("[scummvm]\nupdates_check=0\nenable_unsupported_game_warning=false\n")
     window = ["--gfx-mode=surfacesdl", f"--scale-factor={scale}", "--no-aspect-ratio"] if scale else []
     program = ["env", "SDL_RENDER_DRIVER=software", "SDL_FRAMEBUFFER_ACCELERATION=0", SCUMMVM, "-c", settings]
-    return [*program, "-e", "null", f"--savepath={folder}", *window, "-p", folder, f"sci:{_FAN_GAME}"]
+    music = "adlib" if scale else "null"
+    return [*program, "-e", music, f"--savepath={folder}", *window, "-p", folder, f"sci:{_FAN_GAME}"]
 
 
 def scummvm_draw_ms(game: Game, base: Base) -> float:

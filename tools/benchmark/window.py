@@ -1,4 +1,4 @@
-"""The real window and ScummVM's under Xvfb, timed by watching the screen's pixels."""
+"""These parts of the benchmark run our window and ScummVM's under Xvfb, and time them by watching the pixels."""
 
 import subprocess
 import time
@@ -10,28 +10,42 @@ from statistics import median
 
 import numpy as np
 
-from sci0.analysis.outline import Outline
-from sci0.arrays import Ints
+from sci0.analysis.conventions import Conventions
+from sci0.analysis.values import ScriptObject
+from sci0.arrays import Ints, Pixels
 from sci0.errors import Sci0Error
 from sci0.files import write_bytes
 from sci0.formats.container import build_patch
-from sci0.formats.game import Game
-from sci0.formats.script import Object, build_script
+from sci0.formats.script import build_script, parse_script
 from sci0.graphics.planes import BLACK, EGA, WHITE
 from tools.benchmark import peers
 from tools.benchmark.bench import Bench
 from tools.benchmark.measure import ROUNDS, SCI0, row, spread
 from tools.xvfb import Screen, until, virtual_screen
 
-_POLL, _SAVES, _SCALE = 0.003, 20, 3
-_BETWEEN_KEYS, _STANDING = 1.5, 20  # seconds
-_PACK = np.array([1 << 16, 1 << 8, 1], np.int32)
-_COLOURS = (np.delete(EGA, [BLACK, WHITE], axis=0) >> 4) @ _PACK  # a blank window and ScummVM's logo lack them
+_SCALE = 3
+_SAVES = 20
+_POLL_SECONDS = 0.003
+_SECONDS_BETWEEN_KEYS = 1.5
+_SECONDS_BETWEEN_SAVES = 0.4
+_SECONDS_STANDING = 20
+_SHARE_IN_COLOUR = 0.005  # A picture is on view when so much of the screen's middle has one of the `_COLOURS`.
+_SHARE_CHANGED_BY_A_PICTURE = 0.4  # A walking actor changes far less of the screen than this.
+
+
+def _packed(rgb: Pixels) -> Ints:
+    """This function makes one number of each colour. It drops the low bits, which ScummVM rounds."""
+    packed: Ints = (rgb >> 4) @ np.array([1 << 16, 1 << 8, 1], np.int32)
+    return packed
+
+
+_COLOURS = _packed(np.delete(EGA, [BLACK, WHITE], axis=0))  # A blank window and ScummVM's logo have none of these.
 
 
 def start(bench: Bench) -> None:
-    """From the command to its first picture."""
-    game, scene = bench.game.path, bench.scratch / "room.scene"
+    """This part times each command until its first picture."""
+    game = bench.game.path
+    scene = bench.scratch / "room.scene"
     scene.write_text(f"(DrawPic {bench.room} 100 1 0) (Animate) (Wait 1) (Animate) (Wait 600)")
     commands = {
         "`play`, to a scene's first frame": [*SCI0, "play", scene, "--game", game],
@@ -46,41 +60,44 @@ def start(bench: Bench) -> None:
 
 
 def standing(bench: Bench) -> None:
-    """The CPU that a window takes while the hero stands in a room."""
+    """This part measures the CPU that a window takes, with sound on, while the ego stands in a room."""
     [(tester, _)] = _stand([[*SCI0, "room", bench.game.path, bench.room]], "")
     row("`room`, standing", f"{tester:.1f}% of a core")
-    commands = [_run_command(bench), *([_scummvm_command(bench)] if peers.SCUMMVM else [])]
-    (ours, shown), *others = _stand(commands, bench.keys)
+    commands = [_run_command(bench)]
+    if peers.SCUMMVM:
+        commands.append(_scummvm_command(bench))
+    (ours, our_screen), *others = _stand(commands, bench.keys)
     row("`run`, standing in a room", f"{ours:.1f}% of a core")
-    for theirs, also in others:
-        alike = f"{(shown == also).mean():.0%} of its pixels alike"
+    for theirs, their_screen in others:
+        alike = f"{(our_screen == their_screen).mean():.0%} of its pixels alike"
         row(f"ScummVM after the same keys, {alike}", f"{theirs:.1f}% of a core ({theirs / ours:.1f}x)")
 
 
 def saving(bench: Bench) -> None:
-    """From the write of a patch file to the room's new pixels in the tester."""
-    game, room, outline = bench.game, bench.room, Outline(bench.game)
-    own = (outline.room(room) or {}).get("picture", room)
+    """This part times the tester from the write of a patch file to the room's new pixels."""
+    game = bench.game
+    room = Conventions(game).room(bench.room)
+    own = room.number("picture") if room else bench.room
     other = max(bench.pictures.keys() - {own}, key=lambda number: len(bench.pictures[number]))
     saves = {"picture": ("pic", own, [game.read("pic", other), game.read("pic", own)])}
-    if outline.room(room):
-        saves["script"] = ("script", room, [_showing(game, room, other), game.read("script", room)])
+    if room:
+        script = game.read("script", bench.room)
+        saves["script"] = ("script", bench.room, [_with_picture(script, room, other), script])
     with virtual_screen() as screen:
         for name, (kind, number, versions) in saves.items():
             file = bench.copy_of_game(name) / f"{kind}.{number:03}"
-            with _running(screen, [*SCI0, "room", file.parent, room]):
+            with _running(screen, [*SCI0, "room", file.parent, bench.room]):
                 patches = [build_patch(data, kind) for data in versions] * (_SAVES // 2)
-                row(f"`room`, a saved {name} to the new frame", spread([_save_ms(screen, file, it) for it in patches]))
+                milliseconds = [_save_ms(screen, file, patch) for patch in patches]
+                row(f"`room`, a saved {name} to the new frame", spread(milliseconds))
 
 
-def _showing(game: Game, room: int, picture: int) -> bytes:
-    """A room's script, as if recompiled with another picture."""
-    outline = Outline(game)
-    blocks, properties = list(outline.script(room).blocks), outline.room(room) or {}
-    for at, block in enumerate(blocks):
-        if isinstance(block, Object) and outline.properties(block) == properties:
-            blocks[at] = replace(block, values=tuple((properties | {"picture": picture}).values()))
-    return build_script(blocks)
+def _with_picture(script: bytes, room: ScriptObject, picture: int) -> bytes:
+    """This function returns a room's script as if it had been compiled with another picture."""
+    values = list(room.block.values)
+    values[list(room.properties).index("picture")] = picture
+    changed = replace(room.block, values=tuple(values))
+    return build_script([changed if block == room.block else block for block in parse_script(script).blocks])
 
 
 def _run_command(bench: Bench) -> list[object]:
@@ -92,19 +109,18 @@ def _scummvm_command(bench: Bench) -> list[object]:
 
 
 def _sample(screen: Screen) -> Ints:
-    """Of the middle of the screen, where every window has its picture."""
-    colours: Ints = (screen.pixels[250:550:7, 500:950:7] >> 4) @ _PACK  # ScummVM rounds the low bits
-    return colours
+    """This function samples the middle of the screen, where every window has its picture."""
+    return _packed(screen.pixels[250:550:7, 500:950:7])
 
 
 def _shows_picture(screen: Screen) -> bool:
-    return bool(np.isin(_sample(screen), _COLOURS).mean() > 0.005)
+    return bool(np.isin(_sample(screen), _COLOURS).mean() > _SHARE_IN_COLOUR)
 
 
 def _seconds_until(condition: Callable[[], object]) -> float:
     began = time.perf_counter()
     try:
-        until(condition, pause=_POLL)
+        until(condition, pause=_POLL_SECONDS)
     except TimeoutError:
         raise Sci0Error("no picture showed; the title and --room need colours other than black and white") from None
     return time.perf_counter() - began
@@ -112,7 +128,7 @@ def _seconds_until(condition: Callable[[], object]) -> float:
 
 @contextmanager
 def _running(screen: Screen, command: Sequence[object]) -> Iterator[tuple[int, float]]:
-    """The process's id, and the seconds to its first picture."""
+    """This context runs a command. It gives the process's id, and the seconds that its first picture took."""
     until(lambda: not _shows_picture(screen))
     with subprocess.Popen(
         list(map(str, command)), env=screen.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -132,22 +148,22 @@ def _first_picture_seconds(screen: Screen, command: Sequence[object]) -> float:
 
 
 def _stand(commands: Sequence[Sequence[object]], keys: str) -> list[tuple[float, Ints]]:
-    """The percentage of a core that each takes after the keys, and what it shows then.
+    """This function returns the percentage of a core that each command takes after the keys, and what it shows.
 
-    They run side by side, as what an idle program costs changes from minute to minute with the host's other work.
+    The commands run side by side, because what an idle program costs changes with the computer's other work.
     """
     with ExitStack() as stack:
         screens = [stack.enter_context(virtual_screen()) for _ in commands]
         processes = [stack.enter_context(_running(*pair))[0] for pair in zip(screens, commands, strict=True)]
         for key in keys.split():
-            time.sleep(_BETWEEN_KEYS)
+            time.sleep(_SECONDS_BETWEEN_KEYS)
             for screen in screens:
                 screen.xdotool("key", key)
-        time.sleep(_BETWEEN_KEYS)
+        time.sleep(_SECONDS_BETWEEN_KEYS)
         before = np.array([_cpu_seconds(process) for process in processes])
-        time.sleep(_STANDING)
+        time.sleep(_SECONDS_STANDING)
         spent = [_cpu_seconds(process) for process in processes] - before
-        return list(zip(100 * spent / _STANDING, map(_sample, screens), strict=True))
+        return list(zip(100 * spent / _SECONDS_STANDING, map(_sample, screens), strict=True))
 
 
 def _cpu_seconds(process: int) -> float:
@@ -155,8 +171,12 @@ def _cpu_seconds(process: int) -> float:
 
 
 def _save_ms(screen: Screen, file: Path, data: bytes) -> float:
-    """A walking actor changes a few pixels, and a new picture most of them."""
-    time.sleep(0.4)
+    """This function saves a file, and returns the milliseconds until another picture is on view."""
+    time.sleep(_SECONDS_BETWEEN_SAVES)
     before = _sample(screen)
     write_bytes(file, data)
-    return 1000 * _seconds_until(lambda: (_sample(screen) != before).mean() > 0.4 and _shows_picture(screen))
+
+    def shows_another_picture() -> bool:
+        return (_sample(screen) != before).mean() > _SHARE_CHANGED_BY_A_PICTURE and _shows_picture(screen)
+
+    return 1000 * _seconds_until(shows_another_picture)

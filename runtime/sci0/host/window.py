@@ -28,7 +28,7 @@ _LONGEST_CATCH_UP = 30 * TICK  # The ticks of a longer stall are skipped.
 _LONGEST_WITHOUT_INPUT = 3 * TICK  # While the window catches up, it still reads its input this often.
 _UNTOUCHED_BEFORE_DOZING = 1.0
 _UNCHANGED_BEFORE_STILL = 0.25  # A screen that has not changed for so long is expected to stay as it is.
-_LONGEST_DOZE_WITH_SOUND = 2  # This is in ticks. A sound that a script starts ahead of time is heard so much later.
+_SCRIPTS_AHEAD_WITH_SOUND = 1  # A script that runs so many ticks early must wait as much longer for its sound.
 _KEY_REPEAT_MILLISECONDS = (300, 40)  # These are the wait before the first repeat, and between the later ones.
 
 
@@ -116,7 +116,7 @@ class _EventLoop:
             return
         ticks = min(self.app.idle_ticks, LONGEST_DOZE)
         if now > self._last_change + _UNCHANGED_BEFORE_STILL:
-            ticks = max(ticks, _LONGEST_DOZE_WITH_SOUND if self.speaker.audible else LONGEST_DOZE)
+            ticks = max(ticks, _SCRIPTS_AHEAD_WITH_SOUND if self.speaker.audible else LONGEST_DOZE)
         while self._next_tick_due <= now + ticks * TICK:
             self._tick()
 
