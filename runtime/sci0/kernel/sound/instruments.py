@@ -127,6 +127,8 @@ class InstrumentTables:
         driver, so here it runs too. If the patch is short, the driver takes whatever follows it in memory.
         """
         if not game.has("patch", ADLIB_PATCH):
+            if not game.numbers("sound"):
+                return cls()
             logging.getLogger("sci0").warning(
                 "%s has no patch.003, which holds the AdLib instruments, so its sounds are silent; "
                 "copy that resource from SCI Companion's template game",

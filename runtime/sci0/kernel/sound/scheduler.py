@@ -39,6 +39,10 @@ class SoundSettings:
     handover_due: bool = False  # a blocked sound's turn has come, but its resource is not in memory
     driver: SoundDriver = field(default_factory=SoundDriver)
     last_cue: int | None = None  # of the sound that was last started or resumed
+    # These tell whether the state still fits the resources, after a reload or a rewind to before one.
+    reloads: int = 0
+    track_number: int = 0  # of the sound that last became active
+    track_data: bytes = b""
 
 
 class NowPlaying(NamedTuple):
@@ -55,12 +59,13 @@ class SoundScheduler(Rewindable):
     """The scheduler has a method for each request of DoSound, and `tick` for the timer."""
 
     STATE = ("settings",)
-    NOT_STATE = ("nodes", "resources")  # a game's nodes go back with its heap
+    NOT_STATE = ("nodes", "resources", "_reloads")  # a game's nodes go back with its heap
 
     def __init__(self, nodes: SoundNodes, resources: SoundLibrary) -> None:
         self.nodes = nodes
         self.resources = resources
         self.settings = SoundSettings()
+        self._reloads = 0
 
     # For a listener
 
@@ -94,18 +99,24 @@ class SoundScheduler(Rewindable):
         return NowPlaying(node.playing, settings.last_cue, node.loop, paused, bool(settings.driver.fade_volume))
 
     def use_resources(self, resources: SoundLibrary) -> None:
-        """This method takes sounds and instruments from a fresh reading of the game's folder.
-
-        If the current sound has changed it starts again, because its old position means nothing in the new track.
-        """
-        driver = self.settings.driver
-        old = self.resources
+        """This method takes sounds and instruments from a fresh reading of the game's folder."""
         self.resources = resources
+        self._reloads += 1
+        self._follow_reload()
+
+    def _follow_reload(self) -> None:
+        """If the current sound has changed it starts again, because its old position means nothing in the new track."""
+        settings = self.settings
+        settings.reloads = self._reloads
+        driver = settings.driver
         node = self._current()
-        if node and old.track(node.playing).data != resources.track(node.playing).data:
-            driver.stop(node)
-            driver.start(node, resources.track(node.playing))
-        if driver.adlib and (tables := InstrumentTables.of(resources.game)).patch != driver.adlib.tables.patch:
+        if node and node.playing == settings.track_number:
+            track = self.resources.track(node.playing)
+            if track.data != settings.track_data:
+                settings.track_data = track.data
+                driver.stop(node)
+                driver.start(node, track)
+        if driver.adlib and (tables := InstrumentTables.of(self.resources.game)).patch != driver.adlib.tables.patch:
             driver.adlib.tables = tables
             self._catch_up()
 
@@ -255,9 +266,12 @@ class SoundScheduler(Rewindable):
             adlib.shut_down()
 
     def tick(self) -> None:
-        if adlib := self.settings.driver.adlib:
+        settings = self.settings
+        if adlib := settings.driver.adlib:
             adlib.begin_tick()
-        if not self.settings.paused:
+        if settings.reloads != self._reloads:
+            self._follow_reload()
+        if not settings.paused:
             for node in self.nodes:
                 if node.state == SoundState.ACTIVE:
                     self._serve(node)
@@ -304,7 +318,8 @@ class SoundScheduler(Rewindable):
     def _activate(self, node: SoundNode, number: int) -> None:
         self.resources.load(number)
         self.resources.lock(number, True)
-        node.playing = number
+        node.playing = self.settings.track_number = number
+        self.settings.track_data = self.resources.track(number).data
         _set_state(node, SoundState.ACTIVE)
         self.nodes.move_to_front(node)
 

@@ -1,4 +1,4 @@
-"""The grammar of sounds."""
+"""These tests cover the grammar of sounds."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ import pytest
 from sci0 import Game
 from sci0.errors import Sci0Error
 from sci0.formats.sound import END, SOUND, Channel, MidiEvent, Sample, parse_sound
-from tests.support import SHARED, require
+from tests.support import shared
 
 HEADER = bytes([0, 3, 4]) + bytes(30)
 TRACK = bytes.fromhex("00 c1 05  02 91 40 7f  f8 0a 40 00  00 f0 01 f7  03 fc")
@@ -56,8 +56,7 @@ def test_an_unknown_kind_of_sound_is_refused():
 
 
 def test_a_real_game_s_sounds_round_trip():
-    require(SHARED.is_dir(), "../shared")
-    game = Game(SHARED.parent / "original" / "betrayed-alliance" / "game")
+    game = Game(shared("original", "betrayed-alliance", "game"))
     sounds = [game.read("sound", number) for number in game.numbers("sound")]
     assert len(sounds) == 49
     assert [SOUND.build(parse_sound(data)) for data in sounds] == sounds

@@ -1,64 +1,56 @@
-"""Sound as scripts see it."""
+"""These tests cover sound as scripts see it: cues, loops, priorities, fades and ends."""
 
 import copy
 import json
 
 import pytest
 
-from sci0.formats.sound import END, SOUND, Channel, MidiEvent, Sound
+from sci0.formats.sound import CUE_STATUS, END
 from sci0.kernel.sound.nodes import SoundState
 from sci0.pmachine.calls.sound import SoundRequest
 from sci0.pmachine.saves import Restart, restart, restore, save
+from tests.kernel.sound.support import sound
 from tools.comparisons.sound import TIMING_RECORDING, OurSoundScript, game_with
 from tools.generators.sounds import UNLOAD, WAIT
 
-CUE = 0xCF
-
-
-def sound(*events):
-    """Each event is the ticks before it, a status and its data."""
-    events = [MidiEvent(*divmod(ticks, 240), status, bytes(data)) for ticks, status, *data in events]
-    return SOUND.build(Sound([Channel(0, 0)] * 16, events)).hex()
-
-
 TUNE, JINGLE, LONG, REFUSED, CUT_SHORT = range(100, 105)
 SOUNDS = [
-    sound((50, CUE, 1), (10, CUE, 127), (10, CUE, 2), (10, END)),
-    sound((0, CUE, 9), (3, END)),
-    sound((0, CUE, 0), (250, CUE, 3), (1000, END)),
-    "01" + sound((0, END))[2:],
-    sound((0, CUE, 4), (2, CUE, 5), (0, END))[:-6],
+    sound((50, CUE_STATUS, 1), (10, CUE_STATUS, 127), (10, CUE_STATUS, 2), (10, END)),
+    sound((0, CUE_STATUS, 9), (3, END)),
+    sound((0, CUE_STATUS, 0), (250, CUE_STATUS, 3), (1000, END)),
+    b"\1" + sound((0, END))[1:],
+    sound((0, CUE_STATUS, 4), (2, CUE_STATUS, 5), (0, END))[:-3],
 ]
 
 
 class Script:
-    """Two Sounds, numbered 0 and 1."""
+    """This script has two Sounds, numbered 0 and 1."""
 
-    def __init__(self, side):
-        self.side = side
+    def __init__(self, stand_in):
+        self.stand_in = stand_in
 
     def do(self, request, which=0, value=0, priority=0, loop=1):
-        return self.side.step(request, which, value, priority, loop)
+        return self.stand_in.step(request, which, value, priority, loop)
 
     def play(self, number, which=0, **properties):
         self.do(SoundRequest.INIT, which, number, **properties)
         self.do(SoundRequest.PLAY, which)
 
     def hear(self, ticks):
-        """The tick, counted from now, and the value of each signal."""
+        """This method returns the tick, counted from now, and the value of each signal."""
         return [(tick, signal) for tick, signals in self.do(WAIT, value=ticks) for signal in signals if signal]
 
     @property
     def states(self):
-        return self.side.states()[:2]
+        return self.stand_in.states()[:2]
 
 
 @pytest.fixture
 def script(tmp_path):
-    return Script(OurSoundScript(game_with(SOUNDS, tmp_path)))
+    return Script(OurSoundScript(game_with([data.hex() for data in SOUNDS], tmp_path)))
 
 
-def test_it_answers_as_the_original_did(tmp_path):
+def test_scripts_see_what_they_saw_on_sierra_s_interpreter(tmp_path):
     recorded = [json.loads(line) for line in TIMING_RECORDING.read_text().splitlines()]
     assert recorded
     for sounds, steps, answer in recorded:
@@ -113,7 +105,7 @@ def test_a_sound_that_is_cut_short_ends_there(script):
 
 
 def test_a_restored_game_is_silent_until_it_takes_its_sounds_up(script):
-    machine = script.side.machine
+    machine = script.stand_in.machine
     script.play(TUNE)
     script.hear(15)
     assert save(machine, "game", 1, b"", "")
@@ -126,7 +118,7 @@ def test_a_restored_game_is_silent_until_it_takes_its_sounds_up(script):
 
 
 def test_a_failed_restore_and_a_restart_dispose_of_every_sound_but_keep_the_volume(script):
-    machine = script.side.machine
+    machine = script.stand_in.machine
     free = machine.heap.free_blocks()
     script.do(SoundRequest.VOLUME, value=3)
     script.play(TUNE)
@@ -140,7 +132,7 @@ def test_a_failed_restore_and_a_restart_dispose_of_every_sound_but_keep_the_volu
 
 
 def test_the_heap_and_a_copy_of_the_settings_are_the_whole_state(script):
-    machine = script.side.machine
+    machine = script.stand_in.machine
     script.play(TUNE, loop=3)
     script.hear(15)
     heap, settings = bytes(machine.heap.bytes), copy.deepcopy(machine.sound.settings)
