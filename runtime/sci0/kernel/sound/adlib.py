@@ -9,7 +9,7 @@ witness for all of them is tests/recordings/adlib.jsonl. Scripts can notice noth
 to has no `AdLib` at all.
 """
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from sci0.formats.instruments import FmOperator, Instrument
 from sci0.formats.sound import CHANNELS, Channel, Controller, Device, MidiMessage
@@ -132,8 +132,7 @@ class AdLib:
 
     def begin_sound(self, header: list[Channel]) -> None:
         """This method gives out the voices as a sound's header asks. It writes nothing, so the old instruments stay."""
-        owners, voice_counts, programs = _allot_voices(header)
-        self._channels = [ChannelState(count, program) for count, program in zip(voice_counts, programs, strict=True)]
+        owners, self._channels = _allot_voices(header)
         self._voices = [
             Voice(old.number, OperatorLevel(0, old.modulator.level), OperatorLevel(0, old.carrier.level), channel)
             for old, channel in zip(self._voices, owners, strict=True)
@@ -177,8 +176,6 @@ class AdLib:
         state = self._channels[channel]
         voice = self._voice_for_a_note(channel)
         if voice is None:
-            # The search that found nothing still moves the place where the next one begins.
-            state.next_voice = (max(state.next_voice, 1) + 1) % VOICES
             return
         if voice.key_on:
             self._set_key(voice, False)
@@ -349,21 +346,24 @@ def writes_to_reach(registers: bytes | bytearray) -> list[RegisterWrite]:
     return releases + [(register, registers[register]) for register in (*settings, *keys)]
 
 
-def _allot_voices(header: list[Channel]) -> tuple[list[int], list[int], list[int]]:
-    """This function returns each voice's channel, and each channel's count of voices and first program.
+def _allot_voices(header: list[Channel]) -> tuple[list[int], list[ChannelState]]:
+    """This function returns the channel of each voice, and the state of each channel, as a sound starts.
 
-    The driver keeps these three tables one after another, and does not stop at the ninth voice. So a header that asks
-    for more voices overwrites the counts, and from the 26th voice on the programs.
+    The driver does not stop at the ninth voice. Its table of voices is followed by a table for each field of
+    `ChannelState`, so a header that asks for more voices overwrites those. Real games have such sounds.
     """
-    counts_start = VOICES
-    programs_start = VOICES + CHANNELS
-    tables = [_NO_CHANNEL] * VOICES + [0] * CHANNELS + [_FIRST_PROGRAM] * CHANNELS
+    memory = [_NO_CHANNEL] * VOICES
+    for first_value in astuple(ChannelState()):
+        memory += [first_value] * CHANNELS
     owners = [number for number, channel in enumerate(header) for _ in range(channel.adlib_voices)]
-    for voice, channel in enumerate(owners):
-        if voice < len(tables):
-            tables[voice] = channel
-        tables[counts_start + channel] += 1
-    return tables[:counts_start], tables[counts_start:programs_start], tables[programs_start:]
+    for voice, channel in enumerate(owners[: len(memory)]):
+        memory[voice] = channel
+        memory[VOICES + channel] += 1
+    rows = (memory[VOICES + channel :: CHANNELS] for channel in range(CHANNELS))
+    return memory[:VOICES], [
+        ChannelState(voice_count, program, next_voice, pedal == 1, bool(velocity))
+        for voice_count, program, next_voice, pedal, velocity in rows
+    ]
 
 
 def _signed_byte(value: int) -> int:
