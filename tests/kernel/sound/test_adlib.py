@@ -74,10 +74,9 @@ def test_output_that_is_turned_on_late_plays_the_same():
     assert bytes(late.heap.bytes) == heap
     play(early, 300)
     play(late, 300)
-    differing = {
-        register for register in range(REGISTERS) if late.sound.registers[register] != early.sound.registers[register]
-    }
-    assert differing <= set(range(0x50, 0x56))  # the levels of the three voices that this tune does not use
+    instruments = slice(0x60, 0xA0)  # the envelopes, which only a program change writes
+    assert late.sound.registers[instruments] == early.sound.registers[instruments]
+    assert play(late, 300) == play(early, 300)
 
 
 def test_after_a_rewind_the_writes_put_a_chip_right_and_then_repeat():
