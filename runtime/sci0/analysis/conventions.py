@@ -49,8 +49,27 @@ ROOM_SCRIPT = "script"  # the property of a room that holds its Script
 SIDES = ("north", "east", "south", "west")  # a room's properties that name its neighbours, for edges 1 to 4
 NEW_ROOM = "newRoom"  # the message that changes rooms
 FIND_POSITION = "findPosn"  # the method with which an actor that stands in a wall looks for free ground
+CONTROL_MESSAGES = ("observeControl", "ignoreControl", "illegalBits")  # These make control colours into walls.
+DOOR_CONTROLS = ("doorCtrl", "roomCtrl", "doorBlock")  # the properties of a Door that hold control colours
 DRAWS_PICTURE = ("DrawPic", "drawPic", "overlay")  # the kernel call and the messages that take a picture's number
 SCRIPT_LOADERS = ("setRegions", "setLocales")  # the messages whose arguments are numbers of scripts to load
+
+# These are the keywords of Print, each with the number of values that follow it.
+PRINT_KEYWORDS = {
+    "at": 2,
+    "button": 2,
+    "dispose": 0,
+    "draw": 0,
+    "edit": 2,
+    "first": 0,
+    "font": 1,
+    "icon": 3,  # a view, a loop and a cel; or else one object
+    "mode": 1,
+    "time": 1,
+    "title": 1,
+    "width": 1,
+    "window": 1,
+}
 
 # These few objects have no property of their own to go by, so they are known by the templates' names for them.
 CAST_NAME = "cast"
@@ -231,6 +250,14 @@ class Conventions:
         with suppress(Sci0Error):
             return _global_uses(script, self.game.read("script", script))
         return GlobalUses(frozenset(), frozenset(), frozenset())
+
+    # Dialogs
+
+    def is_print(self, procedure: Routine) -> bool:
+        """Whatever a game calls its Print, that is the procedure which looks for these keywords in its arguments."""
+        tests = (step.value for step in procedure.steps if isinstance(step, Condition))
+        constants = {test.right for test in tests if isinstance(test, Operation) and isinstance(test.right, int)}
+        return {"at", "title", "icon"} <= set(map(self.program.selector, constants))
 
     def _steps(self, target: ScriptObject | None, method: str) -> Iterator[Step]:
         """This method yields the steps of an object's method, and then of each one that it overrides."""

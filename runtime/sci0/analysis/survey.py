@@ -8,7 +8,7 @@ number, as an exit does. A room that nothing leads to is therefore not live, and
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -62,8 +62,6 @@ class Survey:
         self.conventions = Conventions(game)
         self.program = self.conventions.program
         self.effects = Effects(self.program)
-        self.closed_exits: set[Exit] = set()
-        self._live: set[_Node] | None = None
 
     @cached_property
     def flow(self) -> DataFlow:
@@ -221,25 +219,37 @@ class Survey:
 
     # Live code
 
-    def close_exits(self, exits: Iterable[Exit]) -> None:
-        """The scripts do not show that an exit lies behind a wall. A caller who has drawn the pictures says so here."""
-        self.closed_exits.update(exits)
-        self._live = None
+    @cached_property
+    def closed_exits(self) -> set[Exit]:
+        """The scripts alone cannot show that an exit lies behind a wall. A subclass that draws the pictures can."""
+        return set()
 
     def is_open(self, way: Exit) -> bool:
-        """An exit is open if it is in live code, and has not been closed."""
+        """An exit is open if it is in live code, and is not closed."""
         return way not in self.closed_exits and self.is_live(way.site)
 
     def is_live(self, site: Site) -> bool:
-        """This method tells whether play can come to a site. If we cannot see how rooms change, every site is live."""
-        if self._live is None:
-            self._live = self._find_live()
-        if not self._live or NEW_ROOM not in self._calls:
-            return True
-        return _node_of(site) in self._live
+        """This method tells whether play can come to a site, through exits that are not closed."""
+        return self._is_among(site, self._live)
 
-    def _find_live(self) -> set[_Node]:
-        requested = self._requested_objects()
+    def is_referred_to(self, site: Site) -> bool:
+        """This method tells whether play could come to a site if no exit were closed."""
+        return self._is_among(site, self._referred_to)
+
+    def _is_among(self, site: Site, nodes: set[_Node]) -> bool:
+        """If we cannot see how the game starts or how it changes rooms, every site counts."""
+        return _node_of(site) in nodes or not nodes or NEW_ROOM not in self._calls
+
+    @cached_property
+    def _live(self) -> set[_Node]:
+        return self._follow_references(self.closed_exits) if self.closed_exits else self._referred_to
+
+    @cached_property
+    def _referred_to(self) -> set[_Node]:
+        return self._follow_references(set())
+
+    def _follow_references(self, closed: set[Exit]) -> set[_Node]:
+        requested = self._requested_objects(closed)
         start = self.conventions.game_object
         queue: list[_Node] = [start] if start else []
         live = set(queue)
@@ -250,11 +260,11 @@ class Survey:
                     queue += added
         return live
 
-    def _requested_objects(self) -> dict[_Node, list[ScriptObject | None]]:
+    def _requested_objects(self, closed: set[Exit]) -> dict[_Node, list[ScriptObject | None]]:
         """This method returns the objects that each node asks for by their script's number."""
         requested: dict[_Node, list[ScriptObject | None]] = defaultdict(list)
         for way in self.all_exits():
-            if way not in self.closed_exits:
+            if way not in closed:
                 requested[_node_of(way.site)].append(self.program.exported(way.to))
         for constant, export in self.script_requests:
             if script := self.program.script(constant.number):

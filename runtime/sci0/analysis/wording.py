@@ -6,6 +6,7 @@ with the game, the spec is looked up there. Otherwise each group is shown as its
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 
@@ -49,10 +50,14 @@ class Wording:
         tokens = parse_spec(spec.data)
         return f"'{self._specs_in_sources[script].get(tokens) or spec_text(tokens, self.names)}'"
 
-    def word(self, script: int, spec: Spec, group: int) -> str:
-        """This method returns the word that stands for a group in the text of a spec."""
+    def words_of(self, script: int, spec: Spec) -> dict[int, str]:
+        """This method returns the word that stands for each group in the text of a spec."""
         shown = re.findall(r"\w+", self.text(script, spec).lower())
-        return next((word.text for word in self.words if word.group == group and word.text in shown), str(group))
+        return {self._groups[word]: word for word in reversed(shown) if word in self._groups}
+
+    def variant(self, script: int, spec: Spec, tokens: Iterable[int]) -> str:
+        """This method returns other tokens, such as a correction of a spec, in the words of that spec."""
+        return f"'{spec_text(tokens, self.names | self.words_of(script, spec))}'"
 
     @cached_property
     def _groups(self) -> dict[str, int]:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sci0.analysis.survey import Survey
-from sci0.arrays import Ints, Pixels
+from sci0.arrays import Ints
 from sci0.authoring.checks.findings import GAME_RULES, SEVERITIES, Finding
 from sci0.authoring.checks.pictures import commands, fills, leaks, palettes, walls
 from sci0.authoring.checks.pictures.traced import TracedPicture
 from sci0.authoring.checks.resources import malformed_resources, unreadable
+from sci0.authoring.checks.scripts.floorplan import FloorSurvey
 from sci0.authoring.checks.scripts.rules import check_scripts
+from sci0.authoring.checks.scripts.vocab_tables import check_vocab_tables
 from sci0.authoring.checks.sounds import demoted_if_unused, silent_sound
 from sci0.authoring.checks.startup import cannot_start, is_whole_game
 from sci0.authoring.checks.views import wide_cel
@@ -24,9 +25,6 @@ from sci0.formats.container import Key
 from sci0.formats.game import Game
 from sci0.formats.pic import Picture
 from sci0.formats.version import Version, version_of
-from sci0.graphics.drawing import Drawing
-from sci0.graphics.palette_rules import SierraRules
-from sci0.graphics.planes import CONTROL
 from sci0.kernel.sound.description import describe_sound
 
 CheckTask = Callable[["Checker"], list[Finding]]
@@ -91,8 +89,8 @@ class Checker:
             return bundled_ego_view()  # view 0 is damaged, which check_view reports
 
     @cached_property
-    def survey(self) -> Survey:
-        return Survey(self.game)
+    def survey(self) -> FloorSurvey:
+        return FloorSurvey(self.game, self.ego_view.view)
 
     @property
     def scripts(self) -> list[int]:
@@ -135,7 +133,10 @@ class Checker:
     def check_resources(self) -> list[Finding]:
         """This method checks the views, and whether every other resource can be read."""
         findings = [finding for number in self.game.numbers("view") for finding in self.check_view(number)]
-        return [*findings, *malformed_resources(self.game)]
+        findings += malformed_resources(self.game)
+        if self.version is Version.SCI0:
+            findings += check_vocab_tables(self.game)
+        return findings
 
     def check_start(self) -> list[Finding]:
         """This method starts the game, unless the folder is only a part of one or is for another interpreter."""
@@ -154,12 +155,8 @@ class Checker:
 
     def check_scripts(self, only: Container[int] | None = None) -> list[Finding]:
         """This method reads all the scripts, and returns the findings of those in `only`, or of all."""
-        findings = check_scripts(self.survey, self._control_plane, self.ego_view.view)
+        findings = check_scripts(self.survey)
         return [finding for finding in findings if only is None or finding.number in only]
-
-    def _control_plane(self, number: int) -> Pixels:
-        plane: Pixels = Drawing(self.game.picture(number), SierraRules()).run().planes[CONTROL]
-        return plane
 
     def _allow_for_the_version(self, finding: Finding) -> Finding:
         """Errors have been confirmed on one interpreter only, so in a game for another they become warnings."""

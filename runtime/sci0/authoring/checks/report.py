@@ -152,7 +152,7 @@ class Report:
         exits: dict[int, dict[int, str]] = {room: {} for room in survey.rooms if survey.is_live(Site(room))}
         for room, destinations in exits.items():
             for way_out in survey.exits(room):
-                if way_out.to in exits and way_out.to != room:
+                if way_out.to in exits and way_out.to != room and survey.is_open(way_out):
                     destinations[way_out.to] = way_out.edge or destinations.get(way_out.to, "")
         tiles = {room: self._tile(room) for room in survey.rooms}
         yield (

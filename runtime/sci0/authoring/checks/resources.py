@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 
 from sci0.authoring.checks.findings import Finding
 from sci0.errors import Sci0Error, blame
-from sci0.formats import vocab
 from sci0.formats.container import Key
 from sci0.formats.cursor import parse_cursor
 from sci0.formats.font import parse_font
@@ -14,7 +13,6 @@ from sci0.formats.pic import MalformedPicture
 from sci0.formats.script import parse_script
 from sci0.formats.sound import parse_sound
 from sci0.formats.version import Version, version_of
-from sci0.formats.vocab import Vocab
 from sci0.formats.window import parse_window
 from sci0.kernel.sound.instruments import ADLIB_PATCH
 
@@ -28,10 +26,6 @@ _PARSERS_OF_OUR_VERSION: _Parsers = {
     "script": parse_script,
     "sound": parse_sound,
     ("patch", ADLIB_PATCH): parse_instruments,
-    ("vocab", Vocab.WORDS): vocab.parse_words,
-    ("vocab", Vocab.GRAMMAR): vocab.parse_grammar,
-    ("vocab", Vocab.SUFFIXES): vocab.parse_suffixes,
-    ("vocab", Vocab.CLASSES): vocab.parse_classes,
 }
 
 

@@ -1,186 +1,369 @@
-"""A room's floor: its control colours, where the hero comes in, and where he can get to from there."""
+"""A floorplan works out, without playing, where the ego comes into a room and where it can walk from there.
+
+It lays the room's script over the control planes of its pictures. Control 15 is taken for the walls. The ego starts
+wherever the script puts it, wherever a cutscene leads it, and along each edge by which a neighbour sends it in.
+
+The result errs towards too much floor, because "the ego cannot get there" must be true when a rule says it. A position
+that the script computes may be anywhere, and where the player may steer the ego through walls, nothing is judged.
+"""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from sci0.analysis.conventions import is_ego as is_a_hero
-from sci0.analysis.effects import Site
+from sci0.analysis.conventions import DRAWS_PICTURE, FIND_POSITION, SIDES, is_ego
+from sci0.analysis.effects import Effect, Site
 from sci0.analysis.program import Routine
-from sci0.analysis.survey import Survey
-from sci0.analysis.values import Condition, Operation, ScriptObject, Send, Step, Variable, numbers
-from sci0.arrays import Mask, Pixels
-from sci0.driver.visit import NUDGE
+from sci0.analysis.survey import Exit, Survey
+from sci0.analysis.values import Call, Condition, Operation, Send, Value, Variable, choices, numbers
+from sci0.arrays import Ints, Mask, Pixels
+from sci0.authoring.inspect.ego_view import bundled_ego_view, choose_ego_view
+from sci0.driver.reach import Edge, RoomEdges
+from sci0.driver.running_game import UNNOTICED_MOVE
+from sci0.errors import Sci0Error
+from sci0.formats.game import Game
 from sci0.formats.opcodes import Scope
 from sci0.formats.view import ViewResource
-from sci0.graphics.planes import PICTURE_HEIGHT, PICTURE_RECT, WHITE, WIDTH
-from sci0.kernel.reach import Feet
+from sci0.graphics.drawing import Drawing
+from sci0.graphics.palette_rules import SierraRules
+from sci0.graphics.planes import CONTROL, CONTROL_BIT, PICTURE_RECT, WHITE, WIDTH
+from sci0.kernel.reach import Feet, coloured
 
-# The positions from which the most generous of the templates lets the hero leave. North depends on the horizon.
-_EDGES = {"east": np.s_[:, WIDTH - 6 :], "south": np.s_[PICTURE_HEIGHT - 4 :, :], "west": np.s_[:, :6]}
-_OPPOSITE = {"north": "south", "east": "west", "south": "north", "west": "east"}
-_PLACINGS = ("posn", "x", "y")
+_OPPOSITE_SIDES = {"north": "south", "east": "west", "south": "north", "west": "east"}
+_EDGES = dict(zip(SIDES, Edge, strict=True))
+_POSITION_MESSAGES = ("posn", "x", "y")
+_WALL_BIT = 1 << WHITE
 
-Placing = tuple[int | None, int | None]  # None for a coordinate that is computed
+_Position = tuple[int | None, int | None]  # x and y. None stands for a coordinate that is computed.
+_EgoSend = tuple[Site, Send]
 
 
-class Entry(NamedTuple):
+class Entrance(NamedTuple):
+    """An entrance is where a room's `init` puts the ego when it comes from some previous room."""
+
     previous: int
     site: Site
     x: int
     y: int
 
 
+class ControlTest(NamedTuple):
+    """A control test compares `onControl:` or `OnControl` with some colours."""
+
+    call: Call
+    bits: int
+    needs_all: bool  # True for ==, and False for &, which any one of the colours satisfies
+    true_on_colours: bool  # False if the whole condition is true when the colours are not there
+
+
+def control_test(tested: Value) -> ControlTest | None:
+    """This function returns the test of the control plane that a condition is, if it is one."""
+    match tested:
+        case Operation("and" | "eq?" | "ne?" as name, Call() as call, int(bits)) | Operation(
+            "and" | "eq?" | "ne?" as name, int(bits), Call() as call
+        ):
+            if bits and (call.name == "onControl" or (call.name, *call.arguments[:1]) == ("OnControl", CONTROL_BIT)):
+                return ControlTest(call, bits & 0xFFFF, needs_all=name != "and", true_on_colours=name != "ne?")
+        case Operation("eq?" | "ne?" as name, Operation() as inner, int(number)) if test := control_test(inner):
+            negates = (name == "eq?") == (number == 0)
+            return test._replace(true_on_colours=test.true_on_colours != negates)
+    return None
+
+
 class Floorplan:
-    """`planes` are the control planes of its pictures, and `view` the hero's unless the room gives him another."""
+    """A floorplan is of one room. `ego_view` is the ego's view unless the room gives it a narrower one."""
 
-    def __init__(self, survey: Survey, room: int, planes: Pixels, view: ViewResource) -> None:
-        self.survey, self.room, self.planes, self.thing = survey, room, planes, survey.rooms[room]
-        self.orders = [(site, send) for site, send in self._to_the_hero(survey.effects.of(room)) if send.arguments]
-        views = {number for _, it in self.orders if it.name == "view" for number in numbers(it.arguments[0])}
-        others = [survey.game.view(number) for number in views if survey.game.has("view", number)]
-        self.feet = min((Feet.of(None, it) for it in (view, *others)), key=lambda feet: feet.right - feet.left)
-        horizons = [
-            self.thing.properties.get("horizon"),
-            *(it.value for it in survey.flow.assignments_to("horizon", self.thing)),
-        ]
-        self.horizons = [max(it, 0) for it in horizons if isinstance(it, int)] or [0]
-        self.free = ~self.feet.touching(np.logical_and.reduce(planes == WHITE))
+    def __init__(self, survey: Survey, room: int, planes: Pixels, ego_view: ViewResource) -> None:
+        self.survey = survey
+        self.room = room
+        self.planes = planes  # the control plane of each of the room's pictures
+        self._ego_view = ego_view
+        self._sends = [(site, send) for site, send in self._sent_to_ego(survey.effects.of(room)) if send.arguments]
 
-    def _to_the_hero(self, effects: Iterable[tuple[Site, Step]]) -> list[tuple[Site, Send]]:
+    def _sent_to_ego(self, effects: Iterable[Effect]) -> list[_EgoSend]:
         sends = ((site, step) for site, step in effects if isinstance(step, Send))
         return [(site, send) for site, send in sends if self.survey.is_ego(send.receiver, self.room)]
 
-    def edge(self, name: str) -> Mask:
-        mask = np.zeros_like(self.free)
-        mask[_EDGES.get(name, np.s_[: max(self.horizons) + self.feet.y_step + 1, :])] = True
-        return mask
+    # The floor
 
     @cached_property
-    def ways_in(self) -> dict[int, set[str]]:
-        """The scripts that lead here, with the edges by which."""
-        ways: dict[int, set[str]] = {}
-        for script in self.survey.program.scripts:
-            for way in self.survey.exits(script):
-                if way.to == self.room and self.survey.is_live(way.site):
-                    ways.setdefault(script, set()).add(way.edge)
-        return ways
+    def feet(self) -> Feet:
+        game = self.survey.game
+        given = {number for _, send in self._sends if send.name == "view" for number in numbers(send.arguments[0])}
+        views = [self._ego_view]
+        for number in given:
+            with suppress(Sci0Error):  # A view that is missing or damaged has a finding of its own.
+                views.append(game.view(number))
+        return min((Feet.of(None, view) for view in views), key=lambda feet: feet.right - feet.left)
 
     @cached_property
-    def arrivals(self) -> dict[int, list[tuple[Site, Send]]]:
-        """What `init` sends the hero, for each previous room that leads here or that it asks after."""
-        inits = self.survey.program.methods(self.thing, "init")[:1]
-        if not self.survey.conventions.room_globals or not inits or inits[0].script != self.room:
-            return {}
-        (this, previous), init, arrivals = (
-            [Variable(Scope.GLOBAL, n) for n in self.survey.conventions.room_globals[::2]],
-            inits[0],
-            {},
-        )
-        tests = (step.value for step in init.steps if isinstance(step, Condition) and isinstance(step.value, Operation))
-        named = {number for test in tests if test.left == previous for number in numbers(test.right)}
-        for room in sorted(named | self.ways_in.keys() & self.survey.rooms.keys()):
-            steps = init.read({this: self.room, previous: room}).steps
-            arrivals[room] = self._to_the_hero(self.survey.effects.among(init, steps))
-        return arrivals
+    def free(self) -> Mask:
+        """These are the positions at which the ego touches no wall. A wall counts only if every picture has it."""
+        return ~self.feet.touching(np.logical_and.reduce(self.planes == WHITE))
 
-    def entries(self) -> Iterator[Entry]:
-        """Where `init` leaves a hero who is seen, and whom walls hold."""
-        for previous, sends in self.arrivals.items():
-            excuses = [_conditions(site) for site, it in sends if it.name == "hide" or _passes_walls(it)]
-            moves = [(site, it) for site, it in sends if it.name in _PLACINGS and it.arguments]
-            for index, (site, move) in enumerate(moves):
-                [(x, y)], conditions = _points(move), _conditions(site)
-                replaced = any(_conditions(later) <= conditions for later, _ in moves[index + 1 :])
-                excused = any(not _are_exclusive(conditions, excuse) for excuse in excuses)
-                if x is not None and y is not None and not replaced and not excused:
-                    yield Entry(previous, site, x, y)
+    @cached_property
+    def colours(self) -> int:
+        """These are the bits of the control colours that the room has. Views that stand still paint walls in any."""
+        present = np.bincount(self.planes.ravel()).nonzero()[0].tolist()
+        return sum(1 << colour for colour in present) | _WALL_BIT
+
+    @cached_property
+    def _horizons(self) -> list[int]:
+        room = self.survey.rooms[self.room]
+        assigned = (assignment.value for assignment in self.survey.flow.assignments_to("horizon", room))
+        return [max(room.number("horizon"), 0), *(max(value, 0) for value in assigned if isinstance(value, int))]
+
+    @cached_property
+    def edges(self) -> RoomEdges:
+        return RoomEdges.of_ego(self.survey.conventions.edge_margins(), max(self._horizons))
 
     def distance_to_floor(self, x: int, y: int) -> int:
+        """This method returns how many pixels the ego must be moved, across or down, to stand free."""
         if PICTURE_RECT.contains(x, y) and self.free[y, x]:
             return 0
         ys, xs = self.free.nonzero()
         return int(np.maximum(abs(xs - x), abs(ys - y)).min(initial=WIDTH))
 
-    def is_in_a_wall(self, entry: Entry) -> bool:
-        if not PICTURE_RECT.contains(entry.x, entry.y) or self.free[entry.y, entry.x]:
-            return False
-        moved = any(thing.responds_to("findPosn") for thing in self._heroes())
-        return not moved or self.distance_to_floor(entry.x, entry.y) > NUDGE
+    # Where the ego comes in
 
-    def _heroes(self) -> Iterator[ScriptObject]:
-        program = self.survey.program
-        return (it for script in program.scripts for it in program.objects(script) if is_a_hero(it))
+    @cached_property
+    def ways_in(self) -> list[Exit]:
+        """These are the exits of other scripts that lead here, whether or not the ego can get to them."""
+        return [way for way in self.survey.all_exits() if way.to == self.room and self.survey.is_referred_to(way.site)]
+
+    @cached_property
+    def _sends_on_arrival(self) -> dict[int, list[_EgoSend]]:
+        """This maps each previous room, that leads here or that `init` asks about, to what `init` sends the ego."""
+        survey = self.survey
+        room_globals = survey.conventions.room_globals
+        init = next(iter(survey.program.methods(survey.rooms[self.room], "init")), None)
+        if not room_globals or room_globals.previous is None or not init or init.script != self.room:
+            return {}
+        current = Variable(Scope.GLOBAL, room_globals.current)
+        previous = Variable(Scope.GLOBAL, room_globals.previous)
+        rooms = {way.site.script for way in self.ways_in} & survey.rooms.keys()
+        for step in init.steps:
+            if isinstance(step, Condition) and isinstance(step.value, Operation) and step.value.left == previous:
+                rooms.update(numbers(step.value.right))
+        sends = {}
+        for room in sorted(rooms):
+            steps = init.read({current: self.room, previous: room}).steps
+            sends[room] = self._sent_to_ego(survey.effects.among(init, steps))
+        return sends
+
+    def entrances(self) -> Iterator[Entrance]:
+        """This method yields the positions at which `init` leaves an ego that is shown, and that walls hold."""
+        for previous, sends in self._sends_on_arrival.items():
+            excuses = [_conditions(site) for site, send in sends if send.name == "hide" or _lets_through_walls(send)]
+            moves = [(site, send) for site, send in sends if send.name in _POSITION_MESSAGES and send.arguments]
+            for index, (site, move) in enumerate(moves):
+                [(x, y)] = _positions(move)
+                conditions = _conditions(site)
+                is_replaced = any(_conditions(later) <= conditions for later, _ in moves[index + 1 :])
+                is_excused = any(not _exclude_each_other(conditions, excuse) for excuse in excuses)
+                if x is not None and y is not None and not is_replaced and not is_excused:
+                    yield Entrance(previous, site, x, y)
+
+    def is_in_a_wall(self, x: int, y: int) -> bool:
+        """The templates' ego steps out of a wall by itself, so for that one only a move that is noticed counts."""
+        if not PICTURE_RECT.contains(x, y) or self.free[y, x]:
+            return False
+        egos = filter(is_ego, self.survey.program.all_objects())
+        steps_out = any(ego.responds_to(FIND_POSITION) for ego in egos)
+        return not steps_out or self.distance_to_floor(x, y) > UNNOTICED_MOVE
+
+    # Where the ego can get to
 
     @cached_property
     def reach(self) -> Mask | None:
-        """Every position that he may come to, erring towards too many; or None if the script leaves that open."""
-        unbound = [site for site, send in self.orders if _passes_walls(send)]
-        if any(not isinstance(site.within, Routine) or site.within.name != "changeState" for site in unbound):
-            return None  # not for a cut scene, so the player may steer him through walls
-        places = [_points(send)[0] for _, send in self.orders if send.name in _PLACINGS]
-        starts, led = self._around(places), np.zeros_like(self.free)
-        for scene in {site.within for site in unbound}:
-            route = [point for site, send in self.orders if site.within is scene for point in _points(send)]
-            led |= self._around(route)
-            for one, other in pairwise(route):
-                led[_box(one, other, NUDGE)] = True
-        placed = {room for room, sends in self.arrivals.items() if any(it.name == "posn" for _, it in sends)}
-        for script, edges in self.ways_in.items():
-            for edge in edges if script in self.survey.rooms and script not in placed else ():
-                if not edge:
-                    return None
-                starts |= self.edge(_OPPOSITE[edge])
-        free = self.free.copy()
-        free[: min(self.horizons)] = False
-        areas = self.feet.areas(free)
-        reached: Mask = np.isin(areas, np.unique(areas[(starts | led) & free])) | led
-        return reached if (starts & free).any() else None
+        """These are all the positions that the ego may come to, or None if the script leaves that open."""
+        return self._reach(computed_positions=True)
 
-    def _around(self, points: list[Placing]) -> Mask:
-        """Those points, each with what lies between it and the floor."""
+    @cached_property
+    def likely_reach(self) -> Mask | None:
+        """This is the reach if no computed position takes the ego off the floor that it is on, as few do."""
+        return self._reach(computed_positions=False)
+
+    def _reach(self, computed_positions: bool) -> Mask | None:
+        cutscenes = {site.within for site, send in self._sends if _lets_through_walls(send)}
+        if not all(isinstance(routine, Routine) and routine.name == "changeState" for routine in cutscenes):
+            return None  # Outside a cutscene, the player may steer the ego through the walls.
+        starts = self._starts_at_edges()
+        if starts is None:
+            return None
+        routes = [_positions(send) for _, send in self._sends if send.name in _POSITION_MESSAGES]
+        led = np.zeros_like(self.free)  # where a cutscene is known to lead the ego, walls or no walls
+        for cutscene in cutscenes:
+            route = [position for site, send in self._sends if site.within is cutscene for position in _positions(send)]
+            routes.append(route)
+            led |= self._along([position for position in route if None not in position])
+        for route in routes:
+            starts |= self._along([position for position in route if computed_positions or None not in position])
+        if not (starts & self._below_horizon).any():
+            return None
+        areas = self._areas
+        reached: Mask = np.isin(areas, np.unique(areas[starts & self._below_horizon])) | led
+        return reached
+
+    @cached_property
+    def _below_horizon(self) -> Mask:
+        free = self.free.copy()
+        free[: min(self._horizons)] = False
+        return free
+
+    @cached_property
+    def _areas(self) -> Ints:
+        return self.feet.areas(self._below_horizon)
+
+    def _starts_at_edges(self) -> Mask | None:
+        """An ego that `init` does not place comes in just inside the opposite edge. Without an edge it is anywhere."""
+        top, right, bottom, left = self.edges
+        inside = RoomEdges(top + UNNOTICED_MOVE, right - UNNOTICED_MOVE, bottom - UNNOTICED_MOVE, left + UNNOTICED_MOVE)
+        starts = np.zeros_like(self.free)
+        for way in self.ways_in:
+            previous = way.site.script
+            is_placed = any(send.name == "posn" for _, send in self._sends_on_arrival.get(previous, ()))
+            if previous in self.survey.rooms and not is_placed:
+                if not way.edge:
+                    return None
+                starts |= inside.mask(_EDGES[_OPPOSITE_SIDES[way.edge]])
+        return starts
+
+    def _along(self, route: list[_Position]) -> Mask:
+        """This method returns what lies between a route's positions, and between each of them and the floor."""
         mask = np.zeros_like(self.free)
-        for x, y in points:
-            depth = NUDGE if x is None or y is None else self.distance_to_floor(x, y)
-            mask[_box((x, y), (x, y), depth and depth + NUDGE)] = True
+        for x, y in route:
+            depth = UNNOTICED_MOVE if x is None or y is None else self.distance_to_floor(x, y)
+            mask[_box((x, y), (x, y), depth + UNNOTICED_MOVE if depth else 0)] = True
+        for start, end in pairwise(route):
+            mask[_box(start, end, UNNOTICED_MOVE)] = True
         return mask
 
+    # What the ego cannot get to
 
-def _box(one: Placing, other: Placing, margin: int) -> tuple[slice, ...]:
-    """The rows and columns that two points span."""
-    return tuple(
-        slice(None) if a is None or b is None else slice(max(min(a, b) - margin, 0), max(max(a, b) + margin + 1, 0))
-        for a, b in zip(one[::-1], other[::-1], strict=True)
-    )
+    def _is_walled_off(self, side: str, reach: Mask | None) -> bool:
+        return reach is not None and not (self.edges.mask(_EDGES[side]) & reach).any()
+
+    def colours_lacking(self, test: ControlTest) -> int:
+        """This method returns the bits of the missing colours that keep a test from ever finding what it wants."""
+        return test.bits & ~self.colours if test.needs_all or not test.bits & self.colours else 0
+
+    def pixels_of(self, test: ControlTest) -> Mask:
+        pixels: Mask = np.logical_or.reduce(coloured(self.planes, test.bits))
+        return pixels
+
+    def is_out_of_reach(self, test: ControlTest, reach: Mask | None) -> bool:
+        """This method tells whether a test is of the ego, and is for colours to which the ego cannot get."""
+        is_of_ego = isinstance(test.call, Send) and self.survey.is_ego(test.call.receiver, self.room)
+        if not is_of_ego or test.bits & _WALL_BIT or reach is None:
+            return False
+        return not (self.feet.touching(self.pixels_of(test)) & reach).any()
+
+    def is_closed(self, way: Exit, reach: Mask | None) -> bool:
+        """An exit of this room is closed if the ego cannot get to its edge, or to a control colour that it needs."""
+        if way.edge:
+            return self._is_walled_off(way.edge, reach)
+        return any(self.colours_lacking(test) or self.is_out_of_reach(test, reach) for test in tests_passed(way.site))
 
 
-def _points(send: Send) -> list[Placing]:
-    """Where a message puts the hero, or sends him."""
-    known = [it if isinstance(it, int) else None for it in send.arguments] + [None, None]
+def tests_passed(site: Site) -> Iterator[ControlTest]:
+    """This function yields the control tests that must find their colours for a site to run."""
+    for step in site.history():
+        if isinstance(step, Condition) and (test := control_test(step.value)) and test.true_on_colours == step.outcome:
+            yield test
+
+
+class FloorSurvey(Survey):
+    """A floor survey also draws each room, and so knows which exits the ego cannot get to.
+
+    Its `is_live` and `is_open` therefore tell which rooms and exits play can reach.
+    """
+
+    def __init__(self, game: Game, ego_view: ViewResource | None = None) -> None:
+        super().__init__(game)
+        self._ego_view = ego_view
+
+    @cached_property
+    def floorplans(self) -> dict[int, Floorplan]:
+        """This maps a room to its floorplan, for the rooms whose control planes are known."""
+        ego_view = self._ego_view or _usual_ego_view(self.game)
+        floorplans = {}
+        for room in self.rooms:
+            if (pictures := self.pictures(room)) and self._has_fixed_controls(room):
+                with suppress(Sci0Error):  # A picture that is missing or damaged has a finding of its own.
+                    drawings = (Drawing(self.game.picture(number), SierraRules()).run() for number in pictures)
+                    planes = np.stack([drawing.planes[CONTROL] for drawing in drawings])
+                    floorplans[room] = Floorplan(self, room, planes, ego_view)
+        return floorplans
+
+    def _has_fixed_controls(self, room: int) -> bool:
+        """A room's control plane is known if its pictures' numbers are, and it does not paint with Graph."""
+        calls = [step for _, step in self.effects.of(room) if isinstance(step, Call)]
+        drawn = [value for call in calls if call.name in (*DRAWS_PICTURE, "picture") for value in call.arguments[:1]]
+        are_known = all(isinstance(choice, int) for value in drawn for choice in choices(value))
+        return are_known and not any(call.name == "Graph" for call in calls)
+
+    @cached_property
+    def closed_exits(self) -> set[Exit]:
+        plans = self.floorplans.values()
+        return {way for plan in plans for way in self.exits(plan.room) if plan.is_closed(way, plan.reach)}
+
+    def is_likely_open(self, way: Exit) -> bool:
+        """This is `is_open`, but without the exits that only a computed position might let the ego get to."""
+        plan = self.floorplans.get(way.site.script)
+        return self.is_open(way) and not (plan and plan.is_closed(way, plan.likely_reach))
+
+
+def _usual_ego_view(game: Game) -> ViewResource:
+    try:
+        return choose_ego_view(game).view
+    except Sci0Error:
+        return bundled_ego_view().view
+
+
+def _box(start: _Position, end: _Position, margin: int) -> tuple[slice, slice]:
+    """This function returns the rows and the columns that two positions span."""
+    return _span(start[1], end[1], margin), _span(start[0], end[0], margin)
+
+
+def _span(one: int | None, other: int | None, margin: int) -> slice:
+    if one is None or other is None:
+        return slice(None)
+    return slice(max(min(one, other) - margin, 0), max(max(one, other) + margin + 1, 0))
+
+
+def _positions(send: Send) -> list[_Position]:
+    """This function returns where a message puts the ego, or sends it."""
+    known = [argument if isinstance(argument, int) else None for argument in send.arguments] + [None, None]
     match send.name, send.arguments:
         case "posn", _:
             return [(known[0], known[1])]
-        case "x" | "y", _:
-            return [(known[0], None) if send.name == "x" else (None, known[0])]
-        case "setMotion", (mover, *rest) if mover != 0:  # a path has several points, and most movers end with a caller
+        case "x", _:
+            return [(known[0], None)]
+        case "y", _:
+            return [(None, known[0])]
+        case "setMotion", (mover, *rest) if mover != 0:  # A path has several points, and a caller may follow them.
             return [(known[at], known[at + 1]) for at in range(1, max(len(rest), 2), 2)]
     return []
 
 
-def _passes_walls(send: Send) -> bool:
-    masks = [it & 1 << WHITE if isinstance(it, int) else None for it in send.arguments]
+def _lets_through_walls(send: Send) -> bool:
+    """A mask that is computed may do so, and counts."""
     if send.name == "illegalBits":
-        return not all(masks)
-    return send.name == "ignoreControl" and any(mask != 0 for mask in masks)
+        return any(not isinstance(mask, int) or not mask & _WALL_BIT for mask in send.arguments)
+    if send.name == "ignoreControl":
+        return any(not isinstance(mask, int) or mask & _WALL_BIT for mask in send.arguments)
+    return False
 
 
 def _conditions(site: Site) -> set[tuple[int, bool]]:
-    """The branches that lead to it, each with the way that it went."""
+    """This function returns the branches that lead to a site, each as its offset and its outcome."""
     return {(step.at, step.outcome) for step in site.history() if isinstance(step, Condition)}
 
 
-def _are_exclusive(one: set[tuple[int, bool]], other: set[tuple[int, bool]]) -> bool:
+def _exclude_each_other(one: set[tuple[int, bool]], other: set[tuple[int, bool]]) -> bool:
     return any((at, not outcome) in other for at, outcome in one)

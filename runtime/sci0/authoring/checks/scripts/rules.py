@@ -1,54 +1,69 @@
-"""Running the script rules. A fault in code that play never comes to is only a note."""
+"""This module runs the script rules. A mistake in code that play never comes to is only a note."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain
 
 from sci0.analysis.effects import Site
-from sci0.analysis.survey import Survey
-from sci0.arrays import Pixels
 from sci0.authoring.checks.findings import SEVERITIES, Finding
 from sci0.authoring.checks.scripts.controls import absent_controls
-from sci0.authoring.checks.scripts.flaws import Flaw
-from sci0.authoring.checks.scripts.lettering import lettering
-from sci0.authoring.checks.scripts.loops import missing_loops
-from sci0.authoring.checks.scripts.messages import messages
-from sci0.authoring.checks.scripts.missing import missing_resources
+from sci0.authoring.checks.scripts.finding import ScriptFinding
+from sci0.authoring.checks.scripts.floorplan import FloorSurvey
+from sci0.authoring.checks.scripts.missing_loops import bad_icons, missing_loops
+from sci0.authoring.checks.scripts.missing_resources import missing_exports, missing_lines, missing_resources
 from sci0.authoring.checks.scripts.said import bad_said
-from sci0.authoring.checks.scripts.tables import stale_scripts, unknown_selectors
-from sci0.formats.view import ViewResource
+from sci0.authoring.checks.scripts.stale_scripts import stale_scripts_and_unknown_selectors
+from sci0.authoring.checks.scripts.text_fit import missing_characters, oversized_dialogs
+from sci0.phrasing import listed
 
 
-def check_scripts(survey: Survey, control_of: Callable[[int], Pixels], hero: ViewResource) -> list[Finding]:
-    """By script. Of findings that say the same of one script, the gravest stands for all."""
-    shown, stale = list(messages(survey)), list(stale_scripts(survey))
-    flaws = chain(
-        stale,
-        unknown_selectors(survey, {flaw.site.script for flaw in stale if flaw.rule == "stale-script"}),
-        missing_resources(survey, shown),
-        missing_loops(survey, shown),
-        bad_said(survey),
-        absent_controls(survey, control_of, hero),
-        lettering(survey, shown),
-        _unused_rooms(survey),
-    )
-    found = [(_finding(survey, flaw), flaw.message) for flaw in flaws]
-    found.sort(key=lambda it: (it[0].number, SEVERITIES.index(it[0].severity), it[0].offset or 0))
+def unused_rooms(survey: FloorSurvey) -> Iterator[ScriptFinding]:
+    """This rule notes each room that the player cannot get to."""
+    for room in survey.rooms:
+        if survey.is_live(Site(room)):
+            continue
+        closed = sorted({way.site.script for way in survey.closed_exits if way.to == room and survey.is_live(way.site)})
+        reason = f"Nothing leads to room {room}"
+        if closed:
+            reason = f"The ego cannot get to the exit that leads from {listed('room', closed)} to room {room}"
+        yield ScriptFinding(Site(room), "unused-room", "note", f"{reason}, so the findings in it are only notes.")
+
+
+RULE_FUNCTIONS: tuple[Callable[[FloorSurvey], Iterator[ScriptFinding]], ...] = (
+    stale_scripts_and_unknown_selectors,
+    missing_exports,
+    missing_resources,
+    missing_lines,
+    missing_loops,
+    bad_icons,
+    bad_said,
+    absent_controls,
+    missing_characters,
+    oversized_dialogs,
+    unused_rooms,
+)
+
+
+def check_scripts(survey: FloorSurvey) -> list[Finding]:
+    """This function returns the findings by script. Where several say the same of one script, the gravest is kept."""
+    pairs = [(_with_final_severity(survey, found), found.message) for rule in RULE_FUNCTIONS for found in rule(survey)]
+    pairs.sort(key=lambda pair: _order(pair[0]))
     distinct: dict[tuple[int, str], Finding] = {}
-    for finding, message in found:
-        distinct.setdefault((finding.number, message), finding)
+    for finding, original_message in pairs:
+        distinct.setdefault((finding.number, original_message), finding)
     return list(distinct.values())
 
 
-def _unused_rooms(survey: Survey) -> Iterator[Flaw]:
-    for room in survey.rooms:
-        if not survey.is_live(Site(room)):
-            yield Flaw(Site(room), "unused-room", "note", f"Nothing leads to room {room}, so its faults are notes.")
+def _order(finding: Finding) -> tuple[int, int, int]:
+    return finding.number, SEVERITIES.index(finding.severity), finding.offset or 0
 
 
-def _finding(survey: Survey, flaw: Flaw) -> Finding:
-    site, rule, severity, message, pixel = flaw
+def _with_final_severity(survey: FloorSurvey, found: ScriptFinding) -> Finding:
+    site, rule, severity, message, pixel, missing = found
     if severity != "note" and not survey.is_live(site):
-        unused = "Nothing uses this" if survey.is_live(Site(site.script)) or site.script not in survey.rooms else ""
-        severity, message = "note", f"{message} {unused or 'Nothing leads to this room'}, so no player meets it yet."
+        in_unused_room = site.script in survey.rooms and not survey.is_live(Site(site.script))
+        reason = "Nothing leads to this room" if in_unused_room else "Nothing uses this"
+        severity = "note"
+        message = f"{message} {reason}, so no player meets it yet."
     within = str(site.within or "")
-    return Finding("script", site.script, rule, severity, message, offset=site.offset, pixel=pixel, within=within)
+    return Finding(
+        "script", site.script, rule, severity, message, offset=site.offset, pixel=pixel, within=within, missing=missing
+    )

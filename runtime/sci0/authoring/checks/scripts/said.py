@@ -1,173 +1,322 @@
-"""The rule for Said specs: those that end the interpreter, and those that never match."""
+"""This rule finds Said specs that crash the interpreter, and specs that can never match.
+
+Each spec is judged twice. By itself, it may be one that the interpreter refuses, or it may put a word where the grammar
+never does. In its place, the Said calls that always come before it in its routine may leave it no sentence: one that
+matches claims the sentence, unless its spec ends with `>`, and every later Said is then false.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from typing import NamedTuple
 
 from sci0.analysis.effects import Site
 from sci0.analysis.program import Routine
+from sci0.analysis.spec_errors import explain_spec_error
 from sci0.analysis.survey import Survey
-from sci0.analysis.values import Call, Condition, KernelCall, Send, Spec, Step, choices, spec_asked
+from sci0.analysis.values import (
+    Call,
+    Condition,
+    Either,
+    KernelCall,
+    Operation,
+    ProcedureCall,
+    Send,
+    Spec,
+    Step,
+    Store,
+    Value,
+    choices,
+    spec_asked,
+)
 from sci0.analysis.wording import Wording
 from sci0.authoring.checks.findings import Severity
-from sci0.authoring.checks.scripts.flaws import Flaw
-from sci0.authoring.checks.scripts.sentences import Language, groups_in, shapes
+from sci0.authoring.checks.scripts.finding import ScriptFinding
+from sci0.authoring.checks.scripts.sentences import WordRoles, placed_words, sample_sentences
 from sci0.errors import Sci0Error
 from sci0.formats import vocab
-from sci0.formats.said import ANY_NUMBER, ANY_WORD, NO_WORD
-from sci0.formats.script import Synonyms
+from sci0.formats.said import ANY_NUMBER, ANY_WORD, NO_WORD, Operator, build_spec, parse_spec
 from sci0.kernel.parser.matching import matches
 from sci0.kernel.parser.parser import Vocabulary
-from sci0.kernel.parser.specs import compile_spec
+from sci0.kernel.parser.specs import MAX_TOKENS, compile_spec
 from sci0.kernel.parser.syntax import Role
 from sci0.phrasing import listed, quoted
 
-_MOST_SHAPES = 4000  # of sentence that are tried on one spec
-_PLACES = {Role.HEAD: "a verb", Role.DIRECT_OBJECT: "a noun", Role.INDIRECT_OBJECT: "a noun"}
+_MOST_SENTENCES = 4000  # that are tried on one spec. A spec that needs more is not judged.
+_MOST_LISTED = 3  # earlier specs in one message
+
+_Problem = tuple[Severity, str]
 
 
-def bad_said(survey: Survey) -> Iterator[Flaw]:
-    with suppress(Sci0Error):  # a vocabulary that cannot be read has a finding of its own
-        yield from _Rule(survey).flaws()
+class _EarlierSaid(NamedTuple):
+    """An earlier Said is a call that is always made before the one that is being judged."""
+
+    call: Step
+    spec: Spec
+    matched: bool | None  # None if the later call is made either way
 
 
-class _Rule:
+def bad_said(survey: Survey) -> Iterator[ScriptFinding]:
+    with suppress(Sci0Error):  # A vocabulary that is missing or damaged has a finding of its own.
+        yield from _SaidChecker(survey).findings()
+
+
+class _SaidChecker:
+    """The checker holds what the rule needs to know of a game's vocabulary."""
+
     def __init__(self, survey: Survey) -> None:
-        self.survey, (words, suffixes, grammar) = survey, Vocabulary.of(survey.game)
+        self.survey = survey
         self.wording = Wording(survey.program)
-        blocks = (it.parsed.all(Synonyms) for it in survey.program.scripts.values())
+        words, suffixes, grammar = Vocabulary.of(survey.game)
         self.groups = {ANY_WORD, NO_WORD, ANY_NUMBER, *(word.group for word in self.wording.words)}
-        self.language = Language(
+        self.roles = WordRoles(
             vocab.parse_findable_words(words),
             vocab.parse_suffixes(suffixes),
             vocab.parse_grammar(grammar),
-            [pair for each in blocks for block in each for pair in block.pairs],
+            [pair for script in survey.program.scripts.values() for pair in script.synonyms],
         )
 
-    def flaws(self) -> Iterator[Flaw]:
-        flow = self.survey.flow
-        uses = [(site, call.arguments) for site, call in self.survey.calls("Said", "SetMenu")]
-        uses += [(given.site, (given.value,)) for each in flow.assignments.values() for given in each]
-        specs = {
-            (site.script, it): site
-            for site, values in uses[::-1]
-            for value in values
-            for it in choices(value)
-            if isinstance(it, Spec)
-        }
-        faulty = set()
-        for (script, spec), site in specs.items():
-            if problem := self._by_itself(site.script, spec):
-                faulty.add((script, spec))
-                yield Flaw(site, "bad-said", *problem)
+    def findings(self) -> Iterator[ScriptFinding]:
+        reported = set()
+        for (script, spec), site in self._specs_in_use().items():
+            if problem := self._problem_by_itself(site, spec):
+                reported.add((script, spec))
+                yield ScriptFinding(site, "bad-said", *problem)
         for site, call in self.survey.calls("Said"):
             asked = spec_asked(call)
             if not asked:
-                problem = _no_spec(call)
-            elif (site.script, asked) in faulty or _gives_back(site, call):
-                problem = None
+                problem = _problem_without_spec(call)
+            elif (site.script, asked) in reported or _may_have_a_fresh_sentence(site, call):
+                continue
             else:
-                problem = self._in_its_place(site.script, asked, call)
+                problem = self._problem_in_its_place(site, asked, call)
             if problem:
-                yield Flaw(site, "bad-said", *problem)
+                yield ScriptFinding(site, "bad-said", *problem)
 
-    def _by_itself(self, script: int, spec: Spec) -> tuple[Severity, str] | None:
-        (pattern, _, refusal), text = compile_spec(spec.data), partial(self.wording.text, script)
-        if refusal:
-            return "error", f'The interpreter ends on {text(spec)} with "Bad Said Spec": {refusal}.'
-        if gone := sorted({group for _, _, group in groups_in(pattern)} - self.groups):
+    def _specs_in_use(self) -> dict[tuple[int, Spec], Site]:
+        """This method returns each spec that is asked, given to a menu or stored, with the first site that does so."""
+        uses = [(site, value) for site, call in self.survey.calls("Said", "SetMenu") for value in call.arguments]
+        for assignments in self.survey.flow.assignments.values():
+            uses += [(assignment.site, assignment.value) for assignment in assignments]
+        sites: dict[tuple[int, Spec], Site] = {}
+        for site, value in uses:
+            for choice in choices(value):
+                if isinstance(choice, Spec):
+                    sites.setdefault((site.script, choice), site)
+        return sites
+
+    # A spec by itself
+
+    def _problem_by_itself(self, site: Site, spec: Spec) -> _Problem | None:
+        compiled = compile_spec(spec.data)
+        if compiled.refusal:
+            return "error", self._refusal(site.script, spec)
+        if gone := sorted({word.group for word in placed_words(compiled.pattern)} - self.groups):
             return "warning", (
-                f"{text(spec)} has {listed('word group', gone)}, which the vocabulary no longer has. Put the word "
-                "back if it is wanted, and compile the script again."
+                f"{self.wording.text(site.script, spec)} has {listed('word group', gone)}, which the vocabulary no "
+                "longer has. Put the word back if it is wanted, and compile the script again."
             )
-        for group, role in self.language.misfits(pattern)[:1]:
-            word = self.wording.word(script, spec, group)
-            if group == NO_WORD:
-                why = "!* matches only inside square brackets, as in [/!*]"
-            elif not self.language.classes[group] or role not in _PLACES:
-                why = f'the vocabulary is out of order, so "{word}" cannot be typed'
-            else:
-                why = f'"{word}" stands where {_PLACES[role]} must. Make it one in the vocabulary, or move it'
-            return "warning", f"No sentence can match {text(spec)}: {why}."
+        if misplaced := self.roles.misplaced(compiled.pattern):
+            reason = self._why_misplaced(site, spec, *misplaced[0])
+            return "warning", f"No sentence can match {self.wording.text(site.script, spec)}: {reason}"
         return None
 
-    def _in_its_place(self, script: int, spec: Spec, call: Call) -> tuple[Severity, str] | None:
-        """Whether the Said calls that always come before it leave it any sentence."""
-        text, earlier = partial(self.wording.text, script), list(_earlier(call))
-        matched = [other for other, outcome in earlier if outcome]
-        takers = [it for it, outcome in earlier[::-1] if not outcome and (_claims(it) or outcome is False)]
+    def _refusal(self, script: int, spec: Spec) -> str:
+        tokens = parse_spec(spec.data)
+        crash = f'The interpreter crashes on {self.wording.text(script, spec)} with "Bad Said Spec", because'
+        if len(tokens) > MAX_TOKENS:
+            return f"{crash} it has more than {MAX_TOKENS} words and signs. Split it into two Said calls."
+        problem, fix, corrected = explain_spec_error(tokens)
+        if corrected and self._can_match(corrected):
+            fix += f" Write {self.wording.variant(script, spec, corrected)}."
+        return f"{crash} {problem}. {fix}"
+
+    def _can_match(self, tokens: tuple[int, ...]) -> bool:
+        """A correction is offered only if it passes this rule itself."""
+        compiled = compile_spec(build_spec(tokens))
+        return not compiled.refusal and not self.roles.misplaced(compiled.pattern)
+
+    def _why_misplaced(self, site: Site, spec: Spec, group: int, role: Role) -> str:
+        if group == NO_WORD:
+            return "!* matches only inside square brackets. Write it as in [/!*]."
+        word = f'"{self.wording.words_of(site.script, spec).get(group, group)}"'
+        if not any(other.classes for other in self.wording.words if other.group == group):
+            wanted = {Role.HEAD: "Imperative Verb", Role.MODIFIER: "Adjective"}.get(role, "Noun")
+            return (
+                f"{word} has no word class, so the parser refuses every sentence that has it. Give it one, such as "
+                f"{wanted}, in the vocabulary editor."
+            )
+        if not self.roles.classes[group]:
+            return (
+                f"the vocabulary is out of order, so the parser never finds {word}. Save the vocabulary again with its "
+                "words in alphabetical order."
+            )
+        if role is Role.HEAD:
+            return f"{word} stands where the verb belongs, and is not a verb. {self._fix_for_verb(site, spec, word)}"
+        return f"{word} follows a slash, and is not a noun. {self._fix_for_noun(site.script, spec, group)}"
+
+    def _fix_for_verb(self, site: Site, spec: Spec, word: str) -> str:
+        """Inside `(if (Said 'look>') ...)` the slash was forgotten. Elsewhere the word may be meant to stand alone."""
+        with_slash = (Operator.SLASH, *parse_spec(spec.data))
+        make_a_verb = f"To let the player type {word} alone, make it an Imperative Verb in the vocabulary editor."
+        if not self._can_match(with_slash):
+            return make_a_verb
+        corrected = self.wording.variant(site.script, spec, with_slash)
+        if site.step and any(earlier.matched for earlier in _earlier_saids(site.step)):
+            return f"Put a slash before it: {corrected}."
+        return f"{make_a_verb} To match it as a noun, write {corrected}."
+
+    def _fix_for_noun(self, script: int, spec: Spec, group: int) -> str:
+        """The parser makes a word such as "up" or "in" a modifier of the verb."""
+        tokens = parse_spec(spec.data)
+        if not self.roles.classes[group] & (vocab.WordClass.ADVERB | vocab.WordClass.PREPOSITION):
+            return "Give it the class Noun in the vocabulary editor, or put < before it if it describes another word."
+        if tokens[-2:] == (Operator.SLASH, group) and tokens.count(Operator.SLASH) == 1:
+            corrected = self.wording.variant(script, spec, (*tokens[:-2], Operator.MODIFIER, group))
+            return f"Join it to the verb with <, and write {corrected}."
+        return "Leave it out, and write the verb and the nouns in the form 'put/coin/box'."
+
+    # A spec after other specs
+
+    def _problem_in_its_place(self, site: Site, spec: Spec, call: Call) -> _Problem | None:
+        earlier = list(_earlier_saids(call))
         if not earlier:
             return None
+        matched = [said.spec for said in earlier if said.matched]
         if claimer := next(filter(_claims, matched), None):
-            why = f"it is asked only once {text(claimer)} has claimed the sentence. End that spec with >"
-        elif (culprits := _takers_of_all([spec, *matched], takers)) is None:
+            text = self.wording.text(site.script, claimer)
+            return self._never_true(
+                site, spec, f"it is asked only after {text} has claimed the sentence. End that spec with >."
+            )
+        # A sentence does not come this far if it matches a spec that claims it, or one that is known not to match.
+        rivals = [said for said in earlier[::-1] if said.matched is False or (not said.matched and _claims(said.spec))]
+        takers = _specs_that_take_all([spec, *matched], [said.spec for said in rivals])
+        if takers is None:
             return None
-        elif culprits:
-            others = listed("spec", [text(it) for it in culprits], 3)
-            why = f"all its sentences go to the earlier {others}. Put the narrower spec first, or join the answers"
-        elif rival := next((it for it in matched if _contradict(spec, it)), None):
-            why = f"it is asked only if {text(rival)} has matched, which wants another word. Move it out of that test"
+        if takers:
+            return self._hidden(site, spec, call, matched, [said for said in rivals if said.spec in takers])
+        if outer := next((other for other in matched if _contradict(spec, other)), None):
+            text = self.wording.text(site.script, outer)
+            reason = f"it is asked only if {text} has matched, which wants another word. Move it out of that test."
+            return self._never_true(site, spec, reason)
+        return None
+
+    def _never_true(self, site: Site, spec: Spec, reason: str, severity: Severity = "warning") -> _Problem:
+        return severity, f"{self.wording.text(site.script, spec)} is never true: {reason}"
+
+    def _hidden(self, site: Site, spec: Spec, call: Call, matched: list[Spec], takers: list[_EarlierSaid]) -> _Problem:
+        """This method words the finding for a spec whose sentences all go to earlier ones."""
+        texts = [self.wording.text(site.script, taker.spec) for taker in takers]
+        reason = f"all its sentences go to the earlier {listed('spec', texts, _MOST_LISTED)}"
+        reason += self._synonym_hint(site.script, spec, takers[0].spec)
+        answer = _answer_to(site, call)
+        if answer and all(answer <= _answer_to(site, taker.call) for taker in takers):
+            return self._never_true(site, spec, f"{reason}. That gives the same answer, so this can go.", "note")
+        if any(_specs_that_take_all([taker.spec, *matched], [spec]) for taker in takers):
+            fix = "Swapping them would only hide the other, so join the two answers or delete one."
         else:
-            return None
-        return "warning", f"{text(spec)} is never true: {why}."
+            fix = "To use its answer, move it above that. Otherwise delete it."
+        return self._never_true(site, spec, f"{reason}. {fix}")
+
+    def _synonym_hint(self, script: int, spec: Spec, earlier: Spec) -> str:
+        """A source may have two different words in two specs that are one word to the parser."""
+        theirs = self.wording.words_of(script, earlier)
+        earlier_text = self.wording.text(script, earlier).lower()
+        for group, word in self.wording.words_of(script, spec).items():
+            if group in theirs and word not in earlier_text:
+                return f', because "{word}" is a synonym of "{theirs[group]}"'
+        return ""
 
 
 def _claims(spec: Spec) -> bool:
     return compile_spec(spec.data).claims
 
 
-def _takers_of_all(needed: list[Spec], takers: list[Spec]) -> list[Spec] | None:
-    """Those that between them get every sentence which matches all that is `needed`; or None if one is left."""
+def _specs_that_take_all(needed: list[Spec], rivals: list[Spec]) -> list[Spec] | None:
+    """This function returns the rivals that, between them, match every sentence that all the `needed` specs match.
+
+    It returns None if some sentence is left over, and an empty list if there is no such sentence at all.
+    """
     patterns = [compile_spec(spec.data).pattern for spec in needed]
-    rivals = [(spec, compiled.pattern) for spec in takers if not (compiled := compile_spec(spec.data)).refusal]
-    culprits: dict[Spec, None] = {}
-    for tried, sentence in enumerate(shapes(patterns)):
-        if tried > _MOST_SHAPES:
+    rival_patterns = {spec: compiled.pattern for spec in rivals if not (compiled := compile_spec(spec.data)).refusal}
+    takers = []
+    for tried, sentence in enumerate(sample_sentences(patterns)):
+        if tried > _MOST_SENTENCES:
             return None
         if all(matches(sentence, pattern) for pattern in patterns):
-            taker = next((spec for spec, pattern in rivals if matches(sentence, pattern)), None)
+            taker = next((spec for spec, pattern in rival_patterns.items() if matches(sentence, pattern)), None)
             if not taker:
                 return None
-            culprits[taker] = None
-    return list(culprits)
+            takers.append(taker)
+    return list(dict.fromkeys(takers))
 
 
 def _contradict(one: Spec, other: Spec) -> bool:
-    """Each matches a sentence, and none matches both. Two modifiers can share one, which `shapes` does not try."""
-    words = (word for spec in (one, other) for word in groups_in(compile_spec(spec.data).pattern))
-    modified = len({group for _, modifies, group in words if modifies}) > 1
-    return not modified and _takers_of_all([one, other], []) == [] and _takers_of_all([one], []) is None
+    """Two specs contradict each other if the first matches some sentence, and none matches both."""
+    words = (word for spec in (one, other) for word in placed_words(compile_spec(spec.data).pattern))
+    if len({word.group for word in words if word.is_modifier}) > 1:
+        return False  # A sentence can have two modifiers of one word, and the sample sentences never do.
+    return _specs_that_take_all([one, other], []) == [] and _specs_that_take_all([one], []) is None
 
 
-def _no_spec(call: Call) -> tuple[Severity, str] | None:
-    harm = "The interpreter reads whatever it finds as one, and may end"
+def _problem_without_spec(call: Call) -> _Problem | None:
+    consequence = "The interpreter takes whatever it finds in memory for the spec, and may crash"
     match call.arguments:
         case ():
-            return "error", f"Said is given no spec. {harm}. Give it one, or delete the call."
+            return "error", f"Said is given no spec. {consequence}. Give it one, or delete the call."
         case (bytes(text), *_):
             string = quoted(text.decode("cp437"))
-            return "error", f"Said is given the string {string}, not a spec. {harm}. Put it in single quotes."
+            return "error", f"Said is given the string {string}, not a spec. {consequence}. Put it in single quotes."
     return None
 
 
-def _earlier(call: Step) -> Iterator[tuple[Spec, bool | None]]:
-    """The specs that are always asked first, the latest first, each with its answer if that is known here."""
+def _earlier_saids(call: Step) -> Iterator[_EarlierSaid]:
+    """This function yields the Said calls that are always made before a step, the latest first."""
     outcomes: dict[Step, bool] = {}
     for step in call.history():
         if isinstance(step, Condition) and isinstance(step.value, Call):
             outcomes[step.value] = step.outcome
         elif spec := spec_asked(step):
-            yield spec, outcomes.get(step)
+            yield _EarlierSaid(step, spec, outcomes.get(step))
 
 
-def _gives_back(site: Site, call: Call) -> bool:
-    """Whether the routine may, before this call, unclaim the event or parse another sentence."""
-    for step in site.within.steps if isinstance(site.within, Routine) else ():
+def _answer_to(site: Site, said: Step) -> set[tuple[Value, ...]]:
+    """This function sums up what a routine does only when a Said is true, so that two answers can be compared."""
+    answer: set[tuple[Value, ...]] = set()
+    for step in _steps_of(site):
+        if step.at > said.at and _follows_a_match(step, said):
+            match step:
+                case ProcedureCall(_, arguments, script, _, offset):
+                    answer.add(_comparable(script, offset, *arguments))
+                case Send(name, arguments, receiver):
+                    answer.add(_comparable(name.encode(), receiver, *arguments))
+                case KernelCall(name, arguments):
+                    answer.add(_comparable(name.encode(), *arguments))
+                case Store(target, value):
+                    answer.add(_comparable(target, value))
+    return answer
+
+
+def _comparable(*values: Value) -> tuple[Value, ...]:
+    """The results of two calls are never equal, so whatever may hold one is left out."""
+    return tuple(value for value in values if not isinstance(value, Call | Operation | Either))
+
+
+def _follows_a_match(step: Step, said: Step) -> bool:
+    return any(isinstance(test, Condition) and test.value is said and test.outcome for test in step.history())
+
+
+def _may_have_a_fresh_sentence(site: Site, call: Call) -> bool:
+    """This function tells whether the routine may unclaim the event, or parse another sentence, before a call."""
+    for step in _steps_of(site):
+        if step is call:
+            break
         match step:
-            case _ if step is call:
-                break
             case Send("claimed", (value,)) if value != 1:
                 return True
             case KernelCall("Parse"):
                 return True
     return False
+
+
+def _steps_of(site: Site) -> list[Step]:
+    return site.within.steps if isinstance(site.within, Routine) else []

@@ -1,0 +1,18 @@
+"""This module has the type that every script rule yields."""
+
+from typing import NamedTuple
+
+from sci0.analysis.effects import Site
+from sci0.authoring.checks.findings import Severity
+from sci0.formats.container import Key
+
+
+class ScriptFinding(NamedTuple):
+    """A script finding has the severity that it deserves if play can come to its site."""
+
+    site: Site
+    rule: str
+    severity: Severity
+    message: str
+    pixel: tuple[int, int] | None = None  # a place in the room's picture
+    missing: Key | None = None  # the resource that the game lacks, if that is the cause
