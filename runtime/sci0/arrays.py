@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-Pixels: TypeAlias = NDArray[np.uint8]
+Pixels: TypeAlias = NDArray[np.uint8]  # an image, or several planes of one
+Memory: TypeAlias = NDArray[np.uint8]  # the bytes of the interpreter's memory, indexed by address
 Ints: TypeAlias = NDArray[np.int32]
 Mask: TypeAlias = NDArray[np.bool_]
-Memory: TypeAlias = NDArray[np.uint8]  # the bytes of the interpreter's memory, indexed by address

@@ -1,4 +1,7 @@
-"""Plain Python loops that numba compiles on first use. numba is not imported until then."""
+"""Decorators for the plain Python loops that numba compiles.
+
+numba takes long to import, so nothing here imports it until a loop is first run. A command that runs none never pays.
+"""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -7,17 +10,17 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_unregistered: list[Callable[..., Any]] = []
+_unregistered_helpers: list[Callable[..., Any]] = []
 
 
 def helper(function: Callable[P, R]) -> Callable[P, R]:
-    """Let loops call this function."""
-    _unregistered.append(function)
+    """This decorator lets compiled loops call a function. Called from Python, the function runs as plain Python."""
+    _unregistered_helpers.append(function)
     return function
 
 
 class Loop(Generic[P, R]):
-    """A decorator. Calls run the compiled loop; `plain` is the same loop as Python."""
+    """This decorator has a function compiled when it is first called. `plain` is the same function as Python."""
 
     def __init__(self, function: Callable[P, R]) -> None:
         self.plain = function
@@ -27,8 +30,9 @@ class Loop(Generic[P, R]):
 
     @cached_property
     def compiled(self) -> Callable[P, R]:
-        from sci0.jit_numba import dispatcher, register_helper
+        """Hot code calls the compiled function directly, which saves the call of `__call__`."""
+        from sci0.jit_numba import compile_loop, register_helper
 
-        while _unregistered:
-            register_helper(_unregistered.pop())
-        return cast("Callable[P, R]", dispatcher(self.plain))
+        while _unregistered_helpers:
+            register_helper(_unregistered_helpers.pop())
+        return cast("Callable[P, R]", compile_loop(self.plain))

@@ -1,4 +1,4 @@
-"""How we use numba. The only module that imports it."""
+"""This module compiles the loops of `jit.py` and looks after their cache. No other module imports numba."""
 
 import hashlib
 import logging
@@ -13,22 +13,25 @@ import numba
 import numpy as np
 from numba.extending import register_jitable
 
-# The loops allocate nothing, so reference counts are off, as register_jitable's manual shows: they would cost 2.5x.
+# The loops allocate nothing, so `_nrt` turns numba's reference counts off. With them, the loops take 2.5 times as long.
 _OPTIONS: dict[str, Any] = {"boundscheck": True, "error_model": "numpy", "_nrt": False}
+_DIGEST_LENGTH = 12  # hexadecimal digits in the name of a cache file
 
 
 def register_helper(function: Callable[..., Any]) -> None:
+    """This function tells numba to compile a helper into each loop that calls it."""
     register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
-def dispatcher(function: Any) -> Any:
-    """A loop that runs whatever state numba's cache is in.
+def compile_loop(function: Any) -> Any:
+    """This function returns a compiled version of a loop, which works even if the cache is damaged or read-only.
 
-    The cache lies beside the source or, where that is read-only, in the user's cache folder. numba names its files
-    after the function and notices edits only in the function's own file, so the name carries a digest of the rest.
+    The cache lies beside the source or, where that is read-only, in the user's cache folder. numba names the cache's
+    files after the function, and notices edits only in the function's own file. So the function is renamed here, with
+    a digest of the helpers and constants that it uses, and no edit of those can leave stale code.
     """
-    digest = hashlib.sha256(b"\n".join(_ingredients(function.__code__, function.__globals__))).hexdigest()
-    function.__qualname__ = f"{function.__name__}_{digest[:12]}"
+    digest = hashlib.sha256(b"\n".join(_compiled_inputs(function.__code__, function.__globals__))).hexdigest()
+    function.__qualname__ = f"{function.__name__}_{digest[:_DIGEST_LENGTH]}"
     try:
         loop = _jit(function, cached=True)
         loop.compile = partial(_load_or_compile, loop, loop.compile)  # numba calls this for each new signature
@@ -36,7 +39,7 @@ def dispatcher(function: Any) -> Any:
         loop = _jit(function, cached=False)
         _warn_of_cache("no cache folder is writable")
     if not _cache_files(loop):
-        _say_once(logging.INFO, "compiling for this computer, which takes about ten seconds and happens once")
+        _log_once(logging.INFO, "compiling for this computer, which takes about ten seconds and happens once")
     return loop
 
 
@@ -50,10 +53,13 @@ def _cache_files(loop: Any) -> list[Path]:
 
 
 def _load_or_compile(loop: Any, through_cache: Callable[[Any], Any], signature: Any) -> Any:
-    """A damaged cache file is a pickle, and may raise anything."""
+    """This function tries the cache as it is, then the cache emptied, and then compiles without it.
+
+    A cache file is a pickle, so a damaged one may raise any exception.
+    """
     with suppress(Exception):
         return through_cache(signature)
-    if signature not in loop.signatures:  # or else only saving it failed
+    if signature not in loop.signatures:  # otherwise it was compiled, and only saving it failed
         with suppress(Exception):
             for file in _cache_files(loop):
                 file.unlink(missing_ok=True)
@@ -66,15 +72,15 @@ def _load_or_compile(loop: Any, through_cache: Callable[[Any], Any], signature: 
     return loop.get_overload(signature)
 
 
-def _ingredients(code: CodeType, scope: dict[str, Any]) -> Iterator[bytes]:
-    """All that numba builds into a function: its code, its helpers' code and the values of the globals they name."""
+def _compiled_inputs(code: CodeType, scope: dict[str, Any]) -> Iterator[bytes]:
+    """This function yields all that numba builds into a loop: its code, its helpers' code, and their globals."""
     yield code.co_code + repr(_OPTIONS).encode()
     values = [*code.co_consts, *(scope[name] for name in code.co_names if name in scope)]
     for value in values:
         if isinstance(value, CodeType):
-            yield from _ingredients(value, scope)
+            yield from _compiled_inputs(value, scope)
         elif isinstance(value, FunctionType):
-            yield from _ingredients(value.__code__, value.__globals__)
+            yield from _compiled_inputs(value.__code__, value.__globals__)
         elif isinstance(value, np.ndarray):
             yield repr((value.dtype, value.shape)).encode() + value.tobytes()
         elif isinstance(value, ModuleType | type):  # such as an enum: any name in the code may be its attribute
@@ -84,9 +90,12 @@ def _ingredients(code: CodeType, scope: dict[str, Any]) -> Iterator[bytes]:
 
 
 @cache
-def _say_once(level: int, message: str) -> None:
+def _log_once(level: int, message: str) -> None:
     logging.getLogger("sci0").log(level, message)
 
 
 def _warn_of_cache(problem: str) -> None:
-    _say_once(logging.WARNING, f"{problem}, so every run compiles; NUMBA_CACHE_DIR names another folder")
+    _log_once(
+        logging.WARNING,
+        f"{problem}, so sci0 must compile at every start; set NUMBA_CACHE_DIR to a folder that can be written",
+    )

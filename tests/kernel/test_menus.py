@@ -6,7 +6,7 @@ from sci0 import Game
 from sci0.formats.kernel_names import KERNEL_CALLS
 from sci0.formats.keys import Key
 from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP, Event
-from sci0.kernel.menus.notation import cut_items, key_label
+from sci0.kernel.menus.records import cut_items, key_label
 from sci0.pmachine import registers
 from sci0.pmachine.calls import CALLS
 from sci0.pmachine.machine import Machine

@@ -99,8 +99,8 @@ def test_what_is_no_spec_at_all_is_not_shown(game, data):
         game.parser.said(data + b"\xff", game)
 
 
-def test_other_ways_to_die(game):
-    with pytest.raises(Fault, match="a word of 50 letters"):
+def test_other_ways_to_crash(game):
+    with pytest.raises(Fault, match="a word of 50 characters"):
         say(game, "a" * 50)
     with pytest.raises(Fault, match="out of said stack"):
         game.parser.said(spec("look"), game, stack=1000)

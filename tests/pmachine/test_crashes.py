@@ -56,7 +56,7 @@ def test_a_full_heap_is_listed_largest_first(tmp_path):
         ("(DrawPic 77)", "", "pic.077 not found"),
         ("(Down)", "(procedure (Down) (Down))", "Stack overflow"),
         ("(StrCpy $f000 {far})", "", "outside the heap"),
-        ("(DisposeWindow 0)", "", "no open window"),
+        ("(DisposeWindow 0)", "", "not an open window"),
     ],
 )
 def test_causes(tmp_path, play, more, cause):
@@ -79,10 +79,10 @@ def test_an_endless_loop_ends(tmp_path, monkeypatch, body, paced):
         Engine(START, little_game(tmp_path, f"(repeat {body})"), paced=paced).run()
 
 
-def test_an_overrun_is_reported_when_it_happens_and_when_it_kills(tmp_path, caplog):
+def test_an_overrun_is_reported_when_it_happens_and_when_it_crashes_the_game(tmp_path, caplog):
     game = little_game(tmp_path, f'(StrCpy @buffer "{"x" * 400}") (Clone Object)')
     assert report(game)[-1] == "The heap is damaged: something wrote past the end of a block of script 0."
-    assert "a string of 400 letters overruns its buffer" in caplog.text
+    assert "a string of 400 characters is too long for its buffer" in caplog.text
     assert "script 0" in caplog.text
 
 
@@ -109,5 +109,5 @@ def test_a_scene_may_not_draw_over_a_game(tmp_path):
 def test_a_game_that_quits_cuts_no_assertion_short(tmp_path):
     game = little_game(tmp_path, "(Wait 2) (return)")
     assert Engine("(StartGame) (Log 1) (Wait 5) (Log 2)", game).run().log == [[1]]
-    with pytest.raises(Sci0Error, match="assertion failed"):
+    with pytest.raises(Sci0Error, match="the game has quit"):
         Engine("(StartGame) (Wait 5) (Assert (Global 0))", game).run()

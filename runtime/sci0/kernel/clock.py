@@ -1,47 +1,56 @@
-"""Time, in ticks of a sixtieth of a second."""
+"""The game's clock, which counts ticks of a sixtieth of a second."""
 
 from sci0.kernel.objects import Waiting
 from sci0.kernel.rewindable import Rewindable
 
 TICKS_A_SECOND = 60
-POLLS_A_TICK = 16
-_NOON = 12 * 3600
-_YEAR, _MONTH, _DAY = 1990, 1, 1
+POLLS_A_TICK = 16  # this many calls of GetEvent or GetTime take one tick
+
+_START_SECONDS = 12 * 3600  # noon
+_START_DATE = (1990, 1, 1)
+
+# GetTime's modes. Any other number asks for the 12-hour time.
+_TIME_24_HOURS = 2
+_DATE = 3
 
 
 class Clock(Rewindable):
-    """Every run starts at noon on the same day, so that it can be repeated."""
+    """The clock moves only when it is told to. Every run starts at noon on the same day, so that it can be repeated."""
 
-    STATE = ("ticks", "_polls", "_waited_until")
+    STATE = ("ticks", "_polls", "_last_wait_ended")
 
     def __init__(self) -> None:
         self.ticks = 0
         self._polls = 0
-        self._waited_until = 0
+        self._last_wait_ended = 0
 
     def tick(self) -> None:
         self.ticks += 1
         self._polls = 0
 
     def poll(self) -> bool:
-        """Count a GetEvent or GetTime. Returns whether it must wait a tick, as a busy loop takes time too."""
+        """This method counts a GetEvent or a GetTime, and returns whether that call must wait for the next tick.
+
+        Time must pass for a script that waits in a loop of its own, as a dialog does.
+        """
         self._polls += 1
         return self._polls == POLLS_A_TICK
 
     def wait(self, ticks: int) -> Waiting[int]:
-        """Until this many ticks after the last wait ended. Returns how many have passed."""
-        since = self._waited_until
+        """Wait sleeps until this many ticks after the last Wait ended, and returns how many have passed since then."""
+        since = self._last_wait_ended
         if since + ticks > self.ticks:
             yield since + ticks - self.ticks
-        self._waited_until = self.ticks
+        self._last_wait_ended = self.ticks
         return self.ticks - since
 
     def packed_time(self, mode: int) -> int:
-        """GetTime with an argument: 2 is the 24-hour time, 3 the date, and any other the 12-hour time."""
-        if mode == 3:
-            return _YEAR << 9 | _MONTH << 5 | _DAY  # the year loses its high bits
-        minutes, second = divmod(_NOON + self.ticks // TICKS_A_SECOND, 60)
-        hour, minute = minutes // 60 % 24, minutes % 60
-        if mode == 2:
-            return hour << 11 | minute << 5 | second >> 1
-        return (hour % 12 or 12) << 12 | minute << 6 | second
+        """This method answers GetTime with an argument: it returns the date or the time of day, packed into a word."""
+        if mode == _DATE:
+            year, month, day = _START_DATE
+            return year << 9 | month << 5 | day  # in a word, the year loses its high bits
+        minutes, second = divmod(_START_SECONDS + self.ticks // TICKS_A_SECOND, 60)
+        hours, minute = divmod(minutes, 60)
+        if mode == _TIME_24_HOURS:
+            return hours % 24 << 11 | minute << 5 | second >> 1
+        return (hours % 12 or 12) << 12 | minute << 6 | second

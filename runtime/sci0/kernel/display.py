@@ -1,4 +1,4 @@
-"""Display: text outside controls."""
+"""Display, which draws text outside the items of a dialog."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,12 +7,12 @@ from typing import Any
 
 from sci0.graphics.planes import BLACK, VISUAL_BIT, Rect
 from sci0.kernel.graph import Underbits
-from sci0.kernel.kernel import Kernel
-from sci0.kernel.text import LEFT, text_box, text_size
+from sci0.kernel.kernel import PORT_FONT, Kernel
+from sci0.kernel.text import LEFT, NO_WRAP, text_box, text_size
 
 
 class Option(IntEnum):
-    """Display's codes, under SCI Companion's names."""
+    """These are Display's codes, under SCI Companion's names."""
 
     dsCOORD = 100
     dsALIGN = 101
@@ -27,89 +27,104 @@ class Option(IntEnum):
 
     @property
     def values(self) -> int:
-        """How many follow it."""
-        return 2 if self is Option.dsCOORD else 0 if self in (Option.dsSAVEPIXELS, Option.p_noshow) else 1
+        """This is the number of values that follow the code."""
+        if self in (Option.dsSAVEPIXELS, Option.p_noshow):
+            return 0
+        return 2 if self is Option.dsCOORD else 1
 
 
 _CODES = frozenset(Option)
+_TRANSPARENT = -1  # in place of a background colour
 
 
 @dataclass
-class _Options:
-    at: tuple[int, int] | None = None  # else at the pen
+class _DisplaySettings:
+    """What one call of Display has been asked for."""
+
+    at: tuple[int, int] | None = None  # None is at the pen
     align: int = LEFT
     colour: int = BLACK  # never the port's own
-    back: int = -1
+    back: int = _TRANSPARENT
     dimmed: bool = False
-    font: int = -1
-    width: int = -1
+    font: int = PORT_FONT
+    width: int = NO_WRAP
     save: bool = False
     show: bool = True
 
 
 def display(kernel: Kernel, text: str, arguments: Iterable[Any], count: int) -> Underbits | int | None:
-    """Gives the saved pixels, if they were asked for. Unknown codes are passed over.
+    """Display draws a text, and returns the pixels under it if it was asked to save them.
 
-    Codes are looked for among `count` arguments, though the last one's values may lie beyond them.
+    It looks for codes among `count` arguments, though the last code's values may lie beyond those. It passes over any
+    code that it does not know.
     """
-    options, numbered = _Options(), enumerate(arguments)
+    settings = _DisplaySettings()
+    numbered = enumerate(arguments)
     for index, code in numbered:
         if index >= count:
             break
         values = [next(numbered)[1] for _ in range(Option(code).values if code in _CODES else 0)]
         match code:
             case Option.dsCOORD:
-                options.at = (values[0], values[1])
+                settings.at = (values[0], values[1])
             case Option.dsALIGN:
-                options.align = values[0]
+                settings.align = values[0]
             case Option.dsCOLOR:
-                options.colour = values[0]
+                settings.colour = values[0]
             case Option.dsBACKGROUND:
-                options.back = values[0]
+                settings.back = values[0]
             case Option.dsDISABLED:
-                options.dimmed = bool(values[0] & 1)
+                settings.dimmed = bool(values[0] & 1)
             case Option.dsFONT:
-                options.font = values[0]
+                settings.font = values[0]
             case Option.dsWIDTH:
-                options.width = values[0]
+                settings.width = values[0]
             case Option.dsSAVEPIXELS:
-                options.save = True
+                settings.save = True
             case Option.p_noshow:
-                options.show = False
+                settings.show = False
             case Option.dsRESTOREPIXELS:
-                _restore(kernel, kernel.hunk.find(values[0]), options)
+                _restore(kernel, kernel.hunk.find(values[0]), settings)
                 return None
-    saved = _draw(kernel, text, options)
-    return saved or 0 if options.save else None
+    saved = _draw(kernel, text, settings)
+    if not settings.save:
+        return None
+    return 0 if saved is None else saved
 
 
-def _draw(kernel: Kernel, text: str, options: _Options) -> Underbits | None:
-    """Of the port's settings, only the pen's new position lasts."""
-    graph, port, font = kernel.graph, kernel.graph.port, kernel.font(options.font)
-    x, y = options.at or (port.x, port.y)
-    width, height = text_size(text, font, options.width)
+def _draw(kernel: Kernel, text: str, settings: _DisplaySettings) -> Underbits | None:
+    """This function draws the text. Of the changes to the port, only the pen's new position lasts."""
+    graph = kernel.graph
+    port = graph.port
+    font = kernel.font(settings.font)
+    x, y = settings.at or (port.x, port.y)
+    width, height = text_size(text, font, settings.width)
     rect = Rect(y, x, y + height, x + width)
-    saved = graph.save(rect, VISUAL_BIT) if options.save else None
-    if options.back != -1:
-        graph.fill(rect, VISUAL_BIT, options.back)
+    saved = graph.save(rect, VISUAL_BIT) if settings.save else None
+    if settings.back != _TRANSPARENT:
+        graph.fill(rect, VISUAL_BIT, settings.back)
     before = port.colour, port.dimmed
-    port.x, port.y, port.colour, port.dimmed = x, y, options.colour, options.dimmed
-    text_box(graph, text, rect, font, options.align)
+    port.x, port.y = x, y
+    port.colour = settings.colour
+    port.dimmed = settings.dimmed
+    text_box(graph, text, rect, font, settings.align)
     port.colour, port.dimmed = before
-    if options.show:
+    if settings.show:
         kernel.show_unless_pending(rect)
     return saved
 
 
-def _restore(kernel: Kernel, saved: Underbits | None, options: _Options) -> None:
-    """This call returns early, so the port keeps the options before it, and else a black pen."""
+def _restore(kernel: Kernel, saved: Underbits | None, settings: _DisplaySettings) -> None:
+    """This function restores saved pixels.
+
+    The interpreter returns early here, so the port keeps the settings given so far, with a black pen by default.
+    """
     port = kernel.graph.port
-    port.x, port.y = options.at or (port.x, port.y)
-    port.colour, port.dimmed, port.font = (
-        options.colour,
-        options.dimmed,
-        port.font if options.font == -1 else options.font,
-    )
+    port.x, port.y = settings.at or (port.x, port.y)
+    port.colour = settings.colour
+    port.dimmed = settings.dimmed
+    if settings.font != PORT_FONT:
+        port.font = settings.font
     if saved:
         kernel.graph.restore(saved)
         kernel.reanimate(Rect(*saved.box).moved(-port.left, -port.top))

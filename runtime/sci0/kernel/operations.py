@@ -1,4 +1,4 @@
-"""Graph's operations. Coordinates are the current port's, and y comes before x."""
+"""The operations of the kernel call Graph. Their coordinates are the current port's, and y comes before x."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -8,9 +8,11 @@ from sci0.graphics.planes import VISUAL_BIT, Rect
 from sci0.kernel.graph import Underbits
 from sci0.kernel.kernel import Kernel
 
+_EGA_COLOURS = 16
+
 
 def _get_colours(kernel: Kernel) -> int:
-    return 16
+    return _EGA_COLOURS
 
 
 def _draw_line(
@@ -64,10 +66,13 @@ def _adjust_priority(kernel: Kernel, top: int, bottom: int) -> None:
 
 
 class GraphOperation(NamedTuple):
+    """An operation has SCI Companion's name for it, and a function that takes the kernel and the script's arguments."""
+
     name: str
     function: Callable[..., Underbits | int | None]
 
 
+# The operations, by the number that is Graph's first argument.
 OPERATIONS = {
     2: GraphOperation("grGET_COLOURS", _get_colours),
     4: GraphOperation("grDRAW_LINE", _draw_line),

@@ -13,14 +13,23 @@ from sci0.graphics.cels import stamp
 from sci0.graphics.planes import HEIGHT, WIDTH, Rect
 from sci0.kernel.graph import Graph
 
-LEFT, CENTRE, RIGHT = 0, 1, -1
-DEFAULT_WIDTH = 192
-_CR, _LF, _SPACE = b"\r\n "
-_PAPER = 0xFF
+# Alignments.
+LEFT = 0
+CENTRE = 1
+RIGHT = -1
+
+DEFAULT_WIDTH = 192  # pixels, at which text wraps when it is given a width of 0
+NO_WRAP = -1  # in place of a width; any negative number does the same
+
+_CR = ord("\r")
+_LF = ord("\n")
+_SPACE = ord(" ")
+_TRANSPARENT = 0xFF  # the value of a pixel that has no ink
+_IN_FRONT = -1  # the priority with which text is drawn over everything
 
 
 def wrap(text: bytes, font: Font, limit: int) -> Iterator[bytes]:
-    """The lines into which the interpreter breaks a text (probe/text-size)."""
+    """This function yields the lines into which the interpreter breaks a text of this width (probe/text-size)."""
     start = 0
     while start < len(text):
         end, following = _break_line(text, start, font.widths, limit)
@@ -29,41 +38,51 @@ def wrap(text: bytes, font: Font, limit: int) -> Iterator[bytes]:
 
 
 def _break_line(text: bytes, start: int, widths: bytes, limit: int) -> tuple[int, int]:
-    """Where the line that begins at `start` ends, and where the next begins."""
-    fits, resume, width = start, start, 0  # the last break at a space
-    for at in range(start, len(text) + 1):
-        code = text[at] if at < len(text) else 0
+    """This function returns where the line that begins at `start` ends, and where the next line begins."""
+    fits = start  # where the line ends, if it is broken at the last space so far
+    resume = start  # where the next line then begins
+    width = 0
+    for index in range(start, len(text) + 1):
+        code = text[index] if index < len(text) else 0
         if code in (_CR, _LF, 0):
             if fits > start and width > limit:
                 break
-            ending = text[at : at + 3]
+            ending = text[index : index + 3]
             paired = ending[:2] == b"\r\n" or (ending[:2] == b"\n\r" and ending != b"\n\r\n")
-            return at, at + 1 + paired
+            return index, index + (2 if paired else 1)
         if code == _SPACE:
             if width > limit:
                 break
-            fits, resume = at, at + 1
+            fits = index
+            resume = index + 1
         width += widths[code]
         if fits == start and width >= limit:
-            # A word too long for a line is cut after the letter that reaches the edge.
-            # If a space led the line, the next letter is lost.
-            return at + 1, at + 1 + resume - start
+            # A word too long for a line is cut after the character that reaches the edge.
+            # If a space led the line, the next character is lost.
+            return index + 1, index + 1 + resume - start
     return fits, resume
 
 
 def text_size(text: str, font: Font, width: int) -> tuple[int, int]:
-    """Width and height. A width of 0 wraps at 192 and then shrinks to fit; a negative one does not wrap."""
+    """TextSize returns a text's width and height. A width of 0 wraps at DEFAULT_WIDTH, and then shrinks to fit."""
     codes = to_cp437(text)
     if width < 0:
         return font.width(codes), font.height
     lines = list(wrap(codes, font, width or DEFAULT_WIDTH))
-    return width or min(DEFAULT_WIDTH, max(map(font.width, lines), default=0)), len(lines) * font.height
+    if not width:
+        width = min(DEFAULT_WIDTH, max(map(font.width, lines), default=0))
+    return width, len(lines) * font.height
 
 
 def line_mask(line: bytes, font: Font, dim_from: int | None = None) -> Mask:
-    """A line's ink. Dimming keeps every other pixel, counted from the glyph's foot and screen column `dim_from`."""
+    """This function returns the pixels of a line that have ink.
+
+    With `dim_from`, the screen's column at which the line begins, it is dimmed: every other pixel is left out, counted
+    from that column and from each glyph's foot.
+    """
     glyphs = [font.glyphs[code] for code in line if code < len(font.glyphs)]
-    mask, x = np.zeros((max(map(len, glyphs), default=0), font.width(line)), np.bool_), 0
+    mask = np.zeros((max(map(len, glyphs), default=0), font.width(line)), np.bool_)
+    x = 0
     for glyph in glyphs:
         height, width = glyph.shape
         if dim_from is not None:
@@ -74,25 +93,31 @@ def line_mask(line: bytes, font: Font, dim_from: int | None = None) -> Mask:
 
 
 def draw_string(graph: Graph, line: bytes, font: Font) -> None:
-    """Draw at the pen, and move it. Text is never clipped to its port, and wraps round the screen's sides."""
+    """This function draws at the pen, and moves it. Text is not clipped to its port, and wraps round the screen."""
     port = graph.port
     x, y = port.left + port.x, port.top + port.y
     port.x += font.width(line)
     if not line.isascii() and (lacking := bytes(code for code in line if code > 127 and not font.widths[code])):
         logging.getLogger("sci0").warning("the font has no %r, so it is left out", lacking[:1].decode("cp437"))
     if 0 <= y < HEIGHT:
-        pixels = np.where(
-            line_mask(line, font, x if port.dimmed else None), np.uint8(port.colour & 15), np.uint8(_PAPER)
-        )
-        top, left = y + x // WIDTH, x % WIDTH
-        stamp(graph.flat, pixels, _PAPER, top, left, -1, (0, 0, HEIGHT, WIDTH * HEIGHT), +port.chrome)
+        ink = line_mask(line, font, x if port.dimmed else None)
+        pixels = np.where(ink, np.uint8(port.colour & 15), np.uint8(_TRANSPARENT))
+        rows_down, left = divmod(x, WIDTH)
+        unclipped = (0, 0, HEIGHT, WIDTH * HEIGHT)
+        stamp(graph.flat, pixels, _TRANSPARENT, y + rows_down, left, _IN_FRONT, unclipped, int(port.chrome))
 
 
 def text_box(graph: Graph, text: str, rect: Rect, font: Font, align: int = LEFT, show: bool = False) -> None:
+    """This function wraps a text to a rectangle's width and draws it there, even beyond the rectangle's bottom."""
     port = graph.port
     for row, line in enumerate(wrap(to_cp437(text), font, rect.width)):
         spare = rect.width - font.width(line)
-        left = port.x = rect.left + (divide(spare, 2) if align == CENTRE else spare if align == RIGHT else 0)
+        left = rect.left
+        if align == CENTRE:
+            left += divide(spare, 2)
+        elif align == RIGHT:
+            left += spare
+        port.x = left
         port.y = rect.top + row * font.height
         draw_string(graph, line, font)
         if show:

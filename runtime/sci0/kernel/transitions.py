@@ -1,84 +1,102 @@
-"""DrawPic's styles: the order in which a new picture reaches the screen (probe/transitions)."""
+"""DrawPic's styles, which are the orders in which a new picture reaches the screen (probe/transitions)."""
 
 from collections.abc import Callable, Iterator
 from functools import cache
 
 from sci0.graphics.planes import PICTURE_HEIGHT, PICTURE_RECT, WIDTH, Rect
 
-Steps = list[list[Rect]]  # the rectangles of each tick
+Frames = list[list[Rect]]  # the rectangles of each frame
 
-BLACKOUT = 9  # added to a style, the screen first closes to black
-AT_ONCE = 100  # as is any other number that names no style
+BLACKOUT = 9  # with this added to a style, the screen first closes to black
+AT_ONCE = 100  # any other number that names no style does the same
+
+_COLUMN_WIDTH = 8  # pixels
+_ROW_HEIGHT = 5
+_IRIS_RINGS = 20
+
+_BLOCK = 8  # the width and the height of the blocks of a dissolve, in pixels
+_BLOCKS_A_FRAME = 32
+_SHIFT_START = 0x40  # the order of those blocks comes from a ten-bit shift register
+_SHIFT_TAPS = 0x240
+_SHIFT_STEPS = 1024
 
 
-def _columns(lefts: range) -> list[Rect]:
-    return [Rect(0, left, PICTURE_HEIGHT, left + 8) for left in lefts]
+def _columns(first: int, last: int) -> list[Rect]:
+    """This function returns the strips whose left edges run from `first` to `last`, in either direction."""
+    step = _COLUMN_WIDTH if first < last else -_COLUMN_WIDTH
+    return [Rect(0, left, PICTURE_HEIGHT, left + _COLUMN_WIDTH) for left in range(first, last + step, step)]
 
 
-def _rows(tops: range) -> list[Rect]:
-    return [Rect(top, 0, top + 5, WIDTH) for top in tops]
+def _rows(first: int, last: int) -> list[Rect]:
+    """This function returns the strips whose top edges run from `first` to `last`, in either direction."""
+    step = _ROW_HEIGHT if first < last else -_ROW_HEIGHT
+    return [Rect(top, 0, top + _ROW_HEIGHT, WIDTH) for top in range(first, last + step, step)]
 
 
-def _in_twos(first: list[Rect], second: list[Rect]) -> Steps:
+def _in_pairs(first: list[Rect], second: list[Rect]) -> Frames:
     return [list(pair) for pair in zip(first, second, strict=True)]
 
 
-def _wipe(strips: list[Rect]) -> Steps:
-    return _in_twos(strips[::2], strips[1::2])
+def _wipe(strips: list[Rect]) -> Frames:
+    return _in_pairs(strips[::2], strips[1::2])
 
 
-def _iris(rings: range) -> Steps:
-    steps = []
-    for ring in rings:
-        top, left, bottom, right = 95 - 5 * ring, 160 - 8 * ring, 95 + 5 * ring, 160 + 8 * ring
-        steps.append(
-            [
-                Rect(top, left, top + 5, right),
-                Rect(top + 5, left, bottom - 5, left + 8),
-                Rect(bottom - 5, left, bottom, right),
-                Rect(top + 5, right - 8, bottom - 5, right),
-            ]
-        )
-    return steps
+def _iris_ring(size: int) -> list[Rect]:
+    """This function returns the four sides of a ring that lies `size` strips from the picture's centre."""
+    top = PICTURE_HEIGHT // 2 - _ROW_HEIGHT * size
+    left = WIDTH // 2 - _COLUMN_WIDTH * size
+    bottom = PICTURE_HEIGHT - top
+    right = WIDTH - left
+    return [
+        Rect(top, left, top + _ROW_HEIGHT, right),
+        Rect(top + _ROW_HEIGHT, left, bottom - _ROW_HEIGHT, left + _COLUMN_WIDTH),
+        Rect(bottom - _ROW_HEIGHT, left, bottom, right),
+        Rect(top + _ROW_HEIGHT, right - _COLUMN_WIDTH, bottom - _ROW_HEIGHT, right),
+    ]
 
 
-def _dissolve() -> Steps:
-    """Blocks of 8 by 8 in the order of a ten-bit shift register, which never reaches block 0."""
-    order, state = [], 0x40
-    for _ in range(1024):
-        state = state >> 1 ^ 0x240 if state & 1 else state >> 1
-        order.append(state)
-    blocks = [Rect(0, 0, 8, 8).moved(block % 40 * 8, block // 40 * 8) for block in [*order, 0]]
-    return [blocks[start : start + 32] for start in range(0, len(blocks), 32)]
+def _dissolve() -> Frames:
+    order = []
+    register = _SHIFT_START
+    for _ in range(_SHIFT_STEPS):
+        register = register >> 1 ^ _SHIFT_TAPS if register & 1 else register >> 1
+        order.append(register)
+    order.append(0)  # the register never reaches this block
+    places = (divmod(number, WIDTH // _BLOCK) for number in order)
+    blocks = [Rect(0, 0, _BLOCK, _BLOCK).moved(column * _BLOCK, row * _BLOCK) for row, column in places]
+    return [blocks[start : start + _BLOCKS_A_FRAME] for start in range(0, len(blocks), _BLOCKS_A_FRAME)]
 
 
-_OPENINGS: list[Callable[[], Steps]] = [
-    lambda: _in_twos(_columns(range(152, -8, -8)), _columns(range(160, 320, 8))),
-    lambda: _in_twos(_rows(range(90, -10, -5)), _rows(range(95, 195, 5))),
-    lambda: _wipe(_columns(range(312, -8, -8))),
-    lambda: _wipe(_columns(range(0, 320, 8))),
-    lambda: _wipe(_rows(range(185, -5, -5))),
-    lambda: _wipe(_rows(range(0, 190, 5))),
-    lambda: _iris(range(20, 0, -1)),
-    lambda: _iris(range(1, 21)),
+# How each style shows the new picture.
+_OPENINGS: list[Callable[[], Frames]] = [
+    lambda: _in_pairs(_columns(152, 0), _columns(160, 312)),  # from the centre to the sides
+    lambda: _in_pairs(_rows(90, -5), _rows(95, 190)),  # from the centre to the top and the bottom
+    lambda: _wipe(_columns(312, 0)),  # from the right
+    lambda: _wipe(_columns(0, 312)),  # from the left
+    lambda: _wipe(_rows(185, 0)),  # from the bottom
+    lambda: _wipe(_rows(0, 185)),  # from the top
+    lambda: [_iris_ring(size) for size in range(_IRIS_RINGS, 0, -1)],  # from the edges inward
+    lambda: [_iris_ring(size) for size in range(1, _IRIS_RINGS + 1)],  # from the centre outward
     _dissolve,
 ]
-_CLOSINGS: list[Callable[[], Steps]] = [
-    lambda: _in_twos(_columns(range(0, 160, 8)), _columns(range(312, 152, -8))),
-    lambda: _in_twos(_rows(range(0, 100, 5)), _rows(range(185, 85, -5))),
+# How each style turns the old picture black, which is the opposite of how it opens.
+_CLOSINGS: list[Callable[[], Frames]] = [
+    lambda: _in_pairs(_columns(0, 152), _columns(312, 160)),
+    lambda: _in_pairs(_rows(0, 95), _rows(185, 90)),
     *(_OPENINGS[style] for style in (3, 2, 5, 4, 7, 6, 8)),
 ]
 
 
 @cache
-def _steps(style: int) -> tuple[Steps, Steps]:
+def _closing_and_opening(style: int) -> tuple[Frames, Frames]:
     if not 0 <= style < 2 * BLACKOUT:
         return [], [[PICTURE_RECT]]
-    return _CLOSINGS[style - BLACKOUT]() if style >= BLACKOUT else [], _OPENINGS[style % BLACKOUT]()
+    closing = _CLOSINGS[style - BLACKOUT]() if style >= BLACKOUT else []
+    return closing, _OPENINGS[style % BLACKOUT]()
 
 
 def transition(style: int) -> Iterator[tuple[bool, list[Rect]]]:
-    """For each tick, whether its rectangles turn black or show the picture, and the rectangles."""
-    closing, opening = _steps(style)
+    """This function yields a pair for each frame: whether the frame turns the screen black, and its rectangles."""
+    closing, opening = _closing_and_opening(style)
     yield from ((True, rects) for rects in closing)
     yield from ((False, rects) for rects in opening)

@@ -1,4 +1,4 @@
-"""The window manager: RNewWindow, RDrawWindow, DisposeWindow and SetPort."""
+"""The window manager, which serves NewWindow, DisposeWindow and SetPort."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -14,14 +14,22 @@ from sci0.kernel.memory import Allocator, BlockUse, Hunk
 from sci0.kernel.rewindable import Rewindable
 from sci0.kernel.text import CENTRE, text_box
 
-NO_SAVE, NO_BORDER, TITLED, CUSTOM = 1, 2, 4, 128
-TITLE_HEIGHT = 10
-MAX_WINDOWS = 256
-PORT_BYTES, WINDOW_BYTES = 34, 52  # on the heap
+# The bits of a window's style.
+NO_SAVE = 1  # the window is transparent, and saves no underbits
+NO_BORDER = 2
+TITLED = 4
+CUSTOM = 128  # a script draws the window
+
+TITLE_HEIGHT = 10  # rows
+MAX_WINDOWS = 256  # a limit of sci0's, which stops a scene that opens windows for ever
+PORT_BYTES = 34  # what a port takes on the heap
+WINDOW_BYTES = 52
+_NO_PRIORITY = -1  # a window with this priority leaves the priority plane alone
+_WINDOW_PRIORITY = 15  # any other window gets this one, whichever was asked for
 
 
 class WindowRules(StrEnum):
-    """What each rule set means for windows. They differ only in the custom style."""
+    """These are the rule sets as they apply to windows. They differ only in the custom style."""
 
     SIERRA = "sierra"
     DOCUMENTED = "documented"
@@ -33,6 +41,8 @@ class WindowRules(StrEnum):
 
 @dataclass(eq=False)
 class Window(Port):
+    """A window is a port with a frame, and with the pixels that it covers."""
+
     frame: Rect = PICTURE_RECT  # with title bar and shadow, in the picture
     style: int = 0
     title: str = ""
@@ -42,30 +52,37 @@ class Window(Port):
 
 
 class WindowManager(Rewindable):
+    """The window manager opens, draws and closes windows. `reanimate` shows a rectangle with the cast on it."""
+
     STATE = ("desktop", "open", "rules", "title_back", "title_colour")
     NOT_STATE = ("graph", "heap", "hunk", "reanimate", "picture")
 
     def __init__(self, graph: Graph, heap: Allocator, hunk: Hunk, reanimate: Callable[[Rect], None]) -> None:
-        self.graph, self.heap, self.hunk, self.reanimate = graph, heap, hunk, reanimate
+        self.graph = graph
+        self.heap = heap
+        self.hunk = hunk
+        self.reanimate = reanimate
         self.picture = graph.port
         self.desktop = Port()  # frames are drawn through this port
         self.open: list[Window] = []  # back to front
         self.rules = WindowRules.SIERRA
-        self.title_back, self.title_colour = GREY, WHITE
+        self.title_back = GREY
+        self.title_colour = WHITE
 
     def set_port(self, port: Port | None) -> None:
-        """SetPort. No port means the desktop."""
+        """SetPort makes a port the current one. No port means the desktop."""
         self.graph.port = port or self.desktop
 
     @contextmanager
     def keeping_port(self) -> Iterator[None]:
-        """Let windows open and close without taking the current port, unless its own window is one that closes."""
+        """Within this context windows open and close, and the current port then stays, unless its window closed."""
         port = self.graph.port
         yield
         if port in self.open or not isinstance(port, Window):
             self.set_port(port)
 
     def new_window(self, rect: Rect, title: str | None, style: int, priority: int, colour: int, back: int) -> Window:
+        """NewWindow opens a window whose inside is `rect`, in the picture's coordinates, and makes it the port."""
         if len(self.open) == MAX_WINDOWS:
             raise Sci0Error(f"{MAX_WINDOWS} windows are open, which is the limit; DisposeWindow closes one")
         frame = rect
@@ -75,13 +92,14 @@ class WindowManager(Rewindable):
             frame = Rect(rect.top - above, rect.left - 1, rect.bottom + below, rect.right + 2)
         if frame.height > HEIGHT:
             logging.getLogger("sci0").warning(
-                "a window is %d rows high and the screen %d, which garbles Sierra's interpreter; it is cut off here",
+                "a window is %d rows high and the screen %d; Sierra's interpreter garbles it, and sci0 cuts it off",
                 frame.height,
                 HEIGHT,
             )
-        # Onto the picture. Where it cannot fit, the bottom and left edges win.
+        # The window is moved onto the picture. Where it cannot fit, its bottom and left edges win.
         dy = min(max(0, -frame.top), PICTURE_RECT.bottom - frame.bottom)
         dx = max(min(0, PICTURE_RECT.right - frame.right), -frame.left)
+        saved_planes = VISUAL_BIT if priority == _NO_PRIORITY else VISUAL_BIT | PRIORITY_BIT
         window = Window(
             left=rect.left + dx & ~1,  # a port's origin is always even (probe/window-placement)
             top=rect.top + dy + PICTURE_TOP,
@@ -92,7 +110,7 @@ class WindowManager(Rewindable):
             style=style,
             title=title or "",
             address=self.heap.allocate(WINDOW_BYTES, BlockUse.WINDOWS),
-            saves=0 if style & NO_SAVE else VISUAL_BIT if priority == -1 else VISUAL_BIT | PRIORITY_BIT,
+            saves=0 if style & NO_SAVE else saved_planes,
         )
         if title is not None and style & TITLED:
             window.title_address = self.heap.allocate(len(title) + 1, BlockUse.WINDOWS)
@@ -103,13 +121,14 @@ class WindowManager(Rewindable):
         return window
 
     def _draw_window(self, window: Window) -> None:
-        """RDrawWindow, numbered as in the Logo Pending article."""
-        graph, rect = self.graph, window.frame
+        """This method is Sierra's RDrawWindow. Its steps are numbered as in the Logo Pending article."""
+        graph = self.graph
+        rect = window.frame
         self.desktop.colour = BLACK
         if not window.style & NO_SAVE:  # 1. Save the underbits.
             window.underbits = graph.save(rect, window.saves)
         if not self.rules.is_custom(window.style):  # 2.
-            graph.fill(rect, window.saves & PRIORITY_BIT, priority=15)  # whichever priority was asked for
+            graph.fill(rect, window.saves & PRIORITY_BIT, priority=_WINDOW_PRIORITY)
             if not window.style & NO_BORDER:  # 2.1
                 rect = rect._replace(bottom=rect.bottom - 1, right=rect.right - 1)
                 graph.frame(rect.moved(1, 1))  # 2.1.1 The shadow is a whole rectangle, under the frame.
@@ -137,7 +156,7 @@ class WindowManager(Rewindable):
         if window not in self.open:
             raise Sci0Error("this window is already closed")
         self.graph.port = self.desktop
-        self.graph.restore(window.underbits)
+        self._restore_underbits(window)
         self.reanimate(window.frame)
         self.open.remove(window)
         self.graph.port = self.open[-1] if self.open else self.picture
@@ -145,17 +164,22 @@ class WindowManager(Rewindable):
             self.heap.free(window.title_address)
         self.heap.free(window.address)
 
+    def _restore_underbits(self, window: Window) -> None:
+        """A game's window knows its underbits by their handle. After a restore, other pixels may have that handle."""
+        self.graph.restore(self.hunk.find(window.underbits))
+
     @contextmanager
     def lifted(self) -> Iterator[None]:
-        """Take the windows off the planes, so that a picture can be drawn under them, and then put them back."""
+        """Within this context the windows are off the planes, so that a picture can be drawn under them."""
         self._swap_underbits(self.open[::-1])
         yield
         self._swap_underbits(self.open)
 
     def _swap_underbits(self, windows: list[Window]) -> None:
+        """This method exchanges what each window has saved with what is now in its place."""
         with self.graph.using(self.desktop):
             for window in windows:
                 if window.saves:
                     covering = self.graph.save(window.frame, window.saves)
-                    self.graph.restore(window.underbits)
+                    self._restore_underbits(window)
                     window.underbits = covering

@@ -1,16 +1,18 @@
 """Crash reports. Where Sierra's interpreter only says "Oops!", these say what went wrong, where, and in which sends."""
 
 from contextlib import suppress
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+from sci0.analysis.conventions import Conventions, RoomGlobals
 from sci0.errors import Sci0Error, printable
+from sci0.formats.game import Game
 from sci0.kernel.faults import Fault, FaultKind
 from sci0.kernel.memory import BlockUse
 from sci0.pmachine import registers as reg
-from sci0.pmachine.conventions import current_room
 from sci0.pmachine.heap import OutOfHeap
-from sci0.pmachine.memory import STACK_BYTES
+from sci0.pmachine.memory import GLOBAL_VARIABLES, STACK_BYTES
 from sci0.pmachine.names import Names
 from sci0.pmachine.objects import INFO, IS_CLONE, MARK
 from sci0.pmachine.scripts import bad_export
@@ -118,12 +120,11 @@ def call_stack(state: GameState) -> list[StackFrame]:
     inside = state.registers.tolist()  # each saved row holds the caller's registers, so the callee's are one row in
     for saved in state.cpu[state.registers[reg.DEPTH] : 0 : -1].tolist():
         if saved[reg.RECEIVER]:
-            receiver = names.describe(inside[reg.SELF])
+            receiver = names.object_name(inside[reg.SELF]) or ""
             routine = names.selector(saved[reg.SELECTOR])
-            text = f"({receiver} {routine}:)"
+            text = f"({names.describe(inside[reg.SELF])} {routine}:)"
             if saved[reg.RECEIVER] != inside[reg.SELF]:  # a send to `super`
                 text += f" as {names.object(saved[reg.RECEIVER])}"
-            receiver = names.object_name(inside[reg.SELF]) or ""
         else:
             receiver = None
             routine = names.procedure(saved[reg.SELECTOR])
@@ -151,6 +152,17 @@ def heap_report(state: GameState) -> list[str]:
         uses[_MAX_HEAP_LINES - 1 :] = [(f"{len(rest)} smaller items", sum(size for _, size in rest))]
     heading = f"The heap has {heap.free_bytes():,} bytes free, at most {heap.largest_block():,} in one block. It holds:"
     return [heading, *(f"  {size:6,}  {title}" for title, size in uses)]
+
+
+@lru_cache(maxsize=1)  # the explorer may crash one game many times
+def _room_globals(game: Game) -> RoomGlobals | None:
+    return Conventions(game).room_globals
+
+
+def current_room(names: Names) -> int | None:
+    """This function returns the number of the room that the game is in, if the game has rooms and has started."""
+    found = _room_globals(names.game) if names.heap.word(GLOBAL_VARIABLES) else None
+    return names.heap.word(names.scripts.global_address(found.current)) if found else None
 
 
 def explain(state: GameState, error: Sci0Error) -> Crash:

@@ -1,4 +1,19 @@
-"""Sierra's heap, to the byte."""
+"""Sierra's heap, exact to the byte.
+
+The interpreter has one 64 KB data segment. Its own variables lie at the bottom, and the heap takes 54,112 bytes above
+them. Loaded scripts, clones, lists, windows, menus and the scripts' stack are all blocks of that heap, and a script
+refers to any of them by its address, which is an ordinary number.
+
+Each block begins with a word that holds its size. The free blocks form a list, in the order of their addresses: the
+second word of each is the address of the next. Allocating takes the first free block that is large enough, and freeing
+merges a block with its free neighbours. Blocks never move, so the heap can be too fragmented for a script though the
+free bytes add up to enough. `memory.py` has those two compiled functions.
+
+The invariant is that every block that Sierra's interpreter allocates is allocated here too, with the same size and in
+the same order. That holds even for records such as windows, whose contents sci0 keeps in Python objects. So addresses
+are the same as under DOS, a game runs out of heap at the same moment, and a bug that reads freed memory or overruns a
+buffer has the same effect. All that sci0 adds is `Heap.purposes`, which says what each block is for.
+"""
 
 import logging
 from collections.abc import Iterator
@@ -22,57 +37,70 @@ from sci0.pmachine.memory import (
     free_block,
 )
 
-_SLACK = 1024  # so that a record or a call's arguments can be read at any address
-_UNUSED_END = 0x76  # below this the interpreter keeps nothing that it needs, so a null pointer may write there
-_AT_NULL = bytes.fromhex("75f5e2d52e8b269c195e5dc3")  # what a null pointer reads: the famous garbage
+_SLACK_BYTES = 1024  # after the segment, so that a record or a call's arguments can be read at any address
+_UNUSED_END = 0x76  # the interpreter needs nothing below this address, so a write through a null pointer is harmless
+_BYTES_AT_NULL = bytes.fromhex("75f5e2d52e8b269c195e5dc3")  # [conformance quirks: through a null pointer]
 
 
 class OutOfHeap(Fault):
-    def __init__(self, size: int, purpose: str) -> None:
-        super().__init__(f"Out of heap space: no room for {purpose} ({size:,} bytes)", FaultKind.OUT_OF_HEAP)
+    """The heap has no free block that is large enough [conformance crashes: outOfHeap]."""
+
+    def __init__(self, size: int, wanted_for: object) -> None:
+        super().__init__(f"Out of heap space: no room for {wanted_for} ({size:,} bytes)", FaultKind.OUT_OF_HEAP)
 
 
 class Arena(Rewindable):
-    """Blocks between two addresses of a 64 KB segment."""
+    """A 64 KB segment, of which the part from `start` to `end` is divided into blocks.
+
+    `free_list` is the address of the word that points at the first free block.
+    """
 
     BUFFERS = ("array",)
     NOT_STATE = ("bytes", "free_list", "start", "end", "_allocate", "_free")
 
     def __init__(self, free_list: int, start: int, end: int) -> None:
-        self.bytes = bytearray(SEGMENT + _SLACK)
-        self.array = np.frombuffer(self.bytes, np.uint8)
-        self.free_list, self.start, self.end = free_list, start, end
-        self._allocate, self._free = allocate_block.compiled, free_block.compiled
+        self.bytes = bytearray(SEGMENT + _SLACK_BYTES)
+        self.array = np.frombuffer(self.bytes, np.uint8)  # the same memory, for compiled code
+        self.free_list = free_list
+        self.start = start
+        self.end = end
+        self._allocate = allocate_block.compiled
+        self._free = free_block.compiled
         self.free_all_from(start)
 
-    def word(self, at: int) -> int:
-        at &= 0xFFFF
-        return self.bytes[at] | self.bytes[at + 1] << 8
+    def word(self, address: int) -> int:
+        """This method reads an unsigned word."""
+        address &= 0xFFFF
+        return self.bytes[address] | self.bytes[address + 1] << 8
 
-    def words(self, at: int, count: int) -> list[int]:
-        """A row of them, up to a little way past the segment's end."""
-        return memoryview(self.bytes)[at : at + 2 * count].cast("H").tolist()
+    def words(self, address: int, count: int) -> list[int]:
+        """This method reads a row of unsigned words, which may reach a little way past the segment's end."""
+        return memoryview(self.bytes)[address : address + 2 * count].cast("H").tolist()
 
-    def set_word(self, at: int, value: int) -> None:
-        at &= 0xFFFF
-        self.bytes[at], self.bytes[at + 1] = value & 0xFF, value >> 8 & 0xFF
+    def set_word(self, address: int, value: int) -> None:
+        address &= 0xFFFF
+        self.bytes[address] = value & 0xFF
+        self.bytes[address + 1] = value >> 8 & 0xFF
 
     def free_all_from(self, block: int) -> None:
+        """This method makes everything from this address up into the only free block."""
         self.set_word(self.free_list, block)
         self.set_word(block, self.end - block)
         self.set_word(block + HEADER, 0)
 
     def try_allocate(self, size: int) -> int:
-        """An address, or 0."""
+        """This method returns the address of `size` bytes, or 0 if there is no room."""
         return self._allocate(self.array, self.free_list, size)
 
     def free(self, address: int) -> None:
         self._free(self.array, self.free_list, address)
 
     def size_of(self, address: int) -> int:
+        """This method returns the size of a block's contents, without its header."""
         return self.word(address - HEADER) - HEADER
 
     def shrink(self, address: int, size: int) -> None:
+        """This method frees all but the first `size` bytes of a block, if the rest is enough to make a block."""
         spare = self.size_of(address) - size
         if spare >= SMALLEST_BLOCK:
             self.set_word(address + size, spare)
@@ -80,28 +108,33 @@ class Arena(Rewindable):
             self.set_word(address - HEADER, size + HEADER)
 
     def chain(self, link: int, offset: int = 0) -> Iterator[int]:
-        """The addresses that follow one another from the word at `link`. Each is read only when it is asked for."""
+        """This method yields the nodes of a linked list, whose first node's address is in the word at `link`.
+
+        Each node has the next one's address at `offset`. That is read only when the next node is asked for.
+        """
         memory = self.bytes
         for _ in range(MOST_LINKS):
-            at = memory[link] | memory[link + 1] << 8
-            if not at:
+            node = memory[link] | memory[link + 1] << 8
+            if not node:
                 return
-            yield at
-            link = at + offset
-        raise Fault("The heap is damaged: one of its lists has no end", FaultKind.DAMAGED_MEMORY)
+            yield node
+            link = node + offset
+        raise Fault("The heap is damaged: one of its lists runs in a circle", FaultKind.DAMAGED_MEMORY)
 
     def free_blocks(self) -> list[tuple[int, int]]:
-        """Each one's place and size, with its header."""
+        """This method returns the address and the size of each free block, both including its header."""
         return [(block, self.word(block)) for block in self.chain(self.free_list, HEADER)]
 
 
 class Heap(Arena, Allocator):
+    """The interpreter's data segment, with the heap in it."""
+
     STATE = ("purposes",)
 
     def __init__(self) -> None:
         super().__init__(FREE_LIST, HEAP_START, HEAP_END)
-        self.bytes[: len(_AT_NULL)] = _AT_NULL
-        self.purposes: dict[int, Purpose] = {}  # of the blocks that are not objects, lists or their nodes
+        self.bytes[: len(_BYTES_AT_NULL)] = _BYTES_AT_NULL
+        self.purposes: dict[int, Purpose] = {}  # by address; compiled code makes clones and lists, which are not here
 
     def allocate(self, size: int, purpose: Purpose) -> int:
         address = self._allocate(self.array, FREE_LIST, size)
@@ -120,58 +153,69 @@ class Heap(Arena, Allocator):
         self._free(self.array, FREE_LIST, address)
 
     def free_bytes(self) -> int:
+        """This method adds up the free blocks, with their headers."""
         return sum(map(self.word, self.chain(FREE_LIST, HEADER)))
 
     def largest_block(self) -> int:
-        """Of the free ones, with its header."""
+        """This method returns the size of the largest free block, with its header."""
         return max((size for _, size in self.free_blocks()), default=0)
 
     def wipe_free_blocks(self) -> int:
-        """The interpreter does this whenever it adds up the free heap. Returns the sum."""
+        """This method fills the free blocks with zeros, and returns the sum of their sizes.
+
+        The interpreter does so whenever it adds up the free heap [conformance quirks: MemoryInfo wipes free blocks].
+        """
         blocks = self.free_blocks()
         for block, size in blocks:
             self.write(block + SMALLEST_BLOCK, bytes(max(size - SMALLEST_BLOCK, 0)))
         return sum(size for _, size in blocks)
 
-    def string(self, at: int) -> bytes:
-        at &= 0xFFFF
-        end = self.bytes.find(0, at)
-        return bytes(self.bytes[at : end if end >= 0 else SEGMENT])
+    def string(self, address: int) -> bytes:
+        """This method returns the bytes from an address up to the next zero."""
+        address &= 0xFFFF
+        end = self.bytes.find(0, address)
+        return bytes(self.bytes[address : end if end >= 0 else SEGMENT])
 
-    def text(self, at: int) -> str:
-        return self.string(at).decode("cp437")
+    def text(self, address: int) -> str:
+        """This method decodes the string at an address from the character set of DOS."""
+        return self.string(address).decode("cp437")
 
-    def set_string(self, at: int, string: bytes) -> None:
-        self.write(at, string + b"\0")
-        self.warn_of_overrun(at & 0xFFFF, len(string) + 1)
+    def set_string(self, address: int, string: bytes) -> None:
+        self.write(address, string + b"\0")
+        self.warn_of_overrun(address & 0xFFFF, len(string) + 1)
 
     def script_blocks(self, base: int) -> Iterator[tuple[int, int, int]]:
-        """The kind, start and end of each block of the script that is loaded here."""
-        block, end = base, base + self.size_of(base)
+        """This method yields the type, start and end of each part of the script at `base`, such as its variables."""
+        block = base
+        end = base + self.size_of(base)
         while block < end and self.word(block) and (size := self.word(block + 2)):
             yield self.word(block), block, block + size
             block += size
 
-    def warn_of_overrun(self, at: int, size: int) -> None:
-        """The interpreter goes on until it trips over the damage, and so do we."""
-        base = max((address for address in self.purposes if address <= at), default=0)
-        end, place = base + self.size_of(base), self.purposes.get(base, "")
-        if isinstance(place, ScriptBlock):
-            end = next((end for _, start, end in self.script_blocks(base) if start <= at < end), end)
-            place = f"the variables or strings of {place}"
-        if place and at < end < at + size:
+    def warn_of_overrun(self, address: int, size: int) -> None:
+        """This method logs a warning if a string was written past the end of a block. The game runs on, as in DOS."""
+        base = max((start for start in self.purposes if start <= address), default=None)
+        if base is None:
+            return
+        purpose = self.purposes[base]
+        end = base + self.size_of(base)
+        place = str(purpose)
+        if isinstance(purpose, ScriptBlock):
+            end = next((stop for _, start, stop in self.script_blocks(base) if start <= address < stop), end)
+            place = f"the variables or strings of {purpose}"
+        if address < end < address + size:
             logging.getLogger("sci0").warning(
-                "a string of %d letters overruns its buffer, and overwrites what follows %s", size - 1, place
+                "a string of %d characters is too long for its buffer, and overwrites what follows %s", size - 1, place
             )
 
-    def write(self, at: int, data: bytes) -> None:
-        """Within the heap nothing stops a write, as under DOS. Beyond it lies the interpreter itself."""
-        at &= 0xFFFF
-        end = at + len(data)
-        harmless = end <= _UNUSED_END or (at >= SAVE_FOLDER and end <= SAVE_FOLDER_END)
-        if data and not (harmless or (at >= HEAP_START and end <= HEAP_END)):
+    def write(self, address: int, data: bytes) -> None:
+        """Any write within the heap is allowed, as under DOS. One that would hit the interpreter itself is a fault."""
+        address &= 0xFFFF
+        end = address + len(data)
+        in_heap = address >= HEAP_START and end <= HEAP_END
+        if data and not (in_heap or end <= _UNUSED_END or (address >= SAVE_FOLDER and end <= SAVE_FOLDER_END)):
             raise Fault(
-                f"{len(data):,} bytes are written at ${at:04x}, outside the heap, over the interpreter itself",
+                f"A script writes {len(data):,} bytes at ${address:04x}, outside the heap, over the interpreter itself",
                 FaultKind.DAMAGED_MEMORY,
             )
-        self.bytes[at:end] = data
+        self.bytes[address:end] = data

@@ -1,39 +1,40 @@
-"""The kernel calls on objects and lists. They touch only the heap and are most of all calls, so they are compiled."""
+"""The kernel calls on clones and lists.
 
-from sci0.arrays import Pixels
+They touch only the heap, and they are most of the kernel calls that a game makes. So they are compiled into the
+interpreter's loop, which does not have to stop for them.
+"""
+
+from sci0.arrays import Memory
 from sci0.formats.kernel_names import KERNEL_CALLS
 from sci0.jit import Loop, helper
-from sci0.pmachine.lists import (
-    FIRST,
-    LAST,
-    LIST_BYTES,
-    NEXT,
-    NODE_BYTES,
-    PREVIOUS,
-    VALUE,
-    delete,
-    dispose,
-    find_key,
-    insert,
-)
+from sci0.pmachine import lists, objects
+from sci0.pmachine import registers as reg
+from sci0.pmachine.lists import FIRST, LAST, NEXT, PREVIOUS, VALUE
 from sci0.pmachine.memory import FREE_LIST, allocate, peek, poke, signed
-from sci0.pmachine.objects import MARK, clone, clone_size, dispose_clone, find_method, find_property, is_marked
-from sci0.pmachine.registers import (
-    ACC,
-    CULPRIT,
-    DETAIL,
-    NO_ROOM_FOR_CLONE,
-    NO_ROOM_FOR_LIST,
-    NOT_AN_OBJECT,
-    RUNNING,
-    SP,
-    Registers,
-)
+from sci0.pmachine.registers import Registers
 
-CLONE, DISPOSE_CLONE, IS_OBJECT, RESPONDS_TO = range(KERNEL_CALLS.index("Clone"), KERNEL_CALLS.index("DrawPic"))
-_LIST_CALLS = range(KERNEL_CALLS.index("NewList"), KERNEL_CALLS.index("Random"))
-NEW_LIST, DISPOSE_LIST, NEW_NODE, FIRST_NODE, LAST_NODE, EMPTY_LIST, NEXT_NODE = _LIST_CALLS[:7]
-PREV_NODE, NODE_VALUE, ADD_AFTER, ADD_TO_FRONT, ADD_TO_END, FIND_KEY, DELETE_KEY = _LIST_CALLS[7:]
+_number = KERNEL_CALLS.index
+
+# The calls on objects have consecutive numbers, and so have the calls on lists.
+CLONE = _number("Clone")
+DISPOSE_CLONE = _number("DisposeClone")
+IS_OBJECT = _number("IsObject")
+RESPONDS_TO = _number("RespondsTo")
+
+NEW_LIST = _number("NewList")
+DISPOSE_LIST = _number("DisposeList")
+NEW_NODE = _number("NewNode")
+FIRST_NODE = _number("FirstNode")
+LAST_NODE = _number("LastNode")
+EMPTY_LIST = _number("EmptyList")
+NEXT_NODE = _number("NextNode")
+PREV_NODE = _number("PrevNode")
+NODE_VALUE = _number("NodeValue")
+ADD_AFTER = _number("AddAfter")
+ADD_TO_FRONT = _number("AddToFront")
+ADD_TO_END = _number("AddToEnd")
+FIND_KEY = _number("FindKey")
+DELETE_KEY = _number("DeleteKey")
 
 
 @helper
@@ -42,81 +43,94 @@ def is_heap_call(number: int) -> bool:
 
 
 @helper
-def heap_call(memory: Pixels, now: Registers, number: int) -> int:
-    """The argument count is at SP."""
-    return _object_call(memory, now, number) if number <= RESPONDS_TO else _list_call(memory, now, number)
+def heap_call(memory: Memory, registers: Registers, number: int) -> int:
+    """This function makes the call whose argument count is at SP. It returns RUNNING, or the stop of a crash."""
+    if number <= RESPONDS_TO:
+        return _object_call(memory, registers, number)
+    return _list_call(memory, registers, number)
 
 
 @helper
-def _object_call(memory: Pixels, now: Registers, number: int) -> int:
-    frame = now[SP]
-    target = now[CULPRIT] = peek(memory, frame + 2)
+def _object_call(memory: Memory, registers: Registers, number: int) -> int:
+    frame = registers[reg.SP]
+    target = registers[reg.CULPRIT] = peek(memory, frame + 2)
     if number == IS_OBJECT:
-        now[ACC] = target > -MARK and target & 1 == 0 and is_marked(memory, target)
-    elif not is_marked(memory, target):
-        now[DETAIL] = -1
-        return NOT_AN_OBJECT
+        registers[reg.ACC] = target > -objects.MARK and target & 1 == 0 and objects.is_marked(memory, target)
+    elif not objects.is_marked(memory, target):  # [conformance crashes: cloneOfNumber]
+        registers[reg.DETAIL] = -1
+        return reg.NOT_AN_OBJECT
     elif number == RESPONDS_TO:
         selector = peek(memory, frame + 4)
-        now[ACC] = find_property(memory, target, selector) != 0 or find_method(memory, target, selector) != 0
+        has_property = objects.find_property(memory, target, selector) != 0
+        registers[reg.ACC] = has_property or objects.find_method(memory, target, selector) != 0
     elif number == DISPOSE_CLONE:
-        dispose_clone(memory, target)
+        objects.dispose_clone(memory, target)
     else:
-        copy = clone(memory, target)
+        copy = objects.clone(memory, target)
         if not copy:
-            now[DETAIL] = clone_size(memory, target)
-            return NO_ROOM_FOR_CLONE
-        for pair in range(frame + 4, frame + 2 + 2 * signed(peek(memory, frame)), 4):  # a selector and its value
-            address = find_property(memory, copy, peek(memory, pair))
+            registers[reg.DETAIL] = objects.clone_size(memory, target)
+            return reg.NO_ROOM_FOR_CLONE
+        # Further arguments are pairs of a selector and a value for the clone [conformance memory: Clone].
+        for pair in range(frame + 4, frame + 2 + 2 * signed(peek(memory, frame)), 4):
+            address = objects.find_property(memory, copy, peek(memory, pair))
             if address:
                 poke(memory, address, peek(memory, pair + 2))
-        now[ACC] = copy
-    return RUNNING
+        registers[reg.ACC] = copy
+    return reg.RUNNING
 
 
 @helper
-def _list_call(memory: Pixels, now: Registers, number: int) -> int:
-    frame = now[SP]
-    first, second, third = peek(memory, frame + 2), peek(memory, frame + 4), peek(memory, frame + 6)
+def _list_call(memory: Memory, registers: Registers, number: int) -> int:
+    """The first argument is a list, except in NewNode and in the three calls that read a node."""
+    frame = registers[reg.SP]
+    first = peek(memory, frame + 2)
+    second = peek(memory, frame + 4)
+    third = peek(memory, frame + 6)
     head = peek(memory, first + FIRST)
     if number in (NEW_LIST, NEW_NODE):
-        size = now[DETAIL] = LIST_BYTES if number == NEW_LIST else NODE_BYTES
+        size = registers[reg.DETAIL] = lists.LIST_BYTES if number == NEW_LIST else lists.NODE_BYTES
         block = allocate(memory, FREE_LIST, size)
         if not block:
-            return NO_ROOM_FOR_LIST
+            return reg.NO_ROOM_FOR_LIST
         if number == NEW_LIST:
             poke(memory, block + FIRST, 0)
             poke(memory, block + LAST, 0)
         else:
             poke(memory, block + VALUE, first)
-        now[ACC] = block
+        registers[reg.ACC] = block
     elif number == DISPOSE_LIST:
-        dispose(memory, first)
-    elif number == FIRST_NODE:
-        now[ACC] = head if first else 0
+        lists.dispose(memory, first)
+    elif number == FIRST_NODE:  # these three take 0 for an empty list [conformance memory: no list]
+        registers[reg.ACC] = head if first else 0
     elif number == LAST_NODE:
-        now[ACC] = peek(memory, first + LAST) if first else 0
+        registers[reg.ACC] = peek(memory, first + LAST) if first else 0
     elif number == EMPTY_LIST:
-        now[ACC] = not (first != 0 and head != 0)
+        registers[reg.ACC] = first == 0 or head == 0
     elif number == NEXT_NODE:
-        now[ACC] = peek(memory, first + NEXT)
+        registers[reg.ACC] = peek(memory, first + NEXT)
     elif number == PREV_NODE:
-        now[ACC] = peek(memory, first + PREVIOUS)
+        registers[reg.ACC] = peek(memory, first + PREVIOUS)
     elif number == NODE_VALUE:
-        now[ACC] = peek(memory, first + VALUE)
+        registers[reg.ACC] = peek(memory, first + VALUE)
     elif number == ADD_AFTER:
-        owner = first if second else 0  # after no node, the link is written through the null pointer
-        now[ACC] = insert(memory, owner, second, third, peek(memory, second + NEXT), peek(memory, frame + 8))
+        # After node 0, the link goes through the null pointer, and not into the list
+        # [conformance quirks: AddAfter no node].
+        header = first if second else 0
+        key = peek(memory, frame + 8)
+        registers[reg.ACC] = lists.insert(memory, header, second, third, peek(memory, second + NEXT), key)
     elif number == ADD_TO_FRONT:
-        now[ACC] = insert(memory, first, 0, second, head, third)
+        registers[reg.ACC] = lists.insert(memory, first, 0, second, head, third)
     elif number == ADD_TO_END:
-        now[ACC] = insert(memory, first, peek(memory, first + LAST) if head else 0, second, 0, third)
+        last = peek(memory, first + LAST) if head else 0
+        registers[reg.ACC] = lists.insert(memory, first, last, second, 0, third)
+    elif number == FIND_KEY:
+        registers[reg.ACC] = lists.find_key(memory, first, second)
     else:
-        node = find_key(memory, first, second)
-        if number == DELETE_KEY and node:
-            delete(memory, first, node)
-        now[ACC] = node if number == FIND_KEY else min(node, 1)
-    return RUNNING
+        node = lists.find_key(memory, first, second)
+        if node:
+            lists.delete(memory, first, node)
+        registers[reg.ACC] = node != 0
+    return reg.RUNNING
 
 
-run_heap_call = Loop(heap_call)
+run_heap_call = Loop(heap_call)  # the same function, for Python to call

@@ -23,7 +23,7 @@ from sci0.kernel.objects import Waiting
 from sci0.pmachine import interpreter, watching
 from sci0.pmachine import registers as reg
 from sci0.pmachine.calls import CALLS
-from sci0.pmachine.calls.registry import Call
+from sci0.pmachine.calls.registry import CallAdapter
 from sci0.pmachine.heap_calls import is_heap_call
 from sci0.pmachine.memory import SEGMENT
 from sci0.pmachine.state import GameState
@@ -151,7 +151,7 @@ class Hooks:
         The listeners of `on_unset_read` then hear again of the reads that they have let pass.
         """
         ran = self._marks[watching.RAN]
-        executed: Mask = (ran != 0) & (ran ^ 0xFF == self._state.heap.array[:SEGMENT])
+        executed: Mask = ran ^ watching.HAS_RUN == self._state.heap.array[:SEGMENT]
         ran[:] = 0
         self._marks[watching.EXCUSED] = 0
         return executed
@@ -180,8 +180,8 @@ class Hooks:
         self._marks[[watching.RAN, watching.UNSET, watching.EXCUSED]] = 0
 
     @cached_property
-    def _marks(self) -> Memory:
-        return np.zeros((watching.MARK_ROWS, SEGMENT), np.uint8)
+    def _marks(self) -> watching.Marks:
+        return np.zeros((watching.MARK_ROWS, SEGMENT), np.uint16)
 
     def _update_loop(self) -> None:
         if self._coverage_hooks or self._unset_listeners or any(self._breakpoints.values()):
@@ -214,8 +214,8 @@ class Hooks:
 
 
 def _with_listeners(
-    call: Call, before: list[Callable[[list[int]], object]], after: list[Callable[[list[int], int], object]]
-) -> Call:
+    call: CallAdapter, before: list[Callable[[list[int]], object]], after: list[Callable[[list[int], int], object]]
+) -> CallAdapter:
     """This function returns a copy of a kernel call that also tells these listeners."""
 
     def call_and_tell(state: GameState, *parameters: int) -> Waiting[int | None]:

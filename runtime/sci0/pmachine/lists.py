@@ -1,34 +1,46 @@
-"""Doubly linked lists on the heap. The scripts' lists and the interpreter's own are alike."""
+"""Doubly linked lists on the heap. The scripts' lists and the interpreter's own have the same layout."""
 
-from sci0.arrays import Pixels
+from sci0.arrays import Memory
 from sci0.jit import Loop, helper
 from sci0.pmachine.memory import FREE_LIST, MOST_LINKS, free, peek, poke
 
-FIRST, LAST, LIST_BYTES = 0, 2, 4
-NEXT, PREVIOUS, KEY, VALUE, NODE_BYTES = 0, 2, 4, 6, 8
+# Offsets in a list's header.
+FIRST = 0
+LAST = 2
+LIST_BYTES = 4
+
+# Offsets in a node. The nodes of the interpreter's own lists have other fields in place of VALUE.
+NEXT = 0
+PREVIOUS = 2
+KEY = 4
+VALUE = 6
+NODE_BYTES = 8
 
 
 @helper
-def insert(memory: Pixels, owner: int, before: int, node: int, after: int, key: int) -> int:
-    """Between two neighbours, either of which may be 0."""
+def insert(memory: Memory, header: int, before: int, node: int, after: int, key: int) -> int:
+    """This function links a node in between two neighbours, either of which may be 0, and returns the node."""
     poke(memory, node + NEXT, after)
     poke(memory, node + PREVIOUS, before)
     poke(memory, node + KEY, key)
-    poke(memory, before + NEXT if before else owner + FIRST, node)
-    poke(memory, after + PREVIOUS if after else owner + LAST, node)
+    poke(memory, before + NEXT if before else header + FIRST, node)
+    poke(memory, after + PREVIOUS if after else header + LAST, node)
     return node
 
 
 @helper
-def unlink(memory: Pixels, owner: int, node: int) -> None:
-    before, after = peek(memory, node + PREVIOUS), peek(memory, node + NEXT)
-    poke(memory, before + NEXT if before else owner + FIRST, after)
-    poke(memory, after + PREVIOUS if after else owner + LAST, before)
+def unlink(memory: Memory, header: int, node: int) -> None:
+    """This function takes a node out of its list, and does not free it."""
+    before = peek(memory, node + PREVIOUS)
+    after = peek(memory, node + NEXT)
+    poke(memory, before + NEXT if before else header + FIRST, after)
+    poke(memory, after + PREVIOUS if after else header + LAST, before)
 
 
 @helper
-def find_key(memory: Pixels, owner: int, key: int) -> int:
-    node = peek(memory, owner + FIRST)
+def find_key(memory: Memory, header: int, key: int) -> int:
+    """This function returns the first node that has this key, or 0."""
+    node = peek(memory, header + FIRST)
     for _ in range(MOST_LINKS):
         if not node or peek(memory, node + KEY) == key:
             return node
@@ -37,18 +49,22 @@ def find_key(memory: Pixels, owner: int, key: int) -> int:
 
 
 @helper
-def delete(memory: Pixels, owner: int, node: int) -> None:
-    unlink(memory, owner, node)
+def delete(memory: Memory, header: int, node: int) -> None:
+    """This function takes a node out of its list, and frees it."""
+    unlink(memory, header, node)
     free(memory, FREE_LIST, node)
 
 
 @helper
-def dispose(memory: Pixels, owner: int) -> None:
+def dispose(memory: Memory, header: int) -> None:
+    """This function frees a list's nodes, from the first on, and then its header."""
     for _ in range(MOST_LINKS):
-        if not peek(memory, owner + FIRST):
+        if not peek(memory, header + FIRST):
             break
-        delete(memory, owner, peek(memory, owner + FIRST))
-    free(memory, FREE_LIST, owner)
+        delete(memory, header, peek(memory, header + FIRST))
+    free(memory, FREE_LIST, header)
 
 
-insert_node, unlink_node = Loop(insert), Loop(unlink)
+# The same functions, for Python to call.
+insert_node = Loop(insert)
+unlink_node = Loop(unlink)

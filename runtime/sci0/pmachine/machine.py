@@ -62,6 +62,7 @@ class Machine(GameState):
             ticks = next(self._main)
         except StopIteration:
             self.quit = True
+            self.sound.shut_down()
             ticks = 0
         except Crash:
             raise

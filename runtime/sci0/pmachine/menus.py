@@ -1,4 +1,7 @@
-"""The menus' records on the heap."""
+"""The menu bar, its menus and their items, as records on the heap. They meet the protocols of `kernel/menus`.
+
+The bar has a table of its menus' addresses, and each menu has a table of its items' addresses. Both are counted from 1.
+"""
 
 from ctypes import LittleEndianStructure, c_int16, c_uint16
 from typing import Any, ClassVar, Self
@@ -8,12 +11,14 @@ from sci0.kernel.memory import BlockUse
 from sci0.pmachine.heap import Heap
 from sci0.pmachine.memory import MENU_BAR
 
-_BAR_BYTES, _ITEM_BYTES = 34, 18
-_MENU_TABLE, _ITEM_TABLE = 12, 22  # offsets of tables of addresses, whose entry 0 is unused
+_BAR_BYTES = 34
+_ITEM_BYTES = 18
+_MENU_TABLE = 12  # the offset of the table in the bar
+_ITEM_TABLE = 22  # the offset of the table in a menu
 
 
-class _Record(LittleEndianStructure):
-    """Each begins with a rectangle."""
+class _MenuRecord(LittleEndianStructure):
+    """Each of the three records begins with a rectangle."""
 
     _fields_: ClassVar[Any] = (("edges", c_int16 * 4),)
     heap: Heap
@@ -22,7 +27,8 @@ class _Record(LittleEndianStructure):
     @classmethod
     def at(cls, heap: Heap, address: int) -> Self:
         record = cls.from_buffer(heap.bytes, address)
-        record.heap, record.address = heap, address
+        record.heap = heap
+        record.address = address
         return record
 
     @property
@@ -34,7 +40,9 @@ class _Record(LittleEndianStructure):
         self.edges[:] = rect
 
 
-class HeapItem(_Record):
+class HeapItem(_MenuRecord):
+    """One item of a menu. Its text stays in the script that added it."""
+
     _fields_ = (
         ("text_address", c_uint16),
         ("value", c_int16),
@@ -48,7 +56,9 @@ class HeapItem(_Record):
         return self.heap.text(self.text_address)
 
 
-class HeapMenu(_Record):
+class HeapMenu(_MenuRecord):
+    """One menu. `next_number` is one more than the number of its items."""
+
     _fields_ = (("title_address", c_uint16), ("unused", c_int16 * 4), ("next_number", c_int16))
 
     @property
@@ -69,19 +79,24 @@ class HeapMenu(_Record):
         return HeapItem.at(self.heap, address)
 
 
-class HeapBar(_Record):
+class HeapBar(_MenuRecord):
+    """The menu bar. `next_number` is one more than the number of its menus."""
+
     _fields_ = (("hidden", c_int16), ("next_number", c_int16))
 
     @classmethod
     def of(cls, heap: Heap) -> Self:
-        """Before the first AddMenu this is what lies at a null pointer, which reads as no menus and no room."""
+        """Before the first AddMenu, this is what lies at the null pointer: a bar with no menus and no area."""
         return cls.at(heap, heap.word(MENU_BAR))
 
     @classmethod
     def make(cls, heap: Heap, width: int) -> None:
+        """This method allocates the game's menu bar, hidden and empty."""
         heap.set_word(MENU_BAR, heap.allocate_zeros(_BAR_BYTES, BlockUse.MENUS))
         bar = cls.of(heap)
-        bar.rect, bar.hidden, bar.next_number = Rect(0, 0, PICTURE_TOP, width), True, 1
+        bar.rect = Rect(0, 0, PICTURE_TOP, width)
+        bar.hidden = True
+        bar.next_number = 1
 
     @property
     def menus(self) -> list[HeapMenu]:
@@ -91,11 +106,15 @@ class HeapBar(_Record):
         return HeapMenu.at(self.heap, self.heap.word(self.address + _MENU_TABLE + 2 * number))
 
     def item(self, choice: int) -> HeapItem:
-        """The interpreter does not ask whether there is such an item."""
+        """A choice has the menu's number in its high byte, and the item's in its low byte.
+
+        Nothing checks that there is such an item [conformance quirks: GetMenu of no item]. If the wrong address lies
+        among the interpreter's own variables, sci0 reads zeros there, and so differs.
+        """
         return self.menu(choice >> 8).item(choice & 0xFF)
 
-    def add_menu(self, room: int) -> HeapMenu:
-        address = self.heap.allocate(_ITEM_TABLE + 2 * (1 + room), BlockUse.MENUS)
+    def add_menu(self, item_count: int) -> HeapMenu:
+        address = self.heap.allocate(_ITEM_TABLE + 2 * (1 + item_count), BlockUse.MENUS)
         self.heap.set_word(self.address + _MENU_TABLE + 2 * self.next_number, address)
         self.next_number += 1
         return HeapMenu.at(self.heap, address)

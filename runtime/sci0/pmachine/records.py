@@ -1,4 +1,12 @@
-"""Heap objects as the kernel sees them: attributes that read and write the heap itself."""
+"""A game's objects as the kernel sees them: Python objects whose attributes read and write the heap itself.
+
+The kernel is written for the protocols in `kernel/objects.py`, and says `sprite.x`. A record meets those protocols for
+an object on the heap. It is a ctypes structure that lies over the object's properties, so nothing is copied.
+
+Sierra's interpreter finds a property in one of two ways, and each kind of record uses the way that the interpreter
+does. For speed, it takes the places of some properties from the table in vocab.994, whatever the object's class is.
+The others it looks up by selector.
+"""
 
 import struct
 from collections.abc import Iterator
@@ -14,31 +22,58 @@ from sci0.formats.words import word
 from sci0.graphics.planes import Box
 from sci0.kernel.events import Event
 from sci0.kernel.graph import Underbits
-from sci0.kernel.objects import Message, Waiting
+from sci0.kernel.objects import KernelMessage, Waiting
 from sci0.pmachine.heap import Heap
 from sci0.pmachine.hunk import DosHunk
 from sci0.pmachine.lists import VALUE
 from sci0.pmachine.objects import COUNT, SPECIES
 
-MAX_PROPERTIES = 256
-_RECTS, _EDGES = ("now_seen", "last_seen", "base"), struct.Struct("<4H")
+MAX_PROPERTIES = 256  # an object that seems to have more is damaged
+_SLOT_COUNT = 48  # the entries of vocab.994 that the records use; a shorter table is padded with zeros
+_RECT_ATTRIBUTES = ("now_seen", "last_seen", "base")  # each is four properties in a row: top, left, bottom, right
+_RECT_WORDS = struct.Struct("<4H")
 
 
 class KnownSelector(IntEnum):
     """The selectors that the interpreter knows by number, whatever a game calls them."""
 
-    Y, X, VIEW, LOOP, CEL = range(3, 8)
-    NS_TOP, LS_TOP, SIGNAL, NAME = 9, 13, 17, 23
-    TEXT, ELEMENTS, MODE, STATE, FONT, TYPE, CURSOR, MAX = 26, 27, 30, 32, 33, 34, 36, 37
-    PLAY, NUMBER, HANDLE, CAN_BE_HERE, DOIT, PRIORITY, REPLAY = 42, 43, 44, 57, 60, 63, 65
-    WORD_FAIL, SYNTAX_FAIL, CLAIMED = 71, 72, 76
-    DELETE, Z = 84, 85
+    Y = 3
+    X = 4
+    VIEW = 5
+    LOOP = 6
+    CEL = 7
+    NS_TOP = 9
+    LS_TOP = 13
+    SIGNAL = 17
+    NAME = 23
+    TEXT = 26
+    ELEMENTS = 27
+    MODE = 30
+    STATE = 32
+    FONT = 33
+    TYPE = 34
+    CURSOR = 36
+    MAX = 37
+    PLAY = 42
+    NUMBER = 43
+    HANDLE = 44
+    CAN_BE_HERE = 57
+    DOIT = 60
+    PRIORITY = 63
+    REPLAY = 65
+    WORD_FAIL = 71
+    SYNTAX_FAIL = 72
+    CLAIMED = 76
+    DELETE = 84
+    Z = 85
 
 
-_SELECTORS = {message: KnownSelector[message.name].value for message in Message}
+_SELECTOR_OF_MESSAGE = {message: KnownSelector[message.name].value for message in KernelMessage}
 
 
-class World(Protocol):
+class RecordContext(Protocol):
+    """The parts of a `GameState` that records use."""
+
     heap: Heap
     hunk: DosHunk
     records: "Records"
@@ -46,34 +81,32 @@ class World(Protocol):
     def send(self, target: int, selector: int, *arguments: int) -> Waiting[int]: ...
 
 
-class Record(LittleEndianStructure):
-    """`SLOTS` places attributes by entries of vocab.994, and `SELECTORS` by the selectors of the object's class."""
+World = RecordContext  # TRANSITIONAL
 
-    SLOTS: ClassVar[dict[str, int]] = {}
-    SELECTORS: ClassVar[dict[str, int]] = {}
-    world: World
+
+class HeapRecord(LittleEndianStructure):
+    """The base class of records. A subclass says where its attributes are found, and `Records` lays them out."""
+
+    SLOTS: ClassVar[dict[str, int]] = {}  # for each attribute that vocab.994 places, the number of its entry there
+    SELECTORS: ClassVar[dict[str, int]] = {}  # for each of the others, its selector
+    context: RecordContext
     address: int
 
     __hash__ = object.__hash__
 
 
-R = TypeVar("R", bound=Record)
+Record = HeapRecord  # TRANSITIONAL
+R = TypeVar("R", bound=HeapRecord)
 
 
-def _rect_at(place: int) -> property:
-    """Four properties in a row, the top first."""
-
-    def put(record: Record, rect: Box) -> None:
-        top, left, bottom, right = rect
-        _EDGES.pack_into(record, 2 * place, top & 0xFFFF, left & 0xFFFF, bottom & 0xFFFF, right & 0xFFFF)
-
-    return property(attrgetter(*(f"word{place + edge}" for edge in range(4))), put)
+def _by_selector(*attributes: str) -> dict[str, int]:
+    return {name: KnownSelector[name.upper()] for name in attributes}
 
 
-class HeapFigure(Record):
-    SELECTORS: ClassVar = {
-        name: KnownSelector[name.upper()] for name in ("view", "loop", "cel", "x", "y", "z", "priority", "signal")
-    }
+class HeapView(HeapRecord):
+    """Any object that shows a cel, such as a View or a PicView."""
+
+    SELECTORS: ClassVar = _by_selector("view", "loop", "cel", "x", "y", "z", "priority", "signal")
     view: int
     loop: int
     cel: int
@@ -84,7 +117,9 @@ class HeapFigure(Record):
     signal: int
 
 
-class HeapSprite(HeapFigure):
+class HeapSprite(HeapView):
+    """A member of the cast."""
+
     SELECTORS: ClassVar = {}
     SLOTS: ClassVar = {
         "x": 0,
@@ -104,7 +139,7 @@ class HeapSprite(HeapFigure):
         "illegal_bits": 18,
         "z": 47,
     }
-    handle: int
+    handle: int  # the property underBits
     x_step: int
     y_step: int
     move_speed: int
@@ -115,24 +150,26 @@ class HeapSprite(HeapFigure):
 
     @property
     def underbits(self) -> Underbits | None:
-        return self.world.hunk.find(self.handle)
+        return self.context.hunk.find(self.handle)
 
     @underbits.setter
     def underbits(self, bits: Underbits | None) -> None:
         self.handle = bits.handle if bits else 0
 
-    def send(self, selector: Message) -> Waiting[int]:
-        return self.world.send(self.address, _SELECTORS[selector])
+    def send(self, selector: KernelMessage) -> Waiting[int]:
+        return self.context.send(self.address, _SELECTOR_OF_MESSAGE[selector])
 
     def remember(self) -> bytearray:
-        heap = self.world.heap
+        heap = self.context.heap
         return heap.bytes[self.address : self.address + 2 * heap.word(self.address + COUNT)]
 
     def revert(self, properties: bytearray) -> None:
-        self.world.heap.bytes[self.address : self.address + len(properties)] = properties
+        self.context.heap.bytes[self.address : self.address + len(properties)] = properties
 
 
-class HeapMover(Record):
+class HeapMover(HeapRecord):
+    """A Motion or a Jump. `kernel.objects.Mover` says what the attributes mean."""
+
     SLOTS: ClassVar = {
         "client_address": 19,
         "x": 20,
@@ -159,15 +196,17 @@ class HeapMover(Record):
     plain_change: int
     extra_change: int
     move_count: int
-    jump_x: int
+    jump_x: int  # a Jump's xStep and yStep
     jump_y: int
 
     @property
     def client(self) -> HeapSprite:
-        return self.world.records.get(HeapSprite, self.client_address & 0xFFFF)
+        return self.context.records.get(HeapSprite, self.client_address & 0xFFFF)
 
 
-class HeapEvent(Record):
+class HeapEvent(HeapRecord):
+    """An Event object."""
+
     SLOTS: ClassVar = {"x": 34, "y": 35, "type": 36, "message": 37, "modifiers": 38, "claimed": 39}
     x: int
     y: int
@@ -183,12 +222,16 @@ class HeapEvent(Record):
         self.type, self.message, self.modifiers, self.x, self.y, _ = event
 
 
-class HeapControl(HeapFigure):
-    """A list box keeps its entries' size in `x`, its height in `y`, and their addresses in `lsTop` and `cursor`."""
+class HeapControl(HeapView):
+    """An item of a dialog.
+
+    A list box uses four properties in its own way: `x` is the size of an entry in bytes, `y` the number of rows shown,
+    `lsTop` the address of the first entry shown, and `cursor` the address of the chosen entry.
+    """
 
     SELECTORS: ClassVar = {
-        **HeapFigure.SELECTORS,
-        **{name: KnownSelector[name.upper()] for name in ("type", "state", "font", "mode", "max", "cursor")},
+        **HeapView.SELECTORS,
+        **_by_selector("type", "state", "font", "mode", "max", "cursor"),
         "now_seen": KnownSelector.NS_TOP,
         "text_address": KnownSelector.TEXT,
         "first_row": KnownSelector.LS_TOP,
@@ -205,66 +248,89 @@ class HeapControl(HeapFigure):
 
     @property
     def text(self) -> str:
-        return self.world.heap.text(self.text_address)
+        return self.context.heap.text(self.text_address)
 
     @text.setter
     def text(self, text: str) -> None:
-        self.world.heap.set_string(self.text_address, to_cp437(text))
+        self.context.heap.set_string(self.text_address, to_cp437(text))
 
     def rows(self) -> list[tuple[str, bool]]:
-        rows, at = [], self.first_row
+        rows = []
+        entry = self.first_row
         for _ in range(self.y):
-            rows.append((self.world.heap.text(at), at == self.cursor))
-            at = word(at + self.x) if rows[-1][0] else at
+            text = self.context.heap.text(entry)
+            rows.append((text, entry == self.cursor))
+            if text:  # an empty entry ends the list
+                entry = word(entry + self.x)
         return rows
 
 
 class Records:
-    """Makes records, and keeps them: the same object is always the same record."""
+    """This class makes records and keeps them, so that the same object is always the same record."""
 
-    def __init__(self, world: World, offsets: list[int]) -> None:
+    def __init__(self, context: RecordContext, offsets: list[int]) -> None:
         if max(offsets, default=0) >= MAX_PROPERTIES:
             raise Sci0Error(f"damaged offset table: it names property {max(offsets)}")
-        self.world, self.offsets = world, offsets + [0] * 48
-        self._layout, self._record = cache(self._lay_out), cache(self._make)
+        self.context = context
+        self.offsets = offsets + [0] * _SLOT_COUNT
+        self._cached_layout = cache(self._layout)
+        self._cached_record = cache(self._record)
 
     def get(self, kind: type[R], address: int) -> R:
-        selectors = self._selectors(address) if kind.SELECTORS else b""  # they are of whatever lies there now
-        return self._record(kind, address, selectors)  # type: ignore[return-value]
+        """This method returns a record of this kind for whatever lies at an address now."""
+        selectors = self._selector_table(address) if kind.SELECTORS else b""
+        return self._cached_record(kind, address, selectors)  # type: ignore[return-value]
 
-    def members(self, kind: type[R], owner: int) -> "Members[R]":
-        return Members(self, kind, owner)
+    def members(self, kind: type[R], header: int) -> "RecordList[R]":
+        """This method returns the objects in the list whose header is at this address."""
+        return RecordList(self, kind, header)
 
-    def _selectors(self, address: int) -> bytes:
-        heap = self.world.heap
+    def _selector_table(self, address: int) -> bytes:
+        heap = self.context.heap
         table = heap.word(address + SPECIES)
         return bytes(heap.bytes[table : table + 2 * min(heap.word(address + COUNT), MAX_PROPERTIES)])
 
-    def _make(self, kind: type[Record], address: int, selectors: bytes) -> Record:
-        record = self._layout(kind, selectors).from_buffer(self.world.heap.bytes, address)
-        record.world, record.address = self.world, address
+    def _record(self, kind: type[HeapRecord], address: int, selector_table: bytes) -> HeapRecord:
+        record = self._cached_layout(kind, selector_table).from_buffer(self.context.heap.bytes, address)
+        record.context = self.context
+        record.address = address
         return record
 
-    def _lay_out(self, kind: type[Record], table: bytes) -> type[Record]:
-        selectors = memoryview(table).cast("H").tolist()
+    def _layout(self, kind: type[HeapRecord], selector_table: bytes) -> type[HeapRecord]:
+        """This method makes a subclass of `kind` with the fields word0, word1 and so on, and names some of them."""
+        selectors = memoryview(selector_table).cast("H").tolist()
         places = {name: self.offsets[slot] for name, slot in kind.SLOTS.items()}
-        places |= {name: selectors.index(it) for name, it in kind.SELECTORS.items() if it in selectors}
-        words = [(f"word{index}", c_int16) for index in range(max(places.values(), default=0) + 4)]
-        layout = type(kind.__name__, (kind,), {"_fields_": words})
-        lacking = word(self.world.heap.word(0))  # a property that the object lacks is read through a null pointer
+        places |= {name: selectors.index(number) for name, number in kind.SELECTORS.items() if number in selectors}
+        word_count = max(places.values(), default=0) + 4  # the last may begin a rectangle
+        layout = type(kind.__name__, (kind,), {"_fields_": [(f"word{index}", c_int16) for index in range(word_count)]})
+        # A property that the object lacks is read through a null pointer [conformance quirks: NumCels without a loop].
+        at_null = word(self.context.heap.word(0))
         for name in kind.SELECTORS:
-            setattr(layout, name, (lacking,) * 4 if name in _RECTS else lacking)
+            setattr(layout, name, (at_null,) * 4 if name in _RECT_ATTRIBUTES else at_null)
         for name, place in places.items():
-            setattr(layout, name, _rect_at(place) if name in _RECTS else getattr(layout, f"word{place}"))
+            setattr(layout, name, _rect_at(place) if name in _RECT_ATTRIBUTES else getattr(layout, f"word{place}"))
         return layout
 
 
-class Members(Generic[R]):
-    """The objects in a list on the heap. Each node is read when its turn comes, as the interpreter does."""
+def _rect_at(place: int) -> property:
+    """This function returns an attribute that stands for four properties in a row."""
 
-    def __init__(self, records: Records, kind: type[R], owner: int) -> None:
-        self.records, self.kind, self.owner = records, kind, owner
+    def set_rect(record: HeapRecord, rect: Box) -> None:
+        top, left, bottom, right = rect
+        _RECT_WORDS.pack_into(record, 2 * place, top & 0xFFFF, left & 0xFFFF, bottom & 0xFFFF, right & 0xFFFF)
+
+    return property(attrgetter(*(f"word{place + edge}" for edge in range(4))), set_rect)
+
+
+class RecordList(Generic[R]):
+    """The objects in a list on the heap. Each node is read when its turn comes, so scripts may change the list."""
+
+    def __init__(self, records: Records, kind: type[R], header: int) -> None:
+        self.records = records
+        self.kind = kind
+        self.header = header
 
     def __iter__(self) -> Iterator[R]:
-        heap, get, kind = self.records.world.heap, self.records.get, self.kind
-        return (get(kind, heap.word(node + VALUE)) for node in heap.chain(self.owner))
+        heap = self.records.context.heap
+        get = self.records.get
+        return (get(self.kind, heap.word(node + VALUE)) for node in heap.chain(self.header))

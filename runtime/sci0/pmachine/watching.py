@@ -4,6 +4,9 @@ It serves the hooks on instructions in `hooks.py`: coverage, reads of unset temp
 without such hooks never runs or compiles it.
 """
 
+import numpy as np
+from numpy.typing import NDArray
+
 from sci0.arrays import Memory
 from sci0.formats.opcodes import FIRST_VARIABLE, Scope
 from sci0.jit import Loop, helper
@@ -12,13 +15,16 @@ from sci0.pmachine.interpreter import ACTION, INDEXED, LEA, LINK, SCOPE, STORE, 
 from sci0.pmachine.memory import STACK_BYTES, peek
 from sci0.pmachine.registers import Registers
 
-# The rows of `marks`. Each row has a byte for every address.
-RAN = 0  # once an instruction has run, its first byte with the bits flipped, so that 0 means "not run"
+Marks = NDArray[np.uint16]
+
+# The rows of the marks. Each row has an entry for every address.
+RAN = 0  # once an instruction has run, its first byte plus HAS_RUN
 UNSET = 1  # 1 at a temporary in which nothing has been stored
 EXCUSED = 2  # 1 at an instruction that may read an unset temporary without a stop
 BREAKPOINT = 3  # 0, ARMED or _REPORTED
 MARK_ROWS = 4
 
+HAS_RUN = 0x100
 ARMED = 1  # the loop stops before this instruction
 _REPORTED = 2  # the loop has stopped here, and runs the instruction when it is started again
 
@@ -32,18 +38,18 @@ _run = helper(run.plain)
 
 
 @Loop
-def run_watched(marks: Memory, memory: Memory, cpu: Registers) -> int:
+def run_watched(marks: Marks, memory: Memory, cpu: Registers) -> int:
     """This loop does what `interpreter.run` does, by giving it fuel for one instruction at a time."""
     registers = cpu[0]
     fuel = registers[reg.FUEL]
     stop = reg.OUT_OF_FUEL
-    breakpoints = marks[BREAKPOINT] if len(marks) > BREAKPOINT else marks[UNSET, :0]  # TRANSITIONAL
+    breakpoints = marks[BREAKPOINT]
     if registers[reg.SENDING]:  # with no fuel, the kernel's message is delivered and no instruction runs
         registers[reg.FUEL] = 0
         stop = _run(memory, cpu)
     while stop == reg.OUT_OF_FUEL and fuel > 0:
         pc = registers[reg.PC]
-        if len(breakpoints) and breakpoints[pc] == ARMED:
+        if breakpoints[pc] == ARMED:
             breakpoints[pc] = _REPORTED
             stop = AT_BREAKPOINT
         elif _reads_unset(marks, memory, registers):
@@ -53,17 +59,17 @@ def run_watched(marks: Memory, memory: Memory, cpu: Registers) -> int:
             stop = _run(memory, cpu)
             fuel -= 1 - registers[reg.FUEL]
             # After a script has been loaded for an instruction, the instruction runs again, and that is no new visit.
-            if len(breakpoints) and breakpoints[pc] and stop not in (reg.NEEDS_SCRIPT, reg.NEEDS_CLASS):
+            if breakpoints[pc] and stop not in (reg.NEEDS_SCRIPT, reg.NEEDS_CLASS):
                 breakpoints[pc] = ARMED
     registers[reg.FUEL] = fuel
     return stop
 
 
 @helper
-def _reads_unset(marks: Memory, memory: Memory, registers: Registers) -> bool:
+def _reads_unset(marks: Marks, memory: Memory, registers: Registers) -> bool:
     """This function marks the next instruction and the temporaries that it sets, and says if it reads an unset one."""
     pc = registers[reg.PC]
-    marks[RAN, pc] = memory[pc] ^ 0xFF
+    marks[RAN, pc] = memory[pc] + HAS_RUN
     op = memory[pc] >> 1
     short = memory[pc] & 1
     first = peek(memory, pc + 1) & (0xFF if short else 0xFFFF)

@@ -1,1 +1,1 @@
-"""The menu bar, its menus, and the status line that takes the bar's place."""
+"""The menu bar and the status line. `records` has menus as data, `drawing` draws them, `choosing` is MenuSelect."""

@@ -1,1 +1,5 @@
-"""Sierra's text parser: `lexicon` and `syntax` make a tree of a sentence, and `specs` and `matching` answer Said."""
+"""Sierra's text parser.
+
+Parse looks each typed word up in the `lexicon`, and `syntax` then makes a tree of phrases of those words. Said compiles
+its spec to a pattern and matches that against the tree, both in `specs`. `parser` has the two kernel calls.
+"""

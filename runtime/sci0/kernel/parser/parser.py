@@ -15,30 +15,32 @@ from sci0.kernel.events import SPEECH
 from sci0.kernel.faults import Fault, FaultKind
 from sci0.kernel.objects import Waiting
 from sci0.kernel.parser.lexicon import Lexicon, split_words
-from sci0.kernel.parser.matching import matches
-from sci0.kernel.parser.specs import compile_spec
+from sci0.kernel.parser.specs import compile_spec, matches
 from sci0.kernel.parser.syntax import Phrase, Syntax
 from sci0.kernel.rewindable import Rewindable
 
-MAX_WORDS = 9
+MAX_WORDS = 9  # in a sentence
 NOTHING = 0x1000  # a group that no word has
 NO_SENTENCE = Phrase(role=0, group=-1)  # Said follows a null pointer, and takes what it finds for a word
 
-# Both calls watch the interpreter's own stack, which every send under way has a share of. These are bytes of it.
-USUAL_STACK = 4916  # free when a game's User calls Parse
-PARSE_STACK, STEP_STACK = 1342, 148  # Parse needs the first, and the second for each step of a reading
-SAID_STACK = 1088  # with less, Said fails on any spec
+# Both calls give up when the processor's stack runs low, and every send under way takes a share of it. These are bytes.
+USUAL_STACK = 4916  # what is free when a game's User calls Parse
+PARSE_STACK = 1342  # what Parse needs for itself
+STEP_STACK = 148  # what it needs for each step of a derivation
+SAID_STACK = 1088  # with less than this, Said fails on any spec
 
 
-class Speech(Protocol):
+class SpeechEvent(Protocol):
+    """The properties of an Event object that Parse and Said use."""
+
     claimed: int
 
     @property
     def type(self) -> int: ...
 
 
-class Listener(Protocol):
-    """The game, which Parse tells what it could not understand."""
+class ParseListener(Protocol):
+    """Parse tells the game, through these methods, what it could not understand."""
 
     def word_fail(self, word: str) -> Waiting[None]: ...
 
@@ -46,7 +48,7 @@ class Listener(Protocol):
 
 
 class Vocabulary(NamedTuple):
-    """The three resources, kept as bytes so that copying a parser costs nothing."""
+    """The parser's three resources. They are kept as bytes, so that a checkpoint can share them."""
 
     words: bytes
     suffixes: bytes
@@ -69,14 +71,14 @@ def _language(vocabulary: Vocabulary) -> tuple[Lexicon, Syntax]:
 
 @dataclass
 class Parser(Rewindable):
-    """None of this is in a saved game, and restarting or restoring leaves it as it is."""
+    """The parser remembers the last sentence. A saved game holds none of this, and a restart leaves it as it is."""
 
-    STATE = ("vocabulary", "words", "tree", "it", "claimed")
+    STATE = ("vocabulary", "words", "tree", "pronoun_group", "claimed")
 
     vocabulary: Vocabulary
     words: list[Word] = field(default_factory=list)  # of the last sentence, as far as they were known
     tree: Phrase = NO_SENTENCE  # of the last sentence that got as far as the grammar
-    it: int = NOTHING  # the group that a pronoun stands for
+    pronoun_group: int = NOTHING  # the word group that "it" stands for
     claimed: bool = False  # shared by both calls, so one made from inside wordFail changes how Parse goes on
 
     @property
@@ -84,10 +86,16 @@ class Parser(Rewindable):
         return _language(self.vocabulary)[0]
 
     def parse(
-        self, text: bytes, event: Speech, game: Listener, synonym: Callable[[int], int] = int, stack: int = USUAL_STACK
+        self,
+        text: bytes,
+        event: SpeechEvent,
+        game: ParseListener,
+        synonym: Callable[[int], int] = int,
+        stack: int = USUAL_STACK,
     ) -> Waiting[bool]:
-        """Whether the text is a sentence. If it is not, the event is claimed."""
-        self.claimed, understood = False, False
+        """Parse returns whether the text is a sentence of the game's grammar. If it is not, Parse claims the event."""
+        self.claimed = False
+        understood = False
         words, unknown = self._look_up(text, synonym)
         self.words = words
         if unknown:
@@ -97,7 +105,7 @@ class Parser(Rewindable):
         if len(words) in (0, MAX_WORDS + 1):
             self.claimed = True
         elif not self.claimed:
-            understood = self._read(words, stack)
+            understood = self._build_tree(words, stack)
             if not understood:
                 self.claimed = True
                 yield from game.syntax_fail()
@@ -105,30 +113,34 @@ class Parser(Rewindable):
         return understood
 
     def _look_up(self, text: bytes, synonym: Callable[[int], int]) -> tuple[list[Word], str]:
-        """The words up to the first unknown one, and that one as it was typed."""
+        """This method returns the words up to the first unknown one, and that one as it was typed."""
         words: list[Word] = []
         for typed in split_words(text):
             word = self.lexicon.look_up(typed, synonym)
             if word is None:
                 return words, typed
             if word.classes & WordClass.PRONOUN:
-                word = Word(word.text, WordClass.NOUN, self.it)
+                word = Word(word.text, WordClass.NOUN, self.pronoun_group)
             words.append(word)
             if len(words) > MAX_WORDS + 1:
                 break
         return words, ""
 
-    def _read(self, words: list[Word], stack: int) -> bool:
+    def _build_tree(self, words: list[Word], stack: int) -> bool:
+        """This method makes the tree that Said will match, and returns whether the words have one."""
         tree = None
         if len(words) <= MAX_WORDS:  # an eleventh word overruns the list, and what is left there is no sentence
             sentence = list(takewhile(lambda word: word.group, words))  # a word of group 0 reads as the end
             tree = _language(self.vocabulary)[1].read(sentence, (stack - PARSE_STACK) // STEP_STACK)
         self.tree = tree or NO_SENTENCE
-        self.it = self.tree.direct_object() or self.it
+        self.pronoun_group = self.tree.direct_object() or self.pronoun_group
         return tree is not None
 
-    def said(self, spec: bytes, event: Speech | None, stack: int = USUAL_STACK) -> bool:
-        """Whether the last sentence matches, if its `event` is still unclaimed. A match claims it, unless with `>`."""
+    def said(self, spec: bytes, event: SpeechEvent | None, stack: int = USUAL_STACK) -> bool:
+        """Said returns whether the last sentence matches a spec, unless its event has been claimed.
+
+        A match claims the event, unless the spec ends with `>`.
+        """
         if event is None or event.claimed or not event.type & SPEECH:
             self.claimed = True
             return False
@@ -152,9 +164,10 @@ class Parser(Rewindable):
         return matched
 
     def matches(self, spec: bytes) -> bool:
-        """Whether the last sentence matches a spec, claimed or not. Nothing changes."""
+        """This method says whether the last sentence matches a spec, claimed or not. It changes nothing."""
         compiled = compile_spec(spec)
         return not compiled.refusal and matches(self.tree, compiled.pattern)
 
     def spec_text(self, spec: bytes) -> str:
+        """This method returns a spec as its author would write it, with a word for each group."""
         return spec_text(parse_spec(spec), group_names(parse_words(self.vocabulary.words)))

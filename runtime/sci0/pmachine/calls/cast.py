@@ -1,4 +1,4 @@
-"""The cast, and how it moves."""
+"""The kernel calls that draw the cast and move it."""
 
 from sci0.kernel import motion
 from sci0.kernel.animate import add_to_pic, animate
@@ -6,19 +6,20 @@ from sci0.kernel.arithmetic import jump_steps
 from sci0.kernel.objects import Waiting
 from sci0.kernel.sprite import cel_rect
 from sci0.pmachine.calls.registry import DRAWS, Unsigned, call
-from sci0.pmachine.records import HeapFigure, HeapMover, HeapSprite
+from sci0.pmachine.records import HeapMover, HeapSprite, HeapView
 from sci0.pmachine.state import GameState
 
 
 @call("Animate", cost=DRAWS)
 def animate_(state: GameState, cast: Unsigned, cycle: int) -> Waiting[None]:
+    """Unless there are exactly two arguments, no cast is drawn [conformance quirks: Animate with one argument]."""
     members = state.records.members(HeapSprite, cast) if cast and state.argc == 2 else None
     yield from animate(state.kernel, members, bool(cycle))
 
 
 @call("AddToPic", cost=DRAWS)
-def add_to_pic_(state: GameState, figures: Unsigned) -> None:
-    add_to_pic(state.kernel, state.records.members(HeapFigure, figures) if figures else None)
+def add_to_pic_(state: GameState, views: Unsigned) -> None:
+    add_to_pic(state.kernel, state.records.members(HeapView, views) if views else None)
 
 
 @call("SetNowSeen")
@@ -29,13 +30,13 @@ def set_now_seen(state: GameState, address: Unsigned) -> None:
 
 @call("NumLoops")
 def num_loops(state: GameState, address: Unsigned) -> int:
-    return len(state.kernel.view(state.records.get(HeapFigure, address).view).loops)
+    return len(state.kernel.view(state.records.get(HeapView, address).view).loops)
 
 
 @call("NumCels")
 def num_cels(state: GameState, address: Unsigned) -> int:
-    figure = state.records.get(HeapFigure, address)
-    return len(state.kernel.view(figure.view).loop(figure.loop))
+    view_object = state.records.get(HeapView, address)
+    return len(state.kernel.view(view_object.view).loop(view_object.loop))
 
 
 @call("BaseSetter")
@@ -66,7 +67,7 @@ def do_bresen(state: GameState, mover: Unsigned) -> Waiting[None]:
 
 @call("DoAvoider")
 def do_avoider(state: GameState) -> None:
-    """This interpreter's does nothing. Its games steer round obstacles in their scripts."""
+    """This call does nothing in version 0.000.685 [conformance opcodes: a call that sets no result]."""
 
 
 @call("SetJump")

@@ -1,4 +1,4 @@
-"""The calls that open the interpreter's debugger. What its windows would show goes to the log, and the game runs on."""
+"""The kernel calls that open Sierra's debugger. What its windows would show goes to the log, and the game runs on."""
 
 import logging
 from collections.abc import Iterable
@@ -10,13 +10,15 @@ from sci0.pmachine.names import Names
 from sci0.pmachine.state import GameState
 
 
-def _say(call_name: str, parts: Iterable[str]) -> None:
+def _report(call_name: str, parts: Iterable[str]) -> None:
+    """This function logs the parts as one line."""
     logging.getLogger("sci0").warning("%s: %s", call_name, "; ".join(" ".join(part.split()) for part in parts))
 
 
 @call("SetDebug", cost=HEAVY)
 def set_debug(state: GameState, result: int | None = None) -> int | None:
-    _say("SetDebug", ["Sierra's debugger would open here", *stack_report(call_stack(state))[:1]])
+    """The argument, if there is one, is also the result."""
+    _report("SetDebug", ["Sierra's debugger would open here", *stack_report(call_stack(state))[:1]])
     return result
 
 
@@ -24,24 +26,25 @@ def set_debug(state: GameState, result: int | None = None) -> int | None:
 def inspect_obj(state: GameState, address: Unsigned) -> None:
     names = Names(state.scripts)
     properties = names.properties(address) if names.is_object(address) else {}
-    _say("InspectObj", [names.object(address), *(f"{n} {word(state.heap.word(at))}" for n, at in properties.items())])
+    values = [f"{name} {word(state.heap.word(place))}" for name, place in properties.items()]
+    _report("InspectObj", [names.object(address), *values])
 
 
 @call("ShowSends", cost=HEAVY)
 def show_sends(state: GameState) -> None:
-    _say("ShowSends", stack_report(call_stack(state)))
+    _report("ShowSends", stack_report(call_stack(state)))
 
 
 @call("ShowObjs", cost=HEAVY)
 def show_objs(state: GameState) -> None:
-    _say("ShowObjs", heap_report(state))
+    _report("ShowObjs", heap_report(state))
 
 
 @call("ShowFree", cost=HEAVY)
 def show_free(state: GameState) -> None:
-    _say("ShowFree", (f"{size:,} bytes at ${block:04x}" for block, size in state.heap.free_blocks()))
+    _report("ShowFree", (f"{size:,} bytes at ${block:04x}" for block, size in state.heap.free_blocks()))
 
 
 @call("Profiler")
 def profiler(state: GameState) -> None:
-    _say("Profiler", ["this interpreter was built without one"])
+    _report("Profiler", ["this version of the interpreter has no profiler"])

@@ -1,11 +1,11 @@
-"""Ports, windows, controls and text."""
+"""The kernel calls for ports, windows, controls and text."""
 
 import struct
 
 from sci0.graphics.planes import Rect
 from sci0.kernel import controls
 from sci0.kernel.display import display
-from sci0.kernel.faults import Fault
+from sci0.kernel.faults import kernel_call_fault
 from sci0.kernel.text import text_size
 from sci0.kernel.windows import Window
 from sci0.pmachine.calls.pictures import handle_of
@@ -28,7 +28,8 @@ def new_window(
     colour: int,
     back: int,
 ) -> int:
-    rect, text = Rect(top, left, bottom, right), state.heap.text(title) if title else None
+    rect = Rect(top, left, bottom, right)
+    text = state.heap.text(title) if title else None
     window = state.kernel.windows.new_window(rect, text, style, priority, colour, back)
     state.ports[window.address] = window
     return window.address
@@ -38,7 +39,9 @@ def new_window(
 def dispose_window(state: GameState, address: Unsigned) -> None:
     window = state.ports.get(address)
     if not isinstance(window, Window) or window not in state.kernel.windows.open:
-        raise Fault(f"DisposeWindow is given ${address:x}, which is no open window; that damages the heap")
+        raise kernel_call_fault(
+            "DisposeWindow", f"DisposeWindow is given ${address:x}, which is not an open window; that damages the heap"
+        )
     state.kernel.windows.dispose(window)
 
 
@@ -49,9 +52,9 @@ def get_port(state: GameState) -> int:
 
 @call("SetPort")
 def set_port(state: GameState, address: Unsigned) -> None:
-    """A closed window still serves, as its record stays on the heap for a while."""
+    """A closed window still works, as its record stays on the heap [conformance quirks: SetPort to a closed window]."""
     if address and address not in state.ports:
-        raise Fault(f"SetPort is given ${address:x}, which is no port")
+        raise kernel_call_fault("SetPort", f"SetPort is given ${address:x}, which is not a port or a window")
     state.kernel.windows.set_port(state.ports[address] if address else None)
 
 
@@ -68,19 +71,21 @@ def hilite_control(state: GameState, control: Unsigned) -> None:
 @call("EditControl")
 def edit_control(state: GameState, control: Unsigned, event: Unsigned) -> int:
     if control:
-        happened = state.records.get(HeapEvent, event).read() if event else None
-        controls.edit_control(state.kernel, state.records.get(HeapControl, control), happened)
+        input_event = state.records.get(HeapEvent, event).read() if event else None
+        controls.edit_control(state.kernel, state.records.get(HeapControl, control), input_event)
     return 0
 
 
 @call("TextSize", cost=DRAWS)
 def text_size_(state: GameState, rect: Unsigned, text: Unsigned, font: int, width: int) -> None:
+    """The size is written to the four words at `rect`, as a rectangle from 0, 0."""
     right, bottom = text_size(state.heap.text(text), state.kernel.font(font), width if state.argc == 4 else 0)
     state.heap.write(rect, struct.pack("<4H", 0, 0, bottom & 0xFFFF, right & 0xFFFF))
 
 
 @call("Display", cost=DRAWS)
 def display_(state: GameState) -> int | None:
+    """Display takes any number of arguments, so it reads the stack itself."""
     words = stack_words(state)
     text, used = take_text(state, words)
     return handle_of(display(state.kernel, text, words, state.argc - used))

@@ -1,4 +1,4 @@
-"""The keyboard and the mouse."""
+"""The kernel calls for the keyboard, the mouse and the joystick."""
 
 from sci0.formats.keys import DIRECTIONS
 from sci0.kernel.events import DIRECTION, KEY_DOWN, PEEK
@@ -6,45 +6,52 @@ from sci0.pmachine.calls.registry import Unsigned, call
 from sci0.pmachine.records import HeapEvent
 from sci0.pmachine.state import GameState
 
-_JOYSTICK_REPEAT = 12
+_JOYSTICK_REPEAT = 12  # the only request that Joystick knows
 
 
 @call("GetEvent", polls=True)
 def get_event(state: GameState, mask: Unsigned, address: Unsigned) -> bool:
     events = state.kernel.events
     event = events.peek(mask) if mask & PEEK else events.take(mask)
-    state.records.get(HeapEvent, address).write(event or events.nothing())
+    state.records.get(HeapEvent, address).write(event or events.null_event())
     return event is not None
 
 
 @call("GlobalToLocal")
 def global_to_local(state: GameState, address: Unsigned) -> None:
-    event, port = state.records.get(HeapEvent, address), state.kernel.graph.port
-    event.x, event.y = event.x - port.left, event.y - port.top
+    event = state.records.get(HeapEvent, address)
+    port = state.kernel.graph.port
+    event.x -= port.left
+    event.y -= port.top
 
 
 @call("LocalToGlobal")
 def local_to_global(state: GameState, address: Unsigned) -> None:
-    event, port = state.records.get(HeapEvent, address), state.kernel.graph.port
-    event.x, event.y = event.x + port.left, event.y + port.top
+    event = state.records.get(HeapEvent, address)
+    port = state.kernel.graph.port
+    event.x += port.left
+    event.y += port.top
 
 
 @call("MapKeyToDir")
 def map_key_to_dir(state: GameState, address: Unsigned) -> int:
     event = state.records.get(HeapEvent, address)
     if event.type == KEY_DOWN and event.message in DIRECTIONS:
-        event.type, event.message = DIRECTION, DIRECTIONS[event.message]
+        event.type = DIRECTION
+        event.message = DIRECTIONS[event.message]
     return address
 
 
 @call("HaveMouse")
 def have_mouse(state: GameState) -> int:
+    """There is always a mouse, and the interpreter says so with -1 [conformance events: HaveMouse]."""
     return -1
 
 
 @call("SetCursor")
 def set_cursor(state: GameState, number: int, shown: int, x: int, y: int) -> None:
-    kernel, port = state.kernel, state.kernel.graph.port
+    kernel = state.kernel
+    port = kernel.graph.port
     kernel.set_cursor(number, bool(shown) if state.argc >= 2 else None)
     if state.argc == 4:
         kernel.events.move_pointer(x + port.left, y + port.top)
@@ -52,5 +59,5 @@ def set_cursor(state: GameState, number: int, shown: int, x: int, y: int) -> Non
 
 @call("Joystick")
 def joystick(state: GameState, request: int) -> int | None:
-    """With no driver, the request comes back as the answer."""
+    """There is no joystick driver, so the request itself is the result [conformance quirks: Joystick]."""
     return request if request == _JOYSTICK_REPEAT else None

@@ -1,21 +1,27 @@
-"""Resources, scripts, objects, lists, and how much room is left."""
+"""The kernel calls for resources, scripts, clones and lists, and those that say how much memory is left."""
 
 from sci0.formats.container import KINDS
 from sci0.formats.kernel_names import KERNEL_CALLS
-from sci0.kernel.faults import Fault
+from sci0.kernel.faults import kernel_call_fault
 from sci0.kernel.graph import Underbits
-from sci0.pmachine import registers as r
+from sci0.pmachine import registers as reg
 from sci0.pmachine.calls.registry import DRAWS, Unsigned, call
 from sci0.pmachine.crash import fault_of
 from sci0.pmachine.heap_calls import is_heap_call, run_heap_call
-from sci0.pmachine.leftovers import PARAGRAPH
+from sci0.pmachine.hunk import PARAGRAPH
 from sci0.pmachine.memory import HEADER, STACK, STACK_BYTES, UNSET
 from sci0.pmachine.state import GameState
 
-_FIRST_KIND, _MEMORY = 0x80, 0x85
+_FIRST_KIND = 0x80  # rsVIEW; scripts add this to the number of a resource's type
+_MEMORY = 0x85  # rsMEMORY, which is a plain block of the hunk
 _KINDS = {_FIRST_KIND + number: kind for number, kind in KINDS.items()}
-_LARGEST_BLOCK, _FREE_HEAP, _LARGEST_HUNK, _FREE_HUNK = range(4)
-_PROCESSOR_STACK = 0x1400
+_PROCESSOR_STACK_BYTES = 0x1400  # [conformance memory: StackUsage]
+
+# What MemoryInfo can be asked.
+_LARGEST_BLOCK = 0  # of the heap, in bytes
+_FREE_HEAP = 1  # in bytes
+_LARGEST_HUNK = 2  # in bytes, up to 65,535 [conformance memory: hunk]
+_FREE_HUNK = 3  # in paragraphs
 
 
 @call("Load", cost=DRAWS)
@@ -25,7 +31,7 @@ def load(state: GameState, kind: int, number: Unsigned) -> int:
         state.hunk.keep(block, number)
         return block.handle
     if kind & 0xFF not in _KINDS:
-        raise Fault(f"Load is asked for a resource of type {kind}, and there is no such type")
+        raise kernel_call_fault("Load", f"Load is asked for a resource of type {kind}, and there is no such type")
     return state.hunk.load(_KINDS[kind & 0xFF], number)
 
 
@@ -39,7 +45,7 @@ def unload(state: GameState, kind: int, number: Unsigned) -> None:
 
 @call("FlushResources")
 def flush_resources(state: GameState) -> None:
-    """It acts only while the interpreter is logging which resources each room uses."""
+    """This call acts only while the interpreter logs what each room uses [conformance memory: flushed]."""
 
 
 @call("ScriptID", cost=DRAWS)
@@ -66,20 +72,23 @@ def memory_info(state: GameState, question: int) -> int | None:
 
 @call("StackUsage")
 def stack_usage(state: GameState, question: Unsigned) -> int:
-    """Size, deepest use and present use: of the processor's stack, which we lack, and then of the scripts'."""
+    """Questions 3, 4 and 5 ask for the size, the deepest use and the present use of the scripts' stack.
+
+    Questions 0, 1 and 2 ask the same of the processor's stack, whose use sci0 does not know.
+    """
     stack = state.heap.word(STACK)
     deepest = len(state.heap.bytes[stack : stack + STACK_BYTES].rstrip(UNSET)) - 1
-    return (_PROCESSOR_STACK, 0, 0, STACK_BYTES, deepest, state.frame - stack)[min(question, 5)]
+    return (_PROCESSOR_STACK_BYTES, 0, 0, STACK_BYTES, deepest, state.frame - stack)[min(question, 5)]
 
 
-def _offer_heap_call(number: int) -> None:
-    """The interpreter makes these itself, except while it is traced."""
+def _register_heap_call(number: int) -> None:
+    """The interpreter's loop makes these calls itself, and stops for this adapter only when a hook must hear."""
 
     @call(KERNEL_CALLS[number])
     def heap_call(state: GameState) -> None:
-        if (stop := run_heap_call(state.heap.array, state.cpu[0], number)) != r.RUNNING:
+        if (stop := run_heap_call(state.heap.array, state.cpu[0], number)) != reg.RUNNING:
             raise fault_of(state, stop)
 
 
 for _number in filter(is_heap_call, range(len(KERNEL_CALLS))):
-    _offer_heap_call(_number)
+    _register_heap_call(_number)

@@ -1,4 +1,4 @@
-"""Arithmetic, chance and time."""
+"""The kernel calls for arithmetic, random numbers and time."""
 
 from sci0.kernel import arithmetic
 from sci0.kernel.arithmetic import cosine, scale, sine, unscale
@@ -9,7 +9,8 @@ from sci0.pmachine.state import GameState
 
 @call("Random")
 def random(state: GameState, low: int, high: int) -> int:
-    return state.kernel.dice.between(low, high) if state.argc == 2 else state.kernel.dice.roll()
+    generator = state.kernel.random
+    return generator.between(low, high) if state.argc == 2 else generator.next_word()
 
 
 @call("Abs")
@@ -52,7 +53,7 @@ def cos_div(state: GameState, degrees: int, value: int) -> int:
     return unscale(value, cosine(degrees), "CosDiv")
 
 
-@call("Wait")
+@call("Wait", repeatable=True)
 def wait(state: GameState, ticks: int) -> Waiting[int]:
     return (yield from state.kernel.clock.wait(ticks))
 

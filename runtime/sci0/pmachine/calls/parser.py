@@ -1,13 +1,13 @@
-"""The text parser."""
+"""The kernel calls for the text parser: Parse, Said and SetSynonyms."""
 
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from sci0.formats.said import END, SPEC_EXTENT
 from sci0.kernel.memory import BlockUse
 from sci0.kernel.objects import Waiting
 from sci0.kernel.parser.lexicon import WORD_BUFFER
 from sci0.kernel.parser.specs import MAX_TOKENS
-from sci0.pmachine import registers as r
+from sci0.pmachine import registers as reg
 from sci0.pmachine.calls.registry import Unsigned, call
 from sci0.pmachine.heap import Heap
 from sci0.pmachine.lists import KEY
@@ -16,12 +16,21 @@ from sci0.pmachine.objects import SYNONYM_TABLE, place_of_property
 from sci0.pmachine.records import KnownSelector
 from sci0.pmachine.state import GameState
 
-_MAX_TABLES, _TABLE_END = 10, 0xFFFF  # of synonyms
-# Bytes of the interpreter's own stack: what a kernel call has in the game's `play`, and what each step inward takes.
-_STACK_IN_PLAY, _SEND, _SEND_TO_SELF, _LOCAL_CALL, _FAR_CALL = 5030, 26, 22, 10, 14
+_MAX_TABLES = 10  # of synonyms
+_TABLE_END = 0xFFFF  # the word that ends such a table
+_PARSE_COST = 20_000  # in instructions
+_SAID_COST = 1000
+
+# Parse and Said give up when the processor's stack runs low, so sci0 works out how much of that is left, in bytes.
+# tools/comparisons/parser.py holds the parser to Sierra's at such depths.
+_STACK_IN_PLAY = 5030  # what is left for a kernel call that the game's `play` method makes
+_SEND = 26  # what each send or call under way takes from that
+_SEND_TO_SELF = 22
+_LOCAL_CALL = 10
+_FAR_CALL = 14  # a call to another script
 
 
-@call("Parse", cost=20_000)
+@call("Parse", cost=_PARSE_COST)
 def parse(state: GameState, text: Unsigned, event: Unsigned) -> Waiting[bool]:
     heap = state.heap
     heap.set_word(PARSED_EVENT, event)
@@ -29,20 +38,22 @@ def parse(state: GameState, text: Unsigned, event: Unsigned) -> Waiting[bool]:
         yield from state.parser.parse(
             heap.string(text),
             _ParsedEvent(heap),
-            _Game(state, text),
+            _GameObjectListener(state, text),
             lambda group: _synonym(heap, group),
             _free_stack(state),
         )
     )
 
 
-@call("Said", cost=1000)
+@call("Said", cost=_SAID_COST)
 def said(state: GameState, spec: Unsigned) -> bool:
-    """Menus call this too."""
+    """MenuSelect also calls this function, for the specs of menu items."""
     heap = state.heap
     if not spec:
         return False
-    data = bytes(heap.bytes[spec : spec + 2 * (MAX_TOKENS + 1)]) + 2 * END  # the address may be no spec's
+    data = (
+        bytes(heap.bytes[spec : spec + 2 * (MAX_TOKENS + 1)]) + 2 * END
+    )  # ended here, in case the address is not that of a spec
     extent = SPEC_EXTENT.match(data)
     event = _ParsedEvent(heap) if heap.word(PARSED_EVENT) else None
     return state.parser.said(extent[0] if extent else data, event, _free_stack(state))
@@ -50,16 +61,27 @@ def said(state: GameState, spec: Unsigned) -> bool:
 
 @call("SetSynonyms")
 def set_synonyms(state: GameState, regions: Unsigned) -> None:
-    """It keeps only the tables' addresses, so a table whose script is disposed of is still read."""
+    """This call takes up the synonyms of each region in a list. It keeps only the addresses of their tables.
+
+    So a table is still read after its script has been disposed of [conformance quirks: synonyms of a disposed script].
+    """
     heap = state.heap
-    members = (heap.word(node + KEY) for node in heap.chain(heap.word(_place(heap, regions, KnownSelector.ELEMENTS))))
-    scripts = (state.scripts.find(heap.word(_place(heap, region, KnownSelector.NUMBER))) for region in members)
-    tables = filter(None, (heap.word(script + SYNONYM_TABLE) for script in scripts if script))
-    for index, table in enumerate([*islice(tables, _MAX_TABLES), 0][:_MAX_TABLES]):
+    tables: list[int] = []
+    for node in heap.chain(heap.word(_place(heap, regions, KnownSelector.ELEMENTS))):
+        region = heap.word(node + KEY)
+        script = state.scripts.find(heap.word(_place(heap, region, KnownSelector.NUMBER)))
+        if script and (table := heap.word(script + SYNONYM_TABLE)):
+            tables.append(table)
+        if len(tables) == _MAX_TABLES:
+            break
+    else:
+        tables.append(0)  # a zero ends a list that is not full
+    for index, table in enumerate(tables):
         heap.set_word(SYNONYMS + 2 * index, table)
 
 
 def _synonym(heap: Heap, group: int) -> int:
+    """This function returns the word group that stands for this one: its first synonym, or else the group itself."""
     for index in range(_MAX_TABLES):
         table = heap.word(SYNONYMS + 2 * index)
         if not table:
@@ -73,24 +95,28 @@ def _synonym(heap: Heap, group: int) -> int:
 
 
 def _free_stack(state: GameState) -> int:
-    """Each saved row holds the registers from before its call, so the next row has those from within it."""
-    rows = state.cpu[2 : state.registers[r.DEPTH] + 1].tolist()
+    """This function returns how many bytes of the processor's stack Sierra's interpreter would have left now."""
+    # Each saved row holds the registers from before its call, so the next row has those from within it.
+    rows = state.cpu[2 : state.registers[reg.DEPTH] + 1].tolist()
     free = _STACK_IN_PLAY
     for before, within in pairwise([*rows, state.registers]):
-        if before[r.RECEIVER]:
-            free -= _SEND_TO_SELF if before[r.SELF] == within[r.SELF] else _SEND
+        if before[reg.RECEIVER]:
+            free -= _SEND_TO_SELF if before[reg.SELF] == within[reg.SELF] else _SEND
         else:
-            free -= _LOCAL_CALL if before[r.LOCALS] == within[r.LOCALS] else _FAR_CALL
+            free -= _LOCAL_CALL if before[reg.LOCALS] == within[reg.LOCALS] else _FAR_CALL
     return free
 
 
 def _place(heap: Heap, target: int, selector: KnownSelector) -> int:
-    """A property's address. One that the object lacks is read through a null pointer."""
+    """This function returns a property's address, or the null pointer if the object lacks that property."""
     return place_of_property.compiled(heap.array, target, selector.value)
 
 
 class _ParsedEvent:
-    """Whatever lies where the last Parse's event did. It may be long disposed of, or be a newer event."""
+    """The event that Said looks at is whatever now lies at the address that Parse was last given.
+
+    That may have been disposed of, or be a newer event [conformance quirks: Said sees a newer event].
+    """
 
     def __init__(self, heap: Heap) -> None:
         self.heap = heap
@@ -112,19 +138,22 @@ class _ParsedEvent:
             self.heap.set_word(place, value)
 
 
-class _Game:
+class _GameObjectListener:
+    """This class sends Parse's complaints about a sentence to the game object."""
+
     def __init__(self, state: GameState, text: int) -> None:
-        self.state, self.text = state, text
+        self.state = state
+        self.text = text
 
     def word_fail(self, word: str) -> Waiting[None]:
         heap = self.state.heap
         copy = heap.allocate(WORD_BUFFER, BlockUse.UNKNOWN_WORD)
         heap.set_string(copy, word.encode("ascii"))
-        yield from self._tell(KnownSelector.WORD_FAIL, copy, self.text)
+        yield from self._send(KnownSelector.WORD_FAIL, copy, self.text)
         heap.free(copy)
 
     def syntax_fail(self) -> Waiting[None]:
-        yield from self._tell(KnownSelector.SYNTAX_FAIL, self.text)
+        yield from self._send(KnownSelector.SYNTAX_FAIL, self.text)
 
-    def _tell(self, selector: KnownSelector, *arguments: int) -> Waiting[int]:
+    def _send(self, selector: KnownSelector, *arguments: int) -> Waiting[int]:
         return self.state.send(self.state.scripts.export(0, 0), selector, *arguments)

@@ -1,4 +1,4 @@
-"""Pictures, cels, the planes and Graph."""
+"""The kernel calls for pictures, cels and the planes."""
 
 from itertools import islice
 
@@ -11,6 +11,7 @@ from sci0.pmachine.state import GameState
 
 
 def handle_of(result: Underbits | int | None) -> int | None:
+    """This function turns the result of a kernel function into a word. A script knows underbits by their handle."""
     return result.handle if isinstance(result, Underbits) else result
 
 
@@ -49,6 +50,7 @@ def cel_high(state: GameState, view: int, loop: int, cel: int) -> int:
 
 @call("OnControl")
 def on_control(state: GameState, plane: int, x: int, y: int, right: int, bottom: int) -> int:
+    """A script gives either a point or a rectangle."""
     return state.kernel.on_control(plane, (y, x, bottom, right) if state.argc == 5 else (y, x, y + 1, x + 1))
 
 
@@ -64,6 +66,7 @@ def shake_screen(state: GameState, times: int, direction: int) -> Waiting[None]:
 
 @call("Graph", cost=DRAWS)
 def graph(state: GameState, operation: int) -> int | None:
+    """Each operation reads as many words as its function has parameters, even if the script passed fewer."""
     if operation not in OPERATIONS:
         return None
     function = OPERATIONS[operation].function

@@ -1,4 +1,4 @@
-"""Strings on the heap, and in text resources."""
+"""The kernel calls for strings on the heap and in text resources."""
 
 import logging
 from collections.abc import Iterator
@@ -12,11 +12,12 @@ from sci0.pmachine.state import GameState
 
 
 def stack_words(state: GameState, skip: int = 0) -> Iterator[int]:
-    """The call's arguments, and then whatever lies beyond them."""
-    return (word(state.heap.word(at)) for at in count(state.frame + 2 + 2 * skip, 2))
+    """This function yields the call's arguments as signed words, and then whatever lies beyond them on the stack."""
+    return (word(state.heap.word(address)) for address in count(state.frame + 2 + 2 * skip, 2))
 
 
 def far_text(state: GameState, number: int, index: int) -> str:
+    """This function returns a line of a text resource [conformance quirks: a line that a text lacks]."""
     strings = state.hunk.text(number)
     if 0 <= index < len(strings):
         return strings[index]
@@ -28,21 +29,33 @@ def far_text(state: GameState, number: int, index: int) -> str:
 
 
 def take_text(state: GameState, words: Iterator[int]) -> tuple[str, int]:
-    """A string's address, or a text resource's number and an index; and how many words that was."""
+    """This function reads a text from the arguments, and returns it with the number of words that it took.
+
+    A text is given either by its address, or by a text resource's number and a line's.
+    """
     first = next(words) & 0xFFFF
     return (state.heap.text(first), 1) if first >= FIRST_STRING else (far_text(state, first, next(words)), 2)
 
 
 @call("Format", cost=DRAWS)
 def format_(state: GameState, buffer: Unsigned) -> int:
-    """The result grows in the buffer, so a %s of that same buffer reads what has been written over it."""
-    heap, words = state.heap, stack_words(state, 1)
-    at = buffer
-    for piece in format_text(take_text(state, words)[0], words.__next__, lambda: take_text(state, words)[0]):
-        heap.write(at, to_cp437(piece.text) + b"\0" * piece.is_field)
-        at = Unsigned(at + len(piece.text))
-    heap.write(at, b"\0")
-    heap.warn_of_overrun(buffer, at + 1 - buffer)
+    """The result grows in the buffer, so a %s of that same buffer reads what has been written over it.
+
+    [conformance strings: into its own argument]
+    """
+    heap = state.heap
+    words = stack_words(state, 1)
+
+    def next_text() -> str:
+        return take_text(state, words)[0]
+
+    end: int = buffer
+    for piece in format_text(next_text(), words.__next__, next_text):
+        data = to_cp437(piece.text)
+        heap.write(end, data + b"\0" if piece.is_field else data)
+        end += len(piece.text)
+    heap.write(end, b"\0")
+    heap.warn_of_overrun(buffer, end + 1 - buffer)
     return buffer
 
 
@@ -75,7 +88,7 @@ def str_cat(state: GameState, buffer: Unsigned, more: Unsigned) -> int:
 
 @call("StrCpy")
 def str_cpy(state: GameState, buffer: Unsigned, source: Unsigned, limit: Unsigned) -> int:
-    """With a limit, a string that is shorter gets a second zero."""
+    """With a limit, a shorter string gets a second zero [conformance strings: StrCpy, more than there are]."""
     string = state.heap.string(source)
     state.heap.set_string(buffer, string if state.argc == 2 else (string + b"\0")[: limit or None])
     return buffer
@@ -87,9 +100,10 @@ def str_cmp(state: GameState, first: Unsigned, second: Unsigned, limit: Unsigned
 
 
 @call("StrAt")
-def str_at(state: GameState, string: Unsigned, index: int, letter: int) -> int:
-    at = string + index & 0xFFFF
-    old = state.heap.bytes[at]
+def str_at(state: GameState, string: Unsigned, index: int, character: int) -> int:
+    """This call returns a string's character, and with a third argument also replaces it."""
+    address = string + index & 0xFFFF
+    old = state.heap.bytes[address]
     if state.argc == 3:
-        state.heap.write(at, bytes([letter & 0xFF]))
+        state.heap.write(address, bytes([character & 0xFF]))
     return old

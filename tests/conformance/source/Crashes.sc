@@ -1,10 +1,10 @@
-; Each way to end the interpreter. Every export is played in a game of its own.
+; Each way to crash the interpreter. Every export is played in a game of its own.
 (script# 14)
 (public
     divideByZero 0 modByZero 1 divideOverflow 2 badOpcode 3 badKernelCall 4 badExport 5 notAnObject 6 disposedClone 7
     cloneOfNumber 8 notASelector 9 stackOverflow 10 outOfHeap 11 missingScript 12 missingPicture 13 missingView 14
     missingText 15 missingFont 16 missingSound 17 missingCursor 18 badSaidSpec 19 sineOfZero 20 endlessLoop 21
-    noRoomForScript 22 outOfHunk 23 outOfHandles 24 noRoomForWindow 25 lostClass 26
+    noRoomForScript 22 outOfHunk 23 outOfHandles 24 noRoomForWindow 25 lostClass 26 wrongCount 27
 )
 
 (procedure (Recurse &tmp [room 200]) (Wait 1) (Recurse))
@@ -39,4 +39,10 @@
     (method (doit) (while (u> (MemoryInfo 0) 20) (NewList)) (NewWindow 20 20 40 90 0 0 -1 0 15))
 )
 (instance lostClass of Object (method (doit) (Lost new:)))
+; The message claims two arguments and has one, so the send goes on to the cel: that was left higher up the stack.
+(instance wrongCount of Object
+    (method (doit)
+        (asm (pushi #x) (push2) (push1) (push0) (pushi #cel) (push0) (toss) (toss) (toss) (class Event) (send 6))
+    )
+)
 (instance endlessLoop of Object (method (doit) (repeat)))
