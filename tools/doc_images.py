@@ -1,10 +1,9 @@
-"""Make the pictures in `docs/images` from the bundled game."""
+"""This tool makes the images in `docs/images` from the bundled game. Run it as `python -m tools.doc_images`."""
 
 import os
 import subprocess
 import sys
 import tempfile
-import threading
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
@@ -14,8 +13,7 @@ from PIL import Image
 
 from sci0 import Engine, Game
 from sci0.arrays import Pixels
-from sci0.authoring.tester import pointing
-from sci0.authoring.tester.pointing import Mouse
+from sci0.authoring.tester import mouse
 from sci0.authoring.tester.running_room import RunningRoom
 from sci0.authoring.tester.start import Start
 from sci0.authoring.tester.state import Tester
@@ -27,10 +25,18 @@ from sci0.host.app import WindowOptions
 from sci0.host.keyboard import Keystroke
 from sci0.host.lab import LabApp
 from sci0.host.tester import TesterApp
+from sci0.host.watch import SaveEvent
 from sci0.host.widget_app import WidgetApp
+from sci0.kernel.clock import TICKS_A_SECOND
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
-_TICKS_A_FRAME, _GIF_COLOURS = 8, 200
+_TICKS_A_FRAME = 8
+_GIF_COLOURS = 200  # these are enough for smooth text, and fewer make a smaller file
+_PALETTE_SAMPLES = 8  # frames, from which the film's colours are chosen
+
+_BY_THE_OIL_CAN = (262, 168)  # in room 1 of Gull Point
+_A_PIXEL_WITH_A_HISTORY = (215, 80)  # several commands of picture 1 paint this pixel
+_A_POINT_IN_THE_LAB = (300, 230)  # in the lab's window, on its large picture
 
 
 def _save(name: str, picture: Frame | Pixels, scale: int = 1) -> None:
@@ -38,91 +44,99 @@ def _save(name: str, picture: Frame | Pixels, scale: int = 1) -> None:
 
 
 class _Camera:
-    """Films an app in a window that nobody sees."""
+    """A camera films an app in a window that nobody sees."""
 
     def __init__(self, app: WidgetApp) -> None:
-        self.app, self.frames = app, list[Image.Image]()
+        self._app = app
+        self._frames: list[Image.Image] = []
         self._surface = pygame.display.set_mode(app.first_size((0, 0)))
         app.resize(self._surface.size)
 
     def film(self, ticks: int, *keys: Keystroke) -> None:
+        """This method presses the keys, and then films so many ticks."""
         for key in keys:
-            self.app.press(key)
+            self._app.press(key)
         for tick in range(1, ticks + 1):
-            self.app.tick()
-            self.app.draw(self._surface)
+            self._app.tick()
+            self._app.draw(self._surface)
             if tick % _TICKS_A_FRAME == 0:
-                self.frames.append(Image.fromarray(self.app.screenshot()))
+                self._frames.append(Image.fromarray(self._app.screenshot()))
 
-    def still(self, name: str) -> None:
-        self.app.wake()
+    def save_still(self, name: str) -> None:
+        """The widgets get a few ticks to settle first, though too few to add a frame to the film."""
+        self._app.wake()
         self.film(_TICKS_A_FRAME - 1)
-        _save(name, self.app.screenshot())
+        _save(name, self._app.screenshot())
 
-    def save(self, name: str) -> None:
-        """With one palette, so that each frame need hold only what changed."""
-        samples, (width, height) = self.frames[:: len(self.frames) // 8], self.frames[0].size
-        strip = Image.new("RGB", (width, height * len(samples)))
+    def save_film(self, name: str) -> None:
+        """All frames share one palette, so that the GIF need hold only what changes between them."""
+        samples = self._frames[:: len(self._frames) // _PALETTE_SAMPLES]
+        width, height = samples[0].size
+        stacked = Image.new("RGB", (width, height * len(samples)))
         for index, frame in enumerate(samples):
-            strip.paste(frame, (0, index * height))
-        palette = strip.quantize(_GIF_COLOURS, Image.Quantize.MAXCOVERAGE)
-        first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in self.frames)
-        first.save(IMAGES / name, save_all=True, append_images=rest, duration=1000 * _TICKS_A_FRAME // 60, loop=0)
+            stacked.paste(frame, (0, index * height))
+        palette = stacked.quantize(_GIF_COLOURS, Image.Quantize.MAXCOVERAGE)
+        first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in self._frames)
+        milliseconds = 1000 * _TICKS_A_FRAME // TICKS_A_SECOND
+        first.save(IMAGES / name, save_all=True, append_images=rest, duration=milliseconds, loop=0)
 
 
 @contextmanager
 def _unseen_display() -> Iterator[None]:
+    """The current folder is a temporary one meanwhile, because the film of the tester keeps a test."""
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     pygame.display.init()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         yield
 
 
-def _tester() -> None:
+def _tester_images() -> None:
     tester = Tester(RunningRoom(Game(ASSETS / "game"), Start(1)))
-    camera = _Camera(TesterApp(tester, threading.Event(), WindowOptions(scale=2)))
+    camera = _Camera(TesterApp(tester, SaveEvent(), WindowOptions(scale=2)))
 
-    def use(keys: str, ticks: int) -> None:
+    def use_controls(keys: str, ticks: int) -> None:
         camera.film(ticks, *(Keystroke(key, ALT) for key in keys))
 
     camera.film(40)
-    tester.room.walk_to(262, 168)
+    tester.room.walk_to(*_BY_THE_OIL_CAN)
     camera.film(96)
-    for letter in "take the can":
-        camera.film(8, Keystroke(letter))
+    for character in "take the can":
+        camera.film(8, Keystroke(character))
     camera.film(16, Keystroke("enter"))
-    use("d", 160)
-    camera.still("room.png")
+    use_controls("d", 160)  # Said
+    camera.save_still("room.png")
     camera.film(16, Keystroke("enter"))
-    use("5aj", 120)
-    use("1are", 120)
-    camera.still("room-reach.png")
-    use("rok", 160)
-    camera.save("tester.gif")
-    use("i", 0)
+    use_controls("5aj", 120)  # +Control, Bases and Objects
+    use_controls("1are", 120)  # Visual, Bases off, Reach and Heap
+    camera.save_still("room-reach.png")
+    use_controls("rok", 160)  # Reach off, Room and Keep as test
+    camera.save_film("tester.gif")
+    use_controls("i", 0)  # Inspect
     for down in (True, False):
-        pointing.click(tester, Mouse.LEFT, down, (215, 80))
-    camera.still("room-pixel.png")
+        mouse.click(tester, mouse.WhichButton.LEFT, down, _A_PIXEL_WITH_A_HISTORY)
+    camera.save_still("room-pixel.png")
 
 
-def _lab() -> None:
-    app = LabApp(ASSETS / "game", 1, 0, threading.Event(), WindowOptions(scale=1))
-    app.pointer = (300, 230)
-    _Camera(app).still("lab.png")
+def _lab_image() -> None:
+    app = LabApp(ASSETS / "game", number=1, seed=0, changed=SaveEvent(), options=WindowOptions(scale=1))
+    app.pointer = _A_POINT_IN_THE_LAB
+    _Camera(app).save_still("lab.png")
+
+
+def _scene_images() -> None:
+    story = ["demo", "story", "--headless", "--force", "--record", str(IMAGES / "story.gif")]
+    subprocess.run([sys.executable, "-m", "sci0", *story], check=True)
+    for label, snapshot in Engine.from_file(ASSETS / "quirks" / "tour.scene").run().snapshots.items():
+        _save(f"quirk-{label}.png", snapshot.displayed, scale=2)
+    nightfall = Engine.from_file(ASSETS / "scenes" / "nightfall.scene", Game(ASSETS / "game")).run()
+    _save("nightfall.png", nightfall.snapshots["night"].displayed, scale=2)
 
 
 def main() -> None:
-    subprocess.run(
-        [sys.executable, "-m", "sci0", "demo", "story", "--headless", "-f", "--record", IMAGES / "story.gif"],
-        check=True,
-    )
-    for label, snapshot in Engine.from_file(ASSETS / "quirks" / "tour.scene").run().snapshots.items():
-        _save(f"quirk-{label}.png", snapshot.displayed, 2)
-    nightfall = Engine.from_file(ASSETS / "scenes" / "nightfall.scene", Game(ASSETS / "game")).run()
-    _save("nightfall.png", nightfall.snapshots["night"].displayed, 2)
+    _scene_images()
     with _unseen_display():
-        _tester()
-        _lab()
+        _tester_images()
+        _lab_image()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,9 @@
-"""An RGB image to lay panels and sheets out on, lettered with the bundled fonts."""
+"""A canvas is an RGB image on which sheets and comparisons are laid out, with text in sci0's own fonts.
+
+The colours here are shared by those images and by the windows of the room tester and the palette lab.
+"""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,12 +14,27 @@ from sci0.kernel.text import line_mask, wrap
 
 Colour = tuple[int, int, int]
 
-PAPER, PANEL, INK, FAINT = (24, 26, 34), (44, 48, 62), (228, 230, 236), (150, 156, 172)
-ACCENT, ALERT, GOOD, MARK = (255, 210, 90), (255, 120, 110), (120, 220, 140), (255, 0, 255)
-LINE = 10  # the dialog font's height
+PAPER = (24, 26, 34)  # the background
+PANEL = (44, 48, 62)  # a box on the background
+INK = (228, 230, 236)  # ordinary text
+FAINT = (150, 156, 172)  # notes and captions
+ACCENT = (255, 210, 90)  # headings and warnings
+ALERT = (255, 120, 110)  # errors
+GOOD = (120, 220, 140)  # success
+MARK = (255, 0, 255)  # marked pixels; the EGA has no such colour
+
+LINE = 10  # pixels, the height of a line of text
+_MARGIN = 4  # pixels
+_TITLE_HEIGHT = LINE + 1  # pixels, above each image of a comparison
+_ROW_SPACING = 7  # pixels, between two rows of a comparison
+_MOST_CHARACTERS = 2000  # no canvas has room for more, and wrapping a longer text would only waste time
+_ELLIPSIS = b"..."
+_GREY_BRIGHTNESS = 0.45  # the unmarked pixels of a plane are this dim, so that the marked ones stand out
 
 
 class Canvas:
+    """A canvas starts filled with the background colour. Fills and text are cut off at its edges."""
+
     def __init__(self, width: int, height: int) -> None:
         self.pixels: Pixels = np.tile(np.array([PAPER] * width, np.uint8), (height, 1, 1))
 
@@ -28,59 +48,54 @@ class Canvas:
         self.pixels[y : y + image.shape[0], x : x + image.shape[1]] = image
 
     def swatch(self, rect: Rect, pair: int, scale: int = 1) -> None:
+        """This method fills a rectangle with the dither of a palette entry, which has a colour in each nibble."""
         region = self._region(rect)
-        region[:] = EGA[np.where((np.indices(region.shape[:2]) // scale).sum(axis=0) & 1, pair >> 4, pair & 15)]
+        rows, columns = np.indices(region.shape[:2]) // scale
+        odd_colour, even_colour = divmod(pair, len(EGA))
+        region[:] = EGA[np.where((rows + columns) % 2, odd_colour, even_colour)]
 
     def text(
-        self,
-        text: str,
-        x: int,
-        y: int,
-        colour: Colour = INK,
-        *,
-        width: int = 0,
-        lines: int = 1,
-        bold: bool = False,
-        scale: int = 1,
-    ) -> int:
-        """Write up to `lines` lines, wrapped at `width` or at the canvas's edge. Returns the y below them."""
+        self, text: str, x: int, y: int, colour: Colour = INK, *, width: int = 0, bold: bool = False, scale: int = 1
+    ) -> None:
+        """This method writes one line. A text that is wider than `width`, or than the canvas, ends in an ellipsis."""
         font = bundled_game().font(SYSTEM_FONT if bold else DIALOG_FONT)
-        limit = (width or self.pixels.shape[1] - x - 4) // scale
-        wrapped = list(wrap(text[:2000].encode("cp437", "replace"), font, limit))
-        for row, line in enumerate(wrapped[:lines]):
-            cut = row == lines - 1 and len(wrapped) > lines
-            while cut and line and font.width(line + b"...") > limit:
+        limit = (width or self.pixels.shape[1] - x - _MARGIN) // scale
+        line, *more_lines = list(wrap(text[:_MOST_CHARACTERS].encode("cp437", "replace"), font, limit)) or [b""]
+        if more_lines:
+            while line and font.width(line + _ELLIPSIS) > limit:
                 line = line[:-1]
-            mask = line_mask(line + b"..." * cut, font).repeat(scale, 0).repeat(scale, 1)
-            region = self._region(Rect(y, x, y + mask.shape[0], x + mask.shape[1]))
-            region[mask[: region.shape[0], : region.shape[1]]] = colour
-            y += LINE * scale
-        return y
+            line += _ELLIPSIS
+        mask = line_mask(line, font).repeat(scale, 0).repeat(scale, 1)
+        region = self._region(Rect(y, x, y + mask.shape[0], x + mask.shape[1]))
+        region[mask[: region.shape[0], : region.shape[1]]] = colour
 
 
 def marked(plane: Pixels, where: Mask) -> Pixels:
-    """A plane in dim grey, with some pixels in the marking colour."""
-    greys = (EGA.mean(axis=1, keepdims=True) * 0.45).astype(np.uint8).repeat(3, axis=1)
+    """This function returns an RGB image of a plane in dim grey, with some pixels in the marking colour."""
+    greys = (EGA.mean(axis=1, keepdims=True) * _GREY_BRIGHTNESS).astype(np.uint8).repeat(3, axis=1)
     palette = np.concatenate([greys, np.array([MARK], np.uint8)])
-    image: Pixels = palette.take(np.where(where, 16, plane), axis=0)
+    image: Pixels = palette.take(np.where(where, len(greys), plane), axis=0)
     return image
 
 
-def comparison(rows: list[tuple[str, Pixels | None, Pixels]], old: str, new: str) -> Pixels:
-    """For each named plane: as it was, as it is, and the pixels that differ. None is a plane that is not to be had."""
-    height, width = rows[0][2].shape
-    canvas = Canvas(3 * (width + 4) + 4, len(rows) * (height + 18) + 2)
-    for row, (name, before, after) in enumerate(rows):
-        cells = [(f"{name}: {new}", EGA[after])]
-        if before is not None:
-            changed = before != after
-            cells = [
-                (f"{name}: {old}", EGA[before]),
-                *cells,
-                (f"{changed.sum():,} pixels differ", marked(after, changed)),
-            ]
+def comparison(planes: Sequence[tuple[str, Pixels | None, Pixels]], old_title: str, new_title: str) -> Pixels:
+    """This function returns an RGB image with a row for each plane: as it was, as it is, and the pixels that differ.
+
+    Each plane is given as its name, its old pixels and its new pixels. If the old are None, only the new are shown.
+    """
+    height, width = planes[0][2].shape
+    column_width = width + _MARGIN
+    row_height = _TITLE_HEIGHT + height + _ROW_SPACING
+    canvas = Canvas(3 * column_width + _MARGIN, len(planes) * row_height + _MARGIN // 2)
+    for row, (name, old, new) in enumerate(planes):
+        cells = [(f"{name}: {new_title}", EGA[new])]
+        if old is not None:
+            changed = old != new
+            cells.insert(0, (f"{name}: {old_title}", EGA[old]))
+            cells.append((f"{changed.sum():,} pixels differ", marked(new, changed)))
         for column, (title, image) in enumerate(cells):
-            x, y = 4 + column * (width + 4), 4 + row * (height + 18)
+            x = _MARGIN + column * column_width
+            y = _MARGIN + row * row_height
             canvas.text(title, x, y, width=width, bold=True)
-            canvas.paste(image, x, y + 11)
+            canvas.paste(image, x, y + _TITLE_HEIGHT)
     return canvas.pixels

@@ -1,6 +1,8 @@
+"""This is `sci0 room`, which opens the room tester."""
+
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
@@ -10,45 +12,42 @@ from sci0.errors import Sci0Error, blame
 if TYPE_CHECKING:
     from sci0.formats.game import Game
 
+_LAST_COLUMN = 319
+_LAST_ROW = 189
 
-def _place(context: click.Context, parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
+
+class _Subject(NamedTuple):
+    """The command's arguments name a game, and in it either a number or a scene."""
+
+    game: "Game"
+    number: int | None = None
+    scene: Path | None = None
+
+
+def _parse_position(context: click.Context, parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
     if text is None:
         return None
     match = re.fullmatch(r"\s*([0-9]{1,3})\s*,\s*([0-9]{1,3})\s*", text)
-    if not match or int(match[1]) > 319 or int(match[2]) > 189:
-        raise click.BadParameter("write X,Y from 0,0 to 319,189.")
+    if not match or int(match[1]) > _LAST_COLUMN or int(match[2]) > _LAST_ROW:
+        raise click.BadParameter(f"write X,Y from 0,0 to {_LAST_COLUMN},{_LAST_ROW}.")
     return int(match[1]), int(match[2])
-
-
-def _setting(text: str) -> tuple[str, int]:
-    from sci0.authoring.tester.values import parse_value
-
-    name, equals, value = text.partition("=")
-    with blame("--set"):
-        if not equals:
-            raise Sci0Error(f"write NAME=VALUE, as in gHaveKey=1, not {text[:40]!r}")
-        return name.strip(), parse_value(value)
-
-
-def _is_room(game: "Game", number: int) -> bool:
-    from sci0.analysis.outline import Outline
-    from sci0.formats.version import Version, version_of
-
-    return game.has("script", 0) and version_of(game) is Version.SCI0 and bool(Outline(game).room(number))
 
 
 @click.command("room")
 @click.argument("path", metavar="GAME", type=options.PATH)
 @click.argument("which", metavar="NUMBER|SCENE", required=False)
-@click.option("--from", "previous", type=options.NUMBER, metavar="ROOM", help="The room that the hero comes from.")
-@click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Set a global first. May be repeated.")
-@click.option("--at", callback=_place, metavar="X,Y", help="Where the hero starts.")
-@click.option("--tests", type=options.FOLDER, metavar="DIR", help="Where Keep as test writes. Default: tests.")
+@click.option("--from", "previous", type=options.NUMBER, metavar="ROOM", help="Enter as if from this room.")
+@click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Set a global first. You can repeat this.")
+@click.option("--at", callback=_parse_position, metavar="X,Y", help="Put the ego here.")
+@click.option("--tests", type=options.FOLDER, metavar="DIR", help="Keep tests in this folder. Default: tests.")
 @click.option("--picture", is_flag=True, help="Open the picture of that number alone, and run no scripts.")
-@click.option("--ego", type=options.NUMBER, metavar="VIEW", help="The hero of a picture alone. Default: a guess.")
-@click.option("--palette", type=click.IntRange(0, 3), metavar="N", help="DrawPic's palette, for a picture alone.")
+@click.option("--ego", type=options.NUMBER, metavar="VIEW", help="Open the picture alone, and walk with this view.")
+@click.option(
+    "--palette", type=click.IntRange(0, 3), metavar="N", help="Open the picture alone, in DrawPic's palette N."
+)
 @options.game
 @options.rules
+@options.mute
 @options.window
 def command(
     path: Path,
@@ -62,11 +61,13 @@ def command(
     palette: int | None,
     game: Path | None,
     rules: str,
+    mute: bool,
     **window: Any,
 ) -> None:
-    """Play a room of the running game, see inside it, and keep what you did as a test. It reloads on every save.
+    """Play one room of your game, see inside it, and keep what you did as a test.
 
-    A number that is no room opens that picture alone. A scene that starts the game opens where it ends.
+    The room is reloaded whenever you save. If NUMBER is not a room, the picture of that number opens alone. A SCENE
+    that starts the game is played first, and the tester opens where it ends.
 
     \b
     Examples:
@@ -74,52 +75,75 @@ def command(
       sci0 room mygame 22 --picture --ego 0 --at 160,150
       sci0 room mygame tests/door.scene
     """
-    options.without_collections()  # until the window is up: nearly all that is made before then lasts
-    from sci0.authoring.crews import in_background
+    options.without_collections()  # nearly all that is made before the window opens is kept
+    from sci0.authoring.pool import ProcessPool
+    from sci0.authoring.tester.background_checks import CheckRequest
     from sci0.authoring.tester.picture_room import PictureRoom
+    from sci0.authoring.tester.room import Room
     from sci0.authoring.tester.running_room import RunningRoom
     from sci0.authoring.tester.start import Start
     from sci0.authoring.tester.state import Tester
-    from sci0.authoring.tester.walk import RoomWalk
     from sci0.formats.settings import settings_of
     from sci0.host.app import WindowOptions
     from sci0.host.tester import TesterApp
     from sci0.host.watch import watching
     from sci0.host.window import run
 
-    opened, number, scene = _subject(path, which, game)
-    if scene and (previous is not None or picture or ego is not None or palette is not None):
+    subject = _read_subject(path, which, game)
+    folder = subject.game.path
+    wants_picture = picture or ego is not None or palette is not None
+    if subject.number is None and (previous is not None or wants_picture):
         raise click.UsageError("--from, --picture, --ego and --palette go with a number, and not with a scene.")
-    folder, alone = opened.path, picture or ego is not None or palette is not None
+
+    room: Room
     with watching(folder) as changed:
-        if number is not None and (alone or not _is_room(opened, number)):
+        if subject.number is not None and (wants_picture or not _is_room(subject.game, subject.number)):
             if previous is not None or settings:
-                why = "--picture, --ego and --palette open" if alone else f"{number} is no room, so that opens"
-                raise click.UsageError(f"--from and --set need the running game; {why} a picture alone.")
-            tester = Tester(PictureRoom(RoomWalk(folder, number, ego, at, rules, palette or 0)))
+                why = "--picture, --ego and --palette open" if wants_picture else f"{which} is not a room, so it opens"
+                raise click.UsageError(f"--from and --set need the running game, but {why} a picture alone.")
+            room = PictureRoom(subject.game, subject.number, ego, at, rules, palette or 0)
         else:
-            start = Start(number, previous, tuple(map(_setting, settings)), scene or settings_of(opened).start, rules)
-            room = RunningRoom(opened, start)
-            tester = Tester(room, tests or options.tests_beside(folder))
-            if at and room.hero:
-                room.move(room.hero, *at)
-        with in_background() as checker:
-            tester.checks.ask = checker.submit
-            run(TesterApp(tester, changed, WindowOptions(**window, screenshots=options.outside(folder))))
+            scene = subject.scene or settings_of(subject.game).start
+            start = Start(subject.number, previous, tuple(map(_parse_setting, settings)), scene, rules)
+            room = RunningRoom(subject.game, start)
+            if at and room.ego:
+                room.move(room.ego, *at)
+        tester = Tester(room, tests or options.tests_beside(folder))
+        with ProcessPool(CheckRequest.check, workers=1, delay=0, background=True) as pool:
+            tester.checks.submit = pool.submit
+            run(TesterApp(tester, changed, WindowOptions(**window, screenshots=options.outside(folder), muted=mute)))
 
 
-def _subject(path: Path, which: str | None, game: Path | None) -> "tuple[Game, int | None, Path | None]":
-    """The game, and the number or else the scene."""
+def _read_subject(path: Path, which: str | None, game: Path | None) -> _Subject:
+    """A scene may also be the only argument. Its game is then the one that --game names, or the one beside it."""
     from sci0.engine import game_beside
     from sci0.formats.game import Game
 
-    path.stat()
-    if which is None and path.is_file():
-        return Game(options.lasting(game or game_beside(path).path)), None, path
+    path.stat()  # a mistyped path is reported before anything else
+    if which is None and path.is_file() and path.suffix.lower() != ".zip":
+        return _Subject(Game(options.lasting(game or game_beside(path).path)), scene=path)
+    opened = Game(options.lasting(path))
     if which is None or game:
         raise click.UsageError("give a game and a room's number, or a game and a scene.")
     if re.fullmatch(r"\s*[0-9]{1,4}\s*", which):
-        return Game(options.lasting(path)), int(which), None
+        return _Subject(opened, number=int(which))
     if not Path(which).is_file():
         raise click.UsageError(f"{which[:80]!r} is neither a number from 0 to 9999 nor a scene's file.")
-    return Game(options.lasting(path)), None, Path(which)
+    return _Subject(opened, scene=Path(which))
+
+
+def _parse_setting(text: str) -> tuple[str, int]:
+    from sci0.authoring.tester.state import parse_value
+
+    name, equals_sign, value = text.partition("=")
+    with blame("--set"):
+        if not equals_sign:
+            raise Sci0Error(f"write NAME=VALUE, as in gHaveKey=1, not {text[:40]!r}")
+        return name.strip(), parse_value(value)
+
+
+def _is_room(game: "Game", number: int) -> bool:
+    from sci0.analysis.conventions import Conventions
+    from sci0.formats.version import Version, version_of
+
+    return game.has("script", 0) and version_of(game) is Version.SCI0 and Conventions(game).room(number) is not None

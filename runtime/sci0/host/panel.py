@@ -1,161 +1,257 @@
-"""A page of the tester, laid out in widgets."""
+"""The side panel of the room tester lays a `Page` out in widgets."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
 
 import pygame
 import pygame_gui
 from pygame_gui.core import UIElement
 from pygame_gui.elements import UIButton, UISelectionList, UITextBox, UITextEntryLine
 
-from sci0.authoring.canvas import ACCENT, FAINT, INK, PANEL
-from sci0.authoring.tester.page import Page, Row
+from sci0.authoring.canvas import ACCENT, FAINT, INK, PANEL, Colour
+from sci0.authoring.tester.elements import Page, Row
 from sci0.authoring.tester.pages import page_of
 from sci0.authoring.tester.state import Tester
+from sci0.formats.images import Frame
 from sci0.graphics.planes import EGA
 from sci0.host.viewport import surface_of
-from sci0.host.widgets import RAISED, TEXT, html, lettering
+from sci0.host.widgets import CAPTION_SIZE, HEADING_SIZE, RAISED, THUMBNAILS_STYLE, html, render_text
 
-_HEADING, _FIELD, _SPACE, _MARGIN = 28, 30, 6, 8
-_THUMBNAIL = (96, 57)
+WidgetT = TypeVar("WidgetT", bound=UIElement)
+
+# These sizes are in pixels of the window.
+_HEADING_HEIGHT = 28
+_FIELD_HEIGHT = 30
+_SPACING = 6  # between the note, the search field and the list
+_ROW_PADDING = 8  # between the parts of a row
+_SWATCH_SIZE = 14
+_THUMBNAIL_WIDTH = 96
+_THUMBNAIL_HEIGHT = 57
 
 
-class Panel:
-    """Rows are blank items of the library's list, lettered here, so that a value can change without a rebuild."""
+class _WidgetSlot(Generic[WidgetT]):
+    """A slot holds one widget, and keeps it from frame to frame so that it keeps its focus and its scrolling."""
+
+    def __init__(self) -> None:
+        self.widget: WidgetT | None = None
+        self._made_for: object = None
+
+    def fill(self, made_for: object, make: Callable[[], WidgetT]) -> WidgetT:
+        """This method returns the widget, which it makes anew unless it was made for an equal value."""
+        if self.widget is None or made_for != self._made_for:
+            self.empty()
+            self.widget = make()
+            self._made_for = made_for
+        return self.widget
+
+    def empty(self) -> None:
+        if self.widget is not None:
+            self.widget.kill()  # type: ignore[no-untyped-call]
+            self.widget = None
+
+
+class SidePanel:
+    """The rows of a page are blank items of the library's list, and the panel draws their text itself.
+
+    A value can therefore change in every frame without the list being rebuilt.
+    """
 
     def __init__(self, manager: pygame_gui.UIManager, tester: Tester, search_key: str) -> None:
-        self.manager, self.tester, self.search_key = manager, tester, search_key
-        self.page, self.area = Page(""), pygame.Rect()
-        self._widgets: dict[str, tuple[object, UIElement]] = {}  # by role, each with what it was made for
+        self.page = Page("")
+        self.area = pygame.Rect()
+        self._manager = manager
+        self._tester = tester
+        self._search_key = search_key
+        self._search_field = _WidgetSlot[UITextEntryLine]()
+        self._edit_field = _WidgetSlot[UITextEntryLine]()
+        self._text_box = _WidgetSlot[UITextBox]()
+        self._list = _WidgetSlot[UISelectionList]()
+
+    # Laying out
 
     def show(self, page: Page, area: pygame.Rect) -> None:
-        self.page, self.area, tester = page, area, self.tester
-        body = area.copy()
-        body.top += _HEADING + (self._note.height + _SPACE if page.note else 0)
-        body.height = area.bottom - body.top
-        subject, before, self._widgets = (tester.tab, tester.chosen, tester.openings), self._widgets, {}
-
-        def kept(role: str, *made_for: object) -> bool:
-            if role in before and before[role][0] == made_for:
-                self._widgets[role] = before.pop(role)
-            return role in self._widgets
-
+        """From the top, a page has its heading, its note, a search field, its text or rows, and a field for a value."""
+        self.page = page
+        self.area = area
+        top = area.top + _HEADING_HEIGHT
+        bottom = area.bottom
+        if page.note:
+            top += self._note.height + _SPACING
+        self._show_search_field(pygame.Rect(area.left, top, area.width, _FIELD_HEIGHT))
         if page.searchable:
-            place = pygame.Rect(body.topleft, (body.width, _FIELD))
-            body.top, body.height = place.bottom + _SPACE, body.height - _FIELD - _SPACE
-            if not kept("search", subject, place):
-                hint = f"Search  ({self.search_key})"
-                field = UITextEntryLine(place, self.manager, initial_text=tester.search, placeholder_text=hint)
-                self._widgets["search"] = (subject, place), field
-        if tester.edit:
-            body.height -= _FIELD + _HEADING
-            place = pygame.Rect(body.left, area.bottom - _FIELD, body.width, _FIELD)
-            if not kept("edit", tester.edit, place):
-                field = UITextEntryLine(place, self.manager, initial_text=tester.edit.text)
-                self._widgets["edit"] = (tester.edit, place), field
-                self._focus(field)
-        body.height = max(body.height, _FIELD)
-        if page.text and not kept("text", list(page.text), body):
-            text = "\n".join(html(*paragraph) for paragraph in page.text)
-            self._widgets["text"] = (list(page.text), body), UITextBox(text, body, self.manager)
-        shape = subject, len(page.rows), body.topleft, body.width
-        if page.rows and not kept("rows", *shape):
-            style = "#pictures" if page.rows[0].thumbnail else None
-            rows = UISelectionList(
-                body, [""] * len(page.rows), self.manager, allow_double_clicks=False, object_id=style
-            )
-            self._widgets["rows"] = shape, rows
-        if (shown := self._rows) and shown.rect.height != body.height:
-            shown.set_dimensions(body.size)
-        for _, widget in before.values():
-            widget.kill()
+            top += _FIELD_HEIGHT + _SPACING
+        self._show_edit_field(pygame.Rect(area.left, bottom - _FIELD_HEIGHT, area.width, _FIELD_HEIGHT))
+        if self._tester.edit:
+            bottom -= _FIELD_HEIGHT + _HEADING_HEIGHT
+        body = pygame.Rect(area.left, top, area.width, max(bottom - top, _FIELD_HEIGHT))
+        self._show_text(body)
+        self._show_rows(body)
 
     @property
     def _note(self) -> pygame.Surface:
-        return lettering(self.page.note, FAINT, TEXT - 1, self.area.width)
+        return render_text(self.page.note, FAINT, width=self.area.width)
 
     @property
-    def _rows(self) -> UISelectionList | None:
-        _, widget = self._widgets.get("rows", (None, None))
-        return widget if isinstance(widget, UISelectionList) else None
+    def _subject(self) -> object:
+        """The subject changes when the author opens a page, which must then start unscrolled and unsearched."""
+        return self._tester.tab, self._tester.chosen_address, self._tester.pages_opened
+
+    def _show_search_field(self, place: pygame.Rect) -> None:
+        def make() -> UITextEntryLine:
+            hint = f"Search  ({self._search_key})"
+            return UITextEntryLine(place, self._manager, initial_text=self._tester.search, placeholder_text=hint)
+
+        if self.page.searchable:
+            self._search_field.fill((self._subject, place), make)
+        else:
+            self._search_field.empty()
+
+    def _show_edit_field(self, place: pygame.Rect) -> None:
+        def make(text: str) -> UITextEntryLine:
+            field = UITextEntryLine(place, self._manager, initial_text=text)
+            self._focus(field)
+            return field
+
+        if edit := self._tester.edit:
+            self._edit_field.fill((edit, place), lambda: make(edit.old_text))
+        else:
+            self._edit_field.empty()
+
+    def _show_text(self, body: pygame.Rect) -> None:
+        def make() -> UITextBox:
+            return UITextBox("\n".join(html(*paragraph) for paragraph in self.page.text), body, self._manager)
+
+        if self.page.text:
+            self._text_box.fill((list(self.page.text), body), make)
+        else:
+            self._text_box.empty()
+
+    def _show_rows(self, body: pygame.Rect) -> None:
+        rows = self.page.rows
+
+        def make() -> UISelectionList:
+            style = THUMBNAILS_STYLE if rows[0].thumbnail else None
+            return UISelectionList(body, [""] * len(rows), self._manager, allow_double_clicks=False, object_id=style)
+
+        if not rows:
+            self._list.empty()
+            return
+        widget = self._list.fill((self._subject, len(rows), body.topleft, body.width), make)
+        if widget.rect.height != body.height:  # the list is only resized, so that it stays scrolled to the edited row
+            widget.set_dimensions(body.size)
+
+    # Typing
 
     @property
-    def _fields(self) -> dict[str, UITextEntryLine]:
-        return {role: widget for role, (_, widget) in self._widgets.items() if isinstance(widget, UITextEntryLine)}
-
-    @property
-    def typing(self) -> bool:
-        return any(field.is_focused for field in self._fields.values())
+    def is_typing(self) -> bool:
+        fields = (self._search_field.widget, self._edit_field.widget)
+        return any(field is not None and field.is_focused for field in fields)
 
     def _focus(self, field: UITextEntryLine) -> None:
-        self.manager.set_focus_set(field)
+        """All the field's text is selected, so that typing replaces it."""
+        self._manager.set_focus_set(field)
         field.select_range = [0, len(field.get_text())]
 
     def start_search(self) -> None:
-        if "search" in self._fields:
-            self._focus(self._fields["search"])
+        if self._search_field.widget is not None:
+            self._focus(self._search_field.widget)
 
     def stop_typing(self) -> None:
-        self.manager.set_focus_set(None)
-        self.tester.edit = None
+        self._manager.set_focus_set(None)
+        self._tester.edit = None
 
-    def _buttons(self) -> dict[UIButton, Row]:
-        items = self._rows.item_list if self._rows else []
+    # Events
+
+    def _visible_rows(self) -> dict[UIButton, Row]:
+        """The library's list has a button only for each item that is scrolled into view."""
+        items = [] if self._list.widget is None else self._list.widget.item_list
         pairs = zip(items, self.page.rows, strict=False)
         return {item["button_element"]: row for item, row in pairs if item["button_element"]}
 
     def handle(self, event: pygame.Event) -> None:
-        tester, fields, source = self.tester, self._fields, getattr(event, "ui_element", None)
-        if event.type == pygame_gui.UI_BUTTON_PRESSED and (row := self._buttons().get(event.ui_element)):
-            for item in self._rows.item_list if self._rows else ():
-                item["selected"] = False
-            event.ui_element.unselect()
-            tester.attempt(row.act or (lambda: None))
-        elif event.type == pygame_gui.UI_TEXT_ENTRY_CHANGED and source is fields.get("search"):
+        tester = self._tester
+        if event.type == pygame_gui.UI_BUTTON_PRESSED and event.ui_element in self._visible_rows():
+            self._click_row(event.ui_element)
+        elif event.type == pygame_gui.UI_TEXT_ENTRY_CHANGED and event.ui_element is self._search_field.widget:
             tester.search = event.text
-        elif event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED and source is fields.get("search"):
-            self.stop_typing()
-            tester.search = event.text  # the last letters may have come since the page was laid out
-            first = next((row.act for row in page_of(tester).rows if row.act), None)
-            tester.attempt(first or (lambda: None))
-        elif event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED and source is fields.get("edit"):
-            tester.attempt(lambda: tester.accept(event.text))
+        elif event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED and event.ui_element is self._search_field.widget:
+            self._open_first_match(event.text)
+        elif event.type == pygame_gui.UI_TEXT_ENTRY_FINISHED and event.ui_element is self._edit_field.widget:
+            tester.attempt(lambda: tester.finish_edit(event.text))
+
+    def _click_row(self, button: UIButton) -> None:
+        """A row acts like a button, so the selection that the library has just made is taken back."""
+        assert self._list.widget is not None
+        for item in self._list.widget.item_list:
+            item["selected"] = False
+        button.unselect()
+        if on_click := self._visible_rows()[button].on_click:
+            self._tester.attempt(on_click)
+
+    def _open_first_match(self, search: str) -> None:
+        """The last characters may have been typed since the page was laid out, so the page is made again."""
+        self.stop_typing()
+        self._tester.search = search
+        if on_click := next((row.on_click for row in page_of(self._tester).rows if row.on_click), None):
+            self._tester.attempt(on_click)
+
+    # Drawing
 
     def draw(self, screen: pygame.Surface) -> None:
-        area, edit = self.area, self.tester.edit
+        area = self.area
         screen.set_clip(area)
-        screen.blit(lettering(self.page.heading, ACCENT, TEXT + 2), area.topleft)
-        screen.blit(self._note, area.move(0, _HEADING))
-        if edit:
-            label = lettering(f"{edit.label}: Enter sets it, Esc leaves it", ACCENT, TEXT - 1)
-            screen.blit(label, label.get_rect(bottomleft=(area.left, area.bottom - _FIELD - 3)))
-        if self._rows:
-            screen.set_clip(self._rows.rect)
-            for button, row in self._buttons().items():
+        screen.blit(render_text(self.page.heading, ACCENT, HEADING_SIZE), area.topleft)
+        screen.blit(self._note, area.move(0, _HEADING_HEIGHT))
+        if edit := self._tester.edit:
+            prompt = render_text(f"Type a new {edit.label}. Enter sets it, and Esc cancels.", ACCENT)
+            screen.blit(prompt, prompt.get_rect(bottomleft=(area.left, area.bottom - _FIELD_HEIGHT - _SPACING // 2)))
+        if self._list.widget is not None:
+            screen.set_clip(self._list.widget.rect)
+            for button, row in self._visible_rows().items():
                 _draw_row(screen, pygame.Rect(button.rect), row)
         screen.set_clip(None)
 
 
+def draw_swatch(screen: pygame.Surface, left: int, middle: int, ega_colour: int, border: Colour = FAINT) -> pygame.Rect:
+    """This function draws a small box of an EGA colour, and returns where it is."""
+    box = pygame.Rect(left, middle - _SWATCH_SIZE // 2, _SWATCH_SIZE, _SWATCH_SIZE)
+    screen.fill(EGA[ega_colour].tolist(), box)
+    pygame.draw.rect(screen, border, box, width=1)
+    return box
+
+
 def _draw_row(screen: pygame.Surface, rect: pygame.Rect, row: Row) -> None:
-    left = rect.left + _MARGIN
-    if row.share:
-        screen.fill(RAISED, pygame.Rect(rect.left, rect.top + 1, rect.width * row.share, rect.height - 2))
+    """A value is at the right, unless it is too long. Then it follows the label, and its end is cut off."""
+    left = rect.left + _ROW_PADDING
+    if row.bar:
+        screen.fill(RAISED, pygame.Rect(rect.left, rect.top + 1, rect.width * row.bar, rect.height - 2))
     if row.swatch is not None:
-        box = pygame.Rect(left, rect.centery - 7, 14, 14)
-        screen.fill(EGA[row.swatch].tolist(), box)
-        left = pygame.draw.rect(screen, FAINT, box, 1).union(box).right + _MARGIN
+        left = draw_swatch(screen, left, rect.centery, row.swatch).right + _ROW_PADDING
     if row.thumbnail:
-        box = pygame.Rect((left, rect.centery - _THUMBNAIL[1] // 2), _THUMBNAIL)
-        screen.fill(PANEL, box)
-        if isinstance(frame := row.thumbnail(), str):
-            words = lettering(frame, FAINT, TEXT - 2, box.width - _MARGIN)
-            screen.blit(words, words.get_rect(center=pygame.draw.rect(screen, RAISED, box, 1).center))
-        else:
-            screen.blit(pygame.transform.smoothscale(surface_of(frame), _THUMBNAIL), box)
-        left = box.right + _MARGIN
-    is_caption = row.value and not (row.act or row.share)
-    label = lettering(
-        row.label, FAINT if is_caption else INK if row.value and not row.thumbnail else row.colour, TEXT - 1
-    )
-    value = lettering(row.value, FAINT if row.thumbnail else row.colour, TEXT - 1)
+        left = _draw_thumbnail(screen, left, rect.centery, row.thumbnail()).right + _ROW_PADDING
+    label_colour, value_colour = _colours_of(row)
+    label = render_text(row.label, label_colour)
+    value = render_text(row.value, value_colour)
     screen.blit(label, label.get_rect(midleft=(left, rect.centery)))
-    place = value.get_rect(midright=(rect.right - _MARGIN, rect.centery))
-    place.left = max(place.left, left + label.width + _MARGIN)
+    place = value.get_rect(midright=(rect.right - _ROW_PADDING, rect.centery))
+    place.left = max(place.left, left + label.width + _ROW_PADDING)
     screen.blit(value, place, (0, 0, max(rect.right - place.left, 0), place.height))
+
+
+def _colours_of(row: Row) -> tuple[Colour, Colour]:
+    """This function returns the colours of a label and its value. The row's own colour goes to the one that matters."""
+    if row.thumbnail or not row.value:
+        return row.colour, FAINT
+    return INK if row.on_click or row.bar else FAINT, row.colour
+
+
+def _draw_thumbnail(screen: pygame.Surface, left: int, middle: int, thumbnail: Frame | str) -> pygame.Rect:
+    box = pygame.Rect(left, middle - _THUMBNAIL_HEIGHT // 2, _THUMBNAIL_WIDTH, _THUMBNAIL_HEIGHT)
+    if isinstance(thumbnail, str):
+        screen.fill(PANEL, box)
+        pygame.draw.rect(screen, RAISED, box, width=1)
+        reason = render_text(thumbnail, FAINT, CAPTION_SIZE, box.width - _ROW_PADDING)
+        screen.blit(reason, reason.get_rect(center=box.center))
+    else:
+        screen.blit(pygame.transform.smoothscale(surface_of(thumbnail), box.size), box)
+    return box

@@ -1,88 +1,212 @@
-"""An app that is made of widgets. It draws only while something is going on."""
+"""The room tester and the palette lab are apps made of widgets, with toolbars whose buttons show their keys."""
 
-import threading
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable
 
 import pygame
+import pygame_gui
+from pygame_gui.elements import UIButton, UIHorizontalSlider
 
 from sci0.arrays import Pixels
-from sci0.authoring.canvas import PAPER
-from sci0.authoring.tester.buttons import Button, Slider
+from sci0.authoring.canvas import ACCENT, FAINT, PAPER
+from sci0.authoring.tester.elements import GAP, Button, Slider, Toolbar
 from sci0.host.app import LONGEST_DOZE, App, Size, WindowOptions
-from sci0.host.strips import HEIGHT, Attempt, Strip
 from sci0.host.viewport import pixels_of
-from sci0.host.widgets import new_manager
+from sci0.host.watch import SaveEvent
+from sci0.host.widgets import CAPTION_SIZE, KEY_SIZE, LABEL_SIZE, font, new_manager, render_text
 from sci0.host.window import TICK
 
-MARGIN = 6
+# These sizes are in pixels of the window.
+MARGIN = 6  # between the parts of a window
+TOOLBAR_HEIGHT = 38
+BUTTON_SPACING = 3
+_GAP_WIDTH = 12  # between two groups of buttons
+_BUTTON_PADDING = 18  # the two sides of a label together
+_PREFERRED_BUTTON_WIDTH = 44  # even for a label as short as "+1"
+_LEAST_BUTTON_WIDTH = 20  # in a window that is too narrow
+_PREFERRED_SLIDER_WIDTH = 130
+_SLIDER_HEIGHT = 16  # its caption takes the rest of the toolbar's height
+_INSET = 2  # between the edge of a button or slider and what is drawn in it
+
+_SLIDER_STEPS = 10_000  # the library's slider has a fixed range, to which values are scaled
 _FRAMES_TO_SETTLE = 12  # the library answers an event over the next frames, and glides when it scrolls
 
+# An app passes a function of this type, which runs a control and reports its failure.
+Attempt = Callable[[Callable[[], object]], object]
 
-class WidgetApp(App):
-    def __init__(self, options: WindowOptions, changed: threading.Event, attempt: Attempt, prefix: str = "") -> None:
-        super().__init__(options, changed)
-        self.attempt, self.prefix = attempt, prefix  # what runs a control, and what its key is held with
-        self.strips: list[Strip] = []
-        self._laid_out: object = None
-        self._awake = 0
 
-    @abstractmethod
-    def lay_out(self, window: pygame.Rect) -> None: ...
+class ToolbarWidgets:
+    """These are the widgets of one toolbar. The library draws blank buttons, and this class draws their text."""
 
-    def refresh(self) -> None:
-        """Bring the widgets up to date, before they are drawn."""
-
-    @abstractmethod
-    def paint(self, screen: pygame.Surface) -> None:
-        """Whatever goes over and between the widgets."""
-
-    def resize(self, size: Size) -> None:
-        if self._laid_out != (size, self.options.aspect):
-            self._laid_out, self.manager, self.strips = (size, self.options.aspect), new_manager(size), []
-            self.lay_out(pygame.Rect((0, 0), size))
-        self.wake()
-
-    def add_strip(
-        self, items: Sequence[Button | Slider | None], left: int, top: int, width: int, style: str | None = None
+    def __init__(
+        self,
+        manager: pygame_gui.UIManager,
+        area: pygame.Rect,
+        toolbar: Toolbar,
+        key_prefix: str,
+        attempt: Attempt,
+        style: str | None,
     ) -> None:
-        area = pygame.Rect(left, top, width, HEIGHT)
-        self.strips.append(Strip(self.manager, area, items, self.prefix, self.attempt, style))
+        self._key_prefix = key_prefix
+        self._attempt = attempt
+        self._buttons: dict[UIButton, Button] = {}
+        self._sliders: dict[UIHorizontalSlider, Slider] = {}
+        left = float(area.left)
+        for control, width in zip(toolbar, self._widths(toolbar, area.width), strict=True):
+            whole_width = max(round(left + width) - round(left), _LEAST_BUTTON_WIDTH)
+            rect = pygame.Rect(round(left), area.top, whole_width, TOOLBAR_HEIGHT)
+            left += width + BUTTON_SPACING
+            if isinstance(control, Button):
+                self._buttons[UIButton(rect, "", manager, object_id=style)] = control
+            elif isinstance(control, Slider):
+                inner = rect.inflate(-2 * _INSET, -2 * _INSET)
+                track = pygame.Rect(inner.left, inner.bottom - _SLIDER_HEIGHT, inner.width, _SLIDER_HEIGHT)
+                self._sliders[UIHorizontalSlider(track, 0, (0, _SLIDER_STEPS), manager)] = control
+
+    def _widths(self, toolbar: Toolbar, total: int) -> list[float]:
+        """Spare width goes to the slider. Without a slider, or when width is short, all the controls share alike."""
+        widths: list[float] = [self._preferred_width(control) for control in toolbar]
+        spare = total - sum(widths) - BUTTON_SPACING * (len(toolbar) - 1)
+        stretching = [index for index, control in enumerate(toolbar) if isinstance(control, Slider)]
+        if not stretching or spare < 0:
+            stretching = [index for index, control in enumerate(toolbar) if control is not GAP]
+        for index in stretching:
+            widths[index] += spare / len(stretching)
+        return widths
+
+    def _preferred_width(self, control: Button | Slider | None) -> int:
+        if control is None:
+            return _GAP_WIDTH
+        if isinstance(control, Slider):
+            return _PREFERRED_SLIDER_WIDTH
+        label_width, _ = font(LABEL_SIZE).size(control.caption)
+        key_width, _ = font(KEY_SIZE).size(self._key_name(control))
+        return max(max(label_width, key_width) + _BUTTON_PADDING, _PREFERRED_BUTTON_WIDTH)
+
+    def _key_name(self, button: Button) -> str:
+        return self._key_prefix + button.key.capitalize()
 
     @property
     def tip(self) -> str:
-        """Of the button under the pointer."""
-        return next(filter(None, (strip.tip for strip in self.strips)), "")
+        """The tip is that of the button under the mouse, or else empty."""
+        return next((button.tip for widget, button in self._buttons.items() if widget.hovered), "")
+
+    def handle(self, event: pygame.Event) -> None:
+        if event.type == pygame_gui.UI_BUTTON_PRESSED and event.ui_element in self._buttons:
+            self._attempt(self._buttons[event.ui_element].act)
+        for widget, slider in self._sliders.items():
+            if event.type == pygame_gui.UI_HORIZONTAL_SLIDER_MOVED and event.ui_element is widget:
+                self._slide(slider, event.value / _SLIDER_STEPS)
+            elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+                # The library would only nudge the knob towards a click on the track. We jump there.
+                track, knob = widget.rect, widget.sliding_button
+                if track.collidepoint(event.pos) and not (knob and knob.rect.collidepoint(event.pos)):
+                    self._slide(slider, (event.pos[0] - track.left) / track.width)
+
+    def _slide(self, slider: Slider, share: float) -> None:
+        self._attempt(lambda: slider.slide_to(round(share * slider.position().highest)))
+
+    def update(self) -> None:
+        """This method makes the widgets show the present state of their controls."""
+        for widget, button in self._buttons.items():
+            if button.is_on() and not widget.is_selected:
+                widget.select()
+            elif widget.is_selected and not button.is_on():
+                widget.unselect()
+        for slider_widget, slider in self._sliders.items():
+            value, highest, _ = slider.position()
+            if not slider_widget.grabbed_slider:
+                slider_widget.set_current_value(value * _SLIDER_STEPS // highest if highest else _SLIDER_STEPS)
+
+    def draw(self, screen: pygame.Surface) -> None:
+        for widget, button in self._buttons.items():
+            rect = widget.rect
+            label = render_text(button.caption)
+            key = render_text(self._key_name(button), ACCENT if widget.is_selected else FAINT, KEY_SIZE)
+            screen.blit(label, label.get_rect(midtop=(rect.centerx, rect.top + _INSET)))
+            screen.blit(key, key.get_rect(midbottom=(rect.centerx, rect.bottom - _INSET)))
+        for slider_widget, slider in self._sliders.items():
+            rect = slider_widget.rect
+            caption = render_text(slider.position().caption, FAINT, CAPTION_SIZE)
+            screen.blit(caption, caption.get_rect(midbottom=(rect.centerx, rect.top - _INSET)))
+
+
+class WidgetApp(App):
+    """Drawing widgets is slow, so this app draws them only for a few frames after something has woken it.
+
+    `attempt` runs the toolbars' controls, and `key_prefix` is shown before each of their keys, as in "Alt+".
+    """
+
+    def __init__(self, options: WindowOptions, changed: SaveEvent, attempt: Attempt, key_prefix: str = "") -> None:
+        super().__init__(options, changed)
+        self.key_prefix = key_prefix
+        self._attempt_control = attempt
+        self._toolbars: list[ToolbarWidgets] = []
+        self._laid_out_for: tuple[Size, bool] | None = None  # the window's size, and the `aspect` option
+        self._frames_to_draw = 0
+
+    @abstractmethod
+    def lay_out(self, window: pygame.Rect) -> None:
+        """This method makes the widgets for a window of a new size, in `self.manager`."""
+
+    def refresh(self) -> None:
+        """This method brings the widgets up to date before they are drawn."""
+
+    @abstractmethod
+    def paint(self, screen: pygame.Surface) -> None:
+        """This method draws all that is not a widget, after the widgets have been drawn."""
+
+    def resize(self, size: Size) -> None:
+        if self._laid_out_for != (size, self.options.aspect):
+            self._laid_out_for = (size, self.options.aspect)
+            self.manager = new_manager(size)
+            self._toolbars = []
+            self.lay_out(pygame.Rect((0, 0), size))
+        self.wake()
+
+    def add_toolbar(self, toolbar: Toolbar, left: int, top: int, width: int, style: str | None = None) -> None:
+        area = pygame.Rect(left, top, width, TOOLBAR_HEIGHT)
+        self._toolbars.append(
+            ToolbarWidgets(self.manager, area, toolbar, self.key_prefix, self._attempt_control, style)
+        )
+
+    add_strip = add_toolbar  # TRANSITIONAL
+
+    @property
+    def tip(self) -> str:
+        """The tip is that of the button under the mouse, or else empty."""
+        return next((toolbar.tip for toolbar in self._toolbars if toolbar.tip), "")
 
     @property
     def idle_ticks(self) -> int:
-        return 0 if self._awake else LONGEST_DOZE
+        return 0 if self._frames_to_draw else LONGEST_DOZE
 
     def wake(self, frames: int = _FRAMES_TO_SETTLE) -> None:
-        self._awake = max(self._awake, frames)
+        """This method has the whole window drawn in the next few frames."""
+        self._frames_to_draw = max(self._frames_to_draw, frames)
 
     def handle(self, event: pygame.Event) -> None:
         self.wake()
-        if event.type == pygame.MOUSEBUTTONDOWN:  # a quick click comes before the library has seen the pointer move
+        if event.type == pygame.MOUSEBUTTONDOWN:  # a quick click can come before the library has seen the mouse move
             self.manager.update(0)
         self.manager.process_events(event)
-        for strip in self.strips:
-            strip.handle(event)
+        for toolbar in self._toolbars:
+            toolbar.handle(event)
 
     def draw(self, screen: pygame.Surface) -> list[pygame.Rect]:
-        if not self._awake:
+        if not self._frames_to_draw:
             return []
-        self._awake -= 1
+        self._frames_to_draw -= 1
         self.refresh()
-        for strip in self.strips:
-            strip.update()
+        for toolbar in self._toolbars:
+            toolbar.update()
         self.manager.update(TICK)
-        whole = screen.fill(PAPER)
+        whole_window = screen.fill(PAPER)
         self.manager.draw_ui(screen)
-        for strip in self.strips:
-            strip.draw(screen)
+        for toolbar in self._toolbars:
+            toolbar.draw(screen)
         self.paint(screen)
-        return [whole]
+        return [whole_window]
 
     def screenshot(self) -> Pixels:
         screen = pygame.display.get_surface()

@@ -7,7 +7,7 @@ import pytest
 
 from sci0 import Game, draw_pic
 from sci0.authoring.checks.checker import Checker
-from sci0.authoring.tester.walk import RoomWalk
+from sci0.authoring.tester.picture_room import PictureRoom
 from sci0.formats.view import Cel, ViewResource
 from tests.support import CHECKS, DEMO, save_picture, save_view, source_lines
 
@@ -40,10 +40,10 @@ def test_a_placeholder_is_not_taken_for_the_ego(tmp_path):
     save_picture(tmp_path, 1, *source_lines(CHECKS, 22))
     save_view(tmp_path, 0, ViewResource([[Cel(np.ones((3, 5), np.uint8), 0)]]))
     save_view(tmp_path, 1, ViewResource([[Cel(np.ones((30, 20), np.uint8), 0)]]))
-    assert ego_named() == str(RoomWalk(tmp_path, 1).chosen) == "sci0's own"
+    assert ego_named() == str(PictureRoom(Game(tmp_path), 1).chosen_view) == "sci0's own"
     save_view(tmp_path, 2, Game(DEMO).view(0))
-    assert ego_named() == str(RoomWalk(tmp_path, 1).chosen) == "view 2"
-    assert Checker(Game(tmp_path), 0).ego_view.number == RoomWalk(tmp_path, 1, ego=0).chosen.number == 0
+    assert ego_named() == str(PictureRoom(Game(tmp_path), 1).chosen_view) == "view 2"
+    assert Checker(Game(tmp_path), 0).ego_view.number == PictureRoom(Game(tmp_path), 1, 0).ego_view == 0
 
 
 def test_a_path_between_two_solid_obstacles_is_no_break(tmp_path):

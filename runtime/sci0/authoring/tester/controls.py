@@ -1,183 +1,211 @@
-"""Every control of the tester, with its key. The window makes a button of each."""
+"""This module lists every control of the tester with its key and its tip. The window makes a button of each."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from sci0.authoring.tester import pointing
-from sci0.authoring.tester.buttons import Button, Slider, Strip
-from sci0.authoring.tester.keeping import keep_as_test
+from sci0.authoring.tester import mouse
+from sci0.authoring.tester.elements import GAP, Button, Slider, SliderPosition, Toolbar
+from sci0.authoring.tester.keep import keep_as_test
 from sci0.authoring.tester.picture_room import PictureRoom
-from sci0.authoring.tester.running_room import FAST, RunningRoom
-from sci0.authoring.tester.state import ZOOMS, Overlay, Showing, Tab, Tester, Tool
+from sci0.authoring.tester.running_room import FAST_SPEED, RunningRoom
+from sci0.authoring.tester.state import Overlay, PlaneView, Tab, Tester, Tool
 from sci0.kernel.clock import TICKS_A_SECOND
 
-_A_STEP_BACK, _MANY_COMMANDS = 2 * TICKS_A_SECOND, 25
-_SHOWINGS = {
-    Showing.VISUAL: ("Visual", "The room as the player sees it."),
-    Showing.PRIORITY: ("Priority", "The priority plane. It hides whoever stands in a lower band."),
-    Showing.CONTROL: ("Control", "The control plane. White stops actors, and scripts test the other colours."),
-    Showing.WITH_PRIORITY: ("+Priority", "The priority plane over the room."),
-    Showing.WITH_CONTROL: ("+Control", "The control plane over the room."),
+_BACK_TICKS = 2 * TICKS_A_SECOND  # how far one press of Back goes
+_LONG_STEP_COMMANDS = 25  # how many drawing commands the outer buttons beside the slider add or take away
+
+# Each of these tables gives a label, a key and a tip.
+_PLANE_VIEWS = {
+    PlaneView.VISUAL: ("Visual", "1", "Show the room as the player sees it."),
+    PlaneView.PRIORITY: ("Priority", "2", "Show the priority plane. Scenery hides actors whose priority is lower."),
+    PlaneView.CONTROL: ("Control", "3", "Show the control plane. White stops actors; scripts test the other colours."),
+    PlaneView.WITH_PRIORITY: ("+Priority", "4", "Show the priority plane over the room."),
+    PlaneView.WITH_CONTROL: ("+Control", "5", "Show the control plane over the room."),
 }
 _OVERLAYS = {
-    Overlay.BANDS: ("b", "The rows at which an actor's priority changes."),
-    Overlay.REACH: ("r", "Where the hero can walk from here, by his illegalBits, the horizon and the cast."),
-    Overlay.BASES: ("a", "The cast's names, and the base rectangles with which they bump into things."),
-    Overlay.UNDITHER: ("u", "Mix the two colours of each dither."),
+    Overlay.BANDS: ("Bands", "b", "Mark the rows at which an actor's priority changes."),
+    Overlay.REACH: ("Reach", "r", "Show where the ego can walk, given its illegalBits, the horizon and the cast."),
+    Overlay.BASES: ("Bases", "a", "Name the cast, and mark the base rectangles with which they bump into things."),
+    Overlay.UNDITHER: ("Undither", "u", "Blend the two colours of each dither."),
 }
 _TOOLS = {
-    Tool.PLAY: ("y", "Clicks go to the game."),
-    Tool.INSPECT: ("i", "Click for a pixel's history or an object's properties. Drag to measure."),
-    Tool.MOVE: ("m", "Drag a prop or the hero, and read off its posn:."),
+    Tool.PLAY: ("Play", "y", "Send mouse clicks to the game."),
+    Tool.INSPECT: ("Inspect", "i", "Click an object for its properties, or a pixel for its history. Drag to measure."),
+    Tool.MOVE: ("Move", "m", "Drag a prop or the ego, and get the posn: for its new place."),
 }
 _TABS = {
-    Tab.ROOM: ("o", "The hero, the room and its script."),
-    Tab.OBJECTS: ("j", "The cast and all other objects, with their properties."),
-    Tab.GLOBALS: ("g", "The game's globals, which can be changed."),
-    Tab.SAID: ("d", "Each typed sentence, its words, and the Said that claimed it."),
-    Tab.HEAP: ("e", "What fills the heap."),
-    Tab.PIXEL: ("x", "The commands that painted the marked pixel, or the measured rectangle."),
-    Tab.CHECK: ("c", "The errors and warnings of sci0 check for this picture."),
-    Tab.SCRIPT: ("v", "The errors and warnings of sci0 check for this room's script."),
-    Tab.ROOMS: ("l", "Go to another room."),
-    Tab.HELP: ("/", "The mouse, and the keys that have no button."),
+    Tab.ROOM: ("Room", "o", "See the room's exits and scripts, and the state of the ego."),
+    Tab.OBJECTS: ("Objects", "j", "See and change the properties of the cast and of all other objects."),
+    Tab.GLOBALS: ("Globals", "g", "See and change the game's global variables."),
+    Tab.SAID: ("Said", "d", "See how each typed sentence was parsed, and which Said claimed it."),
+    Tab.HEAP: ("Heap", "e", "See what is using the heap."),
+    Tab.PIXEL: ("Pixel", "x", "See which commands painted the marked pixel, or copy the measured rectangle."),
+    Tab.CHECK: ("Check", "c", "See the errors and warnings that sci0 check finds in this picture."),
+    Tab.SCRIPT: ("Script", "v", "See the errors and warnings that sci0 check finds in this room's script."),
+    Tab.SOUNDS: ("Sounds", "9", "See which sound is playing, and listen to any of the game's sounds."),
+    Tab.ROOMS: ("Rooms", "l", "Go to another room."),
+    Tab.HELP: ("Help", "/", "See what the mouse does, and the keys that have no button."),
 }
-_ONLY_WHILE_RUNNING = (Tool.PLAY, Tab.OBJECTS, Tab.GLOBALS, Tab.SAID, Tab.HEAP, Tab.SCRIPT)
+_NEED_A_RUNNING_GAME = {Tool.PLAY, Tab.OBJECTS, Tab.GLOBALS, Tab.SAID, Tab.HEAP, Tab.SCRIPT}
 
 
 @dataclass(frozen=True)
-class Controls:
-    top: Strip
+class TesterControls:
+    """The controls are grouped by where the window puts them."""
+
+    top: Toolbar
     tabs: list[Button]
-    under_room: Strip
-    under_panel: Strip
-    unseen: list[Button]  # keys for what the mouse does in the room itself
+    under_room: Toolbar
+    under_panel: Toolbar
+    keys_only: list[Button]  # these have no button on the screen; the Help page lists them
 
     def by_key(self) -> dict[str, Button]:
-        strips = (*self.top, *self.tabs, *self.under_room, *self.under_panel, *self.unseen)
-        return {each.key: each for each in strips if isinstance(each, Button)}
+        controls = (*self.top, *self.tabs, *self.under_room, *self.under_panel, *self.keys_only)
+        return {control.key: control for control in controls if isinstance(control, Button)}
 
 
-def controls_of(tester: Tester) -> Controls:
-    def choice(name: str, value: object, label: str, key: str, tip: str) -> Button:
-        act = partial(tester.open, value) if isinstance(value, Tab) else partial(setattr, tester, name, value)
-        return Button(label, key, tip, act, lambda: getattr(tester, name) is value)
-
-    def choices(name: str, table: dict[Tab, tuple[str, str]] | dict[Tool, tuple[str, str]]) -> list[Button]:
-        offered = ((each, row) for each, row in table.items() if tester.running or each not in _ONLY_WHILE_RUNNING)
-        return [choice(name, each, each.name.title(), *row) for each, row in offered]
-
-    def put_hero() -> None:
-        if tester.pixel and (hero := tester.room.hero):
-            pointing.put(tester, hero, *tester.pixel)
-
-    planes = [choice("showing", each, label, str(each + 1), tip) for each, (label, tip) in _SHOWINGS.items()]
-    top: Strip = [*planes, None, *_looks(tester), None, *choices("tool", _TOOLS), *_clipboard(tester)]
-    tabs, unseen = choices("tab", _TABS), [Button("", "h", "", put_hero)]
-    turns = [
-        Button("Previous", "[", "The one before this, by number.", partial(tester.turn_page, -1)),
-        Button("Next", "]", "The one after this, by number.", partial(tester.turn_page, 1)),
+def controls_of(tester: Tester) -> TesterControls:
+    """A picture alone has no clock, so the drawing commands take the time line's place under the room."""
+    room = tester.room
+    top = [*_plane_buttons(tester), GAP, *_overlay_buttons(tester), GAP, *_mouse_buttons(tester)]
+    tabs = _tab_buttons(tester)
+    put_ego = Button("Put the ego here", "h", "Put the ego at the marked pixel.", partial(_put_ego_at_mark, tester))
+    neighbours = [
+        Button("Previous", "[", "Go to the previous number.", partial(tester.enter_neighbour, -1)),
+        Button("Next", "]", "Go to the next number.", partial(tester.enter_neighbour, 1)),
     ]
-    if isinstance(tester.room, PictureRoom):
-        return Controls(top, tabs, _scrubbing(tester, far=True), [*turns, None, *_palettes(tester.room)], unseen)
-    assert tester.running
-    return Controls(top, tabs, _time(tester, tester.running), _scrubbing(tester, far=False), [*unseen, *turns])
+    commands = _command_controls(tester)
+    if isinstance(room, RunningRoom):
+        return TesterControls(top, tabs, _time_controls(tester, room), commands, [put_ego, *neighbours])
+    assert isinstance(room, PictureRoom)
+    fewer = _command_button(tester, -_LONG_STEP_COMMANDS, "<")
+    more = _command_button(tester, _LONG_STEP_COMMANDS, ">")
+    return TesterControls(top, tabs, [fewer, *commands, more], [*neighbours, GAP, *_palette_buttons(room)], [put_ego])
 
 
-def _looks(tester: Tester) -> list[Button]:
-    def overlay(each: Overlay, key: str, tip: str) -> Button:
-        return Button(each.name.title(), key, tip, partial(tester.toggle, each), lambda: each in tester.overlays)
-
-    return [
-        *(overlay(each, *row) for each, row in _OVERLAYS.items()),
-        Button(
-            "Zoom",
-            "z",
-            "Zoom in on the marked pixel, or else the hero. So does the wheel.",
-            lambda: tester.turn_wheel(1 if tester.zoom < ZOOMS[-1] else -len(ZOOMS)),
-            lambda: tester.zoom > 1,
-            lambda: f"Zoom {tester.zoom}x",
-        ),
-        Button(
-            "Light",
-            "t",
-            "Preview another time of day. An SCI0 game cannot ship this.",
-            tester.next_time_of_day,
-            lambda: tester.monitor.lit,
-            lambda: f"Light: {tester.time_of_day}",
-        ),
-    ]
+def _is_offered(tester: Tester, choice: Tool | Tab) -> bool:
+    return tester.running_room is not None or choice not in _NEED_A_RUNNING_GAME
 
 
-def _clipboard(tester: Tester) -> list[Button]:
+def _plane_buttons(tester: Tester) -> list[Button]:
+    def button(view: PlaneView) -> Button:
+        return Button(*_PLANE_VIEWS[view], partial(tester.choose_plane_view, view), lambda: tester.plane_view is view)
+
+    return [button(view) for view in PlaneView]
+
+
+def _tab_buttons(tester: Tester) -> list[Button]:
+    def button(tab: Tab) -> Button:
+        return Button(*_TABS[tab], partial(tester.open, tab), lambda: tester.tab is tab)
+
+    return [button(tab) for tab in Tab if _is_offered(tester, tab)]
+
+
+def _overlay_buttons(tester: Tester) -> list[Button]:
+    def button(overlay: Overlay) -> Button:
+        return Button(*_OVERLAYS[overlay], partial(tester.toggle, overlay), lambda: overlay in tester.overlays)
+
+    zoom = Button(
+        "Zoom",
+        "z",
+        "Zoom in on the marked pixel, or else on the ego. The mouse wheel zooms too.",
+        tester.next_zoom,
+        is_on=lambda: tester.zoom > 1,
+        changing_label=lambda: f"Zoom {tester.zoom}x",
+    )
+    light = Button(
+        "Light",
+        "t",
+        "Preview the room at another time of day. Players of an SCI0 game will not see this.",
+        tester.next_time_of_day,
+        is_on=lambda: tester.monitor.lit,
+        changing_label=lambda: f"Light: {tester.time_of_day}",
+    )
+    return [*map(button, Overlay), zoom, light]
+
+
+def _mouse_buttons(tester: Tester) -> list[Button]:
+    def button(tool: Tool) -> Button:
+        return Button(*_TOOLS[tool], partial(tester.choose_tool, tool), lambda: tester.tool is tool)
+
     def copy() -> None:
-        if tester.to_copy:
-            tester.copy(tester.to_copy)
+        if tester.text_to_copy:
+            tester.copy(tester.text_to_copy)
         else:
-            tester.say("There is nothing to copy yet. Measure with Inspect, or drag something with Move.")
+            tester.show_message("There is nothing to copy yet. Measure with Inspect, or drag something with Move.")
 
     return [
-        Button("Copy", "w", "Copy the last rectangle, place or posn: as script text.", copy),
-        Button("Clear", "0", "Forget the marked pixel, the rectangle and the scrubbing.", tester.clear),
+        *(button(tool) for tool in Tool if _is_offered(tester, tool)),
+        Button("Copy", "w", "Copy the last rectangle, point or posn: to the clipboard, ready for your script.", copy),
+        Button("Clear", "0", "Remove the marked pixel and the rectangle, and draw the whole picture.", tester.clear),
     ]
 
 
-def _palettes(room: PictureRoom) -> list[Button]:
-    walk = room.walk
+def _put_ego_at_mark(tester: Tester) -> None:
+    if tester.marked_pixel:
+        mouse.put_ego(tester, *tester.marked_pixel)
+
+
+def _palette_buttons(room: PictureRoom) -> list[Button]:
+    palette = Button(
+        "Palette",
+        "p",
+        "Draw the picture with the next of DrawPic's four palettes.",
+        room.next_palette,
+        changing_label=lambda: f"Palette {room.palette}",
+    )
+    rules = Button(
+        "Rules",
+        "s",
+        "Switch between the palette rules of Sierra's interpreter and those of the published notes.",
+        room.switch_rules,
+        changing_label=lambda: f"{room.rules.title()} rules",
+    )
+    return [palette, rules]
+
+
+def _command_button(tester: Tester, commands: int, key: str) -> Button:
+    tip = "Draw the picture only up to one command. The pixels of that command are tinted."
+    return Button(f"{commands:+}", key, tip, partial(tester.draw_further, commands))
+
+
+def _command_controls(tester: Tester) -> Toolbar:
+    def position() -> SliderPosition:
+        count = tester.command_count
+        if tester.last_command is None:
+            return SliderPosition(count, count, f"All {count:,} commands")
+        return SliderPosition(tester.last_command, count, f"Command {tester.last_command:,} of {count:,}")
+
+    return [_command_button(tester, -1, ","), Slider(position, tester.draw_up_to), _command_button(tester, 1, ".")]
+
+
+def _time_controls(tester: Tester, room: RunningRoom) -> Toolbar:
+    def position() -> SliderPosition:
+        now, end = room.timeline.position, room.timeline.length
+        caption = _minutes_and_seconds(now)
+        if now < end:
+            caption += f" of {_minutes_and_seconds(end)}"
+        return SliderPosition(now, end, caption)
+
+    def go_to(ticks: int) -> None:
+        tester.show_message("")
+        room.go_to(ticks)
+
+    def keep() -> None:
+        tester.show_message(keep_as_test(room.timeline, tester.tests_folder))
+
     return [
-        Button("Palette", "p", "DrawPic's next palette.", room.next_palette, value=lambda: f"Palette {walk.palette}"),
-        Button(
-            "Rules",
-            "s",
-            "Draw by the recorded interpreter's rules, or by the published notes.",
-            room.other_rules,
-            value=lambda: f"{walk.rules.title()} rules",
-        ),
+        Button("Back", "left", "Go back two seconds.", lambda: go_to(room.timeline.position - _BACK_TICKS)),
+        Button("Pause", "p", "Pause the game, or let it go on.", room.toggle_pause, lambda: room.paused),
+        Button("Step", "s", "Run the game for one cycle, and pause.", room.step),
+        Button("Fast", "right", f"Run the game {FAST_SPEED} times as fast.", room.toggle_fast, lambda: room.fast),
+        Slider(position, go_to),
+        Button("Re-enter", "n", "Enter the room again, keeping the globals and the ego's position.", room.enter_again),
+        Button("Restart", "home", "Start again, exactly as when you opened the tester.", room.restart),
+        Button("Keep as test", "k", f"Save what you have played as a test in {tester.tests_folder}.", keep),
     ]
 
 
-def _scrubbing(tester: Tester, far: bool) -> Strip:
-    def read() -> tuple[int, int, str]:
-        count, at = tester.commands, tester.scrubbed
-        return (count, count, f"All {count:,} commands") if at is None else (at, count, f"Command {at:,} of {count:,}")
-
-    def by(commands: int, key: str) -> Button:
-        tip = "Draw the picture only up to a command. That command's pixels are tinted."
-        return Button(f"{commands:+}", key, tip, partial(tester.scrub_by, commands))
-
-    strip: Strip = [by(-1, ","), Slider(read, tester.scrub), by(1, ".")]
-    return [by(-_MANY_COMMANDS, "<"), *strip, by(_MANY_COMMANDS, ">")] if far else strip
-
-
-def _time(tester: Tester, room: RunningRoom) -> Strip:
-    def read() -> tuple[int, int, str]:
-        now, last = room.timeline.position, room.timeline.end
-        return now, last, f"{_clock(now)} of {_clock(last)}" if now < last else _clock(now)
-
-    def go_to(position: int) -> None:
-        tester.say("")
-        room.go_to(position)
-
-    def flip(name: str) -> Callable[[], None]:
-        return lambda: setattr(room, name, not getattr(room, name))
-
-    return [
-        Button("Back", "left", "Go back two seconds.", lambda: go_to(room.timeline.position - _A_STEP_BACK)),
-        Button("Pause", "p", "Stop the game's clock.", flip("paused"), lambda: room.paused),
-        Button("Step", "s", "Let one game cycle pass.", room.step),
-        Button("Fast", "right", f"Play {FAST} times as fast.", flip("fast"), lambda: room.fast),
-        Slider(read, go_to),
-        Button("Re-enter", "n", "Enter the room again, keeping the globals and the hero's place.", room.enter_again),
-        Button("Restart", "home", "Start again as the command line said.", room.start_over),
-        Button(
-            "Keep as test",
-            "k",
-            f"Write what you have played as a scene in {tester.tests}.",
-            lambda: tester.say(keep_as_test(room.session, tester.tests)),
-        ),
-    ]
-
-
-def _clock(ticks: int) -> str:
-    return "{}:{:02}".format(*divmod(ticks // TICKS_A_SECOND, 60))
+def _minutes_and_seconds(ticks: int) -> str:
+    minutes, seconds = divmod(ticks // TICKS_A_SECOND, 60)
+    return f"{minutes}:{seconds:02}"

@@ -1,4 +1,4 @@
-"""The side panel's pages. Those that need a running game are in `game_pages`."""
+"""This module makes the page that the side panel shows. The pages that need a running game are in `game_pages`."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,11 +8,10 @@ import numpy as np
 
 from sci0.authoring.canvas import ACCENT, ALERT, FAINT, GOOD, INK
 from sci0.authoring.inspect.history import Stroke, explain_colour, pixel_history
-from sci0.authoring.tester import game_pages
-from sci0.authoring.tester.page import Page, Row, matching
+from sci0.authoring.tester.elements import Page, Paragraph, Row
+from sci0.authoring.tester.game_pages import GAME_PAGES, describe_playing, ego_position_rows
 from sci0.authoring.tester.picture_room import PictureRoom
 from sci0.authoring.tester.state import Tab, Tester
-from sci0.authoring.tester.view import hero_rows
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.formats.images import Frame
@@ -21,143 +20,241 @@ from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import palette_rules
 from sci0.graphics.planes import COLOUR_NAMES, CONTROL, EGA, PLANE_NAMES, VISUAL, Rect, control_name
 
-_HELP = {
-    "Saving": "Leave this window open beside your editor. Each save shows at once.",
-    "Walking": "The arrows and the keypad walk; Home, End, PgUp and PgDn go diagonally.",
-    "Inspect and Move": "A right click walks. A middle click puts the hero there, and {0}H at the marked pixel.",
-    "Other keys": "{0}[ and {0}] go to the previous and next room. {0}F searches the list on view. F11 fills the "
-    "screen, and F12 saves a screenshot. {1}F10 corrects to 4:3, and {2}Q quits.",
-}
-_GAME_KEYS = "Typing goes to the game, so our keys need Alt. Add Shift to give the game an Alt key that we use."
+_THUMBNAILS_KEPT = 128  # this is more than most games have rooms; each takes 60 KB
 
 
 def page_of(tester: Tester) -> Page:
+    """This function returns the page of the open tab, with only the rows that match the search."""
     try:
-        if tester.running and tester.tab in game_pages.PAGES:
-            page = game_pages.PAGES[tester.tab](tester, tester.running)
+        if tester.running_room and tester.tab in GAME_PAGES:
+            page = GAME_PAGES[tester.tab](tester, tester.running_room)
         else:
             page = _PAGES[tester.tab](tester)
-    except Sci0Error as error:  # as when a script has damaged the heap
-        return Page(tester.tab.name.title(), text=[(str(error), ALERT)])
-    if not page.searchable:
+    except Sci0Error as error:  # a script may have damaged the heap, for example
+        return Page(tester.tab.name.title(), text=[Paragraph(str(error), ALERT)])
+    if not (page.searchable and page.rows):
         return page
-    rows = matching(page.rows, tester.search)
-    return replace(page, rows=rows, text=() if rows else [("Nothing matches.", FAINT)])
+    rows = page.rows_matching(tester.search)
+    return replace(page, rows=rows, text=() if rows else [Paragraph("Nothing matches.", FAINT)])
 
 
-def _picture(tester: Tester) -> Page:
-    assert isinstance(tester.room, PictureRoom)
-    walk, game = tester.room.walk, tester.room.game
-    picture, source, mover = walk.drawing.picture, game.resource("pic", walk.number), walk.hero.mover
-    state = "in a wall" if walk.stuck else "blocked" if mover and mover.refused else "free"
+# The Room page of a picture alone
+
+
+def _picture_page(tester: Tester) -> Page:
+    room = tester.room
+    assert isinstance(room, PictureRoom)
+    picture = room.backdrop.drawing.picture
+    file = room.game.resource("pic", room.number).path
+    if room.ego_is_in_a_wall:
+        state = Row("State", "in a wall", colour=ALERT)
+    elif room.ego_is_blocked:
+        state = Row("State", "blocked", colour=ALERT)
+    else:
+        state = Row("State", "free")
     rows = [
-        Row("Hero", str(walk.chosen)),
-        *hero_rows(tester),
-        Row("State", state, colour=INK if state == "free" else ALERT),
+        Row("Ego", str(room.chosen_view)),
+        *ego_position_rows(tester),
+        state,
         Row("Commands", f"{len(picture):,}"),
         Row("Bytes", f"{len(picture.data):,}"),
-        Row("From", source.path.relative_to(game.path).as_posix()),
+        Row("File", file.relative_to(room.game.path).as_posix()),
     ]
-    return Page(f"pic.{walk.number:03} {game.name('pic', walk.number)}", "The picture alone: no script runs.", rows)
+    heading = f"{room.title} {room.game.name('pic', room.number)}"
+    return Page(heading, "This is the picture alone. No script is running.", rows)
+
+
+# The Pixel page
+
+
+def _pixel_page(tester: Tester) -> Page:
+    if tester.measured_rect:
+        return _rectangle_page(tester, tester.measured_rect)
+    backdrop = tester.room.backdrop
+    if not (tester.marked_pixel and backdrop):
+        return Page("Pixel", "Choose Inspect. Then click a pixel to see which commands painted it, or drag to measure.")
+    x, y = tester.marked_pixel
+    strokes, note = _history(backdrop.drawing, x, y)
+    rows = []
+    for stroke in strokes:
+        draw_up_to_it = partial(tester.draw_up_to, stroke.command)
+        rows.append(Row(f"{stroke.command} {stroke.name}", _colour_of(stroke), draw_up_to_it, swatch=stroke.colour))
+    if rows:
+        note += " Click a command to draw the picture up to it."
+    return Page(f"Pixel {x},{y} of pic.{backdrop.number:03}", note, rows)
 
 
 @lru_cache(maxsize=1)
 def _history(drawing: Drawing, x: int, y: int) -> tuple[list[Stroke], str]:
+    """This function returns the commands that painted a pixel, and a sentence that explains its colour."""
     strokes = pixel_history(drawing.picture, x, y, drawing.rules.name, drawing.rules.selected)
     return strokes, explain_colour(drawing, x, y)
 
 
-def _pixel(tester: Tester) -> Page:
-    backdrop = tester.room.backdrop
-    if tester.measured:
-        return _rectangle(tester, tester.measured)
-    if not (tester.pixel and backdrop):
-        return Page("Pixel", "Choose Inspect, and click a pixel for the commands that painted it, or drag to measure.")
-    strokes, sentence = _history(backdrop.drawing, *tester.pixel)
-    rows = [
-        Row(f"{each.command} {each.name}", _ink(each), partial(tester.scrub, each.command), swatch=each.colour)
-        for each in strokes
-    ]
-    heading = "Pixel {},{} of pic.{:03}".format(*tester.pixel, backdrop.number)
-    return Page(heading, sentence + " Click a command to draw up to it." * bool(rows), rows)
-
-
-def _ink(stroke: Stroke) -> str:
+def _colour_of(stroke: Stroke) -> str:
     if stroke.plane == CONTROL:
         return control_name(stroke.colour)
-    return f"{PLANE_NAMES[stroke.plane]} {COLOUR_NAMES[stroke.colour] if stroke.plane == VISUAL else stroke.colour}"
+    colour = COLOUR_NAMES[stroke.colour] if stroke.plane == VISUAL else stroke.colour
+    return f"{PLANE_NAMES[stroke.plane]} {colour}"
 
 
-def _rectangle(tester: Tester, rect: Rect) -> Page:
-    top, left, bottom, right = rect.top, rect.left, rect.bottom - 1, rect.right - 1
-    texts = (
-        f"(gEgo inRect: {left} {top} {right} {bottom})",
-        f"left {left} top {top} right {right} bottom {bottom}",
-        f"{left} {top} {right} {bottom}",
-        f"{left} {right} {top} {bottom}",
-        f"{top} {left} {rect.bottom} {rect.right}",
-    )
-    uses = ("", "", "x y x y", "x x y y", "for Graph")
-    rows = [Row(text, use, partial(tester.copy, text)) for text, use in zip(texts, uses, strict=True)]
+def _rectangle_page(tester: Tester, rect: Rect) -> Page:
+    """Scripts give the edges of a rectangle in several orders. Only Graph wants one past the bottom and the right."""
+    top, left = rect.top, rect.left
+    bottom, right = rect.bottom - 1, rect.right - 1
+    forms = [
+        (f"(gEgo inRect: {left} {top} {right} {bottom})", ""),
+        (f"left {left} top {top} right {right} bottom {bottom}", ""),
+        (f"{left} {top} {right} {bottom}", "x y x y"),
+        (f"{left} {right} {top} {bottom}", "x x y y"),
+        (f"{top} {left} {rect.bottom} {rect.right}", "for Graph"),
+    ]
+    rows = [Row(text, remark, partial(tester.copy, text)) for text, remark in forms]
     return Page(f"A rectangle of {rect.width} by {rect.height}", "Click a line to copy it.", rows)
 
 
-def _check(tester: Tester) -> Page:
-    backdrop, verdict = tester.room.backdrop, tester.verdict
-    text = [("Checking...", FAINT)] if verdict is None else [(verdict.problem, ALERT)] if verdict.problem else []
-    for finding in verdict.findings if verdict else ():
-        heading = ", ".join(filter(None, (f"{finding.severity}: {finding.rule}", finding.place)))
-        text += [(heading, ALERT if finding.severity == "error" else ACCENT), (f"{finding.message}\n", INK)]
-    name = f"pic.{backdrop.number:03}" if backdrop else "no picture"
-    name = f"script.{tester.room.number:03}" if tester.tab is Tab.SCRIPT else name
-    return Page(f"Check of {name}", text=text or [("No errors or warnings.", GOOD)])
+# The Check and Script pages
+
+
+def _picture_check_page(tester: Tester) -> Page:
+    backdrop = tester.room.backdrop
+    if backdrop is None:
+        return Page("Check", "The room has drawn no picture, so there is nothing to check.")
+    return Page(f"Check of pic.{backdrop.number:03}", text=_findings(tester))
+
+
+def _script_check_page(tester: Tester) -> Page:
+    return Page(f"Check of script.{tester.room.number:03}", text=_findings(tester))
+
+
+def _findings(tester: Tester) -> list[Paragraph]:
+    outcome = tester.check_outcome
+    if outcome is None:
+        return [Paragraph("Checking...", FAINT)]
+    if outcome.problem:
+        return [Paragraph(outcome.problem, ALERT)]
+    paragraphs = []
+    for finding in outcome.findings:
+        heading = f"{finding.severity}: {finding.rule}"
+        if finding.place:
+            heading += f", {finding.place}"
+        paragraphs.append(Paragraph(heading, ALERT if finding.severity == "error" else ACCENT))
+        paragraphs.append(Paragraph(f"{finding.message}\n"))
+    return paragraphs or [Paragraph("No errors or warnings.", GOOD)]
+
+
+# The Sounds page
+
+
+def _sounds_page(tester: Tester) -> Page:
+    game, preview = tester.room.game, tester.sound.preview
+    if not game.numbers("sound"):
+        return Page("Sounds", "This game has no sounds.")
+    in_game = tester.running_room.running.sound.now_playing() if tester.running_room else None
+    if preview:
+        note = f"You are listening to {describe_playing(preview)}.\nClick it again to stop it."
+    elif in_game:
+        note = f"The game is playing {describe_playing(in_game)}.\nClick a sound to listen to it instead."
+    else:
+        note = "No sound is playing.\nClick a sound to listen to it."
+    rows = []
+    for number in game.numbers("sound"):
+        label = f"{number}   {_given_name(game, 'sound', number)}"
+        listen = partial(tester.sound.toggle_preview, number)
+        if preview and preview.number == number:
+            rows.append(Row(label, "listening", listen, ACCENT))
+        else:
+            rows.append(Row(label, "in the game" if in_game and in_game.number == number else "", listen))
+    return Page("Sounds", note, rows, searchable=True)
+
+
+def _given_name(game: Game, kind: str, number: int) -> str:
+    """This function returns a resource's name in game.ini, unless that is only SCI Companion's placeholder."""
+    name = game.name(kind, number)
+    return "" if name == f"n{number:03}" else name
+
+
+# The Rooms page
+
+
+def _rooms_page(tester: Tester) -> Page:
+    room, game = tester.room, tester.room.game
+    rows = []
+    for number, picture in room.destinations().items():
+        script_name = _given_name(game, "script", number) if tester.running_room else ""
+        rows.append(
+            Row(
+                f"{number}   {_room_name(script_name, _given_name(game, 'pic', picture))}",
+                "" if picture == number else f"pic.{picture:03}",
+                partial(tester.enter, number),
+                ACCENT if number == room.number else INK,
+                thumbnail=partial(_thumbnail, game, picture),
+            )
+        )
+    heading = "Rooms" if tester.running_room else "Pictures"
+    return Page(heading, "Type to search. Enter opens the first in the list.", rows, searchable=True)
+
+
+def _room_name(script_name: str, picture_name: str) -> str:
+    """This function joins the names that game.ini has for a room's script and picture, and repeats neither."""
+    if script_name in picture_name:
+        return picture_name
+    return f"{script_name}: {picture_name}" if picture_name else script_name
 
 
 def _thumbnail(game: Game, number: int) -> Frame | str:
-    """Or else why there is nothing to see."""
+    """This function returns a picture to be shown small, or else the reason why there is nothing to see."""
+    if not game.has("pic", number):
+        return f"pic.{number:03} is missing"
     try:
-        return _drawn(game.read("pic", number)) if game.has("pic", number) else f"pic.{number:03} is missing"
+        return _draw_thumbnail(game.read("pic", number))
     except Sci0Error:
         return f"pic.{number:03} is damaged"
 
 
-@lru_cache(maxsize=128)
-def _drawn(picture: bytes) -> Frame | str:
+@lru_cache(maxsize=_THUMBNAILS_KEPT)
+def _draw_thumbnail(picture: bytes) -> Frame | str:
     pixels = Drawing(parse_picture(picture), palette_rules("sierra")).run().planes[VISUAL]
-    return Frame(pixels.copy(), EGA) if np.ptp(pixels) else f"picture is all {COLOUR_NAMES[pixels[0, 0]]}"
+    if np.ptp(pixels) == 0:
+        return f"picture is all {COLOUR_NAMES[pixels[0, 0]]}"
+    return Frame(pixels.copy(), EGA)
 
 
-def _joined(first: str = "", second: str = "") -> str:
-    return second if first in second else f"{first}: {second}" if second else first
+# The Help page
 
 
-def _rooms(tester: Tester) -> Page:
-    room, game, rows = tester.room, tester.room.game, []
-    for number, picture in room.others().items():
-        names = (game.name("script", number) if tester.running else "", game.name("pic", picture))
-        label = _joined(*(name for name in names if name not in ("", f"n{picture:03}")))
-        act, colour = partial(tester.enter, number), ACCENT if number == room.number else INK
-        value = "" if picture == number else f"pic.{picture:03}"
-        rows.append(Row(f"{number}   {label}", value, act, colour, thumbnail=partial(_thumbnail, game, picture)))
-    return Page(
-        "Rooms" if tester.running else "Pictures", "Type to search. Enter opens the first.", rows=rows, searchable=True
+def _help_page(tester: Tester) -> Page:
+    topics = {}
+    if tester.running_room:
+        alt, aspect_key, quit_key = "Alt+", "Ctrl+Shift+F10", "Ctrl+Shift+Q"
+        topics["Keys"] = (
+            "What you type goes to the game, so the tester's keys need Alt. "
+            "To send the game one of those Alt keys, hold Shift too."
+        )
+    else:
+        alt, aspect_key, quit_key = "", "F10", "Ctrl+Q"
+    topics["Saving"] = "Leave this window open beside your editor. Whatever you save there shows here at once."
+    topics["Walking"] = "Walk with the arrow keys or the keypad. Home, End, PgUp and PgDn walk diagonally."
+    topics["The mouse, with Inspect or Move"] = (
+        f"Right-click to walk. Middle-click to put the ego there, or press {alt}H to put it at the marked pixel."
     )
-
-
-def _help(tester: Tester) -> Page:
-    prefixes = ("Alt+", "Ctrl+Shift+", "Ctrl+Shift+") if tester.running else ("", "", "Ctrl+")
-    topics = ({"Keys": _GAME_KEYS} if tester.running else {}) | _HELP
-    text = []
-    for topic, words in topics.items():
-        text += [(topic, FAINT), (words.format(*prefixes) + "\n", INK)]
-    return Page("Help", "Point at a button to be told what it does.", text=text)
+    topics["Other keys"] = (
+        f"{alt}[ and {alt}] go to the previous and the next room. {alt}F searches the list in this panel. "
+        f"F11 fills the screen, and F12 saves a screenshot. {aspect_key} stretches the room to 4:3, as on a "
+        f"monitor of the time. Ctrl+Shift+M turns the sound off and on. {quit_key} quits."
+    )
+    paragraphs = []
+    for topic, text in topics.items():
+        paragraphs += [Paragraph(topic, FAINT), Paragraph(f"{text}\n")]
+    return Page("Help", "Point at a button to see what it does.", text=paragraphs)
 
 
 _PAGES: dict[Tab, Callable[[Tester], Page]] = {
-    Tab.ROOM: _picture,
-    Tab.PIXEL: _pixel,
-    Tab.CHECK: _check,
-    Tab.SCRIPT: _check,
-    Tab.ROOMS: _rooms,
-    Tab.HELP: _help,
+    Tab.ROOM: _picture_page,
+    Tab.PIXEL: _pixel_page,
+    Tab.CHECK: _picture_check_page,
+    Tab.SCRIPT: _script_check_page,
+    Tab.SOUNDS: _sounds_page,
+    Tab.ROOMS: _rooms_page,
+    Tab.HELP: _help_page,
 }

@@ -1,79 +1,161 @@
-"""Drawing a running room again from outside, without its scripts and without a cycle passing."""
+"""This module draws a running game's room again from outside, so that a saved picture or view shows at once.
 
+No script runs and no cycle passes. The kernel remembers which pictures it has drawn and which views were added to
+them, and the cast is on the heap, so all of those can be drawn anew. What scripts drew directly, with Display, DrawCel
+and Graph, cannot be. `ScriptArt` therefore notes those pixels as they are drawn, and they are copied over the new
+picture.
+"""
+
+import zlib
 from collections import deque
 
 import numpy as np
 
 from sci0.arrays import Pixels
-from sci0.authoring.tester.script_art import copy_script_art
 from sci0.driver.objects import GameObject
 from sci0.driver.running_game import RunningGame
 from sci0.graphics.drawing import Drawing, clear_picture
-from sci0.graphics.planes import PICTURE_RECT
+from sci0.graphics.planes import CHROME, HEIGHT, PICTURE_RECT, VISUAL, WIDTH, Box
 from sci0.kernel.animate import add_to_pic, animate
 from sci0.kernel.kernel import PictureState
+from sci0.kernel.operations import OPERATIONS
 from sci0.kernel.sprite import ADD_TO_PIC, DELETE, FORCE_UPDATE
 from sci0.pmachine.records import HeapSprite
 
+_SIERRAS_PLANES = np.s_[:CHROME]  # visual, priority and control
+_WHOLE_SCREEN = (0, 0, HEIGHT, WIDTH)
+_NOT_DRAWN = 0xFF  # no plane can hold this value
+_DRAWING_OPERATIONS = {
+    number for number, operation in OPERATIONS.items() if operation.name.startswith(("grDRAW", "grFILL"))
+}
 
-def can_repaint(live: RunningGame) -> bool:
-    machine = live.machine
-    return not (machine.mid_tick or machine.in_menu or machine.kernel.picture_state == PictureState.NEW)
+
+class ScriptArt:
+    """Script art is what the game's scripts have drawn over the room's picture.
+
+    Text and filled boxes are what scripts make windows of, so the kernel is told to treat them as it treats a window's
+    pixels. For cels, lines, priority and control, this class keeps the value that each changed pixel was given. Such a
+    pixel is script art for as long as it still has that value.
+    """
+
+    def __init__(self, running: RunningGame) -> None:
+        self._kernel = running.kernel
+        self._memory = running.kernel.graph.memory
+        self._values = np.full_like(self._memory[_SIERRAS_PLANES], _NOT_DRAWN)
+        self._planes_before = self._values.copy()
+        hooks = running.hooks
+        hooks.after_call("DrawPic", self._after_draw_pic)
+        for name in ("Display", "Graph"):
+            hooks.before_call(name, lambda _: self._draw_as_window(True))
+            hooks.after_call(name, lambda *_: self._draw_as_window(False))
+        for name in ("DrawCel", "Graph"):
+            hooks.before_call(name, lambda _: np.copyto(self._planes_before, self._memory[_SIERRAS_PLANES]))
+        hooks.after_call("DrawCel", lambda *_: self._note_changes())
+        hooks.after_call("Graph", self._after_graph)
+
+    def _draw_as_window(self, as_window: bool) -> None:
+        self._kernel.picture_port.chrome = int(as_window)
+
+    def _after_draw_pic(self, arguments: list[int], result: int) -> None:
+        if len(self._kernel.pictures) == 1:  # a second picture is an overlay, which clears nothing
+            self._values[:] = _NOT_DRAWN
+
+    def _after_graph(self, arguments: list[int], result: int) -> None:
+        if arguments and arguments[0] in _DRAWING_OPERATIONS:
+            self._note_changes()
+
+    def _note_changes(self) -> None:
+        planes = self._memory[_SIERRAS_PLANES]
+        np.copyto(self._values, planes, where=planes != self._planes_before)
+
+    def copy(self, source: Pixels, target: Pixels, box: Box) -> None:
+        """This method copies the script art from `source` to `target`, which both hold this box of the screen."""
+        top, left, bottom, right = box
+        is_art = source[_SIERRAS_PLANES] == self._values[:, top:bottom, left:right]
+        is_art[VISUAL] |= source[CHROME] != 0
+        np.copyto(target[_SIERRAS_PLANES], source[_SIERRAS_PLANES], where=is_art)
+        target[CHROME] |= source[CHROME]
+
+    def forget_erased(self, planes: Pixels) -> None:
+        """This method forgets the art that these planes no longer show, lest a new picture be mistaken for it."""
+        self._values[planes[_SIERRAS_PLANES] != self._values] = _NOT_DRAWN
+
+    def checkpoint(self) -> bytes:
+        return zlib.compress(self._values.data, level=1)
+
+    def rewind(self, checkpoint: bytes) -> None:
+        self._values[:] = np.frombuffer(zlib.decompress(checkpoint), np.uint8).reshape(self._values.shape)
 
 
-def repaint(live: RunningGame) -> None:
-    """The pictures, the views that were added to them, the cast, and what scripts drew over them."""
-    kernel = live.machine.kernel
-    pictures = [(kernel.game.picture(number), palette) for number, palette in kernel.pictures]
-    fixtures = list(kernel.fixtures)
+def can_repaint(running: RunningGame) -> bool:
+    """The room cannot be drawn again during a transition, under an open menu, or before its picture is shown."""
+    return not (running.mid_tick or running.in_menu or running.kernel.picture_state == PictureState.NEW)
+
+
+def repaint(running: RunningGame, script_art: ScriptArt) -> None:
+    """This function draws the pictures, the views that were added to them, the cast and the script art."""
+    kernel = running.kernel
+    memory = kernel.graph.memory
+    pictures = [(running.game.picture(number), palette) for number, palette in kernel.pictures]
+    added_views = list(kernel.fixtures)
     with kernel.windows.lifted(), kernel.graph.using(kernel.picture_port):
-        old = kernel.graph.memory.copy()
-        clear_picture(kernel.graph.memory)
+        old_planes = memory.copy()
+        clear_picture(memory)
         for picture, palette in pictures:
-            kernel.bands = Drawing(picture, kernel.rules, palette, kernel.graph.memory).run().bands or kernel.bands
+            kernel.bands = Drawing(picture, kernel.rules, palette, memory).run().bands or kernel.bands
         kernel.fixtures.clear()
-        add_to_pic(kernel, fixtures)
-        _animate(live)
-        _renew_underbits(live, old)
-        copy_script_art(old, kernel.graph.memory)
+        add_to_pic(kernel, added_views)
+        _draw_cast(running)
+        _renew_underbits(running, script_art, old_planes)
+        script_art.copy(old_planes, memory, _WHOLE_SCREEN)
+        script_art.forget_erased(old_planes)
         kernel.reanimate(PICTURE_RECT)
-    _show_windows(live)
+    _show_windows(running)
 
 
-def _renew_underbits(live: RunningGame, old: Pixels) -> None:
-    """Those of stopped views are new, and lack what scripts drew. Those that scripts hold have the old picture."""
-    machine, kernel = live.machine, live.machine.kernel
-    of_views = {machine.records.get(HeapSprite, each.address).underbits for each in live.cast}
-    of_windows = {window.underbits for window in kernel.windows.open}
-    for bits, _ in machine.hunk.underbits.values():
-        if bits.pixels is not None and bits not in of_windows:
-            top, left, bottom, right = bits.box
-            box = np.s_[:, top:bottom, left:right]
-            if bits in of_views:
-                copy_script_art(old[box], bits.pixels)
-            else:
-                held, bits.pixels = bits.pixels, kernel.graph.memory[box].copy()
-                copy_script_art(held, bits.pixels)
+def _renew_underbits(running: RunningGame, script_art: ScriptArt, old_planes: Pixels) -> None:
+    """Underbits are pixels that will be put back later, so they too must hold the new picture and the script art.
+
+    The underbits of stopped views have just been saved again, and lack only the script art. Those that scripts hold
+    still have the old picture. Those of windows are renewed when the windows are put back.
+    """
+    memory = running.kernel.graph.memory
+    of_views = {sprite.underbits for sprite in _sprites(running)}
+    of_windows = {window.underbits for window in running.kernel.windows.open}
+    for underbits, _ in running.machine.hunk.underbits.values():
+        if underbits.pixels is None or underbits in of_windows:
+            continue
+        top, left, bottom, right = underbits.box
+        if underbits in of_views:
+            source = old_planes[:, top:bottom, left:right]
+        else:
+            source = underbits.pixels
+            underbits.pixels = memory[:, top:bottom, left:right].copy()
+        script_art.copy(source, underbits.pixels, underbits.box)
 
 
-def show_cast(live: RunningGame, changed: GameObject) -> None:
-    if can_repaint(live):
+def show_change(running: RunningGame, changed: GameObject) -> None:
+    """This function shows a cast member that the author has changed, without waiting for a game that may be paused."""
+    if changed in running.cast and can_repaint(running):
         changed["signal"] |= FORCE_UPDATE
-        with live.machine.kernel.windows.lifted():
-            _animate(live)
-        _show_windows(live)
+        with running.kernel.windows.lifted():
+            _draw_cast(running)
+        _show_windows(running)
 
 
-def _animate(live: RunningGame) -> None:
-    """Those that are leaving the cast are left to the game's own Animate, which must send them `delete`."""
-    kernel, records = live.machine.kernel, live.machine.records
-    cast = [records.get(HeapSprite, each.address) for each in live.cast]
-    with kernel.unpaced():
-        deque(animate(kernel, [sprite for sprite in cast if not sprite.signal & (DELETE | ADD_TO_PIC)]), maxlen=0)
+def _sprites(running: RunningGame) -> list[HeapSprite]:
+    return [member.sprite for member in running.cast]
 
 
-def _show_windows(live: RunningGame) -> None:
-    kernel = live.machine.kernel
+def _draw_cast(running: RunningGame) -> None:
+    """Members that are leaving the cast are left to the game's own Animate, because it must send them `delete`."""
+    staying = [sprite for sprite in _sprites(running) if not sprite.signal & (DELETE | ADD_TO_PIC)]
+    with running.kernel.unpaced():
+        deque(animate(running.kernel, staying), maxlen=0)
+
+
+def _show_windows(running: RunningGame) -> None:
+    kernel = running.kernel
     with kernel.graph.using(kernel.windows.desktop):
         for window in kernel.windows.open:
             kernel.graph.show(window.frame)

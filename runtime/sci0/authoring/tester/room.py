@@ -1,4 +1,4 @@
-"""What the tester asks of a room, be it a picture alone or the running game."""
+"""A room is what the tester looks at. It is either a picture alone or a room of the running game."""
 
 from abc import ABC, abstractmethod
 from typing import NamedTuple
@@ -10,25 +10,32 @@ from sci0.graphics.planes import Rect
 from sci0.kernel.kernel import Kernel
 
 
-class Member(NamedTuple):
-    """One of the cast."""
+class CastMember(NamedTuple):
+    """A cast member is an actor, a prop or a view, with what the tester needs to mark it and to point at it."""
 
     name: str
-    address: int
+    address: int  # on the heap, or 0 for the ego of a picture alone
     x: int
     y: int
-    seen: Rect
-    base: Rect
+    now_seen: Rect  # the rectangle of its cel
+    base: Rect  # the rectangle with which it bumps into things
     hidden: bool = False
 
 
 class Backdrop(NamedTuple):
+    """A backdrop is the room's picture, drawn by itself with a note of which command painted each pixel."""
+
     number: int
-    drawing: Drawing  # traced, on a fresh interpreter
+    drawing: Drawing
 
 
 class Room(ABC):
-    hero_view: int | None = None  # for the checks, where the author has named it
+    """This is the interface that `PictureRoom` and `RunningRoom` share.
+
+    A method that raises `Sci0Error` leaves the room as it was, so that the tester can report the error and carry on.
+    """
+
+    ego_view: int | None = None  # the view that the picture checks should walk with, if the room knows it
 
     @property
     @abstractmethod
@@ -36,11 +43,13 @@ class Room(ABC):
 
     @property
     @abstractmethod
-    def title(self) -> str: ...
+    def title(self) -> str:
+        """The title names the room in the window's title bar, as "room 1" or "pic.001"."""
 
     @property
     @abstractmethod
-    def game(self) -> Game: ...
+    def game(self) -> Game:
+        """The game is the latest reading of the folder that succeeded."""
 
     @property
     @abstractmethod
@@ -52,44 +61,55 @@ class Room(ABC):
 
     @property
     @abstractmethod
-    def cast(self) -> list[Member]: ...
+    def cast(self) -> list[CastMember]: ...
 
     @property
     @abstractmethod
-    def hero(self) -> Member | None: ...
+    def ego(self) -> CastMember | None:
+        """The ego is None while it is not in the cast."""
 
     @property
     @abstractmethod
-    def reach(self) -> Mask | None: ...
+    def reach(self) -> Mask | None:
+        """The reach marks each position that the ego can walk to from where it stands."""
 
     @property
     @abstractmethod
     def version(self) -> object:
-        """Changes whenever anything that is shown of it may have."""
+        """The version changes whenever the room may look different, so that the window knows when to draw it."""
 
     @abstractmethod
-    def others(self) -> dict[int, int]:
-        """The rooms that can be entered, each with its picture."""
+    def destinations(self) -> dict[int, int]:
+        """This method returns the numbers that `enter` accepts, each with the number of its picture."""
 
     @abstractmethod
-    def enter(self, number: int) -> None: ...
+    def enter(self, number: int) -> None:
+        """This method goes to another room."""
 
     @abstractmethod
     def reload(self) -> str:
-        """Read the folder afresh, and say what that did. If it raises, the room is as it was."""
+        """This method reads the game's folder again, and returns a message that says what has changed."""
 
     @abstractmethod
-    def tick(self) -> None: ...
+    def tick(self) -> None:
+        """This method lets a sixtieth of a second pass."""
 
     @abstractmethod
     def idle_ticks(self, most: int) -> int:
-        """How many of the next ticks will change nothing."""
+        """This method returns how many of the next ticks will change nothing, up to `most`."""
 
     @abstractmethod
-    def press(self, code: int, modifiers: int) -> None: ...
+    def press(self, code: int, modifiers: int) -> None:
+        """This method gives the room a key."""
 
     @abstractmethod
-    def walk_to(self, x: int, y: int) -> None: ...
+    def walk_to(self, x: int, y: int) -> None:
+        """This method sets the ego walking, as a player's click does."""
 
     @abstractmethod
-    def move(self, member: Member, x: int, y: int) -> None: ...
+    def move(self, member: CastMember, x: int, y: int) -> None:
+        """This method puts a cast member somewhere at once, even inside a wall."""
+
+    @abstractmethod
+    def script_name(self, member: CastMember) -> str:
+        """This method returns the name by which a script refers to a cast member, such as `gEgo`."""

@@ -1,4 +1,4 @@
-"""The real room, in the running game."""
+"""A running room is the real room, with the game's own scripts running in it."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -7,65 +7,83 @@ from functools import lru_cache
 
 from sci0.arrays import Mask
 from sci0.authoring.inspect.history import traced
-from sci0.authoring.tester.changes import Checksums
-from sci0.authoring.tester.deeds import MouseButton, Move, Press
-from sci0.authoring.tester.room import Backdrop, Member, Room
-from sci0.authoring.tester.session import Session
+from sci0.authoring.tester.reloading import Checksums
+from sci0.authoring.tester.room import Backdrop, CastMember, Room
 from sci0.authoring.tester.start import Start
 from sci0.authoring.tester.timeline import Timeline
-from sci0.driver.floor import Floor
-from sci0.driver.ground import spot
+from sci0.driver.actions import MouseButton, MoveActor, MoveMouse, Press, Target
+from sci0.driver.floor import GameFloor
 from sci0.driver.objects import GameObject
-from sci0.driver.resuming import progress_of
+from sci0.driver.progress import progress_of
+from sci0.driver.reach import square
 from sci0.driver.running_game import RunningGame
 from sci0.errors import Sci0Error
+from sci0.formats.container import Key
 from sci0.formats.game import Game
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.planes import Rect
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.kernel import Kernel
 from sci0.kernel.sprite import HIDE
-from sci0.pmachine.records import HeapSprite
 
-FAST = 8  # times
-_LONGEST_STEP = TICKS_A_SECOND  # in a dialog no cycle ever comes
+FAST_SPEED = 8  # times the normal speed
+_LONGEST_STEP_TICKS = TICKS_A_SECOND  # Step gives up after this long, because no cycle ever ends in a dialog
+_MOST_NAMES = 3  # of changed resources, in the message after a reload
 
 
 @lru_cache(maxsize=2)
-def _drawing(game: Game, number: int, rules: str, palette: int) -> Drawing:
+def _traced_picture(game: Game, number: int, rules: str, palette: int) -> Drawing:
     return traced(game.picture(number), rules, palette).run()
 
 
+def _cast_member(member: GameObject) -> CastMember:
+    sprite = member.sprite
+    base = Rect(*sprite.base) if member.has("brTop") else Rect(0, 0, 0, 0)
+    hidden = bool(sprite.signal & HIDE)
+    return CastMember(member.name, member.address, sprite.x, sprite.y, Rect(*sprite.now_seen), base, hidden)
+
+
+def _names_of(resources: list[Key]) -> str:
+    names = ", ".join(map(str, resources[:_MOST_NAMES]))
+    return f"{names} and {len(resources) - _MOST_NAMES} more" if len(resources) > _MOST_NAMES else names
+
+
 class RunningRoom(Room):
+    """A running room plays the game on a time line.
+
+    To enter a room it starts the game afresh, on a new time line, and carries the old game's progress over. That gives
+    the room the same clean heap however long the author has played, and works even when the old game has crashed.
+    """
+
     def __init__(self, game: Game, start: Start) -> None:
-        self.first_start = start
-        self.paused = self.fast = False
-        self._reach: tuple[object, Mask | None] = (None, None)
+        self.paused = False
+        self.fast = False
+        self._first_start = start
         self._checksums = Checksums(game)
+        self._reach: Mask | None = None
+        self._reach_bounds: object = None  # all that the reach was worked out from
         self._begin(start, game)
 
     def _begin(self, start: Start, game: Game) -> None:
         self.timeline = Timeline(start, game)
-        self._chores = self._read_scripts()
+        self._preparation = self._prepare_to_carry_over()
 
-    def _read_scripts(self) -> Iterator[None]:
-        """Entering again needs every script's listing. Made in idle ticks, they are ready for the first save."""
+    def _prepare_to_carry_over(self) -> Iterator[None]:
+        """Carrying progress over reads every script. Reading one in each tick has them ready for the first save."""
         for number in self.game.numbers("script"):
-            self.live.outline.listing(number)
+            self.running.conventions.global_uses_in(number)
             yield
 
-    @property
-    def session(self) -> Session:
-        return self.timeline.session
+    # Looking at the room
 
     @property
-    def live(self) -> RunningGame:
-        return self.session.live
+    def running(self) -> RunningGame:
+        return self.timeline.running
 
     @property
     def number(self) -> int:
-        with suppress(Sci0Error):  # the game died before it had rooms
-            return self.live.room_number
+        with suppress(Sci0Error):  # the game crashed before it had any room
+            return self.running.room_number
         return 0
 
     @property
@@ -74,135 +92,183 @@ class RunningRoom(Room):
 
     @property
     def game(self) -> Game:
-        return self.session.game
+        return self.timeline.game
 
     @property
     def kernel(self) -> Kernel:
-        return self.live.machine.kernel
+        return self.running.kernel
 
     @property
     def backdrop(self) -> Backdrop | None:
         for number, palette in self.kernel.pictures:
-            with suppress(Sci0Error):
-                return Backdrop(number, _drawing(self.game, number, self.kernel.rules_name, palette))
+            with suppress(Sci0Error):  # the picture has been deleted since it was drawn
+                return Backdrop(number, _traced_picture(self.game, number, self.kernel.rules_name, palette))
         return None
 
-    def _member(self, each: GameObject) -> Member:
-        sprite = self.live.machine.records.get(HeapSprite, each.address)
-        base = Rect(*sprite.base) if each.has("brTop") else Rect(0, 0, 0, 0)
-        hidden = bool(sprite.signal & HIDE)
-        return Member(each.name, each.address, sprite.x, sprite.y, Rect(*sprite.now_seen), base, hidden)
-
     @property
-    def cast(self) -> list[Member]:
-        with suppress(Sci0Error):  # the heap is damaged
-            return [self._member(each) for each in self.live.cast]
+    def cast(self) -> list[CastMember]:
+        with suppress(Sci0Error):  # a script has damaged the heap
+            return [_cast_member(member) for member in self.running.cast]
         return []
 
     @property
-    def hero(self) -> Member | None:
-        with suppress(Sci0Error):
-            hero = self.live.ego
-            return self._member(hero) if hero and hero in self.live.cast else None
+    def ego(self) -> CastMember | None:
+        with suppress(Sci0Error):  # a script has damaged the heap
+            ego = self.running.ego
+            if ego and ego in self.running.cast:
+                return _cast_member(ego)
         return None
 
     @property
     def reach(self) -> Mask | None:
-        """It is worked out again only when the hero has left it, or something that bounds it has changed."""
-        hero, (known_for, reach) = self.live.ego, self._reach
-        if not (hero and self.hero) or self.session.over:
+        """The reach is worked out again only when the ego has left it, or something that bounds it has changed."""
+        if self.ego is None or self.timeline.game_has_ended:
             return None
         try:
-            floor = Floor(self.live, hero)
+            floor = GameFloor(self.running, self.running.require_ego())
             bounds = floor.walls.tobytes(), floor.horizon, floor.feet, self.number
-        except Sci0Error:  # he is no actor, or has no view
+        except Sci0Error:  # the ego is not an actor, or has no view
             return None
-        if reach is None or bounds != known_for or not reach[spot(*floor.place)].any():
-            self._reach = bounds, floor.reach
-        return self._reach[1]
+        if self._reach is None or bounds != self._reach_bounds or not self._reach[square(*floor.position)].any():
+            self._reach = floor.reach
+            self._reach_bounds = bounds
+        return self._reach
 
     @property
     def version(self) -> object:
-        return self.live, self.session.over, self.kernel.graph.shows, self.kernel.shake
+        return self.running, self.timeline.game_has_ended, self.kernel.graph.shows, self.kernel.shake
 
-    def others(self) -> dict[int, int]:
-        """Many a room sets its picture only as it starts, and then mostly to its own number."""
-        outline = self.live.outline
-        return {number: (outline.room(number) or {}).get("picture") or number for number in outline.rooms}
+    @property
+    def free_heap(self) -> int:
+        with suppress(Sci0Error):  # a script has damaged the heap
+            return self.running.free_heap
+        return 0
+
+    @property
+    def lowest_heap(self) -> int:
+        """This is the least that has been free since the game entered this room."""
+        with suppress(Sci0Error):  # a script has damaged the heap
+            return self.running.lowest_heap
+        return 0
+
+    def script_name(self, member: CastMember) -> str:
+        return self._target(member).name
+
+    def _target(self, member: CastMember) -> Target:
+        found = self.running.objects.at(member.address)
+        return Target.of(self.running, found) if found else Target(member.name, member.address)
+
+    # Entering rooms
+
+    def destinations(self) -> dict[int, int]:
+        """Many rooms set their picture only as they start, and that picture usually has the room's own number."""
+        rooms = self.running.conventions.rooms
+        return {number: room.number("picture") or number for number, room in rooms.items()}
 
     def enter(self, number: int) -> None:
-        start = self._onward(retry=self.session.past.start.room is not None)
+        start = self._start_from_here()
+        if start.room is None:  # the opened scene crashed, and must not be played again
+            start = self._start_with_progress()
         if start.progress:
             start = replace(start, progress=replace(start.progress, room=number, previous=number, place=None))
-        self.timeline.add(replace(start, room=number, previous=None), self.game)
+        self._begin(replace(start, room=number, previous=None), self.game)
 
     def enter_again(self) -> None:
-        self.timeline.add(self._onward(), self.game)
+        self._begin(self._start_from_here(), self.game)
 
-    def start_over(self) -> None:
-        self._begin(self.first_start, self.game)
+    def restart(self) -> None:
+        self._begin(self._first_start, self.game)
 
-    def _onward(self, retry: bool = True) -> Start:
-        """A start that keeps the globals and the hero's place. With `retry`, one that itself crashed is kept."""
-        session = self.session
-        if not (retry and session.crash and session.crash is session.trouble):
-            with suppress(Sci0Error):
-                opening = session.past.start.scene if session.past.start.room is not None else None
-                return replace(session.past.start, room=self.number, scene=opening, progress=progress_of(self.live))
-        return session.past.start
+    def _start_from_here(self) -> Start:
+        """This method returns a start that leads back to the game on view. If the last start crashed, it is retried."""
+        timeline = self.timeline
+        start_crashed = timeline.crash is not None and timeline.crash is timeline.start_problem
+        return timeline.start if start_crashed else self._start_with_progress()
+
+    def _start_with_progress(self) -> Start:
+        """A scene that only gets past the opening is played again. One that was opened to be looked at is not."""
+        start = self.timeline.start
+        try:
+            progress = progress_of(self.running)
+        except Sci0Error:  # the game never got as far as a room, or its heap is damaged
+            return start
+        scene = start.scene if start.room is not None else None
+        return replace(start, room=self.number, scene=scene, progress=progress)
 
     def reload(self) -> str:
         game = Game(self.game.path)
         checksums = Checksums(game)
         changed = checksums.changes_since(self._checksums)
-        names = ", ".join(map(str, changed[:3])) + (f" and {len(changed) - 3} more" if len(changed) > 3 else "")
         kinds = {key.kind for key in changed}
-        recompiled = bool(kinds & {"script", "vocab"})
-        if recompiled or self.session.over:
-            (self._begin if recompiled else self.timeline.add)(self._onward(), game)
-            self._checksums = checksums
-            return f"{names or 'Nothing'} changed. The room is entered again, with the globals kept."
-        kernel = self.kernel
-        shown = {("pic", number) for number, _ in kernel.pictures}
-        shown |= {("view", fixture.view) for fixture in kernel.fixtures}
-        shown |= {("view", each.get("view")) for each in self.live.cast}
-        self.session.use_game(game, not shown.isdisjoint(changed), bool(kinds & {"text", "font"}))
+        message = f"{_names_of(changed)} changed." if changed else ""
+        if kinds & {"script", "vocab"} or self.timeline.game_has_ended:
+            self._begin(self._start_from_here(), game)
+            message = f"{message} The room was entered again, with the same globals.".strip()
+        else:
+            art_changed = not self._art_on_view().isdisjoint(changed)
+            self.timeline.use_game(game, art_changed=art_changed, text_changed=bool(kinds & {"text", "font"}))
         self._checksums = checksums
-        return f"{names} changed." if changed else ""
+        return message
+
+    def _art_on_view(self) -> set[Key]:
+        views = [added.view for added in self.kernel.fixtures] + [member.get("view") for member in self.running.cast]
+        return {Key("pic", number) for number, _ in self.kernel.pictures} | {Key("view", view) for view in views}
+
+    # The clock
 
     def tick(self) -> None:
-        next(self._chores, None)
-        for _ in range(0 if self.paused else FAST if self.fast else 1):
+        next(self._preparation, None)
+        if self.paused:
+            return
+        for _ in range(FAST_SPEED if self.fast else 1):
             self.timeline.tick()
 
     def idle_ticks(self, most: int) -> int:
         if self.paused:
             return most
-        return 0 if self.fast or self.session.replaying else min(self.live.machine.idle_ticks, most)
+        if self.fast or self.timeline.is_replaying:
+            return 0
+        return min(self.running.idle_ticks, most)
+
+    @property
+    def runs_at_normal_speed(self) -> bool:
+        return not (self.paused or self.fast or self.timeline.is_stopped)
+
+    def toggle_pause(self) -> None:
+        self.paused = not self.paused
+
+    def toggle_fast(self) -> None:
+        self.fast = not self.fast
 
     def step(self) -> None:
-        """To the end of the next game cycle."""
-        self.paused, cycles = True, self.live.cycles
-        for _ in range(_LONGEST_STEP):
+        """This method runs the game to the end of its next cycle, and pauses it there."""
+        self.paused = True
+        cycles = self.running.cycles
+        for _ in range(_LONGEST_STEP_TICKS):
             self.timeline.tick()
-            if self.live.cycles != cycles and not self.live.machine.mid_tick:
+            if self.running.cycles != cycles and not self.running.mid_tick:
                 break
 
     def go_to(self, position: int) -> None:
+        """This method goes to a position on the time line, and pauses the game there."""
         self.paused = True
         self.timeline.go_to(position)
 
+    # Input
+
     def press(self, code: int, modifiers: int) -> None:
-        self.session.do(Press(code, modifiers))
+        self.timeline.perform(Press(code, modifiers, from_hardware=True))
+
+    def mouse_button(self, down: bool, x: int, y: int, modifiers: int = 0) -> None:
+        self.timeline.perform(MouseButton(down, x, y, modifiers))
+
+    def move_mouse(self, x: int, y: int, modifiers: int) -> None:
+        if not self.paused:
+            self.timeline.move_mouse(MoveMouse(x, y, modifiers))
 
     def walk_to(self, x: int, y: int) -> None:
-        self.session.do(MouseButton(True, x, y))
-        self.session.do(MouseButton(False, x, y))
+        self.mouse_button(True, x, y)
+        self.mouse_button(False, x, y)
 
-    def move(self, member: Member, x: int, y: int) -> None:
-        self.session.do(Move(member.address, self.scene_name(member.address), x, y))
-
-    def scene_name(self, address: int) -> str:
-        """How a script or a scene would name an object: by the global that holds it, if that is the hero."""
-        found = GameObject(self.live.objects, address)
-        return "gEgo" if found == self.live.ego else found.name
+    def move(self, member: CastMember, x: int, y: int) -> None:
+        self.timeline.perform(MoveActor(self._target(member), x, y))

@@ -1,84 +1,97 @@
-"""How the tester's game begins. The same start always gives the same game."""
+"""A start says how the tester's game begins. The same start always gives the same game."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from sci0.authoring.tester.script_art import note_script_art
-from sci0.driver.entering import enter_room
-from sci0.driver.resuming import Progress, resume
+from sci0.driver.progress import Progress, resume
+from sci0.driver.rooms import enter_room
 from sci0.driver.running_game import RunningGame
 from sci0.engine import Engine
-from sci0.errors import Sci0Error, blame
+from sci0.errors import ActionFailed, Sci0Error, blame
 from sci0.formats.game import Game
-from sci0.language.reader import UNSEEN
 from sci0.pmachine.crash import Crash
-from sci0.pmachine.machine import require_runnable
+from sci0.scene.language.machine import SceneFailed
 
 
 @dataclass(frozen=True)
 class Start:
-    """First the scene; then the settings and the room, or else the progress of an earlier game."""
+    """A start first plays its scene, if it has one. It then sets its globals and enters its room, if it has one.
+
+    A start that the tester makes for itself, as after a recompile, has the `progress` of the last game instead.
+    """
 
     room: int | None = None
-    previous: int | None = None
-    settings: tuple[tuple[str, int], ...] = ()  # globals, by name
+    previous: int | None = None  # the room that the ego comes from
+    settings: tuple[tuple[str, int], ...] = ()  # values for globals, by name
     scene: Path | None = None
     rules: str = "sierra"
     progress: Progress | None = None
 
-    def begin(self, game: Game) -> "Beginning":
-        beginning = Beginning(self, game)
-        while not beginning.ended:
-            beginning.tick()
-        return beginning
-
-    def enter(self, live: RunningGame) -> None:
+    def enter_room(self, running: RunningGame) -> None:
+        """This method does the part of the start that comes after its scene."""
         if self.progress:
-            resume(live, self.progress)
+            resume(running, self.progress)
             return
         with blame("--set"):
             for name, value in self.settings:
-                live.globals[name] = value
+                running.set_global(name, value)
         if self.room is not None:
-            enter_room(live, self.room, self.previous)
+            enter_room(running, self.room, self.previous)
 
 
-class Beginning:
-    """A start that is under way. A scene that is opened for its own sake goes by ticks; any other start is one step.
+def crash_behind(error: Sci0Error | None) -> Crash | None:
+    """This function returns the game's crash, if an error is one or is a scene's report of one."""
+    original = error.original if isinstance(error, SceneFailed) else error
+    return original if isinstance(original, Crash) else None
 
-    Bad input raises. A game that crashes or goes its own way is left as it is, to be looked at.
+
+class Startup:
+    """A startup is a start that is being played.
+
+    If the start has a room, making the startup plays all of it. If it has only a scene, the author wants to see that
+    scene, and the caller plays it with `tick`.
+
+    Bad input raises an error. If the game crashes or the scene fails, the error is kept in `problem` instead, and the
+    game stays as it is, so that the author can look at it.
     """
 
-    def __init__(self, start: Start, game: Game) -> None:
-        self.start, self.ended = start, False
-        self.trouble: Sci0Error | None = None  # why it did not get as far as it should
-        self.crashed = False
+    def __init__(self, start: Start, game: Game, on_start: Callable[[RunningGame], object] | None = None) -> None:
+        self._start = start
+        self.is_finished = False
+        self.problem: Sci0Error | None = None
         if start.scene:
-            self._engine = Engine.from_file(start.scene, game, rules=start.rules)
+            self._engine = Engine.from_file(start.scene, game, rules=start.rules, on_start=on_start)
         else:
-            require_runnable(game)
-            self._engine = Engine("(StartGame)", game, name=UNSEEN, rules=start.rules)
-        stage = self._engine.stage
-        stage.on_start = lambda live: note_script_art(live.machine)
-        while not (self.ended or (stage.live and start.room is None)):
+            self._engine = Engine(None, game, rules=start.rules, on_start=on_start)
+        self.tick()
+        while not self.is_finished and (start.room is not None or not self._engine.running):
             self.tick()
-        if not stage.live:
-            raise Sci0Error(f"{start.scene}: this scene has no (StartGame), so there is no game to test")
-        self.live = stage.live
+
+    @property
+    def running(self) -> RunningGame:
+        if running := self._engine.running:
+            return running
+        raise Sci0Error(f"{self._start.scene}: this scene has no (StartGame), so there is no game to test")
+
+    @property
+    def crash(self) -> Sci0Error | None:
+        """This is the `problem`, if that is a crash of the game."""
+        return self.problem if crash_behind(self.problem) else None
 
     def tick(self) -> None:
-        engine = self._engine
         try:
-            engine.tick()
-            if engine.finished and engine.stage.live:
-                self.start.enter(engine.stage.live)
-        except Sci0Error as error:
-            self.crashed = isinstance(error, Crash) or isinstance(error.__context__, Crash)  # a scene adds its place
-            if not engine.stage.live or not (self.crashed or error.exit_code == 1):
+            self._engine.tick()
+            if self._start.scene and not self._engine.finished:
+                return
+            self._start.enter_room(self.running)
+        except (Crash, SceneFailed, ActionFailed) as problem:
+            if not self._engine.running:
                 raise
-            self.trouble = error
-        if engine.finished:
-            self.end()
+            self.problem = problem
+        self.finish()
 
-    def end(self) -> None:
-        self.ended = self._engine.stage.kernel.paced = True
+    def finish(self) -> None:
+        """This method hands the game over to the author, who watches its transitions."""
+        self.is_finished = True
+        self.running.kernel.paced = True

@@ -1,195 +1,332 @@
-"""What the author has chosen to look at."""
+"""The tester's state is what the author has chosen to look at, and the message that they were last given."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, IntEnum, auto
+from enum import Enum, auto
 from pathlib import Path
+from typing import NamedTuple
 
-from sci0.authoring.tester.findings import Checks, Verdict
-from sci0.authoring.tester.room import Member, Room
+from sci0.authoring.tester.background_checks import BackgroundChecks, CheckOutcome, CheckRequest
+from sci0.authoring.tester.listening import SoundSource
+from sci0.authoring.tester.room import CastMember, Room
 from sci0.authoring.tester.running_room import RunningRoom
+from sci0.authoring.tester.timeline import Timeline
 from sci0.errors import Sci0Error
 from sci0.graphics.lighting import TIMES_OF_DAY
 from sci0.graphics.monitor import Monitor
 from sci0.graphics.planes import Point, Rect
+from sci0.scene.language.constants import CONSTANTS
 
 ZOOMS = (1, 2, 4, 8)
-_TIMES = ("day", "dusk", "night", "dawn")
+_TIMES_OF_DAY = ("day", "dusk", "night", "dawn")  # in the order in which the Light button goes through them
+_NUMBER = re.compile(r"-?[0-9]{1,5}|\$(?P<hex>[0-9a-fA-F]{1,4})")
+_WORDS = range(-0x8000, 0x10000)  # the numbers that fit in 16 bits, signed or unsigned
 
 
-class Showing(IntEnum):
-    VISUAL, PRIORITY, CONTROL, WITH_PRIORITY, WITH_CONTROL = range(5)
+class PlaneView(Enum):
+    """The room is shown as one of its three planes, or as the visual plane with another over it."""
+
+    VISUAL = auto()
+    PRIORITY = auto()
+    CONTROL = auto()
+    WITH_PRIORITY = auto()
+    WITH_CONTROL = auto()
 
 
 class Overlay(Enum):
-    BANDS, REACH, BASES, UNDITHER = auto(), auto(), auto(), auto()
+    """Any number of overlays can be on at once."""
+
+    BANDS = auto()
+    REACH = auto()
+    BASES = auto()
+    UNDITHER = auto()
 
 
 class Tool(Enum):
-    PLAY, INSPECT, MOVE = auto(), auto(), auto()
+    """The tool decides what the mouse does in the room."""
+
+    PLAY = auto()
+    INSPECT = auto()
+    MOVE = auto()
 
 
 class Tab(Enum):
-    ROOM, OBJECTS, GLOBALS, SAID, HEAP, PIXEL, CHECK, SCRIPT, ROOMS, HELP = range(10)
+    """Each tab opens one page of the side panel."""
+
+    ROOM = auto()
+    OBJECTS = auto()
+    GLOBALS = auto()
+    SAID = auto()
+    HEAP = auto()
+    PIXEL = auto()
+    CHECK = auto()
+    SCRIPT = auto()
+    SOUNDS = auto()
+    ROOMS = auto()
+    HELP = auto()
 
 
 @dataclass(frozen=True)
-class Edit:
-    """A value that waits to be typed."""
+class ValueEdit:
+    """The author has clicked a global or a property, and is typing its new value."""
 
     label: str
-    text: str
-    accept: Callable[[str], None]
+    old_text: str
+    set_value: Callable[[int], None]
+
+
+class Drag(NamedTuple):
+    """A drag lasts while the left button is held. It remembers where it began, and on which cast member."""
+
+    start: Point
+    member: CastMember | None
+
+
+def parse_value(text: str) -> int:
+    """This function reads a value as an author writes it: in decimal, in hexadecimal after `$`, or as a constant."""
+    text = text.strip()
+    if match := _NUMBER.fullmatch(text):
+        value = int(match["hex"], 16) if match["hex"] else int(text)
+        if value in _WORDS:
+            return value
+    constant = CONSTANTS.get(text, CONSTANTS.get(text.upper()))
+    if isinstance(constant, int):
+        return constant
+    raise Sci0Error(f"{text[:40]!r} is not a value; write a number from -32768 to 65535, or such as $800 or TRUE")
 
 
 class Tester:
-    def __init__(self, room: Room, tests: Path = Path("tests")) -> None:
-        self.room, self.tests = room, tests
-        self.running = room if isinstance(room, RunningRoom) else None
-        self.changes = 0  # counts whatever the author does
-        self.openings = 0  # and each opening of a page, even of the one on view
-        self.showing, self.overlays, self.zoom = Showing.VISUAL, set[Overlay](), 1
-        self.time_of_day, self.monitor = _TIMES[0], Monitor()
-        self.tool = Tool.PLAY if self.running else Tool.INSPECT
-        self.tab, self.search = Tab.ROOM, ""
-        self.edit: Edit | None = None
-        self.pointer: Point | None = None
-        self.pixel: Point | None = None  # the marked one
-        self.measured: Rect | None = None
-        self.chosen = 0  # an object's address
-        self.scrubbed: int | None = None  # the last command drawn; None is the whole room
-        self.to_copy = ""  # script text
-        self.clipboard = ""  # for the window to take
-        self.message, self.alarming = "", False
-        self.save_unread = False  # the last save was not whole
-        self.grip: tuple[Point, Member | None] | None = None  # where a drag began, and on whom
-        self.checks = Checks()
-        self._page = room.number  # may be ahead of the room, so that paging passes a broken one
-        self._seen: tuple[object, object] = (None, None)
-        self._notice()
+    """The tester holds a room and the author's choices. The window draws it, and changes it through `attempt`."""
 
-    def attempt(self, action: Callable[[], object]) -> bool:
-        """Whatever goes wrong is only reported."""
-        self.changes += 1
+    def __init__(self, room: Room, tests_folder: Path = Path("tests")) -> None:
+        self.room = room
+        self.running_room = room if isinstance(room, RunningRoom) else None
+        self.tests_folder = tests_folder
+        self.checks = BackgroundChecks()
+        self.sound = SoundSource(room)
+        self.revision = 0  # this goes up with every change that the window must show
+
+        # How the room is shown
+        self.plane_view = PlaneView.VISUAL
+        self.overlays: set[Overlay] = set()
+        self.zoom = 1
+        self.time_of_day = _TIMES_OF_DAY[0]
+        self.monitor = Monitor()
+        self.last_command: int | None = None  # the picture is drawn only up to this command; None shows the room
+
+        # The mouse
+        self.tool = Tool.PLAY if self.running_room else Tool.INSPECT
+        self.pointer: Point | None = None
+        self.drag: Drag | None = None
+        self.marked_pixel: Point | None = None
+        self.measured_rect: Rect | None = None
+        self.text_to_copy = ""  # the script text for what was last marked, measured or moved
+        self.clipboard = ""  # the window moves this text to the system's clipboard
+
+        # The side panel
+        self.tab = Tab.ROOM
+        self.pages_opened = 0  # this counts a click on the tab that is already open too
+        self.search = ""
+        self.edit: ValueEdit | None = None
+        self.chosen_address = 0  # of the object whose properties are listed
+
+        # The status line
+        self.message = ""
+        self.message_is_error = False
+        self.reload_error: Exception | None = None  # why the last save could not be read, if it could not
+
+        self._wanted_room = room.number  # Next goes on from here, even if this room could not be entered
+        self._known_timeline: Timeline | None = None
+        self._known_crash: Sci0Error | None = None
+        self._follow_timeline()
+
+    # Running a control
+
+    def attempt(self, work: Callable[[], object]) -> bool:
+        """This method runs a control, and returns whether it succeeded. A failure is only shown in the status line.
+
+        An editor may take any file away at any moment, so an error of the system must not end the tester either.
+        """
+        self.revision += 1
         try:
-            action()
-        except Sci0Error as error:
-            self.say(str(error).removeprefix(f"{self.room.game.path.parent}{os.sep}"), alarming=True)
+            work()
+        except (Sci0Error, OSError) as error:
+            self._show_error(error)
             return False
-        self._notice()
+        self._follow_timeline()
         return True
 
-    def say(self, message: str, alarming: bool = False) -> None:
-        self.message, self.alarming = message, alarming
-        self.changes += 1
+    def show_message(self, message: str, is_error: bool = False) -> None:
+        self.message = message
+        self.message_is_error = is_error
+        self.revision += 1
 
-    def _notice(self) -> None:
-        """A new session has its objects elsewhere, and a crash wants to be read."""
-        session = self.running and self.running.session
-        if not session or self._seen == (session, session.crash):
+    def _show_error(self, error: Sci0Error | OSError, introduction: str = "") -> None:
+        """The status line is short, so paths in it start at the game's folder."""
+        text = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
+        self.show_message(introduction + text.removeprefix(f"{self.room.game.path.parent}{os.sep}"), is_error=True)
+
+    def _follow_timeline(self) -> None:
+        """This method responds to a game that has been started again, and to one that has just crashed."""
+        if not self.running_room:
             return
-        if self._seen[0] is not session:
-            self.chosen, self.edit = 0, None
-        if session.crash:
-            self.open(Tab.ROOM)
-            self.say("")
-        elif session.trouble and self._seen[0] is not session:
-            self.say(str(session.trouble), alarming=True)
-        self._seen = session, session.crash
+        timeline = self.running_room.timeline
+        if timeline is not self._known_timeline:
+            self._known_timeline = timeline
+            self.chosen_address = 0  # the new game has its objects at other addresses
+            self.edit = None
+            if timeline.start_problem:
+                self.show_message(str(timeline.start_problem), is_error=True)
+        if timeline.crash is not self._known_crash:
+            self._known_crash = timeline.crash
+            if timeline.crash:
+                self.open(Tab.ROOM)  # which shows the crash report
+                self.show_message("")
 
     def tick(self) -> None:
-        self.changes += self.checks.collect()
+        if self.checks.collect():
+            self.revision += 1
         try:
             self.room.tick()
+            self.sound.tick()
         except Sci0Error as error:
-            self.say(str(error), alarming=True)
-        self._notice()
+            self._show_error(error)
+        self._follow_timeline()
 
     def reload(self) -> None:
-        self.save_unread = not self.attempt(lambda: self.say(self.room.reload()))
-        if self.save_unread:
-            self.message = f"Waiting for a whole save. {self.message}"
+        """This method shows what the editor has saved. If that cannot be read yet, the room stays as it is."""
+        try:
+            self.show_message(self.room.reload())
+            self.sound.reload()
+            self.reload_error = None
+        except (Sci0Error, OSError) as error:
+            self._show_error(error, "Waiting for the save to finish. ")
+            self.reload_error = error
+        self._follow_timeline()
+
+    # Playing
 
     def press(self, code: int, modifiers: int = 0) -> None:
-        """A key for the room. It ends a pause, since a game that does not answer seems broken."""
-        self.play_on()
+        """This method gives the room a key. The key ends a pause, because a game that does not answer seems broken."""
+        self.resume_play()
         self.attempt(lambda: self.room.press(code, modifiers))
 
-    def play_on(self) -> None:
-        self.scrubbed = None
-        if not self.save_unread:
+    def resume_play(self) -> None:
+        """This method shows the whole room again, clears the message and ends a pause."""
+        self.last_command = None
+        if not self.reload_error:
             self.message = ""
-        if self.running:
-            self.running.paused = False
+        if self.running_room:
+            self.running_room.paused = False
+
+    def enter(self, number: int) -> None:
+        self._wanted_room = number
+        self.room.enter(number)
+        self.clear()
+        self.resume_play()
+
+    def enter_neighbour(self, step: int) -> None:
+        """This method goes to the next room by number if `step` is 1, and to the previous room if it is -1."""
+        numbers = sorted({self._wanted_room, *self.room.destinations()})
+        here = self.room.number
+        if self.message_is_error or here not in numbers:
+            here = self._wanted_room
+        self.enter(numbers[(numbers.index(here) + step) % len(numbers)])
+
+    # The side panel
 
     def open(self, tab: Tab) -> None:
-        self.tab, self.search, self.edit = tab, "", None
-        self.changes, self.openings = self.changes + 1, self.openings + 1
+        self.tab = tab
+        self.search = ""
+        self.edit = None
+        self.pages_opened += 1
+        self.revision += 1
 
-    def choose(self, address: int) -> None:
-        self.chosen = address
+    def open_object(self, address: int) -> None:
+        """This method lists the properties of an object, or all the objects if `address` is 0."""
+        self.chosen_address = address
         self.open(Tab.OBJECTS)
 
-    def accept(self, typed: str) -> None:
+    def start_edit(self, edit: ValueEdit) -> None:
+        self.edit = edit
+
+    def finish_edit(self, typed: str) -> None:
+        """This method sets the value that was typed. If the text is not a value, the field stays open."""
         if edit := self.edit:
-            edit.accept(typed)
+            edit.set_value(parse_value(typed))
             self.edit = None
-            self.say(f"{edit.label} is set to {typed.strip()}.")
+            self.show_message(f"{edit.label} is now {typed.strip()}.")
+
+    @property
+    def check_outcome(self) -> CheckOutcome | None:
+        """The outcome holds the findings for the page that is open. It is None while the check is under way."""
+        room = self.room
+        if self.tab is Tab.SCRIPT:
+            outcome = self.checks.outcome(CheckRequest(room.game))
+            if outcome is None:
+                return None
+            return outcome._replace(findings=[found for found in outcome.findings if found.number == room.number])
+        if self.tab is Tab.CHECK and (backdrop := room.backdrop):
+            return self.checks.outcome(CheckRequest(room.game, backdrop.number, room.ego_view))
+        return CheckOutcome([])
+
+    # Looking at the room
+
+    def choose_plane_view(self, plane_view: PlaneView) -> None:
+        self.plane_view = plane_view
+
+    def choose_tool(self, tool: Tool) -> None:
+        self.tool = tool
 
     def toggle(self, overlay: Overlay) -> None:
         self.overlays ^= {overlay}
 
-    def turn_wheel(self, by: int) -> None:
-        self.zoom = ZOOMS[min(max(ZOOMS.index(self.zoom) + by, 0), len(ZOOMS) - 1)]
+    def zoom_by(self, steps: int) -> None:
+        self.zoom = ZOOMS[min(max(ZOOMS.index(self.zoom) + steps, 0), len(ZOOMS) - 1)]
+
+    def next_zoom(self) -> None:
+        self.zoom = ZOOMS[(ZOOMS.index(self.zoom) + 1) % len(ZOOMS)]
 
     def next_time_of_day(self) -> None:
-        self.time_of_day = _TIMES[(_TIMES.index(self.time_of_day) + 1) % len(_TIMES)]
+        self.time_of_day = _TIMES_OF_DAY[(_TIMES_OF_DAY.index(self.time_of_day) + 1) % len(_TIMES_OF_DAY)]
         self.monitor = Monitor()
-        if self.time_of_day != _TIMES[0]:
+        if self.time_of_day != _TIMES_OF_DAY[0]:
             self.monitor.fade(TIMES_OF_DAY[self.time_of_day], 0)
-        self.say("The time of day is only a preview: an SCI0 game has 16 fixed colours, and cannot ship it.")
+        self.show_message("This is only a preview. An SCI0 game has 16 fixed colours, so players will not see it.")
 
     @property
-    def verdict(self) -> Verdict | None:
-        """The errors and warnings that the open page is about. None while they are being worked out."""
-        room = self.room
-        if self.tab is Tab.SCRIPT:
-            whole = self.checks.verdict(room.game, None, None)
-            return whole and whole._replace(findings=[each for each in whole.findings if each.number == room.number])
-        backdrop = room.backdrop if self.tab is Tab.CHECK else None
-        return self.checks.verdict(room.game, backdrop.number, room.hero_view) if backdrop else Verdict([])
-
-    @property
-    def commands(self) -> int:
+    def command_count(self) -> int:
+        """The count is that of the drawing commands in the room's picture."""
         backdrop = self.room.backdrop
         return len(backdrop.drawing.picture) if backdrop else 0
 
-    def scrub(self, command: int) -> None:
-        self.scrubbed = max(command, 0) if max(command, 0) < self.commands else None
+    def draw_up_to(self, command: int) -> None:
+        """This method shows the picture as far as one command. A number past the last command shows the room again."""
+        command = max(command, 0)
+        self.last_command = command if command < self.command_count else None
 
-    def scrub_by(self, by: int) -> None:
-        self.scrub((self.commands if self.scrubbed is None else self.scrubbed) + by)
+    def draw_further(self, commands: int) -> None:
+        """This method draws some more commands of the picture, or fewer if `commands` is negative."""
+        self.draw_up_to((self.command_count if self.last_command is None else self.last_command) + commands)
 
     def clear(self) -> None:
-        self.scrubbed = self.pixel = self.measured = self.edit = None
-        self.chosen, self.to_copy, self.message = 0, "", ""
+        """This method forgets all that was marked, measured or chosen."""
+        self.last_command = None
+        self.marked_pixel = None
+        self.measured_rect = None
+        self.edit = None
+        self.chosen_address = 0
+        self.text_to_copy = ""
+        self.message = ""
 
-    def enter(self, number: int) -> None:
-        self._page = number
-        self.room.enter(number)
-        self.clear()
-        self.play_on()
+    # The clipboard
 
-    def turn_page(self, by: int) -> None:
-        numbers = sorted({self._page, *self.room.others()})
-        here = self._page if self.alarming else self.room.number
-        self.enter(numbers[(numbers.index(here if here in numbers else self._page) + by) % len(numbers)])
-
-    def offer(self, text: str) -> None:
-        self.to_copy = text
-        self.say("")
+    def offer_to_copy(self, text: str) -> None:
+        self.text_to_copy = text
+        self.show_message("")
 
     def copy(self, text: str) -> None:
         self.clipboard = text
-        self.say(f"Copied {text}")
+        self.show_message(f"Copied {text}")

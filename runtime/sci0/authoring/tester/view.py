@@ -1,23 +1,21 @@
-"""The room as the tester shows it: its pixels, the marks over them, and what is said of them."""
+"""These functions work out how the room looks in the tester: its pixels, the marks over it and the lines under it."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from sci0.arrays import Pixels
+from sci0.arrays import Mask, Pixels
 from sci0.authoring.canvas import ACCENT, ALERT, FAINT, GOOD, INK, MARK, Colour
 from sci0.authoring.inspect.history import first_step, traced
-from sci0.authoring.tester import pointing
-from sci0.authoring.tester.page import Row
-from sci0.authoring.tester.script_art import WINDOW
-from sci0.authoring.tester.state import Overlay, Showing, Tab, Tester, Tool
+from sci0.authoring.tester import mouse
+from sci0.authoring.tester.elements import Paragraph
+from sci0.authoring.tester.room import Backdrop
+from sci0.authoring.tester.state import Overlay, PlaneView, Tab, Tester, Tool
 from sci0.formats.images import Frame
 from sci0.formats.pic_source import command_text
 from sci0.graphics.planes import (
     CHROME,
     CONTROL,
-    CONTROL_BIT,
     EGA,
     HEIGHT,
     PICTURE_RECT,
@@ -26,172 +24,206 @@ from sci0.graphics.planes import (
     VISUAL,
     WIDTH,
     Rect,
-    colours_of,
     control_name,
 )
 
-_PLANES = {
-    Showing.PRIORITY: PRIORITY,
-    Showing.CONTROL: CONTROL,
-    Showing.WITH_PRIORITY: PRIORITY,
-    Showing.WITH_CONTROL: CONTROL,
+_PLANE_SHOWN = {
+    PlaneView.PRIORITY: PRIORITY,
+    PlaneView.CONTROL: CONTROL,
+    PlaneView.WITH_PRIORITY: PRIORITY,
+    PlaneView.WITH_CONTROL: CONTROL,
 }
 _TOOL_HINTS = {
     Tool.PLAY: "Keys and clicks go to the game.",
-    Tool.INSPECT: "Click a pixel or an object. Drag to measure. A right click walks.",
-    Tool.MOVE: "Drag any of the cast. A click on the floor puts the hero there.",
+    Tool.INSPECT: "Click a pixel or an object, or drag to measure. Right-click to walk.",
+    Tool.MOVE: "Drag any member of the cast, or click the floor to put the ego there.",
 }
+_BANDS_WITH_A_TOP = range(1, 15)  # band 0 begins at the top of the picture, and no row has priority 15
+_ZOOM_ABOVE_FEET = 8  # pixels; the zoom is centred a little above the ego's feet, to show more of the ego
+_FINDING_MARGIN = 4  # pixels between a finding and the box that marks it
 
 
 class Mark(NamedTuple):
-    rect: Rect  # in the picture
+    """A mark is a rectangle of the picture that the window outlines at its own, finer resolution."""
+
+    rect: Rect
     colour: Colour
     label: str = ""
 
 
-def seen_part(tester: Tester) -> Rect:
-    """Of the screen, in the picture's coordinates: around the marked pixel, or else the hero."""
-    hero, (width, height) = tester.room.hero if tester.zoom > 1 else None, (WIDTH // tester.zoom, HEIGHT // tester.zoom)
-    x, y = tester.pixel or ((hero.x, hero.y - 8) if hero else (WIDTH // 2, HEIGHT // 2))
+class LegendEntry(NamedTuple):
+    """An entry of the legend names one colour of a plane, and says whether the room has any of it."""
+
+    name: str
+    is_used: bool
+
+
+def visible_part(tester: Tester) -> Rect:
+    """This function returns the part of the screen that the zoom shows, in the picture's coordinates."""
+    width = WIDTH // tester.zoom
+    height = HEIGHT // tester.zoom
+    x, y = WIDTH // 2, HEIGHT // 2
+    if tester.marked_pixel:
+        x, y = tester.marked_pixel
+    elif tester.zoom > 1 and (ego := tester.room.ego):
+        x, y = ego.x, ego.y - _ZOOM_ABOVE_FEET
     left = min(max(x - width // 2, 0), WIDTH - width)
     top = min(max(y - height // 2, -PICTURE_TOP), PICTURE_RECT.bottom - height)
     return Rect(top, left, top + height, left + width)
 
 
 def image(tester: Tester) -> Frame | Pixels:
-    """The whole screen. Windows and the status line are never painted over, so that the game can still be read."""
-    kernel, backdrop, painted = tester.room.kernel, tester.room.backdrop if tester.scrubbed is not None else None, None
+    """This function returns the whole screen with the chosen plane and overlays, as a frame or as RGB pixels.
+
+    Windows and the status line are never painted over, so that the game can still be read.
+    """
+    kernel = tester.room.kernel
     screen, memory = kernel.graph.screen, kernel.graph.memory
-    if backdrop and tester.scrubbed is not None:
-        picture, rules = backdrop.drawing.picture, backdrop.drawing.rules
-        part = traced(picture, rules.name, rules.selected).run(first_step(picture, tester.scrubbed + 1))
-        screen = memory = part.memory
-        painted = (part.painters >= first_step(picture, tester.scrubbed)).any(axis=0)
+    tinted = None
+    if tester.last_command is not None and (backdrop := tester.room.backdrop):
+        memory, tinted = _drawn_up_to(backdrop, tester.last_command)
+        screen = memory
     frame = tester.monitor.frame(screen, kernel.bands, kernel.shake)
-    if tester.showing is Showing.VISUAL and painted is None and not tester.overlays & {Overlay.REACH, Overlay.UNDITHER}:
+    changes_colours = tester.overlays & {Overlay.REACH, Overlay.UNDITHER}
+    if tester.plane_view is PlaneView.VISUAL and tinted is None and not changes_colours:
         return frame
+
     whole = frame.rgb()
     room = whole[PICTURE_TOP:].copy()
     if Overlay.UNDITHER in tester.overlays:
         room = _undithered(room, screen[VISUAL, PICTURE_TOP:])
-    if plane := _PLANES.get(tester.showing):
-        colours = EGA.take((screen if plane == PRIORITY else memory)[plane, PICTURE_TOP:], axis=0)
-        room = colours if tester.showing == plane else _blend(room, colours)
-    if painted is not None:
-        room[painted] = _blend(room[painted], MARK)
+    if tester.plane_view in _PLANE_SHOWN:
+        plane = _PLANE_SHOWN[tester.plane_view]
+        source = screen if plane == PRIORITY else memory  # only the screen has the priorities of moving actors
+        colours = EGA.take(source[plane, PICTURE_TOP:], axis=0)
+        room = colours if tester.plane_view in (PlaneView.PRIORITY, PlaneView.CONTROL) else _blend(room, colours)
+    if tinted is not None:
+        room[tinted] = _blend(room[tinted], MARK)
     if Overlay.REACH in tester.overlays and (reach := tester.room.reach) is not None:
-        room = np.where(reach[..., None], _blend(room, _blend(room, GOOD)), (room >> 3) * np.uint8(3))
-    np.copyto(whole[PICTURE_TOP:], room, where=screen[CHROME, PICTURE_TOP:, :, None] & WINDOW == 0)
+        room = np.where(reach[..., None], _blend(room, _blend(room, GOOD)), _darkened(room))
+    np.copyto(whole[PICTURE_TOP:], room, where=screen[CHROME, PICTURE_TOP:, :, None] == 0)
     return whole
 
 
+def _drawn_up_to(backdrop: Backdrop, command: int) -> tuple[Pixels, Mask]:
+    """This function returns the planes as they are after a command, and the pixels which that command painted."""
+    picture, rules = backdrop.drawing.picture, backdrop.drawing.rules
+    drawing = traced(picture, rules.name, rules.selected).run(first_step(picture, command + 1))
+    return drawing.memory, drawing.painters.max(axis=0) >= first_step(picture, command)
+
+
 def _blend(pixels: Pixels, other: Pixels | Colour) -> Pixels:
+    """This function mixes two images half and half. Halving each first keeps the sum within a byte."""
     return (pixels >> 1) + (np.asarray(other, np.uint8) >> 1)
 
 
+def _darkened(pixels: Pixels) -> Pixels:
+    """This function returns an image at three eighths of its brightness."""
+    return (pixels >> 3) * np.uint8(3)
+
+
 def _undithered(pixels: Pixels, colours: Pixels) -> Pixels:
-    """Mix the two colours of each checkerboard of two by two."""
-    checked = (colours[:-1, :-1] == colours[1:, 1:]) & (colours[:-1, 1:] == colours[1:, :-1])
-    checked &= colours[:-1, :-1] != colours[:-1, 1:]
-    mixed, result = _blend(pixels[:-1, :-1], pixels[:-1, 1:])[checked], pixels.copy()
-    for corner in (np.s_[1:, 1:], np.s_[1:, :-1], np.s_[:-1, 1:], np.s_[:-1, :-1]):
-        result[corner][checked] = mixed
+    """This function blends the two colours of every two-by-two checkerboard. The `colours` are EGA numbers."""
+    top_left, top_right = np.s_[:-1, :-1], np.s_[:-1, 1:]
+    bottom_left, bottom_right = np.s_[1:, :-1], np.s_[1:, 1:]
+    is_dither = (colours[top_left] == colours[bottom_right]) & (colours[top_right] == colours[bottom_left])
+    is_dither &= colours[top_left] != colours[top_right]
+    blended = _blend(pixels[top_left], pixels[top_right])[is_dither]
+    result = pixels.copy()
+    for corner in (bottom_right, bottom_left, top_right, top_left):
+        result[corner][is_dither] = blended
     return result
 
 
 def marks(tester: Tester) -> list[Mark]:
-    room, found = tester.room, []
-    for band in range(1, 15) if Overlay.BANDS in tester.overlays else ():
-        top, (red, green, blue) = room.kernel.bands.top(band), EGA[band].tolist()
-        found.append(Mark(Rect(top, 0, top, WIDTH), (red, green, blue), str(band)))
-    if tester.scrubbed is None:
-        frames = [window.frame for window in room.kernel.windows.open]
-        found += [mark for mark in _cast_marks(tester) if not any(_begins_in(mark.rect, frame) for frame in frames)]
-    if verdict := tester.verdict:
-        pixels = (finding.pixel for finding in verdict.findings if finding.pixel)
-        found += [Mark(_spot(*pixel).inset(-4), ALERT) for pixel in pixels]
-    if tester.measured:
-        found.append(Mark(tester.measured, INK, f"{tester.measured.width} x {tester.measured.height}"))
-    elif tester.pixel:
-        found.append(Mark(_spot(*tester.pixel).inset(-1), INK))
+    """This function returns all that is outlined over the room: bands, bases, findings and what the author marked."""
+    kernel = tester.room.kernel
+    found = []
+    if Overlay.BANDS in tester.overlays:
+        for band in _BANDS_WITH_A_TOP:
+            top = kernel.bands.top(band)
+            red, green, blue = EGA[band].tolist()
+            found.append(Mark(Rect(top, 0, top, WIDTH), (red, green, blue), str(band)))
+    if tester.last_command is None:
+        for mark in _cast_marks(tester):
+            # A label hangs from its mark's bottom left corner, and must not cover the text of a dialog.
+            if not any(window.frame.contains(mark.rect.left, mark.rect.bottom) for window in kernel.windows.open):
+                found.append(mark)
+    if outcome := tester.check_outcome:
+        pixels = (finding.pixel for finding in outcome.findings if finding.pixel)
+        found += [Mark(_pixel_rect(*pixel).inset(-_FINDING_MARGIN), ALERT) for pixel in pixels]
+    if rect := tester.measured_rect:
+        found.append(Mark(rect, INK, f"{rect.width} x {rect.height}"))
+    elif tester.marked_pixel:
+        found.append(Mark(_pixel_rect(*tester.marked_pixel).inset(-1), INK))
     return found
 
 
 def _cast_marks(tester: Tester) -> list[Mark]:
+    room = tester.room
     found = []
     if Overlay.BASES in tester.overlays:
-        found += [
-            Mark(each.base if each.base.width else _spot(each.x, each.y), FAINT if each.hidden else ACCENT, each.name)
-            for each in tester.room.cast
-        ]
-    elif (tester.showing or Overlay.REACH in tester.overlays) and (hero := tester.room.hero):
-        found.append(Mark(hero.base, ACCENT))
-    if tester.pointer and tester.tool is Tool.MOVE and (pointed := pointing.member_at(tester, *tester.pointer)):
-        found.append(Mark(pointed.seen, INK))
-    if tester.chosen and tester.tab is Tab.OBJECTS:
-        found += [Mark(each.seen, GOOD) for each in tester.room.cast if each.address == tester.chosen]
+        for member in room.cast:
+            base = member.base if member.base.width else _pixel_rect(member.x, member.y)
+            found.append(Mark(base, FAINT if member.hidden else ACCENT, member.name))
+    elif (tester.plane_view is not PlaneView.VISUAL or Overlay.REACH in tester.overlays) and (ego := room.ego):
+        found.append(Mark(ego.base, ACCENT))
+    if tester.pointer and tester.tool is Tool.MOVE and (pointed := mouse.member_at(tester, *tester.pointer)):
+        found.append(Mark(pointed.now_seen, INK))
+    if tester.chosen_address and tester.tab is Tab.OBJECTS:
+        found += [Mark(member.now_seen, GOOD) for member in room.cast if member.address == tester.chosen_address]
     return found
 
 
-def _begins_in(rect: Rect, window: Rect) -> bool:
-    """By the corner that its label hangs from. A window is there to be read."""
-    return window.contains(rect.left, rect.bottom)
-
-
-def _spot(x: int, y: int) -> Rect:
+def _pixel_rect(x: int, y: int) -> Rect:
     return Rect(y, x, y + 1, x + 1)
 
 
-def legend(tester: Tester) -> list[tuple[str, bool]]:
-    """For each colour of the plane on view, its name, and whether the room has any of it."""
-    plane = _PLANES.get(tester.showing)
-    if plane is None:
+def legend(tester: Tester) -> list[LegendEntry]:
+    """The legend has an entry for each colour of the priority or control plane, and is empty for the visual plane."""
+    if tester.plane_view not in _PLANE_SHOWN:
         return []
-    present = np.bincount(tester.room.kernel.graph.memory[plane, PICTURE_TOP:].ravel(), minlength=16)
-    names = [control_name(colour) if plane == CONTROL else f"priority {colour}" for colour in range(16)]
-    return list(zip(names, map(bool, present), strict=False))
+    plane = _PLANE_SHOWN[tester.plane_view]
+    counts = np.bincount(tester.room.kernel.graph.memory[plane, PICTURE_TOP:].ravel(), minlength=len(EGA))
+    return [
+        LegendEntry(control_name(colour) if plane == CONTROL else f"priority {colour}", bool(counts[colour]))
+        for colour in range(len(EGA))
+    ]
 
 
-def readout(tester: Tester) -> str:
-    """What lies under the pointer."""
+def pointer_line(tester: Tester) -> str:
+    """This function describes what lies under the mouse pointer."""
     if not (tester.pointer and PICTURE_RECT.contains(*tester.pointer)):
         return ""
-    (x, y), kernel = tester.pointer, tester.room.kernel
-    _, priority, control, _ = kernel.graph.memory[:, y + PICTURE_TOP, x].tolist()
-    member = pointing.member_at(tester, x, y)
+    x, y = tester.pointer
+    kernel = tester.room.kernel
+    priority = kernel.graph.memory[PRIORITY, y + PICTURE_TOP, x]
+    control = int(kernel.graph.memory[CONTROL, y + PICTURE_TOP, x])
     parts = [f"x {x}", f"y {y}", f"priority {priority}", f"band {kernel.bands.priority(y)}", control_name(control)]
-    return "     ".join(parts + ([member.name] if member else []))
+    if member := mouse.member_at(tester, x, y):
+        parts.append(member.name)
+    return "     ".join(parts)
 
 
-def status(tester: Tester) -> tuple[str, Colour]:
-    """The one thing most worth saying."""
-    session, backdrop = tester.running and tester.running.session, tester.room.backdrop
-    if backdrop and tester.scrubbed is not None and tester.scrubbed < tester.commands:
-        picture, at = backdrop.drawing.picture, tester.scrubbed
-        return f"Command {at} at byte {picture.offsets[at]}: {command_text(picture.command(at))}", INK
+def status_line(tester: Tester) -> Paragraph:
+    """The status line says one thing at a time, and the cases here are in order of importance."""
+    timeline = tester.running_room.timeline if tester.running_room else None
+    backdrop = tester.room.backdrop
+    command = tester.last_command
+    if backdrop and command is not None and command < tester.command_count:
+        picture = backdrop.drawing.picture
+        text = command_text(picture.command(command))
+        return Paragraph(f"Command {command} at byte {picture.offsets[command]}: {text}")
     if tester.message:
-        return tester.message, ALERT if tester.alarming else GOOD
-    if session and session.over:
-        return (
-            f"The game has {'crashed' if session.crash else 'quit'}. Go back, or save to enter again.",
-            ALERT,
-        )
-    if tester.to_copy:
-        return f"To copy: {tester.to_copy}", ACCENT
-    if session and session.replaying:
-        return "This is the past. It replays what you did, until a key or a click takes over.", ACCENT
-    caution = backdrop and tester.room.game.resource("pic", backdrop.number).caution
-    return (caution, ALERT) if caution else (_TOOL_HINTS[tester.tool], FAINT)
-
-
-def hero_rows(tester: Tester) -> list[Row]:
-    """Where he stands, and on what."""
-    hero, kernel = tester.room.hero, tester.room.kernel
-    if not hero:
-        return []
-    touched = kernel.on_control(CONTROL_BIT, hero.base)
-    return [
-        Row("Position", f"{hero.x},{hero.y}", partial(tester.copy, f"{hero.x} {hero.y}")),
-        Row("Band", str(kernel.bands.priority(hero.y))),
-        Row("Stands on", " ".join(map(control_name, colours_of(touched)))),
-    ]
+        return Paragraph(tester.message, ALERT if tester.message_is_error else GOOD)
+    if timeline and timeline.crash:
+        return Paragraph("The game has crashed. Press Back to see how, or save a fix to enter the room again.", ALERT)
+    if timeline and timeline.game_has_ended:
+        return Paragraph("The game has quit. Press Back, Re-enter or Restart to go on.", ALERT)
+    if tester.text_to_copy:
+        return Paragraph(f"To copy: {tester.text_to_copy}", ACCENT)
+    if timeline and timeline.is_replaying:
+        return Paragraph("You have gone back in time. Your play is replayed until you press a key or click.", ACCENT)
+    if backdrop and (caution := tester.room.game.resource("pic", backdrop.number).caution):
+        return Paragraph(caution, ALERT)
+    return Paragraph(_TOOL_HINTS[tester.tool], FAINT)

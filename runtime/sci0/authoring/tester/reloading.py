@@ -1,0 +1,62 @@
+"""This module finds out which resources a save has changed, and whether the save is complete."""
+
+from collections.abc import Callable
+
+from sci0.errors import Sci0Error
+from sci0.formats.container import Key
+from sci0.formats.game import Game
+from sci0.formats.script import parse_script
+from sci0.formats.sound import parse_sound
+
+# A patch file has no checksum, so only parsing it shows that the editor has written all of it.
+_PARSERS: dict[str, Callable[[Game, int], object]] = {
+    "pic": Game.picture,
+    "view": Game.view,
+    "font": Game.font,
+    "text": Game.text,
+    "script": lambda game, number: parse_script(game.read("script", number)),
+    "sound": lambda game, number: parse_sound(game.read("sound", number)),
+}
+
+
+class Checksums:
+    """This class holds a checksum of each resource that can be read, for one reading of a game's folder."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._sums: dict[Key, int] = {}
+        self._errors: dict[Key, Sci0Error] = {}
+        for key, resource in game.resources.items():
+            try:
+                self._sums[key] = resource.checksum()
+            except Sci0Error as error:
+                self._errors[key] = error
+
+    def changes_since(self, earlier: "Checksums") -> list[Key]:
+        """This method returns the resources that were changed, added or removed.
+
+        It raises an error if the save seems to be unfinished: the map is gone, the system refuses a file, or a changed
+        resource is damaged. A resource that never could be read is no sign of that, and is left for `sci0 check`.
+        """
+        game = self._game
+        if game.lacks_map and not earlier._game.lacks_map:
+            raise Sci0Error(f"{game.path}: resource.map is missing")
+        for key, error in self._errors.items():
+            if key in earlier._sums or (game.resources[key].file.cause and key not in earlier._errors):
+                raise error
+        changed = sorted(key for key in self._sums.keys() | earlier._sums.keys() if self._differs(earlier, key))
+        for key in changed:
+            if key in self._sums and key.kind in _PARSERS:
+                _PARSERS[key.kind](game, key.number)
+        return changed
+
+    def _differs(self, earlier: "Checksums", key: Key) -> bool:
+        """A resource that was only packed in another way has another checksum, but has not changed."""
+        if key not in self._sums or key not in earlier._sums:
+            return True
+        if self._sums[key] == earlier._sums[key]:
+            return False
+        try:
+            return self._game.read(*key) != earlier._game.read(*key)
+        except Sci0Error:
+            return True

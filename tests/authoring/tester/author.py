@@ -1,0 +1,124 @@
+"""An Author uses the room tester's controls as a person would, but without its window."""
+
+import numpy as np
+
+from sci0 import Game
+from sci0.authoring.tester import mouse, state, view
+from sci0.authoring.tester.controls import controls_of
+from sci0.authoring.tester.mouse import WhichButton
+from sci0.authoring.tester.pages import page_of
+from sci0.authoring.tester.picture_room import PictureRoom
+from sci0.authoring.tester.running_room import RunningRoom
+from sci0.authoring.tester.start import Start
+from sci0.formats.images import Frame
+from sci0.formats.keys import key_code
+from sci0.graphics.planes import CHROME, VISUAL
+from tests.support import recompile
+
+# These are places in room 1 of Gull Point.
+CAN = (284, 164)
+BY_THE_CAN = (262, 168)
+
+_ANSWER_TO_KNOCK = '(Print "Everyone who'
+CRASH = "(gScore init:)"
+
+
+def on_knock(game, code):
+    """This function recompiles room 1 of Gull Point, so that "knock" runs some code before it is answered."""
+    recompile(game, "Outside.sc", _ANSWER_TO_KNOCK, f"{code} {_ANSWER_TO_KNOCK}")
+
+
+class Author:
+    """Each method that does something returns the author, so that steps can be chained."""
+
+    def __init__(self, game, number, tests=None, picture=False, **options):
+        if picture:
+            room = PictureRoom(Game(game), number, **options)
+        else:
+            room = RunningRoom(Game(game), Start(number, **options))
+        self.tester = state.Tester(room, tests or game.parent / "tests")
+        self.controls = {button.label: button for button in controls_of(self.tester).by_key().values()}
+        self.after_each_tick = lambda: None
+
+    # Looking
+
+    @property
+    def timeline(self):
+        return self.tester.running_room.timeline
+
+    @property
+    def running(self):
+        return self.timeline.running
+
+    @property
+    def position(self):
+        return self.tester.room.ego.x, self.tester.room.ego.y
+
+    @property
+    def message(self):
+        return self.tester.message
+
+    def screen(self):
+        return self.tester.room.kernel.graph.screen[VISUAL].copy()
+
+    def window_pixels(self):
+        return self.tester.room.kernel.graph.screen[CHROME] > 0
+
+    def game_digest(self):
+        return hash((bytes(self.running.heap.bytes), self.screen().tobytes()))
+
+    def shown(self):
+        """This method returns all that the window would show of the room."""
+        image = view.image(self.tester)
+        return np.asarray(image.rgb() if isinstance(image, Frame) else image).tobytes(), view.marks(self.tester)
+
+    def page(self, *labels):
+        return page_of(self.use(*labels).tester)
+
+    def rows(self, *labels):
+        return {row.label: row.value for row in self.page(*labels).rows}
+
+    def first_paragraph(self, *labels):
+        return self.page(*labels).text[0].text
+
+    # Doing
+
+    def use(self, *labels):
+        """This method presses the buttons that have these labels."""
+        for label in labels:
+            self.tester.attempt(self.controls[label].act)
+        return self
+
+    def reload(self):
+        self.tester.reload()
+        return self
+
+    def wait(self, ticks):
+        for _ in range(ticks):
+            self.tester.tick()
+            if not self.tester.running_room or not self.running.mid_tick:
+                self.after_each_tick()
+        return self
+
+    def press(self, key, ticks=20):
+        self.tester.press(key_code(key))
+        return self.wait(ticks)
+
+    def say(self, sentence):
+        for character in sentence:
+            self.press(character, 3)
+        return self.press("enter")
+
+    def click(self, x, y, button=WhichButton.LEFT, modifiers=0):
+        for down in (True, False):
+            mouse.click(self.tester, button, down, (x, y), modifiers)
+        return self.wait(20)
+
+    def walk(self, x, y, ticks=150):
+        return self.click(x, y).wait(ticks)
+
+    def drag(self, start, end):
+        mouse.click(self.tester, WhichButton.LEFT, True, start)
+        mouse.point(self.tester, end)
+        mouse.click(self.tester, WhichButton.LEFT, False, end)
+        return self

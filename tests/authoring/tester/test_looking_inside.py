@@ -1,0 +1,139 @@
+"""These tests look into a running room with the tester's planes, tools and pages."""
+
+from concurrent.futures import Future
+
+import numpy as np
+import pytest
+
+from sci0.authoring.pool import ProcessPool
+from sci0.authoring.tester import mouse, view
+from sci0.authoring.tester.background_checks import CheckOutcome, CheckRequest
+from sci0.authoring.tester.state import Tab
+from sci0.kernel.sprite import HIDE
+from tests.authoring.tester.author import BY_THE_CAN, CAN, Author, on_knock
+from tests.support import DEMO, save_picture
+
+
+@pytest.mark.parametrize(
+    "button", ["Priority", "Control", "+Priority", "+Control", "Bands", "Reach", "Bases", "Undither", "Light", "-1"]
+)
+def test_each_view_changes_what_is_shown(button):
+    author = Author(DEMO, 1)
+    before = author.shown()
+    assert author.use(button).shown() != before
+
+
+def test_the_pointer_reads_the_planes_and_the_cast(author):
+    mouse.point(author.tester, CAN)
+    assert view.pointer_line(author.tester).split()[-2:] == ["ctlBLACK", "oilCan"]
+    author.use("Control")
+    assert ("ctlWHITE", True) in view.legend(author.tester)
+
+
+def test_what_is_hidden_is_not_pointed_at(author):
+    author.running.named("oilCan")["signal"] |= HIDE
+    mouse.point(author.wait(20).tester, CAN)
+    assert "oilCan" not in view.pointer_line(author.tester)
+
+
+def test_a_drag_measures_or_moves(author):
+    author.use("Inspect").drag((30, 20), (10, 50)).use("Copy")
+    assert author.tester.clipboard == "(gEgo inRect: 10 20 30 50)"
+    before = author.use("Pause", "Move").screen()
+    author.drag(CAN, (200, 170))
+    assert author.tester.text_to_copy == "(oilCan posn: 200 174)"
+    assert not np.array_equal(author.screen(), before)
+
+
+def test_a_click_gives_an_objects_properties_or_a_pixels_history(author):
+    author.use("Inspect").click(*CAN)
+    assert (author.page().heading, author.rows()["x"]) == ("oilCan", "284")
+    author.click(150, 20)
+    author.page().rows[0].on_click()
+    assert author.tester.tab is Tab.PIXEL
+    assert author.tester.last_command is not None
+
+
+def test_a_global_is_found_and_changed(author):
+    author.use("Globals").tester.search = "gscore"
+    author.page().rows[0].on_click()
+    assert not author.tester.attempt(lambda: author.tester.finish_edit("many"))
+    author.tester.finish_edit("$10")
+    assert author.running.globals["gScore"] == 16
+
+
+def test_a_changed_property_shows_even_in_a_paused_game(author):
+    before = author.use("Inspect").click(*CAN).use("Pause").screen()
+    author.tester.search = "x"
+    author.page().rows[0].on_click()
+    author.tester.finish_edit("200")
+    assert author.running.named("oilCan")["x"] == 200
+    assert not np.array_equal(author.screen(), before)
+
+
+def test_a_sentence_shows_its_words_and_who_claimed_it(author):
+    author.say("get can").press("enter").say("frobnicate")
+    text = " ".join(paragraph.text for paragraph in author.page("Said").text)
+    assert "(Said 'get/can') claimed it, for oilCan in script 1 (Outside)" in text
+    assert text.index("did not understand") < text.index("get (verb)")
+
+
+def test_the_rooms_script_is_checked(game):
+    on_knock(game, "(DrawPic 77)")
+    author = Author(game, 2)
+    assert author.first_paragraph("Script") == "No errors or warnings."
+    author.tester.enter(1)
+    assert "missing-resource" in author.first_paragraph("Script")
+
+
+def test_the_room_goes_on_while_it_is_checked(author, game):
+    requests, futures = [], []
+
+    def submit(request):
+        requests.append(request)
+        futures.append(Future())
+        return futures[-1]
+
+    author.tester.checks.submit = submit
+    assert author.first_paragraph("Script") == "Checking..."
+    on_knock(game, "(DrawPic 77)")
+    assert (author.reload().wait(5).first_paragraph(), len(requests)) == ("Checking...", 1)
+    futures[0].set_result(CheckOutcome([]))
+    assert (author.wait(1).first_paragraph(), len(requests)) == ("Checking...", 2)
+    with ProcessPool(CheckRequest.check, workers=1, delay=0, background=True) as pool:
+        futures[1].set_result(pool.submit(requests[1], affinity=1).result())
+    assert "missing-resource" in author.wait(1).first_paragraph()
+
+
+def test_a_thumbnail_says_why_it_is_blank(author, game):
+    save_picture(game, 2, "colour 0", "fill 0,0")
+    assert author.reload().page("Rooms").rows[1].thumbnail() == "picture is all black"
+
+
+def test_the_heap_meter_remembers_the_lowest_that_was_free(author):
+    room = author.tester.room
+    free = room.free_heap
+    author.say("look sea").press("enter")
+    assert room.lowest_heap < room.free_heap == free
+    assert author.rows("Heap")["the stack"] == "4,098"
+
+
+def test_the_lowest_heap_is_never_above_the_current_one(author):
+    room = author.tester.room
+    readings = []
+    author.after_each_tick = lambda: readings.append((room.lowest_heap, room.free_heap))
+    author.walk(*BY_THE_CAN).say("look sea").press("enter").walk(215, 158).walk(56, 160, 260).press("up", 150)
+    for button in ("Back", "Back", "Re-enter", "Restart"):
+        author.use(button).after_each_tick()
+    assert len(set(readings)) > 4
+    assert all(lowest <= free for lowest, free in readings)
+
+
+def test_the_list_of_rooms_is_searched_and_keeps_the_globals(author):
+    author.running.globals["gScore"] = 9
+    author.use("Rooms").tester.search = "cott"
+    (row,) = author.page().rows
+    row.on_click()
+    assert (author.running.room_number, author.running.globals["gScore"]) == (2, 9)
+    assert row.thumbnail().pixels.shape == (190, 320)
+    assert author.rows("Room")["Came from"] == "no other room"
