@@ -1,4 +1,4 @@
-"""The command line's contract."""
+"""These tests cover what the commands print, write and refuse."""
 
 import gc
 import os
@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import tracemalloc
+import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -98,7 +99,6 @@ def test_dump_and_build_round_trip_and_overwrite_only_when_asked(sci0):
     assert {path.name: path.read_bytes() for path in Path("built").iterdir()} == {
         f"{kind}.{number:03}": patch_file(kind, number)
         for kind, number in (("pic", 1), ("pic", 2), ("pic", 3), ("window", 1))
-        for kind, number in (("pic", 1), ("pic", 2), ("pic", 3), ("window", 1))
     }
     Path("built/pic.002").write_bytes(b"mine")
     assert sci0("build", "art/pic.002.txt", "--out", "built").refuses("--force")
@@ -163,11 +163,33 @@ def test_a_gif_keeps_time_through_frames_too_short_for_it(sci0):
         (["room", DEMO, "1", "--at", "400,1"], "X,Y"),
         (["room", "absent", "1"], "absent: No such file"),
         (["demo", "--headless", "--record", "a.mp4"], ".gif"),
+        (["demo", "--headless", "--audio", "a.mp3"], ".wav"),
         (["dump", DEMO], "4 resources"),
     ],
 )
-def test_slips_get_one_line(sci0, arguments, words):
+def test_a_mistake_gets_one_line(sci0, arguments, words):
     assert sci0(*arguments).refuses(words)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(
+            "run GAME",
+            "list GAME",
+            "check GAME",
+            "explore GAME --out out",
+            "room GAME 1",
+            "palettes GAME 1 --out a.png",
+        ),
+        *("render GAME --out out", "dump GAME", "diff GAME GAME", "palettes GAME 1"),
+        *("play a.scene --game GAME", "test a.scene --game GAME", "room a.scene --game GAME"),
+    ],
+)
+def test_every_command_says_to_unpack_a_zip(sci0, command):
+    scene()
+    zipfile.ZipFile("game.zip", "w").close()
+    assert sci0(*command.replace("GAME", "game.zip").split()).refuses("game.zip", "unpack it")
 
 
 @pytest.mark.parametrize("name", group.commands)

@@ -1,4 +1,4 @@
-"""The bundled game and tours."""
+"""These tests play the game and the demos that come with sci0."""
 
 import json
 from pathlib import Path
@@ -48,7 +48,7 @@ def test_each_demo_plays_to_its_end(sci0, name, stops):
 
 
 def test_the_game_plays_to_its_end_as_on_sierras_interpreter(sci0):
-    """From a copy, as users have it."""
+    """The test plays a copy, as users do."""
     assert sci0("demo", "--copy", "keeper").code == 0
     outcome = sci0("test", "keeper/scenes/walkthrough.scene", "--game", "keeper/game")
     assert outcome.code == 0, outcome.out

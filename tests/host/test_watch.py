@@ -1,22 +1,50 @@
-"""No save goes unseen."""
+"""These tests check that no save goes unseen, and that watching never gets in an editor's way."""
 
 import os
 import shutil
 import time
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 import watchfiles
 
-from sci0.host.watch import take, watching
+from sci0.errors import Sci0Error
+from sci0.host.app import WindowOptions
+from sci0.host.lab import LabApp
+from sci0.host.watch import SaveEvent, watching
 from tests.support import DEMO, save_picture
+from tools.xvfb import until
 
 
 def noticed(changed):
-    """Waits for a save, and then until its echoes have died."""
+    """This function waits for a save, and then until no more notifications of it come."""
     seen = changed.wait(20)
-    while take(changed):
+    while changed.take():
         time.sleep(0.3)
     return seen
+
+
+@contextmanager
+def held(name):
+    """This context refuses to open any file of this name, as while a virus scanner holds it. It lists the refusals."""
+    refusals = []
+    really_open = Path.open
+
+    def refuse(path, *arguments, **options):
+        if path.name == name:
+            refusals.append(path)
+            raise PermissionError(13, "Permission denied")
+        return really_open(path, *arguments, **options)
+
+    def write_bytes(path, data):
+        with really_open(path, "wb") as file:
+            file.write(data)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Path, "open", refuse)
+        patch.setattr(Path, "write_bytes", write_bytes)
+        yield refusals
 
 
 def test_saves_are_seen_after_the_folder_is_replaced(game):
@@ -65,3 +93,34 @@ def test_a_save_of_an_included_scene_is_seen(game, tmp_path):
         assert noticed(changed)
         second.write_text("(Log 1)")
         assert noticed(changed)
+
+
+def test_the_watcher_never_opens_a_volume(game):
+    with held("resource.001") as attempts, watching(game) as changed:
+        (game / "resource.001").write_bytes(b"saved")
+        assert noticed(changed)
+    assert attempts == []
+
+
+@pytest.mark.parametrize("name", ["resource.map", "resource.001", "pic.002"])
+def test_the_lab_tries_again_after_a_read_that_was_refused(game, name):
+    number = 2 if name == "pic.002" else 1
+    with watching(game) as changed:
+        app = LabApp(game, number, 0, changed, WindowOptions())
+        with held(name) as refusals:
+            save_picture(game, 2, "colour 4", "fill 0,0")
+            until(lambda: app.tick() or len(refusals) > 2)
+            assert "Permission denied" in app.problem
+        assert until(lambda: app.tick() or not app.problem)
+
+
+@pytest.mark.parametrize(("cause", "retried"), [(PermissionError(), True), (FileNotFoundError(), False), (None, False)])
+def test_only_a_refused_read_is_retried_and_it_is_reported_once(cause, retried, monkeypatch, capsys):
+    error = Sci0Error("it went wrong")
+    error.__cause__ = cause
+    changed = SaveEvent()
+    for _ in range(2):
+        changed.report(error)
+    later = time.monotonic() + 60
+    monkeypatch.setattr(time, "monotonic", lambda: later)
+    assert (changed.retry_is_due, capsys.readouterr().err) == (retried, "sci0: it went wrong\n")

@@ -1,4 +1,4 @@
-"""The real window under Xvfb, driven by xdotool."""
+"""These tests open the real window under Xvfb, and drive it with xdotool."""
 
 import subprocess
 import sys
@@ -8,11 +8,8 @@ import numpy as np
 from sci0.graphics.planes import EGA
 from sci0.host.viewport import fit
 from tests.host.windows import Window
-from tests.support import DEMO, picture, read_png, save_picture
+from tests.support import DEMO, read_png, save_picture
 from tools.xvfb import until
-
-ROOM_ORIGIN = (6, 70)  # of the picture in the tester
-MAROON, GREEN = (picture(f"colour {colour}", "fill 0,0", "control 15", "line 200,0 200,189") for colour in (4, 2))
 
 
 def test_scaling_is_whole_and_centred():
@@ -110,3 +107,37 @@ def test_the_lab_explains_what_is_pointed_at(screen):
             assert until(lambda: not np.array_equal(window.pixels()[-80:], before))
         finally:
             child.kill()
+
+
+def test_a_tune_reaches_the_device_until_it_is_muted(launch, screen, tmp_path, monkeypatch):
+    speaker = tmp_path / "speaker.raw"
+    monkeypatch.setitem(screen.environment, "SDL_AUDIODRIVER", "disk")
+    monkeypatch.setitem(screen.environment, "SDL_DISKAUDIOFILE", str(speaker))
+    (tmp_path / "a.scene").write_text("(DrawPic 1 100) (Animate) (PlaySound 4 -1) (repeat (Wait 60))")
+
+    def is_sounding():
+        return np.fromfile(speaker, np.int16)[-4096:].any()
+
+    with launch("play", "a.scene", "--game", DEMO, "--mute") as window:
+        assert ("muted" in window.title(), speaker.exists()) == (True, False)
+        window.keys("ctrl+m")
+        until(lambda: speaker.exists() and is_sounding())
+        for key in ("ctrl+shift+m", "F5"):
+            window.keys(key)
+            until(lambda: not is_sounding())
+            window.keys(key)
+            until(is_sounding)
+
+
+def test_without_an_audio_device_it_says_so_once_and_plays_on(screen, tmp_path):
+    environment = screen.environment | {"SDL_AUDIODRIVER": "none-such"}
+    command = [sys.executable, "-m", "sci0", "run", DEMO, "--saves", tmp_path]
+    with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as child:
+        try:
+            Window(screen, child).keys("ctrl+shift+m", "ctrl+shift+m", "ctrl+shift+q")
+            assert (
+                child.communicate(timeout=60)[1] == "sci0: there is no audio device, so sci0 plays on without sound\n"
+            )
+        finally:
+            child.kill()
+    assert child.returncode == 0

@@ -1,4 +1,4 @@
-"""Driving apps: in a real window under Xvfb, or in one that nobody sees."""
+"""These helpers drive an app, in a real window under Xvfb or in one that nobody sees."""
 
 import subprocess
 import sys
@@ -11,12 +11,13 @@ from tools.xvfb import until
 
 
 class Window:
-    """Its positions are in the pixels of a picture at scale 2, whose top left corner is at `origin`."""
+    """Positions in a command's window are those of a picture at scale 2, whose top left corner is at `origin`."""
 
     origin = (0, 0)
 
     def __init__(self, screen, child):
-        self.screen, self.child = screen, child
+        self.screen = screen
+        self.child = child
         self.id = until(lambda: screen.xdotool("search", "--onlyvisible", "--pid", child.pid))
         until(lambda: self.pixels().any())
         screen.xdotool("mousemove", 0, 0, "windowfocus", "--sync", self.id)
@@ -59,13 +60,14 @@ def launched(screen, folder, *arguments, code=0):
 
 @contextmanager
 def unseen(app, monkeypatch):
-    """Gives a function that lets ticks pass, with pygame's events and a frame for each."""
+    """This context gives a function that lets ticks pass, with pygame's events and a frame for each."""
 
     def advance(ticks=1):
         for _ in range(ticks):
             for event in pygame.event.get():
                 app.handle(event)
             app.tick()
+            app.take_sound()
             app.draw(surface)
 
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")

@@ -1,4 +1,4 @@
-"""render, dump and diff on the rest of a game: views, fonts, texts, vocabularies and scripts."""
+"""These tests cover `render`, `dump` and `diff` on views, fonts, texts, vocabularies and scripts."""
 
 import shutil
 from dataclasses import replace
@@ -105,3 +105,11 @@ def test_diff_tells_of_any_change_even_in_what_it_cannot_read(sci0, kind):
 @pytest.mark.parametrize("option", [("--plane", "priority"), ("--palette", 1)])
 def test_a_sheet_refuses_the_options_of_pictures(sci0, game, option):
     assert sci0("render", game, "--kind", "view", "--out", "sheets", *option).refuses("are for pictures")
+
+
+def test_diff_counts_patches(sci0):
+    for folder in ("old", "new"):
+        Path(folder).mkdir()
+        for number in (1, 3):
+            save(folder, "patch", number, folder.encode())
+    assert sci0("diff", "old", "new").out.endswith("2 of 2 resources differ: 2 patches\n")

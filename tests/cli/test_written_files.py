@@ -1,10 +1,11 @@
-"""No command loses anyone's work."""
+"""These tests check that no command loses anybody's work."""
 
 import io
 import os
 import signal
 import subprocess
 import sys
+import wave
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +34,9 @@ WRITERS = {
     "sheet.png": ["palettes", "mygame", "3", "--out", "sheet.png"],
     "sci0-diff/003.diff.png": ["diff", "mygame/pic.002", "mygame/pic.003"],
     "film.gif": ["run", "mygame", "--headless", "--seconds", "1", "--record", "film.gif"],
+    "tune.wav": ["run", "mygame", "--headless", "--seconds", "1", "--audio", "tune.wav"],
+    "tune.vgm": [*PLAY, "--audio", "tune.vgm"],
+    "out/sound.003.wav": ["render", "mygame", "3", "--kind", "sound", "--out", "out"],
     "out/view.000.png": ["render", "mygame", "0", "--kind", "view", "--out", "out"],
     "art/script.000.txt": ["dump", "mygame", "0", "--kind", "script", "--out", "art"],
     "art/pic.003.txt": ["dump", "mygame", "3", "--out", "art"],
@@ -56,7 +60,8 @@ def artwork(**options):
 
 @pytest.mark.parametrize("name", WRITERS)
 def test_others_files_are_replaced_only_by_force_and_our_own_freely(sci0, project, name):
-    path, command = Path(name), WRITERS[name]
+    path = Path(name)
+    command = WRITERS[name]
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(artwork())
     outcome = sci0(*command)
@@ -156,19 +161,22 @@ def test_a_film_that_cannot_take_its_name_is_kept_under_another(sci0, project, m
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize(("name", "film"), [("SIGTERM", "f.gif"), ("SIGHUP", "f.png")])
-def test_a_signal_finishes_the_film(tmp_path, name, film):
+def test_a_signal_finishes_the_film_and_the_sound(tmp_path, name, film):
     (tmp_path / "a.scene").write_text(ROOM + "(Wait 9) (DrawCel 0 0 0 9 9) (Wait 9) (Log 1) (repeat (Wait 1))")
     command = [sys.executable, "-m", "sci0", "play", "a.scene", "--game", DEMO, "--headless", "--no-limit"]
     with subprocess.Popen(
-        [*command, "--record", film],
+        [*command, "--record", film, "--audio", "a.wav"],
         cwd=tmp_path,
+        env=os.environ | {"XDG_CACHE_HOME": str(tmp_path.parent / "cache")},
         stdout=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL),  # the tests may run under nohup
     ) as child:
         child.stdout.readline()
         child.send_signal(signal.Signals[name])
     assert child.returncode == 128 + signal.Signals[name]
-    assert {path.name for path in tmp_path.iterdir()} == {"a.scene", film}
+    assert {path.name for path in tmp_path.iterdir()} == {"a.scene", "a.wav", film}
+    with wave.open(str(tmp_path / "a.wav")) as wav:
+        assert 44 + 2 * wav.getnframes() == (tmp_path / "a.wav").stat().st_size > 44
     with Image.open(tmp_path / film) as image:
         assert image.n_frames == 2
 
@@ -192,7 +200,7 @@ def test_a_label_is_a_file_name_in_any_locale_and_at_any_length(monkeypatch):
     assert file_name("café") == "caf%C3%A9"
 
 
-def test_a_labels_limit_counts_letters(sci0):
+def test_a_labels_limit_counts_characters(sci0):
     for count, code in ((80, 0), (81, 2)):
         Path("a.scene").write_text(f'(Snapshot "{"日" * count}")', "utf-8")
         assert sci0("play", "a.scene", "--headless", "--snapshots", "out").code == code
