@@ -176,4 +176,4 @@ def test_the_benchmark_counts_leaks_found_and_missed(tmp_path):
     planted = list(flood_benchmark.mistakes(Game(tmp_path).picture(1), Random(0), tries=50, most=9))
     assert [draw_pic(mistake.data).control.all() for mistake in planted] == [True, True]
     outcome = CliRunner().invoke(flood_benchmark.main, [str(tmp_path), "--tries", "50"])
-    assert outcome.output.startswith("2 of 2 floods found (100.0%)\n0 warnings on 1 unchanged picture")
+    assert outcome.output.startswith("2 of 2 leaks found (100.0%)\n0 warnings on 1 unchanged picture")
