@@ -1,4 +1,4 @@
-"""Brian Provinciano's note, statement by statement."""
+"""These tests follow Brian Provinciano's note on palettes, statement by statement."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""Flight Simulator's palette note, routine by routine, and lighting in scenes."""
+"""These tests follow Flight Simulator's palette note routine by routine, and then cover lighting in scenes."""
 
 import numpy as np
 import pytest

@@ -1,4 +1,4 @@
-"""Mouse cursors: two masks of 16 by 16 bits."""
+"""A mouse cursor is stored as two masks of 16 by 16 bits."""
 
 from dataclasses import dataclass
 
@@ -8,11 +8,13 @@ from construct import Bytes, Int16ul, Padding, Struct
 from sci0.arrays import Mask
 from sci0.formats.grammar import adapt, parse
 
-SIZE = 16
+SIZE = 16  # pixels, across and down
 
 
 @dataclass(frozen=True, eq=False)
 class Cursor:
+    """A Cursor is a parsed cursor. A pixel that is in neither mask is black."""
+
     transparent: Mask  # the screen shows through, unless the pixel is also white
     white: Mask
     centred: bool = False  # the hot spot is the middle, not the top left corner

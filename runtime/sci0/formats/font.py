@@ -1,4 +1,4 @@
-"""Fonts: one bitmap for each code of code page 437."""
+"""A font has a glyph, which is a bitmap, for each character of code page 437 up to some last one."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,22 +9,28 @@ from construct import Byte, Bytes, Int16ul, Padding, Rebuild, Struct, len_, this
 from sci0.arrays import Mask
 from sci0.formats.grammar import OffsetTable, adapt, parse
 
+_CODES = 256  # a character is one byte
+
 
 @dataclass(frozen=True, eq=False)
 class Font:
-    height: int  # from one line to the next
+    """A Font is a parsed font, whose glyphs are in the order of their characters' codes."""
+
+    height: int  # pixels from one line of text to the next
     glyphs: list[Mask]
 
     @cached_property
     def widths(self) -> bytes:
-        """The advance of each code, as a table for `bytes.translate`. A code that the font lacks has none."""
-        return bytes(glyph.shape[1] for glyph in self.glyphs).ljust(256, b"\0")
+        """This table, for `bytes.translate`, has the width of each character. One that the font lacks has width 0."""
+        return bytes(glyph.shape[1] for glyph in self.glyphs).ljust(_CODES, b"\0")
 
     def width(self, text: bytes) -> int:
+        """This method returns the width of a text in pixels."""
         return sum(text.translate(self.widths))
 
 
 def _unpack(width: int, height: int, rows: bytes) -> Mask:
+    """This function unpacks a glyph, each row of which is padded to whole bytes."""
     packed = np.frombuffer(rows, np.uint8).reshape(height, (width + 7) // 8)
     return np.unpackbits(packed, axis=1, count=width).astype(np.bool_)
 
@@ -39,7 +45,7 @@ FONT = adapt(
         Padding(2),
         "count" / Rebuild(Int16ul, len_(this.glyphs)),
         "height" / Int16ul,
-        "glyphs" / OffsetTable(lambda font: min(font.count, 256), GLYPH),
+        "glyphs" / OffsetTable(lambda font: min(font.count, _CODES), GLYPH),
     ),
     lambda font: Font(font.height, font.glyphs),
     lambda font: {"height": font.height, "glyphs": font.glyphs},

@@ -1,4 +1,4 @@
-"""Indexed images, and PNG files of them."""
+"""This module has the type of an image with a palette, and writes PNG files. It imports Pillow only when needed."""
 
 import io
 from pathlib import Path
@@ -10,19 +10,22 @@ from sci0.formats.output import PNG_MARK, Output
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_ZLIB_LEVEL = 3  # It is kept low for speed.
+
 
 class Frame(NamedTuple):
-    """Rows of colour indices, and the red, green and blue of each index."""
+    """A Frame is rows of colour indices, with the red, green and blue of each index."""
 
     pixels: Pixels
     palette: Pixels
 
     def rgb(self) -> Pixels:
+        """This method returns the image as rows of red, green and blue."""
         return self.palette.take(self.pixels, axis=0)
 
 
 def to_image(picture: Frame | Pixels) -> "Image":
-    """From a frame, or from rows of red, green and blue."""
+    """This function makes a Pillow image from a frame, or from rows of red, green and blue."""
     from PIL import Image
 
     if not isinstance(picture, Frame):
@@ -33,15 +36,20 @@ def to_image(picture: Frame | Pixels) -> "Image":
 
 
 def png(picture: Frame | Pixels, scale: int = 1) -> bytes:
+    """This function returns the bytes of a PNG file, with a mark by which sci0 later knows the file for its own."""
+    from PIL.Image import Resampling
     from PIL.PngImagePlugin import PngInfo
 
-    image, file, chunks = to_image(picture), io.BytesIO(), PngInfo()
-    chunks.add(PNG_MARK, b"")
+    image = to_image(picture)
     if scale != 1:
-        image = image.resize((image.width * scale, image.height * scale), resample=0)
-    image.save(file, "PNG", compress_level=3, pnginfo=chunks)
+        image = image.resize((image.width * scale, image.height * scale), resample=Resampling.NEAREST)
+    chunks = PngInfo()
+    chunks.add(PNG_MARK, b"")
+    file = io.BytesIO()
+    image.save(file, "PNG", compress_level=_ZLIB_LEVEL, pnginfo=chunks)
     return file.getvalue()
 
 
 def save_png(path: Path, picture: Frame | Pixels, scale: int = 1) -> None:
+    """This function writes a PNG file, and refuses to replace one that sci0 did not write."""
     Output().write(path, png(picture, scale))

@@ -1,4 +1,4 @@
-"""Flight Simulator's palette files: `.pal`, `.haz` and the 256-colour PCX."""
+"""This module reads Flight Simulator's palette files: `.pal`, `.haz` and the 256-colour PCX."""
 
 import io
 
@@ -9,7 +9,8 @@ from sci0.arrays import Pixels
 from sci0.errors import Sci0Error
 from sci0.formats.grammar import Grammar, adapt
 
-MAX_PCX_SIDE = 4096
+MAX_PCX_SIDE = 4096  # pixels
+_PCX_PALETTE_MARK = b"\x0c"  # the byte before the palette, which ends the file
 
 
 def _table(rows: int, columns: int) -> Grammar:
@@ -20,12 +21,13 @@ def _table(rows: int, columns: int) -> Grammar:
     )
 
 
-PAL = _table(256, 3)
-HAZ = _table(16, 256)
-PCX_PALETTE = FocusedSeq("colours", Const(b"\x0c"), "colours" / PAL)
+PAL = _table(256, 3)  # red, green and blue for each colour
+HAZ = _table(16, 256)  # for each thickness of haze, what each colour becomes
+PCX_PALETTE = FocusedSeq("colours", Const(_PCX_PALETTE_MARK), "colours" / PAL)
 
 
-def _whole(grammar: Grammar, data: bytes, what: str) -> Pixels:
+def _parse_exactly(grammar: Grammar, data: bytes, what: str) -> Pixels:
+    """This function parses a table, and refuses data of any other size."""
     if len(data) != grammar.sizeof():
         raise Sci0Error(f"a {what} file has {grammar.sizeof()} bytes, and this one has {len(data)}")
     table: Pixels = grammar.parse(data)
@@ -33,22 +35,22 @@ def _whole(grammar: Grammar, data: bytes, what: str) -> Pixels:
 
 
 def parse_pal(data: bytes) -> Pixels:
-    return _whole(PAL, data, ".pal")
+    return _parse_exactly(PAL, data, ".pal")
 
 
 def parse_haz(data: bytes) -> Pixels:
-    return _whole(HAZ, data, ".haz")
+    return _parse_exactly(HAZ, data, ".haz")
 
 
 def parse_pcx_palette(data: bytes) -> Pixels:
     tail = data[-PCX_PALETTE.sizeof() :]
-    if len(tail) < PCX_PALETTE.sizeof() or tail[0] != 0x0C:
+    if len(tail) < PCX_PALETTE.sizeof() or not tail.startswith(_PCX_PALETTE_MARK):
         raise Sci0Error("this is not a 256-colour PCX: it must end with 0C and 768 palette bytes")
-    return _whole(PCX_PALETTE, tail, "PCX")
+    return _parse_exactly(PCX_PALETTE, tail, "PCX")
 
 
 def parse_pcx_image(data: bytes, size: tuple[int, int]) -> Pixels:
-    """The image's colour indices, stretched to `size`."""
+    """This function returns a PCX image's colour indices, stretched to a width and a height."""
     from PIL import Image, PcxImagePlugin
 
     try:

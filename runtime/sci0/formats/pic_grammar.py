@@ -1,4 +1,8 @@
-"""The picture format, as one grammar. It parses and builds commands; the bulk decoder is derived from it."""
+"""This is the picture format, as one grammar that both parses and builds.
+
+A picture is a list of commands and an end marker. A command is an opcode and its operands. Most commands have no count
+of operands: they run on until a byte from F0 up, which is the next opcode.
+"""
 
 from collections.abc import Iterator
 from enum import IntEnum
@@ -23,14 +27,21 @@ from sci0.formats.pic_operands import (
     VALUE,
     Operand,
     Record,
-)  # fmt: skip
+)
 
-FIRST_OPCODE, EXTENDED, END = 0xF0, 0xFE, 0xFF
-PEN_SIZE, PEN_SQUARE, PEN_SPRAY = 0x07, 0x10, 0x20
+FIRST_OPCODE = 0xF0  # a lower byte is an operand
+EXTENDED = 0xFE  # the next byte is the rest of the opcode
+END = 0xFF
+FIRST_EXTENDED_OP = 0x100  # in Op, the opcode FE n is this plus n
+
+# These are the parts of a pen's byte.
+PEN_SIZE = 0x07
+PEN_SQUARE = 0x10
+PEN_SPRAY = 0x20
 
 
 class Op(IntEnum):
-    """A command's opcode. `FE n` is 0x100 + n."""
+    """An Op is a command's opcode, as one number even if it takes two bytes."""
 
     COLOUR = 0xF0
     COLOUR_OFF = 0xF1
@@ -58,38 +69,46 @@ class Op(IntEnum):
 
     @property
     def opcode(self) -> bytes:
-        return bytes([EXTENDED, self & 0xFF] if self > 0xFF else [self])
+        """These are the bytes that stand for the command in a picture."""
+        return bytes([EXTENDED, self - FIRST_EXTENDED_OP] if self >= FIRST_EXTENDED_OP else [self])
 
 
 class Command(NamedTuple):
+    """A Command is an opcode and its operands, each with the record that says how it is stored."""
+
     op: Op
     operands: tuple[tuple[Record, Operand], ...]
 
 
 def pen_after(command: Command, pen: int) -> int:
+    """This function returns the pen in force after a command, given the pen before it."""
     return command.operands[0][1][0] if command.op == Op.PEN and command.operands else pen
 
 
 def takes_textures(pen: int) -> bool:
-    """A spray of size 0 takes none."""
+    """A pen takes a texture before each point if it is a spray, unless its size is 0."""
     return bool(pen & PEN_SPRAY and pen & PEN_SIZE)
 
 
 class Run(NamedTuple):
-    """`first`, then any number of `rest`. It ends, early too, where a record would begin with an opcode."""
+    """A run is the record `first`, and then any number of `rest`.
+
+    It ends wherever a record would begin with an opcode, even before `first`.
+    """
 
     first: Record | None = None
     rest: Record | None = None
     textured: bool = False  # a texture precedes each record, if the pen takes them
 
     def records(self, pen: int) -> Iterator[Record]:
+        """This method returns the records that may follow under a pen. There is no end to them if there is a `rest`."""
         run = chain([self.first] if self.first else [], repeat(self.rest) if self.rest else [])
         if self.textured and takes_textures(pen):
             return chain.from_iterable((TEXTURE, record) for record in run)
         return run
 
 
-# What follows each opcode: a run, or one record that may hold any bytes.
+# Each opcode is followed by a run, or by one record that may hold any bytes.
 LAYOUTS: dict[Op, Run | Record] = {
     Op.COLOUR: Run(VALUE),
     Op.PRIORITY: Run(VALUE),
@@ -118,12 +137,13 @@ LAYOUTS: dict[Op, Run | Record] = {
 
 
 class _Command(Grammar):
-    """An opcode, then its layout. It reads the parameter `pen`, and leaves it as the next command finds it."""
+    """This grammar reads one command. It takes the parameter `pen`, and updates it for the next command."""
 
     def _parse(self, stream: Any, context: Any, path: str) -> Command:
         [opcode] = stream_read(stream, 1, path)
-        op = Op(0x100 + stream_read(stream, 1, path)[0] if opcode == EXTENDED else opcode)
-        layout, parameters = LAYOUTS[op], context["_params"]
+        op = Op(FIRST_EXTENDED_OP + stream_read(stream, 1, path)[0] if opcode == EXTENDED else opcode)
+        layout = LAYOUTS[op]
+        parameters = context["_params"]
         if isinstance(layout, Record):
             return Command(op, ((layout, layout.grammar.parse_stream(stream)),))
         operands = []
@@ -152,6 +172,7 @@ PICTURE = Struct(
 
 
 def build_command(command: Command) -> bytes:
+    """This function returns a command's bytes, or refuses an operand that its record cannot hold."""
     data = bytearray(command.op.opcode)
     for record, operand in command.operands:
         built = _build_operand(record, *operand)
@@ -168,6 +189,7 @@ def _parse_operand(record: Record, data: bytes) -> Operand:
 
 @lru_cache(maxsize=1 << 16, typed=True)  # typed, so that MINUS_ZERO is not taken for 0
 def _build_operand(record: Record, *operand: Any) -> bytes:
+    """This function returns an operand's bytes, or no bytes if it is out of range."""
     try:
         return record.grammar.build(operand)
     except (ConstructError, ValueError):

@@ -1,4 +1,4 @@
-"""The operands of a picture's commands, each a Construct record that parses to a tuple."""
+"""These are the operands of a picture's commands. Each kind is a record, which parses to a tuple."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,12 +9,15 @@ from construct import Bitwise, Byte, Bytes, GreedyBytes, Int8sb, Int16ul, Nibble
 from sci0.formats.grammar import Grammar, adapt
 
 PALETTE_SIZE = 40  # colour pairs
+_COORDINATES = 1 << 12  # a point has twelve bits each for x and y
 
 Operand = tuple[Any, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Record:
+    """A Record is one kind of operand: how it is stored, and what messages say about it."""
+
     name: str
     holds: str  # its range, for messages
     grammar: Grammar
@@ -33,25 +36,39 @@ MINUS_ZERO = _MinusZero()
 
 
 def _sign_and_magnitude(field: Grammar, bits: int) -> Grammar:
+    """This function makes a signed number of a field whose top bit is the sign and whose other bits are the size."""
     sign = 1 << bits - 1
+
+    def decode(raw: int) -> int:
+        if raw == sign:
+            return MINUS_ZERO
+        return sign - raw if raw & sign else raw
 
     def encode(value: int) -> int:
         if abs(value) >= sign:
             raise ValueError(value)
         return sign | -value if value < 0 or value is MINUS_ZERO else value
 
-    return adapt(field, lambda raw: (sign - raw or MINUS_ZERO) if raw & sign else raw, encode)
+    return adapt(field, decode, encode)
 
 
 def _tuple(*parts: Grammar) -> Grammar:
     return adapt(Sequence(*parts), tuple, list)
 
 
-_POINT = adapt(
-    Bytes(3),  # the high nibbles of x and y, the low byte of x, the low byte of y
-    lambda raw: (raw[0] >> 4 << 8 | raw[1], (raw[0] & 15) << 8 | raw[2]),
-    lambda xy: bytes([xy[0] >> 8 << 4 | xy[1] >> 8 if xy[1] < 0x1000 else -1, xy[0] & 0xFF, xy[1] & 0xFF]),
-)
+def _decode_point(raw: bytes) -> tuple[int, int]:
+    """A point is three bytes: the high four bits of x and of y, the low byte of x, and the low byte of y."""
+    return raw[0] >> 4 << 8 | raw[1], (raw[0] & 15) << 8 | raw[2]
+
+
+def _encode_point(point: tuple[int, int]) -> bytes:
+    x, y = point
+    if not (0 <= x < _COORDINATES and 0 <= y < _COORDINATES):
+        raise ValueError(point)
+    return bytes([x >> 8 << 4 | y >> 8, x & 0xFF, y & 0xFF])
+
+
+_POINT = adapt(Bytes(3), _decode_point, _encode_point)
 _DY_THEN_DX = adapt(Sequence(_sign_and_magnitude(Byte, 8), Int8sb), lambda yx: (yx[1], yx[0]), lambda xy: xy[::-1])
 _DX_THEN_DY = adapt(Bitwise(_sign_and_magnitude(Nibble, 4)[2]), tuple, list)
 

@@ -1,4 +1,4 @@
-"""A picture as text, one command a line. Both directions are lossless."""
+"""A picture's source is text with one command on each line. Converting either way loses nothing."""
 
 from functools import lru_cache
 from itertools import islice
@@ -7,9 +7,10 @@ from typing import Any
 from sci0.errors import Sci0Error, blame, suggest
 from sci0.formats import pic_operands as records
 from sci0.formats.pic import build_picture, parse_commands
-from sci0.formats.pic_grammar import LAYOUTS, PEN_SPRAY, PEN_SQUARE, Command, Op, build_command, pen_after
+from sci0.formats.pic_grammar import FIRST_OPCODE, LAYOUTS, PEN_SPRAY, PEN_SQUARE, Command, Op, build_command, pen_after
 from sci0.formats.pic_operands import MINUS_ZERO, Operand, Record
 from sci0.formats.source import header, integer, statements
+from sci0.phrasing import counted
 
 NAMES = {op: op.name.lower().replace("_", "-") for op in Op}
 _OPS = {spelling: op for op, name in NAMES.items() for spelling in (name, name.replace("colour", "color"))}
@@ -17,7 +18,7 @@ _PEN_WORDS = {"square": PEN_SQUARE, "spray": PEN_SPRAY}
 
 
 def dump_picture(data: bytes) -> str:
-    """The source of a pic resource or patch file."""
+    """This function returns the source of a pic resource or patch file."""
     commands, trailer = parse_commands(data)
     lines = [header("picture"), *map(command_text, commands)]
     if trailer:
@@ -26,6 +27,7 @@ def dump_picture(data: bytes) -> str:
 
 
 def command_text(command: Command) -> str:
+    """This function returns one command's line of source."""
     if command.op == Op.PEN and command.operands:
         pen = pen_after(command, 0)
         words = [str(pen & ~PEN_SQUARE & ~PEN_SPRAY), *(word for word, bit in _PEN_WORDS.items() if pen & bit)]
@@ -53,8 +55,10 @@ def _operand_text(record: Record, *operand: Any) -> str:
 
 
 def compile_picture(text: str, name: object = "<source>") -> bytes:
-    """The pic resource that a source describes. The caller has checked the header line."""
-    built, pen, trailer = bytearray(), 0, b""
+    """This function returns the pic resource that a source describes. The caller has checked the first line."""
+    built = bytearray()
+    pen = 0
+    trailer = b""
     for line, (word, *words) in islice(statements(text), 1, None):
         with blame(f"{name}:{line}"):
             if word == "trailer":
@@ -67,6 +71,7 @@ def compile_picture(text: str, name: object = "<source>") -> bytes:
 
 
 def _read_command(name: str, words: list[str], pen: int) -> Command:
+    """This function reads one line of source, given the pen in force before it."""
     if name not in _OPS:
         raise Sci0Error(f"unknown command {name[:40]!r}{suggest(name, NAMES.values())}")
     op = _OPS[name]
@@ -74,7 +79,7 @@ def _read_command(name: str, words: list[str], pen: int) -> Command:
     if isinstance(layout, Record):
         return Command(op, ((layout, _read_block(layout, words)),))
     if op == Op.PEN and words:
-        pen = integer(words[0], 0, 239)
+        pen = integer(words[0], 0, FIRST_OPCODE - 1)
         for word in words[1:]:
             if word.lower() not in _PEN_WORDS:
                 raise Sci0Error(f"a pen is a size, then square, spray or both; found {word[:40]!r}")
@@ -84,12 +89,13 @@ def _read_command(name: str, words: list[str], pen: int) -> Command:
         (record, _read_operand(record, word)) for word, record in zip(words, layout.records(pen), strict=False)
     )
     if len(operands) < len(words):
-        raise Sci0Error(f"{name} takes {len(operands)} operand(s), not {len(words)}")
+        raise Sci0Error(f"{name} takes {counted(len(operands), 'operand')}, not {len(words)}")
     return Command(op, operands)
 
 
 @lru_cache(maxsize=1 << 16)
 def _read_operand(record: Record, word: str) -> Operand:
+    """This function reads one operand of a run, which is one word."""
     match record:
         case records.VALUE:
             return (integer(word),)
@@ -110,6 +116,7 @@ def _read_operand(record: Record, word: str) -> Operand:
 
 
 def _read_block(record: Record, words: list[str]) -> Operand:
+    """This function reads a palette, a table of bands or a cel, which takes the rest of the line."""
     if not words:
         raise Sci0Error(f"the {record.name} is missing")
     if record is records.BANDS:

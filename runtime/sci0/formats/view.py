@@ -1,4 +1,4 @@
-"""Views: loops of run-length coded cels."""
+"""A view is a list of loops, a loop is a list of cels, and a cel is one image, stored as runs of one colour."""
 
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -12,11 +12,22 @@ from sci0.errors import LaterFormat, Sci0Error
 from sci0.formats.grammar import Grammar, OffsetTable, adapt, parse
 from sci0.jit import Loop
 
-MAX_CELS, MAX_PIXELS, MAX_LOOPS = 8192, 1 << 24, 255
+# These limits are far above any real view, and keep a damaged one from using up time and memory.
+MAX_CELS = 8192
+MAX_PIXELS = 1 << 24
+MAX_LOOPS = 255
+
+_LONGEST_RUN = 15  # pixels, since a run's length is half a byte
+
+# A view of SCI1.1 begins with the size of its header, and has the sizes of a loop's and a cel's at byte 12.
+_SCI11_HEADER_SIZES = (b"\x0e\x00", b"\x10\x00")
+_SCI11_RECORD_SIZES = (b"\x10\x20", b"\x10\x24")
 
 
 @dataclass(eq=False, slots=True)
 class Cel:
+    """A cel is one image. `transparent` is the colour that is not drawn, and `dx` and `dy` shift it on the screen."""
+
     pixels: Pixels
     transparent: int
     dx: int = 0
@@ -31,6 +42,7 @@ class Cel:
         self.left = self.dx - self.width // 2
 
     def mirrored(self) -> "Cel":
+        """This method returns the cel flipped from left to right."""
         return replace(self, pixels=self.pixels[:, ::-1].copy(), dx=-self.dx)
 
 
@@ -39,21 +51,26 @@ NO_CEL = Cel(np.zeros((0, 0), np.uint8), 0)  # stands in for the cels of an empt
 
 @dataclass(frozen=True, eq=False)
 class ViewResource:
+    """A ViewResource is a parsed view."""
+
     loops: list[list[Cel]]  # as drawn: mirrored loops are already flipped
     mirrors: int = 0  # a bit for each loop that is stored flipped
 
     def loop(self, loop: int) -> list[Cel]:
-        """A number out of range, negative ones too, means the last loop."""
+        """This method returns a loop's cels. Any number out of range, even a negative one, means the last loop."""
         return self.loops[loop if 0 <= loop < len(self.loops) else -1]
 
     def cel(self, loop: int, cel: int) -> Cel:
+        """This method returns a cel. Any number out of range means the last one."""
         cels = self.loop(loop)
-        return cels[cel] if 0 <= cel < len(cels) else cels[-1] if cels else NO_CEL
+        if 0 <= cel < len(cels):
+            return cels[cel]
+        return cels[-1] if cels else NO_CEL
 
 
 @dataclass
 class _Budget:
-    """Offsets may repeat, so a small file could otherwise unpack without end."""
+    """A _Budget limits one view, since its offsets may repeat and a small file could then unpack without end."""
 
     cels: int = MAX_CELS
     pixels: int = MAX_PIXELS
@@ -77,13 +94,14 @@ _CEL_HEADER_SIZE = CEL_HEADER.sizeof()
 
 
 class _Cel(Grammar):
-    """A header, then bytes of `count << 4 | colour` until width times height pixels are covered."""
+    """A cel is stored as a header, and then bytes of `count << 4 | colour` until all its pixels are covered."""
 
     def _parse(self, stream: Any, context: Any, path: str) -> Cel:
         header = CEL_HEADER.parse(stream_read(stream, _CEL_HEADER_SIZE, path))
         area = header.width * header.height
         context.budget.spend(area)
-        pixels, runs = np.empty((header.height, header.width), np.uint8), stream.read(2 * area)
+        pixels = np.empty((header.height, header.width), np.uint8)
+        runs = stream.read(2 * area)  # twice what is needed, since some runs may be empty
         used = _expand(np.frombuffer(runs, np.uint8), pixels.ravel())
         if used < 0:
             raise StreamError("the runs end early")
@@ -95,14 +113,14 @@ class _Cel(Grammar):
         )
         for row in obj.pixels.tolist():
             for colour, run in groupby(row):
-                full, rest = divmod(len(list(run)), 15)
-                stream.write(bytes([0xF0 | colour] * full + [rest << 4 | colour] * bool(rest)))
+                for remaining in range(len(list(run)), 0, -_LONGEST_RUN):
+                    stream.write(bytes([min(remaining, _LONGEST_RUN) << 4 | colour]))
         return obj
 
 
 @Loop
 def _expand(runs: Pixels, pixels: Pixels) -> int:
-    """Returns how many runs it took, or -1 if they are too few."""
+    """This loop unpacks runs into pixels, and returns how many runs it took, or -1 if there are too few."""
     at = used = 0
     while at < len(pixels) and used < len(runs):
         for _ in range(min(runs[used] >> 4, len(pixels) - at)):
@@ -117,6 +135,7 @@ LOOP = Struct("count" / Rebuild(Int16ul, len_(this.cels)), Padding(2), "cels" / 
 
 
 def _flip(loops: list[list[Cel]], mirrors: int) -> list[list[Cel]]:
+    """This function mirrors the loops whose bits are set. Both parsing and building need that."""
     return [[cel.mirrored() for cel in cels] if mirrors >> number & 1 else cels for number, cels in enumerate(loops)]
 
 
@@ -133,9 +152,10 @@ VIEW = adapt(
 
 
 def parse_view(data: bytes) -> ViewResource:
-    # SCI1 keeps flags in the loop count's high byte; SCI1.1 begins with its header's size.
-    sci11 = data[:2] in (b"\x0e\x00", b"\x10\x00") and data[12:14] in (b"\x10\x20", b"\x10\x24")
-    if sci11 or int.from_bytes(data[:2], "little") > MAX_LOOPS:
+    """This function parses a view resource, and raises LaterFormat for a VGA view."""
+    is_sci1 = int.from_bytes(data[:2], "little") > MAX_LOOPS  # it keeps flags in the loop count's high byte
+    is_sci11 = data[:2] in _SCI11_HEADER_SIZES and data[12:14] in _SCI11_RECORD_SIZES
+    if is_sci1 or is_sci11:
         raise LaterFormat("this is a VGA view; sci0 draws SCI0's 16-colour views")
     view: ViewResource = parse(VIEW, data, "view", budget=_Budget())
     if not view.loops:
@@ -144,6 +164,6 @@ def parse_view(data: bytes) -> ViewResource:
 
 
 def parse_cel(data: bytes) -> Cel:
-    """A cel embedded in a picture."""
+    """This function parses a cel that is embedded in an SCI01 picture."""
     cel: Cel = parse(CEL, data, "cel", budget=_Budget())
     return cel

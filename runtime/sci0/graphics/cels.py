@@ -1,7 +1,7 @@
-"""The compiled loops that stamp cels and read which colours lie in a rectangle."""
+"""These compiled loops draw a cel, and read which colours lie in a rectangle. Each plane is one long row here."""
 
 from sci0.arrays import Pixels
-from sci0.graphics.planes import CHROME, HEIGHT, PRIORITY, VISUAL, WIDTH
+from sci0.graphics.planes import CHROME, COLOURS, HEIGHT, PRIORITY, VISUAL, WIDTH
 from sci0.jit import Loop
 
 
@@ -16,18 +16,21 @@ def stamp(
     clip: tuple[int, int, int, int],
     chrome: int,
 ) -> None:
-    """Draw a cel on flat planes, in screen coordinates.
+    """This loop draws a cel's pixels at a place on the screen, and marks them with `chrome` on that plane.
 
-    A priority of 0 to 15 is tested against the priority plane and written to it; any other leaves that plane alone.
+    A priority of 0 to 15 is tested against the priority plane and written to it. Any other leaves that plane alone.
     Columns past the screen's right edge that `clip` lets through land on the next row.
     """
-    first, last = max(left, clip[1], 0), min(left + pixels.shape[1], clip[3])
-    for y in range(max(top, clip[0], 0), min(top + pixels.shape[0], clip[2], HEIGHT)):
+    clip_top, clip_left, clip_bottom, clip_right = clip
+    first = max(left, clip_left, 0)
+    last = min(left + pixels.shape[1], clip_right)
+    for y in range(max(top, clip_top, 0), min(top + pixels.shape[0], clip_bottom, HEIGHT)):
         for x in range(first, min(last, (HEIGHT - y) * WIDTH)):
-            colour, at = pixels[y - top, x - left], y * WIDTH + x
+            colour = pixels[y - top, x - left]
+            at = y * WIDTH + x
             if colour == transparent:
                 continue
-            if 0 <= priority < 16:
+            if 0 <= priority < COLOURS:
                 if priority < planes[PRIORITY, at]:
                     continue
                 planes[PRIORITY, at] = priority
@@ -37,7 +40,7 @@ def stamp(
 
 @Loop
 def colours_in(planes: Pixels, plane: int, top: int, left: int, bottom: int, right: int) -> int:
-    """A bit for each colour within a rectangle of the screen."""
+    """This loop returns a number with one bit set for each colour in a rectangle of the screen."""
     found = 0
     for y in range(top, bottom):
         for x in range(left, right):

@@ -1,4 +1,4 @@
-"""The screen's geometry and colours, and rectangles on it."""
+"""This module describes the screen: its size, its planes, its sixteen colours, and rectangles on it."""
 
 from typing import NamedTuple
 
@@ -6,25 +6,37 @@ import numpy as np
 
 from sci0.arrays import Pixels
 
-WIDTH, HEIGHT = 320, 200
-PICTURE_TOP = 10  # the status line lies above
+WIDTH = 320  # pixels
+HEIGHT = 200  # rows of the whole screen
+PICTURE_TOP = 10  # rows; the status line takes these
 PICTURE_HEIGHT = HEIGHT - PICTURE_TOP
 
-# Memory is Sierra's three planes and one of ours, CHROME, which marks the pixels of windows and the status line
-# with its lowest bit, so that lighting can spare them. The room tester has a use for the other bits.
+# Video memory has Sierra's three planes and one of ours, CHROME. That holds 1 at each pixel of a window or of the
+# status line, so that lighting can leave those alone.
 VISUAL, PRIORITY, CONTROL, CHROME = range(4)
 PLANE_NAMES = ("visual", "priority", "control")
-VISUAL_BIT, PRIORITY_BIT, CONTROL_BIT = 1, 2, 4
-BLACK, GREY, WHITE = 0, 8, 15
+MEMORY_PLANES = 4
+
+# A script names planes by adding up these bits.
+VISUAL_BIT = 1
+PRIORITY_BIT = 2
+CONTROL_BIT = 4
+
+# A picture draws with a colour pair: a byte with one colour in each half, which it dithers like a chessboard.
+COLOURS = 16
+BLACK = 0
+GREY = 8
+WHITE = 15
 SOLID_WHITE = 0xFF  # the colour pair with white in both halves
 
+# These are the red, green and blue of each colour.
 EGA: Pixels = np.frombuffer(
     bytes.fromhex(
         "000000 0000aa 00aa00 00aaaa aa0000 aa00aa aa5500 aaaaaa "
         "555555 5555ff 55ff55 55ffff ff5555 ff55ff ffff55 ffffff"
     ),
     np.uint8,
-).reshape(16, 3)
+).reshape(COLOURS, 3)
 COLOUR_NAMES = (
     *("black", "navy", "green", "teal", "maroon", "purple", "brown", "silver"),
     *("grey", "blue", "lime", "cyan", "red", "fuchsia", "yellow", "white"),
@@ -32,21 +44,23 @@ COLOUR_NAMES = (
 
 
 def new_memory() -> Pixels:
-    return np.zeros((4, HEIGHT, WIDTH), np.uint8)
+    """This function returns video memory with every plane black."""
+    return np.zeros((MEMORY_PLANES, HEIGHT, WIDTH), np.uint8)
 
 
 def pair_name(pair: int) -> str:
-    high, low = divmod(pair, 16)
+    """This function names a colour pair, such as "red" or "navy/teal"."""
+    high, low = divmod(pair, COLOURS)
     return COLOUR_NAMES[low] if high == low else f"{COLOUR_NAMES[high]}/{COLOUR_NAMES[low]}"
 
 
 def colours_of(bits: int) -> list[int]:
-    """Those that a mask has a bit for."""
-    return [colour for colour in range(len(COLOUR_NAMES)) if bits >> colour & 1]
+    """This function lists the colours in a set that has one bit for each, as `OnControl` returns."""
+    return [colour for colour in range(COLOURS) if bits >> colour & 1]
 
 
 def control_name(colour: int) -> str:
-    """As SCI Companion has it."""
+    """This function returns SCI Companion's name for a control colour, such as ctlNAVY."""
     return f"ctl{COLOUR_NAMES[colour].upper()}"
 
 
@@ -54,7 +68,7 @@ Point = tuple[int, int]  # x and y
 
 
 class Rect(NamedTuple):
-    """Bottom and right lie just outside."""
+    """A rectangle includes its top and left edges, and ends just before its bottom and right."""
 
     top: int
     left: int
@@ -80,7 +94,7 @@ class Rect(NamedTuple):
         return Rect(self.top + by, self.left + by, self.bottom - by, self.right - by)
 
     def sides(self) -> list["Rect"]:
-        """The four strips, a pixel thick, that run along the inside."""
+        """This method returns the four strips, one pixel thick, that run along the inside of the edges."""
         top, left, bottom, right = self
         return [
             Rect(top, left, bottom, left + 1),
@@ -93,9 +107,10 @@ class Rect(NamedTuple):
         return self.left <= x < self.right and self.top <= y < self.bottom
 
     def clamp(self, x: int, y: int) -> Point:
-        """The nearest point inside."""
+        """This method returns the point inside the rectangle that is nearest to x, y."""
         return min(max(x, self.left), self.right - 1), min(max(y, self.top), self.bottom - 1)
 
 
 Box = tuple[int, int, int, int]  # a Rect, or on hot paths a plain tuple, which is quicker to make
-PICTURE_RECT, SCREEN_RECT = Rect(0, 0, PICTURE_HEIGHT, WIDTH), Rect(0, 0, HEIGHT, WIDTH)
+PICTURE_RECT = Rect(0, 0, PICTURE_HEIGHT, WIDTH)
+SCREEN_RECT = Rect(0, 0, HEIGHT, WIDTH)

@@ -1,4 +1,4 @@
-"""The compiled loop that draws a picture's steps, and its lines."""
+"""This is the compiled loop that draws a picture's steps, with the interpreter's way of drawing a line."""
 
 import numpy as np
 
@@ -7,25 +7,28 @@ from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_steps import COMMAND, OP, TEXTURE, X, Y
 from sci0.graphics.brushes import brush
 from sci0.graphics.fill import Stack, fill
-from sci0.graphics.notes import INKS
 from sci0.graphics.palette_rules import PLANE_OFF
-from sci0.graphics.pixels import OFF, Paint, Words, paint_dot
+from sci0.graphics.pixels import INKS, OFF, Paint, Words, paint_dot
 from sci0.graphics.planes import CONTROL, PICTURE_TOP, PRIORITY, VISUAL, Point
 from sci0.jit import Loop, helper
 
-MAX_SPANS = 4_000_000  # for a whole picture: an ink that leaves its span blank can send a fill round for ever
+MAX_SPANS = 4_000_000  # for a whole picture, since an ink that leaves its span blank can send a fill round for ever
 
 LINES = (Op.LINE, Op.LINE_MEDIUM, Op.LINE_SHORT)
 PLOTS = (Op.PLOT, Op.PLOT_MEDIUM, Op.PLOT_SHORT)
 
-# The state between steps. PAIR is the visual plane's ink, which outlasts its being turned off.
+# These index the array that carries the state from one step to the next. PAIR is the visual plane's colour pair, which
+# is kept while that plane is off. _TABLE counts the changes of palette so far.
 PAIR, _VISUAL_ON, _PRIORITY, _CONTROL, _PEN, _TABLE, _SPANS_LEFT = range(7)
 
 _VALUES_AT = 256  # in a table, the pairs of priority and control values follow those of colours
 
 
 def new_state(carried: int) -> Ints:
-    """Visual is on, in whatever pair the last picture ended with (probe/pic-lines, "before-any-colour")."""
+    """This function returns the state at the start of a picture.
+
+    The visual plane is on, in the pair that the last picture ended with (probe/pic-lines, "before-any-colour").
+    """
     return np.array([carried, True, PLANE_OFF, PLANE_OFF, 0, 0, MAX_SPANS], np.int32)
 
 
@@ -43,11 +46,17 @@ def draw_steps(
     notes: Ints,
     painters: Ints,
 ) -> None:
-    """Draw steps `start` to `stop`. `tables` has a row for each change of palette; `Paint` describes each plane."""
+    """This loop draws the steps from `start` up to just before `stop`.
+
+    `planes` and `words` are the same memory. `tables` has a row from `PaletteRules.table` for each change of palette,
+    and `visual_off` is from the same rules. The loop writes to `notes` and, unless it is empty, to `painters`.
+    """
     inks = _inks(state, tables)
     for step in range(start, stop):
-        row, note = steps[np.uint64(step)], notes[np.uint64(step)]
-        op, x, y = row[OP], row[X], row[Y] + PICTURE_TOP
+        row = steps[np.uint64(step)]
+        note = notes[np.uint64(step)]
+        op = row[OP]
+        x, y = row[X], row[Y] + PICTURE_TOP
         if not (op in LINES or op in PLOTS or op == Op.FILL):
             _change_state(state, tables, visual_off, op, x)
             inks = _inks(state, tables)
@@ -71,8 +80,10 @@ def draw_steps(
 
 @helper
 def _change_state(state: Ints, tables: Pixels, visual_off: int, op: int, value: int) -> None:
+    """This function carries out a step that draws nothing, such as the choice of a colour or a pen."""
     if op == Op.COLOUR:
-        state[PAIR], state[_VISUAL_ON] = tables[state[_TABLE], value], value < visual_off
+        state[PAIR] = tables[state[_TABLE], value]
+        state[_VISUAL_ON] = value < visual_off
     elif op == Op.COLOUR_OFF:
         state[_VISUAL_ON] = False
     elif op in (Op.PRIORITY, Op.PRIORITY_OFF):
@@ -87,7 +98,10 @@ def _change_state(state: Ints, tables: Pixels, visual_off: int, op: int, value: 
 
 @helper
 def _inks(state: Ints, tables: Pixels) -> tuple[int, int, int]:
-    table, priority, control = state[_TABLE], state[_PRIORITY], state[_CONTROL]
+    """This function returns the inks of the visual, priority and control planes."""
+    table = state[_TABLE]
+    priority = state[_PRIORITY]
+    control = state[_CONTROL]
     return (
         state[PAIR] if state[_VISUAL_ON] else OFF,
         tables[table, _VALUES_AT + priority] if priority < PLANE_OFF else OFF,
@@ -97,7 +111,7 @@ def _inks(state: Ints, tables: Pixels) -> tuple[int, int, int]:
 
 @helper
 def _line(paint: Paint, x: int, y: int, end_x: int, end_y: int) -> None:
-    """Bresenham's."""
+    """This function draws a line, with both its ends, by Bresenham's algorithm."""
     across, down = abs(end_x - x), abs(end_y - y)
     step_x, step_y = (1 if end_x > x else -1), (1 if end_y > y else -1)
     longer, shorter = max(across, down), min(across, down)

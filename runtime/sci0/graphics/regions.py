@@ -1,4 +1,4 @@
-"""Connected regions of a mask."""
+"""These functions measure the shapes in a mask, which is a plane of booleans."""
 
 import numpy as np
 
@@ -6,13 +6,13 @@ from sci0.arrays import Ints, Mask
 from sci0.graphics.planes import Point
 from sci0.jit import Loop
 
-Moves = list[tuple[int, int]]
+Moves = list[tuple[int, int]]  # each is a change of x and of y
 FOUR_WAYS: Moves = [(1, 0), (-1, 0), (0, 1), (0, -1)]
 EIGHT_WAYS: Moves = [*FOUR_WAYS, (1, 1), (-1, 1), (1, -1), (-1, -1)]
 
 
 def regions(mask: Mask, moves: Moves = FOUR_WAYS) -> Ints:
-    """Number from 1 the regions within which the moves connect the mask's pixels. Elsewhere is 0."""
+    """This function numbers, from 1, the regions of a mask that the moves connect. Other pixels get 0."""
     labels = -np.ascontiguousarray(mask, np.int32)
     _label(labels, np.array(moves, np.int32), np.empty((mask.size, 2), np.int32))
     return labels
@@ -38,21 +38,28 @@ def beside(mask: Mask) -> Mask:
 
 
 def window_counts(mask: Mask, top: int, left: int, bottom: int, right: int) -> Ints:
-    """For each pixel, how much of the mask lies in a rectangle placed relative to it. Bottom and right are outside."""
-    counts, sums = np.empty(mask.shape, np.int32), np.zeros(np.add(mask.shape, 1), np.int32)
+    """This function counts, for each pixel, how much of a mask lies in a rectangle placed relative to that pixel.
+
+    The rectangle ends just before `bottom` and `right`.
+    """
+    counts = np.empty(mask.shape, np.int32)
+    sums = np.zeros(np.add(mask.shape, 1), np.int32)
     _count(np.ascontiguousarray(mask, np.bool_), sums, counts, top, left, max(top, bottom), max(left, right))
     return counts
 
 
 def in_runs(mask: Mask, height: int, width: int) -> Mask:
-    """The pixels that lie in some rectangle of this size which the mask fills."""
+    """This function returns the pixels that lie in some rectangle of this size which the mask fills."""
     corners = window_counts(mask, 0, 0, height, width) == height * width
     return window_counts(corners, 1 - height, 1 - width, 1, 1) > 0
 
 
 @Loop
 def _count(mask: Mask, sums: Ints, counts: Ints, top: int, left: int, bottom: int, right: int) -> None:
-    """`sums` becomes the summed-area table: how much of the mask lies above and to the left of each corner."""
+    """This loop does the work of `window_counts`, with a summed-area table.
+
+    `sums` becomes that table, which says how much of the mask lies above and to the left of each corner.
+    """
     height, width = mask.shape
     for y in range(height):
         in_row = 0
@@ -68,6 +75,7 @@ def _count(mask: Mask, sums: Ints, counts: Ints, top: int, left: int, bottom: in
 
 @Loop
 def _label(labels: Ints, moves: Ints, stack: Ints) -> None:
+    """This loop does the work of `regions`. It replaces each -1 in `labels` by the number of its region."""
     height, width = labels.shape
     count = 0
     for seed_y in range(height):

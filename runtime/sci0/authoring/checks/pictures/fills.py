@@ -13,7 +13,7 @@ from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_steps import COMMAND, OP
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.fill import FILL_STACK
-from sci0.graphics.notes import DEPTH, PAINTED
+from sci0.graphics.pixels import DEPTH, PAINTED
 from sci0.graphics.planes import BLACK, PICTURE_RECT, PLANE_NAMES, SOLID_WHITE, VISUAL, WHITE
 from sci0.graphics.regions import regions
 from sci0.phrasing import counted, listed

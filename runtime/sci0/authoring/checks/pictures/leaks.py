@@ -29,7 +29,7 @@ from sci0.authoring.checks.pictures.traced import TracedPicture, painted_by, rec
 from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_steps import COMMAND, OP, X, Y
 from sci0.graphics.drawing import Drawing
-from sci0.graphics.notes import PAINTED, RIGHT, TOP
+from sci0.graphics.pixels import PAINTED, RIGHT, TOP
 from sci0.graphics.planes import (
     BLACK,
     CONTROL,

@@ -17,8 +17,8 @@ from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_operands import PALETTE_SIZE
 from sci0.formats.pic_steps import OP, X
 from sci0.graphics.drawing import Drawing
-from sci0.graphics.notes import INKS, PAINTED
 from sci0.graphics.palette_rules import DEFAULTS_AT, SOLIDS_AT, TABLES_END, DocumentedRules, SierraRules
+from sci0.graphics.pixels import INKS, PAINTED
 from sci0.graphics.planes import PLANE_NAMES, VISUAL
 from sci0.graphics.regions import first_pixel
 from sci0.phrasing import counted

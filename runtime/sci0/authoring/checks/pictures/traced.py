@@ -14,8 +14,8 @@ from sci0.formats.pic import Picture
 from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_steps import COMMAND, OP, X, Y
 from sci0.graphics.drawing import Drawing
-from sci0.graphics.notes import INKS, PAINTED
 from sci0.graphics.palette_rules import PALETTES, SierraRules
+from sci0.graphics.pixels import INKS, PAINTED
 from sci0.graphics.planes import PICTURE_HEIGHT, PLANE_NAMES, WHITE, WIDTH, Point
 from sci0.graphics.raster import LINES
 

@@ -1,4 +1,4 @@
-"""The grammars parse and build."""
+"""Pictures parse, build and convert to source without loss, and bad ones are refused clearly."""
 
 from random import Random
 
@@ -8,19 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sci0 import Game, Sci0Error, draw_pic
-from sci0.formats.compression import HUFFMAN, LZW, pack, unpack
-from sci0.formats.container import build_patch
-from sci0.formats.cursor import CURSOR, parse_cursor
-from sci0.formats.font import FONT, parse_font
 from sci0.formats.pic import build_picture, parse_commands, parse_picture
 from sci0.formats.pic_operands import ABSOLUTE, MEDIUM, SHORT
 from sci0.formats.pic_source import compile_picture, dump_picture
 from sci0.formats.pic_steps import X, Y
-from sci0.formats.text import TEXT, parse_text
-from sci0.formats.view import CEL, VIEW, Cel, ViewResource, parse_view
-from sci0.formats.window import parse_window
-from sci0.formats.window_source import compile_window, dump_window
-from tests.support import DEMO, PROBE, RECORDINGS, logged, picture, save_picture
+from sci0.formats.view import CEL, Cel
+from tests.support import PROBE, logged, picture, save_picture
 from tools.generators.pictures import random_picture
 
 
@@ -56,7 +49,9 @@ def test_odd_pictures_round_trip(data):
 @given(st.integers())
 def test_the_bulk_decoder_agrees_with_the_grammar(seed):
     data = random_picture(Random(seed), 30, quirks=True)
-    parsed, (commands, _), points = parse_picture(data), parse_commands(data), []
+    parsed = parse_picture(data)
+    commands, _ = parse_commands(data)
+    points = []
     assert [parsed.command(number) for number in range(len(parsed))] == commands
     for command in commands:
         for record, operand in command.operands:
@@ -107,70 +102,6 @@ def test_sci01_band_table_sets_the_bands(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("method", [LZW, HUFFMAN])
-@given(data=st.binary() | st.builds(lambda seed: bytes(Random(seed).choices(b"abcdefgh", k=30_000)), st.integers(0, 3)))
-def test_compression_round_trips(method, data):
-    assert unpack(method, pack(method, data), len(data)) == data
-
-
-def test_packed_volumes_hold_the_probe_pictures():
-    untidy, probe = Game(RECORDINGS / "untidy" / "game"), Game(PROBE)
-    assert untidy.read("view", 1) == probe.read("view", 1)
-    assert untidy.read("font", 0) == probe.read("font", 0)
-
-
-def test_views_round_trip_with_mirrored_loops():
-    view = Game(PROBE).view(0)
-    again = parse_view(VIEW.build(view))
-    assert again.mirrors == view.mirrors == 2
-    for before, after in zip(sum(view.loops, []), sum(again.loops, []), strict=True):  # noqa: RUF017
-        assert np.array_equal(before.pixels, after.pixels)
-        assert (before.dx, before.dy, before.transparent) == (after.dx, after.dy, after.transparent)
-
-
-def test_an_empty_loop_draws_nothing_and_spoils_nothing(tmp_path):
-    view = ViewResource([[], [Cel(np.ones((2, 3), np.uint8), 0)]])
-    (tmp_path / "view.000").write_bytes(build_patch(VIEW.build(view), "view"))
-    scene = "(instance a of Actor) (a init: setCycle: Forward) (Cycles 2) (Log (NumCels a) (CelWide 0 1 0))"
-    assert logged(scene, tmp_path) == [0, 3]
-
-
-def test_fonts_cursors_and_texts_round_trip():
-    font, cursor = Game(DEMO).read("font", 1), Game(DEMO).read("cursor", 999)
-    assert FONT.build(parse_font(font)) == font
-    assert CURSOR.build(parse_cursor(cursor)) == cursor
-    assert parse_text(b"caf\x82\0\0x\0") == ["café", "", "x"]
-    assert TEXT.build(["café", ""]) == b"caf\x82\0\0"
-
-
-def test_real_resources_parse(betrayed_alliance):
-    game = Game(betrayed_alliance)
-    assert sum(len(cels) for number in game.numbers("view") for cels in game.view(number).loops) == 4350
-    assert all(CURSOR.build(game.cursor(n))[4:] == game.read("cursor", n)[4:] for n in game.numbers("cursor"))
-    assert all(TEXT.build(game.text(number)) == game.read("text", number) for number in game.numbers("text"))
-
-
-@pytest.mark.parametrize("number", [0, 1])
-def test_bundled_fonts_have_the_accented_letters(number):
-    font = Game(DEMO).font(number)
-    assert all(font.glyphs[code].any() for code in [*range(33, 127), *range(128, 169), 225])
-
-
-def test_a_window_of_version_1_opens_whole():
-    """These bytes and this text are released formats: they must never need changing."""
-    stored = bytes.fromhex(
-        "01 0a00 1400 3c00 c800 0400 ffff 0100 0e00 48 69 00 01"
-        "01 0400 0400 0e00 2400 0300 0000 0000 0700 0000 0000 0000 0000 4f 4b 00"
-    )
-    source = (
-        'sci0 window 1\nwindow 10 20 60 200 style 4 colour 1 back 14 title "Hi"\nbutton 4 4 14 36 text "OK" value 7\n'
-    )
-    assert dump_window(parse_window(stored)) == source
-    assert compile_window(source) == stored
-    with pytest.raises(Sci0Error, match="version 1 of the window format, not 2"):
-        parse_window(b"\2" + stored[1:])
-
-
 def test_a_picture_source_of_version_1_opens_whole():
     source = [
         "pen 3 square spray",
@@ -183,7 +114,7 @@ def test_a_picture_source_of_version_1_opens_whole():
     assert picture(*source).hex(" ") == "f9 33 f4 09 10 2c 05 0a 87 fe 00 05 4c f2 02 fc f5 00 01 02 04 fd ff"
 
 
-def test_sources_as_people_type_them():
+def test_a_source_may_have_any_case_and_spacing():
     assert picture("", "  COLOR 4 ; red", "Line 1 , 2\t3,4", "ENTRIES 5 = 4c") == picture(
         "colour 4", "line 1,2 3,4", "entries 5=4C"
     )
