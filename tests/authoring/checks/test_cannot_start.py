@@ -39,7 +39,7 @@ def test_a_game_cannot_start_without(tmp_path, key):
     assert finding.message.startswith(f"The game lacks {key}, and cannot start.")
 
 
-@pytest.mark.parametrize("key", [Key("vocab", 900)], ids=str)
+@pytest.mark.parametrize("key", [Key("vocab", 900), EGO_VIEW, Key("pic", 1)], ids=str)
 def test_the_command_fails_and_reports_the_cause_once(sci0, tmp_path, key):
     outcome = sci0("check", gull_point_without(tmp_path, key), "--json")
     (finding,) = [finding for finding in serious(outcome) if str(key) in finding["message"]]
@@ -79,7 +79,7 @@ def test_a_crash_that_a_script_rule_foresees_is_reported_once(sci0, game):
     assert finding["message"].endswith("The game crashes on this as it starts.")
 
 
-@pytest.mark.parametrize(("kind", "number"), [("pic", 1), ("script", 0)])
+@pytest.mark.parametrize(("kind", "number"), [("pic", 1), ("script", 0), ("vocab", 994)])
 def test_a_damaged_resource_is_reported_once(sci0, game, kind, number):
     (game / f"{kind}.{number:03}").write_bytes(build_patch(Game(DEMO).read(kind, number)[:9], kind))
     rules = [finding["rule"] for finding in serious(sci0("check", game, "--json"))]

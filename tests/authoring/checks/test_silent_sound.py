@@ -27,15 +27,16 @@ def findings(folder, data, number=77):
 @pytest.mark.parametrize(
     ("channel", "events", "cause"),
     [
-        (Channel(1, Device.MT32), NOTE, "Turn on channel 2 for it"),
-        (Channel(0, 0xFF), NOTE, "gives no voices to channel 2"),
-        (Channel(1, Device.ADLIB), f"00 B1 4B 00 {NOTE}", "while there is no voice for them"),
+        (Channel(1, Device.MT32), NOTE, "no channel with notes is marked"),
+        (Channel(0, 0xFF), NOTE, "ask for 0 voices"),
+        (Channel(1, Device.ADLIB), f"00 B1 4B 00 {NOTE}", "none of its notes has a voice"),
     ],
 )
 def test_a_sound_with_nothing_for_the_adlib_is_told_why(tmp_path, channel, events, cause):
     (finding,) = findings(tmp_path, sound(channel, events))
     assert (finding.resource, finding.rule, finding.severity) == (("sound", 77), "silent-sound", "warning")
     assert cause in finding.message
+    assert "Its notes are on channel 2." in finding.message
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,11 @@ from dataclasses import replace
 
 from sci0.analysis.survey import Survey
 from sci0.authoring.checks.findings import Finding
-from sci0.formats.sound import Device
+from sci0.authoring.inspect.sounds import why_silent
+from sci0.formats.sound import CHANNELS
 from sci0.kernel.sound.adlib import VOICES
 from sci0.kernel.sound.description import SoundDescription
-from sci0.phrasing import counted, listed
+from sci0.phrasing import listed
 
 _RULE = "silent-sound"
 _SOUND_MARK = "handle"  # Of the objects that have a `number`, only sounds have this property too.
@@ -29,8 +30,14 @@ def silent_sound(number: int, sound: SoundDescription) -> Iterator[Finding]:
         message = "This sound is a digital sample with no notes for the AdLib, so it is silent there and in sci0."
         yield Finding("sound", number, _RULE, "note", message)
     elif sound.notes:
-        notes = counted(sound.notes, "note")
-        message = f"This sound has {notes}, but is silent on the AdLib and in sci0. {_cause_and_fix(sound)}"
+        # SCI Companion numbers the channels from 1.
+        channels = listed("channel", [channel.number + 1 for channel in sound.channels if channel.notes], CHANNELS)
+        message = (
+            f"This sound is silent on the AdLib and in sci0: {why_silent(sound)}. Its notes are on {channels}. "
+            "A channel is heard only if it is turned on for the AdLib and has voices, and SCI Companion saves a sound "
+            "with none. In the MIDI file, begin each channel with controller 75, set to the number of notes that the "
+            f"channel plays at once. The AdLib has {VOICES} voices in all."
+        )
         yield Finding("sound", number, _RULE, "warning", message)
 
 
@@ -39,21 +46,6 @@ def demoted_if_unused(finding: Finding, survey: Survey) -> Finding:
     if finding.rule == _RULE and finding.severity == "warning" and _is_unused(finding.number, survey):
         return replace(finding, severity="note", message=f"{finding.message} No script seems to play it yet.")
     return finding
-
-
-def _cause_and_fix(sound: SoundDescription) -> str:
-    """This function numbers the channels from 1, as SCI Companion does."""
-    with_notes = [channel for channel in sound.channels if channel.notes]
-    marked = [channel for channel in with_notes if channel.devices & Device.ADLIB]
-    channels = listed("channel", [channel.number + 1 for channel in marked or with_notes], len(with_notes))
-    if not marked:
-        return f"No channel that has notes is marked for the AdLib. Turn on {channels} for it."
-    if not any(channel.voices for channel in marked):
-        return (
-            f"Its header gives no voices to {channels}, which is how SCI Companion saves a sound. In the MIDI file, "
-            f"begin each channel with controller 75 set to the number of voices that it needs, {VOICES} at most in all."
-        )
-    return f"The notes of {channels} are too high or too low for the AdLib, or come while there is no voice for them."
 
 
 def _is_unused(number: int, survey: Survey) -> bool:
