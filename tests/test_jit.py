@@ -25,7 +25,7 @@ VALUES = np.arange(5)
 
 @pytest.fixture
 def start(tmp_path, monkeypatch):
-    """Loads the same file afresh, as a new run would, with a constant that comes from elsewhere."""
+    """This fixture loads the same file afresh, as a new run would, with a constant that comes from elsewhere."""
     monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path / "cache"))
     (tmp_path / "loops.py").write_text(SOURCE)
 

@@ -1,17 +1,22 @@
-"""The Logo Pending article, statement by statement. The window is at rows 50-80, columns 100-200 of the screen."""
+"""These tests hold the documented window rules to the Logo Pending article, statement by statement.
+
+The window is at rows 50 to 80 and columns 100 to 200 of the screen.
+"""
 
 import numpy as np
 import pytest
 
 from tests.support import CHECKS, colours, play
 
-BACKDROP, BACK, PEN = 4, 11, 1  # picture 2 of the checks' game is one maroon fill
+BACKDROP = 4  # picture 2 of the checks' game is one maroon fill
+BACK = 11
+PEN = 1
 INSIDE = np.s_[52:78, 102:198]
 BAR = np.s_[41:49, 100:200]
 
 
 def shots(style, title="NULL", before="", inside="", rules="documented"):
-    """The screen with the window open, and closed."""
+    """This function returns the screen with the window open, and then with it closed."""
     scene = f"""
         (DrawPic 2 100) (Animate) (Rules {rules}) {before}
         (= w (NewWindow 40 100 70 200 {title} {style} -1 {PEN} {BACK})) {inside}

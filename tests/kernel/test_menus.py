@@ -1,4 +1,4 @@
-"""Menus. Their pixels are compared in tests/conformance."""
+"""These tests cover how menus are built and chosen from. tests/conformance compares their pixels."""
 
 import pytest
 
@@ -6,8 +6,8 @@ from sci0 import Game
 from sci0.formats.kernel_names import KERNEL_CALLS
 from sci0.formats.keys import Key
 from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP, Event
+from sci0.kernel.memory import BlockUse
 from sci0.kernel.menus.records import cut_items, key_label
-from sci0.pmachine import registers
 from sci0.pmachine.calls import CALLS
 from sci0.pmachine.machine import Machine
 from sci0.pmachine.menus import HeapBar
@@ -17,30 +17,34 @@ from tools.conformance.game import FOLDER
 TEXT, KEY, STATE, VALUE = range(110, 114)
 
 
-class Script:
-    """Makes kernel calls in a game that is idle."""
+class KernelCaller:
+    """This class makes kernel calls in an idle game, as a script would."""
 
     def __init__(self):
         self.machine = machine = Machine(Game(FOLDER / "game"))
         machine.tick()
-        self.heap, self.events, self.screen = machine.heap, machine.kernel.events, machine.kernel.graph.screen
-        self.event = machine.records.get(HeapEvent, self.heap.allocate_zeros(32, "an event"))
+        self.heap = machine.heap
+        self.events = machine.kernel.events
+        self.screen = machine.kernel.graph.screen
+        self.event = machine.records.get(HeapEvent, self.heap.allocate_zeros(32, BlockUse.MENUS))
 
     def call(self, name, *arguments):
-        frame, call = self.machine.registers[registers.SP], CALLS[KERNEL_CALLS.index(name)]
+        frame = self.machine.frame
+        call = CALLS[KERNEL_CALLS.index(name)]
         for index, value in enumerate([len(arguments), *arguments]):
             self.heap.set_word(frame + 2 * index, self.string(value) if isinstance(value, bytes) else value)
         return call.function(self.machine, *call.arguments(self.heap.bytes, frame))
 
     def string(self, text):
-        address = self.heap.allocate(len(text) + 1, "a string")
+        address = self.heap.allocate(len(text) + 1, BlockUse.MENUS)
         self.heap.set_string(address, text)
         return address
 
     def select(self, event, *turns):
         """Each turn is what happens during one wait: a key, a new place for the pointer, or events."""
         self.event.write(event)
-        self.event.claimed, turns = 0, list(turns)
+        self.event.claimed = 0
+        turns = list(turns)
         waits = self.call("MenuSelect", self.event.address)
         try:
             while True:
@@ -59,7 +63,7 @@ class Script:
 
 @pytest.fixture
 def script():
-    script = Script()
+    script = KernelCaller()
     script.call("AddMenu", b" File ", b"Save`#5:--!:Quit`^q:Gone!`g")
     script.call("AddMenu", b" Talk ", b"Look`l:Count=42`@c")
     return script
@@ -80,13 +84,13 @@ def script():
         (b"a`\0b!", b"a||b|", [(0, 0, 0, 0)]),
     ],
 )
-def test_items_are_cut_out_of_the_script_s_own_string(string, left, items):
+def test_items_are_cut_out_of_the_scripts_own_string(string, left, items):
     memory = bytearray(string + b"\0\0")
-    assert [(it.start, it.state, it.key, it.value) for it in cut_items(memoryview(memory))] == items
+    assert [(item.start, item.state, item.key, item.value) for item in cut_items(memoryview(memory))] == items
     assert memory[:-2].replace(b"\0", b"|") == left
 
 
-def test_keys_are_labelled_with_the_system_font_s_signs():
+def test_keys_are_labelled_with_the_system_fonts_signs():
     keys = (ord("+"), 3, 0x2D00, 0x4400, Key.UP)
     assert list(map(key_label, keys)) == [b"+ ", b"\3C ", b"\2X ", b"F10 ", b""]
 
@@ -151,7 +155,7 @@ def test_sound_is_paused_while_a_menu_is_open_unless_the_script_says_not_to(scri
 
 
 def test_without_a_menu_the_bar_is_never_drawn():
-    script = Script()
+    script = KernelCaller()
     script.call("DrawMenuBar", 1)
     script.call("DrawStatus", b"Score")
     assert script.select(Event(KEY_DOWN, Key.ESCAPE)) == 0

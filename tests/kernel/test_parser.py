@@ -1,4 +1,4 @@
-"""The text parser. `tools.comparisons.parser --record` made the recording, on Sierra's interpreter."""
+"""These tests cover the text parser. `tools.comparisons.parser --record` made their recording on Sierra's."""
 
 import copy
 import json
@@ -13,7 +13,7 @@ from sci0.formats.vocab import WORDS, Word
 from sci0.kernel.faults import Fault
 from sci0.kernel.parser.parser import USUAL_STACK, Parser
 from sci0.kernel.parser.specs import compile_spec
-from tools.comparisons.parser import RECORDING, Answer, Case, Ours
+from tools.comparisons.parser import RECORDING, OurParser, ParserAnswer, ParserCase
 from tools.generators.sentences import own_vocabulary
 
 VOCABULARY = own_vocabulary()
@@ -25,19 +25,19 @@ def spec(text):
 
 
 def say(game, text, *specs, stack=USUAL_STACK):
-    return game.answer(Case(text, stack, [], [spec(each).hex() for each in specs]))
+    return game.answer(ParserCase(text, stack, [], [spec(written).hex() for written in specs]))
 
 
 @pytest.fixture
 def game():
-    return Ours(Parser(VOCABULARY))
+    return OurParser(Parser(VOCABULARY))
 
 
-def test_it_answers_as_the_original_did(game):
+def test_the_parser_answers_as_sierras_did(game):
     recorded = [json.loads(line) for line in RECORDING.read_text().splitlines()]
     assert {sign for _, answer in recorded for sign in answer[-1]} == set(".c>!")
     for case, answer in recorded:
-        assert game.answer(Case(*case)) == Answer(*answer), case
+        assert game.answer(ParserCase(*case)) == ParserAnswer(*answer), case
 
 
 def test_a_match_claims_the_event_unless_the_spec_says_not_to(game):
@@ -53,7 +53,7 @@ def test_said_ignores_any_other_event_and_then_even_a_bad_spec(game):
     assert not game.parser.said(spec("look&"), None)
 
 
-def test_it_means_the_last_direct_object(game):
+def test_the_word_it_means_the_last_direct_object(game):
     assert say(game, "carry it", "/*", "/key").said == "c."
     say(game, "give wolf the keys")
     say(game, "look")
@@ -80,7 +80,7 @@ def test_a_word_out_of_order_is_never_found():
 @pytest.mark.parametrize(
     ("text", "why"),
     [
-        ("put/door[<red", r"'put/door\[<red': .* from the '\[' on"),
+        ("put/door[<red", r"'put/door\[<red': .*\[ is never closed"),
         ("", "empty"),
         ("look" + ",put" * 25, "more than the 49 words"),
     ],
@@ -118,6 +118,6 @@ def test_a_copy_keeps_its_sentence(game, duplicate):
 @given(st.binary(max_size=45), st.lists(st.sampled_from([b"\0\xfa", b"\x0f\xff", *map(bytes, zip(range(239, 251)))])))
 def test_any_text_and_spec_get_an_answer(text, pieces):
     data = SPEC_EXTENT.match(b"".join(pieces) + b"\xff")[0]
-    answer = Ours(Parser(VOCABULARY)).answer(Case(text.decode("cp437"), USUAL_STACK, [], [data.hex()]))
+    answer = OurParser(Parser(VOCABULARY)).answer(ParserCase(text.decode("cp437"), USUAL_STACK, [], [data.hex()]))
     assert answer.understood != answer.claimed
     assert (answer.said == "!") == bool(compile_spec(data).refusal)

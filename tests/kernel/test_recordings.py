@@ -1,4 +1,4 @@
-"""Conformance with Sierra's interpreter."""
+"""These tests hold the kernel to scenes that were recorded on Sierra's interpreter."""
 
 import json
 
@@ -6,27 +6,27 @@ import pytest
 
 from sci0 import Engine, Game
 from sci0.authoring.runner.discovery import find_scenes
-from sci0.authoring.runner.regression import SceneTest
+from sci0.authoring.runner.scene_test import SceneTest
 from sci0.graphics.planes import PICTURE_TOP
 from sci0.kernel.graph import Graph
-from tests.support import PROBE, RECORDINGS, SHARED, require
+from tests.support import PROBE, RECORDINGS, shared
 
 
 @pytest.mark.parametrize("scene", find_scenes((RECORDINGS,)), ids=lambda path: path.stem)
-def test_recording(scene, tmp_path):
+def test_a_scene_matches_its_recording(scene, tmp_path):
     assert (scene.with_suffix("") / "expected.json").exists()
     assert SceneTest(scene).run(tmp_path) == []
 
 
-def test_every_shared_recording(sci0):
-    require(SHARED.is_dir(), "../shared")
-    outcome = sci0("test", SHARED)
+def test_every_shared_scene_matches_its_recording(sci0):
+    outcome = sci0("test", shared("sierra"))
     assert outcome.code == 0, outcome.out
     assert "betrayed-alliance" in outcome.out
 
 
 def test_transitions_show_the_recorded_rectangles_in_order(monkeypatch):
-    shown, by_label = [], {}
+    shown = []
+    by_label = {}
 
     def spy(original):
         def method(graph, rect, *rest):
@@ -48,7 +48,8 @@ def test_transitions_show_the_recorded_rectangles_in_order(monkeypatch):
 
 
 def test_a_shake_moves_the_picture_as_the_ega_driver_does():
-    engine, places = Engine.from_file(RECORDINGS / "probe" / "shake.scene"), []
+    engine = Engine.from_file(RECORDINGS / "probe" / "shake.scene")
+    places = []
     while not engine.finished:
         engine.tick()
         places.append(list(engine.stage.kernel.shake))

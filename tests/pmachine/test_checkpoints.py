@@ -1,4 +1,4 @@
-"""Going back to a checkpoint gives the same game again."""
+"""A rewind to a checkpoint gives the same game again."""
 
 import pytest
 
@@ -11,13 +11,13 @@ INPUT |= {230: ["Escape"], 260: ["Up"]}
 
 
 def state(engine):
-    machine = engine.stage.machine
-    return engine.stage.now, bytes(machine.heap.bytes), engine.screen.tobytes(), machine.kernel.graph.memory.tobytes()
+    running = engine.running
+    return engine.now, bytes(running.heap.bytes), engine.screen.tobytes(), running.kernel.graph.memory.tobytes()
 
 
 def play_until(engine, end):
-    while engine.stage.now < end:
-        for key in INPUT.get(engine.stage.now, ()):
+    while engine.now < end:
+        for key in INPUT.get(engine.now, ()):
             engine.press(key)
         engine.tick()
 
@@ -30,7 +30,8 @@ def engine():
 
 
 def test_every_checkpoint_leads_to_the_same_end(engine):
-    machine, points = engine.stage.machine, []
+    machine = engine.running.machine
+    points = []
     for tick in range(0, 300, 7):
         play_until(engine, tick)
         points.append(checkpoint(machine))
@@ -39,18 +40,18 @@ def test_every_checkpoint_leads_to_the_same_end(engine):
     assert len([point for point in points if point]) > 30
     for point in filter(None, points):
         rewind(machine, point)
-        assert engine.stage.now == point.tick
+        assert engine.now == point.tick
         play_until(engine, 400)
         assert state(engine) == end
 
 
 def test_an_open_menu_allows_no_checkpoint(engine):
     play_until(engine, 240)
-    assert checkpoint(engine.stage.machine) is None
+    assert checkpoint(engine.running.machine) is None
 
 
 def test_an_attribute_that_its_class_does_not_declare_is_refused(engine):
-    machine = engine.stage.machine
+    machine = engine.running.machine
     play_until(engine, 100)
     machine.kernel.clock.alarm = 5
     with pytest.raises(TypeError, match="Clock does not say whether a checkpoint holds alarm"):

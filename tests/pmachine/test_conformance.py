@@ -1,4 +1,4 @@
-"""The machine against what Sierra's interpreter made of tests/conformance."""
+"""These tests hold the machine to what Sierra's interpreter made of the game in tests/conformance."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import re
 import pytest
 
 from sci0 import Engine, Game
-from sci0.authoring.runner.regression import SceneTest
+from sci0.authoring.runner.scene_test import SceneTest
 from sci0.formats.kernel_names import KERNEL_CALLS
 from sci0.formats.opcodes import OPCODES
 from sci0.pmachine.machine import Machine
@@ -22,22 +22,22 @@ SCENES = sorted(FOLDER.glob("*.scene"))
 RECORDED_CRASHES = json.loads(CRASHES.read_text())
 RECORDED_SIZES = json.loads(RECORDING.read_text())
 DEBUGGING = "(StartGame) (SetGlobal 0 15) (Wait 1)"  # not recorded: there, each of these calls waits for a key
-each_scene = pytest.mark.parametrize("scene", SCENES, ids=lambda path: path.stem)
+for_each_scene = pytest.mark.parametrize("scene", SCENES, ids=lambda path: path.stem)
 
 
 def test_the_game_is_built_from_its_sources():
     assert {file.name: file.read_bytes() for file in GAME.iterdir()} == game_files(), "run python -m tools.conformance"
 
 
-@each_scene
+@for_each_scene
 def test_snapshots_and_log_match(scene, tmp_path):
     assert SceneTest(scene).run(tmp_path) == []
 
 
-@each_scene
+@for_each_scene
 def test_notes_match(scene):
     engine = Engine.from_file(scene)
-    notes = Notes(lambda address: engine.stage.machine.heap.text(address))
+    notes = Notes(lambda address: engine.running.heap.text(address))
     trace_ours(engine, notes)
     engine.run()
     assert notes.lines == (scene.with_suffix("") / "notes.txt").read_text().splitlines()

@@ -1,12 +1,19 @@
-"""What an author is told when a game's script goes wrong."""
+"""These tests cover what an author, and a program, are told when a game crashes."""
 
+import pickle
 import shutil
 
 import pytest
 
 from sci0 import Engine, Game, Sci0Error
-from sci0.formats.container import build_patch
+from sci0.formats.container import Key, build_patch
+from sci0.kernel.faults import FaultKind
+from sci0.kernel.memory import BlockUse, CloneBlock, ScriptBlock
 from sci0.pmachine import machine
+from sci0.pmachine.crash import Crash
+from sci0.pmachine.names import Names
+from sci0.pmachine.records import KnownSelector
+from sci0.pmachine.usage import blocks
 from tests.little_games import little_game
 
 START = "(StartGame) (Wait 5)"
@@ -59,8 +66,43 @@ def test_a_full_heap_is_listed_largest_first(tmp_path):
         ("(DisposeWindow 0)", "", "not an open window"),
     ],
 )
-def test_causes(tmp_path, play, more, cause):
+def test_the_report_gives_the_reason(tmp_path, play, more, cause):
     assert cause in report(little_game(tmp_path, play, more))[0]
+
+
+@pytest.mark.parametrize(
+    ("play", "kind", "subject"),
+    [
+        ("(repeat (Clone game))", FaultKind.OUT_OF_HEAP, None),
+        ("(repeat (Load rsMEMORY 60000))", FaultKind.OUT_OF_HUNK, None),
+        ("(DrawPic 77)", FaultKind.RESOURCE_NOT_FOUND, Key("pic", 77)),
+        ("(repeat)", FaultKind.ENDLESS_LOOP, None),
+        ("(self cel:)", FaultKind.NOT_A_SELECTOR, KnownSelector.CEL),
+        ("(g0 doit:)", FaultKind.NOT_AN_OBJECT, KnownSelector.DOIT),
+        ("(ScriptID 0 9)", FaultKind.BAD_EXPORT, (0, 9)),
+        ("(/ 1 g0)", FaultKind.DIVIDE_BY_ZERO, None),
+        ("(StrCpy $f000 {far})", FaultKind.DAMAGED_MEMORY, None),
+        ("(DisposeWindow 0)", FaultKind.KERNEL_CALL_FAILED, "DisposeWindow"),
+    ],
+)
+def test_a_crash_has_its_cause_as_a_value_which_another_process_can_be_sent(tmp_path, play, kind, subject):
+    running = machine.Machine(little_game(tmp_path, play))
+    running.work_limit = 0
+    with pytest.raises(Crash) as raised:
+        running.tick()
+    crash = pickle.loads(pickle.dumps(raised.value))
+    assert (crash.kind, crash.subject) == (kind, subject)
+    assert (crash.innermost.script, crash.innermost.receiver) == (0, "game")
+    assert crash.stack[-1].routine == "play"
+
+
+def test_each_heap_block_has_its_purpose_as_a_value(tmp_path):
+    running = machine.Machine(little_game(tmp_path, "(Clone game) (NewList)"))
+    running.tick()
+    assert {block.purpose for block in blocks(Names(running.scripts))} == {
+        *(BlockUse.INTERPRETER, BlockUse.CLASS_TABLE, BlockUse.STACK, BlockUse.LISTS, BlockUse.FREE),
+        *(ScriptBlock(0), ScriptBlock(999), CloneBlock("game")),
+    }
 
 
 def test_endless_recursion_is_one_line_of_the_report(tmp_path):

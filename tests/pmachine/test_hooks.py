@@ -6,6 +6,8 @@ from sci0.pmachine import interpreter, registers
 from sci0.pmachine.calls import CALLS
 from sci0.pmachine.checkpoints import checkpoint, rewind
 from sci0.pmachine.machine import Machine
+from sci0.pmachine.objects import find_method
+from sci0.pmachine.records import KnownSelector
 from tests.little_games import little_game
 
 PLAY = "(repeat (Wait 1) (= g0 (Abs -7)) (DisposeList (NewList)) (= g1 ((ScriptID 7) doit:)))"
@@ -34,13 +36,7 @@ def machine(tmp_path):
 
 
 def helpers_first_instruction(machine):
-    [(_, address)] = list(own_methods(machine, machine.scripts.export(7, 0)))
-    return address
-
-
-def own_methods(machine, target):
-    table = machine.heap.word(target - 4)
-    yield machine.heap.word(table), machine.heap.word(table + 4)
+    return find_method(machine.heap.array, machine.scripts.export(7, 0), KnownSelector.DOIT)
 
 
 def test_listeners_hear_the_arguments_and_the_result_until_they_are_removed(machine):

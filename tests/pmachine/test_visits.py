@@ -1,4 +1,4 @@
-"""A whole fan game against its recordings on Sierra's interpreter."""
+"""These tests hold a whole fan game to its recordings on Sierra's interpreter."""
 
 import re
 
@@ -6,24 +6,17 @@ import pytest
 
 from sci0 import Engine
 from sci0.pmachine.crash import Crash
-from tests.support import SHARED, require
-
-FOLDER = SHARED.parent / "original" / "betrayed-alliance"
-
-
-@pytest.fixture(autouse=True)
-def _needs_the_game():
-    require(FOLDER.is_dir(), "../shared")
+from tests.support import shared
 
 
 def test_every_visit_matches(sci0):
-    outcome = sci0("test", FOLDER / "visits")
+    outcome = sci0("test", shared("original", "betrayed-alliance", "visits"))
     assert outcome.out.splitlines()[-1] == "83 passed, 0 failed"
 
 
 @pytest.mark.parametrize(("name", "room"), [("missing-picture", 11), ("not-a-selector", 201), ("out-of-heap", 113)])
-def test_deaths_come_on_the_same_tick_for_the_same_cause(name, room):
-    scene = FOLDER / "deaths" / f"{name}.scene"
+def test_crashes_come_on_the_same_tick_for_the_same_cause(name, room):
+    scene = shared("original", "betrayed-alliance", "deaths", f"{name}.scene")
     tick, cause = re.match(r"; tick (\d+): \w+: (.*)\.\n", scene.read_text()).groups()
     with pytest.raises(Crash) as raised:
         Engine.from_file(scene).run()

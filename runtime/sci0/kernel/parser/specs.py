@@ -19,7 +19,8 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from sci0.formats.said import ANY_WORD, FIRST_OPERATOR, NO_WORD, SIGNS, Operator, parse_spec
+from sci0.analysis.spec_errors import explain_spec_error
+from sci0.formats.said import ANY_WORD, FIRST_OPERATOR, NO_WORD, Operator, parse_spec
 from sci0.kernel.parser.syntax import Phrase, Role
 
 MAX_TOKENS = 49  # one more overruns a buffer on the interpreter's stack
@@ -77,13 +78,8 @@ class _SpecReader:
         return CompiledSpec(Pattern(Role.HEAD, verb + (direct or ()) + (indirect or ())), claims)
 
     def refused(self) -> CompiledSpec:
-        if not self.tokens:
-            return _refused("it is empty")
-        sign = SIGNS.get(self.tokens[self.position])
-        what = f"the '{sign}'" if sign else "the word"
-        return _refused(
-            f"the interpreter cannot read it from {what} on, which is word or sign number {self.position + 1}"
-        )
+        error = explain_spec_error(self.tokens)
+        return _refused(f"{error.problem}. {error.fix}")
 
     def object(self, role: Role) -> Parts | None:
         """This method returns None if there is no slash. A slash alone asks for nothing, and so gives no parts."""
