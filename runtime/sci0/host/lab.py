@@ -8,19 +8,18 @@ import pygame
 
 from sci0.authoring.canvas import ALERT, FAINT, INK, Colour
 from sci0.authoring.inspect.lab import SIZE, open_lab
-from sci0.authoring.tester.buttons import Button
+from sci0.authoring.tester.elements import Button
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.graphics.palette_rules import PALETTES, RULE_SETS
-from sci0.host import strips
 from sci0.host.app import Size, WindowOptions
 from sci0.host.keyboard import Keystroke
 from sci0.host.viewport import Viewport, size_for
 from sci0.host.watch import SaveEvent
-from sci0.host.widget_app import MARGIN, WidgetApp
-from sci0.host.widgets import TEXT, lettering
+from sci0.host.widget_app import MARGIN, TOOLBAR_HEIGHT, WidgetApp
+from sci0.host.widgets import TEXT_SIZE, render_text
 
-_BUTTONS_HEIGHT = strips.HEIGHT + 2 * MARGIN
+_BUTTONS_HEIGHT = TOOLBAR_HEIGHT + 2 * MARGIN
 _EXPLANATION_HEIGHT = 84  # In pixels, this holds two sentences of two lines each.
 _HINT = "Point at a pixel or a swatch to have it explained. Click a picture to see its tables."
 _RULE_SET_TIPS = {
@@ -110,7 +109,7 @@ class LabApp(WidgetApp):
         return size_for(SIZE, desktop, self.options, (0, _BUTTONS_HEIGHT + _EXPLANATION_HEIGHT))
 
     def lay_out(self, window: pygame.Rect) -> None:
-        self.add_strip(self._buttons, MARGIN, MARGIN, window.width - 2 * MARGIN)
+        self.add_toolbar(self._buttons, MARGIN, MARGIN, window.width - 2 * MARGIN)
         height = max(window.height - _BUTTONS_HEIGHT - _EXPLANATION_HEIGHT, 1)
         area = pygame.Rect(0, _BUTTONS_HEIGHT, window.width, height)
         self._viewport = Viewport.within(area, SIZE, self.options.aspect)
@@ -146,7 +145,7 @@ class LabApp(WidgetApp):
             _, x, y = found
             self._ring_in_each_picture(screen, x, y)
         text, colour = self._explanation()
-        rendered = lettering(text, colour, TEXT + 1, max(screen.width - 2 * MARGIN, 1))
+        rendered = render_text(text, colour, TEXT_SIZE + 1, max(screen.width - 2 * MARGIN, 1))
         screen.blit(rendered, (MARGIN, screen.height - _EXPLANATION_HEIGHT))
 
     def _ring_in_each_picture(self, screen: pygame.Surface, x: int, y: int) -> None:

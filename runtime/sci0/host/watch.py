@@ -187,10 +187,3 @@ def watching(game: Path, scene: Path | None = None) -> Iterator[SaveEvent]:
     finally:
         watcher.stop.set()
         thread.join()
-
-
-def take(changed: threading.Event | None) -> bool:  # TRANSITIONAL
-    if changed is None or not changed.is_set():
-        return False
-    changed.clear()
-    return True
