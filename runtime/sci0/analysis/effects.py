@@ -13,6 +13,7 @@ from sci0.analysis.program import Program, Routine
 from sci0.analysis.reader import Reading
 from sci0.analysis.values import (
     Call,
+    Either,
     ProcedureCall,
     ScriptObject,
     Send,
@@ -20,7 +21,6 @@ from sci0.analysis.values import (
     Store,
     Value,
     Variable,
-    choices,
     either,
     is_global,
 )
@@ -65,6 +65,7 @@ class Effects:
         self.program = program
         self._by_script: dict[int, list[Effect]] = {}
         self._readings: dict[tuple[Routine, tuple[Value, ...]], Reading] = {}
+        self._usual_constants: dict[Routine, set[tuple[int, tuple[Value, ...]]]] = {}  # what its steps always have
 
     def of(self, script: int) -> list[Effect]:
         if script not in self._by_script:
@@ -104,7 +105,9 @@ class Effects:
         reading = self.reading(call)
         if not routine or not reading:
             return
-        usual = {(step.at, _constants(step)) for step in routine.steps}
+        if routine not in self._usual_constants:
+            self._usual_constants[routine] = {(step.at, _constants(step)) for step in routine.steps}
+        usual = self._usual_constants[routine]
         particular = [step for step in reading.steps if (step.at, _constants(step)) not in usual]
         for step in particular[:_MOST_EFFECTS]:
             # Only constants and globals mean the same in the caller. Its other variables are different ones.
@@ -122,7 +125,9 @@ def _constant(value: Value) -> Value:
     """This function returns a value with all but its numbers, strings and objects made unknown."""
     if isinstance(value, int | bytes | ScriptObject):
         return value
-    return either(*(choice if isinstance(choice, int | bytes | ScriptObject) else None for choice in choices(value)))
+    if not isinstance(value, Either):
+        return None
+    return either(*(choice if isinstance(choice, int | bytes | ScriptObject) else None for choice in value.choices))
 
 
 def _constants(step: Step) -> tuple[Value, ...]:

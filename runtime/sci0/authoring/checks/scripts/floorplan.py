@@ -121,11 +121,16 @@ class Floorplan:
     def edges(self) -> RoomEdges:
         return RoomEdges.of_ego(self.survey.conventions.edge_margins(), max(self._horizons))
 
+    @cached_property
+    def _free_positions(self) -> tuple[Ints, Ints]:
+        ys, xs = self.free.nonzero()
+        return ys.astype(np.int32), xs.astype(np.int32)
+
     def distance_to_floor(self, x: int, y: int) -> int:
         """This method returns how many pixels the ego must be moved, across or down, to stand free."""
         if PICTURE_RECT.contains(x, y) and self.free[y, x]:
             return 0
-        ys, xs = self.free.nonzero()
+        ys, xs = self._free_positions
         return int(np.maximum(abs(xs - x), abs(ys - y)).min(initial=WIDTH))
 
     # Where the ego comes in
@@ -205,8 +210,9 @@ class Floorplan:
             starts |= self._along([position for position in route if computed_positions or None not in position])
         if not (starts & self._below_horizon).any():
             return None
-        areas = self._areas
-        reached: Mask = np.isin(areas, np.unique(areas[starts & self._below_horizon])) | led
+        has_a_start = np.zeros(self._areas.max() + 1, np.bool_)  # for each area of the floor
+        has_a_start[self._areas[starts & self._below_horizon]] = True
+        reached: Mask = has_a_start.take(self._areas) | led
         return reached
 
     @cached_property

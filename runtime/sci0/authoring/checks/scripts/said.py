@@ -35,9 +35,8 @@ from sci0.authoring.checks.scripts.sentences import WordRoles, placed_words, sam
 from sci0.errors import Sci0Error
 from sci0.formats import vocab
 from sci0.formats.said import ANY_NUMBER, ANY_WORD, NO_WORD, Operator, build_spec, parse_spec
-from sci0.kernel.parser.matching import matches
 from sci0.kernel.parser.parser import Vocabulary
-from sci0.kernel.parser.specs import MAX_TOKENS, compile_spec
+from sci0.kernel.parser.specs import MAX_TOKENS, compile_spec, matches
 from sci0.kernel.parser.syntax import Role
 from sci0.phrasing import listed, quoted
 
@@ -237,13 +236,13 @@ def _specs_that_take_all(needed: list[Spec], rivals: list[Spec]) -> list[Spec] |
     It returns None if some sentence is left over, and an empty list if there is no such sentence at all.
     """
     patterns = [compile_spec(spec.data).pattern for spec in needed]
-    rival_patterns = {spec: compiled.pattern for spec in rivals if not (compiled := compile_spec(spec.data)).refusal}
+    rival_patterns = [(spec, compiled.pattern) for spec in rivals if not (compiled := compile_spec(spec.data)).refusal]
     takers = []
     for tried, sentence in enumerate(sample_sentences(patterns)):
         if tried > _MOST_SENTENCES:
             return None
         if all(matches(sentence, pattern) for pattern in patterns):
-            taker = next((spec for spec, pattern in rival_patterns.items() if matches(sentence, pattern)), None)
+            taker = next((spec for spec, pattern in rival_patterns if matches(sentence, pattern)), None)
             if not taker:
                 return None
             takers.append(taker)
