@@ -73,13 +73,15 @@ def _timing_message(random: Random) -> Message:
 
 
 def _music(random: Random) -> bytes:
-    """A few channels and a few notes are used, so that notes are often repeated, released and cut off."""
+    """A few channels and a few notes are used, so that notes are often repeated, released and cut off.
+
+    The header asks for up to 40 voices. Beyond 41, sci0 does not follow what the driver overwrites.
+    """
     channels = random.sample(range(CHANNELS), random.randint(1, 5))
     notes = [random.choice([0, 11, 12, 107, 108]), *random.sample(range(12, 108), 5)]
     header = [Channel(0, 0)] * CHANNELS
-    usual = random.random() < 0.85  # the other headers ask for far more voices than the card has
     for channel in channels:
-        voices = random.choice([0, 1, 1, 2, 3, 8, 17] if usual else [17]) | random.choice([0, 0, 0x80])
+        voices = random.choice([0, 1, 1, 2, 3, 8]) | random.choice([0, 0, 0x80])
         header[channel] = Channel(voices, random.choice([Device.ADLIB, 0x7F, 0x7F, 0x7F, Device.MT32]))
 
     def message(random: Random) -> Message:

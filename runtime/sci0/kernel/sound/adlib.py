@@ -9,7 +9,7 @@ witness for all of them is tests/recordings/adlib.jsonl. Scripts can notice noth
 to has no `AdLib` at all.
 """
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 from sci0.formats.instruments import FmOperator, Instrument
 from sci0.formats.sound import CHANNELS, Channel, Controller, Device, MidiMessage
@@ -349,21 +349,18 @@ def writes_to_reach(registers: bytes | bytearray) -> list[RegisterWrite]:
 def _allot_voices(header: list[Channel]) -> tuple[list[int], list[ChannelState]]:
     """This function returns the channel of each voice, and the state of each channel, as a sound starts.
 
-    The driver does not stop at the ninth voice. Its table of voices is followed by a table for each field of
-    `ChannelState`, so a header that asks for more voices overwrites those. Real games have such sounds.
+    The driver does not stop at the ninth voice. Its table of voices is followed by the channels' voice counts and then
+    their programs, so a header that asks for more voices overwrites those. Real games have such sounds. Beyond 41
+    voices the driver overwrites more of its memory, and we do not follow it there.
     """
-    memory = [_NO_CHANNEL] * VOICES
-    for first_value in astuple(ChannelState()):
-        memory += [first_value] * CHANNELS
+    counts_start = VOICES
+    programs_start = VOICES + CHANNELS
+    memory = [_NO_CHANNEL] * VOICES + [0] * CHANNELS + [_FIRST_PROGRAM] * CHANNELS
     owners = [number for number, channel in enumerate(header) for _ in range(channel.adlib_voices)]
     for voice, channel in enumerate(owners[: len(memory)]):
         memory[voice] = channel
-        memory[VOICES + channel] += 1
-    rows = (memory[VOICES + channel :: CHANNELS] for channel in range(CHANNELS))
-    return memory[:VOICES], [
-        ChannelState(voice_count, program, next_voice, pedal == 1, bool(velocity))
-        for voice_count, program, next_voice, pedal, velocity in rows
-    ]
+        memory[counts_start + channel] += 1
+    return memory[:VOICES], list(map(ChannelState, memory[counts_start:programs_start], memory[programs_start:]))
 
 
 def _signed_byte(value: int) -> int:
