@@ -21,6 +21,7 @@ def test_gull_points_objects_and_globals(gull_point):
     assert gull_point.edge_margins() == EdgeMargins(right=319, bottom=189, left=0)
     assert gull_point.input_gates == [4]
     assert gull_point.program.global_names[11] == "gRoomNumber"
+    assert gull_point.program.global_names[gull_point.score_global] == "gScore"
 
 
 def test_a_room_is_a_first_export_with_a_picture(gull_point):

@@ -77,6 +77,7 @@ MENU_BAR_NAME = "TheMenuBar"
 STATUS_LINE_NAME = "SL"
 CAGE_CLASS_NAME = "Cage"  # A Block keeps an actor out of its rectangle, and a Cage keeps it in.
 
+_SCORE_NAMES = ("gscore", "score")  # in lower case
 _WIDEST_MARGIN = 40  # in pixels. A comparison of x or y with a number further in than this is not about an edge.
 _ARITHMETIC_INSTRUCTIONS = {"add", "sub", "mul", "div", "mod", "shl", "shr", "and", "or", "xor", "neg", "not", "bnot"}
 _ADDRESS_INSTRUCTIONS = {"lofsa", "lea", "class", "selfID"}  # These leave an address in the accumulator.
@@ -140,13 +141,17 @@ class Conventions:
 
     @cached_property
     def score_global(self) -> int | None:
-        """The score is the global to which the game's `changeScore:` adds its argument."""
+        """The score is the global to which the game's `changeScore:` adds its argument.
+
+        In a game without that method, it is the global that script 0's .sco file calls gScore or score.
+        """
         for step in self._steps(self.game_object, "changeScore"):
             match step:
                 case Store(Variable(Scope.GLOBAL, number) as target, Operation("add", left, right)):
                     if target in (left, right) and Variable(Scope.PARAMETER, 1) in (left, right):
                         return number
-        return None
+        names = (name.lower() for name in self.program.global_names)
+        return next((number for number, name in enumerate(names) if name in _SCORE_NAMES), None)
 
     # Rooms
 
