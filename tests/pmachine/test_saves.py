@@ -1,30 +1,27 @@
-"""A game's files and saves: where they go, and which are refused."""
+"""Games are saved and restored, and the saves of DOS and of earlier releases open."""
 
+import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
-from sci0 import Engine, Game
+from sci0 import Engine, Game, Sci0Error
+from sci0.authoring.runner.scene_test import digests_of
+from sci0.driver.actions import Wait
+from sci0.driver.running_game import RunningGame
+from sci0.driver.saved_games import restore_saved_game
 from sci0.formats.game import ASSETS
-from sci0.formats.saved_game import build_saved_game, parse_saved_game
+from sci0.formats.saved_game import build_saved_game, read_saved_game
+from sci0.pmachine import saves
+from sci0.pmachine.memory import HEAP_START
+from sci0.pmachine.saved_heap import SavedHeap
 from tests.little_games import little_game
-from tests.support import ROOT
+from tests.pmachine.saving import NOT_SAVED, PLAY, REFUSED, RESTORE, RESTORED, SAVE, SAVED, STORED, choose, contents
 from tools.recorder.trace import trace_ours
 
-# Global 0 chooses: 1 saves, with 7 in global 1; 2 restores. A restored game sets global 2 to 99.
-PLAY = """(Wait 1)
-    (if (== g0 1) (= g1 7) (= g2 (SaveGame {quest} 3 {by the sea} {1.0})))
-    (if (== g0 2) (= g2 (CheckSaveGame {quest} 3 {1.0})) (RestoreGame {quest} 3 {1.0}))"""
-SAVED, RESTORED, REFUSED = [7, 1], [7, 99], [0, 0]
-
-
-def choose(game, choice, saves):
-    scene = f"(StartGame) (SetGlobal 0 {choice}) (Wait 2) (Log (Global 1) (Global 2))"
-    return Engine(scene, game, saves=saves).run().log[0]
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+GULL_POINT = STORED / "gull-point-0.2.1"
+DOS_SAVE = GULL_POINT / "dos-saves" / "GULLPOIN.000"
 
 
 @pytest.fixture
@@ -34,70 +31,150 @@ def quest(tmp_path):
 
 def test_a_save_outlives_the_run_only_in_a_folder(quest, tmp_path):
     before = contents(tmp_path)
-    assert (choose(quest, 1, None), choose(quest, 2, None)) == (SAVED, REFUSED)
+    assert (choose(quest, SAVE, None), choose(quest, RESTORE, None)) == (SAVED, REFUSED)
     assert contents(tmp_path) == before
-    assert (choose(quest, 1, tmp_path / "saves"), choose(quest, 2, tmp_path / "saves")) == (SAVED, RESTORED)
+    assert (choose(quest, SAVE, tmp_path / "saves"), choose(quest, RESTORE, tmp_path / "saves")) == (SAVED, RESTORED)
     assert {path.name for path in contents(tmp_path).keys() - before.keys()} == {"questsg.003", "questsg.dir"}
 
 
-def test_a_save_from_before_a_script_changed_is_refused_by_name(quest, tmp_path, caplog):
-    choose(quest, 1, tmp_path / "saves")
-    assert choose(little_game(quest.path, PLAY + "(= t0 1)"), 2, tmp_path / "saves") == REFUSED
-    assert "questsg.003: this game was saved before script.000 changed" in caplog.text
+def test_a_rewind_takes_back_a_save_in_memory(quest):
+    running = RunningGame.start(quest)
+    before = running.checkpoint()
+    for choice, outcome in ((SAVE, SAVED), (RESTORE, REFUSED)):
+        running.rewind(before)
+        running.globals[0] = choice
+        Wait(2).perform(running)
+        assert [running.globals[1], running.globals[2]] == outcome
+
+
+@pytest.mark.parametrize("name", ["script.777", "vocab.997"])
+def test_an_unreadable_resource_does_not_stop_a_save(quest, tmp_path, name):
+    (quest.path / name).touch()
+    game = Game(quest.path)
+    assert (choose(game, SAVE, tmp_path / "saves"), choose(game, RESTORE, tmp_path / "saves")) == (SAVED, RESTORED)
+
+
+def test_a_game_saves_after_its_folder_has_been_rebuilt_or_deleted(quest, tmp_path):
+    little_game(quest.path, "(= t0 1)" + PLAY)
+    assert choose(quest, SAVE, tmp_path / "saves") == SAVED
+    shutil.rmtree(quest.path)
+    assert (choose(quest, SAVE, tmp_path / "saves"), choose(quest, RESTORE, tmp_path / "saves")) == (SAVED, RESTORED)
+
+
+def test_a_game_goes_on_when_its_save_cannot_be_written(quest, tmp_path, caplog):
+    (tmp_path / "file").touch()
+    assert choose(quest, SAVE, tmp_path / "file" / "saves") == NOT_SAVED
+    assert "cannot write" in caplog.text
 
 
 @pytest.mark.parametrize(
     ("damage", "why"),
     [
-        (lambda data: data[:-20], "damaged"),
+        (lambda data: data[:-20], "truncated"),
+        (lambda data: data[:200], "truncated"),
+        (lambda data: b"", "truncated"),
         (lambda data: data[:60] + b"?" + data[61:], "damaged"),
-        (lambda data: data[:16] + b"\x02" + data[17:], "needs a later sci0"),
-        (lambda data: b"\x4e\0" + data, "not saved by sci0"),
+        (lambda data: b"sci0 saved game\n\x03\0", "needs a later sci0"),
+        (lambda data: b"\x4e\0" + data, "not a saved game of sci0 or of Sierra's interpreter 0.000.685"),
+        (lambda data: (GULL_POINT / "saves" / "gullpoin.000").read_bytes(), "from another game, GullPoint"),
+        (lambda data: DOS_SAVE.read_bytes(), "from another game, GullPoint"),
     ],
 )
-def test_other_saves_are_refused(quest, tmp_path, caplog, damage, why):
-    choose(quest, 1, tmp_path / "saves")
+def test_a_damaged_or_foreign_save_gets_one_line_and_the_game_goes_on(quest, tmp_path, caplog, damage, why):
+    choose(quest, SAVE, tmp_path / "saves")
     file = tmp_path / "saves" / "questsg.003"
     file.write_bytes(damage(file.read_bytes()))
-    assert choose(quest, 2, tmp_path / "saves") == REFUSED
-    assert why in caplog.text
+    caplog.clear()
+    assert choose(quest, RESTORE, tmp_path / "saves") == REFUSED
+    [message] = set(caplog.messages)
+    assert message.startswith(str(file)) and why in message
 
 
-def test_a_save_of_format_1_is_restored(tmp_path):
-    stored = shutil.copytree(ROOT / "tests" / "stored" / "saved-game-1", tmp_path / "stored")
-    assert choose(Game(stored / "game"), 2, stored / "saves") == RESTORED
-    saved = parse_saved_game((stored / "saves" / "questsg.003").read_bytes())
-    assert parse_saved_game(build_saved_game(saved)) == saved
+def test_a_save_from_dos_with_a_wiped_stretch_is_refused(tmp_path):
+    saved = read_saved_game(DOS_SAVE)
+    room = next(script for script in SavedHeap(saved).scripts if script.number == 2)
+    start = room.base - HEAP_START
+    wiped = replace(saved, heap=saved.heap[:start] + bytes(512) + saved.heap[start + 512 :])
+    (tmp_path / "save").write_bytes(build_saved_game(wiped))
+    with pytest.raises(Sci0Error, match="damaged saved game: its copy of script 2"):
+        restore_saved_game(RunningGame(Game(GULL_POINT / "game")), tmp_path / "save")
 
 
-@pytest.mark.parametrize("name", ["../out.txt", "..\\\\out.txt", "/out.txt", "c:out.txt", "a/../../OUT.TXT"])
-def test_no_name_leads_out_of_the_folder(tmp_path, name):
-    game = little_game(tmp_path / "game", f'(FPuts (FOpen "{name}" 2) "written")')
-    before = contents(tmp_path)
-    choose(game, 0, tmp_path / "saves")
-    assert contents(tmp_path) == before | {tmp_path / "saves" / "out.txt": b"written"}
+@pytest.mark.parametrize("folder", ["saves", "dos-saves"])
+def test_a_little_games_save_of_format_1_or_from_dos_is_restored(folder, caplog):
+    stored = STORED / "saved-game-1"
+    assert choose(Game(stored / "game"), RESTORE, stored / folder) == RESTORED
+    assert not caplog.messages
 
 
-def test_a_link_is_neither_read_nor_written(tmp_path):
-    game = little_game(tmp_path / "game", "(= g1 (FOpen {notes.txt} 1)) (= g2 (FOpen {notes.txt} 2))")
-    (tmp_path / "saves").mkdir()
-    (tmp_path / "mine.txt").write_text("mine")
-    (tmp_path / "saves" / "notes.txt").symlink_to(tmp_path / "mine.txt")
-    assert choose(game, 0, tmp_path / "saves") == [-1, -1]
-    assert (tmp_path / "mine.txt").read_text() == "mine"
+def test_a_window_in_a_save_of_format_1_stays_open_through_a_new_save(tmp_path):
+    stored = STORED / "open-window-0.2.1"
+    running = RunningGame(Game(stored / "game"), saves=tmp_path)
+    restore_saved_game(running, stored / "saves" / "questsg.003")
+    assert saves.save(running.machine, "quest", 0, b"again", "1.0")
+    [window] = SavedHeap(read_saved_game(tmp_path / "questsg.000")).records.windows
+    assert (window.address, window.left, window.top, window.rect.width) == (running.globals[1], 20, 30, 100)
 
 
-def test_a_games_own_file_is_changed_in_a_copy(tmp_path):
-    little_game(tmp_path / "game", "(FPuts (FOpen {score.txt} 0) {+1})")
-    (tmp_path / "game" / "SCORE.TXT").write_text("10")
-    for _ in range(2):
-        choose(Game(tmp_path / "game"), 0, tmp_path / "saves")
-    assert (tmp_path / "game" / "SCORE.TXT").read_text() == "10"
-    assert (tmp_path / "saves" / "score.txt").read_text() == "10+1+1"
+def shown(engine):
+    return {"snapshots": {label: digests_of(shot) for label, shot in engine.run().snapshots.items()}, "log": engine.log}
+
+
+def expected(name):
+    return json.loads((GULL_POINT / name / "expected.json").read_text())
+
+
+@pytest.mark.parametrize("name", ["restore-0", "restore-1", "restore-2"])
+def test_a_save_of_release_0_2_1_shows_what_that_release_showed(name):
+    engine = Engine.from_file(GULL_POINT / f"{name}.scene", GULL_POINT / "game", saves=GULL_POINT / "saves")
+    assert shown(engine) == expected(name)
+
+
+@pytest.mark.parametrize("place", ["game", "saves"])
+def test_a_save_from_dos_shows_what_sierras_interpreter_showed(tmp_path, caplog, place):
+    shutil.copytree(GULL_POINT / "game", tmp_path / "game")
+    shutil.copytree(GULL_POINT / "dos-saves", tmp_path / place, dirs_exist_ok=True)
+    engine = Engine.from_file(GULL_POINT / "restore-dos.scene", tmp_path / "game", saves=tmp_path / "saves")
+    assert shown(engine) == expected("restore-dos")
+    assert not caplog.messages
+
+
+def test_sci0_saves_the_records_that_sierras_interpreter_saves(tmp_path):
+    walkthrough = (GULL_POINT / "make-dos-save.scene").read_text()
+    Engine(walkthrough, GULL_POINT / "game", saves=tmp_path).run()
+    ours, theirs = (SavedHeap(read_saved_game(path)) for path in (tmp_path / "gullpoin.000", DOS_SAVE))
+    assert ours.purposes == theirs.purposes
+    assert ours.heap.free_blocks() == theirs.heap.free_blocks()
+    assert [member._replace(underbits=0) for member in theirs.records.last_cast] == ours.records.last_cast != []
+    assert (tmp_path / "gullpoin.dir").read_bytes() == DOS_SAVE.with_suffix(".DIR").read_bytes()
+
+
+@pytest.mark.parametrize("started", [False, True])
+def test_a_game_is_brought_to_a_saves_file(started):
+    running = RunningGame(Game(GULL_POINT / "game"))
+    if started:
+        running.tick()
+        running.press("Enter")
+        Wait(120).perform(running)
+        assert running.busy
+    restore_saved_game(running, DOS_SAVE)
+    Wait(30).perform(running)
+    room, score, *_ = expected("restore-dos")["log"][0]
+    assert (running.room_number, running.globals["gScore"], running.busy, running.has_control) == (room, score, 0, 1)
+    assert running.free_heap == expected("restore-dos")["log"][0][2] & 0xFFFF
+
+
+def test_a_refused_file_leaves_the_game_as_it_was(quest):
+    running = RunningGame.start(quest)
+    before = bytes(running.heap.bytes)
+    with pytest.raises(Sci0Error, match=r"GULLPOIN\.000: this save is from another game"):
+        restore_saved_game(running, DOS_SAVE)
+    assert running.heap.bytes == before
 
 
 def test_a_restored_game_begins_with_the_accumulator_that_it_was_saved_with():
-    engine, calls = Engine.from_file(ASSETS / "scenes" / "walkthrough.scene"), []
+    engine = Engine.from_file(ASSETS / "scenes" / "walkthrough.scene")
+    calls = []
     trace_ours(engine, calls.append)
     engine.run()
     saving, restoring = (

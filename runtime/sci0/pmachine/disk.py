@@ -1,111 +1,264 @@
-"""The disk as a game sees it: one folder of DOS names, in which its own files lie over those of the game's folder."""
+"""The disk, as a game's scripts see it, is one folder of files with DOS names.
+
+The game's own folder is only ever read. What the game writes goes to a `SavesFolder`, or stays in memory if there is
+none. A file that is in both places is taken from where the game wrote it.
+
+Memory is part of a checkpoint, so a run without a saves folder rewinds exactly. A saves folder may be shared with other
+windows, so nothing that is read from it or written to it is remembered.
+"""
 
 import io
 import logging
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from enum import IntEnum
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import NamedTuple
 
 from sci0.errors import Sci0Error
-from sci0.files import file_name, read_bytes, write_bytes
+from sci0.files import file_name, read_bytes, replacing
 from sci0.formats.game import Game
+from sci0.kernel.rewindable import Rewindable
 
-MAX_FILE_BYTES, MAX_FILES = 1 << 20, 256
+MAX_FILE_BYTES = 1 << 20  # a larger write fails, as on a full disk
+MAX_FILES = 256  # that one run may write
 _HANDLES = range(6, 256)  # DOS has the first five, and the resource volume the next
-APPEND, READ, CREATE = range(3)
+_NO_HANDLE = -1
+_LOCK_NAME = "sci0.lock"  # no DOS name has so long an extension, so no script can reach this file
+_LOCK_SECONDS = 3  # a save takes milliseconds, so a lock that stays this long was left by a process that was killed
+_LOCK_POLL_SECONDS = 0.01
+
+
+class OpenMode(IntEnum):
+    """These are the modes of the kernel's FOpen."""
+
+    APPEND = 0
+    READ = 1
+    CREATE = 2
+
+
+class _OpenFile(NamedTuple):
+    """An open file is only a name and a position, so no file of the host is ever held open."""
+
+    path: str
+    position: int
 
 
 def dos_name(path: str) -> str:
-    """Drives and folders count for nothing, so no path leads anywhere else."""
-    stem, dot, extension = path.lower().replace("\\", "/").replace(":", "/").rpartition("/")[2].partition(".")
+    """This function cuts a path down to a name of 8.3 characters, so no path leads out of the folder."""
+    last_part = path.lower().replace("\\", "/").replace(":", "/").rpartition("/")[2]
+    stem, dot, extension = last_part.partition(".")
     return stem[:8] + dot + extension[:3]
 
 
-def read_line(file: io.BytesIO, size: int) -> bytes:
-    """Up to a line feed, or until a buffer of this size is full. Carriage returns are dropped."""
-    line = bytearray()
-    while (letter := file.read(1)) not in (b"", b"\n"):
-        line += letter.replace(b"\r", b"")
-        if line and len(line) >= (size - 1 & 0xFFFF):
-            break
-    return bytes(line)
+class SavesFolder:
+    """A saves folder holds what a game writes. Its methods take DOS names, and raise Sci0Error if the system fails."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._known_stamps: dict[str, tuple[int, ...]] = {}
+        self.note_all_files()
+
+    def _files(self) -> dict[str, Path]:
+        """This method lists the folder by names in lower case, since a file that DOS wrote is named in capitals."""
+        try:
+            return {path.name.lower(): path for path in sorted(self.path.iterdir())}
+        except OSError:
+            return {}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._files())
+
+    def place(self, name: str) -> Path:
+        """This method returns the path at which a file is, or would be."""
+        safe_name = file_name(name)
+        return self._files().get(safe_name.lower(), self.path / safe_name)
+
+    def read(self, name: str) -> bytes | None:
+        """A link counts as absent, because it leads out of the folder."""
+        place = self.place(name)
+        try:
+            return read_bytes(place) if place.is_file() and not place.is_symlink() else None
+        except OSError as error:
+            raise Sci0Error(f"{place}: {error.strerror}") from None
+
+    def write(self, files: Mapping[str, bytes]) -> None:
+        """This method writes a draft of every file before it replaces any, so a full disk changes none of them."""
+        with ExitStack() as drafts:
+            for name, data in reversed(list(files.items())):  # the stack puts the last draft in its place first
+                place = self.place(name)
+                with suppress(OSError):  # making the draft will say what is wrong
+                    if place.is_symlink():
+                        raise Sci0Error(f"{place}: cannot write: this is a link, which leads out of the folder")
+                draft = drafts.enter_context(replacing(place))
+                draft.write(data)
+                draft.flush()
+        for name in files:
+            self._known_stamps[file_name(name).lower()] = _stamp(self.place(name))
+
+    def note_all_files(self) -> None:
+        """From now on, `changed_elsewhere` compares each file with the file as it is at this moment."""
+        self._known_stamps = {name: _stamp(path) for name, path in self._files().items()}
+
+    def changed_elsewhere(self, name: str) -> bool:
+        """This method tells whether another process has written a file since this one last noted or wrote it."""
+        stamp = _stamp(self.place(name))
+        return bool(stamp) and stamp != self._known_stamps.get(file_name(name).lower())
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Only one process at a time is inside this context. The lock is a file that exists for that long."""
+        lock = self.path / _LOCK_NAME
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            _take_lock(lock)
+        except OSError as error:
+            raise Sci0Error(f"{self.path}: cannot write: {error.strerror}") from None
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                lock.unlink()
 
 
-class Disk:
-    """What the game writes stays in memory, or if there is a `folder` goes there. Its own folder is only read."""
+def _stamp(path: Path) -> tuple[int, ...]:
+    """A file's stamp changes whenever the file is written. A missing file has an empty stamp."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def _take_lock(lock: Path) -> None:
+    """This function creates the lock file. It waits while there is one already, and removes one that was abandoned."""
+    holder = None
+    deadline = 0.0
+    while True:
+        with suppress(FileExistsError):
+            lock.open("xb").close()
+            return
+        if (stamp := _stamp(lock)) != holder:
+            holder = stamp
+            deadline = time.monotonic() + _LOCK_SECONDS
+        elif time.monotonic() > deadline:
+            lock.unlink(missing_ok=True)
+        time.sleep(_LOCK_POLL_SECONDS)
+
+
+class Disk(Rewindable):
+    """The disk serves the kernel's file calls. When the system fails, it logs why, and the game sees a DOS error."""
+
+    STATE = ("written", "open_files")
+    NOT_STATE = ("game", "saves_folder", "_names_in_folder")
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        self.folder: Path | None = None
-        self.written: dict[str, bytes] = {}
-        self.open_files: dict[int, tuple[str, int]] = {}  # by handle: the name and the position
+        self.saves_folder: SavesFolder | None = None
+        self.written: dict[str, bytes] = {}  # the files in memory, by DOS name
+        self.open_files: dict[int, _OpenFile] = {}  # by handle
+        self._names_in_folder: set[str] = set()  # of the files that this run has written to the saves folder
+
+    @property
+    def folder(self) -> Path | None:
+        """This is the path of the saves folder. Setting it to None keeps what the game writes in memory."""
+        return self.saves_folder.path if self.saves_folder else None
+
+    @folder.setter
+    def folder(self, path: Path | None) -> None:
+        self.saves_folder = SavesFolder(path) if path else None
 
     def place(self, path: str) -> Path:
-        """Where a file is or would be kept, for messages."""
+        """This method returns where a file is or would be kept, for messages."""
         name = dos_name(path)
-        ours = (self.folder or Path()) / file_name(name)
-        in_game = name not in self.written and not (self.folder and ours.exists()) and self.game.has_file(name)
-        return self.game.file_path(name) if in_game else ours
+        in_folder = self.saves_folder and file_name(name).lower() in self.saves_folder.names
+        if not in_folder and name not in self.written and self.game.has_file(name):
+            return self.game.file_path(name)
+        return self.saves_folder.place(name) if self.saves_folder else Path(file_name(name))
 
     def read(self, path: str) -> bytes | None:
-        name = dos_name(path)
-        if name in self.written or not name:
-            return self.written.get(name)
-        place = self.place(path)
-        on_disk = self.folder or self.game.has_file(name)
-        return read_bytes(place) if on_disk and place.is_file() and not place.is_symlink() else None
+        """This method returns a whole file, or None if there is no such file or it cannot be read."""
+        try:
+            return self._read(dos_name(path))
+        except Sci0Error as error:
+            logging.getLogger("sci0").warning("%s", error)
+            return None
 
-    def write(self, path: str, data: bytes) -> bool:
-        """Returns whether it could. A game takes a failure for a full disk."""
-        name = dos_name(path)
-        if not name or len(data) > MAX_FILE_BYTES or len(self.written.keys() | {name}) > MAX_FILES:
+    def _read(self, name: str) -> bytes | None:
+        if not name:
+            return None
+        if self.saves_folder and (data := self.saves_folder.read(name)) is not None:
+            return data
+        return self.written[name] if name in self.written else self.game.data_file(name)
+
+    def write(self, files: Mapping[str, bytes]) -> bool:
+        """This method writes all of the files or none, and returns which. A game takes a failure for a full disk."""
+        by_name = {dos_name(path): data for path, data in files.items()}
+        too_many = len({*self.written, *self._names_in_folder, *by_name}) > MAX_FILES
+        if "" in by_name or too_many or any(len(data) > MAX_FILE_BYTES for data in by_name.values()):
             return False
-        if self.folder:
-            place = self.folder / file_name(name)
-            try:
-                if place.is_symlink():
-                    raise Sci0Error(f"{place}: cannot write: this is a link, which leads out of the folder")
-                write_bytes(place, data)
-            except Sci0Error as error:
-                logging.getLogger("sci0").warning("%s", error)
-                return False
-        self.written[name] = data
+        if not self.saves_folder:
+            self.written.update(by_name)
+            return True
+        try:
+            self.saves_folder.write(by_name)
+        except Sci0Error as error:
+            logging.getLogger("sci0").warning("%s", error)
+            return False
+        self._names_in_folder.update(by_name)
         return True
 
     def matches(self, pattern: str) -> bool:
-        names = (*self.written, *(path.name.lower() for path in self.game.path.iterdir()))
-        return dos_name(pattern) in ("", ".") or any(fnmatchcase(name, dos_name(pattern)) for name in names)
+        """This method tells whether a path with wildcards names any file, or names the folder itself."""
+        pattern = dos_name(pattern)
+        names = [*self.written, *self.game.file_names, *(self.saves_folder.names if self.saves_folder else ())]
+        return pattern in ("", ".") or any(fnmatchcase(name, pattern) for name in names)
 
     def open(self, path: str, mode: int) -> int:
-        """A handle, or -1."""
-        data = None if mode == CREATE else self.read(path)
-        if data is None and mode in (APPEND, CREATE) and self.write(path, b""):
+        """This method returns a handle, or -1 if the file cannot be opened."""
+        try:
+            data = None if mode == OpenMode.CREATE else self._read(dos_name(path))
+        except Sci0Error as error:  # appending must not replace a file that is there but unreadable
+            logging.getLogger("sci0").warning("%s", error)
+            return _NO_HANDLE
+        if data is None and mode in (OpenMode.APPEND, OpenMode.CREATE) and self.write({path: b""}):
             data = b""
         handle = next((handle for handle in _HANDLES if handle not in self.open_files), None)
         if data is None or handle is None:
-            return -1
-        self.open_files[handle] = (path, len(data) if mode == APPEND else 0)
+            return _NO_HANDLE
+        self.open_files[handle] = _OpenFile(path, len(data) if mode == OpenMode.APPEND else 0)
         return handle
 
     def put(self, handle: int, data: bytes) -> int:
-        """How many bytes were written."""
+        """This method writes at an open file's position, and returns how many bytes were written."""
         if handle not in self.open_files:
             return 0
-        path, at = self.open_files[handle]
-        old = self.read(path) or b""
-        if not self.write(path, old[:at] + data + old[at + len(data) :]):
+        path, position = self.open_files[handle]
+        old = self.read(path)
+        end = position + len(data)
+        if old is None or not self.write({path: old[:position] + data + old[end:]}):
             return 0
-        self.open_files[handle] = (path, at + len(data))
+        self.open_files[handle] = _OpenFile(path, end)
         return len(data)
 
     def get_line(self, handle: int, size: int) -> bytes | None:
+        """This method reads up to a line feed, or until a buffer of `size` bytes is full. It drops carriage returns."""
         if handle not in self.open_files:
             return None
-        path, at = self.open_files[handle]
+        path, position = self.open_files[handle]
         file = io.BytesIO(self.read(path) or b"")
-        file.seek(at)
-        line = read_line(file, size)
-        self.open_files[handle] = (path, file.tell())
-        return line
+        file.seek(position)
+        longest = size - 1 & 0xFFFF
+        line = bytearray()
+        while (character := file.read(1)) not in (b"", b"\n"):
+            line += character.replace(b"\r", b"")
+            if line and len(line) >= longest:
+                break
+        self.open_files[handle] = _OpenFile(path, file.tell())
+        return bytes(line)
 
     def close(self, handle: int) -> None:
         self.open_files.pop(handle, None)

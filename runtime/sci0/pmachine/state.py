@@ -21,6 +21,7 @@ from sci0.pmachine.heap import Heap
 from sci0.pmachine.hunk import DosHunk
 from sci0.pmachine.memory import FREE_LIST
 from sci0.pmachine.records import Records
+from sci0.pmachine.save_slots import SaveSlots
 from sci0.pmachine.scripts import Scripts
 from sci0.pmachine.sounds import SoundList, SoundResources
 
@@ -48,7 +49,7 @@ class GameState(Rewindable, ABC):
     STATE = ("restarting", "ports", "restart_block")
     BUFFERS = ("cpu",)
     PARTS = ("heap", "hunk", "kernel", "scripts", "disk", "parser", "sound")
-    NOT_STATE = ("game", "records", "registers")
+    NOT_STATE = ("game", "records", "registers", "save_slots")
 
     def __init__(self, game: Game, rules: str, seed: int) -> None:
         require_runnable(game)
@@ -58,6 +59,7 @@ class GameState(Rewindable, ABC):
         self.kernel = Kernel(game, rules, seed, self.heap, self.hunk)
         self.scripts = Scripts(self.heap, self.hunk)
         self.disk = Disk(game)
+        self.save_slots = SaveSlots(self.disk)
         self.parser = Parser(Vocabulary.of(game))
         offsets = game.read("vocab", Vocab.OFFSETS)
         with blame(game.resource("vocab", Vocab.OFFSETS)):

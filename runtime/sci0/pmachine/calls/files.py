@@ -1,127 +1,152 @@
-"""Files, drives and saved games."""
+"""These kernel calls deal with files, drives and saved games. The game believes that it is in c:\\game."""
 
-from typing import TYPE_CHECKING
+from enum import IntEnum
 
+from sci0.formats.saved_game import DESCRIPTION_BYTES
 from sci0.pmachine import saves
 from sci0.pmachine.calls.registry import HEAVY, Unsigned, call
 from sci0.pmachine.memory import HEADER, SAVE_FOLDER
+from sci0.pmachine.state import GameState
 
-if TYPE_CHECKING:
-    from sci0.pmachine.machine import Machine
+_DRIVE = b"c:"
+_FOLDER = _DRIVE + b"\\game"
+_FLOPPY_DRIVES = (b"a:", b"b:")
+_FOLDER_ATTRIBUTE = 0x10  # this is DOS's, and ValidPath returns it for any path that exists
+_LONGEST_COUNTED_RUN = 0x7FFF  # bytes; the interpreter counts a run of equal bytes in a signed word
+_SAVING = 10 * HEAVY  # the cost of a call that reads or writes the whole heap
 
-_FOLDER = b"c:\\game"
-_IS_FOLDER = 0x10
-_DRIVE_OF, _CURRENT_DRIVE, _SAME_DRIVE, _IS_FLOPPY = range(4)
+
+class DeviceQuestion(IntEnum):
+    """These are the values of DeviceInfo's first argument."""
+
+    DRIVE_OF = 0
+    CURRENT_DRIVE = 1
+    SAME_DRIVE = 2
+    IS_FLOPPY = 3
 
 
 @call("FOpen", cost=HEAVY)
-def f_open(machine: "Machine", name: Unsigned, mode: int) -> int:
-    return machine.disk.open(machine.heap.text(name), mode)
+def f_open(state: GameState, name: Unsigned, mode: int) -> int:
+    return state.disk.open(state.heap.text(name), mode)
 
 
 @call("FPuts", cost=HEAVY)
-def f_puts(machine: "Machine", handle: int, string: Unsigned) -> int:
-    return machine.disk.put(handle, machine.heap.string(string))
+def f_puts(state: GameState, handle: int, string: Unsigned) -> int:
+    return state.disk.put(handle, state.heap.string(string))
 
 
 @call("FGets", cost=HEAVY)
-def f_gets(machine: "Machine", buffer: Unsigned, size: int, handle: int) -> int:
-    """An empty line cannot be told from the end of the file."""
-    line = machine.disk.get_line(handle, size)
-    machine.heap.set_string(buffer, line or b"")
+def f_gets(state: GameState, buffer: Unsigned, size: int, handle: int) -> int:
+    """A script cannot tell an empty line from the end of the file, because both return 0."""
+    line = state.disk.get_line(handle, size)
+    state.heap.set_string(buffer, line or b"")
     return buffer if line else 0
 
 
 @call("FClose")
-def f_close(machine: "Machine", handle: int) -> None:
-    machine.disk.close(handle)
+def f_close(state: GameState, handle: int) -> None:
+    state.disk.close(handle)
 
 
 @call("GetCWD")
-def get_cwd(machine: "Machine", buffer: Unsigned) -> int:
-    machine.heap.set_string(buffer, _FOLDER)
+def get_cwd(state: GameState, buffer: Unsigned) -> int:
+    state.heap.set_string(buffer, _FOLDER)
     return buffer
 
 
 @call("GetSaveDir")
-def get_save_dir(machine: "Machine") -> int:
+def get_save_dir(state: GameState) -> int:
+    """This call returns the address of a buffer. A game may put any path there, and sci0 pays it no heed."""
     return SAVE_FOLDER
 
 
 @call("CheckFreeSpace", cost=HEAVY)
-def check_free_space(machine: "Machine") -> int:
-    """It sizes a save, in which it counts a run of zeros in a signed word, so a very empty heap seems not to fit."""
-    machine.heap.wipe_free_blocks()
-    return machine.heap.largest_block() - HEADER < 0x8000
+def check_free_space(state: GameState) -> int:
+    """The interpreter works out a save's size. It miscounts a free block of 32 KB, and then finds no room."""
+    state.heap.wipe_free_blocks()
+    return state.heap.largest_block() - HEADER <= _LONGEST_COUNTED_RUN
 
 
 @call("ValidPath", cost=HEAVY)
-def valid_path(machine: "Machine", address: Unsigned) -> int:
-    path = machine.heap.text(address)
-    path = path[:-1] if path.endswith(("/", "\\")) else path
+def valid_path(state: GameState, address: Unsigned) -> int:
+    path = state.heap.text(address)
+    if path.endswith(("/", "\\")):
+        path = path[:-1]
     if not path or path.endswith(":"):
         return path[:1].lower() in ("", "c")
-    return _IS_FOLDER * machine.disk.matches(path)
+    return _FOLDER_ATTRIBUTE if state.disk.matches(path) else 0
 
 
 @call("DeviceInfo")
-def device_info(machine: "Machine", question: int, first: Unsigned, second: Unsigned) -> int | None:
-    heap, path = machine.heap, machine.heap.string(first)
-    if question == _DRIVE_OF:
-        heap.set_string(second, (path if path[1:2] == b":" else _FOLDER)[:2])
-        return second + 2 * (path[1:2] == b":")
-    if question == _CURRENT_DRIVE:
-        heap.set_string(first, _FOLDER[:2])
-        return first + 2
-    if question == _SAME_DRIVE:
-        return path == heap.string(second)
-    return path in (b"a:", b"b:") if question == _IS_FLOPPY else None
+def device_info(state: GameState, question: int, first: Unsigned, second: Unsigned) -> int | None:
+    """The questions that write a drive's name return whatever address the interpreter's own pointer ended on."""
+    heap = state.heap
+    path = heap.string(first)
+    match question:
+        case DeviceQuestion.DRIVE_OF if path[1:2] == b":":
+            heap.set_string(second, path[: len(_DRIVE)])
+            return second + len(_DRIVE)
+        case DeviceQuestion.DRIVE_OF:
+            heap.set_string(second, _DRIVE)
+            return second
+        case DeviceQuestion.CURRENT_DRIVE:
+            heap.set_string(first, _DRIVE)
+            return first + len(_DRIVE)
+        case DeviceQuestion.SAME_DRIVE:
+            return path == heap.string(second)
+        case DeviceQuestion.IS_FLOPPY:
+            return path in _FLOPPY_DRIVES
+    return None
 
 
-def _trim_save_folder(machine: "Machine") -> None:
-    folder = machine.heap.string(SAVE_FOLDER)
+def _trim_save_folder(state: GameState) -> None:
+    """Whenever the interpreter makes a save's path, it takes a final slash off the buffer that GetSaveDir returns."""
+    folder = state.heap.string(SAVE_FOLDER)
     if folder.endswith((b"/", b"\\")):
-        machine.heap.set_string(SAVE_FOLDER, folder[:-1])
+        state.heap.set_string(SAVE_FOLDER, folder[:-1])
 
 
 @call("GetSaveFiles", cost=HEAVY)
-def get_save_files(machine: "Machine", name: Unsigned, descriptions: Unsigned, numbers: Unsigned) -> int:
-    _trim_save_folder(machine)
-    entries = list(saves.catalogue(machine.disk, machine.heap.text(name)))
-    for index, (number, description) in enumerate(entries):
-        machine.heap.set_word(numbers + 2 * index, number)
-        machine.heap.set_string(descriptions + saves.DESCRIPTION_BYTES * index, description)
-    machine.heap.set_string(descriptions + saves.DESCRIPTION_BYTES * len(entries), b"")
-    return len(entries)
+def get_save_files(state: GameState, name: Unsigned, descriptions: Unsigned, numbers: Unsigned) -> int:
+    """This call fills two arrays, the newest save first, and ends the descriptions with an empty one."""
+    _trim_save_folder(state)
+    heap = state.heap
+    slots = state.save_slots.list_for_game(heap.text(name))
+    for index, slot in enumerate(slots):
+        heap.set_word(numbers + 2 * index, slot.number)
+        heap.set_string(descriptions + DESCRIPTION_BYTES * index, slot.description)
+    heap.set_string(descriptions + DESCRIPTION_BYTES * len(slots), b"")
+    return len(slots)
 
 
-@call("SaveGame", cost=10 * HEAVY)
-def save_game(machine: "Machine", name: Unsigned, number: int, description: Unsigned, version: Unsigned) -> bool:
-    _trim_save_folder(machine)
-    heap = machine.heap
-    return saves.save(machine, heap.text(name), number, heap.string(description), heap.text(version))
+@call("SaveGame", cost=_SAVING)
+def save_game(state: GameState, name: Unsigned, number: int, description: Unsigned, version: Unsigned) -> bool:
+    _trim_save_folder(state)
+    heap = state.heap
+    return saves.save(state, heap.text(name), number, heap.string(description), heap.text(version))
 
 
-@call("CheckSaveGame", cost=10 * HEAVY)
-def check_save_game(machine: "Machine", name: Unsigned, number: int, version: Unsigned) -> bool:
-    _trim_save_folder(machine)
-    return saves.read_save(machine, machine.heap.text(name), number, machine.heap.text(version)) is not None
+@call("CheckSaveGame", cost=_SAVING)
+def check_save_game(state: GameState, name: Unsigned, number: int, version: Unsigned) -> bool:
+    _trim_save_folder(state)
+    return saves.find_save(state, state.heap.text(name), number, state.heap.text(version)) is not None
 
 
-@call("RestoreGame", cost=10 * HEAVY)
-def restore_game(machine: "Machine", name: Unsigned, number: int, version: Unsigned) -> None:
-    _trim_save_folder(machine)
-    saves.restore(machine, machine.heap.text(name), number, machine.heap.text(version))
+@call("RestoreGame", cost=_SAVING)
+def restore_game(state: GameState, name: Unsigned, number: int, version: Unsigned) -> None:
+    _trim_save_folder(state)
+    saves.restore(state, state.heap.text(name), number, state.heap.text(version))
 
 
-@call("RestartGame", cost=10 * HEAVY)
-def restart_game(machine: "Machine") -> None:
-    saves.restart(machine)
+@call("RestartGame", cost=_SAVING)
+def restart_game(state: GameState) -> None:
+    saves.restart(state)
 
 
 @call("GameIsRestarting")
-def game_is_restarting(machine: "Machine", stay: int = 1) -> int:
-    before = machine.restarting
-    if not stay:
-        machine.restarting = 0
-    return before
+def game_is_restarting(state: GameState, keep: int = 1) -> int:
+    """This call returns 1 after a restart and 2 after a restore. An argument of 0 clears that for the next call."""
+    answer = state.restarting
+    if not keep:
+        state.restarting = 0
+    return answer
