@@ -13,13 +13,13 @@ from sci0.pmachine.heap import OutOfHeap
 from sci0.pmachine.hunk import DosHunk
 from sci0.pmachine.lists import FIRST, LAST, PREVIOUS, insert_node, unlink_node
 from sci0.pmachine.memory import SOUND_LIST
-from sci0.pmachine.records import KnownSelector, Record, World
+from sci0.pmachine.records import HeapRecord, KnownSelector, RecordContext
 
-_NODE_BYTES = 28
+_NODE_BYTES = 28  # the interpreter allocates this many, which is a word more than `HeapNode` uses
 
 
-class HeapSound(Record):
-    """This is a script's Sound object."""
+class HeapSound(HeapRecord):
+    """This is a script's Sound object. `SLOTS` gives the entries of vocab.994 that say where its properties lie."""
 
     SLOTS: ClassVar = {"number": 40, "priority": 41, "loop": 42, "state": 43, "signal": 44}
     SELECTORS: ClassVar = {"handle": KnownSelector.HANDLE}
@@ -32,38 +32,48 @@ class HeapSound(Record):
 
 
 class HeapNode(LittleEndianStructure):
-    """This is a `SoundNode` as the interpreter lays it out."""
+    """This is a `SoundNode` as the interpreter lays it out, except that it keeps a hunk handle in `playing`."""
 
     _fields_ = (
-        *((name, c_uint16) for name in ("next", "previous", "key", "number", "playing")),
+        ("next", c_uint16),
+        ("previous", c_uint16),
+        ("key", c_uint16),
+        ("number", c_uint16),
+        ("playing", c_uint16),
         ("loop", c_int16),
         ("position", c_uint16),
-        *((name, c_int16) for name in ("priority", "status", "unused", "state", "signal", "volume")),
+        ("priority", c_int16),
+        ("status", c_int16),
+        ("unused", c_int16),
+        ("state", c_int16),
+        ("signal", c_int16),
+        ("volume", c_int16),
     )
-    world: World
+    context: RecordContext
     address: int
 
     @property
     def sound(self) -> HeapSound:
-        return self.world.records.get(HeapSound, self.key)
+        return self.context.records.get(HeapSound, self.key)
 
 
 class SoundList:
     """This is the interpreter's list of sound nodes, linked like any list of a script's."""
 
-    def __init__(self, world: World) -> None:
-        self.world = world
-        self.heap = world.heap
+    def __init__(self, context: RecordContext) -> None:
+        self.context = context
+        self.heap = context.heap
         self._node = cache(self.at)
 
     def at(self, handle: int) -> HeapNode:
         """This method returns whatever lies there: the interpreter trusts a handle, even one that was disposed of."""
         node = HeapNode.from_buffer(self.heap.bytes, handle)
-        node.world = self.world
+        node.context = self.context
         node.address = handle
         return node
 
     def __iter__(self) -> Iterator[SoundNode]:
+        """Pairing each address with the next makes the chain read a node's successor before the node is used."""
         with_successors = pairwise(chain(self.heap.chain(SOUND_LIST), [0]))
         return map(self._node, map(itemgetter(0), with_successors))
 

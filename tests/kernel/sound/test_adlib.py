@@ -93,6 +93,18 @@ def test_after_a_rewind_the_writes_put_a_chip_right_and_then_repeat():
     assert play(running, 200) == first
 
 
+def test_a_rewind_over_writes_that_nobody_took_leaves_no_trace():
+    rewound, straight = start(), start()
+    for _ in range(100):
+        rewound.tick()
+        straight.tick()
+    checkpoint = rewound.checkpoint()
+    for _ in range(50):
+        rewound.tick()
+    rewound.rewind(checkpoint)
+    assert rewound.sound.take_writes() == straight.sound.take_writes()
+
+
 def test_a_sound_that_changes_in_a_reload_starts_again(edited):
     running = start()
     play(running, 100)

@@ -113,6 +113,7 @@ class AdLib:
         self.volume = 0  # of the sound that is playing
         self.fade_volume = 0  # which takes the place of `volume` in levels, unless it is 0
         self._writes: list[list[RegisterWrite]] = [[]]  # a list for each tick
+        self._registers_when_taken = bytes(REGISTERS)
         self._voices = [Voice(number, OperatorLevel(), OperatorLevel()) for number in range(VOICES)]
         self._channels = [ChannelState() for _ in range(CHANNELS)]
         self._start_up()
@@ -120,15 +121,17 @@ class AdLib:
     def begin_tick(self) -> None:
         self._writes.append([])
 
-    def take_writes(self) -> list[list[RegisterWrite]]:
-        """This method returns the writes since it was last called. Each tick since then has begun a new list."""
-        writes = self._writes
-        self._writes = [[]]
-        return writes
+    def take_writes(self, chip_differs: bool = False) -> list[list[RegisterWrite]]:
+        """This method returns the writes since it was last called. Each tick since then has begun a new list.
 
-    def __getstate__(self) -> dict[str, object]:
-        """A copy in a checkpoint starts with the writes that put a listener's chip right after the rewind."""
-        return vars(self) | {"_writes": [writes_to_reach(self.registers)]}
+        If the listener's chip is not as the last call left it, the first list begins with writes that make it so.
+        """
+        writes = self._writes
+        if chip_differs:
+            writes[0][:0] = writes_to_reach(self._registers_when_taken)
+        self._writes = [[]]
+        self._registers_when_taken = bytes(self.registers)
+        return writes
 
     def begin_sound(self, header: list[Channel]) -> None:
         """This method gives out the voices as a sound's header asks. It writes nothing, so the old instruments stay."""

@@ -2,7 +2,8 @@
 
 Each Sound that a script has initialised has a node in the sound list. Only one is active at a time, and the timer gives
 that one to the driver on every tick and passes its signals on to the script. A sound of higher priority blocks the
-active one, which resumes when the other ends.
+active one, which resumes when the other ends. The witnesses for the oddities here are tests/recordings/sound.jsonl and
+tests/conformance/sounds/notes.txt.
 
 A listener calls `turn_on_output` once and `take_writes` after each tick. Until then no notes are worked out.
 """
@@ -39,10 +40,10 @@ class SoundSettings:
     handover_due: bool = False  # a blocked sound's turn has come, but its resource is not in memory
     driver: SoundDriver = field(default_factory=SoundDriver)
     last_cue: int | None = None  # of the sound that was last started or resumed
-    # These tell whether the state still fits the resources, after a reload or a rewind to before one.
-    reloads: int = 0
+    takes: int = 0  # how many times a listener had taken the writes
+    reloads: int = 0  # how many times the game's folder had been read again
     track_number: int = 0  # of the sound that last became active
-    track_data: bytes = b""
+    track_data: bytes = b""  # of that sound, to tell whether a reload has changed it
 
 
 class NowPlaying(NamedTuple):
@@ -59,13 +60,15 @@ class SoundScheduler(Rewindable):
     """The scheduler has a method for each request of DoSound, and `tick` for the timer."""
 
     STATE = ("settings",)
-    NOT_STATE = ("nodes", "resources", "_reloads")  # a game's nodes go back with its heap
+    NOT_STATE = ("nodes", "resources", "_reloads", "_takes")  # a game's nodes go back with its heap
 
     def __init__(self, nodes: SoundNodes, resources: SoundLibrary) -> None:
         self.nodes = nodes
         self.resources = resources
         self.settings = SoundSettings()
+        # A rewind puts back only the copies of these two counts in `settings`, and that is how it is noticed.
         self._reloads = 0
+        self._takes = 0
 
     # For a listener
 
@@ -78,11 +81,15 @@ class SoundScheduler(Rewindable):
     def take_writes(self) -> list[list[RegisterWrite]]:
         """This method returns the writes to the chip since it was last called, or none if the output is off.
 
-        The first list belongs to the tick that was under way then, and each further list to one more tick. After a
-        rewind, the first list begins with writes that put the chip right.
+        The first list belongs to the tick that was under way then, and each further list to one more tick. Writes
+        that nobody has taken are rewound with the game. If some that were taken have been rewound, the first list
+        begins with writes that put the listener's chip right.
         """
-        adlib = self.settings.driver.adlib
-        return adlib.take_writes() if adlib else [[]]
+        settings = self.settings
+        adlib = settings.driver.adlib
+        rewound = settings.takes != self._takes
+        settings.takes = self._takes = self._takes + 1
+        return adlib.take_writes(chip_differs=rewound) if adlib else [[]]
 
     @property
     def registers(self) -> bytes:
