@@ -1,13 +1,14 @@
-"""These functions read users' files within a limit, and write files whole or not at all."""
+"""These functions read users' files within a limit, write files whole or not at all, and wait for writers."""
 
 import os
 import re
 import sys
+import time
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from sci0.errors import Sci0Error
 
@@ -16,6 +17,69 @@ _MAX_NAME_BYTES = 200  # of the 255 that file systems allow; the rest is for suf
 _DIGEST_BYTES = 9  # a name that is cut short ends in "~" and eight hex digits, which keep it apart from others
 # These are the characters that some system forbids, a leading dot, and the first character of a Windows device's name.
 _UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*%]|^\.|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).', re.I)
+_RECENT_SECONDS = 1  # an editor may still be saving to a folder that changed as lately as this
+_PAUSE_SECONDS = 0.05  # an editor needs far less to get from replacing a volume to replacing the map
+_LOCK_SECONDS = 3  # a lock is held for milliseconds, so one that stays this long was left by a process that was killed
+_LOCK_POLL_SECONDS = 0.01
+
+
+class FileStamp(NamedTuple):
+    """Two stamps of one file differ if the file was written or replaced in between."""
+
+    inode: int
+    size: int
+    modified: float  # in seconds since the epoch
+
+
+def file_stamp(path: Path) -> FileStamp | None:
+    """This function returns a file's or a folder's stamp, or None if there is none to be seen at the path."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return FileStamp(status.st_ino, status.st_size, status.st_mtime)
+
+
+def changed_recently(stamps: Iterable[FileStamp | None]) -> bool:
+    """This function tells whether any of some files is so new that its writer may not have finished."""
+    now = time.time()
+    return any(stamp and abs(now - stamp.modified) < _RECENT_SECONDS for stamp in stamps)
+
+
+def wait_for_writer() -> None:
+    """This function gives a program that is replacing several files the time to finish."""
+    time.sleep(_PAUSE_SECONDS)
+
+
+@contextmanager
+def holding_lock(lock: Path) -> Iterator[None]:
+    """Only one process at a time is inside this context for one path. The lock is a file that exists for that long."""
+    try:
+        lock.parent.mkdir(parents=True, exist_ok=True)
+        _take_lock(lock)
+    except OSError as error:
+        raise Sci0Error(f"{lock.parent}: cannot write: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            lock.unlink()
+
+
+def _take_lock(lock: Path) -> None:
+    """This function creates the lock file. It waits while there is one already, and removes one that was abandoned."""
+    holder = None
+    deadline = time.monotonic() + _LOCK_SECONDS
+    while True:
+        with suppress(FileExistsError):
+            lock.open("xb").close()
+            return
+        if (stamp := file_stamp(lock)) != holder:
+            holder = stamp
+            deadline = time.monotonic() + _LOCK_SECONDS
+        elif time.monotonic() > deadline:
+            lock.unlink(missing_ok=True)
+        time.sleep(_LOCK_POLL_SECONDS)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:

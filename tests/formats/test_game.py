@@ -237,8 +237,8 @@ def test_a_folder_caught_halfway_through_a_save_is_read_again(tmp_path, monkeypa
         (folder / "resource.map").unlink()
     if step == "map half written":
         (folder / "resource.map").write_bytes((saved / "resource.map").read_bytes()[:6])
-    monkeypatch.setattr(game_module, "_RECENT_SECONDS", 3600)
-    monkeypatch.setattr(game_module.time, "sleep", lambda _: shutil.copytree(saved, folder, dirs_exist_ok=True))
+    monkeypatch.setattr(game_module, "changed_recently", lambda _: True)
+    monkeypatch.setattr(game_module, "wait_for_writer", lambda: shutil.copytree(saved, folder, dirs_exist_ok=True))
     assert Game(folder).read("pic", 1) == RED
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from sci0 import files
 from sci0.formats.game import Game, bundled_game
 from sci0.formats.saved_game import CatalogueEntry, build_catalogue
-from sci0.pmachine import disk as disk_module
 from sci0.pmachine.disk import Disk
 from sci0.pmachine.save_slots import MAX_LISTED, SaveSlots
 from tests.pmachine.saving import contents
@@ -81,7 +81,7 @@ def test_windows_that_save_at_the_same_instant_take_turns(folder):
 
 
 def test_a_lock_that_a_killed_window_left_is_removed(folder, monkeypatch):
-    monkeypatch.setattr(disk_module, "_LOCK_SECONDS", 0.02)
+    monkeypatch.setattr(files, "_LOCK_SECONDS", 0.02)
     folder.mkdir()
     (folder / "sci0.lock").touch()
     assert save_as_new(window(folder), b"a")

@@ -10,17 +10,16 @@ import configparser
 import logging
 import os
 import re
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from sci0.errors import Sci0Error, blame, suggest
-from sci0.files import read_bytes, read_text
+from sci0.files import FileStamp, changed_recently, file_stamp, read_bytes, read_text, wait_for_writer
 from sci0.formats.container import TYPES, Key, parse_map
 from sci0.formats.cursor import Cursor, parse_cursor
 from sci0.formats.font import Font, parse_font
@@ -47,8 +46,6 @@ _RESOURCE_FILE = re.compile(rf"{_PATCH_NAME.pattern}|{_VOLUME_NAME.pattern}|reso
 GAME_FILE = re.compile(rf"{_RESOURCE_FILE.pattern}|game\.ini|sci0\.toml|.*\.(pal|haz|pcx)", re.IGNORECASE)
 ARCHIVE_SUFFIXES = (".zip", ".7z", ".rar", ".tar", ".gz", ".tgz")
 
-_RECENT_SECONDS = 1  # an editor may still be saving to a folder that changed as lately as this
-_PAUSE_SECONDS = 0.05  # an editor needs far less to get from replacing a volume to replacing the map
 _MOST_READINGS = 10  # a folder that never stops changing is taken as it was at the last reading
 _UNPACKED_KEPT = 512  # resources
 _PARSED_KEPT = 256  # resources
@@ -58,14 +55,6 @@ class MissingResource(Sci0Error):
     """This error says that a game has no resource with some key."""
 
     key: Key
-
-
-class _FileStamp(NamedTuple):
-    """Two stamps of one file differ if the file was written in between."""
-
-    path: Path
-    size: int
-    modified: float
 
 
 class Game:
@@ -108,36 +97,24 @@ class Game:
                 self._read_resources()
             except Sci0Error as map_error:
                 error = map_error
-            if not readings_left or not self._changed_recently(stamps):
+            # The folder's own date counts too, because it changes when a file is deleted or renamed.
+            if not readings_left or not changed_recently([file_stamp(self.path), *stamps.values()]):
                 break
             if error or self.lacks_map or not all(resource.is_whole for resource in self.resources.values()):
-                time.sleep(_PAUSE_SECONDS)
+                wait_for_writer()
             earlier_stamps, stamps = stamps, self._list_folder()
             if stamps == earlier_stamps:
                 break
         if error:
             raise error
 
-    def _list_folder(self) -> list[_FileStamp]:
+    def _list_folder(self) -> dict[Path, FileStamp | None]:
         """This method notes which files there are, and returns the stamps of those that hold resources."""
         self._files = _files_in(self.path)
         patch_folder = self._files.get("patches")
         self._patch_folder_files = _files_in(patch_folder) if patch_folder and patch_folder.is_dir() else {}
-        stamps = []
-        for name, path in (*self._files.items(), *self._patch_folder_files.items()):
-            if _RESOURCE_FILE.fullmatch(name):
-                with suppress(OSError):  # reading the file will say what is wrong
-                    status = path.stat()
-                    stamps.append(_FileStamp(path, status.st_size, status.st_mtime))
-        return stamps
-
-    def _changed_recently(self, stamps: list[_FileStamp]) -> bool:
-        """The folder's own date counts too, because it changes when a file is deleted or renamed."""
-        dates = [stamp.modified for stamp in stamps]
-        with suppress(OSError):
-            dates.append(self.path.stat().st_mtime)
-        now = time.time()
-        return any(abs(now - date) < _RECENT_SECONDS for date in dates)
+        named = (*self._files.items(), *self._patch_folder_files.items())
+        return {path: file_stamp(path) for name, path in named if _RESOURCE_FILE.fullmatch(name)}
 
     def _read_resources(self) -> None:
         self._bytes_read = 0

@@ -118,8 +118,6 @@ class Resource:
         return ""
 
     def _file_data(self) -> bytes:
-        if self.offset is not None and self.file == FileCopy():  # TRANSITIONAL: tools/recorder/base.py
-            return FileCopy.of_volume(self.path, self.offset).data
         if self.file.problem:
             raise Sci0Error(self.file.problem) from self.file.cause
         return self.file.data

@@ -27,7 +27,7 @@ from typing import Any
 from platformdirs import user_data_path
 
 from sci0.errors import Sci0Error
-from sci0.files import file_name, read_bytes, write_bytes
+from sci0.files import file_name, file_stamp, read_bytes, write_bytes
 from sci0.formats.game import Game
 from sci0.formats.saved_game import is_saved_game, read_saved_game
 from sci0.pmachine.scripts import script_digest
@@ -78,10 +78,8 @@ class GameSighting:
 
 def _inode(path: Path) -> int | None:
     """This function returns the number by which the file system knows a folder, or None if there is no such folder."""
-    try:
-        return path.stat().st_ino
-    except OSError:
-        return None
+    stamp = file_stamp(path)
+    return stamp.inode if stamp else None
 
 
 def _file_marks(folder: Path) -> list[str]:

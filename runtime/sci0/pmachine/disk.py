@@ -9,16 +9,15 @@ windows, so nothing that is read from it or written to it is remembered.
 
 import io
 import logging
-import time
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, ExitStack, suppress
 from enum import IntEnum
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
 from sci0.errors import Sci0Error
-from sci0.files import file_name, read_bytes, replacing
+from sci0.files import FileStamp, file_name, file_stamp, holding_lock, read_bytes, replacing
 from sci0.formats.game import Game
 from sci0.kernel.rewindable import Rewindable
 
@@ -27,8 +26,6 @@ MAX_FILES = 256  # that one run may write
 _HANDLES = range(6, 256)  # DOS has the first five, and the resource volume the next
 _NO_HANDLE = -1
 _LOCK_NAME = "sci0.lock"  # no DOS name has so long an extension, so no script can reach this file
-_LOCK_SECONDS = 3  # a save takes milliseconds, so a lock that stays this long was left by a process that was killed
-_LOCK_POLL_SECONDS = 0.01
 
 
 class OpenMode(IntEnum):
@@ -58,7 +55,7 @@ class SavesFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._known_stamps: dict[str, tuple[int, ...]] = {}
+        self._known_stamps: dict[str, FileStamp | None] = {}
         self.note_all_files()
 
     def _files(self) -> dict[str, Path]:
@@ -97,56 +94,20 @@ class SavesFolder:
                 draft.write(data)
                 draft.flush()
         for name in files:
-            self._known_stamps[file_name(name).lower()] = _stamp(self.place(name))
+            self._known_stamps[file_name(name).lower()] = file_stamp(self.place(name))
 
     def note_all_files(self) -> None:
         """From now on, `changed_elsewhere` compares each file with the file as it is at this moment."""
-        self._known_stamps = {name: _stamp(path) for name, path in self._files().items()}
+        self._known_stamps = {name: file_stamp(path) for name, path in self._files().items()}
 
     def changed_elsewhere(self, name: str) -> bool:
         """This method tells whether another process has written a file since this one last noted or wrote it."""
-        stamp = _stamp(self.place(name))
-        return bool(stamp) and stamp != self._known_stamps.get(file_name(name).lower())
+        stamp = file_stamp(self.place(name))
+        return stamp is not None and stamp != self._known_stamps.get(file_name(name).lower())
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Only one process at a time is inside this context. The lock is a file that exists for that long."""
-        lock = self.path / _LOCK_NAME
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            _take_lock(lock)
-        except OSError as error:
-            raise Sci0Error(f"{self.path}: cannot write: {error.strerror}") from None
-        try:
-            yield
-        finally:
-            with suppress(OSError):
-                lock.unlink()
-
-
-def _stamp(path: Path) -> tuple[int, ...]:
-    """A file's stamp changes whenever the file is written. A missing file has an empty stamp."""
-    try:
-        status = path.stat()
-    except OSError:
-        return ()
-    return status.st_ino, status.st_size, status.st_mtime_ns
-
-
-def _take_lock(lock: Path) -> None:
-    """This function creates the lock file. It waits while there is one already, and removes one that was abandoned."""
-    holder = None
-    deadline = 0.0
-    while True:
-        with suppress(FileExistsError):
-            lock.open("xb").close()
-            return
-        if (stamp := _stamp(lock)) != holder:
-            holder = stamp
-            deadline = time.monotonic() + _LOCK_SECONDS
-        elif time.monotonic() > deadline:
-            lock.unlink(missing_ok=True)
-        time.sleep(_LOCK_POLL_SECONDS)
+    def locked(self) -> AbstractContextManager[None]:
+        """Only one process at a time is inside this context."""
+        return holding_lock(self.path / _LOCK_NAME)
 
 
 class Disk(Rewindable):
