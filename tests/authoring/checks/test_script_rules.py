@@ -47,6 +47,12 @@ MISTAKES = {
     "script": (*does("((ScriptID 77) init:)"), "error missing-resource", "script 77"),
     "export": (*does("((ScriptID 3 4) init:)"), "error missing-resource", "export 4"),
     "room": ("newRoom: OUTSIDE", "newRoom: 77", "error missing-resource", "script 77"),
+    "same answer as an earlier or": (
+        DOOR,
+        "((or (Said 'ring/bell') (Said 'take/bell')) (gEgo loop: 1)) ((Said 'ring/bell/rope') (gEgo loop: 1))",
+        "note bad-said",
+        "the same answer",
+    ),
     "refused spec": (*said("'look&take'"), "error bad-said", "Bad Said Spec"),
     "no spec": (*said(""), "error bad-said", "no spec"),
     "string for a spec": (*said('"look"'), "error bad-said", "single quotes"),
@@ -153,11 +159,10 @@ def test_a_direction_for_a_view_with_one_loop_is_a_note(tmp_path):
     assert severities(game, "missing-resource") == [(2, "warning"), (2, "note")]
 
 
-def add_tower_entrance(game):
-    """This makes the tower put an ego that comes from the cottage inside a wall."""
+def add_to_tower(game, code):
+    """This adds code to the tower's init."""
     source = game / "src" / "Tower.sc"
-    code = "(if (== gPreviousRoomNumber COTTAGE) (gEgo posn: 20 20)) (gFeatures"
-    source.write_text(source.read_text().replace("(gFeatures", code, 1))
+    source.write_text(source.read_text().replace("(gFeatures", f"{code} (gFeatures", 1))
     (game / "script.003").write_bytes(build_patch(compile_folders(game / "src").resources[Key("script", 3)], "script"))
 
 
@@ -172,7 +177,7 @@ def add_tower_entrance(game):
 )
 def test_an_entrance_in_a_wall_is_a_warning_only_if_the_exit_to_it_can_be_reached(tmp_path, old, new, severity):
     game = plant(tmp_path, old, new)
-    add_tower_entrance(game)
+    add_to_tower(game, "(if (== gPreviousRoomNumber COTTAGE) (gEgo posn: 20 20))")
     assert [found.severity for found in findings(game) if "From room 2" in found.message] == [severity]
 
 
@@ -237,6 +242,14 @@ def test_a_missing_selector_table_is_a_warning(tmp_path):
         if key != Key("vocab", 997):
             (tmp_path / str(key)).write_bytes(build_patch(resource.read(), key.kind))
     assert [(found.number, found.severity) for found in check_vocab_tables(Game(tmp_path))] == [(997, "warning")]
+
+
+@pytest.mark.parametrize(("line", "severity"), [(0, "note"), (1, "warning")])
+def test_a_hidden_spec_is_a_note_if_its_line_is_another_rooms(tmp_path, line, severity):
+    game = plant(tmp_path, DOOR, f"((Said 'ring') (gEgo loop: 1)) ((Said 'ring/bell') (Display 3 {line}))")
+    add_to_tower(game, "(Display 3 0)")
+    (game / "text.003").write_bytes(build_patch(b"One\0Two\0", "text"))
+    assert severities(game, "bad-said") == [(2, severity)]
 
 
 def test_a_line_beyond_a_text(tmp_path):

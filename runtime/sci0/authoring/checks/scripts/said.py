@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from sci0.analysis.effects import Site
 from sci0.analysis.program import Routine
+from sci0.analysis.reader import branch_target
 from sci0.analysis.spec_errors import explain_spec_error
 from sci0.analysis.survey import Survey
 from sci0.analysis.values import (
@@ -32,8 +33,10 @@ from sci0.analysis.wording import Wording
 from sci0.authoring.checks.findings import Severity
 from sci0.authoring.checks.scripts.finding import ScriptFinding
 from sci0.authoring.checks.scripts.sentences import WordRoles, placed_words, sample_sentences
+from sci0.authoring.checks.scripts.shown_text import text_lines
 from sci0.errors import Sci0Error
 from sci0.formats import vocab
+from sci0.formats.opcodes import BRANCHES
 from sci0.formats.said import ANY_NUMBER, ANY_WORD, NO_WORD, Operator, build_spec, parse_spec
 from sci0.kernel.parser.parser import Vocabulary
 from sci0.kernel.parser.specs import MAX_TOKENS, compile_spec, matches
@@ -208,13 +211,25 @@ class _SaidChecker:
         reason = f"all its sentences go to the earlier {listed('spec', texts, _MOST_LISTED)}"
         reason += self._synonym_hint(site.script, spec, takers[0].spec)
         answer = _answer_to(site, call)
-        if answer and all(answer <= _answer_to(site, taker.call) for taker in takers):
+        if _summary(answer) and all(_summary(answer) <= _summary(_answer_to(site, taker.call)) for taker in takers):
             return self._never_true(site, spec, f"{reason}. That gives the same answer, so this can go.", "note")
+        if self._is_borrowed_line(site, call, answer):
+            return self._never_true(site, spec, f"{reason}. Its answer is used elsewhere, so no text is lost.", "note")
         if any(_specs_that_take_all([taker.spec, *matched], [spec]) for taker in takers):
             fix = "Swapping them would only hide the other, so join the two answers or delete one."
         else:
             fix = "To use its answer, move it above that. Otherwise delete it."
         return self._never_true(site, spec, f"{reason}. {fix}")
+
+    def _is_borrowed_line(self, site: Site, call: Call, answer: list[Step]) -> bool:
+        """This method tells whether a Said by itself only shows a line of another script's text, as other code does."""
+        match answer:
+            case [Call(before=Condition(tested)) as only] if tested is call:
+                lines = list(text_lines(self.survey))
+                shown = {(line.resource, line.line) for line in lines if line.site.step is only}
+                others = (line for line in lines if line.site.step is not only and line.resource != site.script)
+                return any((line.resource, line.line) in shown for line in others)
+        return False
 
     def _synonym_hint(self, script: int, spec: Spec, earlier: Spec) -> str:
         """A source may have two different words in two specs that are one word to the parser."""
@@ -278,30 +293,43 @@ def _earlier_saids(call: Step) -> Iterator[_EarlierSaid]:
             yield _EarlierSaid(step, spec, outcomes.get(step))
 
 
-def _answer_to(site: Site, said: Step) -> set[tuple[Value, ...]]:
-    """This function sums up what a routine does only when a Said is true, so that two answers can be compared."""
-    answer: set[tuple[Value, ...]] = set()
-    for step in _steps_of(site):
-        if step.at > said.at and _follows_a_match(step, said):
-            match step:
-                case ProcedureCall(_, arguments, script, _, offset):
-                    answer.add(_comparable(script, offset, *arguments))
-                case Send(name, arguments, receiver):
-                    answer.add(_comparable(name.encode(), receiver, *arguments))
-                case KernelCall(name, arguments):
-                    answer.add(_comparable(name.encode(), *arguments))
-                case Store(target, value):
-                    answer.add(_comparable(target, value))
-    return answer
+def _answer_to(site: Site, said: Step) -> list[Step]:
+    """This function returns the steps in the body of the `if` whose condition is a Said, alone or in an `or`."""
+    steps = _steps_of(site)
+    tests = (step for step in steps if isinstance(step, Condition) and step.value is said)
+    if not (test := next(tests, None)) or not isinstance(site.within, Routine):
+        return []
+    code = site.within.code
+    branch = code[test.at]
+    while branch.opcode.name == "bt" and branch_target(branch) > branch.end:
+        # An `or` jumps to the next of its branches, or else straight past the last one.
+        target = branch_target(branch)
+        nearby = [other for at, other in code.items() if target in (at, other.end) and other.opcode.name in BRANCHES]
+        if not nearby:
+            return []
+        branch = nearby[-1]
+    return [step for step in steps if branch.end <= step.at < branch_target(branch)]
+
+
+def _summary(answer: list[Step]) -> set[tuple[Value, ...]]:
+    """This function sums up what an answer does, so that two answers can be compared."""
+    summary = set()
+    for step in answer:
+        match step:
+            case ProcedureCall(_, arguments, script, _, offset):
+                summary.add(_comparable(script, offset, *arguments))
+            case Send(name, arguments, receiver):
+                summary.add(_comparable(name.encode(), receiver, *arguments))
+            case KernelCall(name, arguments):
+                summary.add(_comparable(name.encode(), *arguments))
+            case Store(target, value):
+                summary.add(_comparable(target, value))
+    return summary
 
 
 def _comparable(*values: Value) -> tuple[Value, ...]:
     """The results of two calls are never equal, so whatever may hold one is left out."""
     return tuple(value for value in values if not isinstance(value, Call | Operation | Either))
-
-
-def _follows_a_match(step: Step, said: Step) -> bool:
-    return any(isinstance(test, Condition) and test.value is said and test.outcome for test in step.history())
 
 
 def _may_have_a_fresh_sentence(site: Site, call: Call) -> bool:
