@@ -78,7 +78,7 @@ def test_notes_keep_to_the_games_clock_on_a_device_that_is_fast_slow_or_irregula
     sounding = np.flatnonzero(np.concatenate([block(stream, now) for now in times + jitter]))
     onsets = sounding[np.diff(sounding, prepend=-YM3812_SAMPLE_RATE) > YM3812_SAMPLE_RATE]
     delays = onsets * interval / BLOCK_SAMPLES - starts
-    assert delays.min() > 0 and delays.max() < 0.035 and np.ptp(delays) < 0.005
+    assert delays.min() > 0 and delays.max() < 0.025 and np.ptp(delays) < 0.005
 
 
 def test_a_stalled_game_leaves_no_gap_in_a_note():

@@ -2,7 +2,8 @@
 
 That driver writes each block of samples to a file in place of a sound card. Here the file is a pipe, and we note when
 each piece of it arrives. The driver keeps time by sleeping, so like a real device it is a little off its nominal rate.
-The C library passes the blocks on two at a time, which delays them as the second buffer of a real device would.
+The C library holds two blocks back, 41 ms, which stands in for the buffers of a real device. Run this part on an idle
+computer: when the system keeps the window or this listener waiting for a core, that counts as an underrun too.
 """
 
 import os

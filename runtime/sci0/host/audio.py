@@ -29,8 +29,6 @@ from sci0.kernel.sound.adlib import RegisterWrite
 
 BLOCK_SAMPLES = 1024  # A smaller block would be heard sooner, but each one costs a wake-up.
 BLOCK_SECONDS = BLOCK_SAMPLES / YM3812_SAMPLE_RATE
-_SECONDS_FOR_A_TICK = 0.008  # A tick's writes are still in time if they are queued so long after it was due.
-_DELAY_SECONDS = BLOCK_SECONDS + _SECONDS_FOR_A_TICK  # A block can be made only when all its ticks have run.
 _CLOCK_CORRECTION = 0.1  # Each block corrects this share of the device's error, which evens out its irregular calls.
 _LARGEST_CLOCK_ERROR = 2 * BLOCK_SECONDS  # A larger error means that the device was held up, and is corrected at once.
 _SIGNED_16_BITS = -16
@@ -86,7 +84,7 @@ class AudioStream:
 
     def next_block(self, count: int, now: float) -> Samples | None:
         """This method returns the samples that the device asks for at the time `now`, or None for silence."""
-        start = self._advance_clock(count, now) - _DELAY_SECONDS
+        start = self._advance_clock(count, now) - BLOCK_SECONDS  # A block holds the ticks that have just been run.
         was_audible = self._was_audible
         audible = self._was_audible = self.audible
         if not (audible or was_audible) or (self._chip.silent and not self.queue):
