@@ -7,6 +7,7 @@ which count every byte.
 from collections.abc import Callable
 from enum import StrEnum
 from functools import lru_cache
+from typing import ClassVar
 
 from sci0.formats.cursor import Cursor
 from sci0.formats.font import Font
@@ -80,7 +81,7 @@ class Allocator:
 class Hunk(UnderbitsStore, Rewindable):
     """The memory outside the heap, which holds resources and underbits."""
 
-    NOT_STATE = ("game", "_view")
+    NOT_STATE: ClassVar[tuple[str, ...]] = ("game", "_view")
 
     def __init__(self, game: Game) -> None:
         self.use_game(game)

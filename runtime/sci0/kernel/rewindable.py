@@ -1,6 +1,10 @@
 """How a class says what a checkpoint holds of it. `pmachine/checkpoints.py` takes the checkpoints."""
 
-from typing import ClassVar
+from functools import cache
+from typing import ClassVar, Literal, get_args
+
+Group = Literal["STATE", "BUFFERS", "PARTS", "NOT_STATE"]
+_ALL_GROUPS = get_args(Group)
 
 
 class Rewindable:
@@ -17,3 +21,19 @@ class Rewindable:
     BUFFERS: ClassVar[tuple[str, ...]] = ()  # numpy arrays, which a rewind fills in place
     PARTS: ClassVar[tuple[str, ...]] = ()  # other rewindable objects, which this one owns
     NOT_STATE: ClassVar[tuple[str, ...]] = ()  # settings, caches, and references to objects that another one owns
+
+    @classmethod
+    @cache
+    def declared(cls, *groups: Group) -> tuple[str, ...]:
+        """This method returns the attributes that this class and its base classes name in these groups."""
+        return tuple(name for group in groups for ancestor in cls.__mro__ for name in vars(ancestor).get(group, ()))
+
+    def declared_state(self) -> dict[str, object]:
+        """This method returns the STATE attributes, after checking that no attribute is undeclared."""
+        attributes = vars(self)
+        if undeclared := attributes.keys() - self.declared(*_ALL_GROUPS):
+            raise TypeError(
+                f"{type(self).__name__} does not say whether a checkpoint holds {', '.join(sorted(undeclared))}; "
+                "name each attribute in the class's STATE, BUFFERS, PARTS or NOT_STATE"
+            )
+        return {name: attributes[name] for name in self.declared("STATE")}

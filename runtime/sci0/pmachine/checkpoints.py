@@ -9,9 +9,9 @@ import pickle
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import Any
 
 from sci0.formats.cursor import Cursor
 from sci0.formats.view import Cel
@@ -21,7 +21,7 @@ from sci0.kernel.rewindable import Rewindable
 from sci0.pmachine.machine import Machine
 
 # Values of these types never change, so a checkpoint refers to them and does not copy them.
-_IMMUTABLE = (bytes, BlockUse, ScriptBlock, Cel, Cursor, Vocabulary, FunctionType)
+_IMMUTABLE = frozenset({bytes, BlockUse, ScriptBlock, Cel, Cursor, Vocabulary, FunctionType})
 _FASTEST = 1  # zlib's level of compression
 
 
@@ -40,46 +40,15 @@ class Checkpoint:
         return sum(len(value) for value in (self.state, *self.buffers, *self.shared) if isinstance(value, bytes))
 
 
-class _Declaration(NamedTuple):
-    """What a rewindable class and its base classes declare, taken together."""
-
-    state: tuple[str, ...]
-    buffers: tuple[str, ...]
-    parts: tuple[str, ...]
-    all_names: frozenset[str]
-
-
-@cache
-def _declaration_of(kind: type) -> _Declaration:
-    def declared(group: str) -> tuple[str, ...]:
-        return tuple(name for ancestor in kind.__mro__ for name in vars(ancestor).get(group, ()))
-
-    state, buffers, parts = map(declared, ("STATE", "BUFFERS", "PARTS"))
-    return _Declaration(state, buffers, parts, frozenset(state + buffers + parts + declared("NOT_STATE")))
-
-
 def _parts(owner: Rewindable) -> Iterator[Rewindable]:
     """This function yields an object, and all the rewindable objects that it owns at any depth."""
     yield owner
-    for name in _declaration_of(type(owner)).parts:
+    for name in owner.declared("PARTS"):
         yield from _parts(getattr(owner, name))
 
 
-def _state_of(part: Rewindable) -> dict[str, object]:
-    attributes = vars(part)
-    declaration = _declaration_of(type(part))
-    if not isinstance(part, Rewindable):  # TRANSITIONAL: until Disk and SoundScheduler declare their state
-        return {name: value for name, value in attributes.items() if name not in "game folder nodes resources".split()}  # noqa: SIM905
-    if undeclared := attributes.keys() - declaration.all_names:
-        raise TypeError(
-            f"{type(part).__name__} does not say whether a checkpoint holds {', '.join(sorted(undeclared))}; "
-            "name each attribute in the class's STATE, BUFFERS, PARTS or NOT_STATE"
-        )
-    return {name: attributes[name] for name in declaration.state}
-
-
 def _buffers(parts: list[Rewindable]) -> list[memoryview]:
-    return [getattr(part, name).data.cast("B") for part in parts for name in _declaration_of(type(part)).buffers]
+    return [getattr(part, name).data.cast("B") for part in parts for name in part.declared("BUFFERS")]
 
 
 def checkpoint(machine: Machine) -> Checkpoint | None:
@@ -94,13 +63,13 @@ def checkpoint(machine: Machine) -> Checkpoint | None:
         """This pickler writes an index into `shared` in place of each part and each immutable value."""
 
         def persistent_id(self, obj: object) -> int | None:
-            if isinstance(obj, _IMMUTABLE) and id(obj) not in index_by_id:
+            if type(obj) in _IMMUTABLE and id(obj) not in index_by_id:
                 index_by_id[id(obj)] = len(shared)
                 shared.append(obj)
             return index_by_id.get(id(obj))
 
     state = io.BytesIO()
-    SharingPickler(state).dump([_state_of(part) for part in parts])
+    SharingPickler(state).dump([part.declared_state() for part in parts])
     buffers = [zlib.compress(buffer, _FASTEST) for buffer in _buffers(parts)]
     return Checkpoint(machine.kernel.clock.ticks, zlib.compress(state.getbuffer(), _FASTEST), shared, buffers)
 

@@ -1,6 +1,7 @@
 """The state of a running game, which is what kernel calls, saved games and crash reports work on."""
 
 from abc import ABC, abstractmethod
+from typing import ClassVar
 
 import numpy as np
 
@@ -46,10 +47,10 @@ def require_runnable(game: Game) -> None:
 class GameState(Rewindable, ABC):
     """A running game's memory, registers and devices. The subclass `Machine` adds the loop that runs its scripts."""
 
-    STATE = ("restarting", "ports", "restart_block")
+    STATE: ClassVar[tuple[str, ...]] = ("restarting", "ports", "restart_block")
     BUFFERS = ("cpu",)
     PARTS = ("heap", "hunk", "kernel", "scripts", "disk", "parser", "sound")
-    NOT_STATE = ("game", "records", "registers", "save_slots")
+    NOT_STATE: ClassVar[tuple[str, ...]] = ("game", "records", "registers", "save_slots")
 
     def __init__(self, game: Game, rules: str, seed: int) -> None:
         require_runnable(game)
