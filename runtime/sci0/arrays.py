@@ -1,4 +1,4 @@
-"""Names for the array types that every layer passes around."""
+"""This module names the array types that every layer passes around."""
 
 from typing import TypeAlias
 

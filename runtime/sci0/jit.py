@@ -1,4 +1,4 @@
-"""Decorators for the plain Python loops that numba compiles.
+"""These decorators mark the plain Python loops that numba compiles.
 
 numba takes long to import, so nothing here imports it until a loop is first run. A command that runs none never pays.
 """

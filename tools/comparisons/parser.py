@@ -75,7 +75,7 @@ class ParserCase(NamedTuple):
 
 
 class ParserAnswer(NamedTuple):
-    """What a parser made of a case."""
+    """An answer is what a parser made of a case."""
 
     understood: bool
     claimed: int

@@ -1,1 +1,1 @@
-"""The game in tests/conformance, which exercises the machine, and what Sierra's interpreter makes of it."""
+"""This package builds the game in tests/conformance, which exercises the machine, and records it on SCIV.EXE."""

@@ -1,4 +1,4 @@
-"""Small games that show how much memory a resource takes, by its kind, its size and where it is stored.
+"""These small games show how much memory a resource takes, by its kind, its size and where it is stored.
 
 The interpreter rounds each block of the hunk up to 16 bytes, and copies the class table and scripts to the heap with
 that rounded size. So each game has one resource, or its map, at a size close to a multiple of 16.
@@ -43,7 +43,7 @@ _METHODS = {"stored": STORED, "lzw": LZW, "huffman": HUFFMAN}
 
 
 class SizeCase(NamedTuple):
-    """One of the games, as the files of its folder."""
+    """A case is one of the games, given as the files of its folder."""
 
     name: str
     files: dict[str, bytes]

@@ -1,4 +1,4 @@
-"""Random sentences and Said specs, and a small language of our own to try them in."""
+"""This module makes random sentences and Said specs, and a small language of our own to try them in."""
 
 from collections.abc import Sequence
 from random import Random

@@ -1,4 +1,4 @@
-"""Animate, which draws one frame of the cast, and AddToPic.
+"""This module has Animate, which draws one frame of the cast, and AddToPic.
 
 Between two calls of Animate, the planes hold the picture without the moving cast. Animate saves the pixels under each
 member, draws the members from back to front, copies what has changed to the screen, and then restores those pixels.
@@ -134,7 +134,7 @@ def visible_pixels(kernel: Kernel, sprites: Sprites, wanted: Sprite) -> int:
 
 
 def _prepare(kernel: Kernel, sprite: Sprite) -> Cel:
-    """This function returns a sprite's cel, after it resets a bad loop or cel and sets rectangle and priority."""
+    """This function returns a sprite's cel, and sets its rectangle and priority. A loop or cel too high becomes 0."""
     view = kernel.view(sprite.view)
     if sprite.loop >= len(view.loops):
         sprite.loop = 0

@@ -1,4 +1,4 @@
-"""Square roots, angles, jumps and random numbers, with the roundings of Sierra's interpreter."""
+"""This module works out roots, angles, jumps and random numbers, with the roundings of Sierra's interpreter."""
 
 from math import radians, sin
 
@@ -20,7 +20,7 @@ _QUARTER_TURN = 100  # in grads, which GetAngle works in
 
 
 class RandomGenerator:
-    """The interpreter's generator of random numbers. Under DOS it takes its seed from the time of day."""
+    """This is the interpreter's generator of random numbers. Under DOS it takes its seed from the time of day."""
 
     def __init__(self, seed: int) -> None:
         self.state = 2 * seed + 1 & 0xFFFF

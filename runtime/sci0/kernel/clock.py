@@ -1,4 +1,4 @@
-"""The game's clock, which counts ticks of a sixtieth of a second."""
+"""This module is the game's clock, which counts ticks of a sixtieth of a second."""
 
 from sci0.kernel.objects import Waiting
 from sci0.kernel.rewindable import Rewindable

@@ -1,4 +1,4 @@
-"""DrawControl, HiliteControl and EditControl, which draw and edit the items of a dialog."""
+"""DrawControl, HiliteControl and EditControl draw and edit the items of a dialog."""
 
 from sci0.formats.game import SYSTEM_FONT
 from sci0.formats.grammar import to_cp437

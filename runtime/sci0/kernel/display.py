@@ -1,4 +1,4 @@
-"""Display, which draws text outside the items of a dialog."""
+"""This module has the kernel call Display, which draws text outside the items of a dialog."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ _TRANSPARENT = -1  # in place of a background colour
 
 @dataclass
 class _DisplaySettings:
-    """What one call of Display has been asked for."""
+    """The settings are what one call of Display has been asked for."""
 
     at: tuple[int, int] | None = None  # None is at the pen
     align: int = LEFT

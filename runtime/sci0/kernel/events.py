@@ -1,4 +1,4 @@
-"""The queue of keys and clicks that the game has not yet read."""
+"""This module queues the keys and clicks that the game has not yet read."""
 
 from collections import deque
 from collections.abc import Callable
@@ -23,7 +23,7 @@ RING = 15  # how many events the interpreter's own ring buffer holds; any more w
 
 
 class Event(NamedTuple):
-    """One key, one press or release of a mouse button, or the null event."""
+    """An event is one key, one press or release of a mouse button, or the null event."""
 
     type: int
     message: int = 0  # the key's code
@@ -34,7 +34,7 @@ class Event(NamedTuple):
 
 
 class EventQueue(Rewindable):
-    """The events that wait to be read, and the state of the pointer and the shift keys."""
+    """The queue holds the events that wait to be read, and knows the pointer's place and the shift keys."""
 
     STATE = ("queue", "pointer", "modifiers", "seen")
 

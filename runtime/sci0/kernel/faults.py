@@ -1,4 +1,4 @@
-"""The script errors that crash Sierra's interpreter."""
+"""This module describes the script errors that crash Sierra's interpreter."""
 
 from enum import Enum, auto
 
@@ -7,7 +7,7 @@ from sci0.formats.container import Key
 
 
 class FaultKind(Enum):
-    """The causes of a crash. Where a cause has a `Fault.subject`, its comment says what that is."""
+    """These are the causes of a crash. Where a cause has a `Fault.subject`, its comment says what that is."""
 
     OUT_OF_HEAP = auto()
     OUT_OF_HUNK = auto()  # the memory outside the heap has no room, or no handle, left

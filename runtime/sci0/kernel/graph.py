@@ -1,4 +1,4 @@
-"""Ports, and the primitives that draw through the current one.
+"""This module has ports, and the primitives that draw through the current one.
 
 Everything is drawn on the planes in memory: visual, priority and control, and a fourth of sci0's own that marks the
 pixels of windows. The player sees none of it until `show` copies a rectangle to the screen. Rectangles are given in the

@@ -1,4 +1,4 @@
-"""The kernel's state, and the kernel calls that concern the picture or the screen as a whole."""
+"""This module has the kernel's state, and the kernel calls that concern the picture or the screen as a whole."""
 
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -37,7 +37,7 @@ DrawnCel = tuple[Cel, Box, int, int, int, int]
 
 
 class PictureState(IntEnum):
-    """Sierra's picNotValid. Until a picture is shown, text and cels that are drawn on it are not shown either."""
+    """This is Sierra's picNotValid. Until a picture is shown, text and cels on it are not shown either."""
 
     SHOWN = 0
     NEW = 1
@@ -46,7 +46,7 @@ class PictureState(IntEnum):
 
 @dataclass
 class Caret:
-    """The blinking cursor of an edit field."""
+    """The caret is the blinking cursor of an edit field."""
 
     rect: Box = (0, 0, 0, 0)
     lit: bool = False
@@ -55,7 +55,7 @@ class Caret:
 
 @dataclass
 class AddedView:
-    """A view as it was when it was added to the picture."""
+    """This record keeps a view's properties as they were when it was added to the picture."""
 
     view: int
     loop: int
@@ -72,7 +72,7 @@ class AddedView:
 
 
 class Kernel(Rewindable):
-    """All that the kernel calls remember from one call to the next. A scene has one, and so has a running game."""
+    """A Kernel holds all that the kernel calls remember. A scene has one, and so has a running game."""
 
     STATE = (
         *("seed", "random", "_rule_sets", "rules_name", "rules"),

@@ -1,4 +1,4 @@
-"""The interpreter's two kinds of memory, the heap and the hunk, as the kernel sees them.
+"""This module has the interpreter's two kinds of memory, the heap and the hunk, as the kernel sees them.
 
 The classes here never run out of room, and scenes use them as they are. A game gets the subclasses in `pmachine`,
 which count every byte.
@@ -21,7 +21,7 @@ _CACHED_VIEWS = 64  # more than any room uses at once
 
 
 class BlockUse(StrEnum):
-    """The purposes of heap blocks that need no further detail. Each value is what reports call that purpose."""
+    """These purposes of heap blocks need no further detail. Each value is what reports call that purpose."""
 
     INTERPRETER = "the interpreter"
     STACK = "the stack"
@@ -37,7 +37,7 @@ class BlockUse(StrEnum):
 
 
 class ScriptBlock(str):  # TRANSITIONAL: a NamedTuple, once nobody reads purposes as text
-    """The purpose of a heap block that holds a loaded script, or its node in the list of scripts."""
+    """A heap block with this purpose holds a loaded script, or its node in the list of scripts."""
 
     number: int
 
@@ -51,7 +51,7 @@ class ScriptBlock(str):  # TRANSITIONAL: a NamedTuple, once nobody reads purpose
 
 
 class CloneBlock(str):  # TRANSITIONAL: likewise
-    """The purpose of a heap block that holds a clone of the object with this name."""
+    """A heap block with this purpose holds a clone of the object with this name."""
 
     name: str
 
@@ -68,7 +68,7 @@ Purpose = BlockUse | ScriptBlock | CloneBlock  # what a heap block is for; str()
 
 
 class Allocator:
-    """The heap, where the kernel keeps its windows, menus and lists among the scripts' objects."""
+    """The allocator gives the kernel blocks of the heap, for its windows, menus and lists."""
 
     def allocate(self, size: int, purpose: Purpose) -> int:
         """This method returns the address of a new block of `size` bytes."""
@@ -79,7 +79,7 @@ class Allocator:
 
 
 class Hunk(UnderbitsStore, Rewindable):
-    """The memory outside the heap, which holds resources and underbits."""
+    """The hunk is the memory outside the heap, which holds resources and underbits."""
 
     NOT_STATE: ClassVar[tuple[str, ...]] = ("game", "_view")
 

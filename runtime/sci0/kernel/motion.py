@@ -1,4 +1,4 @@
-"""The kernel's share of walking: the base rectangle, collisions, headings, and stepping along a line."""
+"""This module is the kernel's share of walking: base rectangles, collisions, headings, and steps along a line."""
 
 from sci0.formats.words import divide, word
 from sci0.graphics.planes import CONTROL_BIT
@@ -95,7 +95,7 @@ def init_bresen(mover: Mover, scale: int = 1) -> None:
 def do_bresen(mover: Mover) -> Waiting[bool | None]:
     """DoBresen takes a step if one is due, and undoes it unless the actor can be there.
 
-    It returns whether the actor could, or None if no step was due.
+    The result is whether the actor could be there, or None if no step was due.
     """
     client = mover.client
     count = mover.move_count + 1

@@ -1,4 +1,4 @@
-"""What the kernel knows of script objects. A scene's actor and an object on a game's heap look alike from here."""
+"""These protocols say what the kernel knows of script objects, so a scene's and a game's look alike from here."""
 
 from collections.abc import Generator, Iterable, Sequence
 from enum import StrEnum
@@ -15,7 +15,7 @@ FRAME = -1  # there is something new to see, but Sierra's interpreter would not 
 
 
 class KernelMessage(StrEnum):
-    """The messages that the kernel sends to members of the cast."""
+    """The kernel sends these messages to members of the cast."""
 
     DOIT = "doit"
     DELETE = "delete"
@@ -26,7 +26,7 @@ Message = KernelMessage  # TRANSITIONAL
 
 
 class PlacedView(Protocol):
-    """Any object that shows a cel of a view at a place in the picture."""
+    """A placed view is any object that shows a cel of a view at a place in the picture."""
 
     view: int
     loop: int
@@ -39,7 +39,7 @@ class PlacedView(Protocol):
 
 
 class Sprite(PlacedView, Protocol):
-    """A member of the cast."""
+    """A sprite is a member of the cast."""
 
     y_step: int
     now_seen: Box  # the rectangle of its cel
@@ -54,7 +54,7 @@ Sprites: TypeAlias = Iterable[Sprite]  # scripts may change it while the kernel 
 
 
 class Walker(Sprite, Protocol):
-    """A member of the cast that can move: an actor."""
+    """A walker is a member of the cast that can move, such as an Actor."""
 
     x_step: int
     move_speed: int  # how many cycles it waits between steps
@@ -85,7 +85,7 @@ class Mover(Protocol):
 
 
 class Control(Protocol):
-    """An item of a dialog: a button, a text, an edit field, an icon or a list box."""
+    """A control is an item of a dialog: a button, a text, an edit field, an icon or a list box."""
 
     type: int
     state: int

@@ -1,4 +1,4 @@
-"""The operations of the kernel call Graph. Their coordinates are the current port's, and y comes before x."""
+"""These are the operations of the kernel call Graph. They take the current port's coordinates, y before x."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""How a class says what a checkpoint holds of it. `pmachine/checkpoints.py` takes the checkpoints."""
+"""This module lets a class say what a checkpoint holds of it. `pmachine/checkpoints.py` takes the checkpoints."""
 
 from functools import cache
 from typing import ClassVar, Literal, get_args

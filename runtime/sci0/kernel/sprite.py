@@ -1,4 +1,4 @@
-"""The bits of a cast member's `signal` property, and the rectangle that its cel covers."""
+"""This module names the bits of a cast member's `signal`, and finds the rectangle that its cel covers."""
 
 from sci0.formats.view import Cel
 from sci0.graphics.planes import Box

@@ -1,4 +1,4 @@
-"""The logic of Format, ReadNumber and StrCmp."""
+"""This module has the logic of Format, ReadNumber and StrCmp."""
 
 import re
 from collections.abc import Callable, Iterator

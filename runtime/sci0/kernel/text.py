@@ -1,4 +1,4 @@
-"""Measuring, wrapping and drawing text."""
+"""This module measures, wraps and draws text."""
 
 import logging
 from collections.abc import Iterator

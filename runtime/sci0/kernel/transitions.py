@@ -1,4 +1,4 @@
-"""DrawPic's styles, which are the orders in which a new picture reaches the screen (probe/transitions)."""
+"""DrawPic's styles are the orders in which a new picture reaches the screen (probe/transitions)."""
 
 from collections.abc import Callable, Iterator
 from functools import cache

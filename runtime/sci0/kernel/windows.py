@@ -1,4 +1,4 @@
-"""The window manager, which serves NewWindow, DisposeWindow and SetPort."""
+"""This module is the window manager, which serves NewWindow, DisposeWindow and SetPort."""
 
 import logging
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Checkpoints, which take a running game back in time.
+"""Checkpoints take a running game back in time.
 
 A run is deterministic, so any earlier tick can be reached by rewinding to a checkpoint and replaying the input that
 followed it. A checkpoint holds what the machine and its parts declare as their state: see `kernel/rewindable.py`.
@@ -27,7 +27,7 @@ _FASTEST = 1  # zlib's level of compression
 
 @dataclass(frozen=True, eq=False)
 class Checkpoint:
-    """The state of one machine at one tick. It cannot be put into any other machine."""
+    """A checkpoint is the state of one machine at one tick. It cannot be put into any other machine."""
 
     tick: int
     state: bytes  # the STATE attributes of every part, pickled and compressed

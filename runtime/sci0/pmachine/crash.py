@@ -1,4 +1,4 @@
-"""Crash reports. Where Sierra's interpreter only says "Oops!", these say what went wrong, where, and in which sends."""
+"""Where Sierra's interpreter only says "Oops!", a crash report says what went wrong, where, and in which sends."""
 
 from contextlib import suppress
 from functools import lru_cache
@@ -24,7 +24,7 @@ _MAX_HEAP_LINES = 16
 
 
 class StackFrame(NamedTuple):
-    """A send or a procedure call that is under way. It holds no address, so it is the same in every run."""
+    """A frame is a send or a procedure call under way. It holds no address, so it is the same in every run."""
 
     script: int | None  # the script whose code is running, or None if that script has been disposed of
     receiver: str | None  # the name of the object, or None in a procedure
@@ -33,7 +33,7 @@ class StackFrame(NamedTuple):
 
 
 class Crash(Fault):
-    """The end of a game, with the `kind` and the `subject` of the fault that caused it.
+    """A crash ends a game, and has the `kind` and the `subject` of the fault that caused it.
 
     The message has the tick, the room and the reason. `excerpt` has the stack and, if the heap is full, its contents.
     """

@@ -1,4 +1,4 @@
-"""Sierra's heap, exact to the byte.
+"""This module is Sierra's heap, exact to the byte.
 
 The interpreter has one 64 KB data segment. Its own variables lie at the bottom, and the heap takes 54,112 bytes above
 them. Loaded scripts, clones, lists, windows, menus and the scripts' stack are all blocks of that heap, and a script
@@ -50,7 +50,7 @@ class OutOfHeap(Fault):
 
 
 class Arena(Rewindable):
-    """A 64 KB segment, of which the part from `start` to `end` is divided into blocks.
+    """An arena is a 64 KB segment, of which the part from `start` to `end` is divided into blocks.
 
     `free_list` is the address of the word that points at the first free block.
     """
@@ -127,7 +127,7 @@ class Arena(Rewindable):
 
 
 class Heap(Arena, Allocator):
-    """The interpreter's data segment, with the heap in it."""
+    """This class is the interpreter's whole data segment, with the heap in it."""
 
     STATE = ("purposes",)
 

@@ -1,7 +1,7 @@
-"""The kernel calls on clones and lists.
+"""This module has the kernel calls on clones and lists.
 
-They touch only the heap, and they are most of the kernel calls that a game makes. So they are compiled into the
-interpreter's loop, which does not have to stop for them.
+These calls touch only the heap, and they are most of the kernel calls that a game makes. So they are compiled into
+the interpreter's loop, which does not have to stop for them.
 """
 
 from sci0.arrays import Memory

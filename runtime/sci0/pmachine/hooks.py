@@ -1,4 +1,4 @@
-"""Hooks, by which tools watch a running game: its kernel calls, and its instructions.
+"""Hooks let tools watch a running game's kernel calls and instructions.
 
 A machine takes any number of hooks at once. Each method that adds one returns a `Hook`, whose `remove` takes it off
 again. Hooks belong to whoever runs the machine, so checkpoints do not hold them and a rewind leaves them on.
@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 
 class UnsetTemporary(NamedTuple):
-    """A temporary variable that an instruction is about to read, though nothing has been stored in it."""
+    """An instruction is about to read this temporary variable, though nothing has been stored in it."""
 
     instruction: int  # the instruction's address; `Names.script_at` gives its script and offset
     number: int  # the first temporary of a method is 0
@@ -47,7 +47,7 @@ class CallTracer(Protocol):
 
 
 class Hook:
-    """A hook that has been added to a machine."""
+    """A Hook stands for one listener that has been added to a machine."""
 
     def __init__(self, take_off: Callable[[], None]) -> None:
         self._take_off: Callable[[], None] | None = take_off
@@ -60,7 +60,7 @@ class Hook:
 
 
 class Hooks:
-    """All the hooks of one machine."""
+    """This class holds all the hooks of one machine."""
 
     def __init__(self, state: GameState) -> None:
         self._state = state
@@ -159,7 +159,7 @@ class Hooks:
     def on_unset_read(self, listener: Callable[[UnsetTemporary], int | None]) -> Hook:
         """The listener is called just before a script reads a temporary variable that it has not set.
 
-        It may return a value for the script to read, or raise a Fault. The newest listener is asked first. If they all
+        A listener may return a value for the script to read, or raise a Fault. The newest is asked first. If they all
         return None, the script reads what lies on the stack, and that instruction is not reported again.
         """
         self._marks[watching.EXCUSED] = 0

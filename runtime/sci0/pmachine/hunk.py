@@ -1,4 +1,4 @@
-"""The hunk, which is the memory outside the heap, on a computer of 640 KB.
+"""The hunk is the memory outside the heap. This module keeps account of it as on a computer of 640 KB.
 
 Sierra's interpreter keeps resources and underbits there, in blocks of whole 16-byte paragraphs, and scripts know a
 block by its handle. When a new block does not fit, the interpreter first slides the others together. If that is not
@@ -67,7 +67,7 @@ Contents = bytes | tuple[Box, int, Pixels]  # a block's bytes, or the box, mask 
 
 
 class HunkBytes:
-    """The contents of the hunk. Nothing is cleared when it is freed. Places are counted in paragraphs.
+    """This class holds the hunk's contents, which freeing does not clear. Places are counted in paragraphs.
 
     Writes are delayed, because most are of underbits, which the next cycle's replace before anything reads them.
     """
@@ -139,7 +139,7 @@ def _unpacking_sizes(resource: Resource) -> tuple[int, ...]:
 
 @dataclass(slots=True)
 class _LoadedResource:
-    """The handles of a resource's two blocks. A locked resource is never dropped."""
+    """A loaded resource has the handles of two blocks. While it is locked, it is never dropped."""
 
     node: int
     data: int
@@ -147,7 +147,7 @@ class _LoadedResource:
 
 
 class DosHunk(Hunk):
-    """The hunk of a running game, which counts every block and handle."""
+    """This hunk is a running game's, and counts every block and handle."""
 
     STATE = ("spare_handles", "blocks", "pinned", "loaded", "underbits")
     PARTS = ("arena",)

@@ -1,4 +1,4 @@
-"""The interpreter's loop, which runs the instructions of a game's scripts.
+"""This module is the interpreter's loop, which runs the instructions of a game's scripts.
 
 The p-machine has one accumulator and a stack of 16-bit words. Code, variables, objects and the stack all lie in one
 array of bytes, `memory`, at the addresses that they have on Sierra's interpreter. Nothing is decoded in advance: each

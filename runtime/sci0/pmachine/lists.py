@@ -1,4 +1,4 @@
-"""Doubly linked lists on the heap. The scripts' lists and the interpreter's own have the same layout."""
+"""This module keeps doubly linked lists on the heap. The scripts' lists and the interpreter's own are alike."""
 
 from sci0.arrays import Memory
 from sci0.jit import Loop, helper

@@ -1,4 +1,4 @@
-"""The loop that runs a game: it starts the interpreter, and makes each kernel call that the interpreter stops for.
+"""The machine runs a game: it starts the interpreter, and makes each kernel call that the interpreter stops for.
 
 The machine has no clock of its own. Its caller calls `tick` sixty times for each second of game time, and each call
 runs the scripts until they next wait. The whole run is one generator, which yields the number of ticks to sleep. A
@@ -29,7 +29,7 @@ WORK_A_TICK = 200_000_000  # after this much without a wait, a script counts as 
 
 
 class Machine(GameState):
-    """A game's state, with the loop that runs its scripts."""
+    """A machine is a game's state, with the loop that runs its scripts."""
 
     STATE = ("quit", "mid_tick", "work", "_waiting_in", "_wake_tick")
     NOT_STATE = ("hooks", "work_limit", "_main", "_old_trace")

@@ -1,4 +1,4 @@
-"""The layout of the interpreter's 64 KB data segment, and the allocator of its heap.
+"""This module lays out the interpreter's 64 KB data segment, and allocates the blocks of its heap.
 
 `heap.py` explains how the heap works. The functions here are compiled, and accept any address, as the processor does.
 """
@@ -59,7 +59,7 @@ signed = helper(word)
 def allocate(memory: Memory, free_list: int, size: int) -> int:
     """This function returns the address of `size` bytes, which keep their old contents, or 0 if there is no room.
 
-    It takes the first free block that is large enough [conformance memory: the first hole that fits].
+    The function takes the first free block that is large enough [conformance memory: the first hole that fits].
     """
     size = size + HEADER + 1 & 0xFFFE  # with the header, rounded up to whole words
     link = free_list

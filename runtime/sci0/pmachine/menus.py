@@ -1,4 +1,4 @@
-"""The menu bar, its menus and their items, as records on the heap. They meet the protocols of `kernel/menus`.
+"""These records hold the menu bar, its menus and their items on the heap, for the code in `kernel/menus`.
 
 The bar has a table of its menus' addresses, and each menu has a table of its items' addresses. Both are counted from 1.
 """
@@ -41,7 +41,7 @@ class _MenuRecord(LittleEndianStructure):
 
 
 class HeapItem(_MenuRecord):
-    """One item of a menu. Its text stays in the script that added it."""
+    """This record is one item of a menu. Its text stays in the script that added it."""
 
     _fields_ = (
         ("text_address", c_uint16),
@@ -57,7 +57,7 @@ class HeapItem(_MenuRecord):
 
 
 class HeapMenu(_MenuRecord):
-    """One menu. `next_number` is one more than the number of its items."""
+    """This record is one menu. `next_number` is one more than the number of its items."""
 
     _fields_ = (("title_address", c_uint16), ("unused", c_int16 * 4), ("next_number", c_int16))
 
@@ -80,7 +80,7 @@ class HeapMenu(_MenuRecord):
 
 
 class HeapBar(_MenuRecord):
-    """The menu bar. `next_number` is one more than the number of its menus."""
+    """This record is the menu bar. `next_number` is one more than the number of its menus."""
 
     _fields_ = (("hidden", c_int16), ("next_number", c_int16))
 

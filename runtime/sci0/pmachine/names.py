@@ -1,4 +1,4 @@
-"""The names of a running game's objects, selectors, scripts and procedures, for reports and tools."""
+"""This module names a running game's objects, selectors, scripts and procedures, for reports and tools."""
 
 from collections.abc import Iterator
 

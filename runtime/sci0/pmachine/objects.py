@@ -1,4 +1,4 @@
-"""Objects on the heap: their layout, how a selector is looked up in them, and how they are cloned.
+"""This module lays out objects on the heap, looks selectors up in them, and clones them.
 
 An object's address is that of its first property, and four words of header lie before it. Its method table has the
 selectors of its own methods, then the address of its superclass's table, and then the address of each method's code.

@@ -1,4 +1,4 @@
-"""A game's objects as the kernel sees them: Python objects whose attributes read and write the heap itself.
+"""A record shows one of a game's objects to the kernel, with attributes that read and write the heap itself.
 
 The kernel is written for the protocols in `kernel/objects.py`, and says `sprite.x`. A record meets those protocols for
 an object on the heap. It is a ctypes structure that lies over the object's properties, so nothing is copied.
@@ -35,7 +35,7 @@ _RECT_WORDS = struct.Struct("<4H")
 
 
 class KnownSelector(IntEnum):
-    """The selectors that the interpreter knows by number, whatever a game calls them."""
+    """The interpreter knows these selectors by number, whatever a game calls them."""
 
     Y = 3
     X = 4
@@ -72,7 +72,7 @@ _SELECTOR_OF_MESSAGE = {message: KnownSelector[message.name].value for message i
 
 
 class RecordContext(Protocol):
-    """The parts of a `GameState` that records use."""
+    """Records use these parts of a `GameState`."""
 
     heap: Heap
     hunk: DosHunk
@@ -85,7 +85,7 @@ World = RecordContext  # TRANSITIONAL
 
 
 class HeapRecord(LittleEndianStructure):
-    """The base class of records. A subclass says where its attributes are found, and `Records` lays them out."""
+    """This is the base of all records. A subclass says where its attributes are found, and `Records` lays them out."""
 
     SLOTS: ClassVar[dict[str, int]] = {}  # for each attribute that vocab.994 places, the number of its entry there
     SELECTORS: ClassVar[dict[str, int]] = {}  # for each of the others, its selector
@@ -104,7 +104,7 @@ def _by_selector(*attributes: str) -> dict[str, int]:
 
 
 class HeapView(HeapRecord):
-    """Any object that shows a cel, such as a View or a PicView."""
+    """This record is for any object that shows a cel, such as a View or a PicView."""
 
     SELECTORS: ClassVar = _by_selector("view", "loop", "cel", "x", "y", "z", "priority", "signal")
     view: int
@@ -118,7 +118,7 @@ class HeapView(HeapRecord):
 
 
 class HeapSprite(HeapView):
-    """A member of the cast."""
+    """This record is for a member of the cast."""
 
     SELECTORS: ClassVar = {}
     SLOTS: ClassVar = {
@@ -168,7 +168,7 @@ class HeapSprite(HeapView):
 
 
 class HeapMover(HeapRecord):
-    """A Motion or a Jump. `kernel.objects.Mover` says what the attributes mean."""
+    """This record is for a Motion or a Jump. `kernel.objects.Mover` says what the attributes mean."""
 
     SLOTS: ClassVar = {
         "client_address": 19,
@@ -205,7 +205,7 @@ class HeapMover(HeapRecord):
 
 
 class HeapEvent(HeapRecord):
-    """An Event object."""
+    """This record is for an Event object."""
 
     SLOTS: ClassVar = {"x": 34, "y": 35, "type": 36, "message": 37, "modifiers": 38, "claimed": 39}
     x: int
@@ -223,7 +223,7 @@ class HeapEvent(HeapRecord):
 
 
 class HeapControl(HeapView):
-    """An item of a dialog.
+    """This record is for an item of a dialog.
 
     A list box uses four properties in its own way: `x` is the size of an entry in bytes, `y` the number of rows shown,
     `lsTop` the address of the first entry shown, and `cursor` the address of the chosen entry.
@@ -323,7 +323,7 @@ def _rect_at(place: int) -> property:
 
 
 class RecordList(Generic[R]):
-    """The objects in a list on the heap. Each node is read when its turn comes, so scripts may change the list."""
+    """This class goes through a list on the heap. Each node is read in its turn, so scripts may change the list."""
 
     def __init__(self, records: Records, kind: type[R], header: int) -> None:
         self.records = records

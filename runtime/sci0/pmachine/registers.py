@@ -1,4 +1,4 @@
-"""The interpreter's registers, and the reasons for which it stops.
+"""This module names the interpreter's registers, and the reasons for which it stops.
 
 The array `cpu` has a row for the current registers, `cpu[0]`, and one more row for each call or send under way, up to
 `cpu[DEPTH]`. Those saved rows are the call stack. The names here are plain numbers, so that compiled code can use them.

@@ -1,4 +1,4 @@
-"""Loading scripts onto the heap, and disposing of them.
+"""This module loads scripts onto the heap, and disposes of them.
 
 A script is copied to the heap whole, and the offsets in it are then turned into addresses. Each loaded script has a
 node in the list at SCRIPT_LIST; `objects.py` gives the node's fields. The class table, which is vocab.996 on the heap,
@@ -66,7 +66,7 @@ def bad_export(script: int, export: int) -> Fault:
 
 
 class Scripts(Rewindable):
-    """The loader of a running game's scripts."""
+    """This class loads a running game's scripts, and finds their exports and classes."""
 
     STATE = ("digests",)
     NOT_STATE = ("heap", "hunk", "game", "_nesting")

@@ -1,4 +1,4 @@
-"""The state of a running game, which is what kernel calls, saved games and crash reports work on."""
+"""This module gathers the state of a running game, on which kernel calls, saved games and crash reports work."""
 
 from abc import ABC, abstractmethod
 from typing import ClassVar
@@ -45,7 +45,7 @@ def require_runnable(game: Game) -> None:
 
 
 class GameState(Rewindable, ABC):
-    """A running game's memory, registers and devices. The subclass `Machine` adds the loop that runs its scripts."""
+    """The state is a game's memory, registers and devices. The subclass `Machine` adds the loop that runs it."""
 
     STATE: ClassVar[tuple[str, ...]] = ("restarting", "ports", "restart_block")
     BUFFERS = ("cpu",)

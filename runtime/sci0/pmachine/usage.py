@@ -1,4 +1,4 @@
-"""What fills the heap: each block with its purpose, and the total for each purpose."""
+"""This module says what fills the heap: each block with its purpose, and the total for each purpose."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -14,7 +14,7 @@ LITTLE_FREE = 2000  # bytes; with less free heap than this, opening one dialog m
 
 
 class HeapBlock(NamedTuple):
-    """One block of the heap, free or in use."""
+    """A heap block is either free or in use for one purpose."""
 
     address: int  # of its contents, which follow the header
     size: int  # in bytes, with the header

@@ -1,6 +1,6 @@
-"""A second compiled loop, which runs the interpreter one instruction at a time and looks at each one first.
+"""This module is a second compiled loop, which looks at each instruction before the interpreter runs it.
 
-It serves the hooks on instructions in `hooks.py`: coverage, reads of unset temporaries, and breakpoints. A machine
+The loop serves the hooks on instructions: coverage, reads of unset temporaries, and breakpoints. A machine
 without such hooks never runs or compiles it.
 """
 

@@ -1,1 +1,1 @@
-"""The menu bar and the status line. `records` has menus as data, `drawing` draws them, `choosing` is MenuSelect."""
+"""This package has the menu bar and the status line: their `records`, their `drawing`, and `choosing` an item."""

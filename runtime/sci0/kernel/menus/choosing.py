@@ -1,4 +1,4 @@
-"""MenuSelect, by which the player chooses an item: by its key, by a sentence, with the arrows or with the mouse."""
+"""MenuSelect lets the player choose an item: by its key, by a sentence, with the arrows or with the mouse."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -19,7 +19,7 @@ CANCELLED = 0
 
 
 class MenuEvent(Protocol):
-    """The properties of an Event object that MenuSelect uses."""
+    """MenuSelect uses these properties of an Event object."""
 
     type: int
     message: int

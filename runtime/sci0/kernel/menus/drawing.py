@@ -54,7 +54,7 @@ def draw_bar(kernel: Kernel, bar: MenuBar, shown: bool) -> None:
 
 
 class OpenMenu:
-    """A menu that has dropped down. It is on the screen from its making until `close`."""
+    """An open menu drops down as this object is made, and stays on the screen until `close`."""
 
     def __init__(self, kernel: Kernel, menu: Menu) -> None:
         self.kernel = kernel

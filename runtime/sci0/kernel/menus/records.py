@@ -1,4 +1,4 @@
-"""Menus as data: what the interpreter remembers of them, and how AddMenu's string spells their items and keys.
+"""This module describes menus as data, and reads the string in which AddMenu is given their items and keys.
 
 A game keeps these records on its heap, and the texts stay among its script's own strings.
 """
@@ -38,7 +38,7 @@ _SCAN_CODES |= zip(digits.encode(), bytes.fromhex("39 bb 73 76 e6 ed cc db 98 b6
 
 
 class MenuItem(Protocol):
-    """One line of a menu."""
+    """An item is one line of a menu."""
 
     rect: Rect
     state: int
@@ -50,7 +50,7 @@ class MenuItem(Protocol):
 
 
 class Menu(Protocol):
-    """One title in the menu bar, with the items that drop down from it."""
+    """A menu is one title in the menu bar, with the items that drop down from it."""
 
     rect: Rect  # of the title
 
@@ -62,7 +62,7 @@ class Menu(Protocol):
 
 
 class MenuBar(Protocol):
-    """The strip at the top of the screen, which the titles share with the status line."""
+    """The menu bar is the strip at the top of the screen, which the titles share with the status line."""
 
     rect: Rect
     hidden: int
@@ -73,7 +73,7 @@ class MenuBar(Protocol):
 
 @dataclass
 class ParsedItem:
-    """An item as AddMenu's string describes it."""
+    """A parsed item holds what AddMenu's string says of one item."""
 
     start: int  # the offset of its text in the string
     state: int = ENABLED

@@ -25,7 +25,7 @@ def split_words(text: bytes) -> Iterator[str]:
 
 
 class Lexicon:
-    """A game's words, from vocab.000, and the suffixes that they may take, from vocab.901."""
+    """The lexicon has a game's words, from vocab.000, and the suffixes that they may take, from vocab.901."""
 
     def __init__(self, words: Iterable[Word], suffixes: Iterable[Suffix]) -> None:
         self.words = {word.text: word for word in words}

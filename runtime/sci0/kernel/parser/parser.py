@@ -1,4 +1,4 @@
-"""Parse and Said, and what they remember from one call to the next."""
+"""This module has Parse and Said, and what they remember from one call to the next."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -31,7 +31,7 @@ SAID_STACK = 1088  # with less than this, Said fails on any spec
 
 
 class SpeechEvent(Protocol):
-    """The properties of an Event object that Parse and Said use."""
+    """Parse and Said use these properties of an Event object."""
 
     claimed: int
 
@@ -48,7 +48,7 @@ class ParseListener(Protocol):
 
 
 class Vocabulary(NamedTuple):
-    """The parser's three resources. They are kept as bytes, so that a checkpoint can share them."""
+    """A vocabulary is the parser's three resources. They are kept as bytes, so that checkpoints can share them."""
 
     words: bytes
     suffixes: bytes

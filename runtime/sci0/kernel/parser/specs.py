@@ -36,7 +36,7 @@ class Pattern(NamedTuple):
 
 
 class CompiledSpec(NamedTuple):
-    """A spec's pattern, or the reason why Sierra's interpreter cannot read the spec."""
+    """A compiled spec has a pattern, or else the reason why Sierra's interpreter cannot read the spec."""
 
     pattern: Pattern
     claims: bool = True  # False if the spec ends with >

@@ -50,7 +50,7 @@ Derivation = list[Rule | Word]
 
 
 class Syntax:
-    """A game's grammar."""
+    """This class finds a sentence's phrases by the rules of a game's grammar."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         # The first part of the first rule names the symbol of a whole sentence.

@@ -1,4 +1,4 @@
-"""A game's kernel calls. Each is a thin adapter from a script's 16-bit words to the logic in `sci0.kernel`.
+"""This package has a game's kernel calls. Each is a thin adapter from 16-bit words to the logic in `sci0.kernel`.
 
 To add a kernel call:
 

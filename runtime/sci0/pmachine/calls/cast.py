@@ -1,4 +1,4 @@
-"""The kernel calls that draw the cast and move it."""
+"""These kernel calls draw the cast and move it."""
 
 from sci0.kernel import motion
 from sci0.kernel.animate import add_to_pic, animate

@@ -1,4 +1,4 @@
-"""The kernel calls that open Sierra's debugger. What its windows would show goes to the log, and the game runs on."""
+"""These kernel calls open Sierra's debugger. Here, what it would show goes to the log, and the game runs on."""
 
 import logging
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""The kernel calls for ports, windows, controls and text."""
+"""These kernel calls serve ports, windows, controls and text."""
 
 import struct
 

@@ -1,4 +1,4 @@
-"""The kernel calls for the keyboard, the mouse and the joystick."""
+"""These kernel calls read the keyboard, the mouse and the joystick."""
 
 from sci0.formats.keys import DIRECTIONS
 from sci0.kernel.events import DIRECTION, KEY_DOWN, PEEK

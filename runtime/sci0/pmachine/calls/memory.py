@@ -1,4 +1,4 @@
-"""The kernel calls for resources, scripts, clones and lists, and those that say how much memory is left."""
+"""These kernel calls load and free resources, scripts, clones and lists, and say how much memory is left."""
 
 from sci0.formats.container import KINDS
 from sci0.formats.kernel_names import KERNEL_CALLS

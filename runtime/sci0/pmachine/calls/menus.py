@@ -1,4 +1,4 @@
-"""The kernel calls for the menu bar and the status line."""
+"""These kernel calls serve the menu bar and the status line."""
 
 from functools import partial
 

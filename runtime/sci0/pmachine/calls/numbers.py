@@ -1,4 +1,4 @@
-"""The kernel calls for arithmetic, random numbers and time."""
+"""These kernel calls do arithmetic, give random numbers and tell the time."""
 
 from sci0.kernel import arithmetic
 from sci0.kernel.arithmetic import cosine, scale, sine, unscale

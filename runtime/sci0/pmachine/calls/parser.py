@@ -1,4 +1,4 @@
-"""The kernel calls for the text parser: Parse, Said and SetSynonyms."""
+"""These are the text parser's kernel calls: Parse, Said and SetSynonyms."""
 
 from itertools import pairwise
 

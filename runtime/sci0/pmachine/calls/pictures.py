@@ -1,4 +1,4 @@
-"""The kernel calls for pictures, cels and the planes."""
+"""These kernel calls draw and measure pictures, cels and the planes."""
 
 from itertools import islice
 

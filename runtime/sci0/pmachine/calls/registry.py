@@ -1,4 +1,4 @@
-"""The table of kernel calls, and how an adapter's arguments are read from the scripts' stack."""
+"""This module has the table of kernel calls, and reads an adapter's arguments from the scripts' stack."""
 
 import inspect
 import struct
@@ -19,7 +19,7 @@ HEAVY = 100_000
 
 
 class CallAdapter:
-    """One kernel call, as the machine makes it.
+    """An adapter is one kernel call, as the machine makes it.
 
     The function's first parameter is the `GameState`, and each further one is a word from the stack. A parameter
     without a default is read even if the script left it out, and is then whatever lay on the stack. The result goes to

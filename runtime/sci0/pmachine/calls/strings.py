@@ -1,4 +1,4 @@
-"""The kernel calls for strings on the heap and in text resources."""
+"""These kernel calls work on strings, on the heap and in text resources."""
 
 import logging
 from collections.abc import Iterator
