@@ -13,7 +13,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sci0 import Engine, Game, Sci0Error, draw_pic
-from sci0.authoring.checks import Checker
+from sci0.authoring.checks.checker import Checker
 from sci0.authoring.inspect.history import explain_colour, traced
 from sci0.formats import lighting_files
 from sci0.formats.compression import HUFFMAN, LZW, unpack

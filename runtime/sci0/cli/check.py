@@ -59,7 +59,7 @@ def command(
     plan = checker.plan(numbers)
     results = map_in_order(checker.run, plan.tasks, cores())
     progress = options.progress(plan.tasks, "Checking")
-    found = checker.combine(result for _, result in zip(progress, results, strict=True))
+    found = checker.combine(plan, (result for _, result in zip(progress, results, strict=True)))
     findings = without_repeats([finding for finding in found if not silence.covers(finding)])
     silenced = sum(map(silence.covers, found))
 

@@ -39,12 +39,21 @@ def test_a_game_cannot_start_without(tmp_path, key):
     assert finding.message.startswith(f"The game lacks {key}, and cannot start.")
 
 
-@pytest.mark.parametrize("key", [Key("vocab", 900), EGO_VIEW, Key("pic", 1)], ids=str)
-def test_the_command_fails_and_reports_the_cause_once(sci0, tmp_path, key):
+@pytest.mark.parametrize(
+    ("key", "rules"),
+    [
+        (Key("vocab", 900), ["cannot-start"]),
+        (EGO_VIEW, ["cannot-start"]),
+        (Key("pic", 1), ["missing-resource"] * 2),  # the title and the first room both show it
+    ],
+    ids=str,
+)
+def test_the_command_fails_and_only_one_rule_reports_the_cause(sci0, tmp_path, key, rules):
     outcome = sci0("check", gull_point_without(tmp_path, key), "--json")
-    (finding,) = [finding for finding in serious(outcome) if str(key) in finding["message"]]
-    assert (outcome.code, finding["severity"]) == (1, "error")
-    assert "cannot start" in finding["message"] or "crashes on this as it starts" in finding["message"]
+    found = [finding for finding in serious(outcome) if str(key) in finding["message"]]
+    assert outcome.code == 1
+    assert [(finding["rule"], finding["severity"]) for finding in found] == [(rule, "error") for rule in rules]
+    assert "cannot start" in found[0]["message"]
 
 
 def test_silencing_the_other_rule_does_not_let_the_game_pass(sci0, tmp_path):
@@ -76,7 +85,7 @@ def test_a_crash_that_a_script_rule_foresees_is_reported_once(sci0, game):
     recompile(game, "Main.sc", "(MenuBar init:)", "(MenuBar init:) (self canBeHere:)")
     (finding,) = serious(sci0("check", game, "--json"))
     assert finding["rule"] == "unknown-selector"
-    assert finding["message"].endswith("The game crashes on this as it starts.")
+    assert finding["message"].endswith("The game cannot start until this is fixed.")
 
 
 @pytest.mark.parametrize(("kind", "number"), [("pic", 1), ("script", 0), ("vocab", 994)])

@@ -171,6 +171,12 @@ def test_every_hole_of_one_pixel_that_must_be_covered_is_named():
     assert leaks([*box, "plot 150,60 150,120", "fill 150,90"]) == []
 
 
+def test_a_hole_into_a_small_neighbour_is_left_open():
+    box = [palette(0, "00"), "colour 0", "line 149,60 100,60 100,120 149,120", "line 151,60 200,60 200,120 151,120"]
+    (leak,) = leaks([*box, "line 140,120 140,135 160,135 160,120", "fill 150,90"])
+    assert "Covering pixel 150,60 with" in leak.message
+
+
 def test_the_benchmark_counts_leaks_found_and_missed(tmp_path):
     save_picture(tmp_path, 1, *CONTROL, "line 0,50 319,50", "fill 20,20")
     planted = list(flood_benchmark.mistakes(Game(tmp_path).picture(1), Random(0), tries=50, most=9))

@@ -20,8 +20,7 @@ def sound(channel, events):
 
 def findings(folder, data, number=77):
     (folder / f"sound.{number:03}").write_bytes(build_patch(data, "sound"))
-    checker = Checker(Game(folder))
-    return checker.combine([checker.check_sound(number)])
+    return Checker(Game(folder)).check_sound(number)
 
 
 @pytest.mark.parametrize(
@@ -59,9 +58,12 @@ def test_a_digital_sample_alone_is_a_note(tmp_path):
     assert [finding.severity for finding in findings(tmp_path, data)] == ["note"]
 
 
-def test_a_silent_sound_that_no_script_plays_is_a_note(game):
-    silent = sound(Channel(0, 0xFF), NOTE)
-    assert [finding.severity for number in (1, 77) for finding in findings(game, silent, number)] == ["warning", "note"]
+def test_a_silent_sound_that_no_script_plays_is_a_note(sci0, game):
+    for number in (1, 77):
+        findings(game, sound(Channel(0, 0xFF), NOTE), number)
+    printed = sci0("check", game, "--notes").out
+    assert "sound.001: warning: silent-sound" in printed
+    assert "sound.077: note: silent-sound" in printed
 
 
 def test_the_command_checks_sounds_and_can_be_told_not_to(sci0, tmp_path):

@@ -19,5 +19,3 @@ To add a rule:
 
 `report.py` turns findings into an HTML page, for `sci0 explore` and `sci0 test --coverage` as well.
 """
-
-from sci0.authoring.checks.checker import Checker as Checker  # TRANSITIONAL

@@ -16,8 +16,9 @@ from sci0.authoring.checks.resources import malformed_resources, unreadable
 from sci0.authoring.checks.scripts.floorplan import FloorSurvey
 from sci0.authoring.checks.scripts.rules import check_scripts
 from sci0.authoring.checks.scripts.vocab_tables import check_vocab_tables
-from sci0.authoring.checks.sounds import demoted_if_unused, silent_sound
+from sci0.authoring.checks.sounds import silent_sound
 from sci0.authoring.checks.startup import cannot_start, is_whole_game
+from sci0.authoring.checks.unused import with_unused_as_notes
 from sci0.authoring.checks.views import wide_cel
 from sci0.authoring.inspect.ego_view import EgoView, bundled_ego_view, choose_ego_view
 from sci0.errors import Sci0Error
@@ -36,6 +37,7 @@ class CheckPlan(NamedTuple):
     pictures: list[int]
     scripts: list[int]
     tasks: list[CheckTask]
+    is_of_a_whole_game: bool  # and so it can be told which resources the scripts use
 
 
 class Checker:
@@ -68,17 +70,19 @@ class Checker:
         if not numbers:
             tasks += [Checker.check_start, Checker.check_sounds, Checker.check_resources]
         tasks += [partial(Checker.check_picture, number=number) for number in pictures]
-        return CheckPlan(pictures, scripts, tasks)
+        return CheckPlan(pictures, scripts, tasks, is_of_a_whole_game=not numbers and 0 in scripts)
 
     def run(self, task: CheckTask) -> list[Finding]:
         return task(self)
 
-    def combine(self, results: Iterable[list[Finding]]) -> list[Finding]:
+    def combine(self, plan: CheckPlan, results: Iterable[list[Finding]]) -> list[Finding]:
         """This method joins the results of a plan's tasks: `cannot-start` first, then pictures, and scripts last.
 
-        Unused sounds are told apart only now, as that needs the survey, which one process has made for the scripts.
+        Unused resources are told apart only now, as that needs the survey, which one process has made for the scripts.
         """
-        findings = [demoted_if_unused(finding, self.survey) for result in results for finding in result]
+        findings = [finding for result in results for finding in result]
+        if plan.is_of_a_whole_game:
+            findings = with_unused_as_notes(findings, self.survey)
         return sorted(findings, key=_place_in_a_listing)
 
     @cached_property

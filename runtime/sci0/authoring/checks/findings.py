@@ -9,7 +9,6 @@ from sci0.arrays import Mask, Pixels
 from sci0.formats.container import Key
 from sci0.formats.images import Frame
 from sci0.graphics.planes import Point
-from sci0.graphics.regions import first_pixel as first_pixel  # TRANSITIONAL
 from sci0.kernel.faults import FaultKind
 from sci0.phrasing import counted
 
@@ -68,6 +67,7 @@ class Finding:
     plane: int | None = None  # the plane on which it can be seen, if that is known
     preview: Preview | None = field(default=None, compare=False)
     missing: Key | None = None  # the resource that the game lacks, if that is the cause
+    spoils: tuple[Key, ...] = ()  # the other resources in which the fault shows
     crash: FaultKind | None = None  # the kind of crash, if starting the game has shown one
 
     @property

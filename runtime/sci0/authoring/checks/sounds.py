@@ -8,9 +8,7 @@ A sound without any notes is not reported, since games use those on purpose, as 
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from sci0.analysis.survey import Survey
 from sci0.authoring.checks.findings import Finding
 from sci0.authoring.inspect.sounds import why_silent
 from sci0.formats.sound import CHANNELS
@@ -19,7 +17,6 @@ from sci0.kernel.sound.description import SoundDescription
 from sci0.phrasing import listed
 
 _RULE = "silent-sound"
-_SOUND_MARK = "handle"  # Of the objects that have a `number`, only sounds have this property too.
 
 
 def silent_sound(number: int, sound: SoundDescription) -> Iterator[Finding]:
@@ -39,22 +36,3 @@ def silent_sound(number: int, sound: SoundDescription) -> Iterator[Finding]:
             f"channel plays at once. The AdLib has {VOICES} voices in all."
         )
         yield Finding("sound", number, _RULE, "warning", message)
-
-
-def demoted_if_unused(finding: Finding, survey: Survey) -> Finding:
-    """This function turns the warning of a silent sound into a note if no script plays it. Other findings stay."""
-    if finding.rule == _RULE and finding.severity == "warning" and _is_unused(finding.number, survey):
-        return replace(finding, severity="note", message=f"{finding.message} No script seems to play it yet.")
-    return finding
-
-
-def _is_unused(number: int, survey: Survey) -> bool:
-    """A sound counts as unused if the game has scripts, and none that can run gives its number to a sound object."""
-    if not survey.game.has("script", 0):
-        return False
-    for assignment in survey.flow.assignments_to("number", None):
-        if assignment.receiver is None or assignment.receiver.responds_to(_SOUND_MARK):
-            constants = survey.flow.constants(assignment.value, assignment.site, set())
-            if any(constant.number == number and survey.is_live(constant.site) for constant in constants):
-                return False
-    return True

@@ -136,7 +136,7 @@ def without_repeats(findings: list[Finding]) -> list[Finding]:
     error = next((finding for finding in others if finding.severity == "error"), None)
     if error is None:
         return [finding for finding in findings if finding not in others]
-    confirmed = replace(error, message=f"{error.message} The game crashes on this as it starts.")
+    confirmed = replace(error, message=f"{error.message} The game cannot start until this is fixed.")
     return [confirmed if finding is error else finding for finding in findings if finding is not stop]
 
 

@@ -57,6 +57,3 @@ def _has_an_egos_size(view: ViewResource) -> bool:
 def _walks_four_ways(view: ViewResource) -> bool:
     loops = view.loops[:_WALKING_LOOPS]
     return len(loops) == _WALKING_LOOPS and all(len(cels) >= _WALKING_CELS for cels in loops)
-
-
-hero_of = choose_ego_view  # TRANSITIONAL

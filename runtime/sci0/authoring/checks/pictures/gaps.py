@@ -114,11 +114,19 @@ class Hole(NamedTuple):
     beyond: Mask
     narrows: Mask  # every filled pixel that could be a hole
 
-    def all_ways_out(self, filled: Mask) -> Mask:
-        """This method returns the pixels that must all be covered to keep the fill at home."""
+    def plugs(self, filled: Mask, seed: Point) -> Mask:
+        """This method returns the pixels to cover so that the fill stays out of the area beyond.
+
+        They are the holes that lead straight there or, if the fill would find a way round those, all holes in its home.
+        """
+        direct = self._holes_towards(self.beyond, filled)
+        if (cut_off(filled, seed, direct) & self.beyond).any():
+            return direct
+        return self._holes_towards(filled & ~self.narrows & ~self.home, filled)
+
+    def _holes_towards(self, area: Mask, filled: Mask) -> Mask:
         passages = regions(self.narrows)
-        elsewhere = filled & ~self.narrows & ~self.home
-        entrances = beside(self.home) & np.isin(passages, passages[self.narrows & beside(elsewhere)])
+        entrances = beside(self.home) & np.isin(passages, passages[self.narrows & beside(area)])
         # An entrance often lies just in front of the outline. The pixel in the outline itself is the one to cover.
         above, below, left, right = neighbours(filled)
         in_the_outline = self.narrows & ~((above | below) & (left | right))

@@ -164,16 +164,18 @@ class _SuspectFill:
             return None
         lasting = picture.drawing.painters[plane][self.in_box] == self.step
         blocked = picture.steps[self.blocked_fills]
-        for hole in holes(filled, white_of_dither, (self.seed[0] - box.left, self.seed[1] - box.top)):
+        seed = self.seed[0] - box.left, self.seed[1] - box.top
+        for hole in holes(filled, white_of_dither, seed):
             x, y = hole.pixel
             blocks_a_fill = hole.beyond[blocked[:, Y] - box.top, blocked[:, X] - box.left].any()
             enough = _SMALL_LEAK if white_of_dither[y, x] or blocks_a_fill else max(_LEAK, int(hole.home.sum()) // 2)
             if (hole.beyond & lasting).sum() < enough:
                 continue
             barrier = np.zeros_like(self.filled)
-            barrier[self.in_box] = hole.all_ways_out(filled)
-            if not (preview := self._preview(barrier, plane, enough)):
-                return None  # the barrier is the same for every hole
+            barrier[self.in_box] = hole.plugs(filled, seed)
+            preview = self._preview(barrier, plane, enough)
+            if preview is None:
+                continue
             if white_of_dither[y, x]:
                 command = picture.command(self.painters_before[y, x])
                 way = f"through a white pixel of the dither that command {command} drew"
@@ -223,7 +225,7 @@ class _SuspectFill:
         if changed.sum() < enough or (could_be_meant and self._is_outlined_along_the_art(changed, plane)):
             self.has_harmless_gap = True
             return None
-        return Preview("With the gap closed, the hatched area would change to this.", closed, changed)
+        return Preview("With the gap closed, the fill would stay out of the hatched area.", closed, changed)
 
     def _drawn_with(self, barrier: Mask) -> Pixels:
         """This method returns the picture's planes as they would be with a barrier drawn just before the fill."""

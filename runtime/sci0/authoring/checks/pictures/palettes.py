@@ -7,12 +7,14 @@ one of the tables or beyond them. The rules are `palette-overrun`, `palette-blee
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from sci0.arrays import Ints
 from sci0.authoring.checks.findings import Finding, Severity
 from sci0.authoring.checks.pictures.traced import TracedPicture
+from sci0.formats.container import Key
 from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_operands import PALETTE_SIZE
 from sci0.formats.pic_steps import OP, X
@@ -106,15 +108,17 @@ def palette_bleed(picture: TracedPicture, pictures_showing: Callable[[set[int]],
     step = int(((picture.steps[:, OP] == Op.ENTRIES) & uses_a_changed_index).argmax())
     tables = " and ".join(sorted({"default" if index < SOLIDS_AT else "solid" for index in changed}))
     sentences = [f"Setting {_entries_text(np.array(changed))} rewrites the {tables} table for every later picture."]
-    others = [str(number) for number in pictures_showing(set(changed)) if number != picture.number]
+    others = [number for number in pictures_showing(set(changed)) if number != picture.number]
     if others:
-        sentences.append(f"After it, {counted(len(others), 'picture')} will look different: {', '.join(others)}.")
+        numbers = ", ".join(map(str, others))
+        sentences.append(f"After it, {counted(len(others), 'picture')} will look different: {numbers}.")
     else:
         sentences.append("No other picture of this game shows it yet.")
     sentences.append(_WRITE_WHOLE_PALETTES)
     if ((picture.steps[:, OP] == Op.COLOUR) & uses_a_changed_index).any():
         sentences.append("This picture draws with those entries, so first give its colours places in palette 0.")
-    yield picture.finding("palette-bleed", "warning" if others else "note", step, None, " ".join(sentences))
+    finding = picture.finding("palette-bleed", "warning" if others else "note", step, None, " ".join(sentences))
+    yield replace(finding, spoils=tuple(Key("pic", number) for number in others))
 
 
 def undefined_colour(picture: TracedPicture, sources: Ints) -> Iterator[Finding]:
