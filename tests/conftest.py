@@ -32,6 +32,12 @@ def pytest_runtest_makereport():
 
 
 @pytest.fixture(autouse=True)
+def data_folder(monkeypatch, tmp_path_factory):
+    """Saved games stay out of the user's own data folder."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / "data"))
+
+
+@pytest.fixture(autouse=True)
 def receipts(monkeypatch, tmp_path_factory):
     """Notes of what commands wrote stay out of the user's cache."""
     folder = tmp_path_factory.getbasetemp() / "receipts"

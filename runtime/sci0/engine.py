@@ -19,7 +19,7 @@ from sci0.formats.images import Frame
 from sci0.formats.keys import key_code
 from sci0.graphics.planes import PICTURE_TOP, VISUAL
 from sci0.kernel.clock import TICKS_A_SECOND
-from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP, Events
+from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP, EventQueue
 from sci0.kernel.objects import FRAME, Waiting
 from sci0.language.reader import MAX_SCENE_BYTES, Source
 from sci0.scene.game_api import GameApi
@@ -63,6 +63,7 @@ class Engine(GameApi):
     - `paced` gives a game's transitions and shakes ticks in which they can be seen, while its own clock stands still.
     - `audible` turns on the AdLib's output, which `sound` then gives.
     - `saves` is the folder for a game's files and saves, which otherwise stay in memory.
+    - `save` is a saved game's file, from which a game without a scene starts.
     - `file` is where the scene came from, which it needs in order to include others.
     - `failures` is a folder for a picture of the screen whenever one of the methods of `GameApi` fails.
     - `on_log` and `on_snapshot` take the scene's results, which otherwise collect in `log` and `snapshots`.
@@ -84,6 +85,7 @@ class Engine(GameApi):
         failures: str | os.PathLike[str] | None = None,
         file: Path | None = None,
         saves: str | os.PathLike[str] | None = None,
+        save: str | os.PathLike[str] | None = None,
         on_log: Callable[[list[int | str]], None] | None = None,
         on_snapshot: Callable[[Snapshot], None] | None = None,
         on_start: Callable[["RunningGame"], object] | None = None,
@@ -112,8 +114,11 @@ class Engine(GameApi):
         self._scene: Waiting[Value] | None = None  # until it has ended
         self._wake = 0  # the tick, by the stage's clock, at which the scene goes on
         if text is None:
-            stage.start_game()
+            stage.start_game(None if save is None else Path(save))
+        elif save is not None:
+            raise Sci0Error('a scene names the saved game that it starts from itself, as in (StartGame "bug.000")')
         else:
+            stage.scene_folder = file.parent if file else None
             self._scene = self._compile(Source(name, text), file)
 
     @classmethod
@@ -143,27 +148,29 @@ class Engine(GameApi):
     def tick(self) -> None:
         """The first call runs up to the first wait. Each later call lets a sixtieth of a second pass."""
         stage = self.stage
-        if self._started:
+        time_passes = self._started
+        self._started = True
+        if time_passes:
             self.ticks += 1
             stage.tick()
-        self._started = True
         if stage.attended:
             stage.steps_left = self._steps
         if self.finished:
             return
         self.finished = True  # it stays so if the game or the scene raises an error
-        self._take_turns()
+        self._take_turns(time_passes)
         game_goes_on = self._plays_on and stage.running is not None and not stage.running.has_quit
         self.finished = self._scene is None and not game_goes_on
 
-    def _take_turns(self) -> None:
+    def _take_turns(self, time_passes: bool) -> None:
+        """A game that has just been made is `mid_tick` until it has run to its first wait."""
         stage = self.stage
-        if stage.running:
+        if stage.running and (time_passes or stage.running.mid_tick):
             stage.running.tick()
         while self._scene and self._wake <= stage.now and not (stage.running and stage.running.mid_tick):
             had_game = stage.running is not None
             self._resume(self._scene)
-            if stage.running and not had_game:
+            if stage.running and stage.running.mid_tick and not had_game:
                 stage.running.tick()
 
     def _resume(self, scene: Waiting[Value]) -> None:
@@ -243,7 +250,7 @@ class Engine(GameApi):
     # Input. Positions are in the picture, so the status line is rows -10 to -1.
 
     @property
-    def events(self) -> Events:
+    def events(self) -> EventQueue:
         """This is the queue that the player's keys and clicks go to."""
         return self.stage.kernel.events
 

@@ -53,7 +53,7 @@ def visits(bench: Bench) -> None:
 def _invent(bench: Bench, opening: list[str]) -> Path:
     """A random visit to each room. One that crashes the game is left out."""
     live, sentences, folder = RunningGame.start(bench.game), SentenceGuesser(bench.game), bench.scratch / "visits"
-    for room in live.outline.rooms:
+    for room in live.conventions.rooms:
         arrival = [*opening, f"(SetGlobal {live.room_globals.next} {room}) (Wait 90)"]
         visitor, scene = RandomPlayer(Random(f"{room} {bench.seed}"), sentences, room), folder / f"room-{room:03}.scene"
         write_bytes(scene, visitor.visit(arrival, _WHIMS, live.room_globals.current).encode())

@@ -111,7 +111,7 @@ def _print_coverage(results: "list[SceneResult]", output: "Output", page: Path |
         survey = Survey(Game(path))
         figures = room_figures(survey, coverage, survey.rooms)
         entered = f"{len(coverage.lowest_heap.keys() & figures)} of {len(figures)} rooms"
-        closing = f"{path.name}: the scenes reached {entered}, {reached(survey, coverage, survey.program.units)}"
+        closing = f"{path.name}: the scenes reached {entered}, {reached(survey, coverage, survey.program.scripts)}"
         click.echo("\n".join(["", *table(figures), printable(closing)]))
         if page and len(games) > 1:
             raise Sci0Error(f"--report shows one game, and these scenes play {len(games)}; choose one with --game")

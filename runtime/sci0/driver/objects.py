@@ -9,11 +9,10 @@ from sci0.formats.words import word
 from sci0.graphics.planes import Rect
 from sci0.kernel.objects import Waiting
 from sci0.pmachine import registers as r
-from sci0.pmachine.conventions import DEEPEST_CLASS, method_selectors
 from sci0.pmachine.lists import VALUE
 from sci0.pmachine.machine import Machine
 from sci0.pmachine.memory import STACK, STACK_BYTES
-from sci0.pmachine.names import Names
+from sci0.pmachine.names import DEEPEST_CLASS, Names
 from sci0.pmachine.objects import EXPORTS, SUPERCLASS, place_of_property
 from sci0.pmachine.records import HeapSprite
 
@@ -173,7 +172,7 @@ class GameObject:
     @property
     def methods(self) -> list[str]:
         names = self.objects.names
-        return [names.selector(selector) for selector in method_selectors(names, self.address)]
+        return [names.selector(selector) for selector in names.method_selectors(self.address)]
 
     @property
     def selectors(self) -> list[str]:

@@ -17,7 +17,6 @@ from typing import TypeVar, assert_never
 
 from sci0.analysis import conventions
 from sci0.analysis.conventions import Conventions, RoomGlobals
-from sci0.analysis.outline import Outline
 from sci0.analysis.values import ScriptObject
 from sci0.driver.objects import GameObject, GameObjects
 from sci0.driver.transcript import Dialog, Sentence, Transcript
@@ -115,7 +114,6 @@ class RunningGame:
         self.names = Names(machine.scripts)
         self.conventions = conventions_of(game)
         self.program = self.conventions.program
-        self.outline = Outline(game)  # TRANSITIONAL
         self.objects = GameObjects(machine, self.names, self.program.selector_numbers)
         self.globals = Globals(self.objects, self.program, self._find_standard_global)
         self.transcript = Transcript(machine, self.names)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 
 from sci0.errors import Sci0Error
 from sci0.graphics.planes import PICTURE_TOP
-from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP, Event, Events
+from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP, Event, EventQueue
 
 MAX_QUEUED = 10_000  # keys and clicks
 _STALE_AFTER = 30  # ticks for which a person's event waits
@@ -18,13 +18,13 @@ def in_picture(event: Event) -> tuple[int, int]:
 class Input:
     """A scene's own events wait for ever. A person's go stale, so that an impatient key answers no later dialog."""
 
-    def __init__(self, player: Events) -> None:
+    def __init__(self, player: EventQueue) -> None:
         self.player = player
-        self.scripted = Events()
+        self.scripted = EventQueue()
         self._queued_at_most = 0  # counted again only when it nears the limit
         self.pointer: tuple[int, int] | None = None  # in the picture; None while it is off the screen
 
-    def room_for(self, count: int) -> Events:
+    def room_for(self, count: int) -> EventQueue:
         """This returns the scene's own queue, after checking that this many more keys or clicks fit in it."""
         if self._queued_at_most + count > MAX_QUEUED:
             self._queued_at_most = sum(event.type != MOUSE_UP for event in self.scripted.queue)

@@ -51,8 +51,9 @@ class Stage:
     ) -> None:
         self.game = game
         self.attended = attended
+        self.scene_folder: Path | None = None  # if the scene is in a file
         self.kernel = Kernel(game, rules, seed, hunk=hunk)
-        self.random = self.kernel.dice  # the scene keeps this generator, so that its Random never changes a game's
+        self.random = self.kernel.random  # the scene keeps this generator, so that its Random never changes a game's
         self.monitor = Monitor()
         self.input = Input(self.kernel.events)
         self.steps_left: float = MAX_STEPS
@@ -133,8 +134,11 @@ class Stage:
 
     # The game
 
-    def start_game(self) -> None:
-        """This makes the game, which the next tick starts. The screen, the clock and the input are now its own."""
+    def start_game(self, save: Path | None = None) -> None:
+        """This makes the game, whose screen, clock and input are from now on the stage's.
+
+        A new game starts with the next tick. A saved game is restored at once.
+        """
         from sci0.driver.running_game import RunningGame  # a scene without a game starts sooner without this
 
         running = RunningGame(self.game, self.kernel.rules_name, self.kernel.seed, saves=self.saves, paced=self.paced)
@@ -148,6 +152,10 @@ class Stage:
         self.monitor.changes += 1
         if self.on_start:
             self.on_start(running)
+        if save:
+            from sci0.driver.saved_games import restore_saved_game
+
+            restore_saved_game(running, save)
 
     def require_game(self) -> "RunningGame":
         if self.running is None:

@@ -4,6 +4,7 @@ A scene without a game starts sooner if it never imports the driver, so the call
 """
 
 from functools import partial
+from pathlib import Path
 
 from sci0.errors import ActionFailed, Sci0Error
 from sci0.formats.grammar import nearest_in_cp437
@@ -12,6 +13,7 @@ from sci0.phrasing import quoted
 from sci0.scene.calls.flow import count_of
 from sci0.scene.calls.registry import HEAVY, call
 from sci0.scene.calls.reports import DEFAULT_TIMEOUT, timeout_message
+from sci0.scene.language.includes import find_file
 from sci0.scene.stage import Stage
 from sci0.scene.values import Size, Waiting
 
@@ -23,9 +25,15 @@ _playing_call = partial(call, in_game=True, overridable=True)
 
 
 @call("StartGame")
-def start_game(stage: Stage) -> Waiting[None]:
-    stage.start_game()
+def start_game(stage: Stage, save: str | None = None) -> Waiting[None]:
+    stage.start_game(None if save is None else _find_save(stage, save))
     yield 0  # the engine now runs the game until it first waits
+
+
+def _find_save(stage: Stage, name: str) -> Path:
+    if stage.scene_folder is None:
+        raise Sci0Error("this scene is not in a file, so it has no folder in which to find a saved game")
+    return find_file(name, stage.scene_folder, stage.scene_folder)
 
 
 @_playing_call("WaitForQuit", wide=True)

@@ -9,7 +9,7 @@ from sci0.formats.words import word
 from sci0.graphics.planes import CONTROL_BIT, WHITE
 from sci0.kernel import motion
 from sci0.kernel.arithmetic import get_distance
-from sci0.kernel.objects import Message
+from sci0.kernel.objects import KernelMessage
 from sci0.kernel.reach import DEFAULT_STEPS
 from sci0.kernel.sprite import (
     BLOCKED,
@@ -50,7 +50,7 @@ class Actor(Prop):
         vars(self).update(properties)
 
     def send(self, selector: str, arguments: Sequence[Value] = (), inherited: bool = False) -> Waiting[Value]:
-        if selector is Message.CAN_BE_HERE and selector not in self.overrides:  # the game cycle has paid for this
+        if selector is KernelMessage.CAN_BE_HERE and selector not in self.overrides:  # the game cycle has paid for this
             return int(self.can_be_here())
         return (yield from super().send(selector, arguments, inherited))
 

@@ -63,9 +63,9 @@ class ModalLoop:
         """This blinks the caret, and keeps a held button inverted only while the mouse is over it."""
         kernel = self.stage.kernel
         if self.held and self.stage.input.pointer:
-            self._invert_held(self._item_at(kernel.events.nothing()) is self.held)
+            self._invert_held(self._item_at(kernel.events.null_event()) is self.held)
         if self.focus:
-            edit_control(kernel, self.focus, kernel.events.nothing())
+            edit_control(kernel, self.focus, kernel.events.null_event())
 
     def _focus(self, item: DItem) -> None:
         if self.focus:

@@ -7,7 +7,7 @@ from sci0.errors import Sci0Error
 from sci0.graphics.planes import Box
 from sci0.kernel import motion
 from sci0.kernel.graph import Underbits
-from sci0.kernel.objects import Message
+from sci0.kernel.objects import KernelMessage
 from sci0.kernel.reach import DEFAULT_STEPS
 from sci0.kernel.sprite import (
     ADD_TO_PIC,
@@ -53,7 +53,7 @@ class View(SceneObject):
     underbits: Underbits | None = None
 
     def send(self, selector: str, arguments: Sequence[Value] = (), inherited: bool = False) -> Waiting[Value]:
-        if selector is Message.DOIT:  # a short cut for the kernel, which sends this very often
+        if selector is KernelMessage.DOIT:  # a short cut for the kernel, which sends this very often
             return self.doit()
         return super().send(selector, arguments, inherited)
 

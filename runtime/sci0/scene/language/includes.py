@@ -128,38 +128,46 @@ class _Includer:
     def _find(self, form: Group, within: list[Path]) -> Path:
         match form.items:
             case [_, Name(name) | Literal(str(name))] if name.strip() and name.isprintable():
-                written = PureWindowsPath(name)  # which takes either slash
+                pass
             case _:
                 raise Sci0Error('write (include "opening.scene"), with / between folders')
         if self.root is None:
             raise Sci0Error("this scene is not in a file, so it has no folder to include from")
-        outside = Sci0Error(f"{name} lies outside the scene's folder; move it there, or into a folder below")
-        if written.anchor or not within[-1].parent.joinpath(*written.parts).resolve().is_relative_to(
-            self.root.resolve()
-        ):
-            raise outside
-        path = within[-1].parent
-        for index, part in enumerate(written.parts, 1):
-            path = _entry(path, part, last=index == len(written.parts))
-        if not path.resolve().is_relative_to(self.root.resolve()):
-            raise outside
-        if not path.is_file():
-            raise Sci0Error(f"{name} is not a file")
+        path = find_file(name, within[-1].parent, self.root, SCENE_SUFFIX)
         if path.resolve() in [file.resolve() for file in within]:
             raise Sci0Error(f"{path.name} includes itself: {' > '.join(file.name for file in [*within, path])}")
         return path
 
 
-def _entry(folder: Path, name: str, last: bool) -> Path:
-    """This finds a file or a folder. As on Windows, letter case does not matter, and `.scene` may be left off."""
-    wanted = name + SCENE_SUFFIX if last and not name.lower().endswith(SCENE_SUFFIX) else name
+def find_file(name: str, folder: Path, root: Path, suffix: str = "") -> Path:
+    """This finds a file that a scene names. The name starts from `folder`, and must not lead out of `root`.
+
+    As on Windows, either slash will do and letter case does not matter. The suffix may be left off.
+    """
+    written = PureWindowsPath(name)
+    outside = Sci0Error(f"{name} lies outside the scene's folder; move it there, or into a folder below")
+    if "\0" in name or written.anchor or not folder.joinpath(*written.parts).resolve().is_relative_to(root.resolve()):
+        raise outside
+    path = folder
+    for index, part in enumerate(written.parts, 1):
+        lacks_suffix = index == len(written.parts) and not part.lower().endswith(suffix)
+        path = _entry(path, part + suffix if lacks_suffix else part)
+    if not path.resolve().is_relative_to(root.resolve()):
+        raise outside
+    if not path.is_file():
+        raise Sci0Error(f"{name} is not a file")
+    return path
+
+
+def _entry(folder: Path, wanted: str) -> Path:
+    """This returns the file or folder of a name, in any letter case."""
     try:
-        there = sorted(file.name for file in folder.iterdir())
+        there = sorted(entry.name for entry in folder.iterdir())
     except OSError as error:
         raise Sci0Error(f"{folder}: {error.strerror}") from None
     found = [wanted] if wanted in (*there, "..") else [other for other in there if other.lower() == wanted.lower()]
     if len(found) > 1:
         raise Sci0Error(f"{wanted} could mean {' or '.join(found)}; write it in the right letter case")
     if not found:
-        raise Sci0Error(f"there is no {folder / wanted} to include{suggest(wanted, there)}")
+        raise Sci0Error(f"there is no {folder / wanted}{suggest(wanted, there)}")
     return folder / found[0]
