@@ -58,6 +58,7 @@ def test_two_open_dialogs_pick_the_same_free_slot(folder):
 def test_each_window_keeps_to_its_own_autosave(folder):
     first, second = window(folder), window(folder)
     for turn in range(3):
+        assert len(first.list_for_game("quest")) == len(second.list_for_game("quest")) <= 2
         first.write("quest", 0, b"Autosave", b"first %d" % turn)
         second.write("quest", 0, b"Autosave", b"second %d" % turn)
     assert (first.read("quest", 0)[1], second.read("quest", 0)[1]) == (b"first 2", b"second 2")
@@ -86,6 +87,15 @@ def test_a_lock_that_a_killed_window_left_is_removed(folder, monkeypatch):
     (folder / "sci0.lock").touch()
     assert save_as_new(window(folder), b"a")
     assert not (folder / "sci0.lock").exists()
+
+
+def test_a_save_that_the_catalogue_has_lost_is_not_overwritten(folder):
+    save_as_new(window(folder), b"a")
+    (folder / "questsg.dir").unlink()
+    slots = window(folder)
+    assert save_as_new(slots, b"b") and save_as_new(slots, b"c")
+    assert (folder / "questsg.000").read_bytes() == b"data of a"
+    assert offered(slots) == whole(b"b", b"c")
 
 
 def test_the_list_never_outgrows_the_dialogs_buffers(folder):

@@ -184,9 +184,9 @@ class _SavesFolders:
                 write_bytes(self.records / f"{name}.json", json.dumps(list(map(asdict, record))).encode())
 
     def _folders(self) -> list[str]:
-        """This method lists the folders that hold anything, the one with the newest file first."""
+        """This method lists the folders that hold saves, the one that was saved to last first."""
         newest: dict[str, float] = {}
-        for path in self.saves.glob("*/*"):
+        for path in self.saves.glob("*/*.[0-9][0-9][0-9]"):
             with suppress(OSError):
                 newest[path.parent.name] = max(newest.get(path.parent.name, 0), path.stat().st_mtime_ns)
         return sorted(newest, key=newest.__getitem__, reverse=True)

@@ -53,55 +53,63 @@ class SaveSlots:
     def __init__(self, disk: Disk) -> None:
         self.disk = disk
         self._listed: dict[str, list[Slot]] = {}  # what the game was last told, by the game's name
-        self._diverted: dict[tuple[str, int], int] = {}  # where a save went whose slot another window had taken
+        # A save whose slot another window had taken goes to another. It goes there again whenever the game saves under
+        # the same number and description, and a restore finds it there until the game has been told the true numbers.
+        self._written_to: dict[tuple[str, int, bytes], int] = {}
+        self._read_from: dict[tuple[str, int], int] = {}
 
     def list_for_game(self, game_name: str) -> list[Slot]:
         """This method returns the saves, the newest first. The player may replace any of them from now on."""
         folder = self.disk.saves_folder
-        if folder:
-            folder.note_all_files()
-        slots = [Slot(*entry) for entry in parse_catalogue(self.disk.read(_catalogue_name(game_name)) or b"")]
-        if folder:
-            try:
-                slots = self._with_dos_saves(game_name, self._catalogue_in(folder, game_name))
-            except Sci0Error as error:
-                logging.getLogger("sci0").warning("%s", error)
-            self._listed[game_name] = slots[:MAX_LISTED]
-            self._diverted.clear()
-        return slots[:MAX_LISTED]
+        if not folder:
+            return [Slot(*entry) for entry in self._catalogue_on_disk(game_name)][:MAX_LISTED]
+        folder.note_all_files()
+        try:
+            slots = self._with_dos_saves(game_name, self._catalogue_in(folder, game_name))[:MAX_LISTED]
+        except Sci0Error as error:
+            logging.getLogger("sci0").warning("%s", error)
+            slots = []
+        self._listed[game_name] = slots
+        self._read_from.clear()
+        return slots
 
     def read(self, game_name: str, number: int) -> tuple[Path, bytes] | None:
         """This method returns the path and the contents of a slot's file, or None if the slot is empty."""
         if self.disk.saves_folder:
-            for slot in self._listed.get(game_name, ()):
-                if slot.number == number and slot.dos_number is not None:
-                    name = _save_name(game_name, slot.dos_number)
-                    data = self.disk.game.data_file(name)
-                    return None if data is None else (self.disk.game.file_path(name), data)
-            number = self._diverted.get((game_name, number), number)
+            dos_number = self._dos_number(game_name, number)
+            if dos_number is not None:
+                name = _save_name(game_name, dos_number)
+                data = self.disk.game.data_file(name)
+                return None if data is None else (self.disk.game.file_path(name), data)
+            number = self._read_from.get((game_name, number), number)
         name = _save_name(game_name, number)
         data = self.disk.read(name)
         return None if data is None else (self.disk.place(name), data)
+
+    def _dos_number(self, game_name: str, number: int) -> int | None:
+        """This method returns the number in the game's own folder that a slot stands for, if it still does."""
+        if (game_name, number) in self._read_from:
+            return None
+        return next((slot.dos_number for slot in self._listed.get(game_name, ()) if slot.number == number), None)
 
     def write(self, game_name: str, number: int, description: bytes, data: bytes) -> bool:
         """This method stores a save and lists it first, and returns whether it could. A failure changes no file."""
         folder = self.disk.saves_folder
         if not folder:
-            entries = parse_catalogue(self.disk.read(_catalogue_name(game_name)) or b"")
-            return self._store(game_name, number, description, data, entries)
+            return self._store(game_name, number, description, data, self._catalogue_on_disk(game_name))
         try:
             with folder.locked():
                 entries = self._catalogue_in(folder, game_name)
-                actual = self._diverted.get((game_name, number), number)
-                if self._would_lose_a_save(folder, game_name, actual, description):
+                actual = self._written_to.get((game_name, number, description), number)
+                if self._would_lose_a_save(folder, game_name, CatalogueEntry(actual, description), entries):
                     actual = self._unused_number(folder, game_name, entries)
                 if not self._store(game_name, actual, description, data, entries):
                     return False
         except Sci0Error as error:
             logging.getLogger("sci0").warning("%s", error)
             return False
-        self._diverted[game_name, number] = actual
-        self._listed[game_name] = [slot for slot in self._listed.get(game_name, ()) if slot.number != number]
+        self._written_to[game_name, number, description] = actual
+        self._read_from[game_name, number] = actual
         logging.getLogger("sci0").info("the game is saved as %s", folder.place(_save_name(game_name, actual)))
         return True
 
@@ -110,9 +118,14 @@ class SaveSlots:
         catalogue = build_catalogue([newest, *(entry for entry in old if entry.number != newest.number)])
         return self.disk.write({_save_name(game_name, number): data, _catalogue_name(game_name): catalogue})
 
-    def _would_lose_a_save(self, folder: SavesFolder, game_name: str, number: int, description: bytes) -> bool:
-        """A save is lost when its slot is written without the player's having chosen to replace it."""
-        if folder.changed_elsewhere(_save_name(game_name, number)):
+    def _would_lose_a_save(
+        self, folder: SavesFolder, game_name: str, new: CatalogueEntry, entries: list[CatalogueEntry]
+    ) -> bool:
+        """A save is lost when its slot is written although the player did not choose to replace it."""
+        number, description = new
+        name = _save_name(game_name, number)
+        is_in_catalogue = any(entry.number == number & 0xFFFF for entry in entries)
+        if folder.changed_elsewhere(name) or (folder.place(name).is_file() and not is_in_catalogue):
             return True
         # A game takes the number after its list to be free. That is wrong once a save has gone and left a gap.
         listed = self._listed.get(game_name, [])
@@ -124,6 +137,9 @@ class SaveSlots:
         while folder.place(_save_name(game_name, number := _free_number(taken))).exists():
             taken.add(number)
         return number
+
+    def _catalogue_on_disk(self, game_name: str) -> list[CatalogueEntry]:
+        return parse_catalogue(self.disk.read(_catalogue_name(game_name)) or b"")
 
     @staticmethod
     def _catalogue_in(folder: SavesFolder, game_name: str) -> list[CatalogueEntry]:
