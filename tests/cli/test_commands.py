@@ -17,7 +17,7 @@ from PIL import Image, ImageSequence
 from sci0 import Engine, Game, draw_pic
 from sci0.cli import sci0 as group
 from sci0.graphics.planes import EGA
-from tests.support import DEMO, PROBE, ROOM, patch_file, read_png, save_picture
+from tests.support import DEMO, PROBE, ROOM, ROOT, patch_file, read_png, save_picture
 
 COMMAND = [sys.executable, "-m", "sci0"]
 SCENE = ROOM + '(Log 1 -2) (Snapshot "x")'
@@ -107,6 +107,17 @@ def test_dump_and_build_round_trip_and_overwrite_only_when_asked(sci0):
     assert Path("built/pic.002").read_bytes() == b"mine"
     assert sci0("build", "art/pic.002.txt", "--out", "built", "--force").code == 0
     assert sci0("dump", "built/pic.002").out == Path("art/pic.002.txt").read_text()
+
+
+@pytest.mark.parametrize("save", ["saves/gullpoin.001", "dos-saves/GULLPOIN.000"])
+def test_dump_lists_a_saved_game(sci0, save):
+    stored = ROOT / "tests" / "stored" / "gull-point-0.2.1"
+    listing = sci0("dump", stored / save, "--game", stored / "game").out
+    assert "gScore" in listing
+    assert sci0("dump", stored / save, "--game", stored / "game", "--out", "out").code == 0
+    assert Path("out", f"{Path(save).name}.txt").read_text("utf-8") == listing
+    assert sci0("dump", stored / save).refuses("is a saved game", "--game")
+    assert sci0("dump", stored / "game", 1, "--game", stored / "game").refuses("--game goes with a saved game")
 
 
 def test_diff(sci0, tmp_path):

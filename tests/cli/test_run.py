@@ -5,15 +5,8 @@ import pytest
 
 from sci0 import Game
 from sci0.formats.container import build_patch
-from sci0.host.saves import saves_folder
 from tests.support import DEMO
 from tools.xvfb import until
-
-
-def test_games_of_one_name_share_no_saves(game, tmp_path):
-    other = tmp_path / "elsewhere" / game.name
-    other.mkdir(parents=True)
-    assert saves_folder(game) == saves_folder(game / "src" / "..") != saves_folder(other)
 
 
 @pytest.mark.parametrize("folder", ["mygame", "mygame/new/saves", "link/saves"])

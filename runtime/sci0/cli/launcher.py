@@ -105,7 +105,7 @@ class Launcher:
             "limited": not self.no_limit,
             "paced": bool(self.record) or not self.headless,
             "audible": bool(self.audio) or not self.headless,
-            "saves": saves_folder(game.path, self.saves) if keeps_files else None,
+            "saves": saves_folder(game, self.saves) if keeps_files else None,
             "on_log": lambda values: click.echo(printable(" ".join(map(str, values)))),
             "on_snapshot": partial(self._write_snapshot, labels_so_far=set()),
         }
