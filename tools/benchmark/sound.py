@@ -128,11 +128,13 @@ def _next_onset(arrivals: list[AudioArrival], start: float) -> float:
 
 
 def _underruns(arrivals: list[AudioArrival]) -> str:
-    """A device plays one block while it waits for the next. So it runs dry if a block is a whole block late."""
+    """A device plays one block while it waits for the next. So it runs dry if a block is a whole block late.
+
+    That cannot be heard in silence, so only the pieces that have sound are counted.
+    """
     gaps = np.diff([arrival.time for arrival in arrivals])
-    lateness = gaps - np.median(gaps)
-    sounding = np.mean([arrival.first_sound is not None for arrival in arrivals])
-    return (
-        f"{(lateness > BLOCK_SECONDS).sum()} in {gaps.sum() / 60:.1f} minutes, {sounding:.0%} of them with sound; "
-        f"the latest block was {1000 * lateness.max():.0f} ms late, and {1000 * BLOCK_SECONDS:.0f} would be an underrun"
-    )
+    sounding = np.array([arrival.first_sound is not None for arrival in arrivals[1:]])
+    lateness = (gaps - np.median(gaps))[sounding]
+    count = f"{(lateness > BLOCK_SECONDS).sum()} in {gaps.sum() / 60:.1f} minutes, {sounding.mean():.0%} with sound"
+    worst = f"{1000 * lateness.max(initial=0):.0f} ms"
+    return f"{count}; the latest block was {worst} late, and {1000 * BLOCK_SECONDS:.0f} would be an underrun"

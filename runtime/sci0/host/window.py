@@ -3,6 +3,9 @@
 Waking up is most of what an idle window costs. So when nobody has touched the window for a second, it dozes: it runs
 the next few ticks ahead of time, and then sleeps through them. The game's clock gains and loses nothing, and the
 speaker still plays each tick's notes when they are due.
+
+Python's garbage collector stops every thread, and so a long collection starves the speaker. The window therefore has
+it run often and briefly. The long collection that a reload makes necessary is done while the sound is faded out.
 """
 
 import gc
@@ -29,6 +32,7 @@ _LONGEST_WITHOUT_INPUT = 3 * TICK  # While the window catches up, it still reads
 _UNTOUCHED_BEFORE_DOZING = 1.0
 _UNCHANGED_BEFORE_STILL = 0.25  # A screen that has not changed for so long is expected to stay as it is.
 _SCRIPTS_AHEAD_WITH_SOUND = 1  # A script that runs so many ticks early must wait as much longer for its sound.
+_COLLECTOR_THRESHOLDS = (4000, 2, 100)  # With these, a usual collection goes through at most 16,000 objects.
 _KEY_REPEAT_MILLISECONDS = (300, 40)  # These are the wait before the first repeat, and between the later ones.
 
 
@@ -89,6 +93,7 @@ class _EventLoop:
 
     def run(self) -> None:
         gc.freeze()  # Otherwise the collector goes through all that was imported, which takes several ticks.
+        gc.set_threshold(*_COLLECTOR_THRESHOLDS)
         gc.enable()
         while True:
             for event in pygame.event.get():
@@ -96,12 +101,25 @@ class _EventLoop:
                 self._last_input = time.monotonic()
             if self.app.closed:
                 return
+            if self.app.changed and self.app.changed.is_set():
+                self._show_save()
+            self._update_speaker()
             self._run_due_ticks()
             self._doze()
             self._present()
             self._sleep()
 
     # Time and sound
+
+    def _show_save(self) -> None:
+        """This method runs the tick in which the app reloads its files, and shows the result as soon as it can."""
+        self.speaker.set_audible(False)
+        gc.disable()
+        self._tick()
+        self._present()
+        gc.collect()
+        gc.enable()
+        self._next_tick_due = self._last_input = time.monotonic()
 
     def _run_due_ticks(self) -> None:
         began = time.monotonic()
@@ -122,7 +140,6 @@ class _EventLoop:
 
     def _tick(self) -> None:
         self.app.tick()
-        self._update_speaker()
         self.speaker.play(self.app.take_sound(), self._next_tick_due)
         self._next_tick_due += TICK
 
@@ -132,10 +149,10 @@ class _EventLoop:
     def _sleep(self) -> None:
         """This method sleeps until the next tick is due. A save ends a doze at once."""
         seconds = max(self._next_tick_due - time.monotonic(), 0)
-        if seconds <= TICK or self.app.changed is None:
+        if self.app.changed and seconds > TICK:
+            self.app.changed.wait(seconds)
+        else:
             time.sleep(seconds)
-        elif self.app.changed.wait(seconds):
-            self._next_tick_due = self._last_input = time.monotonic()
 
     # The screen
 
