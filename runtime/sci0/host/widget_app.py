@@ -170,8 +170,6 @@ class WidgetApp(App):
             ToolbarWidgets(self.manager, area, toolbar, self.key_prefix, self._attempt_control, style)
         )
 
-    add_strip = add_toolbar  # TRANSITIONAL
-
     @property
     def tip(self) -> str:
         """The tip is that of the button under the mouse, or else empty."""

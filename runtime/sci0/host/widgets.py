@@ -98,7 +98,3 @@ def font(size: int) -> pygame.Font:
 def render_text(text: str, colour: Colour = INK, size: int = LABEL_SIZE, width: int = 0) -> pygame.Surface:
     """This function returns an image of a text, which is wrapped if a `width` is given."""
     return font(size).render(text.replace("\0", " "), True, colour, wraplength=width)
-
-
-lettering = render_text  # TRANSITIONAL
-TEXT = TEXT_SIZE  # TRANSITIONAL

@@ -38,7 +38,7 @@ def _object_row(tester: Tester, label: str, target: GameObject | None, remark: s
 def _room_page(tester: Tester, room: RunningRoom) -> Page:
     if crash := room.timeline.crash:
         return Page("The game has crashed", text=[Paragraph(f"{crash}\n", ALERT), Paragraph(crash.excerpt)])
-    rows = [*_room_rows(tester, room.running), Row(""), *_ego_rows(tester, room.running)]
+    rows = [*_room_rows(tester, room.running), *_ego_rows(tester, room.running)]
     return Page(f"Room {room.number}  {room.game.name('script', room.number)}", rows=rows)
 
 
@@ -226,9 +226,7 @@ def _heap_page(tester: Tester, room: RunningRoom) -> Page:
     uses = usage(room.running.names)
     largest_use = max(size for _, size in uses)
     rows = [Row(purpose, f"{size:,}", bar=size / largest_use) for purpose, size in uses]
-    note = (
-        f"{heap.free_bytes():,} of {HEAP_BYTES:,} bytes are free. The largest free block has {heap.largest_block():,}."
-    )
+    note = f"{heap.free_bytes():,} of {HEAP_BYTES:,} bytes free; largest block {heap.largest_block():,}."
     return Page("What is using the heap", note, rows)
 
 

@@ -97,13 +97,13 @@ def repaint(running: RunningGame, script_art: ScriptArt) -> None:
     kernel = running.kernel
     memory = kernel.graph.memory
     pictures = [(running.game.picture(number), palette) for number, palette in kernel.pictures]
-    added_views = list(kernel.fixtures)
+    added_views = list(kernel.added_views)
     with kernel.windows.lifted(), kernel.graph.using(kernel.picture_port):
         old_planes = memory.copy()
         clear_picture(memory)
         for picture, palette in pictures:
             kernel.bands = Drawing(picture, kernel.rules, palette, memory).run().bands or kernel.bands
-        kernel.fixtures.clear()
+        kernel.added_views.clear()
         add_to_pic(kernel, added_views)
         _draw_cast(running)
         _renew_underbits(running, script_art, old_planes)

@@ -211,7 +211,7 @@ class RunningRoom(Room):
         return message
 
     def _art_on_view(self) -> set[Key]:
-        views = [added.view for added in self.kernel.fixtures] + [member.get("view") for member in self.running.cast]
+        views = [added.view for added in self.kernel.added_views] + [member.get("view") for member in self.running.cast]
         return {Key("pic", number) for number, _ in self.kernel.pictures} | {Key("view", view) for view in views}
 
     # The clock

@@ -53,7 +53,7 @@ class PlayerState(NamedTuple):
     """This is the player's situation at the end of a tick. "Keep as test" needs it to tell what the keys were for."""
 
     room: int
-    position: Point | None  # the ego's, or None while the player has no control
+    position: Point | None  # the ego's, or None while the player cannot walk it
     is_walking: bool
     waiting_for: WaitingFor
 
@@ -203,6 +203,7 @@ class Timeline:
         return idle_ticks > _LONGEST_MENU_TICKS and not self.is_replaying and self.running.busy
 
     def _advance(self) -> None:
+        runs_scripts = self.running.idle_ticks == 0
         try:
             if self._startup.is_finished:
                 self.running.tick()
@@ -213,7 +214,8 @@ class Timeline:
         self._between_ticks()
         if self.now >= self._last_tick and self._startup.is_finished:
             self._last_tick = self.now
-            self._note_state()
+            if runs_scripts:
+                self._note_state()
         self._checkpoint_if_due()
 
     def _between_ticks(self) -> None:
@@ -264,7 +266,7 @@ class Timeline:
         else:
             waiting_for = WaitingFor.NOTHING
         ego = running.ego
-        if ego and running.has_control:
+        if ego and running.has_control and ego in running.cast:
             state = PlayerState(running.room_number, (ego["x"], ego["y"]), bool(ego.get("mover")), waiting_for)
         else:
             state = PlayerState(running.room_number, None, False, waiting_for)

@@ -1,3 +1,0 @@
-"""Toolbars have moved to `widget_app`."""
-
-HEIGHT = 38  # TRANSITIONAL
