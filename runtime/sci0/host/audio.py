@@ -122,7 +122,7 @@ def _open_device(stream: AudioStream) -> bool:
     except (pygame.error, NotImplementedError):  # The second means that pygame was built without its mixer.
         logging.getLogger("sci0").warning("there is no audio device, so sci0 plays on without sound")
         return False
-    from pygame._sdl2.mixer import set_post_mix
+    from pygame._sdl2.mixer import set_post_mix  # type: ignore[import-not-found]
 
     is_first_block = True
 

@@ -12,8 +12,8 @@ from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_source import NAMES
 from sci0.formats.pic_steps import COMMAND, OP, X
 from sci0.graphics.drawing import Drawing, apply_palettes
-from sci0.graphics.notes import INKS
 from sci0.graphics.palette_rules import palette_rules
+from sci0.graphics.pixels import INKS
 from sci0.graphics.planes import VISUAL, pair_name
 
 

@@ -18,7 +18,7 @@ from sci0.formats.game import Game
 from sci0.formats.pic import Picture
 from sci0.formats.pic_operands import PALETTE_SIZE
 from sci0.graphics.drawing import Drawing
-from sci0.graphics.palette_rules import PALETTES, RULE_SETS, TABLES_END, SierraRules, State
+from sci0.graphics.palette_rules import PALETTES, RULE_SETS, TABLES_END, EntryState, SierraRules
 from sci0.graphics.planes import EGA, PICTURE_HEIGHT, VISUAL, WIDTH, Rect, pair_name
 
 # The pictures stand in a grid, where a large one takes two rows and two columns. All lengths are in pixels.
@@ -38,7 +38,12 @@ _CELL_WIDTH = 30
 _CELL_HEIGHT = 34
 _LEGEND_WIDTH = 560
 _LEGEND_ENTRY_WIDTH = 130
-_STATE_COLOURS = {State.DEFAULT: FAINT, State.LOADED: GOOD, State.LOCKED: ACCENT, State.NEVER_LOADED: ALERT}
+_STATE_COLOURS = {
+    EntryState.DEFAULT: FAINT,
+    EntryState.LOADED: GOOD,
+    EntryState.LOCKED: ACCENT,
+    EntryState.NEVER_LOADED: ALERT,
+}
 
 SIZE = (_COLUMNS * _COLUMN_WIDTH + _GAP, _TABLES_TOP + PALETTES * _CELL_HEIGHT + _GAP)
 
