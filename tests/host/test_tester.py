@@ -127,7 +127,6 @@ def test_a_file_that_a_virus_scanner_holds_is_read_again_by_itself(game, monkeyp
     monkeypatch.setattr(Path, "open", open_unless_locked)
     with watching(game) as changed:
         app = tester_window.TesterApp(author.tester, changed, WindowOptions())
-        monkeypatch.setattr(tester_window.gc, "disable", lambda: None)
         changed.set()
         tick_until(lambda: len(refusals) >= 3)
         assert author.tester.reload_error

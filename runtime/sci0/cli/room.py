@@ -17,11 +17,12 @@ _LAST_ROW = 189
 
 
 class _Subject(NamedTuple):
-    """The command's arguments name a game, and in it either a number or a scene."""
+    """The command's arguments name a game, and with it a number, a scene or a saved game."""
 
     game: "Game"
     number: int | None = None
     scene: Path | None = None
+    save: Path | None = None
 
 
 def _parse_position(context: click.Context, parameter: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -35,7 +36,7 @@ def _parse_position(context: click.Context, parameter: click.Parameter, text: st
 
 @click.command("room")
 @click.argument("path", metavar="GAME", type=options.PATH)
-@click.argument("which", metavar="NUMBER|SCENE", required=False)
+@click.argument("which", metavar="NUMBER|SCENE|SAVE", required=False)
 @click.option("--from", "previous", type=options.NUMBER, metavar="ROOM", help="Enter as if from this room.")
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Set a global first. You can repeat this.")
 @click.option("--at", callback=_parse_position, metavar="X,Y", help="Put the ego here.")
@@ -67,13 +68,15 @@ def command(
     """Play one room of your game, see inside it, and keep what you did as a test.
 
     The room is reloaded whenever you save. If NUMBER is not a room, the picture of that number opens alone. A SCENE
-    that starts the game is played first, and the tester opens where it ends.
+    that starts the game is played first, and the tester opens where it ends. A SAVE is a saved game, from DOS or
+    from sci0.
 
     \b
     Examples:
       sci0 room mygame 22 --from 50 --set gHaveKey=1
       sci0 room mygame 22 --picture --ego 0 --at 160,150
       sci0 room mygame tests/door.scene
+      sci0 room mygame mygamesg.003
     """
     options.without_collections()  # nearly all that is made before the window opens is kept
     from sci0.authoring.pool import ProcessPool
@@ -81,7 +84,7 @@ def command(
     from sci0.authoring.tester.picture_room import PictureRoom
     from sci0.authoring.tester.room import Room
     from sci0.authoring.tester.running_room import RunningRoom
-    from sci0.authoring.tester.start import Start
+    from sci0.authoring.tester.start import SaveCopy, Start
     from sci0.authoring.tester.state import Tester
     from sci0.formats.settings import settings_of
     from sci0.host.app import WindowOptions
@@ -93,7 +96,9 @@ def command(
     folder = subject.game.path
     wants_picture = picture or ego is not None or palette is not None
     if subject.number is None and (previous is not None or wants_picture):
-        raise click.UsageError("--from, --picture, --ego and --palette go with a number, and not with a scene.")
+        raise click.UsageError(
+            "--from, --picture, --ego and --palette go with a number, and not with a scene or a save."
+        )
 
     room: Room
     with watching(folder) as changed:
@@ -104,7 +109,8 @@ def command(
             room = PictureRoom(subject.game, subject.number, ego, at, rules, palette or 0)
         else:
             scene = subject.scene or settings_of(subject.game).start
-            start = Start(subject.number, previous, tuple(map(_parse_setting, settings)), scene, rules)
+            save = SaveCopy.of(subject.save) if subject.save else None
+            start = Start(subject.number, previous, tuple(map(_parse_setting, settings)), scene, rules, save)
             room = RunningRoom(subject.game, start)
             if at and room.ego:
                 room.move(room.ego, *at)
@@ -115,21 +121,27 @@ def command(
 
 
 def _read_subject(path: Path, which: str | None, game: Path | None) -> _Subject:
-    """A scene may also be the only argument. Its game is then the one that --game names, or the one beside it."""
+    """A scene or a save may also be the only argument. Its game is then the one that --game names, or beside it."""
     from sci0.engine import game_beside
     from sci0.formats.game import Game
 
     path.stat()  # a mistyped path is reported before anything else
     if which is None and path.is_file() and path.suffix.lower() != ".zip":
-        return _Subject(Game(options.lasting(game or game_beside(path).path)), scene=path)
+        return _file_subject(Game(options.lasting(game or game_beside(path).path)), path)
     opened = Game(options.lasting(path))
     if which is None or game:
-        raise click.UsageError("give a game and a room's number, or a game and a scene.")
+        raise click.UsageError("give a game, and then a room's number, a scene or a saved game.")
     if re.fullmatch(r"\s*[0-9]{1,4}\s*", which):
         return _Subject(opened, number=int(which))
     if not Path(which).is_file():
-        raise click.UsageError(f"{which[:80]!r} is neither a number from 0 to 9999 nor a scene's file.")
-    return _Subject(opened, scene=Path(which))
+        raise click.UsageError(f"{which[:80]!r} is neither a number from 0 to 9999 nor a scene or a saved game.")
+    return _file_subject(opened, Path(which))
+
+
+def _file_subject(game: "Game", file: Path) -> _Subject:
+    from sci0.formats.saved_game import is_saved_game
+
+    return _Subject(game, save=file) if is_saved_game(file) else _Subject(game, scene=file)
 
 
 def _parse_setting(text: str) -> tuple[str, int]:

@@ -5,7 +5,6 @@ just the changed part of the room. It draws all the widgets only when the author
 has changed, and once a second for the clock and the heap meter.
 """
 
-import gc
 import sys
 from itertools import chain
 
@@ -107,7 +106,6 @@ class TesterApp(WidgetApp):
         self._tester.tick()
 
     def _reload(self) -> None:
-        gc.disable()  # A full collection takes two ticks, so it waits until `draw` has shown the save.
         tester = self._tester
         tester.reload()
         if tester.reload_error is None:
@@ -236,7 +234,6 @@ class TesterApp(WidgetApp):
             changed = self._room_view.draw(screen, afresh=False)
         if changed or room_has_changed:
             self._title = self._new_title()
-        gc.enable()
         return changed
 
     @property

@@ -23,13 +23,15 @@ from sci0.driver.progress import Progress, owner_of
 from sci0.driver.running_game import RunningGame
 from sci0.driver.transcript import Dialog, Sentence
 from sci0.errors import Sci0Error, printable
-from sci0.files import read_bytes, write_bytes
+from sci0.files import read_bytes, read_text, write_bytes
 from sci0.formats.source import quote
 from sci0.formats.words import word
+from sci0.language.reader import Literal, Source, groups_in
 from sci0.pmachine.crash import Crash
-from sci0.scene.language.includes import SCENE_SUFFIX, flattened, included_files
+from sci0.scene.language.includes import SCENE_SUFFIX, find_file, flattened, included_files, read_with_includes
 from sci0.scene.language.machine import SceneFailed
 
+_SAVE_SUFFIX = ".sav"
 _SETTINGS_COMMENT = "; These globals were given on the command line, with --set."
 _CARRIED_OVER_COMMENT = "; Earlier play had changed the following, and this test goes differently without each of them."
 
@@ -86,9 +88,11 @@ class _Draft:
         self._game = timeline.game
         self._crash = crash_behind(timeline.crash)
         self._play = play
+        self._room = room
         self._final_path = scene
         self._path = temporary / scene.name
         self._title = f"; This is room {room} of {printable(self._game.path.resolve().name)}, as played in sci0 room."
+        self._new_saves: list[Path] = []  # these must be copied to the folder of tests
         self._opening = self._opening_lines()
         self._ending = self._ending_lines()
         self._last_trial: tuple[str, _Trial] | None = None  # with the text whose files are in the folder now
@@ -150,30 +154,49 @@ class _Draft:
         return "The game does not crash then." if self._crash else ""
 
     def copy_to_tests(self) -> None:
-        """This method copies the expected results and then the scene. If anything fails, it leaves neither."""
-        results = self._path.with_suffix("")
-        final_results = self._final_path.with_suffix("")
+        """This method copies the expected results, any saved game, and last the scene. A failure leaves none."""
+        drafts, tests = self._path.parent, self._final_path.parent
+        results = [file.relative_to(drafts) for file in sorted(self._path.with_suffix("").glob("*"))]
         try:
-            for file in sorted(results.glob("*")):
-                write_bytes(final_results / file.name, read_bytes(file))
-            write_bytes(self._final_path, read_bytes(self._path))
+            for name in (*results, *self._new_saves, self._path.name):
+                write_bytes(tests / name, read_bytes(drafts / name))
         except BaseException:
-            shutil.rmtree(final_results, ignore_errors=True)  # this folder did not exist before
+            shutil.rmtree(self._final_path.with_suffix(""), ignore_errors=True)  # this folder did not exist before
+            for name in self._new_saves:
+                with suppress(OSError):
+                    (tests / name).unlink()
             raise
 
     # The lines before and after the play
 
     def _opening_lines(self) -> list[str]:
         """A scene can include only files in its own folder or below, so any other scene is copied into the test."""
-        scene = self._start.scene
+        scene = self._start.scene_to_play
+        if self._start.save:
+            name = self._final_path.with_suffix(_SAVE_SUFFIX).name
+            self._add_save(Path(name), self._start.save.data)
+            return [f"(StartGame {quote(name)})  ; This is a copy of {printable(self._start.save.path.name)}."]
         if scene is None:
             return ["(StartGame)"]
+        for save in _saves_used_by(scene):
+            self._add_save(save.resolve().relative_to(scene.parent.resolve()), read_bytes(save))
         tests = self._final_path.parent.resolve()
         if not scene.resolve().is_relative_to(tests):
             return [flattened(scene)]
         for file in {scene.resolve(), *included_files(scene)}:
             write_bytes(self._path.parent / file.relative_to(tests), read_bytes(file))
         return [f"(include {quote(scene.resolve().relative_to(tests).as_posix())})"]
+
+    def _add_save(self, name: Path, data: bytes) -> None:
+        """A scene finds its saved game from its own folder, so the test needs a copy there under the same name."""
+        write_bytes(self._path.parent / name, data)
+        beside_test = self._final_path.parent / name
+        if not beside_test.exists():
+            self._new_saves.append(name)
+        elif read_bytes(beside_test) != data:
+            raise Sci0Error(
+                f"No test was kept, because it needs its own saved game at {beside_test}. Rename that file."
+            )
 
     def _entering_lines(self, carried_over: list[_CarriedOver]) -> list[str]:
         """These lines do what the start does after its scene."""
@@ -188,7 +211,7 @@ class _Draft:
             for name, value in start.settings:
                 lines.append(SetGlobal(running.globals.number(name), value).scene_line(running))
         if start.room is None:
-            return lines
+            return [*lines, f"(Assert {in_room(self._room)})"] if start.save else lines
         previous = start.progress.previous if start.progress else start.previous
         lines.append(EnterRoom(start.room, None if previous == start.room else previous).scene_line(running))
         lines.append(f"(Assert {in_room(start.room)})")
@@ -202,7 +225,7 @@ class _Draft:
         """The play may go on from a test that was kept before, and a snapshot's label can be used only once."""
         if self._play.running.has_quit:
             return ["(WaitForQuit)", '(Log "The game has quit.")']
-        earlier_text = flattened(self._start.scene).lower() if self._start.scene else ""
+        earlier_text = flattened(scene).lower() if (scene := self._start.scene_to_play) else ""
         labels = chain(['"end"'], (f'"end-{number}"' for number in count(2)))
         return [f"(Snapshot {next(label for label in labels if label not in earlier_text)})"]
 
@@ -230,6 +253,14 @@ class _Draft:
             line = f"((gInv at: {index}) owner: {EGO if is_carried else owner})"
             changes.append(_CarriedOver(f"{line}  ; {remark} the item {quote(printable(item.name))}.", True))
         return changes
+
+
+def _saves_used_by(scene: Path) -> list[Path]:
+    """This function returns the saved game that a scene starts from, as in (StartGame "bug.sav"), if there is one."""
+    forms = read_with_includes(Source(str(scene), read_text(scene)), scene)
+    arguments = (argument for group in groups_in(forms) if group.head == "startgame" for argument in group.items[1:])
+    names = [argument.value for argument in arguments if isinstance(argument, Literal)]
+    return [find_file(name, scene.parent, scene.parent) for name in names if isinstance(name, str)]
 
 
 def _is_same_bug(first: Crash, second: Crash | None) -> bool:

@@ -167,7 +167,7 @@ class RunningRoom(Room):
 
     def enter(self, number: int) -> None:
         start = self._start_from_here()
-        if start.room is None:  # the opened scene crashed, and must not be played again
+        if start.room is None:  # the scene or saved game that was opened has crashed, and would crash again
             start = self._start_with_progress()
         if start.progress:
             start = replace(start, progress=replace(start.progress, room=number, previous=number, place=None))
@@ -186,14 +186,18 @@ class RunningRoom(Room):
         return timeline.start if start_crashed else self._start_with_progress()
 
     def _start_with_progress(self) -> Start:
-        """A scene that only gets past the opening is played again. One that was opened to be looked at is not."""
+        """A scene that only gets past the opening is played again. One that was opened to be looked at is not.
+
+        A saved game is not restored again either, because it holds its scripts as they were compiled then.
+        """
         start = self.timeline.start
         try:
             progress = progress_of(self.running)
         except Sci0Error:  # the game never got as far as a room, or its heap is damaged
             return start
-        scene = start.scene if start.room is not None else None
-        return replace(start, room=self.number, scene=scene, progress=progress)
+        is_opening_scene = start.room is not None or start.save is not None
+        scene = start.scene if is_opening_scene else None
+        return replace(start, room=self.number, scene=scene, save=None, progress=progress)
 
     def reload(self) -> str:
         game = Game(self.game.path)

@@ -7,18 +7,39 @@ from pathlib import Path
 from sci0.driver.progress import Progress, resume
 from sci0.driver.rooms import enter_room
 from sci0.driver.running_game import RunningGame
+from sci0.driver.saved_games import restore_saved_game
 from sci0.engine import Engine
 from sci0.errors import ActionFailed, Sci0Error, blame
+from sci0.files import read_bytes
 from sci0.formats.game import Game
+from sci0.formats.saved_game import MAX_SAVE_BYTES, parse_saved_game
 from sci0.pmachine.crash import Crash
 from sci0.scene.language.machine import SceneFailed
 
 
 @dataclass(frozen=True)
-class Start:
-    """A start first plays its scene, if it has one. It then sets its globals and enters its room, if it has one.
+class SaveCopy:
+    """The tester keeps a copy of the saved game that it was opened at, because the file may be saved over."""
 
-    A start that the tester makes for itself, as after a recompile, has the `progress` of the last game instead.
+    path: Path
+    data: bytes
+
+    @classmethod
+    def of(cls, path: Path) -> "SaveCopy":
+        return cls(path, read_bytes(path, MAX_SAVE_BYTES))
+
+    def restore(self, running: RunningGame) -> None:
+        with blame(self.path):
+            saved = parse_saved_game(self.data)
+        restore_saved_game(running, self.path, saved)
+
+
+@dataclass(frozen=True)
+class Start:
+    """A start first restores its saved game, or else plays its scene. It then sets its globals and enters its room.
+
+    Any of those steps may be absent. A start that the tester makes for itself, as after a recompile, has the `progress`
+    of the last game in place of the globals and the saved game.
     """
 
     room: int | None = None
@@ -26,10 +47,18 @@ class Start:
     settings: tuple[tuple[str, int], ...] = ()  # values for globals, by name
     scene: Path | None = None
     rules: str = "sierra"
+    save: SaveCopy | None = None
     progress: Progress | None = None
 
-    def enter_room(self, running: RunningGame) -> None:
+    @property
+    def scene_to_play(self) -> Path | None:
+        """A saved game is past the opening already. Its start has a scene only for the starts that are made from it."""
+        return None if self.save else self.scene
+
+    def complete(self, running: RunningGame) -> None:
         """This method does the part of the start that comes after its scene."""
+        if self.save:
+            self.save.restore(running)
         if self.progress:
             resume(running, self.progress)
             return
@@ -49,8 +78,8 @@ def crash_behind(error: Sci0Error | None) -> Crash | None:
 class Startup:
     """A startup is a start that is being played.
 
-    If the start has a room, making the startup plays all of it. If it has only a scene, the author wants to see that
-    scene, and the caller plays it with `tick`.
+    Making a startup plays all of it, unless the start has a scene and no room. In that case the author wants to see
+    the scene, and the caller plays it with `tick`.
 
     Bad input raises an error. If the game crashes or the scene fails, the error is kept in `problem` instead, and the
     game stays as it is, so that the author can look at it.
@@ -60,8 +89,8 @@ class Startup:
         self._start = start
         self.is_finished = False
         self.problem: Sci0Error | None = None
-        if start.scene:
-            self._engine = Engine.from_file(start.scene, game, rules=start.rules, on_start=on_start)
+        if scene := start.scene_to_play:
+            self._engine = Engine.from_file(scene, game, rules=start.rules, on_start=on_start)
         else:
             self._engine = Engine(None, game, rules=start.rules, on_start=on_start)
         self.tick()
@@ -82,9 +111,9 @@ class Startup:
     def tick(self) -> None:
         try:
             self._engine.tick()
-            if self._start.scene and not self._engine.finished:
+            if self._start.scene_to_play and not self._engine.finished:
                 return
-            self._start.enter_room(self.running)
+            self._start.complete(self.running)
         except (Crash, SceneFailed, ActionFailed) as problem:
             if not self._engine.running:
                 raise
