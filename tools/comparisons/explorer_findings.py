@@ -1,12 +1,14 @@
-"""Play scenes that explore wrote on Sierra's interpreter too, and say whether the game ends up the same.
+"""Play scenes that `explore` wrote on Sierra's interpreter too, and say whether the game ends up the same.
 
-That interpreter knows nothing of EnterRoom or WalkTo. It gets what they came to: each tick's keys and clicks, and the
-words that were changed on the heap from outside.
+Sierra's interpreter knows nothing of EnterRoom or WalkTo. So each scene is first played on sci0, to see what its
+actions come to: each tick's keys and clicks, and the bytes that were changed on the heap from outside the game.
 """
 
 import logging
 import sys
 from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,95 +16,124 @@ import click
 import numpy as np
 
 from sci0 import Engine, Game, Sci0Error
-from sci0.authoring.explorer.shrinking import FORBIDDEN
 from sci0.cli import options
 from sci0.driver.running_game import RunningGame
-from sci0.graphics.planes import PICTURE_TOP
+from sci0.graphics.planes import PICTURE_TOP, VISUAL
 from sci0.kernel.events import Event
+from sci0.kernel.faults import FaultKind
 from sci0.pmachine.crash import Crash
 from sci0.pmachine.machine import Machine
-from tools.recorder.__main__ import base_option, run
+from sci0.scene.language.machine import SceneFailed
 from tools.recorder.base import Base
+from tools.recorder.commands import base_option, run
 from tools.recorder.interpreter import EventType, Interpreter
 from tools.recorder.outcome import same_cause
 from tools.recorder.recording import files_of
-from tools.recorder.trace import KernelCall, trace
+from tools.recorder.trace import TracedCall, trace
 
 
-class Meddling(NamedTuple):
-    """What was done from outside before a tick."""
+@dataclass
+class TickInput:
+    """A tick's input is all that was done to the game from outside, just before that tick."""
 
-    changed: dict[int, int]  # bytes, by address
-    events: list[Event]
-    previous: int | None  # what a room is to be told of where the hero comes from
-
-
-class Diary:
-    """A tick that the game goes back on is noted anew when it comes again."""
-
-    def __init__(self, live: RunningGame) -> None:
-        self.live, self._tick = live, live.machine.tick
-        self.before: dict[int, Meddling] = defaultdict(lambda: Meddling({}, [], None))
-        self._after: dict[int, tuple[bytes, int]] = {}  # the heap, and how many events were waiting
-        live.machine.__class__ = type("Noted", (Machine,), {"tick": lambda _: self.tick()})  # no state, to checkpoints
-
-    def tick(self) -> None:
-        live, machine = self.live, self.live.machine
-        queue, is_whole = machine.kernel.events.queue, not machine.mid_tick
-        if is_whole:
-            heap, waiting = self._after[live.now]
-            places = np.flatnonzero(np.frombuffer(heap, np.uint8) != machine.heap.array).tolist()
-            changed = {at: machine.heap.bytes[at] for at in places}
-            self.before[live.now + 1] = Meddling(changed, list(queue)[waiting:], live.pretended_previous_room)
-        self._tick()
-        if is_whole or not self._after:
-            self._after[live.now] = bytes(machine.heap.bytes), len(queue)
+    changed_bytes: dict[int, int] = field(default_factory=dict)  # by address
+    events: list[Event] = field(default_factory=list)
+    previous_room: int | None = None  # what the next room is to be told of where the ego comes from
 
 
-def replay(diary: Diary, sierra: Interpreter) -> None:
-    found, meddling = diary.live.room_globals, diary.before[0]
+class InputRecorder:
+    """This class notes the input of each tick. If the game is rewound, a tick is noted anew when it comes again."""
 
-    def tell_previous(call: KernelCall) -> None:
-        is_room = call.name == "ScriptID" and call.arguments[:1] == (sierra.word(sierra.global_address(found.current)),)
-        if is_room and meddling.previous is not None and found.previous is not None:
-            sierra.set_word(sierra.global_address(found.previous), meddling.previous)
+    def __init__(self, running: RunningGame) -> None:
+        self.running = running
+        self.inputs: dict[int, TickInput] = defaultdict(TickInput)
+        self._after_tick: dict[int, tuple[bytes, int]] = {}  # the heap, and how many events were still queued
+        recorder = self
 
-    trace(sierra, tell_previous)
+        class RecordedMachine(Machine):
+            """A subclass adds no attribute to the machine, so checkpoints work as before."""
+
+            def tick(self) -> None:
+                recorder.note_tick(super().tick)
+
+        running.machine.__class__ = RecordedMachine
+
+    def note_tick(self, tick: Callable[[], None]) -> None:
+        running = self.running
+        queue = running.events.queue
+        is_new_tick = not running.mid_tick
+        if is_new_tick:
+            old_heap, old_events = self._after_tick[running.now]
+            addresses = np.flatnonzero(np.frombuffer(old_heap, np.uint8) != running.heap.array).tolist()
+            changed = {address: running.heap.bytes[address] for address in addresses}
+            self.inputs[running.now + 1] = TickInput(changed, list(queue)[old_events:], running.pretended_previous_room)
+        tick()
+        if is_new_tick or not self._after_tick:
+            self._after_tick[running.now] = bytes(running.heap.bytes), len(queue)
+
+
+def replay(recorder: InputRecorder, sierra: Interpreter) -> None:
+    """This function gives Sierra's interpreter the recorded input, tick by tick."""
+    room_globals = recorder.running.room_globals
+    current = TickInput()
+
+    def set_previous_room(call: TracedCall) -> None:
+        if call.name != "ScriptID" or current.previous_room is None or room_globals.previous is None:
+            return
+        if call.arguments[:1] == (sierra.word(sierra.global_address(room_globals.current)),):
+            sierra.set_word(sierra.global_address(room_globals.previous), current.previous_room)
+
+    trace(sierra, set_previous_room)
     sierra.start()
-    for tick in range(1, diary.live.now + 1):
-        meddling = diary.before[tick]
-        for at, byte in meddling.changed.items():
-            sierra.data[at] = byte
-        for event in meddling.events:
+    for tick in range(1, recorder.running.now + 1):
+        current = recorder.inputs[tick]
+        for address, byte in current.changed_bytes.items():
+            sierra.data[address] = byte
+        for event in current.events:
             sierra.point(event.x, event.y - PICTURE_TOP)
             sierra.post(EventType(event.type), event.message, event.modifiers)
         sierra.tick()
 
 
-def confirm(scene: Path, game: Game, base: Base) -> tuple[bool, str]:
-    engine, diaries, crash = Engine.from_file(scene, game), [], None
-    engine.stage.on_start = lambda live: diaries.append(Diary(live))
+class Confirmation(NamedTuple):
+    """A confirmation says whether Sierra's interpreter agrees with a scene, and on what evidence."""
+
+    agrees: bool
+    evidence: str
+
+
+def confirm(scene: Path, game: Game, base: Base) -> Confirmation:
+    recorders: list[InputRecorder] = []
+    error: Sci0Error | None = None
     try:
-        engine.run()
-    except Sci0Error as error:
-        crash = getattr(error, "original", error)
-    live, sierra = diaries[0].live, Interpreter(files_of(game), base)
-    replay(diaries[0], sierra)
-    if isinstance(crash, Crash) and FORBIDDEN in crash.cause:
-        return False, "only sci0 can tell an unset temporary"
-    if isinstance(crash, Crash):
-        alike = bool(sierra.ending) and sierra.ticks == crash.tick and same_cause(sierra.ending, crash.cause)
-        return alike, f"tick {sierra.ticks}: {sierra.ending or 'it lives'}"
-    hero, free = live.require_ego(), sum(sierra.free_blocks().values())
-    properties = slice(hero.address, hero.address + 2 * len(hero.properties))
-    likeness = {
-        "screen": np.array_equal(sierra.images()[0], engine.screen),
-        "free heap": free == live.free_heap,
-        "hero": bytes(sierra.data[properties]) == live.machine.heap.bytes[properties],
-        "life": not sierra.ending,
+        Engine.from_file(scene, game, on_start=lambda running: recorders.append(InputRecorder(running))).run()
+    except SceneFailed as failed:
+        error = failed.original
+    except Crash as crash:
+        error = crash
+    if isinstance(error, Crash) and error.kind is FaultKind.FORBIDDEN_UNSET_READ:
+        return Confirmation(False, "only sci0 can tell that a temporary is unset")
+    sierra = Interpreter(files_of(game), base)
+    replay(recorders[0], sierra)
+    if isinstance(error, Crash):
+        agrees = bool(sierra.ending) and sierra.ticks == error.tick and same_cause(str(sierra.ending), error.reason)
+        return Confirmation(agrees, f"tick {sierra.ticks}: {sierra.ending or 'it does not crash'}")
+    return _compare_states(recorders[0].running, sierra)
+
+
+def _compare_states(running: RunningGame, sierra: Interpreter) -> Confirmation:
+    ego = running.require_ego()
+    ego_properties = slice(ego.address, ego.address + 2 * len(ego.properties))
+    free = sum(sierra.free_blocks().values())
+    agreements = {
+        "the screen": np.array_equal(sierra.images()[0], running.kernel.graph.screen[VISUAL]),
+        "the free heap": free == running.free_heap,
+        "the ego": bytes(sierra.data[ego_properties]) == running.heap.bytes[ego_properties],
+        "whether the game goes on": not sierra.ending,
     }
-    unlike = [name for name, alike in likeness.items() if not alike]
-    return not unlike, f"differs in {', '.join(unlike)}" if unlike else f"the same screen, hero and {free:,} free bytes"
+    if differences := [what for what, agrees in agreements.items() if not agrees]:
+        return Confirmation(False, f"it differs in {', '.join(differences)}")
+    return Confirmation(True, f"the same screen, ego and {free:,} free bytes")
 
 
 @click.command(help=__doc__)
@@ -111,11 +142,13 @@ def confirm(scene: Path, game: Game, base: Base) -> tuple[bool, str]:
 @base_option
 def main(folder: Path, scenes: tuple[Path, ...], base: Path) -> None:
     logging.disable(logging.WARNING)
-    game, template, confirmed = Game(folder), Base(base), 0
+    game = Game(folder)
+    interpreter_files = Base(base)
+    confirmed = 0
     for scene in scenes:
-        alike, how = confirm(scene, game, template)
-        confirmed += alike
-        click.echo(f"{'confirmed' if alike else 'NOT CONFIRMED'} {scene}: {how}")
+        agrees, evidence = confirm(scene, game, interpreter_files)
+        confirmed += agrees
+        click.echo(f"{'confirmed' if agrees else 'NOT CONFIRMED'} {scene}: {evidence}")
     click.echo(f"{confirmed} of {len(scenes)} confirmed")
     sys.exit(confirmed < len(scenes))
 

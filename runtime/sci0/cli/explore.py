@@ -66,21 +66,21 @@ def command(
       sci0 explore mygame --out found
       sci0 explore mygame 20 21 --seconds 300 --seed 2 --out found
     """
-    from sci0.analysis.outline import Outline
     from sci0.analysis.survey import Survey
     from sci0.authoring.checks.figures import reached, room_figures
     from sci0.authoring.checks.report import Report
     from sci0.authoring.checks.silence import silence_of
-    from sci0.authoring.explorer.bench import opening_of
     from sci0.authoring.explorer.campaign import Campaign, JobRunner, plan_fuzzers
+    from sci0.authoring.explorer.harness import Opening
     from sci0.authoring.explorer.output import SceneFolder
     from sci0.authoring.explorer.results import Results
     from sci0.authoring.explorer.shrinking import crash_of_opening
     from sci0.authoring.pool import cores
-    from sci0.driver.entering import expect_room
+    from sci0.driver.rooms import expect_room
+    from sci0.driver.running_game import conventions_of
     from sci0.formats.game import Game
     from sci0.formats.output import Output
-    from sci0.pmachine.machine import require_runnable
+    from sci0.pmachine.state import require_runnable
 
     if seconds is not None and math.isnan(seconds):
         raise click.BadParameter("nan is not a number", param_hint="'--seconds'")
@@ -88,11 +88,11 @@ def command(
         seconds = _DEFAULT_SECONDS
     game = Game(path)
     require_runnable(game)
-    outline = Outline(game)
+    conventions = conventions_of(game)
     for room in rooms:
-        expect_room(outline, room)
-    chosen_rooms = list(dict.fromkeys(rooms)) or outline.rooms
-    opening = opening_of(game)
+        expect_room(conventions, room)
+    chosen_rooms = list(dict.fromkeys(rooms)) or list(conventions.rooms)
+    opening = Opening.of(game)
     output = Output(force, game.files)
     if opening.file:
         output.protect([opening.file])
@@ -123,9 +123,9 @@ def command(
     summary = _summary(findings, len(chosen_rooms), folder.silenced, notes_are_listed=notes or as_json)
     click.echo(printable(f"{summary}; see {page}"), err=as_json)
     if results.turns:
-        share = reached(survey, results.coverage, chosen_rooms if rooms else survey.program.units)
+        share = reached(survey, results.coverage, chosen_rooms if rooms else survey.program.scripts)
         repeat = f"--seed {seed} --turns {results.turns} repeats this run"
-        click.echo(f"{results.tries:,} tries reached {share}; {repeat}", err=as_json)
+        click.echo(f"{results.cases:,} tries reached {share}; {repeat}", err=as_json)
     if stop.signal:
         click.echo("The run was interrupted, so these are the failures that it had found by then.", err=True)
         return _KILLED_BY_SIGNAL + stop.signal
@@ -186,7 +186,7 @@ def _run(campaign: "Campaign", folder: "SceneFolder", limits: _Limits, stop: _St
             campaign.advance()
             played += time.monotonic() - start
             share = limits.share_used(played, results.turns)
-            show(share, f"{results.tries:,} tries, {counted(len(results.confirmed), 'failure')}")
+            show(share, f"{results.cases:,} tries, {counted(len(results.confirmed), 'failure')}")
             # However short the time, every fuzzer has its first turn.
             if results.turns == limits.turns or (share >= 1 and campaign.rounds):
                 campaign.stop_fuzzing()

@@ -12,15 +12,11 @@ from functools import cached_property
 from typing import Any, Self
 
 from sci0.analysis.effects import Site
-from sci0.authoring.explorer.bench import Bench as Harness
-from sci0.authoring.explorer.bench import Opening
-from sci0.authoring.explorer.levers import Levers
-from sci0.authoring.explorer.phrases import Phrasebook
+from sci0.authoring.explorer.fuzzer import Fuzzer, FuzzerPlan, Turn
+from sci0.authoring.explorer.harness import Harness, Opening
+from sci0.authoring.explorer.mutators import BranchMutator
 from sci0.authoring.explorer.results import Results, ShrinkJob
 from sci0.authoring.explorer.shrinking import Replayed, replay, shrink
-from sci0.authoring.explorer.walker import Lane as FuzzerPlan
-from sci0.authoring.explorer.walker import Turn
-from sci0.authoring.explorer.walker import Walker as Fuzzer
 from sci0.authoring.pool import ProcessPool, Task
 from sci0.formats.game import Game
 
@@ -65,14 +61,13 @@ class JobRunner:
         return Harness(self.game, self.opening)
 
     @cached_property
-    def _mutator(self) -> Levers:
-        return Levers(self.harness, Phrasebook(self.game))
+    def _mutator(self) -> BranchMutator:
+        return BranchMutator(self.harness)
 
     def _take_turn(self, job: TurnJob) -> Turn:
         fuzzer = self._fuzzers.get(job.fuzzer)
         if fuzzer is None or fuzzer.turns > job.turn:
             plan = self.plans[job.fuzzer]
-            self.harness.go_back(self.harness.start)
             fuzzer = Fuzzer(self.harness, self._mutator, plan, self._entrances(plan.room), self.seed)
             self._fuzzers[job.fuzzer] = fuzzer
         while fuzzer.turns < job.turn:  # Another process took these turns, and has reported them.
@@ -80,11 +75,16 @@ class JobRunner:
         return fuzzer.take_turn()
 
     def _entrances(self, room: int | None) -> list[int]:
-        """The rooms that lead here; or else its own number, for its default entrance."""
+        """This method returns the rooms that lead to a room, or else its own number, for its default entrance."""
+        if room is None:
+            return []
         survey = self.harness.survey
-        ways = ((other, way) for other in survey.rooms if other != room for way in survey.exits(other))
-        found = [other for other, way in ways if way.to == room and survey.is_live(way.site)]
-        return [] if room is None else list(dict.fromkeys(found)) or [room]
+        neighbours = [
+            other
+            for other in survey.rooms
+            if other != room and any(way.to == room and survey.is_likely_open(way) for way in survey.exits(other))
+        ]
+        return neighbours or [room]
 
 
 class Campaign:

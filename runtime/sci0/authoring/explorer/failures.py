@@ -1,51 +1,72 @@
-"""A way in which a game goes wrong, with the steps that lead there."""
+"""A failure is one way in which a game goes wrong, together with the input log that leads there."""
 
-import re
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
-from sci0.authoring.explorer.steps import CHANGES, Steps, jumps
-from sci0.pmachine.crash import Crash
+from sci0.driver.actions import Action, EnterRoom
+from sci0.driver.input_log import InputLog
+from sci0.graphics.planes import Point
+from sci0.kernel.faults import FaultKind
 
-ENDLESS = "A script loops for ever"
-_ADDRESS = re.compile(r"\$[0-9a-f]+|\{[0-9]+\}")
+FailureKey = tuple[str, Hashable]
 
 
-class Doubt(IntEnum):
-    """How far a failure's steps are from anything that a player could do."""
+class Shortcut(IntEnum):
+    """A shortcut is something in an input log that no player could do. The higher it is, the less a failure counts."""
 
-    NONE, JUMP, CHANGE, DEAD_ROOM = range(4)
+    NONE = 0
+    JUMP = 1  # straight into a room
+    STATE_CHANGE = 2  # of a global or of the inventory
+    JUMP_TO_UNREACHABLE_ROOM = 3
+
+
+def is_state_change(action: Action) -> bool:
+    return not action.by_player and not isinstance(action, EnterRoom)
+
+
+def first_jump(log: Iterable[Action]) -> int | None:
+    """This function returns the room that a log jumps to, or None if it has no jump."""
+    return next((action.room for action in log if isinstance(action, EnterRoom)), None)
+
+
+def shortcut_in(log: InputLog, unreachable_rooms: Collection[int] = ()) -> Shortcut:
+    """This function returns the greatest shortcut that a log takes."""
+    room = first_jump(log)
+    if room in unreachable_rooms:
+        return Shortcut.JUMP_TO_UNREACHABLE_ROOM
+    if any(map(is_state_change, log)):
+        return Shortcut.STATE_CHANGE
+    return Shortcut.NONE if room is None else Shortcut.JUMP
+
+
+@dataclass(frozen=True)
+class Suspicion:
+    """A suspicion is an oracle's first sign of a failure. Equal suspicions are looked into only once."""
+
+    rule: str
+    subject: Hashable  # whatever the oracle needs to tell this suspicion from its others
+    script: int | None = None  # the script to blame, where many rooms may run it and raise the same suspicion
 
 
 @dataclass(frozen=True)
 class Failure:
-    rule: str
+    """A failure holds only plain values, so it can be sent from one process to another."""
+
+    suspicion: Suspicion
+    identity: Hashable  # Failures of one rule that have the same identity are one bug, which is reported once.
     room: int
-    mark: str  # what tells it from others of its rule
     message: str
-    steps: Steps
-    check: str = ""  # the scene's last lines, which fail. A crash needs none
-    place: tuple[int, int] | None = None
+    log: InputLog  # from the end of the opening
+    scene_lines: tuple[str, ...]  # After the opening, these lines fail until the bug is fixed.
+    state_changes: tuple[str, ...]  # those of the lines that change a global or the inventory
+    crash_kind: FaultKind | None = None  # how the lines end the game, or None if they fail an assertion
+    position: Point | None = None  # where in the room it happens
 
     @property
-    def key(self) -> tuple[str, str]:
-        return self.rule, self.mark
+    def rule(self) -> str:
+        return self.suspicion.rule
 
-    def doubt(self, dead_rooms: set[int]) -> Doubt:
-        rooms = jumps(self.steps)
-        if dead_rooms.intersection(rooms):
-            return Doubt.DEAD_ROOM
-        return Doubt.CHANGE if any(step.form in CHANGES for step in self.steps) else Doubt(bool(rooms))
-
-
-def crash_failure(crash: Crash, room: int, steps: Steps) -> Failure:
-    """One cause in one method is one failure, in whatever room. A lack of heap is the room's own."""
-    cause, innermost = crash.cause, crash.excerpt.strip().partition("\n")[0]
-    if cause.startswith(ENDLESS):  # it is stopped anywhere inside
-        return Failure("endless-loop", room, str(room), cause, steps)
-    if cause.startswith("Out of h"):
-        return Failure("crash", room, f"{cause.partition(':')[0]} {room}", cause, steps)
-    if " not found: " in cause:
-        return Failure("crash", room, cause, cause, steps)
-    where = f" in {innermost}" if innermost else ""
-    return Failure("crash", room, f"{_ADDRESS.sub('', cause)[:60]} {innermost}", f"{cause},{where}".rstrip(","), steps)
+    @property
+    def key(self) -> FailureKey:
+        return self.rule, self.identity

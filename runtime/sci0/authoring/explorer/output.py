@@ -13,24 +13,22 @@ from pathlib import Path, PurePath, PureWindowsPath
 from sci0.authoring.checks.findings import PLAY_RULES, Finding, Severity
 from sci0.authoring.checks.report import PAGE
 from sci0.authoring.checks.silence import Silence
-from sci0.authoring.explorer.bench import Opening
-from sci0.authoring.explorer.failures import Doubt as Shortcut
-from sci0.authoring.explorer.failures import Failure
-from sci0.authoring.explorer.results import FailureKey, Results
+from sci0.authoring.explorer.failures import Failure, FailureKey, Shortcut, first_jump
+from sci0.authoring.explorer.harness import Opening
+from sci0.authoring.explorer.results import Results
 from sci0.authoring.explorer.shrinking import Replayed
-from sci0.authoring.explorer.steps import CHANGES, jumps
 from sci0.errors import Sci0Error, printable
+from sci0.files import read_bytes
 from sci0.formats.output import Output
 
 _SEVERITIES: dict[Shortcut, Severity] = {
     Shortcut.NONE: "error",
     Shortcut.JUMP: "error",
-    Shortcut.CHANGE: "warning",
-    Shortcut.DEAD_ROOM: "note",
+    Shortcut.STATE_CHANGE: "warning",
+    Shortcut.JUMP_TO_UNREACHABLE_ROOM: "note",
 }
 _SCENE_NAME = re.compile(rf"room-[0-9]{{3,}}-({'|'.join(PLAY_RULES)})(-[0-9]+)?\.scene", re.IGNORECASE)
 _COMMENT_WIDTH = 110  # characters
-_SURVIVES = '(Assert TRUE "the game gets this far")'  # so that the scene is a test once the crash is fixed
 _PLAIN_IN_EVERY_SHELL = re.compile(r"[\w./:+-]+")
 _SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'[$`"\\!]')  # to a POSIX shell
 
@@ -54,6 +52,7 @@ class SceneFolder:
         self._written: dict[FailureKey, _Written] = {}
         self._silenced: set[FailureKey] = set()
         self._require_writable()
+        self._copy_saves()
         self._game_argument = shell_quoted(_as_seen_from(folder, game_path))
 
     def _require_writable(self) -> None:
@@ -65,6 +64,13 @@ class SceneFolder:
             raise Sci0Error(f"{self._folder}: cannot write to this folder: {error.strerror}") from None
         for path in (self._folder / PAGE, *scenes):
             self._require_replaceable(path)
+
+    def _copy_saves(self) -> None:
+        """A scene finds the saved game that it starts from in its own folder, so the opening's is copied there."""
+        start_scene = self._opening.file
+        if start_scene and start_scene.parent.resolve() != self._folder.resolve():
+            for save in self._opening.saves:
+                self._output.write(self._folder / save, read_bytes(start_scene.parent / save))
 
     def _require_replaceable(self, path: Path) -> None:
         if path.is_dir():
@@ -117,9 +123,7 @@ class SceneFolder:
             "Type that in the folder that holds this scene.",
         ]
         lines = [f"; {printable(comment)}" for comment in comments]
-        lines += ["", self._opening.text, replayed.script]
-        if not replayed.failure.check:
-            lines.append(_SURVIVES)
+        lines += ["", self._opening.text, *replayed.failure.scene_lines]
         return "\n".join(lines) + "\n"
 
     def findings(self, results: Results) -> list[Finding]:
@@ -140,21 +144,28 @@ def _finding(replayed: Replayed, shortcut: Shortcut, scene: str) -> Finding:
         failure.rule,
         _SEVERITIES[shortcut],
         f"{failure.message}. {_how_it_was_reached(failure, shortcut)}",
-        pixel=failure.place,
-        frame=None if failure.place else replayed.frame,  # The report marks a place on the room's picture instead.
+        pixel=failure.position,
+        frame=None
+        if failure.position
+        else replayed.frame,  # The report marks a position on the room's picture instead.
         scene=scene,
     )
 
 
 def _how_it_was_reached(failure: Failure, shortcut: Shortcut) -> str:
     if shortcut is Shortcut.NONE:
-        return "Play alone leads to it."
-    needs = [f"a jump to room {room}" for room in jumps(failure.steps)[:1]]
-    if changes := [str(step) for step in failure.steps if step.form in CHANGES]:
-        needs.append(" ".join(changes))
-    if shortcut is Shortcut.DEAD_ROOM:
-        return f"It needed {' and '.join(needs)}. No script leads to that room, so play may never come to it."
-    return f"It needed {' and '.join(needs)}, which play may never produce."
+        return "A player can get there from the start of the game."
+    steps = []
+    if (room := first_jump(failure.log)) is not None:
+        steps.append(f"jumped to room {room}")
+    if failure.state_changes:
+        steps.append(f"did {' '.join(failure.state_changes)}")
+    how = f"To get there, sci0 {' and '.join(steps)}"
+    if shortcut is Shortcut.JUMP_TO_UNREACHABLE_ROOM:
+        return f"{how}. Nothing leads to that room, so a player may never see this."
+    if shortcut is Shortcut.STATE_CHANGE:
+        return f"{how}. Check whether your game can come to that state."
+    return f"{how}."
 
 
 def _as_seen_from(folder: Path, path: Path) -> Path:

@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from sci0.authoring.explorer.failures import Doubt as Shortcut
-from sci0.authoring.explorer.failures import Failure
+from sci0.authoring.explorer.failures import Failure, FailureKey, Shortcut, first_jump, shortcut_in
+from sci0.authoring.explorer.fuzzer import Turn
 from sci0.authoring.explorer.shrinking import Replayed
-from sci0.authoring.explorer.steps import Steps, jumps
-from sci0.authoring.explorer.walker import Turn
 from sci0.driver.coverage import Coverage
-
-FailureKey = tuple[str, str]
+from sci0.driver.input_log import InputLog
 
 
 @dataclass(frozen=True)
@@ -17,7 +14,7 @@ class ShrinkJob:
     """This job asks for a failure to be shrunk and replayed."""
 
     failure: Failure
-    route: Steps | None  # It leads by play alone to the room that the failure jumps to.
+    route: InputLog | None  # It leads by play alone to the room that the failure jumps to.
 
 
 @dataclass
@@ -26,32 +23,32 @@ class Results:
 
     unreachable_rooms: set[int] = field(default_factory=set)
     turns: int = 0
-    tries: int = 0
+    cases: int = 0
     coverage: Coverage = field(default_factory=Coverage)
     confirmed: dict[FailureKey, Replayed] = field(default_factory=dict)
     _found: dict[FailureKey, Failure] = field(default_factory=dict)
-    _routes: dict[int, Steps] = field(default_factory=dict)
+    _routes: dict[int, InputLog] = field(default_factory=dict)
     _last_jobs: dict[FailureKey, ShrinkJob] = field(default_factory=dict)
 
     def shortcut(self, failure: Failure) -> Shortcut:
-        return failure.doubt(self.unreachable_rooms)
+        return shortcut_in(failure.log, self.unreachable_rooms)
 
     def add_turn(self, turn: Turn) -> None:
         """Of two ways to one failure, this method keeps the one that is nearer to real play, and then the shorter."""
         self.turns += 1
-        self.tries += turn.tries
+        self.cases += turn.cases
         self.coverage.add(turn.coverage)
         self._routes = turn.routes | self._routes
         for failure in turn.failures:
             rivals = (self._found.get(failure.key, failure), failure)
-            self._found[failure.key] = min(rivals, key=lambda rival: (self.shortcut(rival), len(rival.steps)))
+            self._found[failure.key] = min(rivals, key=lambda rival: (self.shortcut(rival), len(rival.log)))
 
     def shrink_jobs(self) -> list[ShrinkJob]:
         """This method returns a job for each failure that is new, or that may now be shown with a lesser shortcut."""
         jobs = []
         for failure in self._found.values():
-            jumped_to = jumps(failure.steps)
-            job = ShrinkJob(failure, self._routes.get(jumped_to[0]) if jumped_to else None)
+            room = first_jump(failure.log)
+            job = ShrinkJob(failure, None if room is None else self._routes.get(room))
             if self._is_worth_doing(job):
                 jobs.append(job)
         return jobs

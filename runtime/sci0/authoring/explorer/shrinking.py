@@ -1,117 +1,109 @@
-"""Cutting a failure's steps down to those that it needs, and making sure that its scene replays it."""
+"""Shrinking cuts a failure's input log down to the actions that it needs. Replaying makes sure that its scene fails.
 
-from dataclasses import replace
-from itertools import groupby
+The shrinker first tries to do without the log's shortcuts, since a failure that needs none counts for more. It then
+takes out half of the actions, then each quarter, and so on down to single actions. It keeps a change only if the same
+oracle confirms the same failure, so the failure that it holds is always a real one, with a message that fits its log.
+"""
+
 from typing import NamedTuple
 
-from sci0.authoring.explorer import steps
-from sci0.authoring.explorer.bench import Bench, Opening
-from sci0.authoring.explorer.failures import Failure, crash_failure
-from sci0.authoring.explorer.steps import CHANGES, ENTER, WAIT, Step, Steps
+from sci0.authoring.explorer import oracles
+from sci0.authoring.explorer.failures import Failure, is_state_change
+from sci0.authoring.explorer.harness import Execution, Harness, Opening
+from sci0.driver.actions import EnterRoom
+from sci0.driver.input_log import InputLog
 from sci0.engine import Engine
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.formats.images import Frame
-from sci0.pmachine.conventions import current_room
 from sci0.pmachine.crash import Crash
 from sci0.scene.calls.reports import FailedAssertion
 from sci0.scene.language.machine import SceneFailed
 
-_MOST_TRIES = 60
-FORBIDDEN = "before setting it"
+_MOST_REMOVALS = 60  # Each try plays the whole log, so this keeps a long log from taking minutes.
 
 
 class Replayed(NamedTuple):
+    """This is a failure whose scene has been seen to fail in a new game."""
+
     failure: Failure
-    script: str  # the scene, after its opening
-    frame: Frame | None  # the screen at the end, unless it still shows the room before
-    details: str  # of a crash: its sends and its heap
+    frame: Frame | None  # the screen at the end, or None if that still shows the room before
+    details: str  # for a crash, its call stack and perhaps the contents of the heap
 
 
-def shrink(bench: Bench, failure: Failure, route: Steps | None) -> Replayed | None:
-    """`route` leads by play alone to the room that the failure jumps to. None if its scene does not fail that way."""
-    trail, tries = _merge_waits(failure.steps), _MOST_TRIES
-    if failure.rule != "heap-leak":
-        for candidate in _plainer(trail, route):
-            trail = candidate if _fails(bench, failure, candidate) else trail
-        size = max(len(trail) // 2, 1)
-        while size and tries > 0:
-            for start in reversed(range(0, len(trail), size)):
-                shorter = trail[:start] + trail[start + size :]
-                trail = shorter if tries > 0 and _fails(bench, failure, shorter) else trail
-                tries -= 1
-            size //= 2
-    return replay(bench, replace(failure, steps=_merge_waits(trail))) or replay(bench, failure)
+def shrink(harness: Harness, failure: Failure, route: InputLog | None) -> Replayed | None:
+    """This function returns None if the failure does not happen again.
+
+    `route` leads by play alone to the room that the failure's log jumps to, if such a way is known.
+    """
+    smallest = failure
+    for log in _with_lesser_shortcuts(failure.log, route):
+        smallest = _failure_after(harness, failure, log) or smallest
+    tries_left = _MOST_REMOVALS
+    size = max(len(smallest.log) // 2, 1)
+    while size and tries_left:
+        for start in reversed(range(0, len(smallest.log), size)):
+            if not tries_left:
+                break
+            tries_left -= 1
+            shorter = smallest.log[:start] + smallest.log[start + size :]
+            smallest = _failure_after(harness, failure, shorter) or smallest
+        size //= 2
+    replayed = replay(harness, smallest)
+    if replayed is None and smallest is not failure:
+        return replay(harness, failure)
+    return replayed
 
 
-def _plainer(trail: Steps, route: Steps | None) -> list[Steps]:
-    """Without the changes, and then without the jump too."""
-    unchanged = tuple(step for step in trail if step.form not in CHANGES)
-    found = [unchanged] if unchanged != trail else []
-    return [*found, route + unchanged[1:]] if route is not None and unchanged[0].form == ENTER else found
+def _with_lesser_shortcuts(log: InputLog, route: InputLog | None) -> list[InputLog]:
+    """This function returns the log without its state changes, and then with the route in place of its jump too."""
+    unchanged = InputLog(action for action in log if not is_state_change(action))
+    candidates = [unchanged] if unchanged != log else []
+    if route is not None and isinstance(unchanged[0], EnterRoom):
+        candidates.append(route + unchanged[1:])
+    return candidates
 
 
-def _merge_waits(trail: Steps) -> Steps:
-    merged: list[Step] = []
-    for is_wait, group in groupby(trail, lambda step: step.form == WAIT):
-        run = list(group)
-        merged += [steps.wait(sum(int(step.values[0]) for step in run))] if is_wait else run
-    return tuple(merged)
-
-
-def _script(failure: Failure, trail: Steps) -> str:
-    return "\n".join([*map(str, trail), failure.check]).strip()
-
-
-def _fails(bench: Bench, failure: Failure, trail: Steps) -> bool:
-    bench.go_back(bench.start)
-    listener = bench.watcher.on_unset
-    try:
-        bench.play(_script(failure, trail))
-    except Sci0Error as error:
-        return _is_the_same(failure, error, bench.live.room_number, bench.live.busy)
-    finally:
-        bench.watcher.on_unset = listener
-    return False
-
-
-def _is_the_same(failure: Failure, error: Sci0Error, room: int, busy: bool) -> bool:
-    if failure.check:
-        return (
-            isinstance(error, FailedAssertion) and room == failure.room and not (failure.rule == "no-control" and busy)
-        )
-    if not isinstance(error, Crash):
-        return False
-    if failure.rule == "unset-temporary":
-        return FORBIDDEN in error.cause
-    return crash_failure(error, room, ()).key == failure.key
-
-
-def replay(bench: Bench, failure: Failure) -> Replayed | None:
-    """In a new game, as `sci0 play` will."""
-    script = _script(failure, failure.steps)
-    engine = bench.opening.engine(bench.game, script)
-    error, live = _ending(engine), engine.stage.running
-    if not (error and _is_the_same(failure, error, live.room_number, live.busy)):
+def _failure_after(harness: Harness, failure: Failure, log: InputLog) -> Failure | None:
+    """This function plays a log from the end of the opening, and returns the same failure if the log shows it too."""
+    execution = Execution(harness, harness.start, InputLog())
+    with execution.playing():
+        for action in log:
+            execution.perform(action)
+    if failure.suspicion not in oracles.suspicions_of(execution):
         return None
-    if isinstance(error, Crash) and failure.rule == "crash":
-        failure = crash_failure(error, live.room_number, failure.steps)
-    return Replayed(failure, script, engine.stage.frame() if live.visit and live.visit.cycles else None, error.excerpt)
+    found = oracles.confirm(execution, failure.suspicion)
+    return found if found and found.key == failure.key else None
+
+
+def replay(harness: Harness, failure: Failure) -> Replayed | None:
+    """This function plays a failure's scene in a new game, as `sci0 play` will. It returns None if the scene passes."""
+    engine = harness.opening.engine(harness.game, "\n".join(failure.scene_lines))
+    error = _error_of(engine)
+    if failure.crash_kind is None:
+        fails_alike = isinstance(error, FailedAssertion)
+    else:
+        fails_alike = isinstance(error, Crash) and error.kind is failure.crash_kind
+    if not (error and fails_alike):
+        return None
+    visit = engine.running.visit if engine.running else None
+    return Replayed(failure, engine.frame() if visit and visit.cycles else None, error.excerpt)
 
 
 def crash_of_opening(game: Game, opening: Opening) -> Replayed | None:
-    """After which there is nothing to explore."""
+    """This function returns the failure of a game that crashes in its opening, and None for any other game."""
     engine = opening.engine(game)
-    error = _ending(engine)
+    error = _error_of(engine)
     if isinstance(error, Crash):
-        room = current_room(engine.stage.running.names) or 0
-        return Replayed(crash_failure(error, room, ()), "", engine.stage.frame(), error.excerpt)
+        return Replayed(oracles.failure_of_opening(error), engine.frame(), error.excerpt)
     return None
 
 
-def _ending(engine: Engine) -> Sci0Error | None:
+def _error_of(engine: Engine) -> Sci0Error | None:
     try:
         engine.run()
+    except SceneFailed as error:
+        return error.original
     except Sci0Error as error:
-        return error.original if isinstance(error, SceneFailed) else error
+        return error
     return None

@@ -1,0 +1,213 @@
+"""The harness holds the game that is being explored. An execution is the record of one run of actions on that game."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from sci0.authoring.checks.scripts.floorplan import FloorSurvey
+from sci0.authoring.explorer.sentences import SentenceMaker
+from sci0.driver.actions import Action
+from sci0.driver.coverage import Coverage, CoverageRecorder
+from sci0.driver.input_log import InputLog
+from sci0.driver.running_game import GameCheckpoint, RunningGame
+from sci0.engine import Engine
+from sci0.errors import Sci0Error
+from sci0.formats.game import Game
+from sci0.formats.settings import settings_of
+from sci0.language.reader import UNSEEN, Form, Group, Literal, Name, Source, read
+from sci0.pmachine.crash import Crash
+from sci0.pmachine.hooks import UnsetTemporary
+from sci0.pmachine.objects import VARIABLES
+from sci0.scene.language.includes import find_file, flattened
+
+# After this much work in one tick, a script is suspected of looping for ever. The machine's usual limit is far higher,
+# and would make each such test case take seconds. The failure's scene is then played with the usual limit.
+_WORK_LIMIT = 6_000_000
+
+
+class Opening(NamedTuple):
+    """An opening is the lines of a scene that start a game and get past its title. Each failure's scene has a copy."""
+
+    text: str = "(StartGame)\n(SkipOpening)"
+    file: Path | None = None  # the start scene of `sci0.toml`, if the text comes from there
+    saves: tuple[Path, ...] = ()  # the saved games that it starts from, as paths from that scene's folder
+
+    @classmethod
+    def of(cls, game: Game) -> "Opening":
+        file = settings_of(game).start
+        if file is None:
+            return cls()
+        # The file is played once as it stands, so that an error in it is reported at its own line.
+        if not Engine.from_file(file, game).run().running:
+            raise Sci0Error(f"{file}: this scene has no (StartGame), so there is no game to explore")
+        text = flattened(file).strip()
+        folder = file.parent.resolve()
+        saves = (find_file(name, folder, folder) for name in _saves_named(read(Source(str(file), text))))
+        return cls(f"{text}\n(SkipOpening)", file, tuple(save.resolve().relative_to(folder) for save in saves))
+
+    def engine(
+        self, game: Game, further_lines: str = "", on_start: Callable[[RunningGame], None] | None = None
+    ) -> Engine:
+        """This method returns an engine that will play the opening and then the further lines."""
+        return Engine(
+            f"{self.text}\n{further_lines}",
+            game,
+            name=str(self.file or UNSEEN),
+            file=self.file,
+            limited=False,
+            on_start=on_start,
+        )
+
+
+def _saves_named(forms: list[Form]) -> Iterator[str]:
+    for form in forms:
+        match form:
+            case Group([Name("StartGame"), Literal(str(name))]):
+                yield name
+            case Group(items):
+                yield from _saves_named(items)
+
+
+class UnsetRead(NamedTuple):
+    """An unset read is an instruction that has read a temporary variable before anything was stored there."""
+
+    script: int
+    offset: int
+    temporary: int  # The first of a routine's temporaries is 0.
+
+
+class Harness:
+    """A harness plays a game's opening once, and can then rewind the game to `start` or to any later checkpoint."""
+
+    def __init__(self, game: Game, opening: Opening) -> None:
+        self.game = game
+        self.opening = opening
+        self.unset_reads: dict[UnsetRead, None] = {}  # since the last rewind, in order
+        self.unset_values: dict[UnsetRead, int] = {}  # what these reads are to find, until the next rewind
+        opening.engine(game, on_start=self._attach).run()
+        self.running.machine.work_limit = _WORK_LIMIT
+        self.running.hooks.on_unset_read(self._note_unset_read)
+        self.opening_coverage = self.take_coverage()
+        start = self.running.checkpoint()
+        if start is None:
+            raise Sci0Error(
+                f"{opening.file or game.path}: the opening ends with a menu or a dialog open, so exploring cannot "
+                "begin there; end the start scene with (Dismiss)"
+            )
+        self.start: GameCheckpoint = start
+
+    def _attach(self, running: RunningGame) -> None:
+        self.running = running
+        self._recorder = CoverageRecorder(running)
+
+    def _note_unset_read(self, temporary: UnsetTemporary) -> int | None:
+        place = self.running.names.script_at(temporary.instruction)
+        if place is None:
+            return None
+        unset_read = UnsetRead(*place, temporary.number)
+        self.unset_reads[unset_read] = None
+        return self.unset_values.get(unset_read)
+
+    @cached_property
+    def survey(self) -> FloorSurvey:
+        return FloorSurvey(self.game)
+
+    @cached_property
+    def sentence_maker(self) -> SentenceMaker:
+        return SentenceMaker(self.game)
+
+    def rewind(self, checkpoint: GameCheckpoint) -> None:
+        self.running.rewind(checkpoint)
+        self._recorder.forget()
+        self.unset_reads = {}
+        self.unset_values = {}
+
+    def take_coverage(self) -> Coverage:
+        """This method returns what has been reached since the last rewind."""
+        try:
+            return self._recorder.take()
+        except Sci0Error:  # A crash has damaged the heap.
+            return Coverage()
+
+    def room_scripts(self) -> list[int]:
+        """This method returns the room's script and then those of its regions: the loaded scripts without classes."""
+        room = self.running.room_number
+        loaded = sorted(number for number, _ in self.running.machine.scripts.loaded() if number != 0)
+        objects = self.survey.program.objects
+        others = [number for number in loaded if number != room and not any(obj.is_class for obj in objects(number))]
+        return [room, *others] if room in loaded else others
+
+    def room_state(self) -> tuple[bytes, int | None]:
+        """This method returns what the room remembers: its script's variables, and the state of its Script."""
+        running = self.running
+        script = self.survey.program.script(running.room_number)
+        start = running.heap.word(running.machine.scripts.find(running.room_number) + VARIABLES)
+        size = 2 * len(script.locals) if script else 0
+        room_script = running.room_script
+        return bytes(running.heap.bytes[start : start + size]), room_script.get("state") if room_script else None
+
+
+class Ending(Enum):
+    """These are the ways in which an execution can end."""
+
+    COMPLETED = auto()  # Every action was played, and the game goes on.
+    CRASHED = auto()
+    QUIT = auto()
+    REFUSED = auto()  # The game would not go along with an action, as when a wall is in the way of a walk.
+
+
+@dataclass
+class Execution:
+    """An execution plays actions from a checkpoint, and records them. Making one rewinds the game."""
+
+    harness: Harness
+    start: GameCheckpoint
+    earlier: InputLog  # This leads from the end of the opening to `start`.
+    played: InputLog = field(default_factory=InputLog)
+    ending: Ending = Ending.COMPLETED
+    crash: Crash | None = None
+    changed_room: bool = False
+    rooms_with_control: set[int] = field(default_factory=set)  # where the player had control as an action began
+
+    def __post_init__(self) -> None:
+        self.harness.rewind(self.start)
+
+    @property
+    def log(self) -> InputLog:
+        """This is the whole way from the end of the opening."""
+        return self.earlier + self.played
+
+    def perform(self, action: Action) -> None:
+        """This method logs an action before it plays it, so that an action that crashes the game is in the log."""
+        running = self.harness.running
+        if running.has_control:
+            self.rooms_with_control.add(running.room_number)
+        self.played.append(action)
+        action.perform(running)
+
+    @contextmanager
+    def playing(self) -> Iterator[None]:
+        """All actions are played inside this context, which catches a crash or a refusal and notes the ending."""
+        running = self.harness.running
+        first_room = running.room_number
+        try:
+            yield
+        except Crash as crash:
+            self.crash = crash
+            self.ending = Ending.CRASHED
+        except Sci0Error:
+            self.ending = Ending.QUIT if running.has_quit else Ending.REFUSED
+        else:
+            self.ending = Ending.QUIT if running.has_quit else Ending.COMPLETED
+            # The opening may end in the very room that the first action then jumps to.
+            self.changed_room = running.room_number != first_room or not self.earlier
+
+    def return_to_end(self) -> None:
+        """This method puts the game back as the execution left it, by playing it again."""
+        self.harness.rewind(self.start)
+        with suppress(Sci0Error):  # It ends in the same way as before.
+            self.played.perform(self.harness.running)

@@ -1,0 +1,169 @@
+"""Plant faults in a copy of a real game, and check that every action and every rule of `explore` works there.
+
+ROOM is replaced by planted_room.sc, which is compiled against the game's own classes. The game's menus, dialogs, input
+line and ego therefore stay its own. ROOM should be one that the game leads to, and that needs no region.
+"""
+
+import logging
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from sci0.authoring.explorer import inputs
+from sci0.authoring.explorer.campaign import Campaign, JobRunner, plan_fuzzers
+from sci0.authoring.explorer.harness import Opening
+from sci0.authoring.explorer.oracles import ORACLES
+from sci0.authoring.explorer.results import Results
+from sci0.cli import options
+from sci0.driver.actions import EnterRoom
+from sci0.driver.dialogs import menu_choices
+from sci0.driver.running_game import RunningGame
+from sci0.formats.container import Key, build_patch
+from sci0.formats.game import Game
+from sci0.formats.pic_source import compile_picture
+from sci0.kernel.faults import FaultKind
+from sci0.language.reader import Source
+from tools.compiler import compile_units
+from tools.compiler.declarations import Unit
+from tools.compiler.tables import Tables
+
+TURNS = 80  # These are enough to run through the planted room's seed inputs and their mutations.
+
+# The planted room draws one of these missing pictures when it gets each kind of input.
+PICTURES = {
+    "a walk to an edge": 941,
+    "a walk to a control colour": 942,
+    "a common key": 943,
+    "a key that a script tests": 944,
+    "a right click on the cast": 945,
+    "a click on the cast": 946,
+    "a sentence": 947,
+    "a changed global": 948,
+    "a changed inventory": 949,
+    "a dialog's second button": 950,
+    "text in a dialog's field": 951,
+    "a walk to a position that a script tests": 952,
+    "a long wait": 953,
+}
+_BLANK_PICTURE = 940
+_INPUT_LISTS = ("keyDownHandler", "mouseDownHandler")
+_SOURCE = Path(__file__).with_name("planted_room.sc")
+
+
+def plant(original: Path, room: int, folder: Path) -> Game:
+    """This function copies a game to a new folder, and puts the planted room in the place of one of its rooms."""
+    game = Game(original)
+    running = RunningGame.start(game)
+    EnterRoom(room).perform(running)
+    ego = running.require_ego()
+    gates = running.conventions.input_gates
+    names = {number: f"global{number}" for number in range(len(running.globals))}
+    names[_unused_global(running)] = "gTestFlag"
+    names[running.globals.number("gEgo")] = "gTestEgo"
+    # Some games give keys and clicks only to the objects in these lists.
+    handlers = [running.globals.number(name) for name in _INPUT_LISTS if name in running.globals.names]
+    has_first_item = running.items[0].get_object("owner") == ego
+    definitions = f"""
+        (script# {room})
+        (extern Print {running.program.scripts_by_object_name["DText"][0]} 0)
+        (procedure (Listen room) {" ".join(f"(global{number} add: room)" for number in handlers)})
+        (procedure (StopListening room) {" ".join(f"(global{number} delete: room)" for number in handlers)})
+        (define EGO_VIEW {ego["view"]})
+        (define HAS_NO_ITEM_AT_FIRST {int(not has_first_item)})
+        (procedure (TakeControl)
+            {" ".join(f"(= global{gate} 1)" for gate in gates)}
+            (User canControl: 0 canInput: 0))"""
+    units = [
+        Unit(Source("Globals", f"(script# 0) (local {' '.join(names.values())})"), {}),
+        Unit(Source(str(_SOURCE), _SOURCE.read_text("utf-8") + definitions), {}),
+    ]
+    resources = {key: game.read(*key) for key in game.resources if key.kind in ("script", "vocab")}
+    script = compile_units(units, Tables.of_game(resources)).resources[Key("script", room)]
+    shutil.copytree(original, folder, copy_function=shutil.copyfile, ignore=shutil.ignore_patterns("*.sc"))
+    folder.chmod(0o755)  # The original may be read-only.
+    (folder / f"script.{room:03}").write_bytes(build_patch(script, "script"))
+    (folder / f"pic.{_BLANK_PICTURE}").write_bytes(build_patch(compile_picture("sci0 picture 1"), "pic"))
+    return Game(folder)
+
+
+def _unused_global(running: RunningGame) -> int:
+    uses = running.conventions.global_uses
+    used = {*running.conventions.input_gates, *uses.numbers, *uses.addresses, *uses.unknown}
+    return max(number for number, value in enumerate(running.globals.values()) if not value and number not in used)
+
+
+def check(game: Game, room: int) -> dict[str, bool]:
+    """This function explores the planted room, and says of each action and rule whether it was seen to work."""
+    runner = JobRunner(game, Opening(), plan_fuzzers([room], from_the_start=False), seed=0)
+    menus = _MenuLog(runner.harness.running)
+    with Campaign(runner, processes=1, most_turns=TURNS) as campaign:
+        while campaign.results.turns < TURNS:
+            campaign.advance()
+        for _ in campaign.shrink_new_failures():
+            pass
+    runner.harness.rewind(runner.harness.start)
+    EnterRoom(room).perform(runner.harness.running)
+    return dict(_verdicts(campaign.results)) | {
+        "every menu item": len(menus.chosen) >= len(menu_choices(runner.harness.running)) > 0,
+        "saving through the menu": menus.saves > 0,
+        "restoring through the menu": menus.restores > 0 and len(inputs.save_and_restore(runner.harness.running)) == 2,
+    }
+
+
+def _verdicts(results: Results) -> Iterator[tuple[str, bool]]:
+    failures = [replayed.failure for replayed in results.confirmed.values()]
+    for what, picture in PICTURES.items():
+        identity = (FaultKind.RESOURCE_NOT_FOUND, Key("pic", picture))
+        yield what, any(failure.identity == identity for failure in failures)
+    for rule in ORACLES:
+        yield f"the rule {rule}", any(failure.rule == rule for failure in failures)
+
+
+class _MenuLog:
+    """A menu log listens to a game's kernel calls, for items chosen in the open menus and for saves and restores."""
+
+    def __init__(self, running: RunningGame) -> None:
+        self.chosen: set[int] = set()
+        self.saves = 0
+        self.restores = 0
+        self._running = running
+        self._opened_at = 0
+        running.hooks.before_call("MenuSelect", self._before_menu)
+        running.hooks.after_call("MenuSelect", self._after_menu)
+        running.hooks.after_call("SaveGame", self._after_save)
+        running.hooks.before_call("RestoreGame", lambda _: self._count_restore(1))
+        running.hooks.after_call("RestoreGame", lambda *_: self._count_restore(-1))  # It returns only if it fails.
+
+    def _before_menu(self, _: list[int]) -> None:
+        self._opened_at = self._running.now
+
+    def _after_menu(self, _: list[int], item: int) -> None:
+        """A hot key or a sentence chooses an item at once. Time passes only if the menus were open."""
+        if 0 < item < 0x8000 and self._running.now > self._opened_at:
+            self.chosen.add(item)
+
+    def _after_save(self, _: list[int], succeeded: int) -> None:
+        self.saves += bool(succeeded)
+
+    def _count_restore(self, change: int) -> None:
+        self.restores += change
+
+
+@click.command(help=__doc__)
+@click.argument("original", metavar="GAME", type=options.FOLDER)
+@click.argument("room", type=options.NUMBER)
+def main(original: Path, room: int) -> None:
+    logging.disable(logging.WARNING)
+    with tempfile.TemporaryDirectory() as folder:
+        verdicts = check(plant(original, room, Path(folder, "game")), room)
+    for what, works in verdicts.items():
+        click.echo(f"{'works ' if works else 'MISSED'} {what}")
+    sys.exit(not all(verdicts.values()))
+
+
+if __name__ == "__main__":
+    main()
