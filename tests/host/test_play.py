@@ -33,7 +33,7 @@ def test_a_game_gets_our_plain_keys_all_buttons_and_what_is_held(monkeypatch):
         advance()
         events = engine.events
         assert [event[:3] for event in events.queue] == [(4, 0x3F00, 0x200), (1, 0, 0x203), (1, 0, 0x204)]
-        assert (events.nothing().modifiers, events.pointer, app.paused) == (0x208, (30, 40), False)
+        assert (events.null_event().modifiers, events.pointer, app.paused) == (0x208, (30, 40), False)
         app.press(Keystroke("f5", CTRL | LEFT_SHIFT))
         assert app.paused
 

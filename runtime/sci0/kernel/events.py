@@ -95,8 +95,3 @@ class EventQueue(Rewindable):
     def null_event(self) -> Event:
         """This method returns what GetEvent gives when there is no event: the pointer and the shift keys."""
         return Event(NULL, 0, FROM_THE_BIOS | self.modifiers, *self.pointer)
-
-    nothing = null_event  # TRANSITIONAL
-
-
-Events = EventQueue  # TRANSITIONAL

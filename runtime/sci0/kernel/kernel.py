@@ -115,14 +115,6 @@ class Kernel(Rewindable):
         self._rule_sets: dict[str, PaletteRules] = {}
         self.use_rules(rules)
 
-    @property
-    def dice(self) -> RandomGenerator:  # TRANSITIONAL
-        return self.random
-
-    @property
-    def fixtures(self) -> deque[AddedView]:  # TRANSITIONAL
-        return self.added_views
-
     def use_rules(self, name: str) -> None:
         """A rule set's name chooses both palette rules and window rules. Each set keeps its own palette state."""
         if name not in self._rule_sets:

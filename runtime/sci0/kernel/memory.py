@@ -5,9 +5,9 @@ which count every byte.
 """
 
 from collections.abc import Callable
-from enum import StrEnum
+from enum import Enum
 from functools import lru_cache
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from sci0.formats.cursor import Cursor
 from sci0.formats.font import Font
@@ -20,7 +20,7 @@ from sci0.kernel.rewindable import Rewindable
 _CACHED_VIEWS = 64  # more than any room uses at once
 
 
-class BlockUse(StrEnum):
+class BlockUse(Enum):
     """These purposes of heap blocks need no further detail. Each value is what reports call that purpose."""
 
     INTERPRETER = "the interpreter"
@@ -35,33 +35,26 @@ class BlockUse(StrEnum):
     FREE = "free"
     DAMAGED = "unknown, as a block's size has been overwritten"
 
+    def __str__(self) -> str:
+        return self.value
 
-class ScriptBlock(str):  # TRANSITIONAL: a NamedTuple, once nobody reads purposes as text
+
+class ScriptBlock(NamedTuple):
     """A heap block with this purpose holds a loaded script, or its node in the list of scripts."""
 
     number: int
 
-    def __new__(cls, number: int) -> "ScriptBlock":
-        block = super().__new__(cls, f"script {number}")
-        block.number = number
-        return block
-
-    def __getnewargs__(self) -> tuple[int]:  # type: ignore[override]
-        return (self.number,)
+    def __str__(self) -> str:
+        return f"script {self.number}"
 
 
-class CloneBlock(str):  # TRANSITIONAL: likewise
+class CloneBlock(NamedTuple):
     """A heap block with this purpose holds a clone of the object with this name."""
 
     name: str
 
-    def __new__(cls, name: str) -> "CloneBlock":
-        block = super().__new__(cls, f"copies of {name}")
-        block.name = name
-        return block
-
-    def __getnewargs__(self) -> tuple[str]:
-        return (self.name,)
+    def __str__(self) -> str:
+        return f"copies of {self.name}"
 
 
 Purpose = BlockUse | ScriptBlock | CloneBlock  # what a heap block is for; str() gives the words for a report

@@ -22,9 +22,6 @@ class KernelMessage(StrEnum):
     CAN_BE_HERE = "canbehere"
 
 
-Message = KernelMessage  # TRANSITIONAL
-
-
 class PlacedView(Protocol):
     """A placed view is any object that shows a cel of a view at a place in the picture."""
 

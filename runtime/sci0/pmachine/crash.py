@@ -48,10 +48,6 @@ class Crash(Fault):
         """This is the method or procedure in which the game crashed, unless no script was running."""
         return self.stack[0] if self.stack else None
 
-    @property
-    def cause(self) -> str:  # TRANSITIONAL
-        return self.reason
-
 
 def fault_of(state: GameState, stop: int) -> Fault:
     """This function returns the fault for a stop of the interpreter that ends the game.
@@ -159,7 +155,7 @@ def _room_globals(game: Game) -> RoomGlobals | None:
     return Conventions(game).room_globals
 
 
-def current_room(names: Names) -> int | None:
+def _current_room(names: Names) -> int | None:
     """This function returns the number of the room that the game is in, if the game has rooms and has started."""
     found = _room_globals(names.game) if names.heap.word(GLOBAL_VARIABLES) else None
     return names.heap.word(names.scripts.global_address(found.current)) if found else None
@@ -173,7 +169,7 @@ def explain(state: GameState, error: Sci0Error) -> Crash:
     stack: list[StackFrame] = []
     lines: list[str] = []
     with suppress(Sci0Error):  # on a damaged heap, the report has as much as could be found out
-        room = current_room(names) or None
+        room = _current_room(names) or None
         stack = call_stack(state)
         stack_lines = stack_report(stack)
         lines += [f"  {line}" for line in stack_lines[:_MAX_STACK_LINES]]

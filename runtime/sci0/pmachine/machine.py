@@ -5,10 +5,6 @@ runs the scripts until they next wait. The whole run is one generator, which yie
 kernel call that sends a message to a script, as Animate does, runs the same loop again inside itself.
 """
 
-from collections.abc import Callable
-from types import SimpleNamespace
-from typing import Any
-
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.kernel.memory import BlockUse
@@ -21,7 +17,6 @@ from sci0.pmachine.objects import VARIABLES
 from sci0.pmachine.records import KnownSelector
 from sci0.pmachine.saves import Restart
 from sci0.pmachine.state import GameState
-from sci0.pmachine.state import require_runnable as require_runnable  # TRANSITIONAL
 
 # Work is counted in instructions, and each kernel call is charged as so many instructions.
 WORK_A_SLICE = 2_000_000  # after this much without a wait, the window gets a turn
@@ -32,7 +27,7 @@ class Machine(GameState):
     """A machine is a game's state, with the loop that runs its scripts."""
 
     STATE = ("quit", "mid_tick", "work", "_waiting_in", "_wake_tick")
-    NOT_STATE = ("hooks", "work_limit", "_main", "_old_trace")
+    NOT_STATE = ("hooks", "work_limit", "_main")
 
     def __init__(self, game: Game, rules: str = "sierra", seed: int = 0) -> None:
         super().__init__(game, rules, seed)
@@ -45,7 +40,6 @@ class Machine(GameState):
         self._waiting_in: int | None = None  # the number of the latest kernel call, if it can be made again
         self._wake_tick = 0
         self._main = self._play()
-        self._old_trace: Any = (None, None)  # TRANSITIONAL
 
     def tick(self) -> None:
         """The first call starts the game. Each later call lets one tick pass, unless the last one ended `mid_tick`."""
@@ -207,25 +201,3 @@ class Machine(GameState):
                 yield FRAME
         else:
             raise fault_of(self, stop)
-
-    # TRANSITIONAL: everything below
-
-    def watch(self, name: str, listener: Callable[[list[int], int], None], early: bool = False) -> None:
-        if early:
-            self.hooks.before_call(name, lambda arguments: listener(arguments, 0))
-        else:
-            self.hooks.after_call(name, listener)
-
-    @property
-    def trace(self) -> Any:
-        return self._old_trace[0]
-
-    @trace.setter
-    def trace(self, function: Any) -> None:
-        if self._old_trace[1]:
-            self._old_trace[1].remove()
-        tracer: Any = SimpleNamespace(call_started=function, call_ended=lambda result: function(None, [result]))
-        self._old_trace = (function, function and self.hooks.trace(tracer))
-
-    run: Any = property(lambda self: self.hooks.run, lambda self, loop: setattr(self.hooks, "run", loop))
-    patience: Any = property(lambda self: self.work_limit, lambda self, work: setattr(self, "work_limit", work))

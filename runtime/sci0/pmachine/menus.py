@@ -86,7 +86,10 @@ class HeapBar(_MenuRecord):
 
     @classmethod
     def of(cls, heap: Heap) -> Self:
-        """Before the first AddMenu, this is what lies at the null pointer: a bar with no menus and no area."""
+        """Before the first AddMenu, this is what lies at the null pointer: a bar with no menus and no area.
+
+        [conformance quirks: through a null pointer]
+        """
         return cls.at(heap, heap.word(MENU_BAR))
 
     @classmethod

@@ -81,9 +81,6 @@ class RecordContext(Protocol):
     def send(self, target: int, selector: int, *arguments: int) -> Waiting[int]: ...
 
 
-World = RecordContext  # TRANSITIONAL
-
-
 class HeapRecord(LittleEndianStructure):
     """This is the base of all records. A subclass says where its attributes are found, and `Records` lays them out."""
 
@@ -95,7 +92,6 @@ class HeapRecord(LittleEndianStructure):
     __hash__ = object.__hash__
 
 
-Record = HeapRecord  # TRANSITIONAL
 R = TypeVar("R", bound=HeapRecord)
 
 
