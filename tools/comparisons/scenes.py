@@ -21,8 +21,8 @@ from sci0.language.reader import Source
 from tools.generators.pictures import random_picture
 from tools.generators.scenes import TOPICS
 from tools.generators.scenes.drawing import PICTURES
-from tools.recorder.__main__ import base_option, run
 from tools.recorder.base import Base
+from tools.recorder.commands import base_option, run
 from tools.recorder.recording import record
 
 PROBE_GAME = Path(__file__).parents[2] / "tests" / "recordings" / "probe" / "game"

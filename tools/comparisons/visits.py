@@ -12,8 +12,8 @@ from sci0.cli import options
 from sci0.files import read_text, write_bytes
 from sci0.language.reader import Source
 from tools.generators.visits import RandomPlayer, SentenceGuesser
-from tools.recorder.__main__ import base_option, run
 from tools.recorder.base import Base
+from tools.recorder.commands import base_option, run
 from tools.recorder.outcome import play_ours, play_sierras
 from tools.recorder.recording import Recorder
 
@@ -55,7 +55,7 @@ def main(
             click.echo(f"{scene}: {' '.join(differences)}")
         matches += not differences
         snapshots += len(theirs.shown.snapshots)
-        crashes += bool(theirs.death)
+        crashes += bool(theirs.crash)
     click.echo(f"{matches} of {len(visits)} visits match; {snapshots} snapshots; {crashes} end the interpreter")
     sys.exit(matches < len(visits))
 

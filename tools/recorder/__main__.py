@@ -12,9 +12,7 @@ from sci0.files import read_text
 from sci0.formats.game import Game
 from sci0.language.reader import Source
 from tools.recorder.base import Base
-from tools.recorder.commands import base_option as base_option  # TRANSITIONAL: the "as"
-from tools.recorder.commands import keep as keep  # TRANSITIONAL: the "as"
-from tools.recorder.commands import run as run  # TRANSITIONAL: the "as"
+from tools.recorder.commands import base_option, keep, run
 from tools.recorder.recording import record
 
 

@@ -49,7 +49,3 @@ class DataAddress(IntEnum):
     FREE_LIST = 0x1318
     ACCUMULATOR = 0x1320
     GLOBALS = 0x1326
-
-
-Code = CodeAddress  # TRANSITIONAL
-Data = DataAddress  # TRANSITIONAL

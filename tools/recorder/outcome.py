@@ -24,10 +24,6 @@ class SceneOutcome:
     crash: str = ""  # the message
     tick: int = 0  # of the crash
 
-    @property
-    def death(self) -> str:  # TRANSITIONAL
-        return self.crash
-
     def __str__(self) -> str:
         return f"crashes at tick {self.tick}: {self.crash}" if self.crash else "does not crash"
 

@@ -78,9 +78,6 @@ class Recorder:
                 self._evaluate(form)
         return self.recording
 
-    def survive(self) -> Recording:  # TRANSITIONAL
-        return self.play_without_crashing()
-
     def play_without_crashing(self) -> Recording:
         """This method plays the scene, and raises `InterpreterStopped` if the interpreter crashes."""
         recording = self.play()

@@ -24,8 +24,6 @@ class TracedCall(NamedTuple):
         return f"tick {self.tick}: ({words})" + ("" if self.result is None else f" = ${self.result:X}")
 
 
-KernelCall = TracedCall  # TRANSITIONAL
-
 CallListener = Callable[[TracedCall], object]
 
 
