@@ -44,9 +44,6 @@ class EntryState(StrEnum):
     NEVER_LOADED = "never loaded"
 
 
-State = EntryState  # TRANSITIONAL
-
-
 class Origin(NamedTuple):
     """An Origin is a palette entry's state, and the command that last set the entry, if any did."""
 

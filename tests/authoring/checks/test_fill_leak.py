@@ -13,7 +13,8 @@ from sci0.formats.pic import parse_picture
 from tests.support import DEMO, palette, picture, save_picture, source_lines
 from tools import flood_benchmark
 
-PRIORITY, CONTROL = ["colour-off", "priority 9"], ["colour-off", "control 15"]
+PRIORITY = ["colour-off", "priority 9"]
+CONTROL = ["colour-off", "control 15"]
 VISUAL_TOO = [palette(0, "00"), "colour 0", "priority 9"]
 
 

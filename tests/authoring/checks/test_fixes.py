@@ -106,11 +106,13 @@ def test_a_fill_that_a_leak_blocks_is_to_be_kept(check):
 
 def test_deleting_dead_fills_changes_no_pixel_of_the_real_game(betrayed_alliance):
     game = Game(betrayed_alliance)
-    checker, deleted = Checker(game), 0
+    checker = Checker(game)
+    deleted = 0
     for number in game.numbers("pic")[:30]:
         commands, _ = parse_commands(game.read("pic", number))
         for finding in (finding for finding in checker.check_picture(number) if finding.rule == "dead-fill"):
-            command, operands = commands[finding.command], list(commands[finding.command].operands)
+            command = commands[finding.command]
+            operands = list(command.operands)
             named = re.findall(r"(\d+),(\d+)", finding.message.partition("Only point")[2])
             for point in named:  # of two alike, the later
                 del operands[max(at for at, (_, seed) in enumerate(operands) if seed == tuple(map(int, point)))]

@@ -17,5 +17,6 @@ To add a rule:
    called from `scripts/rules.py` instead.
 4. Give it a section in `docs/checks.md`, and test it on one resource that has the fault and one that does not.
 
-`report.py` turns findings into an HTML page, for `sci0 explore` and `sci0 test --coverage` as well.
+After the rules have run, `unused.py` lowers some warnings to notes, and `silence.py` drops what the author has
+silenced. `report.py` turns the findings into an HTML page, for `sci0 explore` and `sci0 test --coverage` as well.
 """

@@ -32,8 +32,15 @@ RESOURCE_RULES = (
     "silent-sound",
 )
 SCRIPT_RULES = (
-    *("stale-script", "unknown-selector", "absent-control", "missing-resource", "dialog-size", "missing-letter"),
-    *("bad-said", "bad-icon", "unused-room"),
+    "stale-script",
+    "unknown-selector",
+    "absent-control",
+    "missing-resource",
+    "dialog-size",
+    "missing-letter",
+    "bad-said",
+    "bad-icon",
+    "unused-room",
 )
 # These are the rules of `sci0 explore`, which finds them by playing.
 PLAY_RULES = ("crash", "endless-loop", "no-control", "in-a-wall", "heap-leak", "unset-temporary", "low-heap")

@@ -8,13 +8,12 @@ from sci0.formats.container import Key
 from sci0.formats.cursor import parse_cursor
 from sci0.formats.font import parse_font
 from sci0.formats.game import Game
-from sci0.formats.instruments import parse_instruments
+from sci0.formats.instruments import ADLIB_PATCH, parse_instruments
 from sci0.formats.pic import MalformedPicture
 from sci0.formats.script import parse_script
 from sci0.formats.sound import parse_sound
 from sci0.formats.version import Version, version_of
 from sci0.formats.window import parse_window
-from sci0.kernel.sound.instruments import ADLIB_PATCH
 
 # Pictures and views are parsed for their own rules, and are reported there if that fails.
 _PARSED_ELSEWHERE = ("pic", "view")

@@ -18,10 +18,10 @@ from sci0.driver.running_game import RunningGame
 from sci0.errors import Sci0Error
 from sci0.formats.container import Key
 from sci0.formats.game import Game, MissingResource
+from sci0.formats.instruments import ADLIB_PATCH
 from sci0.formats.vocab import Vocab
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.faults import Fault, FaultKind
-from sci0.kernel.sound.instruments import ADLIB_PATCH
 from sci0.pmachine.crash import Crash
 
 _RULE = "cannot-start"

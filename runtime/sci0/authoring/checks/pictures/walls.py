@@ -10,8 +10,9 @@ guess which squeezes are mistakes, so a finding says what a line across the brea
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sci0.arrays import Ints, Mask
+from sci0.arrays import Mask
 from sci0.authoring.checks.findings import Finding, Preview, point_text
 from sci0.authoring.checks.pictures.traced import TracedPicture, rectangle_text
 from sci0.authoring.inspect.ego_view import EgoView
@@ -80,7 +81,7 @@ def _end_of_a_thin_wall(walls: Mask, feet: Feet, place: Point) -> Point | None:
     return _nearest(xs, ys, place)
 
 
-def _nearest(xs: Ints, ys: Ints, place: Point) -> Point:
+def _nearest(xs: NDArray[np.intp], ys: NDArray[np.intp], place: Point) -> Point:
     index = (np.square(xs - place[0]) + np.square(ys - place[1])).argmin()
     return int(xs[index]), int(ys[index])
 
