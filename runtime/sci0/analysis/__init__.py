@@ -8,7 +8,7 @@ Each module builds on those before it:
 - `conventions` is the one place for what we assume of a game's classes, such as which global holds the room's number.
 - `effects` and `flow` look across routines: through calls of small procedures, and through variables.
 - `survey` reads the whole game, to find its exits and the code that nothing uses.
-- `wording` and `disassembly` show Said specs and scripts as text.
+- `wording` and `disassembly` show Said specs and scripts as text, and `spec_errors` explains a refused spec.
 
 A running game uses `program` and `conventions`, which read only the few scripts that a question needs.
 """

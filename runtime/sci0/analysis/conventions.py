@@ -6,6 +6,8 @@ So an object is recognised by its properties and never by its name, and a global
 
 Each answer reads only the few routines that its docstring names, unless it says that it reads every script. Where a
 game does not follow a convention, the answer is None or empty.
+
+A check rule that is about one ordinary message, such as `posn:` or `loop:`, names that message itself.
 """
 
 from collections.abc import Iterator

@@ -78,9 +78,6 @@ def script_variable(value: Value, script: int) -> ScriptVariable | None:
     return None
 
 
-slot_of = script_variable  # TRANSITIONAL
-
-
 class DataFlow:
     """This class collects every assignment of a game, and so reads all its scripts when it is made."""
 

@@ -216,10 +216,6 @@ class Program:
         """This maps a number to its script, for all that can be read. Asking for it parses every script."""
         return {number: script for number in self.game.numbers("script") if (script := self.script(number))}
 
-    @property
-    def units(self) -> dict[int, CompiledScript]:  # TRANSITIONAL
-        return self.scripts
-
     def replace_script(self, number: int, data: bytes) -> CompiledScript:
         """This method puts other bytes in the place of a script, as when two versions of it are compared."""
         script = self._scripts.get(number)
@@ -239,8 +235,6 @@ class Program:
         """This method returns a script's classes and instances."""
         found = self.script(script)
         return found.objects if found else []
-
-    things = objects  # TRANSITIONAL
 
     def all_objects(self) -> Iterator[ScriptObject]:
         """This method yields the game's classes and instances, and parses each script only when it comes to it."""

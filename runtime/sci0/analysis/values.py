@@ -154,9 +154,6 @@ class Condition(Step):
     outcome: bool
 
 
-Test = Condition  # TRANSITIONAL
-
-
 @dataclass(eq=False, slots=True)
 class Store(Step):
     """A store assigns a value to a variable or a property."""

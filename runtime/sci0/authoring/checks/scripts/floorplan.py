@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sci0.analysis.conventions import DRAWS_PICTURE, FIND_POSITION, SIDES, is_ego
+from sci0.analysis.conventions import ACTOR_MARK, DRAWS_PICTURE, FIND_POSITION, SIDES, is_ego
 from sci0.analysis.effects import Effect, Site
 from sci0.analysis.program import Routine
 from sci0.analysis.survey import Exit, Survey
@@ -359,7 +359,7 @@ def _positions(send: Send) -> list[_Position]:
 
 def _lets_through_walls(send: Send) -> bool:
     """A mask that is computed may do so, and counts."""
-    if send.name == "illegalBits":
+    if send.name == ACTOR_MARK:
         return any(not isinstance(mask, int) or not mask & _WALL_BIT for mask in send.arguments)
     if send.name == "ignoreControl":
         return any(not isinstance(mask, int) or mask & _WALL_BIT for mask in send.arguments)
