@@ -137,7 +137,7 @@ def test_a_file_that_a_virus_scanner_holds_is_read_again_by_itself(game, monkeyp
 
 
 def test_the_chip_follows_whatever_is_heard_so_that_no_note_is_stuck(author_in_window):
-    author, app, advance = author_in_window
+    author, app = author_in_window
     chip = bytearray(REGISTERS)
     keys = slice(KEY_AND_OCTAVE, KEY_AND_OCTAVE + VOICES)
     ticks_with_notes = 0
@@ -145,7 +145,7 @@ def test_the_chip_follows_whatever_is_heard_so_that_no_note_is_stuck(author_in_w
     def listen(ticks):
         nonlocal ticks_with_notes
         for _ in range(ticks):
-            advance()
+            app.tick()
             for register, value in app.take_sound():
                 chip[register] = value
             assert chip[keys] == author.tester.sound.scheduler.registers[keys]
@@ -168,5 +168,5 @@ def test_the_chip_follows_whatever_is_heard_so_that_no_note_is_stuck(author_in_w
 def author_in_window(game, monkeypatch):
     author = Author(game, 1)
     app = tester_window.TesterApp(author.tester, SaveEvent(), WindowOptions())
-    with unseen(app, monkeypatch) as advance:
-        yield author, app, advance
+    with unseen(app, monkeypatch):
+        yield author, app

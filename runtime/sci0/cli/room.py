@@ -82,7 +82,7 @@ def command(
     from sci0.authoring.pool import ProcessPool
     from sci0.authoring.tester.background_checks import CheckRequest
     from sci0.authoring.tester.picture_room import PictureRoom
-    from sci0.authoring.tester.room import Room
+    from sci0.authoring.tester.room import RoomUnderTest
     from sci0.authoring.tester.running_room import RunningRoom
     from sci0.authoring.tester.start import SaveCopy, Start
     from sci0.authoring.tester.state import Tester
@@ -100,7 +100,7 @@ def command(
             "--from, --picture, --ego and --palette go with a number, and not with a scene or a save."
         )
 
-    room: Room
+    room: RoomUnderTest
     with watching(folder) as changed:
         if subject.number is not None and (wants_picture or not _is_room(subject.game, subject.number)):
             if previous is not None or settings:

@@ -55,6 +55,14 @@ def test_a_saved_sound_is_heard_at_once_in_the_game_and_in_a_preview(author, gam
     assert writes(previewer.reload()) != writes(unchanged_previewer)
 
 
+def test_time_goes_back_to_before_a_sound_was_replaced_by_a_shorter_one(author, game):
+    number = author.wait(1300).running.sound.now_playing().number
+    (game / f"sound.{number:03}").write_bytes(build_patch(Game(game).read("sound", 3), "sound"))
+    author.reload().wait(10).use("Back", "Pause").wait(300)
+    assert (author.timeline.crash, author.tester.message_is_error) == (None, False)
+    assert author.running.sound.now_playing().number == number
+
+
 def test_a_crashed_game_is_silent(game):
     on_knock(game, CRASH)
     author = Author(game, 1)

@@ -158,7 +158,7 @@ class _Draft:
         drafts, tests = self._path.parent, self._final_path.parent
         results = [file.relative_to(drafts) for file in sorted(self._path.with_suffix("").glob("*"))]
         try:
-            for name in (*results, *self._new_saves, self._path.name):
+            for name in (*results, *self._new_saves, Path(self._path.name)):
                 write_bytes(tests / name, read_bytes(drafts / name))
         except BaseException:
             shutil.rmtree(self._final_path.with_suffix(""), ignore_errors=True)  # this folder did not exist before

@@ -1,6 +1,6 @@
 """This module decides what the tester's speaker plays: the running game, or a sound that the author has picked."""
 
-from sci0.authoring.tester.room import Room
+from sci0.authoring.tester.room import RoomUnderTest
 from sci0.authoring.tester.running_room import RunningRoom
 from sci0.kernel.sound.player import SoundPlayer
 from sci0.kernel.sound.scheduler import NowPlaying, SoundScheduler
@@ -9,7 +9,7 @@ from sci0.kernel.sound.scheduler import NowPlaying, SoundScheduler
 class SoundSource:
     """A preview is one of the game's sounds, played apart from the game. While it plays, the game is not heard."""
 
-    def __init__(self, room: Room) -> None:
+    def __init__(self, room: RoomUnderTest) -> None:
         self._room = room
         self._running_room = room if isinstance(room, RunningRoom) else None
         self._preview: SoundPlayer | None = None

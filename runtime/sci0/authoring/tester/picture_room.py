@@ -7,7 +7,7 @@ import numpy as np
 from sci0.arrays import Mask
 from sci0.authoring.inspect.ego_view import choose_ego_view
 from sci0.authoring.inspect.history import traced
-from sci0.authoring.tester.room import Backdrop, CastMember, Room
+from sci0.authoring.tester.room import Backdrop, CastMember, RoomUnderTest
 from sci0.errors import Sci0Error, blame
 from sci0.formats.game import Game
 from sci0.formats.view import ViewResource
@@ -43,7 +43,7 @@ class _EgoViewHunk(Hunk):
         return self.ego_view
 
 
-class PictureRoom(Room):
+class PictureRoom(RoomUnderTest):
     """A picture room runs no script of the game. Its ego has Sierra's collisions and priorities."""
 
     def __init__(

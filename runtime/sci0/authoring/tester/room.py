@@ -29,7 +29,7 @@ class Backdrop(NamedTuple):
     drawing: Drawing
 
 
-class Room(ABC):
+class RoomUnderTest(ABC):
     """This is the interface that `PictureRoom` and `RunningRoom` share.
 
     A method that raises `Sci0Error` leaves the room as it was, so that the tester can report the error and carry on.

@@ -8,7 +8,7 @@ from functools import lru_cache
 from sci0.arrays import Mask
 from sci0.authoring.inspect.history import traced
 from sci0.authoring.tester.reloading import Checksums
-from sci0.authoring.tester.room import Backdrop, CastMember, Room
+from sci0.authoring.tester.room import Backdrop, CastMember, RoomUnderTest
 from sci0.authoring.tester.start import Start
 from sci0.authoring.tester.timeline import Timeline
 from sci0.driver.actions import MouseButton, MoveActor, MoveMouse, Press, Target
@@ -48,7 +48,7 @@ def _names_of(resources: list[Key]) -> str:
     return f"{names} and {len(resources) - _MOST_NAMES} more" if len(resources) > _MOST_NAMES else names
 
 
-class RunningRoom(Room):
+class RunningRoom(RoomUnderTest):
     """A running room plays the game on a time line.
 
     To enter a room it starts the game afresh, on a new time line, and carries the old game's progress over. That gives

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sci0.authoring.tester.background_checks import BackgroundChecks, CheckOutcome, CheckRequest
 from sci0.authoring.tester.listening import SoundSource
-from sci0.authoring.tester.room import CastMember, Room
+from sci0.authoring.tester.room import CastMember, RoomUnderTest
 from sci0.authoring.tester.running_room import RunningRoom
 from sci0.authoring.tester.timeline import Timeline
 from sci0.errors import Sci0Error
@@ -100,7 +100,7 @@ def parse_value(text: str) -> int:
 class Tester:
     """The tester holds a room and the author's choices. The window draws it, and changes it through `attempt`."""
 
-    def __init__(self, room: Room, tests_folder: Path = Path("tests")) -> None:
+    def __init__(self, room: RoomUnderTest, tests_folder: Path = Path("tests")) -> None:
         self.room = room
         self.running_room = room if isinstance(room, RunningRoom) else None
         self.tests_folder = tests_folder
