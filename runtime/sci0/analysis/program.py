@@ -325,6 +325,8 @@ class Program:
 
 def read_sco(game: Game, script: int) -> ScriptNames | None:
     """This function reads a script's .sco file: the one that `game.ini` names, or else any that has its number."""
+    if script in game.unbuilt_names:
+        return game.unbuilt_names[script]
     files = {path.stem.lower(): path for name, path in game.sources.items() if name.endswith(".sco")}
     named = files.get(game.name("script", script).lower())
     for path in [named] if named else files.values():

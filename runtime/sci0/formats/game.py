@@ -10,8 +10,9 @@ import configparser
 import logging
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
@@ -20,11 +21,12 @@ from typing import Any, TypeVar
 
 from sci0.errors import Sci0Error, blame, suggest
 from sci0.files import FileStamp, changed_recently, file_stamp, read_bytes, read_text, wait_for_writer
-from sci0.formats.container import TYPES, Key, parse_map
+from sci0.formats.container import TYPES, Key, build_patch, parse_map
 from sci0.formats.cursor import Cursor, parse_cursor
 from sci0.formats.font import Font, parse_font
 from sci0.formats.pic import Picture, parse_picture
 from sci0.formats.resource import MAX_RESOURCE_BYTES, FileCopy, Resource
+from sci0.formats.sco import ScriptNames
 from sci0.formats.text import parse_text
 from sci0.formats.view import ViewResource, parse_view
 from sci0.formats.vocab import Vocab, parse_selectors
@@ -68,6 +70,7 @@ class Game:
         self.resources: dict[Key, Resource] = {}
         self.packed_resources: dict[Key, Resource] = {}  # those in the volumes, even where a patch file hides one
         self.map_size: int | None = None  # in bytes, if there is a map
+        self.unbuilt_names: dict[int, ScriptNames] = {}  # by script; these stand in for the scripts' .sco files
         self._files: dict[str, Path] = {}  # everything in the folder, by its name in lower case
         self._patch_folder_files: dict[str, Path] = {}
         self._data_files: dict[str, bytes | None] = {}
@@ -83,6 +86,17 @@ class Game:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._make_caches()
+
+    def with_unbuilt(self, resources: Mapping[Key, bytes], names: Iterable[ScriptNames]) -> "Game":
+        """This method returns the game as it would be if these compiled resources and .sco files were written to it."""
+        game = copy(self)
+        vars(game).pop("selectors", None)  # the cached names may be those of a table that is being replaced
+        game.unbuilt_names = self.unbuilt_names | {script.number: script for script in names}
+        game.resources = self.resources | {
+            key: Resource(key, self.path / str(key), None, FileCopy(build_patch(data, key.kind)))
+            for key, data in resources.items()
+        }
+        return game
 
     def _make_caches(self) -> None:
         self._unpacked = lru_cache(maxsize=_UNPACKED_KEPT)(Resource.read)
