@@ -9,6 +9,8 @@ Each module builds on those before it:
 - `effects` and `flow` look across routines: through calls of small procedures, and through variables.
 - `survey` reads the whole game, to find its exits and the code that nothing uses.
 - `wording` and `disassembly` show Said specs and scripts as text, and `spec_errors` explains a refused spec.
+- `sources` leads from an offset to one of the `locations` in the author's source, if the game has its sources. It
+  builds on `source_outline`, which skims a source, and on `source_matching`, which pairs it with the compiled script.
 
 A running game uses `program` and `conventions`, which read only the few scripts that a question needs.
 """

@@ -1,11 +1,18 @@
 """This module names a running game's objects, selectors, scripts and procedures, for reports and tools."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
+from sci0.analysis.locations import Location
 from sci0.analysis.program import read_sco
+from sci0.errors import Sci0Error
 from sci0.formats.script import IS_CLASS, OBJECT_MARK
 from sci0.pmachine.objects import CODE, COUNT, EXPORTS, INFO, IS_CLONE, MARK, METHODS, NAME, SPECIES
-from sci0.pmachine.scripts import Scripts
+from sci0.pmachine.scripts import Scripts, script_digest
+
+if TYPE_CHECKING:
+    from sci0.analysis.sources import RoutineSource
 
 # Anything beyond these limits is taken for damage to the heap.
 DEEPEST_CLASS = 16  # superclasses of one object
@@ -76,6 +83,27 @@ class Names:
             if base and base <= address < base + self.heap.size_of(base):
                 return number, address - base
         return None
+
+    def is_current(self, script: int) -> bool:
+        """This method says whether the loaded script is the game's own. One from a saved game may be older."""
+        with suppress(Sci0Error):
+            return self.scripts.digests.get(script) == script_digest(self.game.read("script", script))
+        return False
+
+    def routine_source(self, address: int) -> "RoutineSource | None":
+        """This method returns the source of the routine in which an address lies. The first call compiles it."""
+        place = self.script_at(address) if self.game.sources else None
+        if place is None or not self.is_current(place[0]):
+            return None
+        from sci0.analysis.sources import sources_of
+
+        return sources_of(self.game).routine_at(*place)
+
+    def locate(self, address: int) -> Location | None:
+        """This method returns the source line of the instruction that holds the byte at an address."""
+        routine = self.routine_source(address)
+        place = self.script_at(address)
+        return routine.locate(place[1]) if routine and place else None
 
     def procedure(self, address: int) -> str:
         """This method names the procedure that begins at an address. Only a public one has a name, in its .sco file."""

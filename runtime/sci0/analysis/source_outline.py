@@ -1,0 +1,95 @@
+"""An outline lists the objects and routines of a source file without compiling it.
+
+The outline works for both Sierra's syntax and SCI Studio's, and for a file with errors, because it does not match
+parentheses. A declaration simply lasts until the next one begins.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+from itertools import pairwise
+from typing import NamedTuple
+
+from sci0.language.source_files import is_studio_syntax
+
+_QUOTED = r""" "(?:\\.|[^"\\])*+" | \{(?:\\.|[^}\\])*+\} | '[^'"]*+' """
+_SIERRA_TOKEN = re.compile(rf"""(?P<comment> ;[^\n]* ) | `\S | {_QUOTED} | [()] | [^\s()"{{';]+""", re.VERBOSE | re.S)
+_STUDIO_TOKEN = re.compile(
+    rf"""(?P<comment> //[^\n]* | /\*.*?(?:\*/|\Z) ) | {_QUOTED} | [()] | [^\s()"{{'/]+""", re.VERBOSE | re.S
+)
+_LONGEST_HEADING = 5  # tokens, as in `(procedure public (Name`
+
+
+class SourceToken(NamedTuple):
+    """A token is a parenthesis, a word, or a string or Said spec with its quotes."""
+
+    text: str
+    line: int
+
+
+class DeclarationKind(Enum):
+    """A declaration is of one of these kinds. Classes and instances are both objects."""
+
+    OBJECT = "object"
+    METHOD = "method"
+    PROCEDURE = "procedure"
+
+
+@dataclass(eq=False)
+class Declaration:
+    """A declaration is an object with its properties, or a routine with its body."""
+
+    kind: DeclarationKind
+    name: str
+    line: int
+    tokens: list[SourceToken] = field(default_factory=list)  # all that follows the heading
+
+    def property_value(self, name: str) -> SourceToken | None:
+        """This method returns the first token of the value that an object gives to a property, if it gives one."""
+        return next((value for token, value in pairwise(self.tokens) if token.text == name), None)
+
+    @property
+    def stored_name(self) -> str:
+        """A compiled object keeps the string in its `name` property, and by default that is its name in the source."""
+        value = self.property_value("name")
+        return value.text[1:-1] if value and value.text[0] in '"{' else self.name
+
+
+def tokens_of(text: str) -> Iterator[SourceToken]:
+    """This function yields the tokens of a source, and leaves out its comments."""
+    line = 1
+    counted_to = 0
+    for match in (_STUDIO_TOKEN if is_studio_syntax(text) else _SIERRA_TOKEN).finditer(text):
+        if not match["comment"]:
+            line += text.count("\n", counted_to, match.start())
+            counted_to = match.start()
+            yield SourceToken(match[0], line)
+
+
+def outline(text: str) -> list[Declaration]:
+    """This function returns a source's declarations in order. A method belongs to the last object before it."""
+    tokens = list(tokens_of(text))
+    declarations: list[Declaration] = []
+    body_start = 0
+    for index, token in enumerate(tokens):
+        if token.text == "(" and (heading := _heading(tokens[index : index + _LONGEST_HEADING])):
+            declarations.append(heading)
+            body_start = index + _heading_length(tokens[index : index + _LONGEST_HEADING], heading)
+        elif declarations and index >= body_start:
+            declarations[-1].tokens.append(token)
+    return declarations
+
+
+def _heading(tokens: list[SourceToken]) -> Declaration | None:
+    """This function returns the declaration that begins with these tokens, if one does."""
+    match [token.text for token in tokens if token.text != "public"]:
+        case ["(", "class" | "instance", name, *_]:
+            return Declaration(DeclarationKind.OBJECT, name.strip("{}"), tokens[1].line)
+        case ["(", "method" | "procedure" as kind, "(", name, *_]:
+            return Declaration(DeclarationKind(kind), name, tokens[1].line)
+    return None
+
+
+def _heading_length(tokens: list[SourceToken], heading: Declaration) -> int:
+    return [token.text.strip("{}") for token in tokens].index(heading.name, 2) + 1
