@@ -14,7 +14,7 @@ from sci0.driver.saved_games import restore_saved_game
 from sci0.formats.game import ASSETS
 from sci0.formats.saved_game import build_saved_game, read_saved_game
 from sci0.pmachine import saves
-from sci0.pmachine.memory import HEAP_START
+from sci0.pmachine.memory import HEAP_START, MENU_BAR
 from sci0.pmachine.saved_heap import SavedHeap
 from tests.little_games import little_game
 from tests.pmachine.saving import NOT_SAVED, PLAY, REFUSED, RESTORE, RESTORED, SAVE, SAVED, STORED, choose, contents
@@ -59,6 +59,14 @@ def test_a_game_saves_after_its_folder_has_been_rebuilt_or_deleted(quest, tmp_pa
     assert choose(quest, SAVE, tmp_path / "saves") == SAVED
     shutil.rmtree(quest.path)
     assert (choose(quest, SAVE, tmp_path / "saves"), choose(quest, RESTORE, tmp_path / "saves")) == (SAVED, RESTORED)
+
+
+def test_a_game_that_has_spoiled_its_own_menus_can_still_be_restored(quest, tmp_path):
+    running = RunningGame.start(quest, saves=tmp_path / "saves")
+    running.heap.set_word(MENU_BAR, 3)
+    running.globals[0] = SAVE
+    Wait(2).perform(running)
+    assert choose(quest, RESTORE, tmp_path / "saves") == RESTORED
 
 
 def test_a_game_goes_on_when_its_save_cannot_be_written(quest, tmp_path, caplog):

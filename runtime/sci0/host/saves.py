@@ -91,10 +91,9 @@ def _file_marks(folder: Path) -> list[str]:
     return marks
 
 
-def saves_folder(game: Game | Path, chosen: Path | None = None) -> Path:
+def saves_folder(game: Game, chosen: Path | None = None) -> Path:
     """This function returns `chosen`, or else the game's own saves folder in the user's data folder."""
-    game = game if isinstance(game, Game) else Game(game, allow_empty=True)  # TRANSITIONAL
-    folder = chosen or _SavesFolders(game).find()
+    folder = chosen or _SavesFolderSearch(game).find()
     inside = folder.resolve()
     if any(above.exists() and above.samefile(game.path) for above in (inside, *inside.parents)):
         raise Sci0Error(f"{folder}: sci0 never writes in a game's folder; give --saves a folder outside {game.path}")
@@ -107,7 +106,7 @@ def _name_for(game: Path) -> str:
     return f"{file_name(game.name)}-{digest}"
 
 
-class _SavesFolders:
+class _SavesFolderSearch:
     """This class searches the user's saves folders for those of one game. It knows a folder by its name."""
 
     def __init__(self, game: Game) -> None:

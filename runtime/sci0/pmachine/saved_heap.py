@@ -319,7 +319,7 @@ class SavedHeap:
             BlockUse.WINDOWS: [
                 block for window in windows for block in (window.address, window.title_address) if block
             ],
-            BlockUse.MENUS: list(self._menu_blocks()),
+            BlockUse.MENUS: self._menu_blocks(),
         }
         for purpose, addresses in blocks.items():
             for address in addresses:
@@ -328,7 +328,16 @@ class SavedHeap:
             yield script.node, ScriptBlock(script.number)
             yield script.base, ScriptBlock(script.number)
 
-    def _menu_blocks(self) -> Iterator[int]:
+    def _menu_blocks(self) -> list[int]:
+        """A game can spoil its own menus and play on. A save with a checksum is no less whole for that."""
+        try:
+            return list(map(_in_heap, self._menu_addresses()))
+        except Sci0Error:
+            if self.saved.build is None:
+                raise
+            return []
+
+    def _menu_addresses(self) -> Iterator[int]:
         if not self.heap.word(MENU_BAR):
             return
         bar = HeapBar.of(self.heap)
