@@ -19,7 +19,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -180,7 +180,7 @@ class _SavesFolderSearch:
         record = [self.now, *earlier][:_SIGHTINGS_KEPT] if (self.saves / name).is_dir() else [self.now]
         if record != old:
             with suppress(Sci0Error):  # if the data folder cannot be written, the first save will say so
-                write_bytes(self.records / f"{name}.json", json.dumps(list(map(asdict, record))).encode())
+                write_bytes(self.records / f"{name}.json", json.dumps(list(map(vars, record))).encode())
 
     def _folders(self) -> list[str]:
         """This method lists the folders that hold saves, the one that was saved to last first."""
