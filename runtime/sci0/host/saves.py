@@ -20,6 +20,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -114,8 +115,12 @@ class _SavesFolderSearch:
         self.saves = data / "saves"
         self.records = data / "save-owners"
         self.game = game
-        self.now = GameSighting.of(game)
-        self.path = Path(self.now.path)
+        self.path = game.path.resolve()
+
+    @cached_property
+    def now(self) -> GameSighting:
+        """This sighting sums every resource, so it is made only for a game that is new, or has moved or changed."""
+        return GameSighting.of(self.game)
 
     def find(self) -> Path:
         """This method returns the game's saves folder, records the game as its owner, and tells the player of it."""
@@ -176,11 +181,12 @@ class _SavesFolderSearch:
     def _note_owner(self, name: str) -> None:
         """Earlier owners are kept only while there are saves that may be theirs."""
         old = self._record(name)
+        if old and (old[0].path, old[0].file_marks) == (str(self.path), _file_marks(self.path)):
+            return
         earlier = [sighting for sighting in old if sighting.inode != self.now.inode]
         record = [self.now, *earlier][:_SIGHTINGS_KEPT] if (self.saves / name).is_dir() else [self.now]
-        if record != old:
-            with suppress(Sci0Error):  # if the data folder cannot be written, the first save will say so
-                write_bytes(self.records / f"{name}.json", json.dumps(list(map(vars, record))).encode())
+        with suppress(Sci0Error):  # if the data folder cannot be written, the first save will say so
+            write_bytes(self.records / f"{name}.json", json.dumps(list(map(vars, record))).encode())
 
     def _folders(self) -> list[str]:
         """This method lists the folders that hold saves, the one that was saved to last first."""
