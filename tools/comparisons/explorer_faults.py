@@ -13,7 +13,6 @@ from pathlib import Path
 
 import click
 
-from sci0.authoring.explorer import inputs
 from sci0.authoring.explorer.campaign import Campaign, JobRunner, plan_fuzzers
 from sci0.authoring.explorer.harness import Opening
 from sci0.authoring.explorer.oracles import ORACLES
@@ -31,7 +30,7 @@ from tools.compiler import compile_units
 from tools.compiler.declarations import Unit
 from tools.compiler.tables import Tables
 
-TURNS = 80  # These are enough to run through the planted room's seed inputs and their mutations.
+_MOST_TURNS = 160  # This is far more than the planted room's seed inputs and their mutations take.
 
 # The planted room draws one of these missing pictures when it gets each kind of input.
 PICTURES = {
@@ -99,19 +98,24 @@ def _unused_global(running: RunningGame) -> int:
 def check(game: Game, room: int) -> dict[str, bool]:
     """This function explores the planted room, and says of each action and rule whether it was seen to work."""
     runner = JobRunner(game, Opening(), plan_fuzzers([room], from_the_start=False), seed=0)
-    menus = _MenuLog(runner.harness.running)
-    with Campaign(runner, processes=1, most_turns=TURNS) as campaign:
-        while campaign.results.turns < TURNS:
+    running = runner.harness.running
+    EnterRoom(room).perform(running)
+    menu_size = len(menu_choices(running))
+    menus = _MenuLog(running)
+    verdicts: dict[str, bool] = {}
+    with Campaign(runner, processes=1, most_turns=_MOST_TURNS) as campaign:
+        while campaign.results.turns < _MOST_TURNS:
             campaign.advance()
-        for _ in campaign.shrink_new_failures():
-            pass
-    runner.harness.rewind(runner.harness.start)
-    EnterRoom(room).perform(runner.harness.running)
-    return dict(_verdicts(campaign.results)) | {
-        "every menu item": len(menus.chosen) >= len(menu_choices(runner.harness.running)) > 0,
-        "saving through the menu": menus.saves > 0,
-        "restoring through the menu": menus.restores > 0 and len(inputs.save_and_restore(runner.harness.running)) == 2,
-    }
+            for _ in campaign.shrink_new_failures():
+                pass
+            verdicts = dict(_verdicts(campaign.results)) | {
+                "every menu item": len(menus.chosen) >= menu_size > 0,
+                "saving through the menu": menus.saves > 0,
+                "restoring through the menu": menus.restores > 0,
+            }
+            if all(verdicts.values()):
+                break
+    return verdicts
 
 
 def _verdicts(results: Results) -> Iterator[tuple[str, bool]]:

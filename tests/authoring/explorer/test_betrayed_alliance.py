@@ -10,8 +10,12 @@ def test_every_action_has_its_effect_and_every_rule_fires(whole_game, tmp_path):
     assert [what for what, works in verdicts.items() if not works] == []
 
 
-def test_a_real_entrance_in_a_wall_is_found_and_nothing_else(sci0, whole_game):
-    _, findings = explore(sci0, whole_game, 22, 40, turns=12)
-    assert [(finding["script"], finding["rule"], finding["pixel"]) for finding in findings] == [
-        (40, "in-a-wall", [17, 120])
-    ]
+def test_a_room_is_not_entered_by_an_exit_that_the_ego_cannot_get_to(sci0, whole_game):
+    """Room 20 leads to room 40 on a control colour that its picture lacks. That entrance is inside a wall."""
+    outcome, findings = explore(sci0, whole_game, 40, turns=12)
+    assert (outcome.code, findings) == (0, [])
+
+
+def test_a_real_entrance_in_a_wall_is_found(sci0, whole_game):
+    _, [found] = explore(sci0, whole_game, 3, turns=1)
+    assert (found["script"], found["rule"], found["pixel"], found["severity"]) == (3, "in-a-wall", [150, 130], "note")

@@ -98,9 +98,10 @@ def _crash_message(crash: Crash) -> str:
         FaultKind.OUT_OF_HUNK,
         FaultKind.RESOURCE_NOT_FOUND,
     )
+    reason = crash.reason.removesuffix(".")
     if crash.innermost is None or crash.kind in no_method_to_blame:
-        return crash.reason
-    return f"{crash.reason}. This happens in {crash.innermost.text}"
+        return reason
+    return f"{reason}. This happens in {crash.innermost.text}"
 
 
 def failure_of_opening(crash: Crash) -> Failure:
