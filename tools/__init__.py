@@ -1,1 +1,1 @@
-"""For maintainers. Run each from the checkout as `python -m tools.NAME`."""
+"""These tools are for maintainers. Each runs from the checkout, as in `python -m tools.benchmark`."""

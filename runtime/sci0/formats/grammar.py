@@ -1,4 +1,4 @@
-"""Pieces that the grammars share."""
+"""This module has what the formats' Construct grammars share: adapters, strings in code page 437, and offset tables."""
 
 import io
 import unicodedata
@@ -16,16 +16,17 @@ else:
 
 
 def adapt(grammar: Grammar, decode: Callable[[Any], Any], encode: Callable[[Any], Any]) -> Grammar:
-    """`grammar`, parsing to and building from a typed value."""
+    """This function wraps a grammar so that it parses to a typed value, and builds from one."""
     return ExprAdapter(grammar, lambda value, _: decode(value), lambda value, _: encode(value))
 
 
 def fields(parsed: Any) -> dict[str, Any]:
-    """A parsed Struct's fields, without Construct's own."""
+    """This function returns a parsed Struct's fields, without the private ones that Construct adds."""
     return {name: value for name, value in parsed.items() if not name.startswith("_")}
 
 
 def parse(grammar: Grammar, data: bytes, what: str, **context: Any) -> Any:
+    """This function parses `data`, and turns Construct's errors into a Sci0Error that calls the data `what`."""
     stream = io.BytesIO(data)
     try:
         return grammar.parse_stream(stream, **context)
@@ -49,7 +50,7 @@ _INVISIBLE_CATEGORIES = ("Mn", "Cf")  # Unicode's accents, and marks such as the
 
 
 def nearest_in_cp437(text: str) -> str:
-    """This replaces each character that code page 437 lacks with the nearest plain ones, where there are any."""
+    """This function replaces each character that code page 437 lacks with the nearest plain ones, if there are any."""
     return text if text.isascii() else "".join(map(_nearest_character, unicodedata.normalize("NFC", text)))
 
 
@@ -63,7 +64,7 @@ def _nearest_character(character: str) -> str:
 
 
 def to_cp437(text: str) -> bytes:
-    """This encodes a text as SCI0's fonts and resources hold it. A curly quote, for example, becomes a straight one."""
+    """This function encodes a text as SCI0's resources hold it. A curly quote, for example, becomes a straight one."""
     try:
         return nearest_in_cp437(text).encode("cp437")
     except UnicodeEncodeError as error:
@@ -77,11 +78,15 @@ STRING = adapt(NullTerminated(GreedyBytes), lambda raw: raw.decode("cp437"), to_
 
 
 class OffsetTable(Grammar):
-    """A table of 16-bit offsets from the start of the resource, standing for the items that they point at."""
+    """An OffsetTable is a table of 16-bit offsets from the start of a resource, each of which points at an item.
+
+    Parsing gives the list of items. Building writes the table, and puts the items at the end of the resource.
+    """
 
     def __init__(self, count: Callable[[Any], int], item: Grammar) -> None:
         super().__init__()
-        self.count, self.item = count, item
+        self.count = count
+        self.item = item
 
     def _parse(self, stream: Any, context: Any, path: str) -> list[Any]:
         items = []
@@ -91,8 +96,9 @@ class OffsetTable(Grammar):
         return items
 
     def _build(self, obj: Any, stream: Any, context: Any, path: str) -> Any:
-        table, offsets = stream.tell(), []
-        stream.write(bytes(2 * len(obj)))
+        table = stream.tell()
+        offsets = []
+        stream.write(bytes(Int16ul.sizeof() * len(obj)))
         for item in obj:
             offsets.append(stream.seek(0, io.SEEK_END))
             self.item.build_stream(item, stream)

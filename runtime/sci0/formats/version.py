@@ -1,4 +1,4 @@
-"""Which of Sierra's interpreters a game is for, as far as its resources show."""
+"""This module works out which of Sierra's interpreters a game is for, as far as its resources show."""
 
 from contextlib import suppress
 from enum import Enum
@@ -8,21 +8,24 @@ from sci0.formats.game import Game
 from sci0.formats.script import is_early
 from sci0.formats.vocab import Vocab
 
-_SCI01_SUFFIXES = 902  # a vocabulary
-_VIEWS_TRIED = 5  # so that one stray VGA view settles nothing
+_SCI01_SUFFIXES = 902  # SCI01 keeps its word suffixes in this vocab resource.
+_VIEWS_TRIED = 5  # Several views are read, so that one stray VGA view does not decide the version.
 
 
 class Version(Enum):
-    """The value is its name in a sentence."""
+    """A Version is a family of Sierra's interpreters. Its value is the name that messages use."""
 
     EARLY_SCI0 = "early SCI0"
-    SCI0 = "SCI0"  # ours: 0.000.685
+    SCI0 = "SCI0"  # sci0 follows interpreter 0.000.685, which is of this family.
     SCI01 = "SCI01"
     LATER = "SCI1 or later"
 
 
 def version_of(game: Game) -> Version:
-    """A game that shows no sign of another version, as when it is art alone or damaged, is taken for ours."""
+    """This function returns a game's version.
+
+    A game that shows no sign of another version, as when it has only art or is damaged, counts as SCI0.
+    """
     if _has_early_scripts(game):
         return Version.EARLY_SCI0
     if game.has("vocab", Vocab.WORDS) and not _names_kernel_call(game, "StrSplit"):
@@ -40,7 +43,10 @@ def _has_early_scripts(game: Game) -> bool:
 
 
 def _names_kernel_call(game: Game, name: str) -> bool:
-    """A game that was moved to SCI01 may have kept its old words, but needs the newer calls."""
+    """This function says whether the game's table of kernel calls has a name.
+
+    A game that was moved to SCI01 may have kept its SCI0 vocabulary, but its table names the newer calls.
+    """
     with suppress(Sci0Error):
         return name.encode() in game.read("vocab", Vocab.KERNEL_NAMES)
     return False

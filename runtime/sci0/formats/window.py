@@ -1,4 +1,4 @@
-"""Window resources, a format of our own: a SysWindow and its controls."""
+"""This module has the grammar of a window resource, which is sci0's own format for a window and its controls."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -9,10 +9,16 @@ from sci0.errors import Sci0Error
 from sci0.formats.grammar import STRING, adapt, fields, parse
 
 VERSION = 1
-ACTIVE, EXIT, SELECTED = 1, 2, 8  # the bits of a control's state
+
+# These are the bits of a control's state.
+ACTIVE = 1  # The player can select the control.
+EXIT = 2  # Choosing the control closes its dialog.
+SELECTED = 8  # The control has the focus.
 
 
 class ControlType(IntEnum):
+    """These are the kinds of control, with the numbers that the DrawControl kernel call takes."""
+
     BUTTON = 1
     TEXT = 2
     EDIT = 3
@@ -21,6 +27,8 @@ class ControlType(IntEnum):
 
 @dataclass(frozen=True)
 class ControlSpec:
+    """A ControlSpec describes one control. Its fields are the properties of Sierra's dialog item classes."""
+
     type: ControlType
     rect: tuple[int, ...] = (0, 0, 0, 0)  # top, left, bottom, right, inside the window
     state: int = 0
@@ -34,7 +42,7 @@ class ControlSpec:
     cel: int = 0
 
 
-# Each kind of control as it starts, both in a window's source and as a scene's class.
+# These are the defaults of each kind of control, both in a window's source and in a scene's classes.
 PLAIN_BUTTON = ControlSpec(ControlType.BUTTON, state=ACTIVE | EXIT)
 PLAIN_TEXT = ControlSpec(ControlType.TEXT, font=1)
 PLAIN_EDIT = ControlSpec(ControlType.EDIT, state=ACTIVE, max=20)
@@ -44,6 +52,8 @@ PLAIN_CONTROLS = {control.type: control for control in (PLAIN_BUTTON, PLAIN_TEXT
 
 @dataclass(frozen=True)
 class WindowSpec:
+    """A WindowSpec describes a window as the NewWindow kernel call takes it, and the controls in it."""
+
     rect: tuple[int, ...]  # top, left, bottom, right, in the picture
     style: int = 0
     priority: int = -1
