@@ -8,9 +8,9 @@ from pathlib import Path
 from random import Random
 
 from sci0 import Engine, Game, Sci0Error
+from sci0.authoring.pool import cores
 from sci0.authoring.runner.discovery import expected_file, find_scenes
-from sci0.authoring.runner.regression import SceneTest
-from sci0.authoring.workers import cores
+from sci0.authoring.runner.scene_test import SceneTest
 from sci0.driver.running_game import RunningGame
 from sci0.files import read_text, write_bytes
 from sci0.formats.expected import read_expected
@@ -74,7 +74,7 @@ def _room_loads(game: Path, scenes: list[Path]) -> tuple[list[float], int]:
             start = time.process_time()
             engine.tick()
             times.append(1000 * (time.process_time() - start))
-            if engine.stage.live and room != (room := engine.stage.live.room_number):
+            if engine.running and room != (room := engine.running.room_number):
                 arrivals.append(len(times) - 1)
         loads += [max(times[at : at + _LOADING]) for at in arrivals[1:][-1:]]  # all visits begin with the same rooms
         ticks += engine.ticks

@@ -12,7 +12,7 @@ from random import Random
 
 import click
 
-from sci0.authoring.runner.regression import SceneTest, stacked_png, store
+from sci0.authoring.runner.scene_test import SceneTest, stacked_png, store
 from sci0.cli import options
 from sci0.errors import Sci0Error
 from sci0.formats.container import build_patch

@@ -1,15 +1,12 @@
 """This module notes which of a game's instructions have run, which Said specs have matched and how low the heap was."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 
 from sci0.driver.running_game import RunningGame
 from sci0.driver.transcript import Sentence
-from sci0.pmachine.hooks import UnsetTemporary
 from sci0.pmachine.objects import CODE
 
 
@@ -74,27 +71,3 @@ class CoverageRecorder:
                 self._coverage.code[number] |= int.from_bytes(bits.tobytes(), "little")
         if running.visit and running.visit.cycles:
             self._coverage.add(Coverage(lowest_heap={running.visit.room: running.visit.lowest_heap}))
-
-
-class UnsetRead(NamedTuple):  # TRANSITIONAL
-    script: int
-    offset: int
-    temporary: int
-
-
-class Watcher(CoverageRecorder):  # TRANSITIONAL
-    def __init__(self, running: RunningGame) -> None:
-        super().__init__(running)
-        self.on_unset: Callable[[UnsetRead], int | None] = lambda read: None
-        running.hooks.on_unset_read(self._read)
-
-    def _read(self, read: UnsetTemporary) -> int | None:
-        place = self.running.names.script_at(read.instruction)
-        return self.on_unset(UnsetRead(*place, read.number)) if place else None
-
-    @classmethod
-    def of(cls, running: RunningGame) -> "Watcher":
-        if "watcher" not in vars(running):
-            vars(running)["watcher"] = cls(running)
-        watcher: Watcher = vars(running)["watcher"]
-        return watcher

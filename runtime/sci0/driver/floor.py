@@ -117,6 +117,3 @@ class GameFloor(Floor):
         areas = self.feet.areas(self.free)
         largest = areas == np.bincount(areas[safe]).argmax()
         return nearest(safe & largest, x, y) or self.position
-
-
-Floor = GameFloor  # type: ignore  # TRANSITIONAL

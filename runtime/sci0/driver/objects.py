@@ -142,8 +142,6 @@ class GameObject:
         """This returns the object that a property points to, or None if there is no such property or object."""
         return self.objects.at(self.get(name))
 
-    part = get_object  # TRANSITIONAL
-
     @property
     def properties(self) -> dict[str, int]:
         addresses = self.objects.names.properties(self.address)
@@ -181,8 +179,6 @@ class GameObject:
     def responds_to(self, name: str) -> bool:
         return self.has(name) or name in self.methods
 
-    answers = responds_to  # TRANSITIONAL
-
     def send(self, name: str, *arguments: int) -> int | None:
         """This does what `(object name: arguments)` does in a script. The answer is None while the method waits."""
         if not self.exists:
@@ -200,5 +196,3 @@ class GameObject:
         """Games change their classes, so this sends a message only if the object responds to it."""
         if self.responds_to(name):
             self.send(name, *arguments)
-
-    tell = send_if_known  # TRANSITIONAL

@@ -158,11 +158,3 @@ class _Opening:
     def _room_to_ask_for(self) -> int:
         rooms = (self.wanted_room, *self.running.conventions.rooms)
         return next((room for room in rooms if room and room not in self.rooms_seen), 1)
-
-
-def gates(running: RunningGame) -> list[int]:  # TRANSITIONAL
-    return running.conventions.input_gates
-
-
-def is_shown(running: RunningGame) -> bool:  # TRANSITIONAL
-    return running.ego_is_shown

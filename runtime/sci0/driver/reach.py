@@ -109,7 +109,6 @@ class Floor:
         self.cast = cast  # each member's name and sprite
         self.horizon = horizon
         self.position = sprite.x, sprite.y
-        self.place = self.position  # TRANSITIONAL
         self.view = kernel.game.view(sprite.view)  # asking the kernel for it would load it, and change the game
         self.control: Pixels = kernel.graph.memory[CONTROL, PICTURE_TOP:]
 

@@ -244,9 +244,6 @@ class RunningGame:
 
     # Objects
 
-    def object_at(self, address: int) -> GameObject | None:  # TRANSITIONAL
-        return self.objects.at(address)
-
     def named(self, name: str) -> GameObject | None:
         """This returns the loaded object of a name. Rooms use the same names, so the room's own script is preferred."""
         found = [(address, script) for address, script in self.names.objects() if self.names.object(address) == name]

@@ -192,11 +192,3 @@ class Stage:
                 "the game has quit, by tick %d; nothing later is logged or kept", self.now
             )
         return not self.quit_unexpectedly
-
-    @property
-    def live(self) -> "RunningGame | None":  # TRANSITIONAL
-        return self.running
-
-    @property
-    def machine(self):  # type: ignore # TRANSITIONAL
-        return self.running and self.running.machine
