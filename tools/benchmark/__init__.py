@@ -1,1 +1,1 @@
-"""Times every command and the Python interface, and the peers where they are installed."""
+"""The benchmark times every command and the Python interface, and other SCI0 programs where they are installed."""

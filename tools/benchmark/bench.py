@@ -1,4 +1,4 @@
-"""What every part of the benchmark is given."""
+"""This module holds what every part of the benchmark is given."""
 
 import shutil
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ from tools.recorder.base import Base
 
 @dataclass
 class Bench:
+    """A Bench holds the game to measure, a scratch folder, and the benchmark's options, which `--help` explains."""
+
     game: Game
     base: Base | None
     scratch: Path
@@ -25,6 +27,7 @@ class Bench:
 
     @property
     def out(self) -> Path:
+        """Commands that are timed write their output in this folder."""
         return self.scratch / "out"
 
     @cached_property
@@ -32,7 +35,7 @@ class Bench:
         return {number: self.game.read("pic", number) for number in self.game.numbers("pic")}
 
     def copy_of_game(self, name: str) -> Path:
-        """One that may be edited, even if the game is read-only."""
+        """This method returns a copy of the game's folder that can be edited, even if the game is read-only."""
         copy = shutil.copytree(self.game.path, self.scratch / name, copy_function=shutil.copyfile)
         copy.chmod(0o755)
         return copy

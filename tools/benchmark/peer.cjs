@@ -1,14 +1,22 @@
-// The npm peer. `draw PICS` prints its mean CPU milliseconds a picture; `render PICS OUT` writes indexed PNGs.
+// This script draws a folder of picture patch files with npm's @4bitlabs/sci0, for the benchmark.
+// `draw PICS` prints the mean milliseconds of CPU for one picture. `render PICS OUT` writes indexed PNG files.
 const fs = require("fs");
 const zlib = require("zlib");
 const { parsePic } = require("@4bitlabs/sci0");
 const { renderPic } = require("@4bitlabs/sci0-renderer");
 
+const WIDTH = 320;
+const HEIGHT = 190;
+const PATCH_HEADER_BYTES = 2;
+const PNG_SIGNATURE = "89504e470d0a1a0a";
+const PNG_HEADER = "00000140000000be0803000000"; // The image is 320 by 190, with an 8-bit palette index for each pixel.
+
 const [mode, folder, out] = process.argv.slice(2);
 const names = fs.readdirSync(folder).filter((name) => name.startsWith("pic."));
-const read = (name) => fs.readFileSync(`${folder}/${name}`).subarray(2);
+const read = (name) => fs.readFileSync(`${folder}/${name}`).subarray(PATCH_HEADER_BYTES);
 const EGA = "0000000000aa00aa0000aaaaaa0000aa00aaaa5500aaaaaa5555555555ff55ff5555ffffff5555ff55ffffff55ffffff";
 
+// A PNG chunk is its length, its kind, its body and a checksum.
 function chunk(kind, body) {
   const data = Buffer.concat([Buffer.alloc(4), Buffer.from(kind), body, Buffer.alloc(4)]);
   data.writeUInt32BE(body.length);
@@ -16,13 +24,19 @@ function chunk(kind, body) {
   return data;
 }
 
+// Each pixel of `pairs` holds two colours, which alternate in a chequerboard.
 function png(pairs) {
-  const rows = Buffer.alloc(321 * 190);
-  for (let y = 0; y < 190; y++)
-    for (let x = 0; x < 320; x++) rows[321 * y + 1 + x] = (pairs[320 * y + x] >> (((x + y) & 1) * 4)) & 15;
+  const rowBytes = 1 + WIDTH; // A row starts with its filter type, which stays 0.
+  const rows = Buffer.alloc(rowBytes * HEIGHT);
+  for (let y = 0; y < HEIGHT; y++) {
+    for (let x = 0; x < WIDTH; x++) {
+      const shift = ((x + y) & 1) * 4;
+      rows[rowBytes * y + 1 + x] = (pairs[WIDTH * y + x] >> shift) & 15;
+    }
+  }
   return Buffer.concat([
-    Buffer.from("89504e470d0a1a0a", "hex"),
-    chunk("IHDR", Buffer.from("00000140000000be0803000000", "hex")),
+    Buffer.from(PNG_SIGNATURE, "hex"),
+    chunk("IHDR", Buffer.from(PNG_HEADER, "hex")),
     chunk("PLTE", Buffer.from(EGA, "hex")),
     chunk("IDAT", zlib.deflateSync(rows, { level: 3 })),
     chunk("IEND", Buffer.alloc(0)),

@@ -1,4 +1,4 @@
-"""Send a random player through a game's rooms on both interpreters, and report where the two differ."""
+"""This tool sends a random player through a game's rooms on both interpreters, and reports where they differ."""
 
 import logging
 import sys
@@ -17,7 +17,8 @@ from tools.recorder.commands import base_option, run
 from tools.recorder.outcome import play_ours, play_sierras
 from tools.recorder.recording import Recorder
 
-_ROOMS = range(1, 800)  # the scripts from here on are, by custom, the system's
+_ROOMS = range(1, 800)  # By custom, scripts from 800 up hold the system's classes.
+_ARRIVAL_TICKS = 90  # The game gets this long to change rooms before the player starts.
 
 
 @click.command(help=__doc__)
@@ -25,10 +26,16 @@ _ROOMS = range(1, 800)  # the scripts from here on are, by custom, the system's
 @click.argument("rooms", nargs=-1, type=int)
 @base_option
 @click.option("--opening", required=True, type=options.PATH, help="A scene that starts the game and passes its title.")
-@click.option("--globals", "room_globals", required=True, type=(int, int), help="Those of the current and next room.")
+@click.option(
+    "--globals",
+    "room_globals",
+    required=True,
+    type=(int, int),
+    help="The numbers of the globals that hold the current room and the next room.",
+)
 @click.option("--seeds", type=(int, int), default=(0, 1), help="The first seed, and the one after the last.")
-@click.option("--activities", default=12, help="How many things the player does in each visit.")
-@click.option("--out", type=options.FOLDER, default="sci0-failures", help="For the scenes that differ.")
+@click.option("--activities", default=12, help="How many random activities each visit has.")
+@click.option("--out", type=options.FOLDER, default="sci0-failures", help="The folder for the scenes that differ.")
 def main(
     folder: Path,
     rooms: tuple[int, ...],
@@ -40,24 +47,31 @@ def main(
     out: Path,
 ) -> None:
     logging.disable(logging.WARNING)
-    game, template, (current, following) = Game(folder), Base(base), room_globals
-    sentences, first_lines = SentenceGuesser(game), read_text(opening).splitlines()
+    game = Game(folder)
+    template = Base(base)
+    current_room_global, next_room_global = room_globals
+    sentences = SentenceGuesser(game)
+    first_lines = read_text(opening).splitlines()
     rooms = rooms or tuple(number for number in game.numbers("script") if number in _ROOMS)
     visits = [(room, seed) for seed in range(*seeds) for room in rooms]
     matches = snapshots = crashes = 0
     for room, seed in visits:
-        arrival = [*first_lines, f"(SetGlobal {following} {room}) (Wait 90)"]
-        text = RandomPlayer(Random(f"{room} {seed}"), sentences, room).visit(arrival, activities, current)
+        arrival = [*first_lines, f"(SetGlobal {next_room_global} {room}) (Wait {_ARRIVAL_TICKS})"]
+        player = RandomPlayer(Random(f"{room} {seed}"), sentences, room)
+        text = player.visit(arrival, activities, current_room_global)
         scene = out / f"room-{room:03}-{seed}.scene"
         theirs = play_sierras(Recorder(Source(str(scene), text), game, template))
-        if differences := list(theirs.differences(play_ours(Engine(text, game, name=str(scene))))):
+        ours = play_ours(Engine(text, game, name=str(scene)))
+        if differences := list(theirs.differences(ours)):
             write_bytes(scene, text.encode())
             click.echo(f"{scene}: {' '.join(differences)}")
-        matches += not differences
+        else:
+            matches += 1
         snapshots += len(theirs.shown.snapshots)
-        crashes += bool(theirs.crash)
-    click.echo(f"{matches} of {len(visits)} visits match; {snapshots} snapshots; {crashes} end the interpreter")
-    sys.exit(matches < len(visits))
+        if theirs.crash:
+            crashes += 1
+    click.echo(f"{matches} of {len(visits)} visits match; {snapshots} snapshots; {crashes} crash the interpreter")
+    sys.exit(1 if matches < len(visits) else 0)
 
 
 if __name__ == "__main__":
