@@ -5,6 +5,7 @@ import pytest
 from sci0.pmachine import interpreter, registers
 from sci0.pmachine.calls import CALLS
 from sci0.pmachine.checkpoints import checkpoint, rewind
+from sci0.pmachine.hooks import Writer
 from sci0.pmachine.machine import Machine
 from sci0.pmachine.objects import find_method
 from sci0.pmachine.records import KnownSelector
@@ -103,6 +104,10 @@ def test_a_machine_whose_hooks_are_all_removed_runs_as_one_that_never_had_any(ma
         hooks.trace(ListTracer()),
         hooks.record_coverage(),
         hooks.on_unset_read(print),
+        hooks.on_change(machine.scripts.global_address(0), print),
+        hooks.on_each_instruction(print),
+        hooks.at_step(5, print),
+        hooks.count_steps(),
         hooks.on_instruction(helpers_first_instruction(machine), print),
     ]
     for hook in added:
@@ -110,3 +115,57 @@ def test_a_machine_whose_hooks_are_all_removed_runs_as_one_that_never_had_any(ma
     assert hooks.run is interpreter.run.compiled
     assert hooks.calls == CALLS
     assert not hooks.need_every_call
+
+
+def test_a_watchpoint_tells_a_script_from_an_outside_write_and_ignores_a_rewind(machine):
+    address = machine.scripts.global_address(0)
+    start = checkpoint(machine)
+    changes = []
+    machine.hooks.on_change(address, changes.append)
+    machine.tick()  # which stores the 7 that is there already
+    machine.heap.set_word(address, 1)
+    machine.tick()
+    machine.heap.set_word(address, 2)
+    rewind(machine, start)
+    machine.tick()
+    assert changes == [(address, 7, 1, Writer.OUTSIDE), (address, 1, 7, Writer.SCRIPT)]
+
+
+def test_a_pause_stops_the_clock_and_the_game_then_goes_on_as_it_would_have(machine):
+    start = checkpoint(machine)
+    machine.tick()
+    unpaused = machine.kernel.clock.ticks, bytes(machine.heap.bytes)
+    rewind(machine, start)
+    hooks = machine.hooks
+    hooks.on_each_instruction(hooks.pause)
+    addresses = []
+    machine.tick()
+    while machine.mid_tick:
+        addresses.append(machine.registers[registers.PC])
+        machine.tick()
+    assert len(set(addresses)) == len(addresses) == hooks.steps
+    assert (machine.kernel.clock.ticks, bytes(machine.heap.bytes)) == unpaused
+
+
+def test_a_count_of_steps_leads_to_the_same_instruction_after_a_rewind(machine):
+    start = checkpoint(machine)
+    hooks = machine.hooks
+    address = helpers_first_instruction(machine)
+    counts = []
+    breakpoint_hook = hooks.on_instruction(address, lambda: counts.append(hooks.steps))
+    machine.tick()
+    breakpoint_hook.remove()
+    rewind(machine, start)
+    hooks.at_step(hooks.steps + counts[0], hooks.pause)
+    machine.tick()
+    assert machine.mid_tick
+    assert machine.registers[registers.PC] == address
+
+
+def test_a_listener_hears_of_each_script_that_is_loaded(machine):
+    loads = []
+    machine.hooks.on_script_load(loads.append)
+    machine.scripts.dispose(machine.scripts.find(7))
+    machine.tick()
+    machine.tick()
+    assert loads == [(7, False)]

@@ -207,7 +207,6 @@ class RunningGame:
         rewind(self.machine, to.checkpoint)
         while self._unset_bans:
             self._unset_bans.pop().remove()
-        self.hooks.forget_instructions()
         self.transcript.entries = list(to.entries)
         self.cycles = to.cycles
         self.past_opening = to.past_opening

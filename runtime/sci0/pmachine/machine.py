@@ -11,7 +11,7 @@ from sci0.kernel.memory import BlockUse
 from sci0.kernel.objects import FRAME, Waiting
 from sci0.pmachine import registers as reg
 from sci0.pmachine.crash import Crash, explain, fault_of
-from sci0.pmachine.hooks import Hooks
+from sci0.pmachine.hooks import Hooks, Writer
 from sci0.pmachine.memory import GLOBAL_VARIABLES, STACK, STACK_BYTES, UNSET
 from sci0.pmachine.objects import VARIABLES
 from sci0.pmachine.records import KnownSelector
@@ -33,7 +33,7 @@ class Machine(GameState):
         super().__init__(game, rules, seed)
         self.hooks = Hooks(self)
         self.quit = False
-        self.mid_tick = True  # whether the game has stopped only to have a frame shown, with its clock standing still
+        self.mid_tick = True  # whether the game has stopped with its clock standing still, for a frame or a pause
         self.work = 0  # since the tick began
         self.work_limit = WORK_A_TICK
         self.registers[reg.FUEL] = WORK_A_SLICE
@@ -44,14 +44,19 @@ class Machine(GameState):
     def tick(self) -> None:
         """The first call starts the game. Each later call lets one tick pass, unless the last one ended `mid_tick`."""
         clock = self.kernel.clock
+        hooks = self.hooks
+        if hooks.watchpoints:
+            hooks.notice_changes(Writer.OUTSIDE)
         if not self.mid_tick:
             clock.tick()
             self.sound.tick()
+            if hooks.watchpoints:
+                hooks.notice_changes(Writer.SOUND)
             self.work = 0
             self.registers[reg.FUEL] = WORK_A_SLICE
         if self.quit or clock.ticks < self._wake_tick:
             return
-        self.registers[reg.TRACING] = self.hooks.need_every_call
+        self.registers[reg.TRACING] = hooks.need_every_call
         try:
             ticks = next(self._main)
         except StopIteration:
@@ -64,6 +69,9 @@ class Machine(GameState):
             raise explain(self, fault_of(self, reg.STACK_OVERFLOW)) from None
         except Sci0Error as error:
             raise explain(self, error) from None
+        finally:
+            if hooks.watchpoints:
+                hooks.notice_changes(Writer.SCRIPT)
         self.mid_tick = ticks == FRAME
         self._wake_tick = clock.ticks + ticks
 
@@ -90,6 +98,7 @@ class Machine(GameState):
     def resume(self) -> None:
         """This method lets the game go on after a `resumable` state has been put back."""
         self._main = self._play(resuming=True)
+        self.hooks.notice_rewind()
 
     def interrupt(self, work: Waiting[None]) -> None:
         """This method begins other work within this tick. When that ends, now or later, the game waits on as before."""
@@ -194,6 +203,8 @@ class Machine(GameState):
         elif stop == reg.NEEDS_CLASS:
             if not self.scripts.find_class(culprit):
                 raise fault_of(self, stop)
+        elif stop == reg.PAUSED:
+            yield FRAME
         elif stop == reg.OUT_OF_FUEL and self.work < self.work_limit:
             self.work += WORK_A_SLICE
             self.registers[reg.FUEL] = WORK_A_SLICE

@@ -59,3 +59,4 @@ DIVIDE_OVERFLOW = -12
 STACK_OVERFLOW = -13
 NO_ROOM_FOR_CLONE = -14  # CULPRIT is the original, and DETAIL the size in bytes
 NO_ROOM_FOR_LIST = -15  # DETAIL is the size in bytes
+PAUSED = -16  # a hook has asked for a pause

@@ -21,6 +21,7 @@ from sci0.pmachine.memory import ACCUMULATOR, HEAP_END, HEAP_START, MENU_BAR, PA
 from sci0.pmachine.registers import ACC
 from sci0.pmachine.save_compatibility import SaveComparison, game_build
 from sci0.pmachine.saved_heap import SavedHeap, heap_for_saving, restore_kernel
+from sci0.pmachine.scripts import ScriptLoad
 from sci0.pmachine.state import GameState
 
 _VERSION_CHARACTERS = 19  # the interpreter reads no more of a save's version than this
@@ -134,7 +135,8 @@ def _put_back(state: GameState, found: RestorableSave) -> NoReturn:
     state.registers[ACC] = heap.word(ACCUMULATOR)
     scripts.digests = dict(found.script_digests)
     restore_kernel(state, found.contents.records)
-    for _, node in scripts.loaded():
+    for script, node in scripts.loaded():
+        scripts.announce(ScriptLoad(script, restored=True))
         with suppress(Sci0Error):  # the text may have gone from the game since; a script that needs it will say so
             scripts.hold_text(node)
     _begin_again(state, restored=True)

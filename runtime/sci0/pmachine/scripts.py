@@ -6,7 +6,8 @@ has two words for each class: the class's address while its script is loaded, an
 """
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from sci0.errors import blame
 from sci0.formats.script import (
@@ -65,17 +66,25 @@ def bad_export(script: int, export: int) -> Fault:
     return Fault(message, FaultKind.BAD_EXPORT, (script, word(export)))
 
 
+class ScriptLoad(NamedTuple):
+    """A script has come onto the heap, either from the game's files or as part of a saved game."""
+
+    script: int
+    restored: bool
+
+
 class Scripts(Rewindable):
     """This class loads a running game's scripts, and finds their exports and classes."""
 
     STATE = ("digests",)
-    NOT_STATE = ("heap", "hunk", "game", "_nesting")
+    NOT_STATE = ("heap", "hunk", "game", "load_listeners", "_nesting")
 
     def __init__(self, heap: Heap, hunk: DosHunk) -> None:
         self.heap = heap
         self.hunk = hunk
         self.game = hunk.game
         self.digests: dict[int, bytes] = {}  # by script, of the version that was last loaded
+        self.load_listeners: list[Callable[[ScriptLoad], object]] = []  # `Hooks.on_script_load` adds to these
         self._nesting = 0
 
     def loaded(self) -> Iterator[tuple[int, int]]:
@@ -175,7 +184,12 @@ class Scripts(Rewindable):
             elif isinstance(block, PreloadText):
                 heap.set_word(node + HAS_TEXT, 1)
         self.hold_text(node)
+        self.announce(ScriptLoad(number, restored=False))
         return node
+
+    def announce(self, load: ScriptLoad) -> None:
+        for listener in self.load_listeners[:]:
+            listener(load)
 
     def hold_text(self, node: int) -> None:
         """This method loads and locks the script's text resource, if the script asks for that."""
