@@ -51,13 +51,13 @@ class Outcome:
     err: str
 
     def refuses(self, *words):
-        """This says whether the command exited with 2, and printed one line that has all these words."""
+        """This method says whether the command exited with 2, and printed one line that has all these words."""
         return self.code == 2 and len(self.err.splitlines()) == 1 and all(word in self.err for word in words)
 
 
 @pytest.fixture
 def sci0(capsys, tmp_path, monkeypatch):
-    """This runs the command line, in an empty folder and without a display."""
+    """This fixture runs the command line, in an empty folder and without a display."""
     monkeypatch.chdir(tmp_path)
 
     def invoke(*arguments):
@@ -69,7 +69,7 @@ def sci0(capsys, tmp_path, monkeypatch):
 
 @pytest.fixture
 def game(tmp_path):
-    """This is a copy of Gull Point that the test may change."""
+    """This fixture gives a copy of Gull Point that the test may change."""
     return shutil.copytree(DEMO, tmp_path / "mygame")
 
 
@@ -83,17 +83,17 @@ def screen():
 
 @pytest.fixture
 def launch(screen, tmp_path):
-    """This runs a command in a real window, and in the end quits it."""
+    """This fixture runs a command in a real window, and in the end quits it."""
     return partial(launched, screen, tmp_path)
 
 
 @pytest.fixture(scope="session")
 def betrayed_alliance():
-    """This is Betrayed Alliance's art alone."""
+    """This fixture gives Betrayed Alliance's art alone."""
     return shared("sierra", "betrayed-alliance", "game")
 
 
 @pytest.fixture(scope="session")
 def whole_game():
-    """This is Betrayed Alliance with its scripts."""
+    """This fixture gives Betrayed Alliance with its scripts."""
     return shared("original", "betrayed-alliance", "game")

@@ -29,7 +29,7 @@ def require(present, what):  # TRANSITIONAL
 
 
 def shared(*parts):
-    """This returns a path in ../shared, which holds a fan game and its recordings, or skips the test without it."""
+    """This function returns a path in ../shared, which holds a fan game, or skips the test without that folder."""
     folder = ROOT.parent / "shared"
     if not folder.exists():
         pytest.skip(NO_SHARED_FOLDER)

@@ -95,6 +95,16 @@ def test_a_menu_item_after_a_dividing_line_is_chosen():
     assert running.transcript.last_print == "Leave Gull Point?"
 
 
+def test_a_rewind_restores_the_count_of_dialogs():
+    running = in_room(DEMO, 2)
+    InputLog([Say("look"), Dismiss()]).perform(running)
+    checkpoint = running.checkpoint()
+    EnterRoom(1, 2).perform(running)
+    assert running.transcript.dialog_count == 0
+    running.rewind(checkpoint)
+    assert running.transcript.dialog_count == 1
+
+
 def test_an_unknown_menu_item_gets_a_suggestion():
     with pytest.raises(ActionFailed, match='no enabled item "Inventry"; did you mean Inventory'):
         ChooseMenuItem("Inventry").perform(in_room(DEMO, 2))

@@ -196,6 +196,29 @@ def test_an_engine_takes_a_games_folder():
     assert Engine("(StartGame) (EnterRoom 2) (Log (CurrentRoom))", str(DEMO)).run().log == [[2]]
 
 
+def test_dialog_count_sees_a_dialog_that_was_closed_silently():
+    count = "(Log (DialogCount))"
+    scene = f'{count} (Say "look") {count} (Say "pet the cat") (WalkTo 110 174) {count} (EnterRoom 1 2) {count}'
+    assert logged(OPENING + scene, DEMO) == [0, 1, 2, 0]
+
+
+def test_buttons_gives_the_labels_of_the_last_dialog():
+    scene = '(Log (Buttons)) (Say "look") (Log (Buttons)) (Say "quit") (Log (Buttons))'
+    assert logged(OPENING + scene, DEMO) == ["", "", "Quit|Stay"]
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        "(= buttons 3) (Log buttons)",
+        "(procedure (buttons) 3) (Log (Buttons))",
+        "(instance buttons of View (properties x 3)) (Log (buttons x?))",
+    ],
+)
+def test_a_scene_may_use_the_name_buttons_for_itself(scene):
+    assert logged(scene) == [3]
+
+
 def test_printed_needs_the_whole_text():
     answer = play(f'{OPENING} (return (Say "pet the cat"))', DEMO).result
     broken = answer.replace(" ", "\\n", 1)

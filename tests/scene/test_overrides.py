@@ -49,7 +49,7 @@ def test_a_dialog_taller_than_the_screen_warns(caplog):
     logged(ROOM + f'(Print "{"word " * 30}")')
     assert caplog.text == ""
     logged(ROOM + f'(Print "{"word " * 400}")')
-    assert "garbles Sierra's interpreter" in caplog.text
+    assert "Sierra's interpreter garbles it" in caplog.text
 
 
 def test_a_click_counts_once_against_the_limit():

@@ -30,7 +30,11 @@ _PRINTABLE = range(ord(" "), ord("~") + 1)
 
 
 class Action(ABC):
-    """An action raises ActionFailed if the game will not go along with it, and Crash if the game crashes."""
+    """This is the base class of all actions.
+
+    An action raises ActionFailed if the game does not allow it, as when a walk is blocked, and Crash if the game
+    crashes.
+    """
 
     by_player: ClassVar[bool] = True  # whether a player could do this, with only the keyboard and the mouse
 
@@ -39,19 +43,19 @@ class Action(ABC):
         """This generator plays the action. It yields ticks, which its caller lets pass."""
 
     def perform(self, running: RunningGame) -> object:
-        """This plays the action to its end, ticking the game as fast as it can go."""
+        """This method plays the action to its end, ticking the game as fast as it can go."""
         return running.finish(self.play(running))
 
     @abstractmethod
     def scene_line(self, running: RunningGame | None = None) -> str:
-        """This returns the line of a scene that does the same, or "" if a scene has no use for one.
+        """This method returns the line of a scene that does the same, or "" if a scene needs no such line.
 
-        With the game that it is for, a global is written by its name and not by its number.
+        If `running` is given, a global is written by its name and not by its number.
         """
 
 
 class InstantAction(Action):
-    """An instant action yields no ticks, so it can also be applied between two ticks of a game that is on view."""
+    """An instant action takes no game time, so it can also be applied between two ticks of a game in a window."""
 
     @abstractmethod
     def apply(self, running: RunningGame) -> None: ...
@@ -79,7 +83,7 @@ class Press(InstantAction):
 
     @property
     def character(self) -> str:
-        """This is the character that the key types, or "" if it types none."""
+        """This property is the character that the key types, or "" if it types none."""
         code = key_code(self.key)
         return chr(code) if code in _PRINTABLE else ""
 
@@ -119,12 +123,16 @@ class Click(InstantAction):
     def scene_line(self, running: RunningGame | None = None) -> str:
         if not self.modifiers:
             return f"(Click {self.x} {self.y})"
-        return f"(Click {self.x} {self.y} {'emRIGHT_BUTTON' if self.modifiers == RIGHT_BUTTON else self.modifiers})"
+        modifiers = "emRIGHT_BUTTON" if self.modifiers == RIGHT_BUTTON else self.modifiers
+        return f"(Click {self.x} {self.y} {modifiers})"
 
 
 @dataclass(frozen=True, slots=True)
 class MouseButton(InstantAction):
-    """This action is half a click of a real mouse. A scene has only whole clicks, so the press stands for both."""
+    """This action presses or releases the button of a real mouse.
+
+    A scene has only whole clicks, so a press is written as a click, and a release is not written.
+    """
 
     down: bool
     x: int
@@ -156,7 +164,7 @@ class MoveMouse(InstantAction):
         return ""
 
 
-# What a player does with several keys or clicks. These actions take game time.
+# These actions take game time, and most stand for several keys or clicks.
 
 
 @dataclass(frozen=True, slots=True)
@@ -267,7 +275,7 @@ class SkipOpening(Action):
         return "(SkipOpening)"
 
 
-# What only an author can do.
+# These actions change the game from outside, as no player could.
 
 
 @dataclass(frozen=True, slots=True)
@@ -338,7 +346,8 @@ class SendMessage(InstantAction):
         self.target.find(running).send(self.selector, *self.arguments)
 
     def scene_line(self, running: RunningGame | None = None) -> str:
-        return f"({' '.join([self.target.name, f'{self.selector}:', *map(str, self.arguments)])})"
+        words = [self.target.name, f"{self.selector}:", *map(str, self.arguments)]
+        return f"({' '.join(words)})"
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,10 @@ from sci0.pmachine.objects import CODE
 
 @dataclass
 class Coverage:
-    """Coverage is what some play has reached. It goes by script and offset, so it holds wherever a script is loaded."""
+    """Coverage records what some play has reached.
+
+    It names code by script and offset, and not by address, so it is right wherever a script is loaded.
+    """
 
     code: dict[int, int] = field(default_factory=lambda: defaultdict(int))  # by script, a bit for each offset
     specs: set[tuple[int, int]] = field(default_factory=set)  # the script and offset of each Said spec that matched
@@ -22,7 +25,7 @@ class Coverage:
         return offset >= 0 and bool(self.code.get(script, 0) >> offset & 1)
 
     def add(self, other: "Coverage") -> "Coverage":
-        """This adds other coverage to this one, and returns the part of it that was new."""
+        """This method adds other coverage to this one, and returns the part of it that was new."""
         new = Coverage(specs=other.specs - self.specs)
         self.specs |= other.specs
         for script, offsets in other.code.items():
@@ -41,13 +44,13 @@ class CoverageRecorder:
     def __init__(self, running: RunningGame) -> None:
         self.running = running
         self._coverage = Coverage()
-        self._first_entry = len(running.transcript.entries)  # of those that have not been taken yet
+        self._first_entry = len(running.transcript.entries)  # `take` reads the transcript from here on.
         running.hooks.record_coverage()
         for call_that_unloads_scripts in ("DisposeScript", "RestartGame", "RestoreGame"):
             running.hooks.before_call(call_that_unloads_scripts, lambda _: self._collect())
 
     def take(self) -> Coverage:
-        """This returns what has been reached since the last call."""
+        """This method returns what has been reached since the last call."""
         self._collect()
         coverage = self._coverage
         for entry in self.running.transcript.entries[self._first_entry :]:
@@ -57,12 +60,12 @@ class CoverageRecorder:
         return coverage
 
     def forget(self) -> None:
-        """This drops what has not been taken. Call it after rewinding the game."""
+        """This method drops the coverage that has not been taken. A caller must do so after a rewind."""
         self._coverage = Coverage()
         self._first_entry = len(self.running.transcript.entries)
 
     def _collect(self) -> None:
-        """The machine notes addresses, which must be turned into offsets while their scripts are still loaded."""
+        """This method turns the addresses that have run into offsets, while their scripts are still loaded."""
         running = self.running
         executed = running.hooks.take_executed()
         for number, node in running.machine.scripts.loaded():

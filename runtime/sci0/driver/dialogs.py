@@ -23,7 +23,7 @@ _MOST_QUOTED = 200  # characters of a game's text in a message
 
 
 def close_dialog(running: RunningGame, key: int) -> Waiting[bool]:
-    """This presses a key in the open dialog or menu, and returns whether that closed it."""
+    """This function presses a key in the open dialog or menu, and returns whether that closed it."""
 
     def what_is_open() -> tuple[bool, int | None, int]:
         modal = running.transcript.modal
@@ -35,7 +35,7 @@ def close_dialog(running: RunningGame, key: int) -> Waiting[bool]:
 
 
 def dismiss(running: RunningGame, most: int | None = None) -> Waiting[int]:
-    """This closes the open dialog or menu and any that follow it at once, and returns how many there were.
+    """This function closes the open dialog or menu and any that follow it at once, and returns how many there were.
 
     A question is cancelled with Escape. If that only brings it back, it gets its default answer.
     """
@@ -59,21 +59,27 @@ def _will_not_close(running: RunningGame) -> ActionFailed:
     return ActionFailed(f"a dialog will not go away: {quoted(modal.text if modal else '', _MOST_QUOTED)}")
 
 
-def _dispose_of_modeless_dialog(running: RunningGame) -> bool:
-    """No key closes a modeless dialog, so this finds it in its global and disposes of it, as the game would."""
+def _dispose_of_modeless_dialog(running: RunningGame) -> int:
+    """This function closes a modeless dialog, and returns how many it closed: 1 or 0.
+
+    No key closes such a dialog, so the function finds it in a global and disposes of it, as the game would.
+    """
     windows = {dialog.window for dialog in running.transcript.open_dialogs}
     if not windows or running.has_quit:
-        return False
+        return 0
     for dialog in running.globals.objects():
         window = dialog.get_object("window")
         if window and window.get("window") & 0xFFFF in windows:
             dialog.send_if_known("dispose")
-            return True
-    return False
+            return 1
+    return 0
 
 
 def wait_for_player(running: RunningGame, to_type: bool) -> Waiting[None]:
-    """This closes dialogs and sits through cutscenes until the player may type, or else until they may walk."""
+    """This function closes dialogs and waits through cutscenes until the player may walk.
+
+    With `to_type`, it waits until the player may type instead.
+    """
 
     def allowed() -> bool:
         return running.has_input if to_type else running.has_control
@@ -94,7 +100,10 @@ def wait_for_player(running: RunningGame, to_type: bool) -> Waiting[None]:
 
 
 def say(running: RunningGame, text: str) -> Waiting[Sentence]:
-    """This types a sentence and waits for the answer. If a dialog is asking for text, the sentence goes there."""
+    """This function types a sentence and waits for the answer.
+
+    If a dialog is asking for text, the sentence goes there.
+    """
     text = nearest_in_cp437(text).strip()
     if not text:
         raise Sci0Error("there is nothing to say; give a sentence")
@@ -116,7 +125,10 @@ def say(running: RunningGame, text: str) -> Waiting[Sentence]:
 
 
 def _open_input_line(running: RunningGame, first_character: str) -> Waiting[None]:
-    """A cutscene or a dialog may begin just before the game reads the key, so this may take several tries."""
+    """This function presses a sentence's first character, which opens the game's input line.
+
+    A cutscene or a dialog may begin just before the game reads the key, so it may take several tries.
+    """
     for _ in range(_MOST_DIALOGS):
         yield from wait_for_player(running, to_type=True)
         running.press(first_character)
@@ -132,7 +144,10 @@ def _open_input_line(running: RunningGame, first_character: str) -> Waiting[None
 
 
 def _wait_for_answer(running: RunningGame, first_entry: int) -> Waiting[None]:
-    """An answer may come only after the ego has walked up to something, or after a cutscene."""
+    """This function waits for a dialog or a new room, or until nothing has happened for a while.
+
+    An answer may come only after the ego has walked up to something, or after a cutscene.
+    """
     room = running.room_number
     deadline = running.now + LONGEST_CUTSCENE
     ego = running.ego
@@ -157,11 +172,12 @@ class MenuChoice(NamedTuple):
 
     menu: str  # the menu's title
     text: str
-    rights: int
-    downs: int
+    rights: int  # presses of the Right key
+    downs: int  # presses of the Down key
 
 
 def menu_choices(running: RunningGame) -> list[MenuChoice]:
+    """This function lists the enabled items of all the game's menus."""
     if not running.heap.word(MENU_BAR):
         return []
     choices = []
@@ -173,10 +189,10 @@ def menu_choices(running: RunningGame) -> list[MenuChoice]:
 
 
 def choose_menu_item(running: RunningGame, text: str, menu: str = "") -> Waiting[None]:
-    """This opens the menus with Escape, goes to an item with the arrow keys and presses Enter.
+    """This function opens the menus with Escape, goes to an item with the arrow keys and presses Enter.
 
-    A menu throws away whatever was typed ahead, both as it opens and after each arrow key. So each key is pressed
-    only when the game has taken the one before.
+    A menu throws away whatever was typed ahead, both as it opens and after each arrow key. So each key is pressed only
+    when the game has taken the one before.
     """
     yield from dismiss(running)
     running.expect_running()
@@ -188,7 +204,7 @@ def choose_menu_item(running: RunningGame, text: str, menu: str = "") -> Waiting
 
 
 def _find_menu_choice(running: RunningGame, text: str, menu: str) -> MenuChoice:
-    """Letter case and a closing "..." do not matter."""
+    """This function finds an enabled menu item by its text. Letter case and a closing "..." do not matter."""
 
     def plain(label: str) -> str:
         return label.strip().removesuffix("...").strip().casefold()
@@ -203,7 +219,7 @@ def _find_menu_choice(running: RunningGame, text: str, menu: str) -> MenuChoice:
 
 
 def _open_menus(running: RunningGame) -> Waiting[None]:
-    """Some games let the player use the menus in a cutscene. In the others, this waits for the cutscene to end."""
+    """This function opens the menus with Escape. If a cutscene does not allow that, it waits for the end of that."""
     for waits_first in (False, True):
         if waits_first:
             running.events.queue.clear()

@@ -1,4 +1,4 @@
-"""A GameFloor is the floor of one of a running game's actors, with the rules that the game's own classes add."""
+"""This module works out where one of a running game's actors can walk, with the rules that the game's classes add."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -22,7 +22,10 @@ _BLACK = 1  # the bit of control colour 0, which is the bare floor
 
 
 class GameFloor(Floor):
-    """Working out a floor loads no resource and sends no message, so it leaves the game as it is."""
+    """A GameFloor is the floor of one of a game's actors, which also knows of its blocks and the room's exits.
+
+    Working it out loads no resource and sends no message, so it leaves the game as it is.
+    """
 
     def __init__(self, running: RunningGame, actor: GameObject) -> None:
         if not actor.has(ACTOR_MARK):
@@ -51,7 +54,9 @@ class GameFloor(Floor):
         blocks = self.actor.get_object("blocks")
         if blocks is None:
             return free
-        top, left, bottom, right = YS + 1 - feet.y_step, XS + feet.left, YS + 1, XS + feet.right
+        # These are the sides of the actor's base rectangle, at every position.
+        top, bottom = YS + 1 - feet.y_step, YS + 1
+        left, right = XS + feet.left, XS + feet.right
         for block in blocks.members():
             north, west, south, east = map(block.get, ("top", "left", "bottom", "right"))
             if CAGE_CLASS_NAME in block.classes:
@@ -75,7 +80,10 @@ class GameFloor(Floor):
         return found
 
     def _exits(self) -> Mask:
-        """This returns the edges and control colours that lead to other rooms, but for one that the ego is on now."""
+        """This method returns the positions at which the ego leaves the room, by an edge or a control colour.
+
+        An exit on which the ego stands now does not count, since it has clearly not ended the ego's walk.
+        """
         x, y = self.position
         exits = np.zeros(self.control.shape, np.bool_)
         if not (self.room and self.actor.has(EGO_MARK) and PICTURE_RECT.contains(x, y)):
@@ -89,7 +97,7 @@ class GameFloor(Floor):
         return exits
 
     def _exit_controls(self) -> int:
-        """This returns the bits of the control colours on which the room or its Script changes rooms at once."""
+        """This method returns the bits of the control colours on which the room or its Script changes rooms at once."""
         running = self.running
         ego_global = running.globals.holding(running.ego)
         bits = 0
@@ -106,7 +114,7 @@ class GameFloor(Floor):
         return RoomEdges.of_ego(self.running.conventions.edge_margins(self.running.as_compiled(self.actor)), horizon)
 
     def safe_position(self) -> Point:
-        """This returns a position at which the actor can stand without touching an edge.
+        """This method returns a position at which the actor can stand without touching an edge.
 
         That is its own position if possible, and otherwise the nearest one on the largest stretch of floor.
         """

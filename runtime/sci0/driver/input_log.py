@@ -12,7 +12,10 @@ from sci0.driver.running_game import RunningGame
 
 
 class InputLog(Sequence[Action]):
-    """Waits that follow one another are kept as one. Slicing a log, or adding actions to it, gives a new log."""
+    """An InputLog is a sequence of actions, in which waits that follow one another are kept as one.
+
+    Slicing a log, or joining actions to it with `+`, gives a new log.
+    """
 
     def __init__(self, actions: Iterable[Action] = ()) -> None:
         self._actions: list[Action] = []
@@ -51,7 +54,10 @@ class InputLog(Sequence[Action]):
         return f"InputLog({self._actions!r})"
 
     def timed(self, start: int = 0) -> Iterator[tuple[int, Action]]:
-        """This yields each action but the waits, with its tick. The ticks are right if those actions are instant."""
+        """This method yields each action that is not a Wait, with its tick.
+
+        Only the waits are counted, so the ticks are right only if the other actions are instant.
+        """
         tick = start
         for action in self:
             if isinstance(action, Wait):
@@ -64,7 +70,10 @@ class InputLog(Sequence[Action]):
             action.perform(running)
 
     def scene_lines(self, running: RunningGame | None = None) -> list[str]:
-        """This returns the lines of a scene that plays the log. A wait shares the line of the action before it."""
+        """This method returns the lines of a scene that plays the log.
+
+        A wait shares the line of the action before it.
+        """
         lines: list[str] = []
         for action in InputLog(action for action in self if action.scene_line(running)):
             if isinstance(action, Wait) and lines:

@@ -27,16 +27,16 @@ class GameObjects:
         self.selector_numbers = selector_numbers
 
     def __iter__(self) -> Iterator["GameObject"]:
-        """This yields the classes and instances of the loaded scripts, starting with the script that came last."""
+        """This method yields the classes and instances of the loaded scripts, the newest script first."""
         return (GameObject(self, address) for address, _ in self.names.objects())
 
     def at(self, address: int) -> "GameObject | None":
-        """This returns the object at an address, or None if there is no object there."""
+        """This method returns the object at an address, or None if there is no object there."""
         address &= 0xFFFF
         return GameObject(self, address) if address and self.names.is_object(address) else None
 
     def first_export(self, script: int) -> "GameObject | None":
-        """This returns export 0 of a loaded script, which is the game in script 0 and the room in a room's script."""
+        """This method returns export 0 of a loaded script: the game in script 0, or the room in a room's script."""
         node = self.machine.scripts.find(script)
         if not node:
             return None
@@ -44,13 +44,14 @@ class GameObjects:
         return self.at(self.heap.word(exports + 2))  # the table begins with its count
 
     def send(self, address: int, selector: int, *arguments: int) -> int | None:
-        """This sends a message while the game is waiting for time to pass, and returns the answer.
+        """This method sends a message while the game is waiting for time to pass, and returns the answer.
 
         If the method itself waits, as it does in a dialog, the answer is None and the method goes on as the game is
         ticked. Afterwards the game finds its registers and its stack as it left them. Scripts can read what is left
         over on the stack and in free blocks, so those bytes are put back too.
         """
-        machine, heap = self.machine, self.heap
+        machine = self.machine
+        heap = self.heap
         if machine.quit:
             raise ActionFailed(f"the game has quit, by tick {machine.kernel.clock.ticks}")
         stack = slice(heap.word(STACK), heap.word(STACK) + STACK_BYTES)
@@ -97,7 +98,7 @@ class GameObject:
 
     @property
     def classes(self) -> list[str]:
-        """These are the names of the object's class and of all the classes above that."""
+        """This property holds the names of the object's class and of all the classes above that."""
         names: list[str] = []
         ancestor = self.superclass
         while ancestor and len(names) < DEEPEST_CLASS:
@@ -112,7 +113,7 @@ class GameObject:
     # Properties
 
     def _address_of(self, name: str) -> int:
-        """This returns the address of a property, or 0 if the object has no such property."""
+        """This method returns the address of a property, or 0 if the object has no such property."""
         selector = self.objects.selector_numbers.get(name)
         return 0 if selector is None else place_of_property.compiled(self.objects.heap.array, self.address, selector)
 
@@ -125,7 +126,7 @@ class GameObject:
         return Sci0Error(f"{self.name} has no {name}:{suggest(name, self.selectors)}")
 
     def has(self, name: str) -> bool:
-        """This says whether the object has a property of that name. Methods do not count."""
+        """This method says whether the object has a property of that name. Methods do not count."""
         return bool(self._address_of(name))
 
     def get(self, name: str, default: int = 0) -> int:
@@ -139,7 +140,7 @@ class GameObject:
         self.objects.heap.set_word(self._required_address(name), value)
 
     def get_object(self, name: str) -> "GameObject | None":
-        """This returns the object that a property points to, or None if there is no such property or object."""
+        """This method returns the object that a property points to, or None if there is no such property or object."""
         return self.objects.at(self.get(name))
 
     @property
@@ -149,16 +150,16 @@ class GameObject:
 
     @property
     def now_seen(self) -> Rect:
-        """This is the rectangle in which the object was last drawn."""
+        """This property is the rectangle in which the object was last drawn."""
         return Rect(*map(self.get, ("nsTop", "nsLeft", "nsBottom", "nsRight")))
 
     @property
     def sprite(self) -> HeapSprite:
-        """This is the object as the kernel sees a member of the cast."""
+        """This property is the object as the kernel sees a member of the cast."""
         return self.objects.machine.records.get(HeapSprite, self.address)
 
     def members(self) -> Iterator["GameObject"]:
-        """This yields the objects in a List or a Set."""
+        """This method yields the objects in a List or a Set."""
         heap = self.objects.heap
         if elements := self.get(LIST_MARK) & 0xFFFF:
             for node in heap.chain(elements):
@@ -180,7 +181,10 @@ class GameObject:
         return self.has(name) or name in self.methods
 
     def send(self, name: str, *arguments: int) -> int | None:
-        """This does what `(object name: arguments)` does in a script. The answer is None while the method waits."""
+        """This method does what `(object name: arguments)` does in a script.
+
+        The answer is None while the method waits.
+        """
         if not self.exists:
             raise Sci0Error(f"{self.name} has been disposed of, and cannot be sent {name}:")
         if self.has(name):

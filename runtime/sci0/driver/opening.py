@@ -19,27 +19,28 @@ from sci0.kernel.objects import Waiting
 from sci0.pmachine.crash import Crash
 
 _PLAYER_NAME = "Hero"  # for a game that asks for one
-_MOST_ROOMS = 12  # in an opening
+_MOST_ROOMS = 12  # The search gives up after this many rooms.
 _MOST_CLICKS = 8  # different positions that are tried in one room
-_MOST_DIALOGS = 50  # that can each earn a try more time
+_MOST_DIALOGS = 50  # A try gets more time for each new dialog, up to this many.
 _REPEAT_TICKS = TICKS_A_SECOND // 2  # between two presses of the key that is being tried
-_SHORT_TRY = 3 * TICKS_A_SECOND
+_SHORT_TRY = 3 * TICKS_A_SECOND  # for which each key or click is tried at first
 _LONG_TRY = 180 * TICKS_A_SECOND  # for an opening that cannot be skipped
 _STEADY_CYCLES = 4  # game cycles for which the ego must stay in play
 
 
 def skip_opening(running: RunningGame, room: int | None = None) -> Crash | None:
-    """This plays on until the ego is in play, or as far as anything leads. A second call does nothing.
+    """This function plays on until the ego is in play, or as far as anything leads. A second call does nothing.
 
-    `room` is where the player is headed. It is the answer for a game that asks a developer which room to start in.
-    If nothing led on from some room, and the game crashed when something was tried there, this returns that crash.
+    `room` is where the player is headed. It is the answer for a game that asks a developer which room to start in. If
+    nothing led on from some room, and the game crashed when something was tried there, this returns that crash.
     """
     if running.past_opening:
         return None
     presets = {number: running.globals[number] for number in running.preset_globals - {*running.room_globals}}
     opening = _Opening(running, room)
     disk = running.machine.disk
-    folder, disk.folder = disk.folder, None  # a try that is rewound must leave no files behind
+    folder = disk.folder
+    disk.folder = None  # a try that is rewound must leave no files behind
     try:
         for _ in range(_MOST_ROOMS):
             if opening.is_over or not opening.advance():
@@ -51,11 +52,15 @@ def skip_opening(running: RunningGame, room: int | None = None) -> Crash | None:
     for number, value in presets.items():
         running.globals[number] = value
     running.past_opening = True
+    running.transcript.restart_count()
     return opening.crash
 
 
 def _show_menu_bar(running: RunningGame) -> None:
-    """The templates' title rooms turn the menu bar and the status line off, and leave it to the next room to undo."""
+    """This function turns the menu bar and the status line on.
+
+    The template games' title rooms turn them off, and leave it to the next room to turn them on again.
+    """
     if bar := running.named(MENU_BAR_NAME):
         bar.send_if_known("draw")
         bar.send_if_known("state", 1)
@@ -64,7 +69,7 @@ def _show_menu_bar(running: RunningGame) -> None:
 
 
 class _Opening:
-    """This is a search through one game's opening."""
+    """An _Opening is the state of the search through one game's opening."""
 
     def __init__(self, running: RunningGame, room: int | None) -> None:
         self.running = running
@@ -72,8 +77,8 @@ class _Opening:
         self.input_gates = running.conventions.input_gates
         self.rooms_seen = {running.room_number}
         self.is_over = self._ego_is_in_play()
-        self.crash: Crash | None = None  # the first one among the tries that have failed since the last that worked
-        self.typed_a_room = False  # in this try. The room may be one that no player can start in
+        self.crash: Crash | None = None  # the first crash since the last try that worked
+        self.typed_a_room = False  # If this try has typed a room's number, a crash may be our fault.
 
     def _ego_is_in_play(self) -> bool:
         """The ego is in play when it is on the screen and the player can walk it."""
@@ -83,7 +88,7 @@ class _Opening:
         return not any(running.globals[gate] for gate in self.input_gates) and running.ego_is_shown
 
     def advance(self) -> bool:
-        """This keeps the first input that leads to another room or to play, and returns whether there was one."""
+        """This method keeps the first input that leads to a new room or to play, and says if there was one."""
         running = self.running
         running.finish(running.until(lambda: running.machine.resumable, _REPEAT_TICKS))
         start = running.checkpoint()
@@ -102,7 +107,7 @@ class _Opening:
         return False
 
     def _inputs(self) -> Iterator[tuple[Callable[[], None], int]]:
-        """This yields each key or click to try, with the number of ticks for which to keep trying it."""
+        """This method yields each key or click to try, with the number of ticks for which to keep trying it."""
         running = self.running
         for key in (Key.ENTER, Key.ESCAPE, Key.SPACE):
             yield partial(running.press, key), _SHORT_TRY
@@ -112,7 +117,7 @@ class _Opening:
         yield partial(running.press, Key.ENTER), _LONG_TRY
 
     def _try(self, give_input: Callable[[], None], ticks: int) -> Waiting[bool]:
-        """This repeats one input, answers any dialogs, and returns whether that led to another room or to play."""
+        """This method repeats one input and answers any dialogs. It says if that led to a new room or to play."""
         running = self.running
         deadline = running.now + ticks
         next_input = running.now + _REPEAT_TICKS // 2
@@ -139,7 +144,8 @@ class _Opening:
         return False
 
     def _answer_dialog(self, dialogs_seen: list[str]) -> Waiting[int]:
-        """This answers the open dialog, and returns the extra ticks that the try gets if the dialog was a new one.
+        """This method answers the open dialog, and returns the extra ticks that the try gets if the dialog was a new
+        one.
 
         An edit field gets a name. If the same question comes back, it wanted a number, and gets a room's.
         """
@@ -156,5 +162,6 @@ class _Opening:
         return _SHORT_TRY // 2 if is_new and len(dialogs_seen) < _MOST_DIALOGS else 0
 
     def _room_to_ask_for(self) -> int:
+        """This method returns the room to name when a game asks which one to start in."""
         rooms = (self.wanted_room, *self.running.conventions.rooms)
         return next((room for room in rooms if room and room not in self.rooms_seen), 1)

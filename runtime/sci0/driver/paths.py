@@ -10,7 +10,7 @@ from sci0.graphics.regions import Moves
 from sci0.jit import Loop
 
 _UNREACHED = 1 << 30  # the total cost of a position from which no path is known
-_LENGTH_UNITS = 5  # to a pixel, so that a diagonal move's length is a whole number: 7
+_LENGTH_UNITS = 5  # Lengths are in fifths of a pixel, so that a diagonal move's is nearly a whole number, 7.
 _SHORTCUT_SPACING = 6  # of a path's points, one in so many is tried as the end of a straight line
 _SHORTCUT_TOLERANCE = 1.1  # a straight line may cost this many times as much as the path that it replaces
 _VERTICAL_LOOK_AHEAD = 18  # points of a path
@@ -32,7 +32,7 @@ class PathFinder:
         _spread(costs, self._moves, self._totals, self._came_by, queue, queued)
 
     def path(self, start: Point) -> list[Point]:
-        """This returns the positions from the start to a goal, or an empty list if there is no path."""
+        """This method returns the positions from the start to a goal, or an empty list if there is no path."""
         x, y = start
         if self._totals[y, x] >= _UNREACHED:
             return []
@@ -44,7 +44,7 @@ class PathFinder:
         return path
 
     def furthest_straight(self, path: list[Point], most_points: int) -> Point:
-        """This returns the furthest point of a path to which a straight line costs about as little as the path."""
+        """This method returns the furthest point of a path that a straight line reaches about as cheaply."""
         points = np.array(path[: most_points + 1])
         last = len(points) - 1
         extra_costs = np.cumsum(self.costs[points[:, 1], points[:, 0]] - 1)
@@ -59,7 +59,10 @@ class PathFinder:
         return path[min(1, len(path) - 1)]
 
     def furthest_vertical(self, path: list[Point]) -> Point | None:
-        """This returns the furthest point straight up or down, towards the row that the path soon comes to."""
+        """This method returns the furthest point straight up or down from the start of a path.
+
+        It goes towards the row that the path soon comes to, and returns None if a wall is in the way at once.
+        """
         x, y = path[0]
         _, goal_y = path[:_VERTICAL_LOOK_AHEAD][-1]
         step = 1 if goal_y > y else -1
@@ -69,7 +72,8 @@ class PathFinder:
 
 @Loop
 def _spread(costs: Ints, moves: Ints, totals: Ints, came_by: Ints, queue: Ints, queued: Mask) -> None:
-    """This works out each position's total cost, going outward from the goals (the Bellman-Ford-Moore algorithm).
+    """This function works out each position's total cost, going outward from the goals (the Bellman-Ford-Moore
+    algorithm).
 
     The queue is a ring, and a position joins it again whenever its total falls.
     """

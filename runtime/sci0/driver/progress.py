@@ -17,7 +17,7 @@ from sci0.pmachine.memory import HEAP_END, HEAP_START
 
 @dataclass(frozen=True)
 class Progress:
-    """Progress says how far a game has got. It goes by names, which survive a recompile."""
+    """Progress says how far a game has got. It refers to globals and items by name, since a recompile keeps names."""
 
     room: int
     previous: int | None  # the room before
@@ -27,7 +27,7 @@ class Progress:
 
 
 def progress_of(running: RunningGame) -> Progress:
-    """This reads a game's progress, and works on a game that has crashed too."""
+    """This function reads a game's progress. It works on a game that has crashed too."""
     room_globals = running.room_globals
     skipped = {*room_globals, *running.conventions.input_gates, *_address_globals(running)}
     values = {
@@ -46,13 +46,13 @@ def progress_of(running: RunningGame) -> Progress:
 
 
 def owner_of(item: GameObject) -> int | str:
-    """This returns the name of the object that has an inventory item, or else the number of the room that has it."""
+    """This function returns the name of the object that has an inventory item, or the number of the item's room."""
     owner = item.get_object("owner")
     return owner.name if owner else item.get("owner")
 
 
 def resume(running: RunningGame, progress: Progress) -> None:
-    """This brings a game that has just started to where another had got."""
+    """This function gives a game that has just started the progress of an earlier run."""
     skip_opening(running, progress.room)
     address_globals = _address_globals(running)
     for name, value in progress.values.items():
@@ -77,7 +77,7 @@ def resume(running: RunningGame, progress: Progress) -> None:
 
 
 def _address_globals(running: RunningGame) -> set[int]:
-    """This returns the globals that now hold an address on the heap, or the handle of a block outside it.
+    """This function returns the globals that now hold an address on the heap, or the handle of a block outside it.
 
     A plain number can look like an address, so what the scripts store in each global is weighed too.
     """

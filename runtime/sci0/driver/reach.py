@@ -60,35 +60,35 @@ class RoomEdges(NamedTuple):
 
     @classmethod
     def of_picture(cls, horizon: int = 0) -> "RoomEdges":
-        """This returns the horizon and the picture's outermost columns and last row."""
+        """This method returns edges at the horizon, the picture's first and last columns, and its last row."""
         return cls(max(horizon, 0), PICTURE_RECT.right - 1, PICTURE_RECT.bottom - 1, 0)
 
     @classmethod
     def of_ego(cls, margins: "EdgeMargins", horizon: int = 0) -> "RoomEdges":
-        """This returns the edges as a game's ego finds them, given the margins that `Conventions` has read."""
+        """This method returns the edges as a game's ego finds them, given the margins that `Conventions` has read."""
         return cls(max(horizon, 0), margins.right, margins.bottom, margins.left)
 
     def mask(self, edge: int) -> Mask:
-        """This returns the positions that are at an edge."""
+        """This method returns the positions that are at an edge."""
         if not Edge.TOP <= edge <= Edge.LEFT:
             raise Sci0Error(f"an edge is EDGE_TOP, EDGE_RIGHT, EDGE_BOTTOM or EDGE_LEFT (1 to 4), not {edge}")
         strips = (self.top >= YS, self.right <= XS, self.bottom <= YS, self.left >= XS)
         return np.broadcast_to(strips[edge - Edge.TOP], (PICTURE_RECT.bottom, PICTURE_RECT.right))
 
     def edge_at(self, x: int, y: int) -> Edge | None:
-        """This returns the edge that a position is at, if there is one."""
+        """This method returns the edge that a position is at, if there is one."""
         column, row = PICTURE_RECT.clamp(x, y)
         return next((edge for edge in Edge if self.mask(edge)[row, column]), None)
 
 
 def square(x: int, y: int, radius: int = 0) -> Mask:
-    """This returns the positions in a square that is centred on x, y."""
+    """This function returns the positions in a square that is centred on x, y."""
     mask: Mask = (abs(XS - x) <= radius) & (abs(YS - y) <= radius)
     return mask
 
 
 def nearest(mask: Mask, x: int, y: int) -> Point | None:
-    """This returns the position in the mask that is nearest to x, y."""
+    """This function returns the position in the mask that is nearest to x, y."""
     if not mask.any():
         return None
     distances = np.where(mask, (XS - x) ** 2 + (YS - y) ** 2, np.iinfo(np.int64).max)
@@ -97,6 +97,7 @@ def nearest(mask: Mask, x: int, y: int) -> Point | None:
 
 
 def control_names(bits: int) -> str:
+    """This function names the control colours in a mask, as in "ctlRED or ctlWHITE"."""
     return " or ".join(map(control_name, colours_of(bits))) or "no colour"
 
 
@@ -122,38 +123,38 @@ class Floor:
 
     @cached_property
     def walls(self) -> Mask:
-        """These are the pixels that the actor's base rectangle must keep off."""
+        """This property holds the pixels that the actor's base rectangle must keep off."""
         return obstacles(self.control, self.sprite, [sprite for _, sprite in self.cast])
 
     def room_for(self, feet: Feet) -> Mask:
-        """This returns the positions at which the actor could stand if it had these feet."""
+        """This method returns the positions at which the actor could stand if it had these feet."""
         free: Mask = ~feet.touching(self.walls) & (self.horizon <= YS)
         return free
 
     @cached_property
     def free(self) -> Mask:
-        """These are the positions at which the actor can stand."""
+        """This property holds the positions at which the actor can stand."""
         return self.room_for(self.feet)
 
     @cached_property
     def reach(self) -> Mask:
-        """These are the positions to which the actor can walk."""
+        """This property holds the positions to which the actor can walk."""
         return connected(self.feet, self.free, *self.position)
 
     def on_control(self, bits: int) -> Mask:
-        """This returns the positions at which the actor's base touches any of these control colours."""
+        """This method returns the positions at which the actor's base touches any of these control colours."""
         return self.feet.touching(coloured(self.control, bits))
 
     def at_edge(self, edge: int) -> Mask:
         return self.edges.mask(edge)
 
     def base_at(self, x: int, y: int) -> Box:
-        """This returns the base rectangle that the actor would have at a position."""
+        """This method returns the base rectangle that the actor would have at a position."""
         feet = self.feet
         return max(y + 1 - feet.y_step, 0), max(x + feet.left, 0), y + 1, x + feet.right
 
     def colours_under(self, x: int, y: int) -> list[int]:
-        """This returns the control colours that the actor's base would cover at a position."""
+        """This method returns the control colours that the actor's base would cover at a position."""
         top, left, bottom, right = self.base_at(x, y)
         return [int(colour) for colour in np.unique(self.control[top:bottom, left:right])]
 
@@ -193,19 +194,19 @@ class Reach:
 
     @cached_property
     def path(self) -> list[Point]:
-        """This is the path to the goal that crosses the least wall."""
+        """This property is the path to the goal that crosses the least wall."""
         floor = self.floor
         costs = np.select([floor.reach, floor.free], [_REACHABLE_COST, _FREE_COST], _WALL_COST).astype(np.int32)
         return PathFinder(costs, self.goal, EIGHT_WAYS).path(PICTURE_RECT.clamp(*floor.position))
 
     @cached_property
     def stop(self) -> Point | None:
-        """This is the first position on that path to which the actor cannot walk."""
+        """This property is the first position on that path to which the actor cannot walk."""
         return next(((x, y) for x, y in self.path if not self.floor.reach[y, x]), None)
 
     @property
     def blocker(self) -> str | None:
-        """This is the name of the member of the cast that stands in the way, if one does."""
+        """This property is the name of the member of the cast that stands in the way, if one does."""
         floor = self.floor
         if self.stop is None or floor.sprite.signal & IGNORE_ACTORS:
             return None
@@ -218,6 +219,7 @@ class Reach:
         return None
 
     def _obstacle(self, x: int, y: int) -> str:
+        """This method says what keeps the actor from a position."""
         floor = self.floor
         if floor.free[y, x]:
             return "the way leaves the room"
@@ -229,7 +231,7 @@ class Reach:
         return "the horizon is in the way" if y < floor.horizon else "one of its blocks is in the way"
 
     def marked(self, screen: Pixels) -> Pixels:
-        """This returns a copy of an RGB screen that shows the walls, the path and where that is blocked.
+        """This method returns a copy of an RGB screen that shows the walls, the path and where that is blocked.
 
         Whatever the actor cannot reach is dimmed to grey.
         """

@@ -1,6 +1,6 @@
 """This module takes a running game straight to a room, without walking there."""
 
-from sci0.analysis.conventions import ACTOR_MARK, EGO_MARK, NEW_ROOM, SIDES, USER_SWITCHES, Conventions
+from sci0.analysis.conventions import EGO_MARK, NEW_ROOM, SIDES, USER_SWITCHES, Conventions
 from sci0.driver.dialogs import dismiss
 from sci0.driver.floor import GameFloor
 from sci0.driver.opening import skip_opening
@@ -19,7 +19,7 @@ _ROOMS_SUGGESTED = 4
 
 
 def expect_room(conventions: Conventions, number: int) -> None:
-    """This raises an error that names the nearest rooms, unless the game has a room of this number."""
+    """This function raises an error that names the nearest rooms, unless the game has a room of this number."""
     if conventions.room(number):
         return
     why = "its first export is no room" if conventions.game.has("script", number) else "there is no such script"
@@ -29,7 +29,8 @@ def expect_room(conventions: Conventions, number: int) -> None:
 
 
 def enter_room(running: RunningGame, number: int, previous: int | None = None) -> None:
-    """This skips the opening if need be, goes to a room as if from `previous`, and waits for the ego to walk in.
+    """This function skips the opening if need be, goes to a room as if from `previous`, and waits for the ego to walk
+    in.
 
     Without `previous`, the ego comes from the room that it is in. Straight after the opening it comes from the room's
     own number instead, which gives the room's default entrance. The ticks that all this takes are not shown.
@@ -47,15 +48,17 @@ def enter_room(running: RunningGame, number: int, previous: int | None = None) -
         # The room has left the ego where the last room had it, which may be in a wall here.
         ego["x"], ego["y"] = GameFloor(running, ego).safe_position()
     _wait_for_entrance(running, number)
+    running.transcript.restart_count()
 
 
 def _change_room(running: RunningGame, number: int, previous: int | None) -> Waiting[None]:
-    _give_control(running)  # this comes first, so that a room which turns control off still has its way
+    """This function makes the game change rooms, in the way nearest to its own that works."""
+    _give_control(running)  # This comes first, so that the new room can still turn control off.
     running.preset_globals = set()
     running.pretended_previous_room = previous
     if ego := running.ego:
         ego.send_if_known("setMotion", 0)
-        ego.send_if_known(EGO_MARK, _edge_between(running.conventions, previous, number))
+        ego.send_if_known(EGO_MARK, _edge_between(running.conventions, previous, number))  # sets edgeHit
     game_object = running.game_object
     old_number = running.room_number
     if old_room := running.room:
@@ -75,7 +78,7 @@ def _change_room(running: RunningGame, number: int, previous: int | None) -> Wai
 
 
 def _give_control(running: RunningGame) -> None:
-    """This turns control and input on."""
+    """This function lets the player walk and type."""
     for gate in running.conventions.input_gates:
         if gate not in running.preset_globals:
             running.globals[gate] = 0
@@ -85,7 +88,7 @@ def _give_control(running: RunningGame) -> None:
 
 
 def _edge_between(conventions: Conventions, previous: int | None, number: int) -> int:
-    """This returns the edge of the previous room that leads to this one, or 0 if none does."""
+    """This function returns the edge of the previous room that leads to this one, or 0 if none does."""
     room = conventions.room(previous) if previous is not None and previous != number else None
     if room is None:
         return 0
@@ -93,7 +96,10 @@ def _edge_between(conventions: Conventions, previous: int | None, number: int) -
 
 
 def _wait_for_entrance(running: RunningGame, number: int) -> None:
-    """If the room keeps control for good, or moves on to another room, it is rewound to how it was on arrival."""
+    """This function waits while the room walks the ego in.
+
+    If the room keeps control for good, or moves on to another room, the game is rewound to the ego's arrival.
+    """
     arrival = running.checkpoint()
     control_since = running.cycles
 
@@ -109,7 +115,10 @@ def _wait_for_entrance(running: RunningGame, number: int) -> None:
 
 
 def wall_entered(running: RunningGame) -> Point | None:
-    """This returns where the room put the ego, if that is so deep in a wall that it is stuck or was moved far."""
+    """This function returns where the room put the ego, if that was deep in a wall, and otherwise None.
+
+    The ego was deep in a wall if it is stuck there, or if the game had to move it far to free it.
+    """
     ego = running.ego
     if not (ego and running.visit and running.ego_is_shown):
         return None
@@ -117,5 +126,5 @@ def wall_entered(running: RunningGame) -> Point | None:
         return running.visit.wall[0]
     floor = GameFloor(running, ego)
     x, y = PICTURE_RECT.clamp(*floor.position)
-    in_wall = floor.feet.touching(coloured(floor.control, ego[ACTOR_MARK]))[y, x]
+    in_wall = floor.feet.touching(coloured(floor.control, floor.sprite.illegal_bits))[y, x]
     return floor.position if running.has_control and in_wall and floor.reach.sum() <= 1 else None

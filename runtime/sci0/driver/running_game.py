@@ -58,7 +58,7 @@ class Visit:
     wall: tuple[Point, Point] | None = None  # where the room put the ego in a wall, and where the game then moved it
 
     def note_can_be_here(self, position: Point, allowed: bool, searching: bool) -> None:
-        """This notes an answer of CanBeHere as the room begins.
+        """This method notes an answer of CanBeHere as the room begins.
 
         When an Actor is refused, its `findPosn` goes `searching` for a position nearby that is allowed.
         """
@@ -78,6 +78,7 @@ class GameCheckpoint:
 
     checkpoint: Checkpoint
     entries: list[Dialog | Sentence]
+    uncounted_dialogs: int
     cycles: int
     past_opening: bool
     visit: Visit | None
@@ -88,15 +89,16 @@ class GameCheckpoint:
 
     @property
     def size(self) -> int:
-        """This is about how many bytes of memory the checkpoint holds."""
+        """This property is about how many bytes of memory the checkpoint holds."""
         return self.checkpoint.size
 
 
 class RunningGame:
-    """A new RunningGame has not run yet, so hooks can still see its first instruction. `tick` starts it.
+    """A RunningGame is one run of a game, which its caller ticks, gives input to and asks questions of.
 
-    The game's files and saves go to the folder `saves`, or else stay in memory. In a `paced` game, transitions and
-    shakes take ticks in which they can be seen, while the game's own clock stands still.
+    A new one has not run yet, so hooks can still see its first instruction; `tick` starts it. The game's files and
+    saves go to the folder `saves`, or else stay in memory. In a `paced` game, transitions and shakes take ticks in
+    which they can be seen, while the game's own clock stands still.
     """
 
     def __init__(
@@ -121,7 +123,7 @@ class RunningGame:
         self.cycles = 0  # how many game cycles have run
         self.visit: Visit | None = None  # to the current room
         self.past_opening = False  # whether the title and the opening have been skipped
-        self.preset_globals: set[int] = set()  # those set from outside before then, which the opening must not undo
+        self.preset_globals: set[int] = set()  # globals that were set from outside, and must outlast the opening
         self.pretended_previous_room: int | None = None  # the next room is told that the ego comes from here
 
         self._user: GameObject | None = None
@@ -135,7 +137,7 @@ class RunningGame:
 
     @classmethod
     def start(cls, game: Game, rules: str = "sierra", seed: int = 0, *, saves: Path | None = None) -> "RunningGame":
-        """This returns a new game that has run until it first waits."""
+        """This method returns a new game that has run until it first waits."""
         running = cls(game, rules, seed, saves=saves)
         running.tick()
         return running
@@ -148,7 +150,7 @@ class RunningGame:
 
     @property
     def now(self) -> int:
-        """This is the game's clock, in ticks."""
+        """This property is the game's clock, in ticks."""
         return self.kernel.clock.ticks
 
     def tick(self) -> None:
@@ -162,7 +164,7 @@ class RunningGame:
 
     @property
     def idle_ticks(self) -> int:
-        """This is how many of the next ticks will run no script."""
+        """This property is how many of the next ticks will run no script."""
         return self.machine.idle_ticks
 
     @property
@@ -170,11 +172,12 @@ class RunningGame:
         return self.machine.quit
 
     def expect_running(self) -> None:
+        """This method raises ActionFailed if the game has quit."""
         if self.has_quit:
             raise ActionFailed(f"the game has quit, by tick {self.now}")
 
     def finish(self, waiting: Waiting[T]) -> T:
-        """This ticks the game as fast as it can go until the generator ends, and returns the generator's result."""
+        """This method ticks the game at full speed until the generator ends, and returns the generator's result."""
         machine = self.machine
         with self.kernel.unpaced():
             while machine.mid_tick and not machine.quit:
@@ -188,7 +191,7 @@ class RunningGame:
                 return result
 
     def until(self, condition: Callable[[], object], ticks: int) -> Waiting[bool]:
-        """This waits until a condition holds, for at most so many ticks, and returns whether it holds."""
+        """This method waits until a condition holds, for at most so many ticks, and returns whether it holds."""
         for _ in range(ticks):
             if condition() or self.machine.quit:
                 break
@@ -196,18 +199,21 @@ class RunningGame:
         return bool(condition())
 
     def checkpoint(self) -> GameCheckpoint | None:
-        """This returns None where the machine cannot take a checkpoint, as in an open menu."""
+        """This method takes a checkpoint. It returns None where that is impossible, as in an open menu."""
         taken = checkpoint(self.machine)
         if taken is None:
             return None
-        return GameCheckpoint(taken, list(self.transcript.entries), self.cycles, self.past_opening, copy(self.visit))
+        entries = list(self.transcript.entries)
+        uncounted_dialogs = self.transcript.uncounted_dialogs
+        return GameCheckpoint(taken, entries, uncounted_dialogs, self.cycles, self.past_opening, copy(self.visit))
 
     def rewind(self, to: GameCheckpoint) -> None:
-        """This puts the game back as it was, even after a crash, and lifts any ban of `forbid_unset`."""
+        """This method puts the game back as it was, even after a crash, and lifts any ban of `forbid_unset`."""
         rewind(self.machine, to.checkpoint)
         while self._unset_bans:
             self._unset_bans.pop().remove()
         self.transcript.entries = list(to.entries)
+        self.transcript.uncounted_dialogs = to.uncounted_dialogs
         self.cycles = to.cycles
         self.past_opening = to.past_opening
         self.visit = copy(to.visit)
@@ -223,14 +229,17 @@ class RunningGame:
         self.events.click(x, y, modifiers)
 
     def set_global(self, key: int | str, value: int) -> None:
-        """This sets a global for the author. If the opening is still to be skipped, the value will outlast that."""
+        """This method sets a global from outside the game. Skipping the opening later will not undo the change."""
         number = self.globals.number(key)
         self.globals[number] = value
         if not self.past_opening:
             self.preset_globals.add(number)
 
     def forbid_unset(self, script: int, temporary: int | None = None) -> None:
-        """From now on the game crashes if a script reads a temporary before setting it. The first is number 1."""
+        """This method makes the game crash if a script reads a temporary variable before setting it.
+
+        `temporary` counts from 1, and None stands for all of them.
+        """
 
         def refuse(read: UnsetTemporary) -> None:
             place = self.names.script_at(read.instruction)
@@ -244,14 +253,17 @@ class RunningGame:
     # Objects
 
     def named(self, name: str) -> GameObject | None:
-        """This returns the loaded object of a name. Rooms use the same names, so the room's own script is preferred."""
+        """This method returns the loaded object that has a name.
+
+        Several scripts may use the same name, and then the current room's object is chosen.
+        """
         found = [(address, script) for address, script in self.names.objects() if self.names.object(address) == name]
         if len(found) > 1:
             found.sort(key=lambda entry: entry[1] != self.room_number)
         return self.objects.at(found[0][0]) if found else None
 
     def find(self, name: str) -> GameObject:
-        """This is like `named`, but raises an error that says why there is no such object."""
+        """This method is like `named`, but raises an error that says why there is no such object."""
         if found := self.named(name):
             return found
         if scripts := self.program.scripts_by_object_name.get(name):
@@ -261,7 +273,7 @@ class RunningGame:
         )
 
     def as_compiled(self, target: GameObject | None) -> ScriptObject | None:
-        """This returns an object as its script declares it. A clone is in no script, so it gives its class."""
+        """This method returns an object as its script declares it. For a clone, it returns the clone's class."""
         for candidate in (target, target.superclass) if target else ():
             if candidate and (place := self.names.script_at(candidate.address)):
                 return self.program.object_at(*place)
@@ -269,12 +281,12 @@ class RunningGame:
 
     @property
     def game_object(self) -> GameObject | None:
-        """This is the game's instance of Game, or None before script 0 is loaded."""
+        """This property is the game's instance of Game, or None before script 0 is loaded."""
         return self.objects.first_export(0)
 
     @property
     def user(self) -> GameObject | None:
-        """This is User, the object that reads the player's input."""
+        """This property is User, the object that reads the player's input."""
         if not (self._user and self._user.exists):
             self._user = next((candidate for candidate in self.objects if candidate.has(conventions.USER_MARK)), None)
         return self._user
@@ -299,7 +311,7 @@ class RunningGame:
 
     @property
     def cast_list(self) -> GameObject | None:
-        """This is the List whose elements the game gives to Animate."""
+        """This property is the List whose elements the game gives to Animate."""
 
         def holds_the_cast(candidate: GameObject | None) -> bool:
             return candidate is not None and candidate.get(conventions.LIST_MARK, -1) & 0xFFFF == self._cast_elements
@@ -331,6 +343,7 @@ class RunningGame:
         return list(inventory.members()) if inventory else []
 
     def _find_standard_global(self, which: StandardGlobal) -> int | None:
+        """This method returns the number of a global such as gEgo, for a game whose globals have no known names."""
         match which:
             case StandardGlobal.EGO:
                 return self.globals.holding(self.ego)
@@ -368,7 +381,7 @@ class RunningGame:
 
     @property
     def room_script(self) -> GameObject | None:
-        """This is the room's Script object, whose `state` says how far a cutscene has come."""
+        """This property is the room's Script object, whose `state` says how far a cutscene has come."""
         room = self.room
         return room.get_object(conventions.ROOM_SCRIPT) if room else None
 
@@ -404,7 +417,7 @@ class RunningGame:
 
     @property
     def lowest_heap(self) -> int:
-        """This is the least that has been free in this room, so it is never above `free_heap`."""
+        """This property is the least that has been free in this room, so it is never above `free_heap`."""
         return min(self.free_heap, self.visit.lowest_heap) if self.visit else self.free_heap
 
     # These listeners are given a kernel call's arguments and, after the call, its result.
@@ -423,12 +436,13 @@ class RunningGame:
             self.visit.lowest_heap = min(self.visit.lowest_heap, self.free_heap)
 
     def _after_can_be_here(self, arguments: list[int], allowed: int) -> None:
+        """This method notes whether the room has put the ego in a wall, during a visit's first two cycles."""
         if not self.visit or self.visit.cycles > 1:
             return
         ego = self.ego
         if ego and arguments[:1] == [ego.address]:
-            sends = self.machine.cpu[1 : self.machine.registers[r.DEPTH] + 1, r.SELECTOR].tolist()
-            searching = self.program.selector_numbers.get(conventions.FIND_POSITION) in sends
+            selectors_on_stack = self.machine.cpu[1 : self.machine.registers[r.DEPTH] + 1, r.SELECTOR].tolist()
+            searching = self.program.selector_numbers.get(conventions.FIND_POSITION) in selectors_on_stack
             self.visit.note_can_be_here((ego["x"], ego["y"]), bool(allowed), searching)
 
     def _before_script_id(self, arguments: list[int]) -> None:

@@ -1,5 +1,6 @@
 """The transcript holds the dialogs that a game has shown and the sentences that were typed to it, in order."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from sci0.formats.said import END, SPEC_EXTENT
@@ -56,7 +57,12 @@ class Sentence:
     words: tuple[Word, ...] = ()  # up to the first word that the parser did not know
     understood: bool = False
     matches: tuple[SaidMatch, ...] = ()
-    claimed: bool = False  # whether the last of the matches claimed it
+    claimed: bool = False  # whether the last of the matches claimed the sentence, so that no other spec is tried
+
+
+def _count_dialogs(entries: Iterable[Dialog | Sentence]) -> int:
+    """This function counts the dialogs that say something. The input line and other prompts do not count."""
+    return sum(1 for entry in entries if isinstance(entry, Dialog) and entry.texts and not entry.has_field)
 
 
 class Transcript:
@@ -70,6 +76,7 @@ class Transcript:
         self._kernel = machine.kernel
         self._names = names
         self.entries: list[Dialog | Sentence] = []
+        self.uncounted_dialogs = 0  # `dialog_count` leaves out this many, which closed before it was last restarted
         machine.hooks.after_call("NewWindow", self._after_new_window)
         machine.hooks.after_call("DrawControl", self._after_draw_control)
         machine.hooks.before_call("Parse", self._before_parse)
@@ -83,13 +90,13 @@ class Transcript:
 
     @property
     def open_dialogs(self) -> list[Dialog]:
-        """These are the dialogs on the screen, from the back to the front."""
+        """This property holds the dialogs on the screen, from the back to the front."""
         found = (self._dialog_in(window.address) for window in self._kernel.windows.open)
         return [dialog for _, dialog in filter(None, found)]
 
     @property
     def modal(self) -> Dialog | None:
-        """This is the dialog in which the game is waiting.
+        """This property is the dialog in which the game is waiting.
 
         A modal dialog keeps its window as the current port, while a modeless one gives the port back to the picture.
         """
@@ -104,7 +111,10 @@ class Transcript:
 
     @property
     def last_dialog(self) -> Dialog | None:
-        """This is the newest dialog with a text since the last sentence. A prompt counts only while it is open."""
+        """This property is the newest dialog with a text since the last sentence.
+
+        A prompt counts only while it is open.
+        """
         for entry in reversed(self.entries):
             if isinstance(entry, Sentence):
                 break
@@ -112,8 +122,23 @@ class Transcript:
                 return entry
         return None
 
+    @property
+    def last_buttons(self) -> str:
+        """This property is the labels of `last_dialog`'s buttons, as in "Yes|No"."""
+        dialog = self.last_dialog
+        return "|".join(dialog.buttons) if dialog else ""
+
+    @property
+    def dialog_count(self) -> int:
+        """This property is how many dialogs with a text and no edit field have been shown since `restart_count`."""
+        return _count_dialogs(self.entries) - self.uncounted_dialogs
+
+    def restart_count(self) -> None:
+        """This method makes `dialog_count` start again from the dialogs that are open now."""
+        self.uncounted_dialogs = _count_dialogs(self.entries) - _count_dialogs(self.open_dialogs)
+
     def _dialog_in(self, window: int) -> tuple[int, Dialog] | None:
-        """This returns the newest dialog whose window is at an address, and its index."""
+        """This method returns the newest dialog whose window is at an address, and its index."""
         for index in reversed(range(len(self.entries))):
             entry = self.entries[index]
             if isinstance(entry, Dialog) and entry.window == window:
@@ -121,7 +146,7 @@ class Transcript:
         return None
 
     def _last_sentence(self) -> tuple[int, Sentence] | None:
-        """This returns the newest sentence, and its index."""
+        """This method returns the newest sentence, and its index."""
         for index in reversed(range(len(self.entries))):
             entry = self.entries[index]
             if isinstance(entry, Sentence):

@@ -2,7 +2,7 @@
 
 The game itself moves the ego, in a straight line to each click. So a walk is planned on the ego's floor and then made
 in straight legs. The plan can be wrong, because the ego's width changes as it turns and other actors move. When the
-ego bumps into something, that position is made dearer and the rest of the walk is planned again.
+ego bumps into something, that position is given a higher cost and the rest of the walk is planned again.
 """
 
 from collections.abc import Callable
@@ -33,15 +33,16 @@ _NARROW_COST = 12  # in such a place
 _TRIGGER_COST = 30  # on an edge or a control colour, where the room's script may do something
 _BUMP_COST = 60  # for each time that the ego has got stuck there
 
-_MOST_LEGS = 200
-_MOST_BUMPS = 24
+_MOST_LEGS = 200  # A walk fails after this many clicks.
+_MOST_BUMPS = 24  # A walk fails when the ego has got stuck this often.
 _MOST_IGNORED_CLICKS = 3  # in a row, none of which even set the ego going
 _LONGEST_LEG = 400  # points of a path
 _LEG_SHORTENING = 4  # each bump at a position makes the next leg from there this many times shorter
-_MOST_SHORTENINGS = 3
+_MOST_SHORTENINGS = 3  # Further bumps at one position shorten the leg no more.
 _STILL_CYCLES = 3  # game cycles without a move, after which the ego has stopped
 _SLOWEST_LEG = 120 * TICKS_A_SECOND
-_WAIT_FOR_PASSER_BY = TICKS_A_SECOND // 2
+_WAIT_FOR_PASSER_BY = TICKS_A_SECOND // 2  # when a moving actor is in the way
+_WALKING_LOOPS = 4  # A view's first loops face right, left, down and up.
 
 
 def walk_to(running: RunningGame, x: int, y: int) -> Waiting[bool]:
@@ -63,7 +64,7 @@ def walk_to_control(running: RunningGame, bits: int) -> Waiting[bool]:
 
 
 def _walk(running: RunningGame, goal_on: Callable[[Floor], Reach]) -> Waiting[bool]:
-    """This waits for control and walks to the nearest of a goal's positions, or raises WalkBlocked.
+    """This function waits for control and walks to the nearest of a goal's positions, or raises WalkBlocked.
 
     It returns True when the ego arrives or leaves the room, and False if a dialog or a cutscene interrupts the walk.
     """
@@ -82,37 +83,41 @@ def _walk(running: RunningGame, goal_on: Callable[[Floor], Reach]) -> Waiting[bo
 
 
 def _goal_near(floor: Floor, x: int, y: int) -> Mask:
-    """This returns the position x, y, or a position close by if the ego can reach only that."""
+    """This function returns the position x, y, or a position close by if the ego can reach only that."""
     x, y = PICTURE_RECT.clamp(x, y)
     near = square(x, y, _NEAR_ENOUGH)
     for edge in (Edge.RIGHT, Edge.BOTTOM, Edge.LEFT):
         if floor.at_edge(edge)[y, x]:
             near |= floor.at_edge(edge) & square(x, y, _NEAR_ENOUGH_AT_EDGE)
-    return square(*nearest(near & floor.reach, x, y) or (x, y))
+    goal = nearest(near & floor.reach, x, y)
+    return square(x, y) if goal is None else square(*goal)
 
 
 def _costs(floor: Floor, goal: Mask) -> Ints:
-    """These costs keep a path clear of walls, and off the edges and control colours that it is not making for."""
+    """This function returns the cost of a step at each position, or 0 where the ego cannot go.
+
+    The costs keep a path clear of walls, and off the edges and control colours that are not its goal.
+    """
     feet = floor.feet
-    walking_cels = [cel for loop in floor.view.loops[:4] for cel in loop]
+    walking_cels = [cel for loop in floor.view.loops[:_WALKING_LOOPS] for cel in loop]
     half_width = max(feet.right, -feet.left, *(cel.width // 2 + 1 for cel in walking_cels))
     narrow = ~floor.room_for(replace(feet, left=-half_width, right=half_width))
     near_wall = window_counts(narrow, -2, -3, 3, 4) > 0  # an Actor's usual step is 3 across and 2 down
     costs = 1 + _NARROW_COST * narrow + _NEAR_WALL_COST * near_wall
 
     # A colour that lies under both the ego and its goal is this room's floor, and triggers nothing.
-    harmless = 1 | floor.sprite.illegal_bits
+    ignored_colours = 1 | floor.sprite.illegal_bits
     for colour in floor.colours_under(*PICTURE_RECT.clamp(*floor.position)):
         if colour and (floor.on_control(1 << colour) & goal).any():
-            harmless |= 1 << colour
-    for trigger in (floor.on_control(~harmless), *map(floor.at_edge, Edge)):
+            ignored_colours |= 1 << colour
+    for trigger in (floor.on_control(~ignored_colours), *map(floor.at_edge, Edge)):
         costs += _TRIGGER_COST * trigger
     within_reach: Ints = (costs * floor.reach).astype(np.int32)
     return within_reach
 
 
 class _WalkUnderWay:
-    """This is one walk that is under way."""
+    """This class holds the plan for one walk, and what the ego has bumped into so far."""
 
     def __init__(self, running: RunningGame, ego: GameObject, goal: Mask) -> None:
         self.running = running
@@ -131,7 +136,10 @@ class _WalkUnderWay:
 
     @property
     def has_arrived(self) -> bool:
-        """An ego that has just bumped into something, and not for the first time, need only be near the goal."""
+        """The ego has arrived when it is on the goal or has left the room.
+
+        If it keeps bumping into something, it need only be near the goal.
+        """
         radius = _NEAR_ENOUGH if self.bumps > 1 and self.plan is None else 0
         return self.running.room_number != self.room or bool((self.goal & square(*self.position, radius)).any())
 
@@ -141,7 +149,7 @@ class _WalkUnderWay:
         return running.room_number != self.room or running.busy or not running.has_control or running.has_quit
 
     def advance(self) -> Waiting[bool]:
-        """This walks one leg, or waits for an actor to pass. It returns False if the walk is hopeless."""
+        """This method walks one leg, or waits for an actor to pass. It returns False if the walk is hopeless."""
         if self.plan is None or not (path := self.plan.path(self.position)):
             floor = GameFloor(self.running, self.ego)
             reach = Reach(floor, self.goal, "")
@@ -163,6 +171,7 @@ class _WalkUnderWay:
         self.plan = None
 
     def _wait_for_blocker(self, reach: Reach) -> Waiting[bool]:
+        """This method waits a little if a moving actor is in the way, and returns whether to try again."""
         self._note_bump()
         if not any(member.name == reach.blocker and member.get("mover") for member in self.running.cast):
             return False
@@ -170,6 +179,7 @@ class _WalkUnderWay:
         return self.bumps < _MOST_BUMPS
 
     def _end_of_leg(self, plan: PathFinder, path: list[Point]) -> Point:
+        """This method returns the position to click on next."""
         x, y = self.position
         bumps_here = int(self.bump_costs[y, x]) // _BUMP_COST
         target = plan.furthest_straight(path, _LONGEST_LEG // _LEG_SHORTENING ** min(bumps_here, _MOST_SHORTENINGS))
@@ -178,9 +188,10 @@ class _WalkUnderWay:
         return target
 
     def _click_and_wait(self, target: Point) -> Waiting[None]:
-        """This clicks on the target, and waits until the ego is there or has stopped."""
+        """This method clicks on the target, and waits until the ego is there or has stopped."""
         running = self.running
-        start = last_position = self.position
+        start = self.position
+        last_position = start
         had_mover = bool(self.ego.get("mover"))
         moved_in_cycle = running.cycles
         still_cycles = _STILL_CYCLES + max(self.sprite.move_speed, 0)

@@ -11,21 +11,25 @@ _STALE_AFTER = 30  # ticks for which a person's event waits
 
 
 def in_picture(event: Event) -> tuple[int, int]:
-    """This returns an event's position in the picture, which begins below the status line."""
+    """This function returns an event's position in the picture, which begins below the status line."""
     return event.x, event.y - PICTURE_TOP
 
 
 class Input:
-    """A scene's own events wait for ever. A person's go stale, so that an impatient key answers no later dialog."""
+    """Input holds a person's keys and clicks in one queue, and the scene's own in another.
+
+    The scene's events wait for ever. A person's are dropped after half a second, so that an impatient key press does
+    not answer a later dialog.
+    """
 
     def __init__(self, player: EventQueue) -> None:
         self.player = player
         self.scripted = EventQueue()
-        self._queued_at_most = 0  # counted again only when it nears the limit
+        self._queued_at_most = 0  # The queue is counted exactly only when this estimate nears the limit.
         self.pointer: tuple[int, int] | None = None  # in the picture; None while it is off the screen
 
     def room_for(self, count: int) -> EventQueue:
-        """This returns the scene's own queue, after checking that this many more keys or clicks fit in it."""
+        """This method returns the scene's own queue, after checking that this many more keys or clicks fit in it."""
         if self._queued_at_most + count > MAX_QUEUED:
             self._queued_at_most = sum(event.type != MOUSE_UP for event in self.scripted.queue)
         self._queued_at_most += count
@@ -39,6 +43,7 @@ class Input:
             queue.popleft()
 
     def take(self, scripted: bool = True) -> Event | None:
+        """This method takes the next event. A person's comes first, and the scene's own only with `scripted`."""
         return self.player.take() or (self.scripted.take() if scripted else None)
 
     def take_first(self, wanted: Callable[[Event], bool]) -> Event | None:
@@ -51,7 +56,7 @@ class Input:
         self.take_first(lambda event: event.type == MOUSE_UP)
 
     def take_click(self) -> Event | None:
-        """This takes the first press of the mouse button, and its release with it."""
+        """This method takes the first press of the mouse button, and its release with it."""
         click = self.take_first(lambda event: event.type == MOUSE_DOWN)
         if click:
             self.take_release()

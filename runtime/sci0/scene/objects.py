@@ -31,7 +31,7 @@ def method(function: F) -> F:
 
 
 def edges(prefix: str) -> str:
-    """This returns the names of the four properties of a rectangle, such as nsTop, nsLeft, nsBottom and nsRight."""
+    """This function names the four properties of a rectangle, such as nsTop, nsLeft, nsBottom and nsRight."""
     return " ".join(prefix + edge for edge in _EDGES)
 
 
@@ -70,7 +70,7 @@ def _hints(kind: type) -> dict[str, Any]:
 
 
 def members(kind: type) -> dict[str, SceneProperty | Builtin]:
-    """This returns the properties and methods of a class, by their selectors in lower case."""
+    """This function returns the properties and methods of a class, by their selectors in lower case."""
     return _members(kind)
 
 
@@ -88,7 +88,7 @@ def _members(kind: type) -> dict[str, SceneProperty | Builtin]:
 
 @dataclass(eq=False, kw_only=True)
 class SceneObject:
-    """This is the base class of a scene's objects.
+    """SceneObject is the base class of a scene's objects.
 
     As in SCI, a class is an object too, and its instances are copies of it.
     """
@@ -103,7 +103,7 @@ class SceneObject:
     overrides: dict[str, Override] = field(default_factory=dict)  # the scene's own methods
 
     def send(self, selector: str, arguments: Sequence[Value] = (), inherited: bool = False) -> Waiting[Value]:
-        """With `inherited`, the scene's own method is passed over, as for a message to `super`."""
+        """This method sends the object a message. With `inherited` it skips the scene's own method, as `super` does."""
         if selector in self.overrides and not inherited:
             return (yield from self.overrides[selector](self, arguments))
         known = members(type(self))
@@ -123,9 +123,10 @@ class SceneObject:
         return member.get(self)
 
     def override(self, methods: dict[str, Override]) -> None:
-        """This gives the object the scene's own methods.
+        """This method gives the object the methods that the scene has declared for it.
 
-        They also take the place of ours where our classes call those.
+        They also replace the Python methods of the same names, so that they run when the object's own class calls
+        those.
         """
         self.overrides = methods
         for selector in methods:
@@ -137,24 +138,24 @@ class SceneObject:
         return self.overrides[selector](self, [as_value(argument) for argument in arguments])
 
     def _run_override_at_once(self, selector: str, *arguments: Value) -> Value:
-        """This runs a scene's method in the place of one of ours that cannot wait."""
-        running = self._run_override(selector, *arguments)
+        """This method runs a scene's method where Python needs the result at once, so it must not wait."""
+        generator = self._run_override(selector, *arguments)
         try:
-            next(running)
-            running.throw(Sci0Error(f"{members(type(self))[selector].name} cannot wait when its class sends it"))
+            next(generator)
+            generator.throw(Sci0Error(f"{members(type(self))[selector].name} cannot wait when its class sends it"))
         except StopIteration as stop:
             return stop.value
         return 0
 
     @method
     def new(self) -> Self:
-        twin = copy.copy(self)
-        twin.is_class = False
-        twin.override(self.overrides)
-        return twin
+        clone = copy.copy(self)
+        clone.is_class = False
+        clone.override(self.overrides)
+        return clone
 
     def instance(self) -> Self:
-        """This returns the object itself, or a new instance if the object is a class."""
+        """This method returns the object itself, or a new instance if the object is a class."""
         return self.new() if self.is_class else self
 
     @method
@@ -167,7 +168,7 @@ class SceneObject:
 
 
 def receiver(value: Value) -> SceneObject:
-    """This returns a value that is to be sent a message, or refuses it if it is no object."""
+    """This function returns a value that is to be sent a message, or refuses it if it is not an object."""
     if not isinstance(value, SceneObject):
         raise Sci0Error(f"only an object takes messages, and this is {describe(value)}")
     return value

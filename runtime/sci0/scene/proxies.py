@@ -42,13 +42,13 @@ class Proxy(TaggedWord):
 
 
 def from_game(objects: "GameObjects", value: int) -> int:
-    """This returns a proxy if an object lies at this address, and otherwise the signed word."""
+    """This function returns a proxy if an object lies at this address, and otherwise the signed word."""
     found = objects.at(value)
     return Proxy.of(found) if found else word(value)
 
 
 def as_word(objects: "GameObjects", value: Value) -> int:
-    """This returns the word that a game gets for one of a scene's values."""
+    """This function returns the word that a game gets for one of a scene's values."""
     if isinstance(value, Selector):
         spellings = (number for name, number in objects.selector_numbers.items() if name.lower() == value.name)
         if (number := next(spellings, None)) is None:
@@ -60,7 +60,7 @@ def as_word(objects: "GameObjects", value: Value) -> int:
 
 
 def send_to_game(target: "GameObject", selector: str, arguments: Sequence[Value]) -> int | str:
-    """This sends a message to a game's object, with the selector in any letter case.
+    """This function sends a message to a game's object, with the selector in any letter case.
 
     A method that opens a dialog gives 0 at once, and goes on when the dialog is closed. `name?` gives a string.
     """

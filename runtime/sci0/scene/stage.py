@@ -44,7 +44,7 @@ class Snapshot:
 
 
 class Stage:
-    """A stage begins with a kernel of its own. When it starts a game, the game's kernel takes the place of that."""
+    """A Stage is the state of one scene. It begins with its own kernel, and takes the game's if it starts a game."""
 
     def __init__(
         self, game: Game, rules: str = "sierra", seed: int = 0, attended: bool = False, hunk: Hunk | None = None
@@ -82,11 +82,11 @@ class Stage:
         self.on_assert: Callable[[Value], None] = lambda condition: None
 
     def number(self, variable: str) -> int:
-        """This returns the value of a variable that must hold a number."""
+        """This method returns the value of a variable that must hold a number."""
         return expect(self.variables[variable], int, variable)
 
     def spend(self, steps: int) -> None:
-        """This counts work against the limit on a scene that never ends."""
+        """This method counts work against the limit on a scene that never ends."""
         self.steps_left -= steps
         if self.steps_left >= 0:
             return
@@ -102,7 +102,7 @@ class Stage:
 
     @property
     def sound_player(self) -> "SoundPlayer":
-        """This plays the scene's own sounds. It is made when it is first needed, as most scenes have none."""
+        """This property plays the scene's own sounds. It is made when it is first needed, as most scenes have none."""
         if self._sound_player is None:
             from sci0.kernel.sound.player import SoundPlayer
 
@@ -116,7 +116,7 @@ class Stage:
         return self.kernel.clock.ticks
 
     def tick(self) -> None:
-        """This lets a tick pass for the scene. A running game moves the clock on for itself."""
+        """This method lets a tick pass for the scene. A running game moves the clock on for itself."""
         self.monitor.tick()
         if self.running is None:
             self.kernel.clock.tick()
@@ -124,6 +124,7 @@ class Stage:
                 self._sound_player.tick()
 
     def wait(self, ticks: int) -> Waiting[None]:
+        """This method lets ticks pass, and closes a timed dialog whose time runs out meanwhile."""
         end = self.now + ticks
         if self.alarm and self.alarm[0] <= end:
             due, close_dialog = self.alarm
@@ -135,7 +136,7 @@ class Stage:
     # The game
 
     def start_game(self, save: Path | None = None) -> None:
-        """This makes the game, whose screen, clock and input are from now on the stage's.
+        """This method makes the game, whose screen, clock and input are from now on the stage's.
 
         A new game starts with the next tick. A saved game is restored at once.
         """
@@ -146,7 +147,8 @@ class Stage:
             running.sound.turn_on_output()
         self.running = running
         self.kernel = running.kernel
-        self.input.player = self.input.scripted = running.events
+        self.input.player = running.events
+        self.input.scripted = running.events
         self.alarm = None
         self.monitor.end_splash()
         self.monitor.changes += 1
@@ -163,11 +165,13 @@ class Stage:
         return self.running
 
     def refuse_in_game(self, name: str) -> None:
+        """This method raises an error if a game is running, for a call or a message that would disturb the game."""
         if self.running:
             raise Sci0Error(f"{name} cannot follow StartGame: the game's scripts now draw and read the input")
 
     def game_object(self, address: int) -> "GameObject":
-        if found := self.running.objects.at(address) if self.running else None:
+        """This method returns the game's object at an address, and raises an error if there is none."""
+        if self.running and (found := self.running.objects.at(address)):
             return found
         what = f"{address!r}, which has been disposed of" if isinstance(address, Proxy) else f"the number {address}"
         raise Sci0Error(f"an object is needed here, and this is {what}")
@@ -177,7 +181,10 @@ class Stage:
         return self.running is not None and self.running.has_quit and not self.expects_quit
 
     def refuse_after_quit(self) -> None:
-        """A game that has quit keeps its last state, so any check of that state would pass by accident."""
+        """This method raises ActionFailed if the game has quit, and the scene did not expect that.
+
+        A game that has quit keeps its last state, so any check of that state could pass by accident.
+        """
         if self.quit_unexpectedly:
             raise ActionFailed(
                 f"the game has quit, by tick {self.now}, so this check would prove nothing; "
@@ -185,7 +192,10 @@ class Stage:
             )
 
     def keeps_results(self) -> bool:
-        """Log and Snapshot do nothing after an unexpected quit, just as a recording of the interpreter ends there."""
+        """This method says whether Log and Snapshot still work, and warns once if they do not.
+
+        They do nothing after an unexpected quit, just as a recording of the interpreter ends there.
+        """
         if self.quit_unexpectedly and not self.results_skipped:
             self.results_skipped = True
             logging.getLogger("sci0").warning(

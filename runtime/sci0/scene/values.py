@@ -10,18 +10,19 @@ from typing import Any, Literal, NoReturn, TypeAlias, TypeVar, Union, get_args, 
 
 from sci0.errors import Sci0Error
 from sci0.formats.words import word
+from sci0.kernel.graph import Underbits
 from sci0.kernel.objects import Waiting as Waiting
 
 T = TypeVar("T")
 
-# A 16-bit number, a string, a selector, an object, a port, saved pixels or a variable's address.
+# A value is a 16-bit number, a string, a selector, an object, a port, saved pixels or a variable's address.
 Value: TypeAlias = object
 Null: TypeAlias = Literal[0]
 LARGEST_WORD = 0x7FFF
 
 
 class TaggedWord(int):
-    """This is a signed word that remembers what it stands for."""
+    """A TaggedWord is a signed word whose subclass says what it stands for: a size, or one of a game's objects."""
 
 
 class Size(TaggedWord):
@@ -29,14 +30,14 @@ class Size(TaggedWord):
 
 
 def checked_word(number: int) -> int:
-    """This returns a number as a signed word. A scene may also write it without a sign, as in $FFFF."""
+    """This function returns a number as a signed word. A scene may also write it without a sign, as in $FFFF."""
     if not -0x8000 <= number <= 0xFFFF:
         raise Sci0Error(f"{number} does not fit in 16 bits; numbers run from -32768 to 32767")
     return word(number)
 
 
 def magnitude(number: int) -> int:
-    """This returns a Size without its sign, and any other number as it is."""
+    """This function returns a Size without its sign, and any other number as it is."""
     return number & 0xFFFF if isinstance(number, Size) else number
 
 
@@ -61,17 +62,19 @@ class Address:
         self.variables[self.name] = value
 
 
-_KIND_NAMES = {"int": "a number", "str": "a string", "Underbits": "saved pixels", "Address": "a variable"}
+_KIND_NAMES: dict[type, str] = {int: "a number", str: "a string", Underbits: "saved pixels", Address: "a variable"}
 
 
 def kind_name(kind: type) -> str:
-    """This returns what messages call a value of some type, such as "a number" or "an Actor"."""
-    name = getattr(kind, "DESCRIPTION", "") or _KIND_NAMES.get(kind.__name__) or kind.__name__
-    return name if " " in name else f"{'an' if name[0] in 'AEIOU' else 'a'} {name}"
+    """This function returns what messages call a value of some type, such as "a number" or "an Actor"."""
+    if description := getattr(kind, "DESCRIPTION", "") or _KIND_NAMES.get(kind):
+        return description
+    article = "an" if kind.__name__[0] in "AEIOU" else "a"
+    return f"{article} {kind.__name__}"
 
 
 def describe(value: Value) -> str:
-    """This returns a value as an error message shows it."""
+    """This function returns a value as an error message shows it."""
     if isinstance(value, Selector):
         return f"#{value.name}"
     return repr(value)[:40] if isinstance(value, int | str) else kind_name(type(value))
@@ -98,18 +101,19 @@ class TypeCheck:
 
 
 def expect(value: Value, kind: type[T], role: str) -> T:
-    """This returns a value if it is of the right type. `role` says in the error what the value was for."""
+    """This function returns a value if it is of the right type. `role` says in the error what the value was for."""
     if not isinstance(value, kind):
         TypeCheck((kind,), False).refuse(value, role)
     return value
 
 
 class Builtin:
-    """A Builtin is a Python function that scenes may call. Its annotations say which arguments it accepts.
+    """A Builtin is a Python function that scenes may call. Its annotations say which arguments it
+    accepts.
 
-    The first parameter, such as the stage, is not the scene's to give. `cost` counts against the limit on a scene that
-    never ends. `wide` lets a literal count exceed 16 bits. `in_game` lets the call follow StartGame. An `overridable`
-    call gives way to a scene's own procedure of its name, in any letter case.
+    The function's first argument, such as the stage, does not come from the scene. `cost` counts against the limit on a
+    scene that never ends. `wide` lets a literal count exceed 16 bits. `in_game` lets the call follow StartGame. An
+    `overridable` call gives way to a scene's own procedure of its name, in any letter case.
     """
 
     def __init__(
@@ -140,10 +144,11 @@ class Builtin:
 
     @cached_property
     def _counts(self) -> range:
-        """These are the numbers of arguments that the function takes."""
+        """This property holds the numbers of arguments that the function takes."""
         named = [parameter for parameter in self._parameters if parameter.kind is not parameter.VAR_POSITIONAL]
         least = sum(parameter.default is parameter.empty for parameter in named)
-        return range(least, (len(named) if len(named) == len(self._parameters) else sys.maxsize) + 1)
+        most = len(named) if len(named) == len(self._parameters) else sys.maxsize
+        return range(least, most + 1)
 
     @property
     def usage(self) -> str:
@@ -159,6 +164,7 @@ class Builtin:
             raise Sci0Error(f"too {'few' if count < self._counts.start else 'many'} arguments; write {self.usage}")
 
     def call(self, first: object, arguments: Sequence[Value]) -> Waiting[Value]:
+        """This method checks a scene's arguments and calls the function, with `first` before them."""
         self.check_count(len(arguments))
         accepts = self._accepts
         for index, value in enumerate(arguments):
@@ -170,7 +176,7 @@ class Builtin:
 
 
 def as_value(result: object) -> Value:
-    """This turns the result of a Python function into a scene's value. None becomes 0."""
+    """This function turns the result of a Python function into a scene's value. None becomes 0."""
     if isinstance(result, TaggedWord):
         return result
     if result is None:

@@ -38,7 +38,7 @@ def _busy(view: View) -> bool:
 
 @call("Await")
 def await_(stage: Stage, view: View, *others: View) -> Waiting[bool]:
-    """This runs game cycles until the views are no longer busy. It returns False if an actor was blocked."""
+    """This call runs game cycles until the views are no longer busy. It returns False if an actor was blocked."""
     actors = [member for member in (view, *others) if isinstance(member, Actor)]
     for actor in actors:
         if actor.mover:
@@ -53,11 +53,11 @@ def visible_pixels_(stage: Stage, view: View) -> int:
     return min(visible_pixels(stage.kernel, stage.cast, view), LARGEST_WORD)
 
 
-# Whether an actor, the scene's or the game's, can get somewhere
+# These calls ask whether an actor, the scene's or the game's, can get somewhere.
 
 
 def floor_of(stage: Stage, actor: Actor | int) -> Floor:
-    """This returns the floor of a scene's actor, or of a game's, which is given by its address."""
+    """This function returns the floor of a scene's own actor, or of the game's actor at an address."""
     if isinstance(actor, Actor):
         stage.refuse_in_game(f"the reach of the scene's own {actor.name}")
         cast = [(getattr(member, "name", ""), member) for member in stage.cast]
@@ -69,7 +69,7 @@ def floor_of(stage: Stage, actor: Actor | int) -> Floor:
 
 
 def _answer(stage: Stage, reach: Reach) -> bool:
-    """This keeps the reach, so that an Assert which fails can say what was in the way."""
+    """This function returns whether a goal is in reach, and notes why not for a failed Assert to show."""
     stage.last_comparison = reach
     return bool(reach)
 

@@ -48,19 +48,19 @@ def open_window(stage: Stage, number: int) -> Waiting[Window]:
     window = stage.kernel.windows.new_window(
         Rect(*spec.rect), spec.title, spec.style, spec.priority, spec.colour, spec.back
     )
-    items = stage.controls[window] = []
+    stage.controls[window] = []
     for control in spec.controls:
         settings = {name: value for name, value in vars(control).items() if name != "rect"}
         item = ITEM_CLASSES[control.type](
             stage=stage, now_seen=Rect(*control.rect), cursor=len(control.text), **settings
         )
         item.draw()
-        items.append(item)
+        stage.controls[window].append(item)
     return window
 
 
 def _items(stage: Stage, window: Window) -> list[DItem]:
-    """This returns the controls of a window that OpenWindow opened."""
+    """This function returns the controls of a window that OpenWindow opened."""
     if window not in stage.controls:
         raise Sci0Error("this window did not come from OpenWindow, so it has no controls")
     return [item for item in stage.controls[window] if isinstance(item, DItem)]

@@ -16,7 +16,7 @@ def _note_click(stage: Stage, click: Event) -> None:
 
 @call("WaitKey")
 def wait_key(stage: Stage) -> Waiting[int]:
-    """This returns a key's code, or 0 for a click. If nobody is there and nothing is queued, the key is Enter."""
+    """This call returns a key's code, or 0 for a click. In a headless run with nothing queued, the key is Enter."""
     stage.input.drop_stale(stage.now)
     while True:
         event = stage.input.take()

@@ -15,7 +15,7 @@ _FIELD = re.compile(r"%(-?0?[0-9]{0,3})(.?)", re.DOTALL)
 
 
 def take_text(stage: Stage, arguments: Sequence[Value], role: str) -> tuple[str, Sequence[Value]]:
-    """This takes a text from the start of some arguments, and returns it with the rest of them.
+    """This function takes a text from the start of some arguments, and returns it with the rest of them.
 
     A text is a string, or the number of a text resource followed by an index into that.
     """
@@ -33,7 +33,7 @@ def take_text(stage: Stage, arguments: Sequence[Value], role: str) -> tuple[str,
 
 
 def count_of(count: int, what: str) -> int:
-    """This returns a count, or refuses it if it is negative."""
+    """This function returns a count, or refuses it if it is negative."""
     if count < 0:
         raise Sci0Error(f"the number of {what} cannot be negative, and is {count}")
     return count
@@ -78,14 +78,16 @@ def str_len(stage: Stage, text: str) -> int:
 
 @call("StrCmp", in_game=True)
 def str_cmp(stage: Stage, first: str, second: str) -> int:
-    return (first > second) - (first < second)
+    if first == second:
+        return 0
+    return 1 if first > second else -1
 
 
 @call("Format", cost=50, in_game=True)
 def format_(stage: Stage, pattern: Value, *values: Value) -> str:
     target = pattern if isinstance(pattern, Address) else None
     text, rest = take_text(stage, values if target else (pattern, *values), "Format")
-    unused = list(rest)[::-1]
+    unused = list(rest)
 
     def field(match: re.Match[str]) -> str:
         width, kind = match.groups()
@@ -95,7 +97,7 @@ def format_(stage: Stage, pattern: Value, *values: Value) -> str:
             raise Sci0Error(f"Format knows %d, %u, %x, %c, %s and %%, not {match[0]!r}")
         if not unused:
             raise Sci0Error(f"Format has no value left for {match[0]}")
-        value = unused.pop()
+        value = unused.pop(0)
         role = f"the value for {match[0]}"
         return format_field(width + kind, expect(value, str, role) if kind == "s" else expect(value, int, role))
 

@@ -20,7 +20,7 @@ from sci0.scene.values import Size, Waiting
 _MOST_QUOTED = 2000  # characters of a dialog, which is more than the screen holds
 
 _game_call = partial(call, in_game=True)
-# Scenes often give these names to procedures of their own, which then win in any letter case.
+# A scene may have its own procedure with one of these names, in any letter case. That procedure is then called instead.
 _playing_call = partial(call, in_game=True, overridable=True)
 
 
@@ -105,7 +105,7 @@ def entered_in_wall(stage: Stage) -> bool:
 
 
 def _plain(text: str) -> str:
-    """This returns a text as it is compared: with single spaces for line breaks, and with characters that SCI0 has."""
+    """This function prepares a text for comparison: line breaks become spaces, and pasted punctuation plain."""
     return " ".join(nearest_in_cp437(text).split())
 
 
@@ -127,6 +127,16 @@ def printed(stage: Stage, text: str, title: str | None = None) -> bool:
         stage.last_comparison = f"the dialog's title is {quoted(dialog.title, _MOST_QUOTED)}"
         return False
     return True
+
+
+@_playing_call("Buttons")
+def buttons(stage: Stage) -> str:
+    return stage.require_game().transcript.last_buttons
+
+
+@_playing_call("DialogCount", cost=50)
+def dialog_count(stage: Stage) -> int:
+    return stage.require_game().transcript.dialog_count
 
 
 @_playing_call("StrContains")

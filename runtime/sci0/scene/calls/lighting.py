@@ -27,7 +27,7 @@ def palette(stage: Stage, name: str) -> None:
     game = stage.game
 
     def load(stem: str) -> tuple[Pixels, Pixels]:
-        """This reads a palette and its haze table, and makes the table if the game has none."""
+        """This function reads a palette and its haze table, and makes the table if the game has none."""
         colours = game.file(f"{stem}.pal", parse_pal)
         haze = f"{stem}.haz"
         return colours, game.file(haze, parse_haz) if game.has_file(haze) else make_haze_table(colours)
@@ -56,6 +56,6 @@ def haze(stage: Stage, level: int) -> None:
 
 @call("ShowRegisters", cost=DRAWS, in_game=True)
 def show_registers(stage: Stage, x: int = -1, y: int = -1) -> None:
-    """This lays the 256 colour registers over the screen, or takes them away if no position is given."""
+    """This call lays the 256 colour registers over the screen, or takes them away if no position is given."""
     stage.monitor.registers_at = (x, y + PICTURE_TOP) if min(x, y) >= 0 else None
     stage.monitor.refresh()

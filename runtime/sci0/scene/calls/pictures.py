@@ -57,11 +57,11 @@ def set_now_seen(stage: Stage, view: View) -> None:
 
 @call("OnControl", cost=30, in_game=True)
 def on_control(stage: Stage, plane: int, x: int, y: int, right: int | None = None, bottom: int | None = None) -> int:
-    if (right is None) != (bottom is None):
+    if right is None:
+        return stage.kernel.on_control(plane, (y, x, y + 1, x + 1))
+    if bottom is None:
         raise Sci0Error("OnControl takes a point, or left, top, right and bottom")
-    return stage.kernel.on_control(
-        plane, (y, x, y + 1 if bottom is None else bottom, x + 1 if right is None else right)
-    )
+    return stage.kernel.on_control(plane, (y, x, bottom, right))
 
 
 @call("CoordPri", in_game=True)

@@ -10,9 +10,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 LIBRARY: dict[str, Builtin] = {}  # by name in lower case
 
 # A call costs this many steps of the limit on a scene that never ends. A step is about a fifth of a microsecond.
-LIGHT = 10
-DRAWS = 300
-HEAVY = 2000
+LIGHT = 10  # for a call that only reads or sets something
+DRAWS = 300  # for a call that draws a part of the screen
+HEAVY = 2000  # for a call that works on a whole picture
 
 
 def call(

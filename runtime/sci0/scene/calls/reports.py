@@ -37,7 +37,7 @@ def _is_plain_number(value: Value) -> TypeGuard[int]:
 
 
 def _text(value: Value) -> str:
-    """This returns a string as it is, an object's name, or a description of any other value."""
+    """This function returns a string as it is, an object's name, or a description of any other value."""
     if isinstance(value, SceneObject):
         return value.name
     return value if isinstance(value, str) else describe(value)
@@ -52,9 +52,8 @@ def snapshot(stage: Stage, label: str) -> None:
     graph = stage.kernel.graph
     visual, priority, control = graph.memory[: CONTROL + 1].copy()
     displayed = stage.frame()
-    stage.on_snapshot(
-        Snapshot(label, graph.screen[VISUAL].copy(), visual, priority, control, displayed, stage.monitor.lit)
-    )
+    screen = graph.screen[VISUAL].copy()
+    stage.on_snapshot(Snapshot(label, screen, visual, priority, control, displayed, stage.monitor.lit))
 
 
 @call("Assert", in_game=True)
@@ -67,19 +66,20 @@ def assert_(stage: Stage, condition: Value, why: str = "") -> None:
 
 
 class Timeout(NamedTuple):
-    """A WaitUntil began on the tick `since`, and gives up after so many `ticks`."""
+    """A Timeout says on which tick a WaitUntil began, and after how many ticks it gives up."""
 
     since: int
     ticks: int
 
 
 def begin_waiting(stage: Stage, ticks: int) -> Timeout:
+    """This function starts a WaitUntil, before its condition is first tried."""
     stage.refuse_after_quit()
     return Timeout(stage.now, count_of(ticks, "ticks"))
 
 
 def go_on_waiting(stage: Stage, timeout: Timeout) -> Waiting[Timeout]:
-    """This lets time pass between two tries of a WaitUntil's condition.
+    """This function lets time pass between two tries of a WaitUntil's condition.
 
     A scene's own cast moves only in game cycles, so without a game this runs a whole cycle.
     """
@@ -94,7 +94,7 @@ def go_on_waiting(stage: Stage, timeout: Timeout) -> Waiting[Timeout]:
 
 
 def timeout_message(stage: Stage, ticks: int) -> str:
-    """This says that a wait has run out, and why if the game shows a reason."""
+    """This function returns the message for a wait that has run out, with the reason if the game shows one."""
     running = stage.running
     why = ""
     if running and running.has_quit:
@@ -105,14 +105,14 @@ def timeout_message(stage: Stage, ticks: int) -> str:
 
 
 def as_scene_text(value: Value) -> str:
-    """This returns a value as a scene would write it."""
+    """This function returns a value as a scene would write it."""
     if isinstance(value, str):
         return quoted(value, _MOST_SHOWN)
     return str(magnitude(value)) if isinstance(value, Size) else _text(value)
 
 
 def failure_picture(stage: Stage, error: Sci0Error) -> Pixels:
-    """This returns the screen as RGB. If an actor could not reach its goal, a picture of why is beside it."""
+    """This function returns the screen as RGB. After a blocked walk, a picture of the walls is beside it."""
     screen = stage.frame().rgb()
     reach: Reach | None = getattr(error, "reach", None)
     return screen if reach is None else np.hstack([screen, reach.marked(screen)])

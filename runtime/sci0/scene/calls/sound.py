@@ -6,7 +6,7 @@ from sci0.scene.stage import Stage
 
 @call("PlaySound", cost=HEAVY, overridable=True)
 def play_sound(stage: Stage, number: int, loop: int = 1) -> None:
-    """`loop` is what a Sound's property of that name is: how many times to play, or -1 to go on for ever."""
+    """This call starts a sound. As in Sierra's Sound class, `loop` is how many times to play it, or -1 for ever."""
     player = stage.sound_player
     if stage.audible:
         player.sound.turn_on_output()

@@ -58,6 +58,7 @@ def title_bar(stage: Stage, back: int, fore: int) -> None:
 
 @call("Display", cost=DRAWS)
 def display_(stage: Stage, text: Value, *options: Value) -> Underbits | int | None:
+    """This call checks Display's options, to give a scene clear errors, and then leaves them to the kernel."""
     string, rest = take_text(stage, (text, *options), "Display")
     remaining = iter(rest)
     for code in remaining:
@@ -96,13 +97,13 @@ def text_size_(stage: Stage, right: Address, bottom: Address, text: str, font: i
 
 @call("AddMenu")
 def add_menu(stage: Stage, title: str = "", items: str = "") -> None:
-    """This makes room for the status line. A scene's menus are never drawn."""
+    """This call makes room for the status line. A scene's menus are never drawn."""
     stage.kernel.has_menu_bar = True
 
 
 @call("DrawStatus", cost=DRAWS)
 def draw_status_(stage: Stage, text: str | Null) -> None:
-    """NULL leaves the status line as it is (probe/text-display, "status-off")."""
+    """This call draws the status line. NULL leaves it as it is (the recording probe/text-display, "status-off")."""
     if text != 0:
         if not stage.kernel.has_menu_bar:
             logging.getLogger("sci0").warning(

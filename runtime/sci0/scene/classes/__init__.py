@@ -30,7 +30,7 @@ CLASSES: dict[str, type[SceneObject]] = {
     "MoveTo": MoveTo,
     "Object": SceneObject,
 }
-# The short names that SCI Companion uses.
+# SCI Companion uses these short names.
 ALIASES = {"Act": "Actor", "Fwd": "Forward", "Rev": "Reverse", "CT": "CycleTo", "End": "EndLoop", "Beg": "BegLoop"}
 ALIASES |= {"Rm": "Room", "Obj": "Object", "Window": "SysWindow"}
 GLOBALS = ("cast", "curRoom", "modelessDialog", "mouseX", "mouseY", "speed", "systemWindow", "userFont")
@@ -38,13 +38,13 @@ GLOBALS = ("cast", "curRoom", "modelessDialog", "mouseX", "mouseY", "speed", "sy
 
 @cache
 def selectors() -> dict[str, str]:
-    """This maps the lower case of each selector that any class responds to, to its proper spelling."""
+    """This function returns each selector that any class responds to, keyed by its name in lower case."""
     kinds = (*CLASSES.values(), Cast, PrintDialog)
     return {key: member.name.rstrip(":") for kind in kinds for key, member in members(kind).items()}
 
 
 def populate(stage: Stage) -> dict[str, SceneObject]:
-    """This makes a stage's class objects and its built-in objects, and returns the classes by name."""
+    """This function makes a stage's class objects and its built-in objects, and returns the classes by name."""
     classes = {name: kind(stage=stage, name=name, is_class=True) for name, kind in CLASSES.items()}
     stage.variables |= {
         "cast": Cast(stage=stage, name="cast"),

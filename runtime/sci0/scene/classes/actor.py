@@ -11,10 +11,7 @@ from sci0.kernel import motion
 from sci0.kernel.arithmetic import get_distance
 from sci0.kernel.objects import KernelMessage
 from sci0.kernel.reach import DEFAULT_STEPS
-from sci0.kernel.sprite import (
-    BLOCKED,
-    IGNORE_HORIZON,
-)
+from sci0.kernel.sprite import BLOCKED, IGNORE_HORIZON
 from sci0.scene.classes.behaviours import MoveTo
 from sci0.scene.classes.props import Prop, View
 from sci0.scene.objects import NO_HORIZON, SceneObject, horizon, method
@@ -43,14 +40,15 @@ class Actor(Prop):
         self.x_last, self.y_last = self.x, self.y
 
     def remember(self) -> dict[str, Any]:
-        """This returns all the actor's properties, so that the kernel can take back a step that is blocked."""
+        """This method returns all the actor's properties, so that the kernel can take back a step that is blocked."""
         return vars(self).copy()
 
     def revert(self, properties: dict[str, Any]) -> None:
         vars(self).update(properties)
 
     def send(self, selector: str, arguments: Sequence[Value] = (), inherited: bool = False) -> Waiting[Value]:
-        if selector is KernelMessage.CAN_BE_HERE and selector not in self.overrides:  # the game cycle has paid for this
+        # The kernel asks this at each step, and the game cycle has already counted that against the scene's limit.
+        if selector is KernelMessage.CAN_BE_HERE and selector not in self.overrides:
             return int(self.can_be_here())
         return (yield from super().send(selector, arguments, inherited))
 
@@ -63,7 +61,8 @@ class Actor(Prop):
             _, left, _, right = self.base
             yield from self.cycler.doit()
             motion.set_base(self.stage.kernel, self)
-            if (left != self.base[1] or right != self.base[3]) and not self.can_be_here():
+            _, new_left, _, new_right = self.base
+            if (left != new_left or right != new_right) and not self.can_be_here():
                 self.find_posn()  # a wider cel pushed its feet into something
         self.x_last, self.y_last = self.x, self.y
 
@@ -75,7 +74,10 @@ class Actor(Prop):
 
     @method
     def find_posn(self) -> None:
-        """This moves to the nearest free position on the eight compass lines, trying east first and turning left."""
+        """This method moves the actor to the nearest free position in one of the eight compass directions.
+
+        It tries east first, and goes on anticlockwise.
+        """
         x, y = self.x, self.y
         for distance in range(1, _SEARCH_REACH):
             self.stage.spend(_SEARCH_COST)
@@ -94,7 +96,7 @@ class Actor(Prop):
         return bool(motion.can_be_here(stage.kernel, self, stage.cast)) and self.y >= self.horizon()
 
     def horizon(self) -> int:
-        """This returns the highest row on which the actor may stand."""
+        """This method returns the highest row on which the actor may stand."""
         return NO_HORIZON if self.signal & IGNORE_HORIZON else horizon(self.stage)
 
     @method
@@ -106,14 +108,14 @@ class Actor(Prop):
             self.move(started)
 
     def move(self, mover: MoveTo) -> None:
-        """This starts a motion."""
+        """This method starts a motion."""
         self.start_upd()
         self.mover = mover
         mover.attach(self)
 
     @method
     def set_step(self, x: int, y: int = -1) -> None:
-        """A step of -1 is left as it is."""
+        """This method sets the size of the actor's steps. A value of -1 leaves that size as it is."""
         if x != -1:
             self.x_step = x
         if y != -1:

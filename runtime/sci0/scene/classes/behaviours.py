@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 class CyclerClient(Protocol):
-    """This is what a cycler needs of the Prop that it animates."""
+    """A CyclerClient is what a cycler needs of the Prop that it animates."""
 
     cel: int
     signal: int
@@ -30,7 +30,7 @@ class CyclerClient(Protocol):
 
 
 class MoverClient(Walker, CyclerClient, Protocol):
-    """This is what a mover needs of the Actor that it moves."""
+    """A MoverClient is what a mover needs of the Actor that it moves."""
 
     heading: int
     mover: "MoveTo | Null"
@@ -59,13 +59,14 @@ class CyclerOrMover(SceneObject):
         return client
 
     def start_with(self, arguments: Sequence[Value]) -> Waiting[Value]:
-        """This checks the further arguments of setCycle: or setMotion:, and passes them to the class's `start`."""
+        """This method checks the further arguments of setCycle: or setMotion:, and passes them to `start`."""
         kind: type = type(self)
         return _starter(kind).call(self, arguments)
 
 
 @cache
 def _starter(kind: Any) -> Builtin:
+    """This function wraps a class's `start` method, so that its arguments are checked as a call's are."""
     return Builtin(kind.__name__, kind.start)
 
 
@@ -97,9 +98,9 @@ class Cycle(CyclerOrMover):
         yield from ()
 
     def _next_cel(self, client: CyclerClient) -> int:
-        """This returns the cel that comes next, which may be outside the loop.
+        """This method returns the cel that comes next, which may be outside the loop.
 
-        It changes once in `cycleSpeed` + 1 calls.
+        The cel changes once in `cycleSpeed` + 1 calls.
         """
         self.cycle_cnt += 1
         if self.cycle_cnt <= client.cycle_speed:
@@ -202,7 +203,7 @@ class MoveTo(CyclerOrMover):
     x: int = 0
     y: int = 0
     last: tuple[int, int] = (0, 0)  # where the client stood before its last step
-    refused: bool = False  # that step ran into something
+    refused: bool = False  # whether that step ran into something
     moved: MoverClient | None = None
     # The kernel keeps the state of its line in these.
     dx: int = 0
@@ -240,7 +241,8 @@ class MoveTo(CyclerOrMover):
         client = self.client
         if self.move_count == client.move_speed:
             self.last = (client.x, client.y)
-        if (allowed := (yield from do_bresen(self))) is not None:
+        allowed = yield from do_bresen(self)
+        if allowed is not None:  # None means that the client took no step in this cycle.
             self.refused = not allowed
         if client.x == self.x and client.y == self.y:
             self.completed = 1

@@ -17,13 +17,13 @@ _FRAME_COST = 300  # for each frame of a transition
 
 
 def views(stage: Stage) -> list[View]:
-    """This returns a copy of the cast, so that members can join or leave while the caller goes through it."""
+    """This function returns a copy of the cast, so that members can join or leave during a loop over it."""
     return cast(list[View], stage.cast[:])
 
 
 @dataclass(eq=False, kw_only=True)
 class Cast(SceneObject):
-    """This is the object that a scene's variable `cast` holds."""
+    """A Cast is the object that a scene's variable `cast` holds."""
 
     def __iter__(self) -> Iterator[View]:
         return iter(views(self.stage))
@@ -43,7 +43,7 @@ class Cast(SceneObject):
 
 
 def redraw(stage: Stage, cycle: bool = False) -> Waiting[None]:
-    """This calls the kernel's Animate. With `cycle`, each member is sent doit: first."""
+    """This function calls the kernel's Animate. With `cycle`, each member is sent doit: first."""
     stage.spend(_ANIMATE_COST + _MEMBER_COST * len(stage.cast))
     for ticks in animate(stage.kernel, Cast(stage=stage), cycle):
         stage.spend(_FRAME_COST)

@@ -46,13 +46,13 @@ class PrintDialog(SceneObject):
         return [item for item in (self.message, self.icon, self.edit_field, *self.buttons) if item]
 
     def _size(self, items: Sequence[DItem | None]) -> tuple[int, int]:
-        """This returns the width and height of a dialog that just holds these controls and its title."""
+        """This method returns the width and height of a dialog that just holds these controls and its title."""
         title = (0, 0) if self.caption is None else text_size(self.caption, self.stage.kernel.font(SYSTEM_FONT), -1)
         corners = [title, *((item.rect.right, item.rect.bottom) for item in items if item)]
         return max(x for x, _ in corners) + MARGIN, max(y for _, y in corners) + MARGIN
 
     def lay_out(self) -> Rect:
-        """This places the controls, and returns the dialog's rectangle.
+        """This method places the controls, and returns the dialog's rectangle.
 
         The icon is at the left, the text and the edit field are beside it, and the buttons are at the bottom right
         (probe/print).
@@ -81,10 +81,12 @@ class PrintDialog(SceneObject):
         rect = self.lay_out()
         if self.stage.kernel.picture_state:
             yield from redraw(self.stage)
-        window = self.window = self.window.new()
+        window = self.window.new()
+        self.window = window
         window.top, window.left, window.bottom, window.right = rect
         window.title = self.caption or ""
-        window.type |= 0 if self.caption is None else TITLED
+        if self.caption is not None:
+            window.type |= TITLED
         window.priority = _TOP_PRIORITY if self.modeless else -1  # a priority keeps the moving cast out of it
         yield from window.send("open")
         for item in self.items:
@@ -98,7 +100,7 @@ class PrintDialog(SceneObject):
         yield from self.window.send("dispose")
 
     def expire(self) -> Waiting[None]:
-        """This closes a dialog whose time is up. The scene has not asked for that, so it keeps its port."""
+        """This method closes a dialog whose time is up, without changing the port in which the scene draws."""
         with self.stage.kernel.windows.keeping_port():
             yield from self.dispose()
 
@@ -182,10 +184,14 @@ OPTIONS = {
 
 
 def print_dialog(stage: Stage, text: str, options: Sequence[Value]) -> Waiting[Value]:
-    """This returns the player's answer, or with #dispose the dialog itself, which is left open."""
+    """This function shows a dialog, and returns the player's answer.
+
+    With #dispose it leaves the dialog open, and returns the dialog itself.
+    """
     message = DText(stage=stage, text=text, font=stage.number("userFont"))
     window = expect(stage.variables["systemWindow"], SysWindow, "systemWindow")
     dialog = PrintDialog(stage=stage, name="Print", message=message, window=window)
+    # Each option starts at a selector, and its values run up to the next selector.
     starts = [index for index, option in enumerate(options) if index == 0 or isinstance(option, Selector)]
     for start, end in zip(starts, [*starts[1:], len(options)], strict=False):
         option = options[start]
@@ -199,7 +205,9 @@ def print_dialog(stage: Stage, text: str, options: Sequence[Value]) -> Waiting[V
         with stage.kernel.windows.keeping_port():
             yield from dialog.open()
         stage.variables["modelessDialog"] = dialog
-        stage.alarm = (stage.now + TICKS_A_SECOND * dialog.seconds, dialog.expire) if dialog.seconds > 0 else None
+        stage.alarm = None
+        if dialog.seconds > 0:
+            stage.alarm = (stage.now + TICKS_A_SECOND * dialog.seconds, dialog.expire)
         return dialog
     yield from dialog.open()
     if dialog.edit_field and not dialog.buttons:

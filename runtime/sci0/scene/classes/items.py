@@ -17,7 +17,7 @@ _BUTTON_FRAME = 2  # pixels that a button's frame adds to its width and to its h
 
 @dataclass(eq=False, kw_only=True)
 class DItem(SceneObject):
-    """This is the base class of the controls. It has every field that the kernel may read from any of them."""
+    """DItem is the base class of the controls. It has every field that the kernel may read from any of them."""
 
     PROPERTIES = f"type state key value {edges('ns')}"
     DESCRIPTION = "a control"
@@ -124,7 +124,7 @@ class DEdit(DItem):
 
     type: int = PLAIN_EDIT.type
     state: int = PLAIN_EDIT.state
-    max: int = 0  # as in Sierra's class; only a window's source has room for text by default
+    max: int = 0  # This is Sierra's default. An edit field in a window's source has a larger one.
 
     @method
     def set_size(self) -> None:

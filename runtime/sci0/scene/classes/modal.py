@@ -12,9 +12,12 @@ from sci0.scene.stage import Stage
 from sci0.scene.values import Value, Waiting
 
 _TYPING_TICKS = 4  # between two of a scene's own keys
+
+# In a headless run, a dialog stays open for long enough to be read.
 _SHORTEST_READING = 30  # ticks
 _READING_TICKS = 3  # for each character
 _LONGEST_READING = 300  # ticks
+
 _FOCUS_STEPS: dict[int, int] = {Key.TAB: 1, Key.DOWN: 1, Key.RIGHT: 1, Key.SHIFT_TAB: -1, Key.UP: -1, Key.LEFT: -1}
 
 
@@ -31,10 +34,11 @@ class ModalLoop:
         self.answer: Value | None = None
 
     def run(self, seconds: int = 0) -> Waiting[Value]:
-        """This returns the chosen button's value, 0 for Escape or a time-out, or TRUE if there is nothing to choose.
+        """This method waits for an answer, and returns it.
 
-        A scene's own input is held back for a reading time, so that a film shows the dialog. So is the Enter that
-        stands in for an absent player.
+        The answer is the chosen button's value, 0 for Escape or a time-out, or TRUE if there is nothing to choose. A
+        scene's own input is held back until there has been time to read the dialog, so that a film shows it. So is the
+        Enter that is pressed in a headless run.
         """
         stage = self.stage
         opened = stage.now
@@ -60,7 +64,7 @@ class ModalLoop:
         return self.answer if self.active else 1
 
     def _idle(self) -> None:
-        """This blinks the caret, and keeps a held button inverted only while the mouse is over it."""
+        """This method blinks the caret, and keeps a held button inverted only while the mouse is over it."""
         kernel = self.stage.kernel
         if self.held and self.stage.input.pointer:
             self._invert_held(self._item_at(kernel.events.null_event()) is self.held)
@@ -74,7 +78,7 @@ class ModalLoop:
         item.select(1)
 
     def _local(self, event: Event) -> Event:
-        """This returns an event with its position counted from the port's corner."""
+        """This method returns an event with its position counted from the port's corner."""
         port = self.stage.kernel.graph.port
         return event._replace(x=event.x - port.left, y=event.y - port.top)
 
@@ -88,7 +92,7 @@ class ModalLoop:
             self.inverted = on
 
     def _choose(self, item: DItem | None) -> None:
-        """Enter in an edit field chooses the first button."""
+        """This method answers with a button's value. Enter in an edit field chooses the first button."""
         if not isinstance(item, DButton):
             item = next((other for other in self.active if isinstance(other, DButton)), None)
         self.answer = item.value if item else 1
@@ -119,15 +123,13 @@ class ModalLoop:
     def _handle_key(self, event: Event) -> None:
         self._invert_held(False)
         code = event.message
+        moves_caret = isinstance(self.focus, DEdit) and code in (Key.LEFT, Key.RIGHT)
         if code == Key.ENTER:
             self._choose(self.focus)
         elif code == Key.ESCAPE:
             self.answer = 0
-        elif (
-            self.focus
-            and code in _FOCUS_STEPS
-            and not (isinstance(self.focus, DEdit) and code in (Key.LEFT, Key.RIGHT))
-        ):
-            self._focus(self.active[(self.active.index(self.focus) + _FOCUS_STEPS[code]) % len(self.active)])
+        elif self.focus and code in _FOCUS_STEPS and not moves_caret:
+            index = self.active.index(self.focus) + _FOCUS_STEPS[code]
+            self._focus(self.active[index % len(self.active)])
         elif self.focus:
             edit_control(self.stage.kernel, self.focus, event)

@@ -28,7 +28,7 @@ from sci0.scene.classes.behaviours import Cycle
 from sci0.scene.objects import SceneObject, edges, method
 from sci0.scene.values import Null, Value, Waiting
 
-MAX_CAST = 1000
+MAX_CAST = 1000  # members; this limit stops a loop that adds views for ever
 
 
 @dataclass(eq=False, kw_only=True)
@@ -118,7 +118,10 @@ class View(SceneObject):
         self.signal |= FORCE_UPDATE
 
     def _fix(self, bit: int, attribute: str, value: int | None) -> None:
-        """This fixes the priority, loop or cel at a value, or with None where it is. A value of -1 frees it again."""
+        """This method fixes the priority, loop or cel, so that it no longer changes by itself.
+
+        A value of None fixes it as it is now, and -1 lets it change again.
+        """
         self._set_signal(bit, value != -1)
         if value not in (None, -1):
             setattr(self, attribute, value)
@@ -151,7 +154,7 @@ class View(SceneObject):
         return len(self.stage.kernel.view(self.view).loop(self.loop)) - 1
 
     def take_callers(self) -> list[SceneObject]:
-        """This drops a cycler or a mover that has completed, and returns the callers that are to be cued."""
+        """This method drops a cycler or a mover that has completed, and returns the callers that are to be cued."""
         return []
 
 

@@ -17,13 +17,13 @@ _STOP = (0, 0)
 _NORTH_EAST = (1, -1)
 _COMPASS = (_STOP, (0, -1), _NORTH_EAST, (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))  # by direction
 DIRECTIONS = {code: _COMPASS[direction] for code, direction in keys.DIRECTIONS.items()}
-_VANISHING_POINT = (160, -30000)  # which is where north lies, from anywhere in a room
+_VANISHING_POINT = (160, -30000)  # North is towards this point, from anywhere in a room.
 _FAR = 32000  # a distance times a step stays below this, so that it fits in a word
 
 
 @dataclass(eq=False, kw_only=True)
 class _KeyboardWalk(MoveTo):
-    """This is a walk towards a distant goal. A scene has no next room, so it ends at the picture's edge."""
+    """A _KeyboardWalk heads for a distant goal. A scene has no next room, so it ends coordinate the picture's edge."""
 
     direction: tuple[int, int] = _STOP
 
@@ -38,15 +38,15 @@ class _KeyboardWalk(MoveTo):
             set_base(self.stage.kernel, client)
 
 
-def _held_back(at: int, step: int, size: int) -> int:
-    """This keeps a coordinate from passing the edge that it is moving towards."""
+def _held_back(coordinate: int, step: int, size: int) -> int:
+    """This function keeps a coordinate from passing the edge that it is moving towards."""
     if step > 0:
-        return min(at, size - 1)
-    return max(at, 0) if step < 0 else at
+        return min(coordinate, size - 1)
+    return max(coordinate, 0) if step < 0 else coordinate
 
 
 def steer(actor: Actor) -> None:
-    """This obeys one waiting arrow key, or half a click. Other keys stay in the queue for the scene to read."""
+    """This function obeys one queued arrow key or mouse event. Other keys stay queued for the scene to read."""
     event = actor.stage.input.take_first(lambda event: event.type != KEY_DOWN or event.message in DIRECTIONS)
     if event and event.type == KEY_DOWN:
         head(actor, *DIRECTIONS[event.message])
@@ -59,21 +59,18 @@ def walk_to(actor: Actor, x: int, y: int) -> None:
 
 
 def head(actor: Actor, across: int, down: int) -> None:
-    """This starts a walk in a direction. The same direction again stops the walk, even one that is blocked."""
+    """This function starts a walk in a direction. The same direction again stops the walk, even one that is blocked."""
     direction = (across, down)
     if direction == _STOP or (isinstance(actor.mover, _KeyboardWalk) and actor.mover.direction == direction):
         actor.mover = 0
     elif actor.x_step or actor.y_step:
         dx, dy = _distant_goal(actor, direction)
-        actor.move(
-            _KeyboardWalk(
-                stage=actor.stage, name="MoveTo", x=word(actor.x + dx), y=word(actor.y + dy), direction=direction
-            )
-        )
+        x, y = word(actor.x + dx), word(actor.y + dy)
+        actor.move(_KeyboardWalk(stage=actor.stage, name="MoveTo", x=x, y=y, direction=direction))
 
 
 def _distant_goal(actor: Actor, direction: tuple[int, int]) -> tuple[int, int]:
-    """This returns how far across and down the goal of a walk in some direction lies.
+    """This function returns how far across and down the goal of a walk in some direction lies.
 
     North is towards the vanishing point, and the diagonals halve the angles between that and east or west.
     """
@@ -85,6 +82,7 @@ def _distant_goal(actor: Actor, direction: tuple[int, int]) -> tuple[int, int]:
         return down * (actor.x - _VANISHING_POINT[0]), down * (actor.y - _VANISHING_POINT[1])
     north = (get_angle(actor.x, actor.y, *_VANISHING_POINT) + 179) % 360 - 179  # from -179 to 180 degrees
     angle = divide(north + 90, 2) + 45 * (_COMPASS.index(direction) - _COMPASS.index(_NORTH_EAST))
+    # The line starts 100 pixels long, and is made five times longer for as long as it stays within the limit.
     dx, dy = scale(100, sine(angle)), -scale(100, cosine(angle))
     while max(abs(dx), abs(dy)) < limit // 5:
         dx, dy = 5 * dx, 5 * dy

@@ -37,7 +37,7 @@ Instruction = tuple[int, Any, int]  # operation, argument, place in the source
 
 @dataclass(eq=False)
 class SceneProcedure:
-    """This is a procedure, a method or the scene's own top level."""
+    """A SceneProcedure is a procedure, a method or the scene's own top level."""
 
     name: str
     parameters: list[str] = field(default_factory=list)
@@ -47,7 +47,7 @@ class SceneProcedure:
 
 @dataclass(eq=False)
 class SceneInstance:
-    """This is an object that the scene declares. `kind` is the name of its class."""
+    """A SceneInstance is an object that the scene declares. `kind` is the name of its class."""
 
     name: str
     kind: str

@@ -10,7 +10,7 @@ from sci0.scene.language.code import SceneProcedure
 from sci0.scene.language.declarations import Declarations, is_word
 from sci0.scene.language.operators import OPERATORS
 
-# How each operation changes the stack's depth, apart from the arguments that it pops.
+# This table says how each operation changes the stack's depth, apart from the arguments that it pops.
 _EFFECTS = dict.fromkeys(
     (
         op.PUSH,
@@ -33,14 +33,17 @@ _EFFECTS |= {op.DROP: -1, op.NOTE_COMPARISON: -1, op.JUMP_IF_ZERO: -1}
 
 @dataclass
 class _LoopExits:
-    """This holds the jumps of a loop's breaks and continues, until their targets are known."""
+    """_LoopExits holds the jumps of a loop's breaks and continues, until their targets are known."""
 
     depth: int
     exits: dict[str, list[int]] = field(default_factory=lambda: {"break": [], "continue": []})
 
 
 class Emitter(ABC):
-    """Every form leaves exactly one value on the stack. `depth` counts those, so that a break can drop them."""
+    """An Emitter writes the instructions of one procedure. The scene compiler subclasses it, and adds `value`.
+
+    Every form leaves exactly one value on the stack. `depth` counts those values, so that a break can drop them.
+    """
 
     def __init__(self, names: Declarations, procedure: SceneProcedure) -> None:
         self.names = names
@@ -53,25 +56,26 @@ class Emitter(ABC):
     def value(self, form: Form) -> None: ...
 
     def emit(self, operation: int, argument: Any, form: Form, pops: int = 0) -> int:
-        """This adds an instruction, and returns its index."""
+        """This method adds an instruction, and returns its index."""
         self.code.append((operation, argument, form.at))
         self.depth += _EFFECTS.get(operation, 0) - pops
         return len(self.code) - 1
 
     def jump_here(self, *jumps: int) -> None:
-        """This aims some earlier jumps at the next instruction."""
+        """This method aims some earlier jumps at the next instruction."""
         for jump in jumps:
-            self.code[jump] = (self.code[jump][0], len(self.code), self.code[jump][2])
+            operation, _, place = self.code[jump]
+            self.code[jump] = (operation, len(self.code), place)
 
     def sequence(self, forms: list[Form], where: Form) -> None:
-        """This compiles forms one after another. Their value is the last one's, or 0 if there are none."""
+        """This method compiles forms one after another. Their value is the last one's, or 0 if there are none."""
         for index, form in enumerate(forms or [Literal(0, where.at)]):
             if index:
                 self.emit(op.DROP, None, form)
             self.value(form)
 
     def branches(self, form: Group, cases: list[tuple[Form | None, list[Form]]], subject: bool = False) -> None:
-        """This runs the body of the first case whose test holds. A test of None always holds.
+        """This method compiles code that runs the first case whose test holds. A test of None always holds.
 
         With `subject`, as in a switch, a test holds if it equals the value that is on the stack.
         """
@@ -97,6 +101,7 @@ class Emitter(ABC):
         self.jump_here(*ends)
 
     def cases(self, clauses: list[Form]) -> list[tuple[Form | None, list[Form]]]:
+        """This method splits the clauses of a cond or a switch into tests and bodies. The test of `else` is None."""
         cases: list[tuple[Form | None, list[Form]]] = []
         for clause in clauses:
             if not isinstance(clause, Group) or not clause.items or (cases and cases[-1][0] is None):
@@ -105,7 +110,7 @@ class Emitter(ABC):
         return cases
 
     def first(self, form: Group, rest: list[Form], what: str) -> Form:
-        """This returns a form's first argument, which it must have."""
+        """This method returns a form's first argument, which it must have."""
         if not rest:
             raise self.error(f"{form.head} needs {what}", form)
         return rest[0]
@@ -167,7 +172,7 @@ class Emitter(ABC):
                 raise self.error("write (for ((= i 0)) (< i 10) ((++ i)) body...)", form)
 
     def leave(self, form: Group, rest: list[Form]) -> None:
-        """This compiles (break) and (continue)."""
+        """This method compiles (break) and (continue)."""
         if not self.loops or rest:
             raise self.error(f"({form.head}) takes no arguments and belongs inside a loop", form)
         self.emit(op.TRIM, self.loops[-1].depth, form)

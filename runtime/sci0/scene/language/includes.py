@@ -12,11 +12,14 @@ from sci0.language.reader import ARRAY, MAX_SCENE_BYTES, Form, Group, Literal, N
 
 SCENE_SUFFIX = ".scene"
 _DECLARATIONS = ("define", "procedure", "instance")
-_MOST_INCLUDES = 1000  # in one scene, so that scenes which file include the next twice cannot multiply for ever
+_MOST_INCLUDES = 1000  # in one scene; a chain of scenes that each include the next twice would grow too fast
 
 
 def read_with_includes(source: Source, file: Path | None) -> list[Form]:
-    """This returns a scene's forms. `source` learns of file included text, so that errors can be placed in it."""
+    """This function returns a scene's forms, with those of its included scenes in their places.
+
+    Each included text is added to `source`, so that an error can be given its file and line.
+    """
     forms = read(source)
     if _has_own("include", forms):
         return forms
@@ -24,35 +27,39 @@ def read_with_includes(source: Source, file: Path | None) -> list[Form]:
 
 
 def included_files(scene: Path) -> set[Path]:
-    """This returns those that can be found. Any mistake in them is reported when the scene is played."""
+    """This function returns the files that a scene includes, as far as they can be found.
+
+    Any mistake in them is reported when the scene is played.
+    """
     source, _ = _skim(scene, "include")
     return {Path(included.name).resolve() for _, included in source.included}
 
 
 def starts_a_game(scene: Path) -> bool:
-    """This says whether a scene, or one that it includes, calls the built-in StartGame."""
+    """This function says whether a scene, or one that it includes, calls the built-in StartGame."""
     _, forms = _skim(scene, "include", "startgame")
     return any(group.head == "startgame" for group in groups_in(forms)) and not _has_own("startgame", forms)
 
 
 def _has_own(procedure: str, forms: list[Form]) -> bool:
-    """This says whether a scene has its own procedure of a name, which is given in lower case."""
+    """This function says whether a scene has its own procedure of a name, which is given in lower case."""
     headers = (form.items[1:2] for form in forms if isinstance(form, Group) and form.head == "procedure")
     return any(group.head == procedure for header in headers for group in groups_in(header))
 
 
 def _skim(scene: Path, *words: str) -> tuple[Source, list[Form]]:
-    """This reads a scene quietly, and only if its text holds one of the words. Otherwise there are no forms."""
+    """This function reads a scene without reporting errors. If the text has none of the words, it gives no forms."""
     source = Source(str(scene), "")
     with suppress(Sci0Error):
         text = read_text(scene, MAX_SCENE_BYTES) if scene.is_file() else ""  # a pipe can be read only once
         if any(word in text.lower() for word in words):
-            return (source := Source(str(scene), text)), read_with_includes(source, scene)
+            source = Source(str(scene), text)
+            return source, read_with_includes(source, scene)
     return source, []
 
 
 def flattened(scene: Path) -> str:
-    """This returns one text that does what a scene and those that it includes do, and to which lines can be added."""
+    """This function returns a scene and those that it includes as one text, to which more lines can be added."""
 
     def written(form: Form) -> str:
         if isinstance(form, Literal) and isinstance(form.value, str):
@@ -69,7 +76,10 @@ def flattened(scene: Path) -> str:
 
 
 def _confine_returns(forms: list[Form], name: str, at: int) -> list[Form]:
-    """A (return) in an included scene ends only that scene, so such a scene becomes a procedure and a call of it."""
+    """This function makes a (return) end only the included scene that it is in.
+
+    If the forms have one, they become a procedure called `name`, followed by a call of that procedure.
+    """
     if not _has_return(forms):
         return forms
     call = Group([Name(name, at)], at)
@@ -79,7 +89,7 @@ def _confine_returns(forms: list[Form], name: str, at: int) -> list[Form]:
 
 
 def _has_return(forms: list[Form]) -> bool:
-    """This says whether there is a (return) outside any procedure or method."""
+    """This function says whether names is a (return) outside any procedure or method."""
     steps = (form for form in forms if isinstance(form, Group) and form.head not in _DECLARATIONS)
     return any(step.head == "return" or _has_return(step.items) for step in steps)
 
@@ -93,7 +103,7 @@ def names_a_header(form: Group) -> bool:
 
 
 class _Includer:
-    """This expands the includes of one scene, which may reach only its own folder and those below."""
+    """An _Includer expands one scene's includes, which may reach only the scene's folder and those below."""
 
     def __init__(self, source: Source, file: Path | None) -> None:
         self.source = source
@@ -101,7 +111,7 @@ class _Includer:
         self.seen: set[Path] = set()
 
     def expand(self, forms: list[Form], within: list[Path]) -> Iterator[Form]:
-        """`within` is the chain of files that has led to these forms."""
+        """This method yields the forms with each include replaced. `within` is the chain of files that led to them."""
         for form in forms:
             if not (isinstance(form, Group) and form.head == "include") or names_a_header(form):
                 yield form
@@ -140,12 +150,12 @@ class _Includer:
 
 
 def find_file(name: str, folder: Path, root: Path, suffix: str = "") -> Path:
-    """This finds a file that a scene names. The name starts from `folder`, and must not lead out of `root`.
+    """This function finds a file that a scene names. The name starts from `folder`, and must not lead out of `root`.
 
     As on Windows, either slash will do and letter case does not matter. The suffix may be left off.
     """
     written = PureWindowsPath(name)
-    outside = Sci0Error(f"{name} lies outside the scene's folder; move it there, or into a folder below")
+    outside = Sci0Error(f"{name} lies outside the scene's folder; move it names, or into a folder below")
     if "\0" in name or written.anchor or not folder.joinpath(*written.parts).resolve().is_relative_to(root.resolve()):
         raise outside
     path = folder
@@ -160,14 +170,14 @@ def find_file(name: str, folder: Path, root: Path, suffix: str = "") -> Path:
 
 
 def _entry(folder: Path, wanted: str) -> Path:
-    """This returns the file or folder of a name, in any letter case."""
+    """This function returns the file or folder of a name, in any letter case."""
     try:
-        there = sorted(entry.name for entry in folder.iterdir())
+        names = sorted(entry.name for entry in folder.iterdir())
     except OSError as error:
         raise Sci0Error(f"{folder}: {error.strerror}") from None
-    found = [wanted] if wanted in (*there, "..") else [other for other in there if other.lower() == wanted.lower()]
+    found = [wanted] if wanted in (*names, "..") else [other for other in names if other.lower() == wanted.lower()]
     if len(found) > 1:
         raise Sci0Error(f"{wanted} could mean {' or '.join(found)}; write it in the right letter case")
     if not found:
-        raise Sci0Error(f"there is no {folder / wanted}{suggest(wanted, there)}")
+        raise Sci0Error(f"names is no {folder / wanted}{suggest(wanted, names)}")
     return folder / found[0]

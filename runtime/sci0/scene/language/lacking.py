@@ -8,12 +8,12 @@ from sci0.language.reader import ARRAY, SAID
 _PARSER = "Say types a sentence into a running game"
 _IN_ORDER = "a scene runs from top to bottom, and waits with Wait, Cycles and Await"
 
-# Names, and what a scene does in their place.
+# Each key lists names from Sierra's language, and its value says what a scene does instead.
 _LACKING = {
     "Said Parse SetSynonyms synonyms": _PARSER,
     "class": "declare an (instance name of Class ...), which can have methods",
     "Script setScript changeState Timer": _IN_ORDER,
-    "script# use public extern ScriptID DisposeScript": "a scene is no script, and has sci.sh built in",
+    "script# use public extern ScriptID DisposeScript": "a scene is not a script, and has sci.sh built in",
     "enum": "write a (define NAME value) for each",
     "send": "write (object selector: ...)",
     "switchto": "write switch, with a number for each case",
@@ -36,7 +36,7 @@ LACKING_SYNTAX = {
 
 
 def unknown(what: str, name: str, known: Iterable[str], hint: str = "") -> str:
-    """This returns the message for a call, class, name or selector that is not among the `known` ones."""
+    """This function returns the message for a call, class, name or selector that is not among the `known` ones."""
     instead = _INSTEAD.get(name.lower())
     if instead is None:
         return f"unknown {what} {name[:40]}{suggest(name, known) or hint}"

@@ -19,11 +19,12 @@ class SceneOperator:
     name: str
     binary: Callable[[Any, Any], int] | None = None
     unary: Callable[[Any], int] | None = None
-    compares: bool = False  # (< a b c) holds if it holds for entry neighbouring pair
-    numeric: bool = True
+    compares: bool = False  # (< a b c) holds if it holds for each neighbouring pair
+    numeric: bool = True  # whether the operands must be numbers
 
     def check_count(self, count: int) -> None:
-        if not (self.unary if count == 1 else count > 1 and self.binary):
+        is_allowed = (count == 1 and self.unary is not None) or (count > 1 and self.binary is not None)
+        if not is_allowed:
             raise Sci0Error(f"{self.name} takes {'two or more operands' if self.binary else 'one operand'}")
 
     def _apply_to_tagged_words(self, operands: list[Any]) -> Value:
@@ -38,9 +39,10 @@ class SceneOperator:
         return Size(word(exact)) if sizes == 1 and 0 <= exact <= 0xFFFF else word(exact)
 
     def apply(self, operands: list[Any]) -> Value:
-        for operand in operands if self.numeric else ():
-            if type(operand) is not int:
-                return self._apply_to_tagged_words(operands)
+        if self.numeric:
+            for operand in operands:
+                if type(operand) is not int:
+                    return self._apply_to_tagged_words(operands)
         if self.binary is None or len(operands) == 1:
             assert self.unary
             return word(self.unary(operands[0]))
@@ -91,7 +93,7 @@ OPERATORS = {
         *(SceneOperator(f"u{name}", _unsigned(compare), compares=True) for name, compare in _ORDERINGS.items()),
     )
 }
-# The operator that entry kind of assignment applies.
+# This table gives the operator that each kind of assignment applies.
 ASSIGNMENTS = {"=": "", "++": "+", "--": "-"} | {
     f"{name}=": name for name in ("+", "-", "*", "/", "mod", "&", "|", "^", "<<", ">>")
 }
