@@ -4,7 +4,7 @@ import pytest
 
 from sci0 import Game
 from sci0.formats.kernel_names import KERNEL_CALLS
-from sci0.formats.keys import Key
+from sci0.formats.keys import KeyCode
 from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, MOUSE_UP, Event
 from sci0.kernel.memory import BlockUse
 from sci0.kernel.menus.records import cut_items, key_label
@@ -91,7 +91,7 @@ def test_items_are_cut_out_of_the_scripts_own_string(string, left, items):
 
 
 def test_keys_are_labelled_with_the_system_fonts_signs():
-    keys = (ord("+"), 3, 0x2D00, 0x4400, Key.UP)
+    keys = (ord("+"), 3, 0x2D00, 0x4400, KeyCode.UP)
     assert list(map(key_label, keys)) == [b"+ ", b"\3C ", b"\2X ", b"F10 ", b""]
 
 
@@ -115,18 +115,18 @@ def test_a_key_chooses_its_item_if_that_is_enabled(script, key, choice):
 @pytest.mark.parametrize(
     ("turns", "choice"),
     [
-        ([Key.ESCAPE], 0),
-        ([Key.UP, Key.ENTER], 0),
-        ([Key.DOWN, Key.ENTER], 0x103),
-        ([Key.DOWN, Key.DOWN, Key.ENTER], 0x104),  # disabled, but the last
-        ([Key.LEFT, [], Key.ENTER], 0x201),
-        ([[Event(KEY_DOWN, Key.RIGHT), Event(KEY_DOWN, Key.RIGHT)], Key.ENTER], 0x201),
+        ([KeyCode.ESCAPE], 0),
+        ([KeyCode.UP, KeyCode.ENTER], 0),
+        ([KeyCode.DOWN, KeyCode.ENTER], 0x103),
+        ([KeyCode.DOWN, KeyCode.DOWN, KeyCode.ENTER], 0x104),  # disabled, but the last
+        ([KeyCode.LEFT, [], KeyCode.ENTER], 0x201),
+        ([[Event(KEY_DOWN, KeyCode.RIGHT), Event(KEY_DOWN, KeyCode.RIGHT)], KeyCode.ENTER], 0x201),
     ],
 )
 def test_the_arrows_choose_and_leave_the_screen_as_it_was(script, turns, choice):
     script.call("DrawStatus", b"Score")
     before = script.screen[0].copy()
-    assert script.select(Event(KEY_DOWN, Key.ESCAPE), *turns) == choice
+    assert script.select(Event(KEY_DOWN, KeyCode.ESCAPE), *turns) == choice
     assert (script.screen[0] == before).all()
     assert script.machine.hunk.underbits == {}
 
@@ -145,12 +145,12 @@ def test_sound_is_paused_while_a_menu_is_open_unless_the_script_says_not_to(scri
     sound = script.machine.sound
     for arguments, paused in [((), True), ((0,), False)]:
         sound.pause(False)
-        script.event.write(Event(KEY_DOWN, Key.ESCAPE))
+        script.event.write(Event(KEY_DOWN, KeyCode.ESCAPE))
         script.event.claimed = 0
         waits = script.call("MenuSelect", script.event.address, *arguments)
         next(waits)
         assert sound.settings.paused == paused
-        script.events.queue.append(Event(KEY_DOWN, Key.ESCAPE))
+        script.events.queue.append(Event(KEY_DOWN, KeyCode.ESCAPE))
         assert (list(waits), sound.settings.paused) == ([], False)
 
 
@@ -158,5 +158,5 @@ def test_without_a_menu_the_bar_is_never_drawn():
     script = KernelCaller()
     script.call("DrawMenuBar", 1)
     script.call("DrawStatus", b"Score")
-    assert script.select(Event(KEY_DOWN, Key.ESCAPE)) == 0
+    assert script.select(Event(KEY_DOWN, KeyCode.ESCAPE)) == 0
     assert not script.screen[0].any()

@@ -6,7 +6,7 @@ from sci0.driver.running_game import RunningGame
 from sci0.driver.transcript import Dialog, Sentence
 from sci0.errors import ActionFailed, Sci0Error, suggest
 from sci0.formats.grammar import nearest_in_cp437
-from sci0.formats.keys import Key
+from sci0.formats.keys import KeyCode
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.menus.records import ENABLED
 from sci0.kernel.objects import Waiting
@@ -46,7 +46,7 @@ def dismiss(running: RunningGame, most: int | None = None) -> Waiting[int]:
         modal = running.transcript.modal
         should_cancel = modal is None or (modal.asks and modal.text not in seen)
         seen.add(modal.text if modal else "")
-        first, second = (Key.ESCAPE, Key.ENTER) if should_cancel else (Key.ENTER, Key.ESCAPE)
+        first, second = (KeyCode.ESCAPE, KeyCode.ENTER) if should_cancel else (KeyCode.ENTER, KeyCode.ESCAPE)
         if not ((yield from close_dialog(running, first)) or (yield from close_dialog(running, second))):
             raise _will_not_close(running)
     if most is None:
@@ -115,7 +115,7 @@ def say(running: RunningGame, text: str) -> Waiting[Sentence]:
         running.press(*text[1:])
     first_entry = len(transcript.entries)
     yield from running.until(lambda: not running.events.queue, _REACTION_TICKS * len(text))
-    yield from close_dialog(running, Key.ENTER)
+    yield from close_dialog(running, KeyCode.ENTER)
     yield from _wait_for_answer(running, first_entry)
     parsed = (entry for entry in transcript.entries[first_entry:] if isinstance(entry, Sentence))
     sentence = next(parsed, Sentence(running.now, text))
@@ -198,7 +198,7 @@ def choose_menu_item(running: RunningGame, text: str, menu: str = "") -> Waiting
     running.expect_running()
     choice = _find_menu_choice(running, text, menu)
     yield from _open_menus(running)
-    for key in [Key.RIGHT] * choice.rights + [Key.DOWN] * choice.downs + [Key.ENTER]:
+    for key in [KeyCode.RIGHT] * choice.rights + [KeyCode.DOWN] * choice.downs + [KeyCode.ENTER]:
         running.press(key)
         yield from running.until(lambda: not running.events.queue, _REACTION_TICKS)
 
@@ -224,7 +224,7 @@ def _open_menus(running: RunningGame) -> Waiting[None]:
         if waits_first:
             running.events.queue.clear()
             yield from wait_for_player(running, to_type=True)
-        running.press(Key.ESCAPE)
+        running.press(KeyCode.ESCAPE)
         yield from running.until(lambda: running.busy, _REACTION_TICKS)
         if running.in_menu:
             return

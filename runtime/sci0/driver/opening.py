@@ -12,7 +12,7 @@ from sci0.analysis.conventions import MENU_BAR_NAME, STATUS_LINE_NAME
 from sci0.driver.dialogs import CLEAR_FIELD, close_dialog
 from sci0.driver.running_game import RunningGame
 from sci0.errors import Sci0Error
-from sci0.formats.keys import Key
+from sci0.formats.keys import KeyCode
 from sci0.graphics.planes import PICTURE_RECT
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.objects import Waiting
@@ -109,12 +109,12 @@ class _Opening:
     def _inputs(self) -> Iterator[tuple[Callable[[], None], int]]:
         """This method yields each key or click to try, with the number of ticks for which to keep trying it."""
         running = self.running
-        for key in (Key.ENTER, Key.ESCAPE, Key.SPACE):
+        for key in (KeyCode.ENTER, KeyCode.ESCAPE, KeyCode.SPACE):
             yield partial(running.press, key), _SHORT_TRY
         centres = [PICTURE_RECT.centre, *(member.now_seen.centre for member in running.cast)]
         for x, y in [centre for centre in centres if PICTURE_RECT.contains(*centre)][:_MOST_CLICKS]:
             yield partial(running.click, x, y), _SHORT_TRY
-        yield partial(running.press, Key.ENTER), _LONG_TRY
+        yield partial(running.press, KeyCode.ENTER), _LONG_TRY
 
     def _try(self, give_input: Callable[[], None], ticks: int) -> Waiting[bool]:
         """This method repeats one input and answers any dialogs. It says if that led to a new room or to play."""
@@ -157,7 +157,7 @@ class _Opening:
         if modal and modal.has_field:
             self.typed_a_room |= not is_new
             running.press(CLEAR_FIELD, *(_PLAYER_NAME if is_new else str(self._room_to_ask_for())))
-        yield from close_dialog(running, Key.ENTER if modal else Key.ESCAPE)
+        yield from close_dialog(running, KeyCode.ENTER if modal else KeyCode.ESCAPE)
         dialogs_seen.append(text)
         return _SHORT_TRY // 2 if is_new and len(dialogs_seen) < _MOST_DIALOGS else 0
 

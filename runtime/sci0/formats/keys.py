@@ -17,7 +17,7 @@ ALT = 8
 SHIFT = RIGHT_SHIFT | LEFT_SHIFT
 
 
-class Key(IntEnum):
+class KeyCode(IntEnum):
     """These keys have names of their own. CENTRE is the keypad's 5."""
 
     BACKSPACE = 8
@@ -43,7 +43,17 @@ class Key(IntEnum):
 DIRECTIONS: dict[int, int] = {
     key: direction
     for direction, key in enumerate(
-        (Key.CENTRE, Key.UP, Key.PAGEUP, Key.RIGHT, Key.PAGEDOWN, Key.DOWN, Key.END, Key.LEFT, Key.HOME)
+        (
+            KeyCode.CENTRE,
+            KeyCode.UP,
+            KeyCode.PAGEUP,
+            KeyCode.RIGHT,
+            KeyCode.PAGEDOWN,
+            KeyCode.DOWN,
+            KeyCode.END,
+            KeyCode.LEFT,
+            KeyCode.HOME,
+        )
     )
 }
 _LETTER_ROWS = {0x10: "qwertyuiop", 0x1E: "asdfghjkl", 0x2C: "zxcvbnm"}  # by the scan code of a row's first key
@@ -59,10 +69,10 @@ FUNCTION_KEYS = {number: (_F1_SCAN + number - 1) << 8 for number in range(1, 11)
 KEYPAD = [scan << 8 for scan in (0x52, 0x4F, 0x50, 0x51, 0x4B, 0x4C, 0x4D, 0x47, 0x48, 0x49)]  # 0 to 9
 
 KEYS = {
-    **{key.name.lower().replace("_", "+"): key.value for key in Key},
+    **{key.name.lower().replace("_", "+"): key.value for key in KeyCode},
     **{f"f{number}": code for number, code in FUNCTION_KEYS.items()},
-    "return": Key.ENTER.value,
-    "esc": Key.ESCAPE.value,
+    "return": KeyCode.ENTER.value,
+    "esc": KeyCode.ESCAPE.value,
 }
 _CONTROL_SCANS = {"left": 0x73, "right": 0x74, "end": 0x75, "pagedown": 0x76, "home": 0x77, "pageup": 0x84}
 _COMBINATIONS = {
@@ -86,7 +96,7 @@ def key_code(key: str | int) -> int:
     if isinstance(key, int):
         return key
     if key == "\n":
-        return Key.ENTER.value
+        return KeyCode.ENTER.value
     if len(key) == 1 and (encoded := to_cp437(key)):
         return encoded[0]
     code = KEYS.get(key.lower()) or _COMBINATIONS.get(key.lower())
@@ -98,3 +108,6 @@ def key_code(key: str | int) -> int:
 def key_name(code: int) -> str:
     """This function returns the name that `key_code` takes for a code, or "" if the key has no name."""
     return next((name.title() for name, known in (KEYS | _COMBINATIONS).items() if known == code), "")
+
+
+Key = KeyCode  # TRANSITIONAL

@@ -1,7 +1,7 @@
 """These calls read the player's input, or queue input in the player's place."""
 
 from sci0.formats.grammar import nearest_in_cp437
-from sci0.formats.keys import Key, key_code
+from sci0.formats.keys import KeyCode, key_code
 from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, Event
 from sci0.scene.calls.registry import call
 from sci0.scene.classes.actor import Actor
@@ -23,7 +23,7 @@ def wait_key(stage: Stage) -> Waiting[int]:
         if event is None:
             yield from stage.wait(1)
             if not (stage.attended or stage.input.player.queue):
-                return Key.ENTER
+                return KeyCode.ENTER
         elif event.type == KEY_DOWN:
             return event.message
         elif event.type == MOUSE_DOWN:

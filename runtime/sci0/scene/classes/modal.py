@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sci0.formats.keys import Key
+from sci0.formats.keys import KeyCode
 from sci0.formats.window import ACTIVE, EXIT
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.controls import edit_control, hide_caret, hilite_control
@@ -18,7 +18,14 @@ _SHORTEST_READING = 30  # ticks
 _READING_TICKS = 3  # for each character
 _LONGEST_READING = 300  # ticks
 
-_FOCUS_STEPS: dict[int, int] = {Key.TAB: 1, Key.DOWN: 1, Key.RIGHT: 1, Key.SHIFT_TAB: -1, Key.UP: -1, Key.LEFT: -1}
+_FOCUS_STEPS: dict[int, int] = {
+    KeyCode.TAB: 1,
+    KeyCode.DOWN: 1,
+    KeyCode.RIGHT: 1,
+    KeyCode.SHIFT_TAB: -1,
+    KeyCode.UP: -1,
+    KeyCode.LEFT: -1,
+}
 
 
 class ModalLoop:
@@ -56,7 +63,7 @@ class ModalLoop:
             elif deadline is not None and stage.now >= deadline and not stage.input.scripted.queue:
                 self.answer = 0
             elif deadline is None and stage.now >= scripted_from and not stage.attended:
-                self._handle_key(Event(KEY_DOWN, Key.ENTER))
+                self._handle_key(Event(KEY_DOWN, KeyCode.ENTER))
             else:
                 self._idle()
                 yield from stage.wait(1)
@@ -123,10 +130,10 @@ class ModalLoop:
     def _handle_key(self, event: Event) -> None:
         self._invert_held(False)
         code = event.message
-        moves_caret = isinstance(self.focus, DEdit) and code in (Key.LEFT, Key.RIGHT)
-        if code == Key.ENTER:
+        moves_caret = isinstance(self.focus, DEdit) and code in (KeyCode.LEFT, KeyCode.RIGHT)
+        if code == KeyCode.ENTER:
             self._choose(self.focus)
-        elif code == Key.ESCAPE:
+        elif code == KeyCode.ESCAPE:
             self.answer = 0
         elif self.focus and code in _FOCUS_STEPS and not moves_caret:
             index = self.active.index(self.focus) + _FOCUS_STEPS[code]
