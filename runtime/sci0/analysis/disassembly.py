@@ -1,12 +1,17 @@
-"""The disassembler lists a compiled script, with names from the game's tables and from any .sco files that it has."""
+"""The disassembler lists a compiled script, with names from the game's tables and from any .sco files that it has.
+
+Where the game has its sources, each line of a source stands as a comment above the instructions that it compiles to.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 
+from sci0.analysis.locations import Location
 from sci0.analysis.program import CompiledScript, Program, Routine, read_sco
 from sci0.analysis.reader import PROPERTY_INSTRUCTIONS, branch_target, property_name, variable_of
-from sci0.analysis.values import ScriptObject, Send, Spec, Value
+from sci0.analysis.sources import RoutineSource, Sources
+from sci0.analysis.values import ScriptObject, Send, Spec, Value, Variable
 from sci0.analysis.wording import Wording
 from sci0.formats.game import Game
 from sci0.formats.kernel_names import KERNEL_CALLS
@@ -19,6 +24,7 @@ class Disassembler:
     """A disassembler lists the scripts of one game.
 
     Without `offsets`, a line stays the same when the code before it changes, which suits a comparison of two versions.
+    Such a listing does not quote the source either, since its line numbers and comments would differ as well.
     """
 
     def __init__(self, game: Game, offsets: bool = True) -> None:
@@ -26,6 +32,7 @@ class Disassembler:
         self._shows_offsets = offsets
         self._wording = Wording(self._program)
         self._sco = cache(partial(read_sco, game))
+        self._sources = Sources(self._program)
 
     def lines(self, number: int, data: bytes) -> Iterator[str]:
         """This method lists `data` as if it were the game's script of that number."""
@@ -47,8 +54,8 @@ class Disassembler:
         for index, value in enumerate(script.locals):
             name = self._variable_name(script.number, index)
             if name or value:
-                unnamed = f"local{index}" if script.number else f"global{index}"
-                yield f"variable {index} {name or unnamed} = {self._value(script.number, value)}"
+                name = name or _numbered(script.number, index)
+                yield f"variable {index} {name} = {self._value(script.number, value)}"
         for typed, meant in script.synonyms:
             yield f"synonym {self._wording.names.get(typed, typed)} of {self._wording.names.get(meant, meant)}"
 
@@ -60,8 +67,28 @@ class Disassembler:
             if not owner.parent or (name, value) not in owner.parent.properties.items():
                 yield f"    {name} {self._value(owner.script, value)}"
 
+    def _source_of(self, routine: Routine) -> RoutineSource | None:
+        source = self._sources.script(routine.script) if self._shows_offsets else None
+        return source.routine(routine) if source and source.script is routine.context else None
+
     def _code(self, routine: Routine) -> Iterator[str]:
-        """A push of a selector is shown by name, and each send has a comment that names its messages."""
+        """This method lists a routine's instructions, and quotes the source wherever they come to another line."""
+        source = self._source_of(routine)
+        if source and source.heading.doubt:
+            yield f"    ; {source.heading.with_caveat}"
+        quoted: Location | None = None
+        for at, text in self.instructions(routine):
+            if source and (location := source.lines.get(at)) and location != quoted:
+                quoted = location
+                yield f"    ; {location}: {' '.join(self._sources.quote(location).split())}"
+            offset = f"{at:5}" if self._shows_offsets else ""
+            yield f"{offset}    {text}"
+
+    def instructions(self, routine: Routine) -> Iterator[tuple[int, str]]:
+        """This method yields the offset and the text of each instruction.
+
+        A push of a selector is shown by name, and each send has a comment that names its messages.
+        """
         selectors: dict[int, str] = {}
         messages: dict[int, list[str]] = defaultdict(list)
         for step in routine.steps:
@@ -72,9 +99,8 @@ class Disassembler:
             name = instruction.opcode.name
             pushes_selector = name.startswith("push") and at in selectors
             operands = selectors[at] if pushes_selector else self._operands(routine, instruction)
-            offset = f"{at:5}" if self._shows_offsets else ""
             comment = f"  ; {' '.join(messages[at])}" if at in messages else ""
-            yield f"{offset}    {name:8} {operands}{comment}".rstrip()
+            yield at, f"{name:8} {operands}{comment}".rstrip()
 
     def _operands(self, routine: Routine, instruction: Instruction) -> str:
         operands = instruction.operands
@@ -86,9 +112,7 @@ class Disassembler:
     def _meaning(self, routine: Routine, instruction: Instruction) -> str | ScriptObject | None:
         """This method returns what an instruction's first operand stands for, or None if it is a plain number."""
         if variable := variable_of(instruction, routine.script):
-            home = {Scope.GLOBAL: 0, Scope.LOCAL: routine.script}.get(variable.scope)
-            name = "" if home is None else self._variable_name(home, variable.index)
-            return name or f"{variable.scope.name.lower()}{variable.index}"
+            return self._variable(routine, variable)
         match instruction.opcode.name, *instruction.operands:
             case (str(name), int(distance)) if name in BRANCHES:
                 if self._shows_offsets:
@@ -110,6 +134,17 @@ class Disassembler:
                 return self._procedure_name(callee)
         return None
 
+    def _variable(self, routine: Routine, variable: Variable) -> str:
+        """Script 0's own variables are the globals, although its instructions call them locals."""
+        if variable.scope in (Scope.GLOBAL, Scope.LOCAL):
+            home = routine.script if variable.scope is Scope.LOCAL else 0
+            return self._variable_name(home, variable.index) or _numbered(home, variable.index)
+        if source := self._source_of(routine):
+            for declared in source.parameters if variable.scope is Scope.PARAMETER else source.temporaries:
+                if declared.number == variable.index:
+                    return declared.name
+        return f"{variable.scope.name.lower()}{variable.index}"
+
     def _value(self, script: int, value: Value) -> str:
         if isinstance(value, Spec):
             return self._wording.text(script, value)
@@ -129,4 +164,9 @@ class Disassembler:
         script = self._program.script(routine.script)
         if script and routine.offset in script.exports:
             return self._export_name(routine.script, script.exports.index(routine.offset))
-        return routine.name
+        source = self._source_of(routine)
+        return source.name if source else routine.name
+
+
+def _numbered(script: int, index: int) -> str:
+    return f"local{index}" if script else f"global{index}"

@@ -106,6 +106,12 @@ class CompiledScript:
         tables = self.parsed.all(blocks.Locals)
         return self.initial_values(tables[-1].start, tables[-1].values) if tables else []
 
+    @property
+    def initial_words(self) -> blocks.Words:
+        """These are the script's variables as they were compiled: unsigned, and with offsets for addresses."""
+        tables = self.parsed.all(blocks.Locals)
+        return tables[-1].values if tables else ()
+
     @cached_property
     def _objects_by_offset(self) -> dict[int, ScriptObject]:
         return {found.offset: found for found in self.objects}
@@ -310,8 +316,7 @@ class Program:
     def initial_globals(self) -> blocks.Words:
         """These are the globals' values as they were compiled: unsigned, and with offsets where addresses will be."""
         main = self.script(0)
-        tables = main.parsed.all(blocks.Locals) if main else []
-        return tables[-1].values if tables else ()
+        return main.initial_words if main else ()
 
     @cached_property
     def global_names(self) -> list[str]:

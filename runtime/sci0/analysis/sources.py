@@ -174,6 +174,7 @@ class Sources:
         self.program = program
         self.game = program.game
         self._scripts: dict[int, ScriptSource | None] = {}
+        self._variable_names: dict[int, list[str]] = {}
         self._texts: dict[str, str | None] = {}
         self._names: dict[Path, str] = {}
 
@@ -214,10 +215,22 @@ class Sources:
         The elements of an array after its first have empty names. The names are the source's if that is as it was
         built, and otherwise those of the .sco file, which is written with each build.
         """
+        if script not in self._variable_names:
+            self._variable_names[script] = self._names_in_source(script) or self._names_in_sco(script)
+        return self._variable_names[script]
+
+    def has_variable(self, script: int, name: str) -> bool:
+        """This method says whether a script has a local of some name. It compiles only a source that has the word."""
         source = self.script(script)
-        if source and source.declared_variables:
-            declared = source.declared_variables
-            return [name for variable in declared for name in [variable.name] + [""] * (variable.size - 1)]
+        could_have_it = (source and name in source.text) or name in self._names_in_sco(script)
+        return bool(could_have_it) and name in self.variable_names(script)
+
+    def _names_in_source(self, script: int) -> list[str]:
+        source = self.script(script)
+        declared = source.declared_variables if source else ()
+        return [name for variable in declared for name in [variable.name] + [""] * (variable.size - 1)]
+
+    def _names_in_sco(self, script: int) -> list[str]:
         built = self.program.script(script)
         sco = read_sco(self.game, script)
         return sco.variables if built and sco and len(sco.variables) == len(built.locals) else []

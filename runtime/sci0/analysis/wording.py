@@ -1,24 +1,26 @@
 """This module writes Said specs in their author's words.
 
 A compiled spec keeps only the numbers of word groups, and each group has many synonyms. Where the script's source lies
-with the game, the spec is looked up there. Otherwise each group is shown as its most likely word.
+with the game, the spec is looked up there. Otherwise each group is shown as its most likely word. `Wording.spell` is
+the one function that does this, for findings, crash reports, listings and the tester alike.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from sci0.analysis.program import Program
+from sci0.analysis.source_outline import tokens_of
+from sci0.analysis.sources import sources_of
 from sci0.analysis.values import Spec
 from sci0.errors import Sci0Error
-from sci0.files import read_bytes
+from sci0.formats.game import Game
 from sci0.formats.said import group_names, parse_spec, spec_text, spec_tokens
 from sci0.formats.vocab import Vocab, Word, parse_words
 
 _USUAL_VERBS = ("look", "take", "talk", "use", "open", "close", "put", "give", "touch", "ask", "go", "move", "read")
-_SINGLE_QUOTED = re.compile(r"(?<![a-z])'([^'\n]+)'(?![a-z])")  # An apostrophe within a word opens no spec.
 
 
 class Wording:
@@ -43,12 +45,17 @@ class Wording:
         counts = Counter(re.findall("[a-z]+", strings.decode("cp437").lower()))
         return group_names(sorted(self.words, key=lambda word: (word.text not in _USUAL_VERBS, -counts[word.text])))
 
-    def text(self, script: int, spec: Spec) -> str:
-        """This method returns a spec of a script, in single quotes."""
-        if script not in self._specs_in_sources:
+    def spell(self, script: int | None, data: bytes) -> str:
+        """This method returns a compiled spec in single quotes. `script` is the one that holds it, if that is known."""
+        tokens = parse_spec(data)
+        if script is not None and script not in self._specs_in_sources:
             self._specs_in_sources[script] = self._read_source(script)
-        tokens = parse_spec(spec.data)
-        return f"'{self._specs_in_sources[script].get(tokens) or spec_text(tokens, self.names)}'"
+        written = None if script is None else self._specs_in_sources[script].get(tokens)
+        return f"'{written or spec_text(tokens, self.names)}'"
+
+    def text(self, script: int, spec: Spec) -> str:
+        """This method spells a spec that the reader has found in a script."""
+        return self.spell(script, spec.data)
 
     def words_of(self, script: int, spec: Spec) -> dict[int, str]:
         """This method returns the word that stands for each group in the text of a spec."""
@@ -66,12 +73,17 @@ class Wording:
     def _read_source(self, script: int) -> dict[tuple[int, ...], str]:
         """This method returns the specs in a script's source, by the tokens that they compile to."""
         specs: dict[tuple[int, ...], str] = {}
-        path = self._game.sources.get(f"{self._game.name('script', script)}.sc".lower())
-        if not path:
-            return specs
-        with suppress(Sci0Error):
-            for text in _SINGLE_QUOTED.findall(read_bytes(path).decode("cp437")):
-                if all(word in self._groups for word in re.findall(r"\w+", text.lower())):
-                    with suppress(Sci0Error):  # Not everything in single quotes is a spec.
+        source = sources_of(self._game).script(script)
+        for token in tokens_of(source.text) if source else ():
+            if token.text.startswith("'"):
+                text = " ".join(token.text.strip("'").split())
+                if all(word in self._groups for word in re.findall(r"\w+", text.lower())):  # Suggesting one is slow.
+                    with suppress(Sci0Error):
                         specs.setdefault(spec_tokens(text, self._groups), text)
         return specs
+
+
+@lru_cache(maxsize=2)
+def wording_of(game: Game) -> Wording:
+    """All who spell the specs of one `Game` share what has been read of its words and its sources."""
+    return Wording(sources_of(game).program)

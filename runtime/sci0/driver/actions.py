@@ -314,6 +314,25 @@ class SetGlobal(InstantAction):
 
 
 @dataclass(frozen=True, slots=True)
+class SetLocal(InstantAction):
+    """This action changes one of the variables of a script that is loaded."""
+
+    by_player = False
+
+    script: int
+    number: int
+    value: int
+
+    def apply(self, running: RunningGame) -> None:
+        running.locals(self.script)[self.number] = self.value
+
+    def scene_line(self, running: RunningGame | None = None) -> str:
+        if running is None:
+            return f"(= [{self.script} local{self.number}] {self.value})"
+        return f"(= {running.locals(self.script).scene_name(self.number)} {self.value})"
+
+
+@dataclass(frozen=True, slots=True)
 class Target:
     """A Target says which object an action is for. Clones share a name, so an address may be given as well."""
 

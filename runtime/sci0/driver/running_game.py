@@ -20,7 +20,7 @@ from sci0.analysis.conventions import Conventions, RoomGlobals
 from sci0.analysis.values import ScriptObject
 from sci0.driver.objects import GameObject, GameObjects
 from sci0.driver.transcript import Dialog, Sentence, Transcript
-from sci0.driver.variables import Globals, StandardGlobal
+from sci0.driver.variables import Globals, LoadedLocals, StandardGlobal
 from sci0.errors import ActionFailed, Sci0Error, suggest
 from sci0.formats.game import Game
 from sci0.formats.keys import key_code
@@ -118,6 +118,7 @@ class RunningGame:
         self.program = self.conventions.program
         self.objects = GameObjects(machine, self.names, self.program.selector_numbers)
         self.globals = Globals(self.objects, self.program, self._find_standard_global)
+        self.locals = LoadedLocals(self.objects, self.program, self._room_if_any)
         self.transcript = Transcript(machine, self.names)
 
         self.cycles = 0  # how many game cycles have run
@@ -373,6 +374,9 @@ class RunningGame:
     @property
     def room_number(self) -> int:
         return self.globals[self.room_globals.current]
+
+    def _room_if_any(self) -> int:
+        return self.room_number if self.conventions.room_globals else 0
 
     @property
     def room(self) -> GameObject | None:

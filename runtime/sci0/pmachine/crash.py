@@ -1,13 +1,15 @@
 """Where Sierra's interpreter only says "Oops!", a crash report says what went wrong, where, and in which sends."""
 
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
 
 from sci0.analysis.conventions import Conventions, RoomGlobals
+from sci0.analysis.locations import Location
 from sci0.errors import Sci0Error, printable
 from sci0.formats.game import Game
+from sci0.formats.opcodes import decode
 from sci0.kernel.faults import Fault, FaultKind
 from sci0.kernel.memory import BlockUse
 from sci0.pmachine import registers as reg
@@ -21,15 +23,36 @@ from sci0.pmachine.usage import blocks, usage
 
 _MAX_STACK_LINES = 24  # so that a report fits on one screen
 _MAX_HEAP_LINES = 16
+_MAX_ARGUMENTS = 8  # that one frame shows
+_MAX_QUOTE_LENGTH = 110  # characters of the source's line
+_STOPPED_BEFORE_AN_INSTRUCTION = (FaultKind.ENDLESS_LOOP, FaultKind.FORBIDDEN_UNSET_READ)
+_LOADS_A_SCRIPT = ("class", "super", "calle")  # The first operand of each is the CULPRIT while its script is loaded.
 
 
-class StackFrame(NamedTuple):
-    """A frame is a send or a procedure call under way. It holds no address, so it is the same in every run."""
+@dataclass(frozen=True)
+class StackFrame:
+    """A frame is a send or a procedure call under way. Frames of the same routine are equal, in every run."""
 
     script: int | None  # the script whose code is running, or None if that script has been disposed of
     receiver: str | None  # the name of the object, or None in a procedure
     routine: str  # the name of the method or the procedure
-    text: str  # the line that a report shows
+    opening: str  # what a report shows before the arguments, such as "(gate doit:"
+    closing: str  # and after them, such as ") in script 0 (Main)"
+    arguments: tuple[str, ...] = field(default=(), compare=False)  # as they are now; the routine may have changed them
+    offset: int | None = field(default=None, compare=False)  # of a byte of the instruction that is running
+    location: Location | None = field(default=None, compare=False)
+
+    @property
+    def text(self) -> str:
+        """This names the frame without its arguments and its line, as in "(gate doit:) in script 0 (Main)"."""
+        return self.opening + self.closing
+
+    @property
+    def full_text(self) -> str:
+        text = " ".join([self.opening, *self.arguments]) + self.closing
+        if not self.location:
+            return text
+        return f"{self.location}: {text}" + (f"; {self.location.caveat}" if self.location.doubt else "")
 
 
 class Crash(Fault):
@@ -109,34 +132,92 @@ def _what_it_is(names: Names, address: int) -> str:
     return "is a plain number"
 
 
-def call_stack(state: GameState) -> list[StackFrame]:
-    """This function returns the sends and procedure calls that are under way, the innermost first."""
+def call_stack(state: GameState, with_lines: bool = False, fault: FaultKind | None = None) -> list[StackFrame]:
+    """This function returns the sends and procedure calls that are under way, the innermost first.
+
+    It is meant for a game that is in a kernel call, or has met a `fault`. `with_lines` compiles the frames' sources.
+    """
     names = Names(state.scripts)
-    frames = []
+    frames: list[StackFrame] = []
     inside = state.registers.tolist()  # each saved row holds the caller's registers, so the callee's are one row in
     for saved in state.cpu[state.registers[reg.DEPTH] : 0 : -1].tolist():
-        if saved[reg.RECEIVER]:
-            receiver = names.object_name(inside[reg.SELF]) or ""
-            routine = names.selector(saved[reg.SELECTOR])
-            text = f"({names.describe(inside[reg.SELF])} {routine}:)"
-            if saved[reg.RECEIVER] != inside[reg.SELF]:  # a send to `super`
-                text += f" as {names.object(saved[reg.RECEIVER])}"
-        else:
-            receiver = None
-            routine = names.procedure(saved[reg.SELECTOR])
-            text = f"({routine})"
-        if place := names.script_at(inside[reg.PC]):
-            frames.append(StackFrame(place[0], receiver, routine, f"{text} in {names.script(place[0])}"))
-        else:
-            frames.append(StackFrame(None, receiver, routine, f"{text} in a script that is no longer loaded"))
+        is_undelivered = not frames and fault is FaultKind.NOT_A_SELECTOR  # so no method runs, and the sender is shown
+        address = (saved if is_undelivered else inside)[reg.PC] - 1
+        if not frames and _is_before_an_instruction(state, fault):
+            address += 1
+        frame = _frame(names, saved, inside, address)
+        frames.append(_with_line(names, frame, address, is_undelivered) if with_lines else frame)
         inside = saved
     return frames
 
 
+def _is_before_an_instruction(state: GameState, fault: FaultKind | None) -> bool:
+    """PC is usually past the instruction that failed. One that must first load a script is begun again afterwards."""
+    if fault in _STOPPED_BEFORE_AN_INSTRUCTION:
+        return True
+    if fault in (None, FaultKind.NOT_A_SELECTOR):
+        return False
+    with suppress(Sci0Error):
+        instruction = decode(state.heap.bytes, state.registers[reg.PC])
+        return instruction.opcode.name in _LOADS_A_SCRIPT and instruction.operands[0] == state.registers[reg.CULPRIT]
+    return False
+
+
+def _frame(names: Names, saved: list[int], inside: list[int], address: int) -> StackFrame:
+    """`saved` is the frame's own row, `inside` has its registers, and `address` is in the instruction that it runs."""
+    closing = ")"
+    if saved[reg.RECEIVER]:
+        receiver = names.object_name(inside[reg.SELF]) or ""
+        routine = names.selector(saved[reg.SELECTOR])
+        opening = f"({names.describe(inside[reg.SELF])} {routine}:"
+        if saved[reg.RECEIVER] != inside[reg.SELF]:  # a send to `super`
+            closing += f" as {names.object(saved[reg.RECEIVER])}"
+    else:
+        receiver = None
+        routine = names.procedure(saved[reg.SELECTOR])
+        opening = f"(<{routine}>" if " " in routine else f"({routine}"  # A description stands apart from the arguments.
+    arguments = _arguments(names, inside[reg.PARAMETERS])
+    if place := names.script_at(address):
+        script, offset = place
+        closing += f" in {names.script(script)}"
+        return StackFrame(script, receiver, routine, opening, closing, arguments, offset)
+    return StackFrame(None, receiver, routine, opening, f"{closing} in a script that is no longer loaded", arguments)
+
+
+def _arguments(names: Names, parameters: int) -> tuple[str, ...]:
+    """`parameters` is the address of the count of arguments, which the arguments follow."""
+    with suppress(Sci0Error):
+        count = names.heap.word(parameters)
+        shown = [names.value(value) for value in names.heap.words(parameters + 2, min(count, _MAX_ARGUMENTS))]
+        return (*shown, "...") if count > _MAX_ARGUMENTS else tuple(shown)
+    return ()
+
+
+def _with_line(names: Names, frame: StackFrame, address: int, is_undelivered: bool) -> StackFrame:
+    source = names.routine_source(address)
+    if source is None or frame.offset is None:
+        return frame
+    if frame.receiver is None:  # The source also has the name of a local procedure.
+        frame = replace(frame, routine=source.name, opening=f"({source.name}")
+    elif source.name != frame.routine and not is_undelivered:
+        return frame  # The script was disposed of while it ran, and another has taken its place.
+    return replace(frame, location=source.locate(frame.offset))
+
+
 def stack_report(stack: list[StackFrame]) -> list[str]:
-    """This function returns a line for each frame, or one line for a run of equal frames, as recursion makes."""
-    runs = [(text, len(list(run))) for text, run in groupby(frame.text for frame in stack)]
-    return [text if count == 1 else f"{text}, {count} times over" for text, count in runs]
+    """This function returns a line for each frame. A run of equal frames, as recursion makes, shows its innermost."""
+    runs = [list(run) for _, run in groupby(stack, lambda frame: (frame, frame.location))]
+    return [run[0].full_text + (f", {len(run)} times over" if len(run) > 1 else "") for run in runs]
+
+
+def _failing_line(game: Game, stack: list[StackFrame]) -> list[str]:
+    """This function quotes the line of the innermost frame, if that is known exactly."""
+    location = stack[0].location if stack else None
+    if not location or location.doubt:
+        return []
+    from sci0.analysis.sources import sources_of
+
+    return ["    " + " ".join(sources_of(game).quote(location).split())[:_MAX_QUOTE_LENGTH]]
 
 
 def heap_report(state: GameState) -> list[str]:
@@ -170,9 +251,10 @@ def explain(state: GameState, error: Sci0Error) -> Crash:
     lines: list[str] = []
     with suppress(Sci0Error):  # on a damaged heap, the report has as much as could be found out
         room = _current_room(names) or None
-        stack = call_stack(state)
+        stack = call_stack(state, with_lines=True, fault=fault.kind)
         stack_lines = stack_report(stack)
         lines += [f"  {line}" for line in stack_lines[:_MAX_STACK_LINES]]
+        lines[1:1] = _failing_line(state.game, stack)
         if len(stack_lines) > _MAX_STACK_LINES:
             lines.append(f"  and {len(stack_lines) - _MAX_STACK_LINES} more")
         if fault.kind is FaultKind.OUT_OF_HEAP:

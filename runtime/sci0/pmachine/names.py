@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 from sci0.analysis.locations import Location
 from sci0.analysis.program import read_sco
 from sci0.errors import Sci0Error
-from sci0.formats.script import IS_CLASS, OBJECT_MARK
+from sci0.formats.script import IS_CLASS, OBJECT_MARK, Strings, parse_script
+from sci0.formats.source import quote
+from sci0.formats.words import word
 from sci0.pmachine.objects import CODE, COUNT, EXPORTS, INFO, IS_CLONE, MARK, METHODS, NAME, SPECIES
 from sci0.pmachine.scripts import Scripts, script_digest
 
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 DEEPEST_CLASS = 16  # superclasses of one object
 _MAX_SELECTORS = 256  # properties or methods of one object
 _MAX_NAME_LENGTH = 63
+
+_MAX_STRING_SHOWN = 30  # characters of a string that is shown as a value
 
 
 class Names:
@@ -52,6 +56,31 @@ class Names:
         """This method returns an object's name, after "a copy of" if the object is a clone."""
         is_clone = self.heap.word(address + INFO) & (IS_CLONE | IS_CLASS) == IS_CLONE
         return f"a copy of {self.object(address)}" if is_clone else self.object(address)
+
+    def value(self, value: int) -> str:
+        """This method shows a word as the object or the script's string that it points to, or else as a number."""
+        with suppress(Sci0Error):
+            if self.is_object(value):
+                name = self.describe(value)
+                return f"<{name}>" if " " in name else name
+            if self._is_string(value):
+                text = self.heap.text(value)
+                return quote(text if len(text) <= _MAX_STRING_SHOWN else f"{text[:_MAX_STRING_SHOWN]}...")
+        return str(word(value))
+
+    def _is_string(self, address: int) -> bool:
+        place = self.script_at(address)
+        if place is None or not self.is_current(place[0]):
+            return False
+        script, offset = place
+        return any(offset in block.texts for block in parse_script(self.game.read("script", script)).all(Strings))
+
+    def said_spec(self, address: int, data: bytes) -> str:
+        """This method spells the Said spec `data`, which lies at an address, as every tool does. It has its quotes."""
+        from sci0.analysis.wording import wording_of
+
+        script, _ = self.script_at(address) or (None, 0)
+        return wording_of(self.game).spell(script, data)
 
     def properties(self, address: int) -> dict[str, int]:
         """This method returns the address of each of an object's properties, by name."""

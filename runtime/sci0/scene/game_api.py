@@ -22,6 +22,7 @@ from sci0.scene.values import Value, Waiting
 
 if TYPE_CHECKING:
     from sci0.driver.running_game import RunningGame
+    from sci0.driver.variables import Locals
 
 T = TypeVar("T")
 __tracebackhide__ = True  # pytest then shows a failure at the line of the test, and not in here
@@ -47,6 +48,41 @@ class GameGlobals(Mapping[str | int, int]):
 
     def __len__(self) -> int:
         return len(self._running.globals)
+
+
+class GameLocals(Mapping[str | int, int]):
+    """This mapping reads and sets the locals of one script, by name or by number.
+
+    Without a script it has those of the current room, and also finds a name that only one other loaded script has.
+    """
+
+    def __init__(self, running: "RunningGame", script: int | str | None = None) -> None:
+        self._running = running
+        self._locals = None if script is None else running.locals(script)
+
+    def _holding(self, key: str | int) -> "Locals":
+        return self._running.locals.holding(key) if self._locals is None else self._locals
+
+    def __getitem__(self, key: str | int) -> int:
+        return from_game(self._running.objects, self._holding(key)[key])
+
+    def __setitem__(self, key: str | int, value: int) -> None:
+        self._holding(key)[key] = as_word(self._running.objects, value)
+
+    def __contains__(self, key: object) -> bool:
+        if not isinstance(key, str | int):
+            return False
+        try:
+            self[key]
+        except Sci0Error:
+            return False
+        return True
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self._holding(0).name, range(len(self)))
+
+    def __len__(self) -> int:
+        return len(self._holding(0))
 
 
 def _constant(value: int | str, prefix: str) -> int:
@@ -163,6 +199,15 @@ class GameApi:
     @property
     def globals(self) -> GameGlobals:
         return GameGlobals(self._game_to_check)
+
+    @property
+    def locals(self) -> GameLocals:
+        """These are the locals of the room's script. A name that it lacks is looked for in the other loaded scripts."""
+        return GameLocals(self._game_to_check)
+
+    def locals_of(self, script: int | str) -> GameLocals:
+        """This returns the locals of the script that has a number, or a name in game.ini."""
+        return GameLocals(self._game_to_check, script)
 
     @property
     def current_room(self) -> int:

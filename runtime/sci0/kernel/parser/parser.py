@@ -136,10 +136,16 @@ class Parser(Rewindable):
         self.pronoun_group = self.tree.direct_object() or self.pronoun_group
         return tree is not None
 
-    def said(self, spec: bytes, event: SpeechEvent | None, stack: int = USUAL_STACK) -> bool:
+    def said(
+        self,
+        spec: bytes,
+        event: SpeechEvent | None,
+        stack: int = USUAL_STACK,
+        spell: Callable[[bytes], str] | None = None,
+    ) -> bool:
         """Said returns whether the last sentence matches a spec, unless its event has been claimed.
 
-        A match claims the event, unless the spec ends with `>`.
+        A match claims the event, unless the spec ends with `>`. `spell` writes a refused spec in its author's words.
         """
         if event is None or event.claimed or not event.type & SPEECH:
             self.claimed = True
@@ -153,11 +159,8 @@ class Parser(Rewindable):
                 FaultKind.BAD_SAID_SPEC,
             )
         if compiled.refusal:
-            raise Fault(
-                f"Bad Said Spec '{self.spec_text(spec)}': {compiled.refusal}",
-                FaultKind.BAD_SAID_SPEC,
-                self.spec_text(spec),
-            )
+            text = spell(spec) if spell else f"'{self.spec_text(spec)}'"
+            raise Fault(f"Bad Said Spec {text}: {compiled.refusal}", FaultKind.BAD_SAID_SPEC, self.spec_text(spec))
         matched = matches(self.tree, compiled.pattern)
         self.claimed = matched and compiled.claims
         event.claimed = int(self.claimed)

@@ -18,7 +18,7 @@ def _report(call_name: str, parts: Iterable[str]) -> None:
 @call("SetDebug", cost=HEAVY)
 def set_debug(state: GameState, result: int | None = None) -> int | None:
     """The argument, if there is one, is also the result."""
-    _report("SetDebug", ["Sierra's debugger would open here", *stack_report(call_stack(state))[:1]])
+    _report("SetDebug", ["Sierra's debugger would open here", *stack_report(call_stack(state, with_lines=True))[:1]])
     return result
 
 
@@ -32,7 +32,7 @@ def inspect_obj(state: GameState, address: Unsigned) -> None:
 
 @call("ShowSends", cost=HEAVY)
 def show_sends(state: GameState) -> None:
-    _report("ShowSends", stack_report(call_stack(state)))
+    _report("ShowSends", stack_report(call_stack(state, with_lines=True)))
 
 
 @call("ShowObjs", cost=HEAVY)

@@ -12,6 +12,7 @@ from sci0.pmachine.calls.registry import Unsigned, call
 from sci0.pmachine.heap import Heap
 from sci0.pmachine.lists import KEY
 from sci0.pmachine.memory import PARSED_EVENT, SEGMENT, SYNONYMS
+from sci0.pmachine.names import Names
 from sci0.pmachine.objects import SYNONYM_TABLE, place_of_property
 from sci0.pmachine.records import KnownSelector
 from sci0.pmachine.state import GameState
@@ -56,7 +57,12 @@ def said(state: GameState, spec: Unsigned) -> bool:
     )  # ended here, in case the address is not that of a spec
     extent = SPEC_EXTENT.match(data)
     event = _ParsedEvent(heap) if heap.word(PARSED_EVENT) else None
-    return state.parser.said(extent[0] if extent else data, event, _free_stack(state))
+    return state.parser.said(
+        extent[0] if extent else data,
+        event,
+        _free_stack(state),
+        lambda refused: Names(state.scripts).said_spec(spec, refused),
+    )
 
 
 @call("SetSynonyms")

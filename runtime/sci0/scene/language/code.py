@@ -1,7 +1,7 @@
 """A compiled scene is instructions for a small stack machine."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from sci0.language.reader import Source
 
@@ -26,13 +26,25 @@ from sci0.language.reader import Source
     GAME_NAME,  # the name of a game's global or object, whether it is a global, and the built-in name that it hides
     SET_GAME,  # the name of a game's global to set; the value stays on the stack
     ELEMENT,  # the name of a game's array, and whether to set the element; the index is on top
+    SCRIPT_LOCAL,  # a ScriptLocal to push or set; an element's index is on top
+    NOTE_OWN_VARIABLE,  # the name of a variable that the scene sets without declaring it
     BEGIN_CONDITION,  # drops the comparisons that were noted for the last Assert or WaitUntil
     KEEP_OPERANDS,  # how many operands to copy for NOTE_COMPARISON
     NOTE_COMPARISON,  # the name of the operator or call, which a failure then shows with its operands and result
     RETURN,  # ends the procedure with the top value
-) = range(23)
+) = range(25)
 
 Instruction = tuple[int, Any, int]  # operation, argument, place in the source
+
+
+class ScriptLocal(NamedTuple):
+    """This names a local of one of the game's scripts, and says what is done with it."""
+
+    name: str
+    script: int | None = None  # None stands for the room's script
+    is_searched_for: bool = False  # whether the other loaded scripts are tried, if the room's has no such local
+    is_element: bool = False
+    is_set: bool = False
 
 
 @dataclass(eq=False)

@@ -12,7 +12,7 @@ from sci0.scene.calls.reports import DEFAULT_TIMEOUT, begin_waiting, go_on_waiti
 from sci0.scene.classes import ALIASES, CLASSES, GLOBALS
 from sci0.scene.classes.dialog import OPTIONS
 from sci0.scene.language import code as op
-from sci0.scene.language.code import CompiledScene, SceneInstance, SceneProcedure
+from sci0.scene.language.code import CompiledScene, SceneInstance, SceneProcedure, ScriptLocal
 from sci0.scene.language.constants import CONSTANTS
 from sci0.scene.language.declarations import Declarations, is_edit_option, is_word, spelling
 from sci0.scene.language.emitter import Emitter
@@ -24,6 +24,7 @@ from sci0.scene.values import Builtin, Selector
 
 _BEGIN_WAITING = Builtin("WaitUntil", begin_waiting, in_game=True)
 _GO_ON_WAITING = Builtin("WaitUntil", go_on_waiting, in_game=True)
+_ROOM = "room"  # In `[room name]`, this word stands for the script of the current room.
 _NOTED_CALLS = {"strcontains", "strcmp", "&"}  # a failed condition shows these too, beside the comparisons
 
 
@@ -51,6 +52,7 @@ class _ProcedureCompiler(Emitter):
         self.property_names = {member.name for member in inherited if isinstance(member, SceneProperty)}
         self.in_condition = False
         self.spellings: dict[str, str] = {}
+        self.script_locals: set[str] = set()  # the names that `resolve` has found only in the game's scripts
 
     def body(self, forms: list[Form]) -> None:
         start = Group([], forms[0].at if forms else 0)
@@ -82,7 +84,8 @@ class _ProcedureCompiler(Emitter):
     def resolve(self, form: Name) -> str:
         """This returns a name as it was declared, whatever its letter case here.
 
-        The scene's own names come before the game's, and those come before the built-in ones.
+        The scene's own names come before the game's, and those come before the built-in ones. The locals of the
+        game's scripts come last of all, so that a new local in some script never changes what a scene means.
         """
         text = form.text
         names = self.names
@@ -97,6 +100,9 @@ class _ProcedureCompiler(Emitter):
             game_names = names.game.all() if names.game else []
             with names.at(form):
                 found = spelling(text, declared) or spelling(text, game_names) or spelling(text, built_in_names)
+            if found is None and names.game and names.game.is_local(text):
+                found = text
+                self.script_locals.add(text)
             if found is None and text.lower() in LIBRARY:
                 raise self.error(f"unknown name {text}; to call it, write ({text} ...)", form)
             if found is None:
@@ -122,6 +128,8 @@ class _ProcedureCompiler(Emitter):
         name = self.resolve(form)
         if name in self.locals:
             self.emit(op.LOCAL, name, form)
+        elif name in self.script_locals:
+            self.emit(op.SCRIPT_LOCAL, ScriptLocal(name, is_searched_for=True), form)
         elif name in self.property_names:
             self.emit(op.LOCAL, "self", form)
             self.emit(op.SEND, ([(name.lower(), 0)], False), form)
@@ -167,12 +175,16 @@ class _ProcedureCompiler(Emitter):
         name = self.resolve(target)
         if name in self.locals:
             self.emit(op.SET_LOCAL, name, form)
+        elif name in self.script_locals:
+            self.emit(op.SCRIPT_LOCAL, ScriptLocal(name, is_searched_for=True, is_set=True), form, pops=1)
         elif name in self.property_names:
             self.emit(op.LOCAL, "self", form)
             self.emit(op.SEND, ([(name.lower(), 1)], False), form, pops=1)
         elif self.names.game_global(name):
             self.emit(op.SET_GAME, name, form)
         elif name in self.names.variables and name not in self.names.instances and name not in self.names.defines:
+            if self.names.is_undeclared(name):
+                self.emit(op.NOTE_OWN_VARIABLE, name, form)
             self.emit(op.SET_GLOBAL, name, form)
         else:
             raise self.error(f"{name} is not a variable", rest[0])
@@ -268,13 +280,44 @@ class _ProcedureCompiler(Emitter):
         raise self.error("an include stands on its own, outside any other brackets", form)
 
     def element(self, form: Group, rest: list[Form], setting: bool = False) -> None:
-        """This compiles `[name index]`."""
+        """This compiles `[array index]`, `[script local]` and `[script array index]`."""
+        if self.local_of_script(form, rest, setting):
+            return
         match rest:
             case [Name() as array, index] if self.names.game_global(name := self.resolve(array)):
                 self.value(index)
                 self.emit(op.ELEMENT, (name, setting), form, pops=1 + setting)
+            case [Name() as array, index] if array.text in self.script_locals:
+                self.value(index)
+                target = ScriptLocal(array.text, is_searched_for=True, is_element=True, is_set=setting)
+                self.emit(op.SCRIPT_LOCAL, target, form, pops=1 + setting)
             case _:
-                raise self.error("write [name index], with the name of one of the game's global arrays", form)
+                raise self.error(
+                    "write [name index] for an element of one of the game's arrays, or [script name] for a local", form
+                )
+
+    def local_of_script(self, form: Group, rest: list[Form], setting: bool) -> bool:
+        """This compiles the brackets and returns True, if they begin with a script's number, its name or `room`."""
+        game = self.names.game
+        match rest:
+            case [Name(first) | Literal(int(first)), Name() as local, *index] if game and len(index) <= 1:
+                pass
+            case _:
+                return False
+        if isinstance(first, str) and self.names.game_global(spelling(first, game.globals) or first):
+            return False
+        script = None if first == _ROOM else game.script(first)
+        if script is None and first != _ROOM:
+            if isinstance(first, int):
+                raise self.error(f"the game has no script {first}", rest[0])
+            return False
+        with self.names.at(local):
+            game.require_local(script, local.text)
+        if index:
+            self.value(index[0])
+        target = ScriptLocal(local.text, script, is_element=bool(index), is_set=setting)
+        self.emit(op.SCRIPT_LOCAL, target, form, pops=len(index) + setting)
+        return True
 
     def condition(self, form: Form) -> None:
         """This compiles the condition of an Assert or a WaitUntil, so that a failure can say what was compared."""

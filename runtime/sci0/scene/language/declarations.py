@@ -70,6 +70,10 @@ class Declarations:
             return None
         return name if self.game.is_global(name) else None
 
+    def is_undeclared(self, name: str) -> bool:
+        """This says whether a variable is the scene's only because it is set, in a scene that starts a game."""
+        return self.game is not None and name not in self._locals
+
     @contextmanager
     def at(self, form: Form) -> Iterator[None]:
         """This context manager gives a form's place to any error that has no place yet."""

@@ -24,6 +24,7 @@ _EFFECTS = dict.fromkeys(
         op.CALL,
         op.GAME_NAME,
         op.ELEMENT,
+        op.SCRIPT_LOCAL,
         op.KEEP_OPERANDS,
     ),
     1,

@@ -1,11 +1,19 @@
-"""A scene that starts a game may use the names of that game's globals, objects and selectors."""
+"""A scene that starts a game may use the names of that game's globals, locals, objects and selectors."""
 
 import re
 from functools import lru_cache
 
 from sci0.analysis.program import Program
 from sci0.driver.running_game import conventions_of
-from sci0.driver.variables import NO_NAMES_HINT, global_names, is_global
+from sci0.driver.variables import (
+    NO_NAMES_HINT,
+    global_names,
+    has_local,
+    is_global,
+    is_numbered_local,
+    local_names,
+    script_called,
+)
 from sci0.errors import Sci0Error, suggest
 from sci0.formats.game import Game
 
@@ -27,6 +35,28 @@ class GameNames:
 
     def is_global(self, name: str) -> bool:
         return is_global(self.program, name)
+
+    def is_local(self, name: str) -> bool:
+        """This says whether any script has a local of this name. It reads every source, so it is asked last."""
+        scripts = self.program.game.numbers("script")
+        return is_numbered_local(name) or any(has_local(self.program, script, name) for script in scripts)
+
+    def script(self, name: int | str) -> int | None:
+        """This returns the script that has a number, or a name in game.ini."""
+        if isinstance(name, str):
+            return script_called(self.program, name)
+        return name if self.program.game.has("script", name) else None
+
+    def require_local(self, script: int | None, name: str) -> None:
+        """This refuses a local that a script lacks. Which script is the room's, None, is not known until later."""
+        if is_numbered_local(name):
+            return
+        if script is None:
+            if not self.is_local(name):
+                raise Sci0Error(f"no script has a local called {name[:40]}")
+        elif name not in (names := local_names(self.program, script)):
+            hint = suggest(name, filter(None, names))
+            raise Sci0Error(f"script {script} has no local called {name[:40]}{hint}")
 
     def is_object(self, name: str) -> bool:
         return name in self.program.scripts_by_object_name

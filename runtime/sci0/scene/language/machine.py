@@ -1,5 +1,6 @@
 """This is the script loop. It runs a compiled scene as a generator, which yields wherever the scene waits."""
 
+import logging
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -26,15 +27,18 @@ from sci0.scene.language.code import (
     KEEP_OPERANDS,
     LOCAL,
     NOTE_COMPARISON,
+    NOTE_OWN_VARIABLE,
     OPERATE,
     PUSH,
     RETURN,
+    SCRIPT_LOCAL,
     SEND,
     SET_GLOBAL,
     SET_LOCAL,
     TRIM,
     CompiledScene,
     SceneProcedure,
+    ScriptLocal,
 )
 from sci0.scene.objects import SceneObject, receiver
 from sci0.scene.proxies import Proxy, as_word, from_game, send_to_game
@@ -65,6 +69,7 @@ class SceneMachine:
         self.stage = stage
         self.classes = populate(stage)
         self.depth = 0
+        self._noted_variables: set[str] = set()
         for instance in program.instances:
             made = stage.variables[instance.name] = self.classes[instance.kind].new()
             made.name = instance.name
@@ -140,6 +145,10 @@ class SceneMachine:
                     stack.insert(len(stack) - argument, stack[len(stack) - argument :])
                 elif operation == NOTE_COMPARISON:
                     comparisons.append((argument, stack.pop(-2), stack[-1]))
+                elif operation == SCRIPT_LOCAL:
+                    self._use_script_local(argument, stack)
+                elif operation == NOTE_OWN_VARIABLE:
+                    self._warn_if_a_local_is_meant(argument)
                 else:
                     self._use_game_name(operation, argument, stack)
         except SceneError:
@@ -173,6 +182,28 @@ class SceneMachine:
             placed.original = error
             placed.reach = reach
         return placed
+
+    def _use_script_local(self, local: ScriptLocal, stack: list[Value]) -> None:
+        running = self.stage.require_game()
+        variables = running.locals.holding(local.name) if local.is_searched_for else running.locals(local.script)
+        number = variables.number(local.name)
+        if local.is_element:
+            number = variables.element(local.name, expect(stack.pop(), int, "an index"))
+        if local.is_set:
+            variables[number] = as_word(running.objects, stack[-1])
+        else:
+            stack.append(from_game(running.objects, variables[number]))
+
+    def _warn_if_a_local_is_meant(self, name: str) -> None:
+        """Setting a plain name makes a variable of the scene's, so a test could pass without touching the game."""
+        running = self.stage.running
+        if running and name not in self._noted_variables:
+            self._noted_variables.add(name)
+            if running.locals.room_has(name):
+                logging.getLogger("sci0").warning(
+                    f"this scene sets a variable of its own called {name}, and not the room's local. To set that, "
+                    f"write (= [room {name}] ...). To keep your own, declare it with (local {name})"
+                )
 
     def _use_game_name(self, operation: int, argument: Any, stack: list[Value]) -> None:
         """This runs the three operations that use a game's names."""
