@@ -1,4 +1,4 @@
-"""Games of a few lines, on the conformance game's classes and art."""
+"""This module builds games of a few lines, which use the conformance game's classes and art."""
 
 from sci0 import Game
 from sci0.formats.container import build_volume
@@ -9,7 +9,7 @@ CONFORMANCE = ROOT / "tests" / "conformance"
 
 
 def little_game(folder, play, more="", **scripts):
-    """The game runs `play`, and then waits for ever. Further scripts go by name."""
+    """This builds a game that runs the code `play`, and then waits for ever. `scripts` are more sources, by name."""
     source = folder / "src"
     source.mkdir(parents=True, exist_ok=True)
     main = f"""(script# 0) (public game 0) (local g0 g1 g2 [buffer 20]) {more}

@@ -1,4 +1,4 @@
-"""Helpers that several test modules share."""
+"""This module has the helpers that several test modules share."""
 
 from pathlib import Path
 
@@ -41,12 +41,12 @@ def picture(*lines):
 
 
 def palette(number, pair):
-    """The command that loads a palette with one pair throughout."""
+    """This returns the picture command that fills a whole palette with one pair."""
     return f"palette {number} {pair * 40}"
 
 
 def patch_file(kind, number, folder=None):
-    """The bytes of one of the demo's resources as a patch file, which is written if there is a folder for it."""
+    """This returns one of the demo's resources as a patch file's bytes, and writes the file if a folder is given."""
     data = build_patch(Game(DEMO).read(kind, number), kind)
     if folder:
         Path(folder, f"{kind}.{number:03}").write_bytes(data)
@@ -62,7 +62,7 @@ def save_view(folder, number, view):
 
 
 def source_lines(game, number):
-    """A picture's text, a line for each command."""
+    """This returns a picture's source, with a line for each command."""
     return [command_text(command) for command in parse_commands(Game(game).read("pic", number))[0]]
 
 
@@ -71,7 +71,7 @@ def play(text, game=PROBE, **options):
 
 
 def logged(text, game=PROBE, **options):
-    """Every value that a scene logs, in one list."""
+    """This plays a scene, and returns every value that it logs in one list."""
     return [value for line in play(text, game, **options).log for value in line]
 
 
@@ -85,7 +85,7 @@ def read_png(path, mode=None):
 
 
 def recompile(game, file, old, new):
-    """Change one of the sources in a copy of the demo game, and compile all of them to patch files."""
+    """This changes one of the sources in a copy of the demo game, and compiles all of them to patch files."""
     from tools.compiler import compile_folders
 
     source = game / "src" / file

@@ -1,4 +1,4 @@
-"""The layout that docs/architecture.md describes."""
+"""These tests check the layout that docs/architecture.md describes."""
 
 import ast
 

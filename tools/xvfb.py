@@ -16,7 +16,8 @@ import numpy as np
 from sci0.arrays import Pixels
 
 T = TypeVar("T")
-WIDTH, HEIGHT = 1600, 900  # pixels
+WIDTH = 1600  # pixels
+HEIGHT = 900  # pixels
 
 # Xvfb keeps its screen in an XWD file: a header, a table of colours, and then the pixels.
 _XWD_SIZES = struct.Struct(">I72xI")  # These fields are the header's length and the number of colours.

@@ -163,7 +163,10 @@ class Engine(GameApi):
         self.finished = self._scene is None and not game_goes_on
 
     def _take_turns(self, time_passes: bool) -> None:
-        """A game that has just been made is `mid_tick` until it has run to its first wait."""
+        """This method runs the game, and then the scene, until both have to wait.
+
+        A game that has just been made is `mid_tick` until it has run to its first wait.
+        """
         stage = self.stage
         if stage.running and (time_passes or stage.running.mid_tick):
             stage.running.tick()

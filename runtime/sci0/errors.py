@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-_CHARACTERS_PER_TYPO = 7  # a name that is suggested may be one character off, and one more for each so many
+_CHARACTERS_PER_TYPO = 7  # A suggested name may differ by one character, plus one for every seven that were typed.
 _LONGEST_NAME = 64  # characters that are compared; more would make a suggestion slow
 
 
 class Sci0Error(Exception):
-    """All bad input raises this. The message is one line that names the file and the place."""
+    """All bad input raises this error. Its message is one line that names the file and the place."""
 
     excerpt = ""  # lines to print under the message, such as the scene's own line or a crash report
     exit_code = 2

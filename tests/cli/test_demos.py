@@ -60,7 +60,8 @@ def test_the_game_plays_to_its_end_as_on_sierras_interpreter(sci0):
 
 
 def test_game_ini_names_every_script_after_its_source():
-    game, sources = Game(DEMO), compile_folders(DEMO / "src").script_names
+    game = Game(DEMO)
+    sources = compile_folders(DEMO / "src").script_names
     assert {number: game.name("script", number) for number in game.numbers("script")} == sources
 
 
@@ -71,7 +72,8 @@ def test_the_menu_leads_to_a_demo(sci0):
 
 def test_the_story_can_be_won_with_the_mouse():
     engine = Engine.from_file(ASSETS / "scenes" / "story.scene", Game(DEMO), attended=True)
-    outside, cottage = [(56, 158), (56, 146)], [(110, 146), (110, 172), (252, 174)]
+    outside = [(56, 158), (56, 146)]
+    cottage = [(110, 146), (110, 172), (252, 174)]
     back = [(110, 172), (110, 146), (76, 142), (44, 139), (205, 158), (230, 136), (230, 126), (120, 165), (160, 165)]
     for action in [None, "Tab", "Enter", "Enter", *outside, *cottage, "Enter", *back, "Enter", None, "Enter"]:
         if action:

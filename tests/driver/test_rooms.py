@@ -15,7 +15,8 @@ def test_progress_outlives_a_recompile_that_moves_everything(game):
     engine.say("search the coat")
     engine.walk_to(110, 174)
     engine.globals["gScore"] = engine.hero + 2 & 0xFFFF  # a number that could pass for an address
-    progress, score = progress_of(engine.running), engine.globals["gScore"]
+    progress = progress_of(engine.running)
+    score = engine.globals["gScore"]
     recompile(game, "Main.sc", "gQuit\n", "gQuit [padding 50] gNew = 7\n")
     running = RunningGame.start(Game(game))
     resume(running, progress)
@@ -36,7 +37,8 @@ def test_every_room_of_a_fan_game_opens(whole_game):
         "gNoClick",
         "gProgramControl",
     ]
-    start, refused = running.checkpoint(), {}
+    start = running.checkpoint()
+    refused = {}
     for room in running.conventions.rooms:
         if game.has("pic", running.conventions.rooms[room].properties["picture"]):
             running.rewind(start)

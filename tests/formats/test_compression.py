@@ -18,6 +18,7 @@ def test_compression_round_trips(method, data):
 
 
 def test_packed_volumes_hold_the_probe_pictures():
-    untidy, probe = Game(RECORDINGS / "untidy" / "game"), Game(PROBE)
+    untidy = Game(RECORDINGS / "untidy" / "game")
+    probe = Game(PROBE)
     assert untidy.read("view", 1) == probe.read("view", 1)
     assert untidy.read("font", 0) == probe.read("font", 0)

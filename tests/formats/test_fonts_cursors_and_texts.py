@@ -10,7 +10,8 @@ from tests.support import DEMO
 
 
 def test_fonts_cursors_and_texts_round_trip():
-    font, cursor = Game(DEMO).read("font", 1), Game(DEMO).read("cursor", 999)
+    font = Game(DEMO).read("font", 1)
+    cursor = Game(DEMO).read("cursor", 999)
     assert FONT.build(parse_font(font)) == font
     assert CURSOR.build(parse_cursor(cursor)) == cursor
     assert parse_text(b"caf\x82\0\0x\0") == ["café", "", "x"]

@@ -143,7 +143,7 @@ def test_game_folders(table, volume, ini, expected):
         with suppress(Sci0Error):
             game = Game(folder)
             assert isinstance(game.name("pic", 1), str)
-            assert all(len(each.read()) == each.size() for each in game.resources.values())
+            assert all(len(resource.read()) == resource.size() for resource in game.resources.values())
 
 
 def run_briefly(text, game=GAME):
@@ -170,7 +170,7 @@ def test_drawing_with_damaged_resources(view, font, window):
 
 
 _numbers = st.sampled_from([0, 0, 1, 1, 2, 3, 4, 7, 11, 15, 100, 106, 160, 189, 320, -1, -20, 32767, -32768]).map(str)
-_things = st.sampled_from(
+_other_values = st.sampled_from(
     [
         '"text here"',
         '""',
@@ -189,8 +189,8 @@ _things = st.sampled_from(
 )
 _arguments = (
     st.lists(_numbers, max_size=9)
-    | st.lists(_numbers | _things, max_size=5)
-    | st.tuples(_things, _numbers, _numbers).map(list)
+    | st.lists(_numbers | _other_values, max_size=5)
+    | st.tuples(_other_values, _numbers, _numbers).map(list)
 )
 _statements = st.one_of(
     st.builds(
@@ -207,13 +207,13 @@ _statements = st.one_of(
     st.builds(
         "(= {} {})".format,
         st.sampled_from(["speed", "userFont", "curRoom", "systemWindow", "modelessDialog"]),
-        _numbers | _things,
+        _numbers | _other_values,
     ),
     st.builds("(a setMotion: MoveTo {} {})".format, _numbers, _numbers),
     st.builds(
         '(Print "x y" {} {} {})'.format,
         st.sampled_from(["#at", "#edit v", "#width", "#font", "#icon 0", "#button"]),
-        _numbers | _things,
+        _numbers | _other_values,
         _numbers | st.just(""),
     ),
 )

@@ -1,4 +1,4 @@
-"""Compiled scripts, their instructions and SCI Companion's .sco files."""
+"""These tests cover compiled scripts, their instructions and SCI Companion's .sco files."""
 
 import pytest
 from hypothesis import given
@@ -38,7 +38,8 @@ def test_blocks_know_where_their_contents_lie():
     assert parsed.blocks == BLOCKS
     assert [data[block.address - 8 :][:2] for block in parsed.all(script.Object)] == [b"\x34\x12"] * 2
     assert data[parsed.all(script.Class)[0].methods[42]] == 0x48
-    [said], [strings] = parsed.all(script.SaidSpecs), parsed.all(script.Strings)
+    [said] = parsed.all(script.SaidSpecs)
+    [strings] = parsed.all(script.Strings)
     assert said.specs == {said.start: b"\x0f\xff\xf2\x00\x07\xff", said.start + 6: b"\xf9\xff"}
     assert strings.texts[data.index(b"gull")] == b"gull"
     assert parsed.all(script.Synonyms)[0].pairs == [(5, 6)]

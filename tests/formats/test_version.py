@@ -1,4 +1,4 @@
-"""Telling which interpreter a game is for."""
+"""These tests cover how sci0 tells which interpreter a game is for."""
 
 import pytest
 

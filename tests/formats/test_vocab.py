@@ -1,4 +1,4 @@
-"""Vocabularies and Said specs."""
+"""These tests cover vocabularies and Said specs."""
 
 import pytest
 
@@ -22,7 +22,8 @@ GROUPS = {word.text: word.group for word in WORDS}
 def test_a_real_vocabulary_round_trips(number):
     folder = SHARED.parent / "original" / "betrayed-alliance" / "game"
     require(folder.is_dir(), "../shared")
-    data, grammar = Game(folder).read("vocab", number), getattr(vocab, number.name)
+    data = Game(folder).read("vocab", number)
+    grammar = getattr(vocab, number.name)
     assert grammar.build(grammar.parse(data)) == data
 
 

@@ -32,20 +32,20 @@ def system():
 
 @pytest.fixture
 def night(system):
-    """Just after a PALETTE at half brightness, before the frame toggle."""
+    """This is the palette system just after a PALETTE at half brightness, before the frame toggle."""
     system.brightness = 50
     system.palette("a", textures, file_number=7)
     return system
 
 
 def test_the_sections_cover_the_256_colours():
-    sections = [(each.start, each.stop - 1) for each in (BASE, FIXED, PANEL, SKY, GROUND, TEXTURES)]
+    sections = [(section.start, section.stop - 1) for section in (BASE, FIXED, PANEL, SKY, GROUND, TEXTURES)]
     assert sections == [(0, 115), (116, 127), (128, 159), (160, 175), (176, 191), (192, 255)]
 
 
 def test_buffers_and_variables_start_at_zero_but_for_the_presets():
     new = PaletteSystem()
-    assert [bool(new.vgb_palette[each].any()) for each in (BASE, FIXED, PANEL, SKY, GROUND, TEXTURES)] == [
+    assert [bool(new.vgb_palette[section].any()) for section in (BASE, FIXED, PANEL, SKY, GROUND, TEXTURES)] == [
         0,
         1,
         0,
@@ -182,7 +182,9 @@ def test_a_closed_window_leaves_no_bright_patch():
 
 
 def test_lighting_redraws_no_picture_and_touches_no_plane(monkeypatch):
-    plain, draws, original = shown(ROOM), [], raster.draw_steps
+    plain = shown(ROOM)
+    draws = []
+    original = raster.draw_steps
     monkeypatch.setattr(raster, "draw_steps", lambda *arguments: draws.append(original(*arguments)))
     lit = shown(ROOM + "(TimeOfDay night 20) (Haze 9) (NightColorRange 50) (Wait 30)")
     assert len(draws) == 1

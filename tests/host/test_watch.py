@@ -85,7 +85,9 @@ def test_a_watcher_that_fails_says_so_once_and_goes_on_by_looking(game, monkeypa
 
 def test_a_save_of_an_included_scene_is_seen(game, tmp_path):
     (tmp_path / "parts").mkdir()
-    scene, first, second = tmp_path / "a.scene", tmp_path / "first.scene", tmp_path / "parts" / "second.scene"
+    scene = tmp_path / "a.scene"
+    first = tmp_path / "first.scene"
+    second = tmp_path / "parts" / "second.scene"
     for file, text in ((scene, "(include first)"), (first, ""), (second, "")):
         file.write_text(text)
     with watching(game, scene) as changed:

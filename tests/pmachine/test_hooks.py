@@ -73,7 +73,8 @@ def test_two_tracers_hear_the_same_calls_and_none_while_untraced(machine):
 
 def test_breakpoints_coverage_and_unset_reads_work_together(machine):
     address = helpers_first_instruction(machine)
-    stops, reads = [], []
+    stops = []
+    reads = []
     machine.hooks.record_coverage()
     machine.hooks.on_instruction(address, lambda: stops.append(machine.registers[registers.PC]))
     machine.hooks.on_unset_read(lambda temporary: 42)

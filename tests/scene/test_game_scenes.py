@@ -1,4 +1,4 @@
-"""Scenes that test a game by playing it."""
+"""These tests cover scenes that test a game by playing it."""
 
 import shutil
 from pathlib import Path
@@ -73,7 +73,8 @@ def test_a_fan_games_puzzle_passes_until_its_script_or_a_wall_is_changed(sci0, w
     game = Path(shutil.copytree(whole_game, "game", copy_function=shutil.copyfile))
     game.chmod(0o755)
     assert sci0("test", save("grave.scene", GRAVE)).code == 0
-    script, to_the_puzzle = Game(game).read("script", 41), b"\x78\x39\x66"  # push1, pushi 102
+    script = Game(game).read("script", 41)
+    to_the_puzzle = b"\x78\x39\x66"  # push1, pushi 102
     assert to_the_puzzle in script
     (game / "script.041").write_bytes(build_patch(script.replace(to_the_puzzle, b"\x78\x39\x2a"), "script"))
     assert "(== 42 102) is false" in sci0("test", "grave.scene").out

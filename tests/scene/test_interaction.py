@@ -1,4 +1,4 @@
-"""Dialogs, input and the cast, as a player meets them."""
+"""These tests cover dialogs, input and the cast, as a player meets them."""
 
 import numpy as np
 import pytest
@@ -97,7 +97,8 @@ def test_window_gives_type_and_colours_and_can_frame_itself():
             (method (open) (super open:) (Graph grFILL_BOX 0 0 99 319 VISUAL 2) (Graph grUPDATE_BOX 0 0 99 319)))
         (DrawPic 2 100) (Print "Hi" #window plain #dispose) (Snapshot "plain")
         (Print "Hi" #window own #dispose) (Snapshot "own")"""
-    assert [colours(each.screen[10:]) for each in play(scene, CHECKS).snapshots.values()] == [{4, 1, 14}, {4, 1, 14, 2}]
+    snapshots = play(scene, CHECKS).snapshots.values()
+    assert [colours(snapshot.screen[10:]) for snapshot in snapshots] == [{4, 1, 14}, {4, 1, 14, 2}]
 
 
 def test_a_window_resource_has_working_controls(game):

@@ -1,4 +1,4 @@
-"""The scene language."""
+"""These tests cover the scene language."""
 
 import pytest
 

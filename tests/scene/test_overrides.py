@@ -5,19 +5,19 @@ import pytest
 from sci0 import Engine, Game, Sci0Error
 from tests.support import DEMO, ROOM, logged
 
-WALK = "(hero posn: 20 150 init: setMotion: {mover} 200 150) (Cycles 80) (Log (hero x?))"
+WALK = "(ego posn: 20 150 init: setMotion: {mover} 200 150) (Cycles 80) (Log (ego x?))"
 
 
 def test_can_be_here_stops_a_walk():
-    hero = """(instance hero of Actor (properties illegalBits 0)
+    ego = """(instance ego of Actor (properties illegalBits 0)
         (method (canBeHere) (and (< (self x?) 50) (super canBeHere:))))"""
-    assert logged(ROOM + hero + WALK.format(mover="MoveTo")) == [47]
+    assert logged(ROOM + ego + WALK.format(mover="MoveTo")) == [47]
 
 
 def test_a_movers_doit_runs_each_cycle():
-    scene = """(local steps) (instance hero of Actor (properties illegalBits 0))
+    scene = """(local steps) (instance ego of Actor (properties illegalBits 0))
         (instance hop of MoveTo (method (doit) (super doit:) (++ steps) ((self client?) z: steps)))"""
-    assert logged(ROOM + scene + WALK.format(mover="hop") + "(Log (hero z?))") == [200, 60]
+    assert logged(ROOM + scene + WALK.format(mover="hop") + "(Log (ego z?))") == [200, 60]
 
 
 def test_a_cyclers_doit_and_a_views_delete_run():
@@ -28,8 +28,8 @@ def test_a_cyclers_doit_and_a_views_delete_run():
 
 
 def test_a_copy_keeps_the_methods_for_itself():
-    scene = """(instance hero of Actor (properties illegalBits 0) (method (canBeHere) (Log (self x?)) TRUE))
-        ((hero new:) posn: 33 150)"""
+    scene = """(instance ego of Actor (properties illegalBits 0) (method (canBeHere) (Log (self x?)) TRUE))
+        ((ego new:) posn: 33 150)"""
     assert logged(ROOM + scene) == [33]
 
 
@@ -37,7 +37,7 @@ def test_a_copy_keeps_the_methods_for_itself():
     ("scene", "why"),
     [
         ("(instance hop of MoveTo (method (moveDone)))", "never sent moveDone:"),
-        ("(instance hero of Actor (method (canBeHere) (Wait 1))) (hero posn: 1 1)", "canBeHere: cannot wait"),
+        ("(instance ego of Actor (method (canBeHere) (Wait 1))) (ego posn: 1 1)", "canBeHere: cannot wait"),
     ],
 )
 def test_what_cannot_run_is_refused(scene, why):

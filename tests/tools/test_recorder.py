@@ -68,7 +68,9 @@ def test_outcomes_differ_in_pixels_log_tick_or_cause(ours, words):
 
 def test_the_first_wrong_heap_byte_is_named_with_its_block():
     machine = Engine.start_game(GAME).running.machine
-    heaps, theirs, at = HeapComparison(), bytearray(machine.heap.bytes), machine.scripts.global_address(3)
+    heaps = HeapComparison()
+    theirs = bytearray(machine.heap.bytes)
+    at = machine.scripts.global_address(3)
     heaps.note(memoryview(theirs))
     theirs[at + 1] = theirs[at + 9] = 7
     heaps.note(memoryview(theirs))

@@ -1,4 +1,4 @@
-"""Plant faults in a copy of a real game, and check that every action and every rule of `explore` works there.
+"""This command plants faults in a copy of a real game, and checks that each action and rule of `explore` works there.
 
 ROOM is replaced by planted_room.sc, which is compiled against the game's own classes. The game's menus, dialogs, input
 line and ego therefore stay its own. ROOM should be one that the game leads to, and that needs no region.

@@ -1,4 +1,4 @@
-"""Play scenes that `explore` wrote on Sierra's interpreter too, and say whether the game ends up the same.
+"""This command plays scenes from `explore` on Sierra's interpreter too, and says whether the game ends up the same.
 
 Sierra's interpreter knows nothing of EnterRoom or WalkTo. So each scene is first played on sci0, to see what its
 actions come to: each tick's keys and clicks, and the bytes that were changed on the heap from outside the game.

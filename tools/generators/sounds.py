@@ -115,7 +115,7 @@ def _events(random: Random, most: int, message: Callable[[Random], Message]) -> 
 
 
 def _build(random: Random, header: list[Channel], events: Iterator[MidiEvent]) -> bytes:
-    """Ends follow the track up to a fixed length, so that a driver that loses its place never leaves the resource."""
+    """This function builds a sound, and pads it with end marks so that a driver that loses its place stays in it."""
     sound = SOUND.build(Sound(header, list(events)))
     kind = bytes([WITH_SAMPLE]) if random.random() < 0.1 else sound[:1]
     length = 640 if any(channel.devices for channel in header) else 96

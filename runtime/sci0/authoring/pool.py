@@ -1,4 +1,4 @@
-"""The process pool, which `test`, `check`, `explore` and the room tester use to work on several cores.
+"""This is the process pool, which `test`, `check`, `explore` and the room tester use to work on several cores.
 
 A pool has one function, and each task is a call of that function with one item. The calling process takes part: while
 it waits for a result, it runs tasks itself. Workers are started only after a delay, so work that ends sooner never

@@ -1,1 +1,1 @@
-"""Bytes and text to typed values and back: the Construct grammars and the game folder."""
+"""This package turns bytes and text into typed values and back, with Construct grammars. It reads game folders too."""

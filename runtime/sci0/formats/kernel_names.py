@@ -1,4 +1,4 @@
-"""The kernel calls of 0.000.685, by number. The interpreter never reads a game's own list."""
+"""This module lists the kernel calls of 0.000.685, by number. The interpreter never reads a game's own list."""
 
 KERNEL_CALLS = [
     *("Load", "UnLoad", "ScriptID", "DisposeScript", "Clone", "DisposeClone", "IsObject", "RespondsTo", "DrawPic"),

@@ -1,4 +1,4 @@
-"""The instruction set. An instruction's first byte is twice its opcode, plus one if its operands are short."""
+"""This module has the instruction set. A first byte is twice the opcode, plus one if the operands are short."""
 
 import struct
 from collections.abc import Iterator
@@ -95,11 +95,12 @@ def decode(code: bytes | bytearray | memoryview, at: int) -> Instruction:
 
 
 def routine(code: bytes | bytearray, at: int) -> Iterator[tuple[int, Instruction]]:
-    """Each instruction with its place, up to the return that no branch passes."""
+    """This yields a routine's instructions with their offsets, up to the first `ret` that no branch passes."""
     furthest = at
     while True:
         yield at, (instruction := decode(code, at))
-        at, name = instruction.end, instruction.opcode.name
+        at = instruction.end
+        name = instruction.opcode.name
         if name in BRANCHES:
             furthest = max(furthest, at + instruction.operands[0])
         elif name == "ret" and at > furthest:
@@ -107,7 +108,7 @@ def routine(code: bytes | bytearray, at: int) -> Iterator[tuple[int, Instruction
 
 
 def encode(name: str, *operands: int, wide: bool = False) -> bytes:
-    """The short form where the operands fit it, unless `wide`."""
+    """This function returns an instruction's bytes. It uses the short form if the operands fit, unless `wide`."""
     opcode = BY_NAME[name]
     has_short_form = "s" in opcode.operands or "u" in opcode.operands
     for short in (1, 0) if has_short_form and not wide else (0,):

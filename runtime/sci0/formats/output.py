@@ -72,7 +72,11 @@ class Output:
                 _keep_receipt(path, _digest(path))
 
     def _is_input(self, path: Path) -> bool:
-        """An input that has been saved anew has given up its old identity, which another file may have by now."""
+        """This method says whether a path leads to one of the command's inputs.
+
+        The input is looked at again, because saving it anew gives it a new identity, and another file may have the old
+        one by now.
+        """
         identity = _identity(path)
         return identity in self._inputs and _identity(self._inputs[identity]) == identity
 

@@ -82,8 +82,9 @@ def _tables() -> _Tables:
 def _contributions(record: Record, position: int) -> Ints:
     """This function returns what each byte adds to X and to Y when it stands at one position of a record.
 
-    That is what the byte parses to among zeros. Parsing all 256 would slow the start, so only some are parsed: under
-    the same top bit, which may be a sign, the two halves of a byte simply add up.
+    To find that out, it parses a record that is all zeros except for that byte. Doing so for all 256 values would slow
+    the start, so a byte's high half and low half are parsed apart, and their results are added. Both halves keep the
+    byte's top bit, because that may be a sign.
     """
     byte = np.arange(_BYTE_VALUES)
     high = byte & 0xF0

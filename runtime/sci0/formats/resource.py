@@ -102,7 +102,7 @@ class Resource:
 
     @property
     def misnamed(self) -> bool:
-        """The interpreter asks DOS for pic.001, and so never finds a patch file named pic.1."""
+        """A patch file is misnamed if the interpreter would not find it, as when pic.001 is named pic.1."""
         return self.offset is None and self.path.name.lower() != str(self.key)
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Said specs, as a script's bytes, as tokens, and in words: `look/door[<red]>`.
+"""This module converts a Said spec between a script's bytes, tokens, and text such as `look/door[<red]>`.
 
 A token is a word's group, or an operator's byte times 256.
 """
@@ -13,7 +13,9 @@ from sci0.errors import Sci0Error, suggest
 from sci0.formats.grammar import adapt, parse
 from sci0.formats.vocab import Word
 
-ANY_WORD, NO_WORD, ANY_NUMBER = 0xFFF, 0xFFE, 0xFFD  # the groups of `*`, of `!*` and of a number that is no word
+ANY_WORD = 0xFFF  # the word group of `*`
+NO_WORD = 0xFFE  # the word group of `!*`
+ANY_NUMBER = 0xFFD  # the word group of a typed number that is not in the vocabulary
 FIRST_OPERATOR = 0x8000
 END = b"\xff"
 
@@ -47,7 +49,7 @@ SPEC_EXTENT = re.compile(rb"(?:[\x00-\x7f].|[\x80-\xfe])*\xff", re.DOTALL)  # to
 
 
 def parse_spec(data: bytes) -> tuple[int, ...]:
-    """The tokens of the spec that `data` begins with, whether or not they make sense."""
+    """This function returns the tokens of the spec that `data` begins with, whether or not they make sense."""
     return tuple(parse(SPEC, data, "Said spec"))
 
 
@@ -56,12 +58,15 @@ def build_spec(tokens: Iterable[int]) -> bytes:
 
 
 def could_be_compiled(tokens: Iterable[int]) -> bool:
-    """Other bytes, such as a string's, are read as tokens too, but give some that are neither a word nor a sign."""
+    """This function says whether every token is a word or an operator, as it is in a real spec.
+
+    Other bytes, such as a string's, can be read as tokens too, but some of those tokens are then neither.
+    """
     return all(token <= ANY_WORD or token in SIGNS for token in tokens)
 
 
 def group_names(words: Iterable[Word]) -> dict[int, str]:
-    """A word to stand for each group: its first, passing over abbreviations such as `x` for `examine`."""
+    """This function picks a word to stand for each group: its first, passing over abbreviations such as `x`."""
     names = {ANY_WORD: "*", NO_WORD: "!*"}
     for word in sorted(words, key=lambda word: len(word.text) < 3):
         names.setdefault(word.group, word.text)
@@ -69,7 +74,7 @@ def group_names(words: Iterable[Word]) -> dict[int, str]:
 
 
 def spec_text(tokens: Iterable[int], names: Mapping[int, str]) -> str:
-    """A spec in words. A token that has no name is shown as its number in braces."""
+    """This function returns a spec as text. A token that has no name is shown as its number in braces."""
     text = ""
     for token in tokens:
         if token not in SIGNS and text and text[-1] not in _OPERATORS:
@@ -79,7 +84,7 @@ def spec_text(tokens: Iterable[int], names: Mapping[int, str]) -> str:
 
 
 def spec_tokens(text: str, groups: Mapping[str, int]) -> tuple[int, ...]:
-    """The tokens of a spec in words. `groups` gives the group of each word of the vocabulary."""
+    """This function turns the text of a spec into tokens. `groups` gives the group of each word of the vocabulary."""
     known = {"*": ANY_WORD, "!*": NO_WORD, **groups, **_OPERATORS}
     return tuple(_token(piece, known) for piece in _PIECE.findall(text.lower()))
 

@@ -1,4 +1,4 @@
-"""SCI Companion's `.sco` files: the names that a script's source gave to its exports, classes and variables."""
+"""SCI Companion's `.sco` files hold the names that a script's source gave to its exports, classes and variables."""
 
 import io
 from dataclasses import asdict, dataclass
@@ -39,7 +39,7 @@ def _list(count: Any, item: Grammar) -> Grammar:
 
 
 class _Section(Grammar):
-    """The count and the offset of items that lie after the header. An empty section's offset is 0."""
+    """A section is a list of items after the header, which holds their count and offset (0 if there are none)."""
 
     def __init__(self, item: Grammar) -> None:
         super().__init__()
@@ -95,6 +95,6 @@ def parse_sco(data: bytes) -> ScriptNames:
 
 
 def script_of_sco(data: bytes) -> int:
-    """The script's number alone, which is quick."""
+    """This function reads only the script's number from a `.sco` file, which is quicker than parsing the file."""
     number: int = parse(Pointer(len(b"SCO" + SCI0_VERSION), Int16ul), data, ".sco file")
     return number

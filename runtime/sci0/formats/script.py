@@ -1,4 +1,4 @@
-"""Compiled scripts: a row of blocks. Every offset counts from the start of the resource, unless it says otherwise."""
+"""A compiled script is a row of blocks. Every offset counts from the resource's start, unless it says otherwise."""
 
 import re
 import struct
@@ -44,7 +44,7 @@ class Block:
 
     @property
     def start(self) -> int:
-        """The offset of what it holds."""
+        """This is the offset of the block's contents, just after its header."""
         return self.offset + BLOCK_HEADER
 
 
@@ -56,12 +56,12 @@ class Object(Block):
 
     @property
     def address(self) -> int:
-        """The offset of its first property, which is what scripts know it by."""
+        """This is the offset of the object's first property, by which scripts refer to the object."""
         return self.start + OBJECT_HEADER
 
     @property
     def methods(self) -> dict[int, int]:
-        """The offset of each selector's code. The interpreter finds the first of two alike."""
+        """This maps each selector to its method's offset. Of two alike the first counts, as in the interpreter."""
         return dict(zip(self.method_selectors[::-1], self.method_offsets[::-1], strict=True))
 
 
@@ -81,7 +81,7 @@ class Synonyms(Block):
 
     @property
     def pairs(self) -> list[tuple[int, int]]:
-        """Each word group with the one that replaces it. An odd last word marks the end."""
+        """Each pair is a word group and the group that replaces it. An odd last word marks the end."""
         return list(zip(self.words[::2], self.words[1::2], strict=False))
 
 
@@ -91,10 +91,12 @@ class SaidSpecs(Block):
 
     @property
     def specs(self) -> dict[int, bytes]:
-        """Each spec with its end mark, by offset."""
-        specs, at = {}, 0
+        """This maps each spec's offset to its bytes, which include the end mark."""
+        specs = {}
+        at = 0
         while spec := SPEC_EXTENT.match(self.data, at):
-            specs[self.start + at], at = spec[0], spec.end()
+            specs[self.start + at] = spec[0]
+            at = spec.end()
         return specs
 
 
@@ -104,7 +106,7 @@ class Strings(Block):
 
     @property
     def texts(self) -> dict[int, bytes]:
-        """Each string without its zero, by offset."""
+        """This maps each string's offset to its bytes, without the final zero."""
         return {self.start + text.start(): text[1] for text in re.finditer(rb"([^\0]*+)\0", self.data + b"\0")}
 
 
@@ -120,7 +122,7 @@ class Relocations(Block):
 
 @dataclass(frozen=True)
 class PreloadText(Block):
-    """Asks for the text resource of the same number to be loaded with the script."""
+    """This block asks for the text resource of the same number to be loaded with the script."""
 
     data: bytes = b""
 
@@ -138,7 +140,7 @@ class Script:
     blocks: list[Block]
 
     def all(self, kind: type[B]) -> list[B]:
-        """The blocks of one kind, in order. Classes count as objects."""
+        """This method returns the blocks of one kind, in order. Classes count as objects."""
         return [block for block in self.blocks if isinstance(block, kind)]
 
 
@@ -209,7 +211,7 @@ def parse_script(data: bytes) -> Script:
 
 
 def is_early(data: bytes) -> bool:
-    """Whether this is a script for early SCI0, which puts the number of locals before the blocks."""
+    """This function says whether a script is for early SCI0, which puts the number of locals before the blocks."""
     return _is_all_blocks(data[2:]) and not _is_all_blocks(data)
 
 

@@ -1,4 +1,4 @@
-"""Vocabularies: the text parser's words, suffixes and grammar, and the tables that scripts are compiled against."""
+"""The vocab resources hold the text parser's words, suffixes and grammar, and the tables that compilers use."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ T = TypeVar("T")
 
 
 class Vocab(IntEnum):
-    """The resource numbers."""
+    """These are the numbers of the vocab resources."""
 
     WORDS = 0
     GRAMMAR = 900
@@ -68,7 +68,10 @@ class Word(NamedTuple):
 
 
 class Suffix(NamedTuple):
-    """A word that fits `pattern` (`*ies`) is of `classes`, if the word `root` (`*y`) is of one of `root_classes`."""
+    """A suffix lets the parser understand a word, such as "berries", from a root that it knows, such as "berry".
+
+    A word that fits `pattern` (`*ies`) has the word classes `classes`, if its `root` (`*y`) has one of `root_classes`.
+    """
 
     pattern: str
     classes: int
@@ -77,7 +80,7 @@ class Suffix(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """One way to make the phrase `symbol`, from up to four parts. Each is a role and the symbol that fills it."""
+    """A rule is one way to make the phrase `symbol`, from up to four parts. Each is a role and its symbol."""
 
     symbol: int
     parts: tuple[tuple[int, int], ...]
@@ -90,7 +93,7 @@ class OpcodeName(NamedTuple):
 
 @dataclass(frozen=True)
 class Table(Generic[T]):
-    """What each grammar here parses to and builds from, but for the words and the offsets, which are plain lists."""
+    """A table is what the grammars here parse to and build from. Only the words and the offsets are plain lists."""
 
     entries: list[T]
     trailer: bytes = b""  # the end mark, and whatever padding the tool that wrote it left
@@ -115,33 +118,39 @@ def _names(entry: Grammar, uncounted: int = 0) -> Grammar:
     )
 
 
-LAST_LETTER = 0x80
-_LETTERS = adapt(
-    RepeatUntil(lambda letter, *_: letter >= LAST_LETTER, Byte),
-    lambda letters: bytes([*letters[:-1], letters[-1] - LAST_LETTER]).decode("ascii"),
+LAST_LETTER = 0x80  # This is added to the code of a word's last character.
+_CHARACTERS = adapt(
+    RepeatUntil(lambda code, *_: code >= LAST_LETTER, Byte),
+    lambda codes: bytes([*codes[:-1], codes[-1] - LAST_LETTER]).decode("ascii"),
     lambda text: [*text[:-1].encode("ascii"), ord(text[-1]) + LAST_LETTER],
 )
-# How many letters it shares with the word before, its other letters, then twelve bits each of classes and group.
-_PACKED_WORD = Sequence(Byte, _LETTERS, Int24ub)
+# A packed word has the number of characters that it shares with the word before, its other characters, and then twelve
+# bits each of classes and group.
+_PACKED_WORD = Sequence(Byte, _CHARACTERS, Int24ub)
 _LETTER_INDEX = Array(len(ascii_lowercase), Int16ul)  # where each letter's first word lies, or 0
 _PACKED_WORDS = Sequence(_LETTER_INDEX, GreedyRange(_PACKED_WORD))
 
 
 def _unpack_words(packed: Iterable[tuple[int, str, int]]) -> list[Word]:
-    words, text = [], ""
-    for shared, letters, meaning in packed:
-        text = text[:shared] + letters
+    words = []
+    text = ""
+    for shared, ending, meaning in packed:
+        text = text[:shared] + ending
         words.append(Word(text, *divmod(meaning, 0x1000)))
     return words
 
 
 def _pack_words(words: Iterable[Word]) -> tuple[list[int], list[tuple[int, str, int]]]:
-    packed, starts, previous, at = [], dict[str, int](), "", _LETTER_INDEX.sizeof()
+    packed = []
+    starts: dict[str, int] = {}
+    previous = ""
+    at = _LETTER_INDEX.sizeof()
     for text, classes, group in words:
         shared = max(count for count in range(len(text)) if previous.startswith(text[:count]))
         packed.append((shared, text[shared:], classes << 12 | group))
         starts.setdefault(text[0], at)
-        previous, at = text, at + len(_PACKED_WORD.build(list(packed[-1])))
+        previous = text
+        at += len(_PACKED_WORD.build(list(packed[-1])))
     return [starts.get(letter, 0) for letter in ascii_lowercase], packed
 
 
@@ -169,12 +178,15 @@ def parse_words(data: bytes) -> list[Word]:
 
 
 def parse_findable_words(data: bytes) -> list[Word]:
-    """Those that can be typed. The interpreter searches only the first run of words that begin alike.
+    """This function returns the words that the interpreter can find when a player types them.
 
-    In the order `doll dyvorce dog`, which editors have been known to write, it never finds `dog`.
+    It searches only the first run of words that begin alike. In the order `doll dyvorce dog`, which editors have been
+    known to write, it never finds `dog`.
     """
     packed = parse(_PACKED_WORDS, data, "word list")[1]
-    found, beginnings, repeated = [], set[str](), ""
+    found = []
+    beginnings: set[str] = set()
+    repeated = ""
     for (shared, _, _), word in zip(packed, _unpack_words(packed), strict=True):
         new = [word.text[:end] for end in range(shared + 1, len(word.text) + 1)]
         if not repeated or shared < len(repeated):
@@ -186,7 +198,7 @@ def parse_findable_words(data: bytes) -> list[Word]:
 
 
 def parse_grammar(data: bytes) -> list[Rule]:
-    """The rules in the order that they are tried. The first says what a sentence is."""
+    """This function returns the parser's rules in the order that they are tried. The first says what a sentence is."""
     return list(parse(GRAMMAR, data, "grammar").entries)
 
 
@@ -195,12 +207,15 @@ def parse_suffixes(data: bytes) -> list[Suffix]:
 
 
 def parse_offsets(data: bytes) -> list[int]:
-    """Where the interpreter finds the properties that it reads without a selector, in words from an object's start."""
+    """This function returns the places of the properties that the interpreter reads without a selector.
+
+    Each place is counted in words from the start of an object.
+    """
     return list(parse(OFFSETS, data, "offset table"))
 
 
 def parse_classes(data: bytes) -> list[int]:
-    """The script that holds each class, by species."""
+    """This function returns the number of the script that holds each class, in the order of the classes' numbers."""
     return list(parse(CLASSES, data, "class table").entries)
 
 

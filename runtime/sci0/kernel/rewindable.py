@@ -25,7 +25,7 @@ class Rewindable:
     @classmethod
     @cache
     def declared(cls, *groups: Group) -> tuple[str, ...]:
-        """This method returns the attributes that this class and its base classes name in these groups."""
+        """This method returns the names in the given tuples, such as "STATE", of this class and its base classes."""
         return tuple(name for group in groups for ancestor in cls.__mro__ for name in vars(ancestor).get(group, ()))
 
     def declared_state(self) -> dict[str, object]:

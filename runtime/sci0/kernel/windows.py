@@ -75,7 +75,7 @@ class WindowManager(Rewindable):
 
     @contextmanager
     def keeping_port(self) -> Iterator[None]:
-        """Within this context windows open and close, and the current port then stays, unless its window closed."""
+        """When this context ends, the port that was current is made current again, unless its window has closed."""
         port = self.graph.port
         yield
         if port in self.open or not isinstance(port, Window):

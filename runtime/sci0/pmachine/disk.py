@@ -75,7 +75,7 @@ class SavesFolder:
         return self._files().get(safe_name.lower(), self.path / safe_name)
 
     def read(self, name: str) -> bytes | None:
-        """A link counts as absent, because it leads out of the folder."""
+        """This method returns a file's bytes, or None. A link counts as absent, because it leads out of the folder."""
         place = self.place(name)
         try:
             return read_bytes(place) if place.is_file() and not place.is_symlink() else None

@@ -311,7 +311,10 @@ class DosHunk(Hunk):
     # Underbits
 
     def keep(self, bits: Underbits, size: int | None = None) -> None:
-        """With a `size`, the underbits have no pixels, and stand for a block that a script asked Load for."""
+        """This method allocates a block for saved pixels, and sets `bits.handle`.
+
+        With a `size`, the underbits have no pixels, and stand for a block that a script asked Load for.
+        """
         node = self._allocate(_RESOURCE_NODE)
         pixels = bits.pixels if size is None else None
         if size is None:

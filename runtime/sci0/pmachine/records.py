@@ -309,7 +309,7 @@ class Records:
 
 
 def _rect_at(place: int) -> property:
-    """This function returns an attribute that stands for four properties in a row."""
+    """This function returns an attribute that reads and sets a rectangle, as four properties from `place` on."""
 
     def set_rect(record: HeapRecord, rect: Box) -> None:
         top, left, bottom, right = rect

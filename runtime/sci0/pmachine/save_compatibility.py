@@ -72,7 +72,7 @@ class SavedScript:
 
     @cached_property
     def script(self) -> blocks.Script:
-        """A game may have overrun an array and spoiled a block's header, so this has the blocks up to any such one."""
+        """This is the saved script, up to any block whose header the game has spoiled by overrunning an array."""
         base = self.loaded.base
         parsed = []
         with suppress(Sci0Error):
@@ -259,7 +259,10 @@ class SaveComparison:
             yield from self._changes_to_classes_of(script, classes)
 
     def _changes_to_classes_of(self, script: SavedScript, classes: dict[int, blocks.Class]) -> Iterator[str]:
-        """`classes` are the older script's, by their numbers."""
+        """This method yields each change to a script's classes that makes the save unusable.
+
+        `classes` are those of the saved copy of the script, by their numbers.
+        """
         current = self.program.script(script.number)
         saved_species = {script.name(block): species for species, block in classes.items()}
         for species, now in current.classes.items() if current else ():
@@ -310,7 +313,10 @@ class SaveComparison:
 
 
 def _has_renumbered_methods(before: blocks.Object, now: blocks.Object) -> bool:
-    """Where selectors have no names, new numbers show as a class with as many methods as before, but other ones."""
+    """This function guesses whether a class's methods got new selector numbers, for a save without their names.
+
+    The sign of that is a class that has as many methods as before, but under other numbers.
+    """
     old = set(before.method_selectors)
     new = set(now.method_selectors)
     return len(old) == len(new) and old != new

@@ -40,12 +40,12 @@ def _catalogue_name(game_name: str) -> str:
 
 
 def _free_number(taken: Container[int]) -> int:
-    """Games give a new save the number of saves that there are, so the numbers must leave no gaps."""
+    """This function returns the lowest free number. Games number a new save by counting, so there must be no gaps."""
     return next(number for number in count() if number not in taken)
 
 
 class SaveSlots:
-    """The slots of one run. Each method takes the name that the game gives itself, which begins its files' names.
+    """These are one run's slots. Each method takes the name that the game gives itself, which begins its files' names.
 
     What this object remembers concerns only the saves folder, which no rewind changes. So no checkpoint holds it.
     """

@@ -329,7 +329,10 @@ class SavedHeap:
             yield script.base, ScriptBlock(script.number)
 
     def _menu_blocks(self) -> list[int]:
-        """A game can spoil its own menus and play on. A save with a checksum is no less whole for that."""
+        """This method returns the addresses of the menus' blocks.
+
+        A game can spoil its own menus and play on. So if the save has a checksum, spoiled menus do not count as damage.
+        """
         try:
             return list(map(_in_heap, self._menu_addresses()))
         except Sci0Error:
@@ -355,7 +358,7 @@ def _require(condition: bool) -> None:
 
 
 def _in_heap(address: int) -> int:
-    """This function returns the address of a block, after checking that it is one."""
+    """This function returns `address`. If no heap block could begin there, it reports the save as damaged."""
     _require(HEAP_START <= address < HEAP_END and address % 2 == 0)
     return address
 

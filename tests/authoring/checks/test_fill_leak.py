@@ -30,8 +30,9 @@ def closed(lines, leak):
 
 
 def changed(lines, others):
-    one, other = draw_pic(picture(*lines)), draw_pic(picture(*others))
-    return np.count_nonzero((one.priority != other.priority) | (one.control != other.control))
+    first = draw_pic(picture(*lines))
+    second = draw_pic(picture(*others))
+    return np.count_nonzero((first.priority != second.priority) | (first.control != second.control))
 
 
 @pytest.mark.parametrize("inks", [PRIORITY, CONTROL, VISUAL_TOO], ids=["priority", "control", "bounded by visual"])

@@ -1,4 +1,4 @@
-"""A run of `sci0 explore` as a whole: its order of findings, its settings, and that it can be repeated."""
+"""These tests cover a whole run of `sci0 explore`: its order of findings, its settings, and that it can be repeated."""
 
 import shutil
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The coverage that guides the explorer, and that `sci0 test --coverage` reports."""
+"""These tests cover the coverage that guides the explorer, and that `sci0 test --coverage` reports."""
 
 import re
 from pathlib import Path

@@ -43,12 +43,12 @@ def test_assertions_alone_need_nothing_kept(sci0):
 
 
 def test_a_games_fault_is_a_failure_with_all_its_lines(sci0, monkeypatch):
-    def die(engine):
+    def crash(engine):
         fault = Fault("out of heap")
         fault.excerpt = "in rm001::init\nin Game::doit"
         raise fault
 
-    monkeypatch.setattr(Engine, "run", die)
+    monkeypatch.setattr(Engine, "run", crash)
     outcome = sci0("test", save("a.scene", ""), "--junit", "r.xml")
     assert outcome.code == 1
     assert outcome.out.splitlines()[:4] == [

@@ -17,7 +17,9 @@ from tests.support import recompile, save_picture, source_lines
 
 def test_a_saved_picture_shows_at_once_even_under_a_dialog(author, game):
     author.say("look sea").use("Pause")
-    before, dialog, free = author.screen(), author.window_pixels(), author.running.free_heap
+    before = author.screen()
+    dialog = author.window_pixels()
+    free = author.running.free_heap
     save_picture(game, 1, "colour 5", "fill 0,0")
     assert author.reload().screen()[20, 5] == 5
     assert np.array_equal(author.screen()[dialog], before[dialog])
@@ -40,7 +42,8 @@ def test_what_scripts_drew_stays_on_a_saved_picture(game):
     for colour in (12, 5):  # the first is the colour of the line, which must outlast that too
         save_picture(game, 1, f"colour {colour}", "fill 0,0")
         author.reload()
-    shown, drawn = author.screen()[10:], before[VISUAL] > 0
+    shown = author.screen()[10:]
+    drawn = before[VISUAL] > 0
     assert (shown[60, 5], shown[25, 25], shown[40, 25], shown[10, 60]) == (0, 0, 12, 5)
     assert drawn[20:50, 100:130].any()
     assert np.array_equal(top_of_picture[VISUAL][drawn], before[VISUAL][drawn])
@@ -66,7 +69,8 @@ def test_what_a_script_drew_and_erased_does_not_come_back(game):
 def test_what_a_script_drew_is_kept_after_going_back_from_another_room(game):
     on_knock(game, "(Graph grDRAW_LINE 40 0 40 50 13 -1 -1)")
     author = Author(game, 1).say("knock").press("enter", 700)
-    position, line = author.timeline.position, author.running.kernel.graph.memory[VISUAL, 50, :50].copy()
+    position = author.timeline.position
+    line = author.running.kernel.graph.memory[VISUAL, 50, :50].copy()
     assert author.use("Move").drag(author.position, (56, 160)).press("up", 200).running.room_number == 2
     author.timeline.go_to(position)
     save_picture(game, 1, "colour 5", "fill 0,0")

@@ -25,7 +25,9 @@ def opened_at(save, **options):
 def test_the_tester_opens_at_the_save_and_restarts_there_without_the_file(save):
     author = opened_at(save)
     assert (author.running.room_number, author.running.globals["gScore"]) == (2, 30)
-    digest, position, inventory = author.game_digest(), author.position, author.rows("Room").get("Carries")
+    digest = author.game_digest()
+    position = author.position
+    inventory = author.rows("Room").get("Carries")
     save.unlink()
     assert author.press("left", 60).use("Restart").game_digest() == digest
     author.use("Re-enter")

@@ -5,7 +5,8 @@ from tests.authoring.tester.author import BY_THE_CAN, CRASH, Author, on_knock
 
 
 def test_pause_step_and_fast(author):
-    now, cycles = author.timeline.now, author.running.cycles
+    now = author.timeline.now
+    cycles = author.running.cycles
     assert author.use("Pause").wait(20).timeline.now == now
     assert author.use("Step").running.cycles == cycles + 1
     now = author.timeline.now
@@ -51,7 +52,8 @@ def test_time_leads_back_from_a_crash_into_the_scene(game, tmp_path):
     scene = tmp_path / "crash.scene"
     scene.write_text('(StartGame) (EnterRoom 2) (Wait 9) (EnterRoom 1) (WalkTo 262 168) (Wait 200) (Say "knock")')
     author = Author(game, None, scene=scene)
-    crash, crashed_at = str(author.timeline.crash), author.timeline.position
+    crash = str(author.timeline.crash)
+    crashed_at = author.timeline.position
     assert (author.use("Back").timeline.crash, author.position) == (None, BY_THE_CAN)
     assert str(author.use("Pause").wait(200).timeline.crash) == crash
     author.tester.enter(3)
@@ -71,7 +73,8 @@ def test_time_leads_back_from_a_crash_into_the_scene(game, tmp_path):
 
 def test_checkpoints_stay_under_their_cap(author, monkeypatch):
     monkeypatch.setattr(timeline, "MOST_CHECKPOINT_BYTES", 4 * author.running.checkpoint().size)
-    digest, position = author.wait(700).game_digest(), author.timeline.position
+    digest = author.wait(700).game_digest()
+    position = author.timeline.position
     author.wait(6000).timeline.go_to(position)
     assert author.game_digest() == digest
     assert len(author.timeline._checkpoints) <= 4

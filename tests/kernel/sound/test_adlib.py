@@ -82,7 +82,8 @@ def test_output_that_is_turned_on_late_plays_the_same():
 def test_after_a_rewind_the_writes_put_a_chip_right_and_then_repeat():
     running = start()
     play(running, 100)
-    checkpoint, registers = running.checkpoint(), running.sound.registers
+    checkpoint = running.checkpoint()
+    registers = running.sound.registers
     first = play(running, 200)
     chip = bytearray(running.sound.registers)
     assert chip != registers

@@ -135,7 +135,9 @@ def test_the_heap_and_a_copy_of_the_settings_are_the_whole_state(script):
     machine = script.stand_in.machine
     script.play(TUNE, loop=3)
     script.hear(15)
-    heap, settings = bytes(machine.heap.bytes), copy.deepcopy(machine.sound.settings)
+    heap = bytes(machine.heap.bytes)
+    settings = copy.deepcopy(machine.sound.settings)
     first = script.hear(100)
-    machine.heap.bytes[:], machine.sound.settings = heap, settings
+    machine.heap.bytes[:] = heap
+    machine.sound.settings = settings
     assert script.hear(100) == first != []

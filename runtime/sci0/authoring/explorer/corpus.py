@@ -41,12 +41,12 @@ class Corpus:
         return is_new
 
     def add(self, entry: CorpusEntry) -> None:
-        """If the room is then over its limit, one of its entries goes at random, but never the first or this one."""
+        """This method adds an entry. If its room then has too many, a random one goes, but not the first or newest."""
         entries = self._entries.setdefault(entry.room, [])
         entries.append(entry)
         if len(entries) > _MOST_ENTRIES_IN_A_ROOM:
             del entries[self._random.randrange(1, _MOST_ENTRIES_IN_A_ROOM)]
 
     def random_entry(self) -> CorpusEntry:
-        """Each room is as likely as any other, however many entries it has."""
+        """This method picks an entry at random. Each room is as likely as any other, however many entries it has."""
         return self._random.choice(self._random.choice(list(self._entries.values())))

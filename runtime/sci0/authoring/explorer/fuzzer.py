@@ -235,7 +235,11 @@ class Fuzzer:
                     self._queue_mutations(case, branch)
 
     def _takes_up(self, branch: Branch, action: Action) -> bool:
-        """A branch is read once for each kind of action that comes to it. A shared one may be left to other fuzzers."""
+        """This method says whether this fuzzer should now try to send a branch the other way.
+
+        It tries once for each kind of action that reaches the branch. A branch in a script that several rooms share may
+        be left to other fuzzers.
+        """
         kind = (Click, action.modifiers) if isinstance(action, Click) else type(action)
         if (branch, kind) in self._mutated:
             return False
@@ -268,7 +272,11 @@ class Fuzzer:
     # Asking the oracles
 
     def _investigate(self, execution: Execution, suspicions: list[Suspicion]) -> None:
-        """A suspicion is looked into once. If it holds, it is looked into again whenever it needs a lesser shortcut."""
+        """This method asks the oracles to confirm suspicions, and keeps the failures that they report.
+
+        A groundless suspicion is not looked into again. A confirmed one is, whenever it turns up in play that is nearer
+        to a real player's.
+        """
         chosen = [suspicion for suspicion in suspicions if self._is_worth_investigating(suspicion, execution)]
         for index, suspicion in enumerate(chosen):
             if index:

@@ -191,7 +191,7 @@ class Execution:
 
     @contextmanager
     def playing(self) -> Iterator[None]:
-        """All actions are played inside this context, which catches a crash or a refusal and notes the ending."""
+        """Actions are played inside this context, which catches their errors and notes how the execution ended."""
         running = self.harness.running
         first_room = running.room_number
         try:

@@ -134,7 +134,7 @@ def _random_sentence(harness: Harness, random: Random) -> Actions:
 
 
 def _random_clicks(harness: Harness, random: Random) -> Actions:
-    """A puzzle may need several clicks in a row."""
+    """This function returns one or more random clicks, since a puzzle may need several in a row."""
     positions = [*_positions_of_the_cast(harness.running), _random_position(random)]
     return tuple(Click(*random.choice(positions)) for _ in range(random.randint(1, _MOST_CLICKS_IN_A_ROW)))
 

@@ -179,7 +179,10 @@ class BranchMutator:
     def _move_along(
         self, axis: str, coordinates: list[int], receiver: Value, script: int, last: Action
     ) -> Iterator[Mutation]:
-        """A branch tests the x or the y of `receiver`. That is the ego, or else probably the event of a click."""
+        """This method yields walks or clicks to `coordinates`, for a branch that tests the x or the y of `receiver`.
+
+        A receiver that is not the ego is probably the event of a click.
+        """
         ego = self._running.ego
         variable = script_variable(receiver, script)
         for coordinate in coordinates:
@@ -189,7 +192,10 @@ class BranchMutator:
                 yield _click_at(last, (coordinate, last.y) if axis == "x" else (last.x, coordinate))
 
     def _go_to_arguments(self, call: Call, last: Action) -> Iterator[Mutation]:
-        """A call that is given a rectangle, a point or an actor may be asking whether the click or the ego is there."""
+        """This method yields a walk or a click to each rectangle, point or actor among a call's arguments.
+
+        Such a call may be asking whether the ego or the click is there.
+        """
         for position in [*_positions_among_numbers(call), *self._positions_of_actors(call)]:
             if isinstance(last, Click) and isinstance(call, ProcedureCall):
                 yield _click_at(last, position)
@@ -205,7 +211,11 @@ class BranchMutator:
     # Changing the sentence
 
     def _say(self, spec: bytes, last: Action) -> Iterator[Mutation]:
-        """The new sentence should also match what the old one matched on its way here, as `look>` before `/sign`."""
+        """This method yields a sentence that matches `spec`, to be typed in place of the last one.
+
+        If possible, it also matches the specs that the last one matched on its way here, such as `look>` before
+        `/sign`.
+        """
         sentences = self._running.transcript.sentences
         if not (isinstance(last, Say) and sentences):
             return

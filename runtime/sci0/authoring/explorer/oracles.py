@@ -35,7 +35,7 @@ _SURVIVES = '(Assert TRUE "the game gets this far")'  # This ends a crash's scen
 
 
 class Oracle(ABC):
-    """Both methods find the game as the execution left it."""
+    """An oracle finds one kind of failure. Both of its methods are called with the game as the execution left it."""
 
     rule: ClassVar[str]
     ending: ClassVar[Ending] = Ending.COMPLETED  # The oracle is shown only the executions that ended in this way.
@@ -419,7 +419,10 @@ def _observe(running: RunningGame, crashed: bool) -> dict[str, object]:
 
 
 def _log_that_forbids(execution: Execution, read: UnsetRead) -> InputLog:
-    """The ban covers all of a script's routines, so it goes as late as it can: just before the action that reads."""
+    """This function returns the execution's input log with a `ForbidUnset` added, so that `read` fails the scene.
+
+    That action covers all of a script's routines, so it goes as late as it can: just before the action that reads.
+    """
     harness = execution.harness
     harness.rewind(execution.start)
     before = InputLog()
@@ -459,7 +462,10 @@ def suspicions_of(execution: Execution) -> list[Suspicion]:
 
 
 def confirm(execution: Execution, suspicion: Suspicion) -> Failure | None:
-    """If the game crashes or refuses while an oracle plays on, the suspicion counts as groundless."""
+    """This function asks a suspicion's oracle to confirm it, and returns the failure or None.
+
+    If the game crashes or an action fails while the oracle plays on, the suspicion counts as groundless.
+    """
     try:
         return ORACLES[suspicion.rule].confirm(execution, suspicion)
     except Sci0Error:

@@ -43,7 +43,7 @@ def digests_of(snapshot: Snapshot) -> dict[str, str]:
 
 
 def stacked_png(images: list[Pixels]) -> bytes:
-    """A snapshot is kept for people to look at as one PNG, with the screen and the three planes below one another."""
+    """This function returns a snapshot as one PNG for people to look at, with the three planes below the screen."""
     return png(Frame(np.concatenate(images), EGA))
 
 

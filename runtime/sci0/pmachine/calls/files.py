@@ -62,7 +62,7 @@ def get_save_dir(state: GameState) -> int:
 
 @call("CheckFreeSpace", cost=HEAVY)
 def check_free_space(state: GameState) -> int:
-    """The interpreter works out a save's size. It miscounts a free block of 32 KB, and then finds no room."""
+    """This call says whether a save would fit. The interpreter miscounts a free block of 32 KB, and then says no."""
     state.heap.wipe_free_blocks()
     return state.heap.largest_block() - HEADER <= _LONGEST_COUNTED_RUN
 
@@ -79,7 +79,10 @@ def valid_path(state: GameState, address: Unsigned) -> int:
 
 @call("DeviceInfo")
 def device_info(state: GameState, question: int, first: Unsigned, second: Unsigned) -> int | None:
-    """The questions that write a drive's name return whatever address the interpreter's own pointer ended on."""
+    """This call answers a question about drives.
+
+    Where it writes a drive's name, it returns the address at which the interpreter's own pointer happens to stop.
+    """
     heap = state.heap
     path = heap.string(first)
     match question:
