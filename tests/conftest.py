@@ -1,3 +1,5 @@
+"""This module has the fixtures and the settings that all tests share."""
+
 import os
 import shutil
 import sys
@@ -33,19 +35,21 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(autouse=True)
 def data_folder(monkeypatch, tmp_path_factory):
-    """Saved games stay out of the user's own data folder."""
+    """This fixture keeps saved games out of the user's own data folder."""
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / "data"))
 
 
 @pytest.fixture(autouse=True)
 def receipts(monkeypatch, tmp_path_factory):
-    """Notes of what commands wrote stay out of the user's cache."""
+    """This fixture keeps the record of the files that commands wrote out of the user's own cache folder."""
     folder = tmp_path_factory.getbasetemp() / "receipts"
     monkeypatch.setattr(output, "_receipts", lambda: folder)
 
 
 @dataclass
 class Outcome:
+    """An Outcome is a command's exit code, and what it printed."""
+
     code: int
     out: str
     err: str
@@ -75,6 +79,7 @@ def game(tmp_path):
 
 @pytest.fixture(scope="session")
 def screen():
+    """This fixture gives a virtual X screen, which all window tests share."""
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
     with virtual_screen() as made:

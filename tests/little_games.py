@@ -1,4 +1,4 @@
-"""This module builds games of a few lines, which use the conformance game's classes and art."""
+"""This module builds games of a few lines for tests, with the conformance game's art."""
 
 from sci0 import Game
 from sci0.formats.container import build_volume
@@ -9,7 +9,10 @@ CONFORMANCE = ROOT / "tests" / "conformance"
 
 
 def little_game(folder, play, more="", **scripts):
-    """This builds a game that runs the code `play`, and then waits for ever. `scripts` are more sources, by name."""
+    """This function builds a game that runs the code `play`, and then waits for ever.
+
+    `more` is further source for script 0. Each other keyword argument is the name and the source of another script.
+    """
     source = folder / "src"
     source.mkdir(parents=True, exist_ok=True)
     main = f"""(script# 0) (public game 0) (local g0 g1 g2 [buffer 20]) {more}

@@ -1,4 +1,4 @@
-"""This module has the helpers that several test modules share."""
+"""This module has the paths and helpers that several test modules share."""
 
 from pathlib import Path
 
@@ -37,16 +37,17 @@ def shared(*parts):
 
 
 def picture(*lines):
+    """This function compiles lines of picture source to a picture resource."""
     return compile_picture("\n".join(["sci0 picture 1", *lines]))
 
 
 def palette(number, pair):
-    """This returns the picture command that fills a whole palette with one pair."""
+    """This function returns the command that fills a whole palette with one pair of colours."""
     return f"palette {number} {pair * 40}"
 
 
 def patch_file(kind, number, folder=None):
-    """This returns one of the demo's resources as a patch file's bytes, and writes the file if a folder is given."""
+    """This function returns one of Gull Point's resources as a patch file, and writes it if given a folder."""
     data = build_patch(Game(DEMO).read(kind, number), kind)
     if folder:
         Path(folder, f"{kind}.{number:03}").write_bytes(data)
@@ -62,17 +63,37 @@ def save_view(folder, number, view):
 
 
 def source_lines(game, number):
-    """This returns a picture's source, with a line for each command."""
+    """This function returns a picture's source, with a line for each command."""
     return [command_text(command) for command in parse_commands(Game(game).read("pic", number))[0]]
 
 
 def play(text, game=PROBE, **options):
+    """This function plays a scene to its end, and returns the engine."""
     return Engine(text, Game(game), **options).run()
 
 
 def logged(text, game=PROBE, **options):
-    """This plays a scene, and returns every value that it logs in one list."""
+    """This function plays a scene, and returns every value that it logs in one list."""
     return [value for line in play(text, game, **options).log for value in line]
+
+
+def attended(scene, game=PROBE):
+    """This function starts a scene as if a person were there to answer it, and returns the engine."""
+    engine = Engine(scene, Game(game), attended=True)
+    engine.tick()
+    return engine
+
+
+def ticks(engine, count):
+    for _ in range(count):
+        engine.tick()
+
+
+def save(name, text):
+    """This function writes a text file, making its folder if need be, and returns the name."""
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(text)
+    return name
 
 
 def colours(pixels):
@@ -85,7 +106,7 @@ def read_png(path, mode=None):
 
 
 def recompile(game, file, old, new):
-    """This changes one of the sources in a copy of the demo game, and compiles all of them to patch files."""
+    """Change one of the sources in a copy of the demo game, and compile all of them to patch files."""
     from tools.compiler import compile_folders
 
     source = game / "src" / file

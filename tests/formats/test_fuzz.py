@@ -1,6 +1,6 @@
-"""No input may raise anything but Sci0Error. The compiled loops check their bounds, so a stray access raises too.
+"""No file may raise anything but Sci0Error. The compiled loops check their bounds, so a stray access raises too.
 
-SCI0_FUZZ=long runs these at length.
+SCI0_FUZZ=long runs these tests at length.
 """
 
 import json
@@ -12,7 +12,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from sci0 import Engine, Game, Sci0Error, draw_pic
+from sci0 import Game, Sci0Error, draw_pic
 from sci0.authoring.checks.checker import Checker
 from sci0.authoring.inspect.history import explain_colour, traced
 from sci0.formats import lighting_files
@@ -27,23 +27,10 @@ from sci0.formats.text import parse_text
 from sci0.formats.view import parse_view
 from sci0.formats.window import parse_window
 from sci0.formats.window_source import compile_window, dump_window
-from sci0.scene.calls import LIBRARY
-from sci0.scene.classes import CLASSES, selectors
-from sci0.scene.classes.dialog import OPTIONS
+from tests.strategies import mutated
 from tests.support import DEMO, PROBE
 
 GAME = Game(DEMO)
-
-
-@st.composite
-def mutated(draw, original):
-    data = bytearray(original)
-    for _ in range(draw(st.integers(1, 5))):
-        at = draw(st.integers(0, min(len(data), 40)) | st.integers(0, len(data)))
-        data[at : at + draw(st.sampled_from([0, 1, 1, 1, 2, 9999]))] = draw(st.binary(max_size=2))
-    return bytes(data)
-
-
 _bytes = st.lists(st.sampled_from([0, 0, 1, 15, 16, 31, 63, 128, 189, 239]) | st.integers(0, 239), max_size=13).map(
     bytes
 )
@@ -88,14 +75,14 @@ def test_pictures_draw_and_round_trip(data, rules):
 
 
 @given(pictures)
-def test_checking_any_picture(data):
+def test_any_picture_can_be_checked(data):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "pic.001").write_bytes(build_patch(data, "pic"))
         assert json.dumps([finding.as_json() for finding in Checker(Game(folder)).check_picture(1)])
 
 
 @given(st.sampled_from([LZW, HUFFMAN]), st.binary(max_size=200), st.integers(0, 500))
-def test_unpacking(method, data, size):
+def test_any_packed_data_gives_its_size_or_an_error(method, data, size):
     with suppress(Sci0Error):
         assert len(unpack(method, data, size)) == size
 
@@ -119,7 +106,7 @@ def test_unpacking(method, data, size):
     ids=["view", "font", "cursor", "text", "window", "pcx palette", "pcx", "picture source", "window source"],
 )
 @given(data=st.data())
-def test_parsers(parser, original, data):
+def test_a_damaged_resource_is_parsed_or_refused(parser, original, data):
     assert parser(original) is not None
     with suppress(Sci0Error):
         parser(data.draw(mutated(original)))
@@ -134,7 +121,7 @@ _TABLE, _VOLUME = build_volume({Key("pic", 1): Game(PROBE).read("pic", 1), Key("
     mutated(b"[Pic]\nn001=Quay\n"),
     mutated(b'{"snapshots": {}, "log": [[1]]}'),
 )
-def test_game_folders(table, volume, ini, expected):
+def test_a_damaged_game_folder_is_read_or_refused(table, volume, ini, expected):
     with tempfile.TemporaryDirectory() as folder:
         for name, data in {"resource.map": table, "resource.001": volume, "game.ini": ini, "e.json": expected}.items():
             Path(folder, name).write_bytes(data)
@@ -144,109 +131,3 @@ def test_game_folders(table, volume, ini, expected):
             game = Game(folder)
             assert isinstance(game.name("pic", 1), str)
             assert all(len(resource.read()) == resource.size() for resource in game.resources.values())
-
-
-def run_briefly(text, game=GAME):
-    with suppress(Sci0Error):
-        engine = Engine(text, game)
-        engine.stage.budget.left = 30_000
-        for _ in range(150):
-            engine.tick()
-        assert engine.frame().rgb().shape == (200, 320, 3)
-        assert engine.screen.max() <= 15
-
-
-@given(mutated(GAME.read("view", 2)), mutated(GAME.read("font", 0)), mutated(GAME.read("window", 1)))
-def test_drawing_with_damaged_resources(view, font, window):
-    with tempfile.TemporaryDirectory() as folder:
-        for kind, data in {"view": view, "font": font, "window": window}.items():
-            Path(folder, f"{kind}.000").write_bytes(build_patch(data, kind))
-        for scene in (
-            '(Print "a b" #title "c" #edit "d" 9)',
-            "(RunWindow (OpenWindow 0))",
-            "(= a (Actor new:)) (a init: setCycle: Forward) (Cycles 3) (CanReach a 9 9)",
-        ):
-            run_briefly(scene, Game(folder))
-
-
-_numbers = st.sampled_from([0, 0, 1, 1, 2, 3, 4, 7, 11, 15, 100, 106, 160, 189, 320, -1, -20, 32767, -32768]).map(str)
-_other_values = st.sampled_from(
-    [
-        '"text here"',
-        '""',
-        '"%s"',
-        "a",
-        "e",
-        "w",
-        "s",
-        "bits",
-        "@v",
-        "cast",
-        "curRoom",
-        *CLASSES,
-        *(f"#{name}" for name in OPTIONS),
-    ]
-)
-_arguments = (
-    st.lists(_numbers, max_size=9)
-    | st.lists(_numbers | _other_values, max_size=5)
-    | st.tuples(_other_values, _numbers, _numbers).map(list)
-)
-_statements = st.one_of(
-    st.builds(
-        lambda name, arguments: f"({name} {' '.join(arguments)})",
-        st.sampled_from([*LIBRARY, "Graph 4", "Graph 11", 'Display "a b" 100', 'Print "a"']),
-        _arguments,
-    ),
-    st.builds(
-        lambda target, name, arguments: f"({target} {name}: {' '.join(arguments[:2])})",
-        st.sampled_from(["a", "a", "e", "s", "cast", "Walk"]),
-        st.sampled_from(sorted(selectors())),
-        _arguments,
-    ),
-    st.builds(
-        "(= {} {})".format,
-        st.sampled_from(["speed", "userFont", "curRoom", "systemWindow", "modelessDialog"]),
-        _numbers | _other_values,
-    ),
-    st.builds("(a setMotion: MoveTo {} {})".format, _numbers, _numbers),
-    st.builds(
-        '(Print "x y" {} {} {})'.format,
-        st.sampled_from(["#at", "#edit v", "#width", "#font", "#icon 0", "#button"]),
-        _numbers | _other_values,
-        _numbers | st.just(""),
-    ),
-)
-_PROLOGUE = """(instance a of Actor (properties x 150 y 160)) (instance e of DEdit (properties text "ab"))
-(instance s of SysWindow)
-(DrawPic 1 100) (a init: setCycle: Walk) (Animate) (= w (NewWindow 9 9 60 90)) (= bits (Graph 7 0 0 9 9))"""
-
-
-@given(st.lists(_statements, min_size=1, max_size=6))
-def test_any_calls(statements):
-    """Each runs whether or not those before it failed, by keeping only those that did not."""
-    kept = _PROLOGUE
-    for statement in statements:
-        with suppress(Sci0Error):
-            engine = Engine(kept + statement, GAME)
-            engine.stage.budget.left = 30_000
-            for _ in range(100):
-                engine.tick()
-            kept += statement * engine.finished
-    run_briefly(kept + '(Cycles 2) (e draw:) (VisiblePixels a) (CanReach a 1 1) (Print "end") (Snapshot "s")')
-
-
-_WORDS = """( ( ( ) ) ) if else cond switch for while repeat break return define local procedure instance of method
-properties = ++ + and a b A 1 "s" @a @ # x: : &tmp Actor self super #edit Log"""
-
-
-@given(
-    st.lists(
-        st.sampled_from(_WORDS.split()),
-        max_size=25,
-    ).map(" ".join)
-    | st.text()
-)
-def test_any_scene_text(text):
-    run_briefly(f"({text}" + ")" * (1 + text.count("(") - text.count(")")))
-    run_briefly(text)

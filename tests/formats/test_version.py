@@ -1,4 +1,4 @@
-"""These tests cover how sci0 tells which interpreter a game is for."""
+"""A game's resources show which of Sierra's interpreters it is for."""
 
 import pytest
 
@@ -26,13 +26,13 @@ EGA_VIEW = Game(DEMO).read("view", 0)
         ({"vocab.000": b"", "vocab.902": b"", "vocab.999": b"\x08\x00StrSplit"}, Version.SCI01),
         ({"script.000": SCRIPT, "view.000": VGA_VIEW}, Version.LATER),
     ],
-    ids=["art", "ours", "damaged", "stray vocab", "stray view", "early", "SCI01", "moved to SCI01", "VGA"],
+    ids=["art", "SCI0", "damaged", "stray vocab", "stray view", "early", "SCI01", "moved to SCI01", "VGA"],
 )
-def test_version(tmp_path, resources, version):
+def test_resources_show_the_version(tmp_path, resources, version):
     for name, data in resources.items():
         (tmp_path / name).write_bytes(build_patch(data, name.partition(".")[0]))
     assert version_of(Game(tmp_path)) is version
 
 
-def test_the_real_game_is_ours(betrayed_alliance):
+def test_a_fan_game_is_sci0(betrayed_alliance):
     assert version_of(Game(betrayed_alliance)) is Version.SCI0

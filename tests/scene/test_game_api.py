@@ -27,7 +27,7 @@ def test_the_ego_enters_as_from_the_previous_room(previous, place):
     assert (engine.current_room, (engine.hero.x, engine.hero.y), engine.has_control) == (1, place, True)
 
 
-def test_a_number_that_is_no_room_is_refused(cottage):
+def test_a_number_that_is_not_a_room_is_refused(cottage):
     with pytest.raises(Sci0Error, match="no room 5: its first export is no room; the nearest rooms are 1, 2, 3, 4"):
         cottage.enter_room(5)
 

@@ -10,15 +10,9 @@ from sci0 import Engine
 from sci0.authoring import pool
 from sci0.kernel.faults import Fault
 from sci0.scene.language.includes import flattened
-from tests.support import DEMO
+from tests.support import DEMO, save
 
 BOX = '(Graph grFILL_BOX 0 0 5 5 CONTROL 0 0 {}) (Snapshot "x")'
-
-
-def save(name, text):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_text(text)
-    return name
 
 
 @pytest.mark.parametrize("update", [[], ["--update"]])
@@ -32,17 +26,17 @@ def save(name, text):
         ('(Snapshot "x") (Snapshot "X")', "only in case"),
     ],
 )
-def test_a_scene_that_is_no_sound_test_is_an_error(sci0, text, words, update):
+def test_a_scene_that_cannot_work_as_a_test_is_an_error(sci0, text, words, update):
     outcome = sci0("test", save("a.scene", text), *update)
     assert (outcome.code, words in outcome.err, Path("a").exists()) == (2, True, False)
     assert sci0("play", "a.scene", "--headless").code == 0
 
 
-def test_assertions_alone_need_nothing_kept(sci0):
+def test_a_scene_with_only_assertions_needs_no_expected_file(sci0):
     assert sci0("test", save("a.scene", '(Assert TRUE "it holds")')).code == 0
 
 
-def test_a_games_fault_is_a_failure_with_all_its_lines(sci0, monkeypatch):
+def test_a_crash_is_a_failure_that_shows_its_whole_report(sci0, monkeypatch):
     def crash(engine):
         fault = Fault("out of heap")
         fault.excerpt = "in rm001::init\nin Game::doit"
@@ -62,7 +56,8 @@ def test_a_games_fault_is_a_failure_with_all_its_lines(sci0, monkeypatch):
 
 
 def test_linked_folders_are_followed_once(sci0):
-    save("elsewhere/a.scene", "(Assert FALSE)"), save("tests/b.scene", "(Assert TRUE)")
+    save("elsewhere/a.scene", "(Assert FALSE)")
+    save("tests/b.scene", "(Assert TRUE)")
     Path("tests/linked").symlink_to("../elsewhere", target_is_directory=True)
     Path("elsewhere/back").symlink_to("../tests", target_is_directory=True)
     assert sci0("test", "tests").out.endswith("1 passed, 1 failed\n")
@@ -71,10 +66,12 @@ def test_linked_folders_are_followed_once(sci0):
 def test_scenes_of_one_name_keep_their_own_failure_images(sci0):
     for colour, update in ((1, ["--update"]), (2, [])):
         sci0("test", *(save(name, BOX.format(colour)) for name in ("a/r.scene", "b/r.scene")), *update)
-    assert sorted(Path("sci0-failures").rglob("*.png")) == [Path("sci0-failures", at, "r.x.diff.png") for at in "ab"]
+    assert sorted(Path("sci0-failures").rglob("*.png")) == [
+        Path("sci0-failures", folder, "r.x.diff.png") for folder in "ab"
+    ]
 
 
-def test_a_wildcard_may_bring_the_folders_that_update_made(sci0):
+def test_folders_of_expected_results_among_the_arguments_are_passed_over(sci0):
     sci0("test", save("tests/a.scene", BOX.format(1)), "--update")
     assert sci0("test", *Path("tests").iterdir()).out.endswith("1 passed, 0 failed\n")
     assert sci0("test", "tests/a").refuses("no .scene files")

@@ -1,13 +1,22 @@
-"""These tests cover scenes that test a game by playing it."""
+"""A scene tests a game by playing it, and fails when the game is changed."""
 
 import shutil
 from pathlib import Path
 
 import pytest
 
-from sci0 import Engine, Game, Sci0Error
+from sci0 import Game, Sci0Error
 from sci0.formats.container import build_patch
-from tests.support import DEMO, logged, play, read_png, recompile, save_picture, source_lines
+from tests.support import (
+    DEMO,
+    logged,
+    play,
+    read_png,
+    recompile,
+    save,
+    save_picture,
+    source_lines,
+)
 
 OPENING = "(StartGame) (EnterRoom 2 1)\n"
 CAT = """(include opening)
@@ -34,19 +43,15 @@ GRAVE = """(StartGame) (EnterRoom 41 42)
 """
 
 
-def save(name, text):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_text(text)
-    return name
-
-
 def build_wall(game, number, line):
     save_picture(game, number, *source_lines(game, number)[:-1], "colour-off", "priority-off", "control 15", line)
 
 
 @pytest.fixture
 def cat(sci0, game):
-    save("tests/opening.scene", OPENING), save("tests/cat.scene", CAT)
+    """This fixture gives a function that runs the cat's puzzle as a test, on a copy of Gull Point."""
+    save("tests/opening.scene", OPENING)
+    save("tests/cat.scene", CAT)
     return lambda: sci0("test", "tests", "--game", game)
 
 
@@ -54,14 +59,14 @@ def test_a_puzzle_passes_and_its_opening_is_no_test(cat):
     assert cat().out.splitlines() == [f"ok {Path('tests/cat.scene')}", "1 passed, 0 failed"]
 
 
-def test_it_fails_when_its_script_is_changed(cat, game):
+def test_a_puzzles_test_fails_when_its_script_is_changed(cat, game):
     recompile(game, "Main.sc", "(+= gScore POINTS_A_DEED)", "(+= gScore 4)")
     outcome = cat()
     assert outcome.code == 1 and "cat.scene:8:1: assertion failed: (== 4 5) is false" in outcome.out
     assert read_png("sci0-failures/tests/cat.failed.png").shape == (400, 640, 3)
 
 
-def test_it_fails_when_a_wall_is_changed(cat, game):
+def test_a_puzzles_test_fails_when_a_wall_is_changed(cat, game):
     build_wall(game, 2, "line 160,0 160,189")
     outcome = cat()
     assert outcome.code == 1 and "cannot reach 252,174: ctlWHITE is in the way at 15" in outcome.out
@@ -98,7 +103,7 @@ def test_a_fan_games_puzzle_passes_until_its_script_or_a_wall_is_changed(sci0, w
         ("(procedure (say x) (Log x)) (Say 5)", [5]),
     ],
 )
-def test_names(scene, values):
+def test_a_scene_reaches_the_games_globals_and_objects_by_name(scene, values):
     assert logged(OPENING + scene, DEMO) == values
 
 
@@ -139,62 +144,10 @@ def test_a_large_free_heap_compares_as_large_and_is_logged_as_a_word(game):
         ('(User canInput: FALSE) (Say "look")', 1, "room 2 has kept the player's input turned off for a minute"),
     ],
 )
-def test_errors(scene, code, message):
+def test_a_mistake_in_a_game_scene_gets_its_message_and_exit_code(scene, code, message):
     with pytest.raises(Sci0Error) as caught:
         play(OPENING + scene, DEMO)
     assert message in str(caught.value) and caught.value.exit_code == code
-
-
-def test_includes_nest_repeat_and_keep_their_places(sci0, game):
-    save("parts/Count.scene", "(local n) (procedure (Tell) (Log (++ n)))\n(Tell)")
-    save("parts/twice.scene", '(include "count") (INCLUDE COUNT.SCENE)\n(Assert (== n 3))')
-    outcome = sci0("play", save("a.scene", "(include parts\\twice)"), "--headless", "--game", game)
-    assert outcome.out.split() == ["1", "2"] and f"{Path('parts/twice.scene')}:2:1: assertion failed" in outcome.err
-
-
-@pytest.mark.parametrize(
-    ("name", "message"),
-    [
-        ("../outside.scene", "lies outside the scene's folder"),
-        ("/outside.scene", "lies outside the scene's folder"),
-        ("link", "lies outside the scene's folder"),
-        ("a", "a.scene includes itself"),
-        ("openin", "did you mean opening.scene?"),
-        ("sci.sh", "are built in"),
-    ],
-)
-def test_includes_that_are_refused(sci0, game, name, message):
-    save("outside.scene", "(Log 1)"), save("tests/opening.scene", "")
-    Path("tests/link.scene").symlink_to("../outside.scene")
-    outcome = sci0("test", save("tests/a.scene", f'(include "{name}")'), "--game", game)
-    assert outcome.code == 2 and "a.scene:1:1: " in outcome.err and message in outcome.err
-
-
-@pytest.mark.parametrize("text", ["(StartGame) (Wait 5) (Assert (Global 11))", "(include opening) (Assert gEgo)"])
-def test_a_scene_that_starts_a_game_finds_it_next_to_its_folder(sci0, text, monkeypatch):
-    shutil.copytree(DEMO, "game")
-    save("tests/opening.scene", OPENING)
-    assert sci0("test", save("tests/a.scene", text)).out.endswith("1 passed, 0 failed\n")
-    monkeypatch.chdir("tests")
-    assert sci0("play", "a.scene", "--headless").code == 0
-
-
-@pytest.mark.parametrize("text", ["(DrawPic 1) ; (StartGame)", "(procedure (StartGame) (DrawPic 1)) (StartGame)"])
-def test_no_other_scene_looks_there(sci0, text):
-    shutil.copytree(DEMO, "game")
-    assert "tests has no pic.001" in sci0("play", save("tests/a.scene", text), "--headless").err
-
-
-def test_a_scene_may_have_its_own_procedure_named_include():
-    assert logged("(procedure (include what) (Log what)) (include 3) (if 1 (include 4))") == [3, 4]
-
-
-def test_a_scene_with_no_game_to_start_says_how_to_name_one(sci0):
-    assert "name the game's folder with --game" in sci0("play", save("tests/a.scene", "(StartGame)"), "--headless").err
-
-
-def test_an_engine_takes_a_games_folder():
-    assert Engine("(StartGame) (EnterRoom 2) (Log (CurrentRoom))", str(DEMO)).run().log == [[2]]
 
 
 def test_dialog_count_sees_a_dialog_that_was_closed_silently():

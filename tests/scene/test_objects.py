@@ -2,8 +2,8 @@
 
 import pytest
 
-from sci0 import Engine, Game, Sci0Error
-from tests.support import DEMO, ROOM, logged
+from sci0 import Sci0Error
+from tests.support import ROOM, logged
 
 WALK = "(ego posn: 20 150 init: setMotion: {mover} 200 150) (Cycles 80) (Log (ego x?))"
 
@@ -40,27 +40,6 @@ def test_a_copy_keeps_the_methods_for_itself():
         ("(instance ego of Actor (method (canBeHere) (Wait 1))) (ego posn: 1 1)", "canBeHere: cannot wait"),
     ],
 )
-def test_what_cannot_run_is_refused(scene, why):
+def test_an_override_that_cannot_run_is_refused(scene, why):
     with pytest.raises(Sci0Error, match=why):
         logged(ROOM + scene)
-
-
-def test_a_dialog_taller_than_the_screen_warns(caplog):
-    logged(ROOM + f'(Print "{"word " * 30}")')
-    assert caplog.text == ""
-    logged(ROOM + f'(Print "{"word " * 400}")')
-    assert "Sierra's interpreter garbles it" in caplog.text
-
-
-def test_a_click_counts_once_against_the_limit():
-    assert logged("(for ((= i 0)) (< i 10000) ((++ i)) (Click 1 1)) (Log i)") == [10000]
-    with pytest.raises(Sci0Error, match="10,000 keys and clicks"):
-        logged("(for ((= i 0)) (<= i 10000) ((++ i)) (Click 1 1))")
-
-
-def test_walking_is_charged_no_more_than_standing():
-    def steps(motion):
-        scene = f"(instance a of Actor (properties x 20 y 150 illegalBits 0)) (a init:) {motion} (Cycles 50)"
-        return Engine(scene, Game(DEMO)).run().stage.steps_left
-
-    assert steps("") - steps("(a setMotion: MoveTo 300 150)") < 500

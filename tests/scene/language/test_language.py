@@ -1,10 +1,9 @@
-"""These tests cover the scene language."""
+"""The scene language gives the values that Sierra's would, and explains a mistake with its place."""
 
 import pytest
 
-from sci0 import Engine, Game, Sci0Error
-from sci0 import engine as engine_module
-from tests.support import PROBE, ROOM, logged, play
+from sci0 import Sci0Error
+from tests.support import ROOM, logged, play
 
 
 @pytest.mark.parametrize(
@@ -46,7 +45,7 @@ from tests.support import PROBE, ROOM, logged, play
         ("(= b (Actor new:)) (b x: 5) (Log (b x?) (Actor x?))", [5, 0]),
     ],
 )
-def test_values(scene, values):
+def test_each_form_gives_its_value(scene, values):
     assert logged(scene) == values
 
 
@@ -122,7 +121,7 @@ def test_a_count_may_exceed_16_bits():
         ("(instance a of Actor) (a stage?)", "unknown selector"),
     ],
 )
-def test_errors(scene, message):
+def test_a_mistake_gets_a_message_that_explains_it(scene, message):
     with pytest.raises(Sci0Error) as caught:
         play(scene)
     assert message in str(caught.value)
@@ -138,31 +137,3 @@ def test_an_error_shows_its_line():
     with pytest.raises(Sci0Error) as caught:
         play("(Log 1)\n(Log\toops)\n(Log 3)")
     assert caught.value.excerpt == "    (Log oops)\n         ^"
-
-
-@pytest.mark.parametrize("scene", ["(repeat)", "(repeat (Cycles 1))", "(repeat (DrawPic 1))", '(repeat (Print "a"))'])
-def test_a_headless_scene_that_never_ends_is_stopped(scene, monkeypatch):
-    monkeypatch.setattr(engine_module, "MAX_STEPS", 50_000)
-    with pytest.raises(Sci0Error, match="has not ended"):
-        play(scene)
-
-
-def test_an_attended_scene_may_loop_for_ever_if_it_waits(monkeypatch):
-    monkeypatch.setattr(engine_module, "MAX_STEPS", 100)
-    engine = Engine("(repeat (Wait 1))", Game(PROBE), attended=True)
-    for _ in range(500):
-        engine.tick()
-    assert (engine.finished, engine.ticks) == (False, 499)
-
-
-def test_an_attended_scene_that_never_lets_time_pass_is_stopped(monkeypatch):
-    monkeypatch.setattr(engine_module, "MAX_STEPS", 1000)
-    with pytest.raises(Sci0Error, match="without waiting"):
-        Engine("(repeat (Wait 0))", Game(PROBE), attended=True).tick()
-
-
-def test_shaking_moves_the_frame_and_not_the_screen():
-    engine = Engine(ROOM + "(ShakeScreen 1)", Game(PROBE))
-    engine.tick()
-    assert (engine.frame().pixels[8:] == engine.screen[:-8]).all()
-    assert (engine.run().frame().pixels == engine.screen).all()
