@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from sci0.formats.container import Key
 from sci0.formats.sco import ScriptNames
+from sci0.language.reader import SourceError
 
 
 class SourceLine(NamedTuple):
@@ -80,6 +81,7 @@ class ScriptOutput:
     said_specs: dict[int, SourceLine]
     strings: dict[int, SourceLine]
     texts: Sequence[SourceLine]  # of each entry that `(text# n)` moved to a text resource
+    warnings: Sequence[SourceError] = ()  # if it was compiled alone
 
     @property
     def data(self) -> bytes:

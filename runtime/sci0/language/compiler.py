@@ -1,0 +1,202 @@
+"""This module compiles a game's .sc files, in SCI Companion's Sierra syntax, to the bytes that SCI Companion makes.
+
+A source goes through these steps:
+
+1. `reader` turns its text into forms, and `declarations` sorts those into defines, variables, procedures and objects.
+2. `symbols` adds its new selectors and classes to the game's `tables`, and finds the names that it takes from others.
+3. `routines`, `expressions` and `operands` emit each routine's instructions to the `assembler`.
+4. `linker` puts the blocks together, and describes the result with the types of `output`.
+
+The first two steps are done for all the sources of a run before the third begins, so the sources may refer to each
+other in any order. Nothing here writes a file.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from sci0.errors import Sci0Error, blame
+from sci0.files import read_bytes
+from sci0.formats.container import Key
+from sci0.formats.game import Game
+from sci0.formats.sco import parse_sco, script_of_sco
+from sci0.formats.vocab import Vocab
+from sci0.language.constants import Defines
+from sci0.language.declarations import Declarations, Headers
+from sci0.language.errors import CompileErrors, in_order
+from sci0.language.linker import Linker
+from sci0.language.output import ScriptOutput
+from sci0.language.reader import Form, Source, SourceError
+from sci0.language.releases import CompanionRelease, release_of
+from sci0.language.source_files import SourceFiles, read_source
+from sci0.language.symbols import PublicNames, ScriptSymbols
+from sci0.language.tables import GameTables
+
+
+@dataclass(frozen=True)
+class BuildOutput:
+    """This is what one run of the compiler made. `tables` are vocab.996 and vocab.997, if they were added to."""
+
+    scripts: list[ScriptOutput]
+    tables: dict[Key, bytes]
+    warnings: list[SourceError]
+
+
+class Compiler:
+    """A compiler compiles sources for one game. `folder` holds the sources, and is the game's `src` by default."""
+
+    def __init__(self, game: Game, folder: Path | None = None) -> None:
+        self.game = game
+        self.files = SourceFiles(game, folder)
+        self._headers = Headers(self.files.files)
+
+    def compile(self, path: Path, text: str | None = None) -> ScriptOutput:
+        """This method compiles one source, against the other scripts as they were last compiled.
+
+        `text` may stand in for the file's own. The method raises CompileErrors if the source has mistakes.
+        """
+        compilation = self.begin()
+        compilation.add(Source(str(path), read_source(path) if text is None else text))
+        output = compilation.finish()
+        [script] = output.scripts
+        return replace(script, resources=script.resources | output.tables, warnings=output.warnings)
+
+    def compile_all(self, paths: Iterable[Path], newer: Mapping[Key, bytes] | None = None) -> BuildOutput:
+        """This method compiles some sources together. `newer` has vocab resources to use in place of the game's."""
+        compilation = self.begin(newer)
+        for path in paths:
+            compilation.add_file(path)
+        return compilation.finish()
+
+    def begin(self, newer: Mapping[Key, bytes] | None = None) -> "Compilation":
+        def read_vocab(number: int) -> bytes | None:
+            if newer and Key("vocab", number) in newer:
+                return newer[Key("vocab", number)]
+            is_needed = number in (Vocab.CLASSES, Vocab.SELECTORS)
+            return self.game.read("vocab", number) if is_needed or self.game.has("vocab", number) else None
+
+        return Compilation(GameTables(read_vocab), self._headers, partial(release_of, self.game))
+
+
+class Compilation:
+    """A compilation is one run of the compiler: sources are added to it, and `finish` compiles them all.
+
+    It also answers each source's questions about the other scripts. Those that are not added are known by the .sco
+    files among `headers.files`, or by their sources where a .sco file is missing.
+    """
+
+    def __init__(
+        self, tables: GameTables, headers: Headers, release_of_script: Callable[[int], CompanionRelease] | None = None
+    ) -> None:
+        self.tables = tables
+        self._headers = headers
+        self._files = headers.files
+        self._release_of_script = release_of_script or (lambda number: CompanionRelease())
+        self._added: list[Declarations] = []
+        self._scripts: dict[int, ScriptSymbols] = {}
+        self._by_name: dict[str, PublicNames | None] = {}  # The names are in lower case.
+        self._sco_names: dict[int, str] | None = None
+        self._errors: list[SourceError] = []
+
+    def add_file(self, path: Path) -> None:
+        try:
+            self.add(Source(str(path), read_source(path)))
+        except Sci0Error as error:
+            problem = str(error).removeprefix(f"{path}: ")
+            self._errors.append(SourceError(problem, Source(str(path), ""), 0))
+
+    def add(self, source: Source, forms: list[Form] | None = None, predefined: Defines | None = None) -> Declarations:
+        """This method adds a source. `forms` may stand in for its own, and `predefined` for a header."""
+        self._added.append(Declarations(source, self._headers, forms, predefined))
+        return self._added[-1]
+
+    def finish(self, everything_visible: Iterable[PublicNames] | None = None) -> BuildOutput:
+        """This method compiles the sources, or raises CompileErrors with the mistakes of all of them.
+
+        With `everything_visible`, `use` is not needed: each source sees all the others, and these scripts too.
+        """
+        for declared in sorted(self._added, key=lambda declared: declared.number or 0):
+            if declared.is_whole and declared.number is not None:
+                self._register(declared, declared.number)
+        if everything_visible is not None:
+            visible = [*(symbols.public for symbols in self._scripts.values()), *everything_visible]
+            for symbols in self._scripts.values():
+                symbols.see(visible)
+        outputs = [output for symbols in self._scripts.values() if (output := self._link(symbols))]
+        logs = [declared.log for declared in self._added]
+        errors = [*self._errors, *(error for log in logs for error in log.errors)]
+        if errors or len(outputs) < len(self._added):
+            raise CompileErrors([*errors, *self._headers.errors])
+        warnings = in_order(warning for log in logs for warning in log.warnings)
+        return BuildOutput(outputs, self.tables.changed_resources(), warnings)
+
+    def _register(self, declared: Declarations, number: int) -> None:
+        if number in self._scripts:
+            other = Path(self._scripts[number].declared.source.name).name
+            problem = f"{other} is script {number} too; give one of them another number"
+            self._errors.append(declared.log.error(problem, declared.number_form))
+            return
+        earlier = None
+        with suppress(Sci0Error):  # A damaged .sco file is about to be replaced.
+            earlier = self._read_sco(declared.name.lower())
+        earlier_species = earlier.species if earlier and earlier.number == number else {}
+        self._scripts[number] = ScriptSymbols(declared, number, self.tables, self, earlier_species)
+        self._by_name[declared.name.lower()] = self._scripts[number].public
+
+    def _link(self, symbols: ScriptSymbols) -> ScriptOutput | None:
+        with symbols.log.up_to_the_limit():
+            if symbols.finds_all_used():
+                return Linker(symbols, self._release_of_script(symbols.number)).link()
+        return None
+
+    def named(self, name: str) -> PublicNames | None:
+        name = name.lower()
+        if name not in self._by_name:
+            self._by_name[name] = self._read_sco(name) or self._read_declarations(name)
+        return self._by_name[name]
+
+    def numbered(self, number: int) -> PublicNames | None:
+        if number in self._scripts:
+            return self._scripts[number].public
+        if self._sco_names is None:
+            self._sco_names = {}
+            for name, path in self._files.items():
+                if name.endswith(".sco"):
+                    with suppress(Sci0Error):
+                        self._sco_names[script_of_sco(read_bytes(path))] = name.removesuffix(".sco")
+        with suppress(Sci0Error):
+            return self.named(self._sco_names[number]) if number in self._sco_names else None
+        return None
+
+    def every_script(self) -> list[PublicNames]:
+        for name in self._files:
+            if name.endswith(".sco"):
+                with suppress(Sci0Error):
+                    self.named(name.removesuffix(".sco"))
+        return [script for script in self._by_name.values() if script]
+
+    def script_names(self) -> set[str]:
+        return {path.stem for name, path in self._files.items() if name.endswith((".sc", ".sco"))}
+
+    def _read_sco(self, name: str) -> PublicNames | None:
+        path = self._files.get(f"{name}.sco")
+        if path is None:
+            return None
+        data = read_bytes(path)
+        try:
+            with blame(path.name):
+                return PublicNames.of_sco(self._files.get(f"{name}.sc", path).stem, parse_sco(data))
+        except Sci0Error as error:
+            raise Sci0Error(f"{error}; build {path.stem}.sc to make it anew") from None
+
+    def _read_declarations(self, name: str) -> PublicNames | None:
+        """A script that has no .sco file, as after a checkout that leaves them out, is known by its source."""
+        path = self._files.get(f"{name}.sc")
+        if path is None:
+            return None
+        declared = Declarations(Source(str(path), read_source(path)), self._headers)
+        if not declared.is_whole or declared.number is None:
+            raise Sci0Error(f"there is no {path.stem}.sco, and {path.name} does not compile; build that one first")
+        return ScriptSymbols(declared, declared.number, self.tables, self, {}).public
