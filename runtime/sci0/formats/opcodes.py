@@ -85,6 +85,11 @@ _WIDTHS = str.maketrans("sub", "hHB"), str.maketrans("sub", "bBB")
 _LAYOUTS = [struct.Struct("<" + opcode.operands.translate(widths)) for opcode in OPCODES for widths in _WIDTHS]
 
 
+def instruction_size(first_byte: int) -> int:
+    """This function returns how many bytes an instruction takes, which its first byte tells."""
+    return 1 + _LAYOUTS[first_byte].size
+
+
 def decode(code: bytes | bytearray | memoryview, at: int) -> Instruction:
     try:
         first = code[at]

@@ -14,7 +14,6 @@ other in any order. Nothing here writes a file.
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from sci0.errors import Sci0Error, blame
@@ -29,7 +28,7 @@ from sci0.language.errors import CompileErrors, in_order
 from sci0.language.linker import Linker
 from sci0.language.output import ScriptOutput
 from sci0.language.reader import Form, Source, SourceError
-from sci0.language.releases import CompanionRelease, release_of
+from sci0.language.releases import release_of
 from sci0.language.source_files import SourceFiles, read_source
 from sci0.language.symbols import PublicNames, ScriptSymbols
 from sci0.language.tables import GameTables
@@ -77,23 +76,29 @@ class Compiler:
             is_needed = number in (Vocab.CLASSES, Vocab.SELECTORS)
             return self.game.read("vocab", number) if is_needed or self.game.has("vocab", number) else None
 
-        return Compilation(GameTables(read_vocab), self._headers, partial(release_of, self.game))
+        return Compilation(GameTables(read_vocab), self._headers, self._compiled_script)
+
+    def _compiled_script(self, number: int) -> bytes:
+        with suppress(Sci0Error):
+            return self.game.read("script", number)
+        return b""
 
 
 class Compilation:
     """A compilation is one run of the compiler: sources are added to it, and `finish` compiles them all.
 
     It also answers each source's questions about the other scripts. Those that are not added are known by the .sco
-    files among `headers.files`, or by their sources where a .sco file is missing.
+    files among `headers.files`, or by their sources where a .sco file is missing. `compiled_script` returns the
+    game's copy of a script, or nothing, by which the compiler tells which release of SCI Companion to follow.
     """
 
     def __init__(
-        self, tables: GameTables, headers: Headers, release_of_script: Callable[[int], CompanionRelease] | None = None
+        self, tables: GameTables, headers: Headers, compiled_script: Callable[[int], bytes] = lambda number: b""
     ) -> None:
         self.tables = tables
         self._headers = headers
         self._files = headers.files
-        self._release_of_script = release_of_script or (lambda number: CompanionRelease())
+        self._compiled_script = compiled_script
         self._added: list[Declarations] = []
         self._scripts: dict[int, ScriptSymbols] = {}
         self._by_name: dict[str, PublicNames | None] = {}  # The names are in lower case.
@@ -148,8 +153,23 @@ class Compilation:
     def _link(self, symbols: ScriptSymbols) -> ScriptOutput | None:
         with symbols.log.up_to_the_limit():
             if symbols.finds_all_used():
-                return Linker(symbols, self._release_of_script(symbols.number)).link()
+                return self._link_as_before(symbols)
         return None
+
+    def _link_as_before(self, symbols: ScriptSymbols) -> ScriptOutput | None:
+        """This method links a script as the release of SCI Companion that compiled the game's copy would."""
+        compiled = self._compiled_script(symbols.number)
+        release = release_of(compiled, self._compiled_script(0))
+        linker = Linker(symbols, release)
+        output = linker.link()
+        if output and output.data != compiled and release.drops_empty_clauses and linker.avoided_faults:
+            faulty = Linker(symbols, release._replace(has_earliest_faults=True)).link()
+            if faulty and faulty.data == compiled:
+                for problem, form in linker.avoided_faults:
+                    advice = "sci0 does the same until you change this script, and then compiles it as it is written"
+                    symbols.log.warn(f"the SCI Companion that built this script {problem}; {advice}", form)
+                return faulty
+        return output
 
     def named(self, name: str) -> PublicNames | None:
         name = name.lower()

@@ -55,6 +55,10 @@ class ConstantFolder:
             return self._fold_operator(head.text, form)
         return None
 
+    def fold_single(self, form: Form) -> int | None:
+        """This method returns the value of a number or a define, and works out no operator."""
+        return None if isinstance(form, Group) else self.fold(form)
+
     def number(self, form: Form) -> int:
         """This method returns the value of a form that has to be a constant number."""
         value = self.fold(form)

@@ -34,7 +34,6 @@ _DEEPEST_INCLUDE = 20
 
 _BUILT_IN_HEADERS: dict[str, Defines] = {"sci.sh": SCI_SH, "keys.sh": KEYS_SH}
 _ALWAYS_DEFINED: dict[str, int | str] = {"true": 1, "false": 0}
-_DEFAULT_HEADERS = ("game.sh", "sci.sh")
 _HEADER_SUFFIXES = (".sh", ".shm")
 _IGNORED = ("global", "selectors", "classdef")  # SCI Companion reads these forms of Sierra's, and does nothing.
 _DECLARATIONS = (
@@ -232,8 +231,11 @@ class Declarations:
         includes = sorted(
             (self._file_named_in(group) for group in groups if group.head == "include"), key=lambda name: name.text
         )
-        if not includes and self._needs_default_headers(groups):
-            includes = [Name(name, 0) for name in _DEFAULT_HEADERS]
+        if not self._include_each(includes, groups):
+            return False
+        return not self._needs_game_header(groups) or self._include_each([Name("game.sh", 0)], groups)
+
+    def _include_each(self, includes: list[Name], groups: list[Group]) -> bool:
         failures = 0
         for name in includes:
             try:
@@ -246,12 +248,13 @@ class Declarations:
                 failures += 1
         return not failures
 
-    def _needs_default_headers(self, groups: list[Group]) -> bool:
-        """Some releases of SCI Companion give every script two headers, so a source may name its number without any."""
-        own = {name.text for group in groups if group.head in ("define", "enum") for name in group.items if isinstance(name, Name)}
+    def _needs_game_header(self, groups: list[Group]) -> bool:
+        """Some releases of SCI Companion give every script game.sh, so a source may take its number from there."""
+        defining = [group for group in groups if group.head in ("define", "enum")]
+        defined = {name.text for group in defining for name in group.items if isinstance(name, Name)}
         numbers = [group.items[-1] for group in groups if group.head == "script#"]
-        is_undefined = any(isinstance(number, Name) and number.text not in own for number in numbers)
-        return is_undefined and "game.sh" in self._headers.files
+        names = {number.text for number in numbers if isinstance(number, Name)}
+        return bool(names - defined - self.defines.keys()) and "game.sh" in self._headers.files
 
     def _include(self, name: Name, groups: list[Group]) -> bool:
         """A header gives its defines. Any other file gives its procedures and its variables, as in SCI Companion."""
@@ -442,7 +445,8 @@ class Declarations:
         """A name that is declared may end up in a .sco file or in the game's table of selectors."""
         if not _DECLARED_NAME.fullmatch(name.text):
             raise self.log.error(
-                f"{name.text[:40]} cannot be a name; use up to 255 English letters, digits, - and _, with no digit first",
+                f"{name.text[:40]} cannot be a name; "
+                "use up to 255 English letters, digits, - and _, and no digit first",
                 name,
             )
 

@@ -13,18 +13,19 @@ from sci0.formats.opcodes import Scope
 from sci0.language.assembler import Label
 from sci0.language.operands import OperandCompiler, Storage
 from sci0.language.reader import ADDRESS, ARRAY, SAID, SIZE_OF, Form, Group, Literal, Name, SourceError
-from sci0.language.releases import FAULTY_ELEMENT_UPDATE
 
 _UNARY = {"-": "neg", "~": "bnot", "not": "not"}
+# fmt: off
 _ARITHMETIC = {
-    **{"+": "add", "-": "sub", "*": "mul", "/": "div", "mod": "mod"},
-    **{"<<": "shl", ">>": "shr", "&": "and", "|": "or", "^": "xor"},
+    "+": "add", "-": "sub", "*": "mul", "/": "div", "mod": "mod",
+    "<<": "shl", ">>": "shr", "&": "and", "|": "or", "^": "xor",
 }
-_ASSOCIATIVE = ("+", "*", "&", "|", "^")
 _COMPARISONS = {
-    **{"==": "eq?", "!=": "ne?", ">": "gt?", ">=": "ge?", "<": "lt?", "<=": "le?"},
-    **{"u>": "ugt?", "u>=": "uge?", "u<": "ult?", "u<=": "ule?"},
+    "==": "eq?", "!=": "ne?", ">": "gt?", ">=": "ge?", "<": "lt?", "<=": "le?",
+    "u>": "ugt?", "u>=": "uge?", "u<": "ult?", "u<=": "ule?",
 }
+# fmt: on
+_ASSOCIATIVE = ("+", "*", "&", "|", "^")
 _ASSIGNMENTS = {f"{sign}=": instruction for sign, instruction in _ARITHMETIC.items()}
 _STUDIO_OPERATORS = {"<>": "!=", "%": "mod", "bnot": "~", "neg": "-", "&&": "and", "||": "or", "!": "not"}
 _SPECIAL_HEADS = (ARRAY, SAID, ADDRESS, SIZE_OF)
@@ -107,8 +108,7 @@ class ExpressionCompiler(OperandCompiler):
         elif head in _COMPARISONS:
             self._compare(_COMPARISONS[head], form, branches)
         elif head in _UNARY and (head != "-" or len(items) == 2):
-            self.expression(self._operands(form, "value")[0])
-            self.emit(form.at, _UNARY[head])
+            self._unary(_UNARY[head], form, branches)
         elif head in _ARITHMETIC:
             self._arithmetic(head, form, branches)
         elif head in ("and", "or"):
@@ -139,6 +139,15 @@ class ExpressionCompiler(OperandCompiler):
                 form,
             )
         self.expression(form, push, branches)
+
+    def _unary(self, instruction: str, form: Group, branches: Branches | None) -> None:
+        [operand] = self._operands(form, "value")
+        if branches and isinstance(operand, Group) and operand.head in ("and", "or"):
+            self.parts.avoided_faults.append(
+                (f"applied this {form.head} only to the last part of the {operand.head}", form)
+            )
+        self.expression(operand, False, branches if self.parts.release.has_earliest_faults else None)
+        self.emit(form.at, instruction)
 
     def _arithmetic(self, sign: str, form: Group, branches: Branches | None) -> None:
         """SCI Companion takes (+ a b c) for (+ a (+ b c)), so it adds up the constants at the end in advance."""
@@ -227,10 +236,10 @@ class ExpressionCompiler(OperandCompiler):
         shuffle: list[tuple[str, tuple[int, ...]]]
         shuffle = [("push0", ()), ("eq?", ()), ("ldi", (0,)), ("or", ()), ("pprev", ())]
         if self.parts.release.misplaces_element_updates:
-            shuffle = [(name, ()) for name in FAULTY_ELEMENT_UPDATE]
+            shuffle = [("eq?", ()), ("toss", ()), ("pprev", ())]
             self.log.warn(
-                f"the SCI Companion that built this script compiles {sign} wrongly unless the index is a number, and so "
-                f"sci0 does too; write (= [array index] ({sign[:-1]} [array index] value))",
+                f"the SCI Companion that built this script compiles {sign} wrongly unless the index is a number, and "
+                f"so sci0 does too; write (= [array index] ({sign[:-1]} [array index] value))",
                 form,
             )
         self.unfolded(index)

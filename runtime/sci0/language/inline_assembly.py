@@ -81,7 +81,7 @@ class InlineAssembly:
                 forms = forms[1:]
         operands += map(self._operand, forms)
         kinds = BY_NAME[name.text].operands if name.text in BY_NAME else ""
-        if len(operands) != len(kinds) or not kinds and name.text == "leai":
+        if len(operands) != len(kinds) or (not kinds and name.text == "leai"):
             raise self.log.error(f"{name.text} has the wrong number of operands", name)
         for index, operand in enumerate(operands):
             if isinstance(operand, Label) and (index or name.text not in _POINTER_INSTRUCTIONS):

@@ -69,9 +69,10 @@ class Linker:
         self._declared = symbols.declared
         self._log = symbols.log
         self._strings_come_first = release.strings_come_first
-        self._parts = ScriptParts(release, 
-            labels={name: Label() for name in (*self._declared.procedures, *self._declared.objects)}
+        self._parts = ScriptParts(
+            release, labels={name: Label() for name in (*self._declared.procedures, *self._declared.objects)}
         )
+        self.avoided_faults = self._parts.avoided_faults
         self._assembler = self._parts.assembler
         self._routines: list[_EmittedRoutine] = []
         self._method_labels: dict[tuple[str, str], Label] = {}  # by object and name; of two alike, the first counts

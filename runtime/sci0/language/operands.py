@@ -81,6 +81,8 @@ class ScriptParts:
     strings: dict[str, PoolEntry] = field(default_factory=dict)
     specs: dict[SaidSpec, PoolEntry] = field(default_factory=dict)
     texts: list[Literal] = field(default_factory=list)  # the strings that go to the text resource
+    # These say what the earliest releases of SCI Companion compile wrongly, and where.
+    avoided_faults: list[tuple[str, Form]] = field(default_factory=list)
 
     def label_of(self, value: str | SaidSpec, at: int) -> Label:
         """This method returns the label of a string or a spec, which the script then holds."""
@@ -111,7 +113,8 @@ class OperandCompiler(ABC):
         self.log = symbols.log
         self.assembler = parts.assembler
         self.emit = parts.assembler.emit
-        self.fold = self.declared.constants.fold
+        constants = self.declared.constants
+        self.fold = constants.fold if parts.release.folds_constants else constants.fold_single
         self.parameters: dict[str, VariableDeclaration] = {}
         self.temporaries: dict[str, VariableDeclaration] = {}
         self.layout = symbols.layout(routine.owner.name.text) if routine.owner else None
@@ -252,7 +255,8 @@ class OperandCompiler(ABC):
                 array, _ = self.locate(name)
                 if array.scope is None:
                     raise self.log.error(f"{name.text} is a property, and only a variable can be an array", name)
-                offset = None if isinstance(index, Group) else self.fold(index)
+                is_folded = self.parts.release.folds_indexes and not isinstance(index, Group)
+                offset = self.fold(index) if is_folded else None
                 if offset is None:
                     return array, index
                 return Storage(array.scope, (array.number + offset) & 0xFFFF), None

@@ -131,7 +131,10 @@ class RoutineCompiler(ExpressionCompiler):
         if clause.body or clause.test is None or not self.parts.release.drops_empty_clauses:
             return False
         value = self.fold(clause.test)
-        return all(other.test and (value is None or self.fold(other.test) != value) for other in later)
+        if all(other.test and (value is None or self.fold(other.test) != value) for other in later):
+            return True
+        self.parts.avoided_faults.append(("left out this empty clause, so a later one runs in its place", clause.test))
+        return self.parts.release.has_earliest_faults
 
     def _switch(self, form: Group) -> None:
         """The clauses of a `switchto` have no tests, and count from 0. An `else` is tried last, wherever it stands."""

@@ -343,7 +343,7 @@ class ScriptSymbols:
         return ClassNames(name, layout.species, layout.superclass, properties, layout.methods)
 
     def _as_inherited(self, value: int | str | SaidSpec) -> int:
-        """A .sco file has no room for a string or a spec. SCI Companion writes its placeholder, which heirs then get."""
+        """A .sco file has no room for a string or a spec. SCI Companion writes a placeholder, which is inherited."""
         if isinstance(value, int):
             return value & WORD_MASK
         key = (SAID, value.text) if isinstance(value, SaidSpec) else ("", value)
