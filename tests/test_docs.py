@@ -18,7 +18,7 @@ from sci0.scene.game_api import GameApi
 from tests.host.windows import unseen
 from tests.support import ROOT, play
 
-IN_CODE = "`{}"  # the name begins a span of code
+IN_CODE = r"`\(?{}"  # the name begins a span of code
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 MANUAL = {page.stem: page.read_text("utf-8") for page in PAGES}
 

@@ -169,7 +169,10 @@ class Conventions:
 
     @cached_property
     def room_globals(self) -> RoomGlobals | None:
-        """Every game's `doit` has `(if (!= next current) (self newRoom: next))`, which gives two of the globals."""
+        """These are the globals that hold the numbers of the current, the next and the previous room.
+
+        Every game's `doit` has `(if (!= next current) (self newRoom: next))`, which gives the first two.
+        """
         for step in self._steps(self.game_object, "doit"):
             match step:
                 case Send("newRoom", (Variable(Scope.GLOBAL, next_room), *_)):

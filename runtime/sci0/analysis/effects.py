@@ -74,7 +74,10 @@ class Effects:
         return self._by_script[script]
 
     def among(self, routine: Routine, steps: list[Step]) -> Iterator[Effect]:
-        """This method yields the effects of some of a routine's steps. One inside a procedure has the call's site."""
+        """This method yields the calls and stores among some of a routine's steps, and in the procedures they call.
+
+        An effect inside such a procedure is given the site of the call to that procedure.
+        """
         for step in steps:
             if isinstance(step, Call | Store):
                 site = Site(routine.script, routine, step)

@@ -44,7 +44,10 @@ class PathFinder:
         return path
 
     def furthest_straight(self, path: list[Point], most_points: int) -> Point:
-        """This method returns the furthest point of a path that a straight line reaches about as cheaply."""
+        """This method returns the furthest point of a path that the ego can head straight for.
+
+        The straight line must be clear, and cost about as little as following the path to that point.
+        """
         points = np.array(path[: most_points + 1])
         last = len(points) - 1
         extra_costs = np.cumsum(self.costs[points[:, 1], points[:, 0]] - 1)

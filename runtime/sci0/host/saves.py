@@ -70,7 +70,7 @@ class GameSighting:
         return len(shared) >= _RESEMBLANCE * min(len(set(self.checksums)), len(set(other.checksums)))
 
     def was_renamed(self) -> bool:
-        """This method tells whether the folder that was seen now lies beside its old path, under another name."""
+        """This method says whether the game's folder is still in the same parent folder, but under another name."""
         old = Path(self.path)
         with suppress(OSError):
             return any(self.is_folder(path) for path in old.parent.iterdir() if path != old)

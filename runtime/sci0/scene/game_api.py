@@ -108,7 +108,7 @@ class GameApi:
         return SceneMachine(program, self.stage).run(program.main)
 
     def _finish(self, waiting: Waiting[T]) -> T:
-        """This plays an action to its end. A failure is raised anew, so that sci0's frames do not bury the test's."""
+        """This plays an action to its end. An error is raised afresh, so that its traceback shows only the test."""
         try:
             return self.stage.require_game().finish(waiting)
         except Sci0Error as caught:

@@ -85,7 +85,7 @@ def _play_the_opening(running: RunningGame) -> None:
 
 @contextmanager
 def _without_warnings() -> Iterator[None]:
-    """What a running game warns of, such as a palette overrun, has a rule of its own."""
+    """This context silences the running game's warnings, such as a palette overrun, since other rules report those."""
     logger = logging.getLogger("sci0")
     was_disabled = logger.disabled
     logger.disabled = True

@@ -257,7 +257,8 @@ class _ReadableWriter:
         self._add(f"(WaitUntil {condition} {(ticks // _PATIENCE_TICKS + 1) * _PATIENCE_TICKS})", tick)
 
     def _write_action(self, event: _TimedAction) -> None:
-        action, is_in_dialog = event.action, event.state.waiting_for is not WaitingFor.NOTHING
+        action = event.action
+        is_in_dialog = event.state.waiting_for is not WaitingFor.NOTHING
         self._write_walk(event.tick)
         if isinstance(action, Press | MouseButton) and not is_in_dialog:
             self._dismiss_all()

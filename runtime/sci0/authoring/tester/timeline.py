@@ -66,7 +66,7 @@ class StateChange(NamedTuple):
 
 
 class _LogPosition(NamedTuple):
-    """The entries of the input log that have been played are so many, and their waits lead to this tick."""
+    """A position says how many entries of the input log have been played, and the tick that their waits lead to."""
 
     entries: int
     tick: int
@@ -161,7 +161,7 @@ class Timeline:
 
     @property
     def start_problem(self) -> Sci0Error | None:
-        """This error says why the start did not get as far as it should have, as when a scene's Assert failed."""
+        """This is the error, if any, that cut the game's start-up short, such as a failed Assert in the start scene."""
         return self._startup.problem
 
     @property

@@ -137,7 +137,10 @@ def _names_a_resource(survey: Survey, holder: _ResourceProperty, assignment: Ass
 
 
 def _certainty_of_loading(survey: Survey, holder: _ResourceProperty, assignment: Assignment) -> Certainty:
-    """An object's initial value may be replaced before it is used, and a sound may never be played."""
+    """This function says how sure it is that the game loads the resource whose number is assigned to a property.
+
+    An object's initial value may be replaced before it is used, and a sound may never be played.
+    """
     site = assignment.site
     receiver = site.step.receiver if isinstance(site.step, Send) else assignment.receiver
     loads = [

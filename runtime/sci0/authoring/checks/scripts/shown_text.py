@@ -30,7 +30,7 @@ class ShownText(NamedTuple):
 
 
 class TextLine(NamedTuple):
-    """A script asks for a line of a text resource."""
+    """A TextLine is a place where a script asks for a line of a text resource."""
 
     site: Site
     resource: Value
