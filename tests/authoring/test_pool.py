@@ -102,6 +102,14 @@ def test_leaving_the_pool_ends_a_busy_worker():
     assert multiprocessing.active_children() == []
 
 
+def test_leaving_the_pool_ends_a_worker_that_is_still_starting():
+    """On Windows, such a worker's pipe does not close when it is killed."""
+    with ProcessPool(process_id, 1, delay=0) as processes:
+        processes.submit(None, affinity=1)
+        wait_until(multiprocessing.active_children)
+    assert multiprocessing.active_children() == []
+
+
 def test_urgent_tasks_come_first_and_cancelled_ones_never_run():
     ran = []
     with ProcessPool(ran.append, 0) as processes:

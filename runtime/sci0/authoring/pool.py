@@ -262,7 +262,20 @@ class _WorkerProcess:
 
     def prepare(self, setup: _Setup) -> None:
         """This method returns when the worker is ready, so that no task waits for its imports."""
+        self._wait_for_start()
         self._pipe.send(setup)
+        self._pipe.recv()
+
+    def _wait_for_start(self) -> None:
+        """This method waits for the worker's first message, or for its end.
+
+        On Windows, this process holds the worker's end of the pipe until the worker has started and taken it over. So
+        the pipe never closes if the worker is killed before that, and reading or writing it would wait for ever.
+        """
+        from multiprocessing.connection import wait
+
+        if self._process.sentinel in wait([self._pipe, self._process.sentinel]):
+            raise EOFError
         self._pipe.recv()
 
     def run(self, item: object) -> _Answer[Any] | None:
@@ -287,6 +300,7 @@ def _serve(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C, and then ends its workers.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
+        pipe.send(None)  # The worker has started.
         setup: _Setup = pipe.recv()
         gc.set_threshold(*setup.gc_threshold)
         if setup.background and hasattr(os, "nice"):
@@ -294,7 +308,7 @@ def _serve(pipe: Any) -> None:
         warnings: SimpleQueue[logging.LogRecord] = SimpleQueue()
         logging.getLogger("sci0").addHandler(logging.NullHandler() if setup.background else QueueHandler(warnings))
         function = pickle.loads(setup.pickled_function)
-        pipe.send(None)
+        pipe.send(None)  # The worker is ready.
         while True:
             pipe.send_bytes(_pickled_answer(function, pipe.recv(), warnings))
     except Exception:  # The parent has gone, or else it will find this worker lost and do without it.
