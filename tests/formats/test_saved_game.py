@@ -19,6 +19,7 @@ from sci0.formats.saved_game import (
     is_saved_game,
     parse_catalogue,
     parse_saved_game,
+    read_saved_game,
 )
 from tests.pmachine.saving import STORED
 
@@ -94,12 +95,21 @@ def test_the_catalogue_is_laid_out_as_sierras():
         ("bug", FROM_DOS, True),
         ("bug.txt", FORMAT_1, True),
         ("QUESTSG.004", b"", True),
+        ("room-001.sav", b"", True),
         ("bug.scene", b"(StartGame)", False),
         ("bug.scene", "Nothing".encode("utf-16"), False),
         ("script.004", b"\x82\x00", False),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_save_is_known_by_its_start_or_its_name(tmp_path, name, data, is_save):
     (tmp_path / name).write_bytes(data)
     assert is_saved_game(tmp_path / name) == is_save
+
+
+def test_a_catalogue_that_is_taken_for_a_save_is_named_for_what_it_is(tmp_path):
+    catalogue = tmp_path / "TEMPLATE.DIR"
+    catalogue.write_bytes(b"\0\0first\n\xff\xff")
+    assert is_saved_game(catalogue)
+    with pytest.raises(Sci0Error, match=r"only the list of a game's saves; name one of them, such as TEMPLATE\.000"):
+        read_saved_game(catalogue)

@@ -43,7 +43,8 @@ DESCRIPTION_BYTES = 36  # a script's buffer for one description, with the final 
 MAX_SAVE_BYTES = 1 << 20  # a real save has at most about 70 KB
 _SCI0_MARK = b"sci0 saved game\n"  # this begins the trailer, and the whole of a save in format 1
 _DIGEST_BYTES = 8
-_SAVE_NAME = re.compile(r".*sg\.[0-9]{3}", re.IGNORECASE)
+_CATALOGUE_SUFFIX = ".dir"
+_SAVE_NAME = re.compile(r".*(sg\.[0-9]{3}|\.sav|\.dir)", re.IGNORECASE)  # a catalogue is easily mistaken for a save
 
 
 @dataclass(frozen=True)
@@ -250,6 +251,8 @@ def _parse_format_1(data: bytes) -> SavedGame:
 
 def read_saved_game(path: Path) -> SavedGame:
     data = read_bytes(path, MAX_SAVE_BYTES)
+    if path.suffix.lower() == _CATALOGUE_SUFFIX:
+        raise Sci0Error(f"{path}: this is only the list of a game's saves; name one of them, such as {path.stem}.000")
     with blame(path):
         return parse_saved_game(data)
 
