@@ -1,11 +1,12 @@
 """These functions read users' files within a limit, write files whole or not at all, and wait for writers."""
 
+import logging
 import os
 import re
 import sys
 import time
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -20,7 +21,8 @@ _UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*%]|^\.|^(?=(con|prn|aux
 _RECENT_SECONDS = 1  # an editor may still be saving to a folder that changed as lately as this
 _PAUSE_SECONDS = 0.05  # an editor needs far less to get from replacing a volume to replacing the map
 _LOCK_SECONDS = 3  # a lock is held for milliseconds, so one that stays this long was left by a process that was killed
-_LOCK_POLL_SECONDS = 0.01
+_POLL_SECONDS = 0.01
+_BUSY_SECONDS = 0.5  # a virus scanner or another window needs no longer to read a file that has just been written
 
 
 class FileStamp(NamedTuple):
@@ -51,6 +53,17 @@ def wait_for_writer() -> None:
     time.sleep(_PAUSE_SECONDS)
 
 
+def _when_free(change_file: Callable[[], object]) -> None:
+    """This function changes a file. Windows forbids that while another program is reading it, so it waits briefly."""
+    deadline = time.monotonic() + _BUSY_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            change_file()
+            return
+        time.sleep(_POLL_SECONDS)
+    change_file()
+
+
 @contextmanager
 def holding_lock(lock: Path) -> Iterator[None]:
     """Only one process at a time is inside this context for one path. The lock is a file that exists for that long."""
@@ -63,7 +76,7 @@ def holding_lock(lock: Path) -> Iterator[None]:
         yield
     finally:
         with suppress(OSError):
-            lock.unlink()
+            _when_free(lock.unlink)
 
 
 def _take_lock(lock: Path) -> None:
@@ -72,14 +85,14 @@ def _take_lock(lock: Path) -> None:
     deadline = time.monotonic() + _LOCK_SECONDS
     while True:
         with suppress(FileExistsError):
-            lock.open("xb").close()
+            _when_free(lambda: lock.open("xb").close())
             return
         if (stamp := file_stamp(lock)) != holder:
             holder = stamp
             deadline = time.monotonic() + _LOCK_SECONDS
         elif time.monotonic() > deadline:
             lock.unlink(missing_ok=True)
-        time.sleep(_LOCK_POLL_SECONDS)
+        time.sleep(_POLL_SECONDS)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -98,6 +111,7 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """This function reads text in UTF-8, UTF-16 or Windows-1252, and turns every kind of line ending into LF."""
     from bs4.dammit import UnicodeDammit
 
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It would warn that it cannot decode an empty file.
     # A byte-order mark is obeyed, or else these are tried in order. Latin-1 has the five codes that Windows-1252 lacks.
     text = UnicodeDammit(read_bytes(path, limit), user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
     if text is None or "\0" in text:
@@ -131,7 +145,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     except OSError as error:
         raise Sci0Error(f"{path}: cannot write: {error.strerror}") from None
     try:
-        draft.replace(target)
+        _when_free(lambda: draft.replace(target))
     except OSError as error:  # as on Windows, while a viewer holds the old file
         raise Sci0Error(f"{path}: cannot replace it: {error.strerror}; the new file is kept as {draft}") from None
 

@@ -81,6 +81,41 @@ def test_windows_that_save_at_the_same_instant_take_turns(folder):
     assert offered(window(folder)) == whole(*descriptions)
 
 
+@pytest.mark.parametrize("operation", ["replace", "unlink", "open"])
+def test_a_save_waits_for_a_program_that_is_reading_its_files(folder, monkeypatch, operation):
+    """Windows refuses to replace or delete such a file, and to create one that is still being deleted."""
+    slots = window(folder)
+    assert save_as_new(slots, b"a")
+    really_do = getattr(Path, operation)
+    refused = set()
+
+    def refuse_once(path, *arguments):
+        if path not in refused and (operation != "open" or path.name == "sci0.lock"):
+            refused.add(path)
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return really_do(path, *arguments)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(Path, operation, refuse_once)
+        assert save_as_new(slots, b"b")
+    assert refused
+    assert offered(slots) == whole(b"a", b"b")
+    assert sorted(path.suffix for path in folder.iterdir()) == [".000", ".001", ".dir"]
+
+
+def test_no_save_is_replaced_after_the_list_could_not_be_read(folder, monkeypatch):
+    def refuse(path):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    slots = window(folder)
+    assert save_as_new(slots, b"a")
+    with monkeypatch.context() as patched:
+        patched.setattr("sci0.pmachine.disk.read_bytes", refuse)
+        assert slots.list_for_game("quest") == []
+    assert slots.write("quest", 0, b"b", b"data of b")
+    assert offered(slots) == whole(b"a", b"b")
+
+
 def test_a_lock_that_a_killed_window_left_is_removed(folder, monkeypatch):
     monkeypatch.setattr(files, "_LOCK_SECONDS", 0.02)
     folder.mkdir()

@@ -100,6 +100,10 @@ class SavesFolder:
         """From now on, `changed_elsewhere` compares each file with the file as it is at this moment."""
         self._known_stamps = {name: file_stamp(path) for name, path in self._files().items()}
 
+    def forget_all_files(self) -> None:
+        """From now on, `changed_elsewhere` is true of every file that is there now."""
+        self._known_stamps = {}
+
     def changed_elsewhere(self, name: str) -> bool:
         """This method tells whether another process has written a file since this one last noted or wrote it."""
         stamp = file_stamp(self.place(name))

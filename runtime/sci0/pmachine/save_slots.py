@@ -68,6 +68,7 @@ class SaveSlots:
             slots = self._with_dos_saves(game_name, self._catalogue_in(folder, game_name))[:MAX_LISTED]
         except Sci0Error as error:
             logging.getLogger("sci0").warning("%s", error)
+            folder.forget_all_files()  # The player is shown no save, and so cannot mean to replace one.
             slots = []
         self._listed[game_name] = slots
         self._read_from.clear()
