@@ -18,14 +18,8 @@ RECORDINGS = ROOT / "tests" / "recordings"
 PROBE = RECORDINGS / "probe" / "game"
 CHECKS = RECORDINGS / "checks" / "game"
 DEMO = ASSETS / "game"
-SHARED = ROOT.parent / "shared" / "sierra"  # TRANSITIONAL
 NO_SHARED_FOLDER = "needs ../shared"
 ROOM = "(DrawPic 1 dpOPEN_NO_TRANSITION) (Animate)\n"
-
-
-def require(present, what):  # TRANSITIONAL
-    if not present:
-        pytest.skip(NO_SHARED_FOLDER if what == "../shared" else what)
 
 
 def shared(*parts):

@@ -9,7 +9,6 @@ from sci0.formats import script
 from sci0.formats.opcodes import BY_NAME, OPCODES, decode, encode
 from sci0.formats.sco import SCO, ClassNames, ScriptNames, parse_sco
 from sci0.formats.script import build_script, is_early, parse_script
-from tests.support import SHARED, require
 
 BLOCKS = [
     script.Exports((0, 14)),
@@ -26,12 +25,6 @@ BLOCKS = [
 NAMES = ScriptNames(7, [(2, "Ring")], [ClassNames("Bell", 3, 0, [(4, 9)], [42])], ["notes", ""])
 
 
-@pytest.fixture
-def fan_game():
-    require(SHARED.is_dir(), "../shared")
-    return SHARED.parent / "original" / "betrayed-alliance" / "game"
-
-
 def test_blocks_know_where_their_contents_lie():
     data = build_script(BLOCKS)
     parsed = parse_script(data)
@@ -45,10 +38,10 @@ def test_blocks_know_where_their_contents_lie():
     assert parsed.all(script.Synonyms)[0].pairs == [(5, 6)]
 
 
-def test_a_fan_games_scripts_and_names_round_trip(fan_game):
-    game = Game(fan_game)
+def test_a_fan_games_scripts_and_names_round_trip(whole_game):
+    game = Game(whole_game)
     scripts = [game.read("script", number) for number in game.numbers("script")]
-    names = [file.read_bytes() for file in (fan_game / "SRC").iterdir() if file.suffix.lower() == ".sco"]
+    names = [file.read_bytes() for file in (whole_game / "SRC").iterdir() if file.suffix.lower() == ".sco"]
     assert len(scripts) > 100 and len(names) > 100
     assert [build_script(parse_script(data).blocks) for data in scripts] == scripts
     assert [SCO.build(parse_sco(data)) for data in names] == names

@@ -6,7 +6,6 @@ from sci0 import Game
 from sci0.errors import Sci0Error
 from sci0.formats import said, vocab
 from sci0.formats.vocab import OpcodeName, Rule, Suffix, Table, Vocab, Word
-from tests.support import SHARED, require
 
 WORDS = [
     Word("door", 0x100, 2),
@@ -19,10 +18,8 @@ GROUPS = {word.text: word.group for word in WORDS}
 
 
 @pytest.mark.parametrize("number", Vocab)
-def test_a_real_vocabulary_round_trips(number):
-    folder = SHARED.parent / "original" / "betrayed-alliance" / "game"
-    require(folder.is_dir(), "../shared")
-    data = Game(folder).read("vocab", number)
+def test_a_real_vocabulary_round_trips(whole_game, number):
+    data = Game(whole_game).read("vocab", number)
     grammar = getattr(vocab, number.name)
     assert grammar.build(grammar.parse(data)) == data
 

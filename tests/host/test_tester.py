@@ -8,7 +8,7 @@ import numpy as np
 import pygame
 import pytest
 
-from sci0.formats.keys import ALT, Key
+from sci0.formats.keys import ALT, KeyCode
 from sci0.host import tester as tester_window
 from sci0.host.app import WindowOptions
 from sci0.host.keyboard import Keystroke
@@ -93,7 +93,7 @@ def test_a_room_that_is_drawn_change_by_change_is_the_room_drawn_whole(zoom, mon
         tester.zoom = zoom
         room = RoomView(tester, screen.get_rect(), aspect=False)
         areas = []
-        tester.press(Key.RIGHT)
+        tester.press(KeyCode.RIGHT)
         for _ in range(90):
             tester.tick()
             areas += [rect.width * rect.height for rect in room.draw(screen, afresh=False)]

@@ -8,7 +8,7 @@ from sci0.authoring.tester import mouse
 from sci0.authoring.tester.running_room import RunningRoom
 from sci0.authoring.tester.start import Start
 from sci0.authoring.tester.state import Tester
-from sci0.formats.keys import DIRECTIONS, Key
+from sci0.formats.keys import DIRECTIONS, KeyCode
 from sci0.graphics.planes import PICTURE_HEIGHT, WIDTH
 from sci0.kernel.clock import TICKS_A_SECOND
 from tools.benchmark.bench import Bench
@@ -43,8 +43,8 @@ def hour(bench: Bench) -> None:
 
 def _play_a_turn(tester: Tester, room: RunningRoom, random: Random) -> None:
     """The player closes a dialog if one is open, and otherwise either looks around or presses an arrow key."""
-    look = [*b"look", Key.ENTER]
-    keys = [Key.ESCAPE] if room.running.busy else random.choice([look, [random.choice([*DIRECTIONS])]])
+    look = [*b"look", KeyCode.ENTER]
+    keys = [KeyCode.ESCAPE] if room.running.busy else random.choice([look, [random.choice([*DIRECTIONS])]])
     for key in keys:
         tester.press(key)
     for tick in range(_TURN_TICKS):

@@ -108,6 +108,3 @@ def key_code(key: str | int) -> int:
 def key_name(code: int) -> str:
     """This function returns the name that `key_code` takes for a code, or "" if the key has no name."""
     return next((name.title() for name, known in (KEYS | _COMBINATIONS).items() if known == code), "")
-
-
-Key = KeyCode  # TRANSITIONAL

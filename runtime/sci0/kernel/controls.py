@@ -2,7 +2,7 @@
 
 from sci0.formats.game import SYSTEM_FONT
 from sci0.formats.grammar import to_cp437
-from sci0.formats.keys import CONTROL_KEYS, Key
+from sci0.formats.keys import CONTROL_KEYS, KeyCode
 from sci0.formats.window import ACTIVE, SELECTED, ControlType
 from sci0.graphics.planes import Rect
 from sci0.kernel.events import KEY_DOWN, MOUSE_DOWN, Event
@@ -84,7 +84,7 @@ def edit_control(kernel: Kernel, control: Control, event: Event | None) -> None:
     """
     if control.type != ControlType.EDIT:
         return
-    if event is None or (event.type == KEY_DOWN and event.message in (Key.ENTER, Key.ESCAPE)):
+    if event is None or (event.type == KEY_DOWN and event.message in (KeyCode.ENTER, KeyCode.ESCAPE)):
         hide_caret(kernel)
         return
     text = control.text
@@ -114,21 +114,21 @@ def _type_key(kernel: Kernel, control: Control, code: int) -> tuple[str, int, bo
     cursor = control.cursor
     if code == CONTROL_KEYS["c"]:
         return "", 0, True
-    if code == Key.BACKSPACE or (code == Key.DELETE and cursor != len(text)):
-        if code == Key.BACKSPACE and cursor > 0:  # so at the start, Backspace deletes the first character
+    if code == KeyCode.BACKSPACE or (code == KeyCode.DELETE and cursor != len(text)):
+        if code == KeyCode.BACKSPACE and cursor > 0:  # so at the start, Backspace deletes the first character
             cursor -= 1
         return text[:cursor] + text[cursor + 1 :], cursor, True
-    if Key.SPACE <= code <= 0xFF and len(text) + 1 < control.max:  # `max` counts the zero at the end
+    if KeyCode.SPACE <= code <= 0xFF and len(text) + 1 < control.max:  # `max` counts the zero at the end
         longer = text[:cursor] + bytes([code]).decode("cp437") + text[cursor:]
         if kernel.font(control.font).width(to_cp437(longer)) < Rect(*control.now_seen).width:
             return longer, cursor + 1, True
-    if code == Key.LEFT and cursor > 0:
+    if code == KeyCode.LEFT and cursor > 0:
         cursor -= 1
-    elif code == Key.RIGHT and cursor < len(text):
+    elif code == KeyCode.RIGHT and cursor < len(text):
         cursor += 1
-    elif code == Key.HOME:
+    elif code == KeyCode.HOME:
         cursor = 0
-    elif code == Key.END:
+    elif code == KeyCode.END:
         cursor = len(text)
     return text, cursor, False
 

@@ -96,7 +96,7 @@ _SYSTEM = {
 _UNNAMED_KEYS = ("backspace", "enter", "shift+tab", "centre")  # SCI Companion has other names for these, or none
 _KEYS = {
     **{f"KEY_{name.upper()}": code for name, code in keys.KEYS.items() if name not in _UNNAMED_KEYS},
-    "KEY_BACK": keys.Key.BACKSPACE, "KEY_SHIFTTAB": keys.Key.SHIFT_TAB,
+    "KEY_BACK": keys.KeyCode.BACKSPACE, "KEY_SHIFTTAB": keys.KeyCode.SHIFT_TAB,
     "KEY_PAGEUP": keys.KEYS["pagedown"], "KEY_PAGEDOWN": keys.KEYS["pageup"],  # SCI Companion has them swapped.
     **{f"KEY_{character}": ord(character) for character in ascii_letters + digits},
     **{f"KEY_ALT_{character}": code for character, code in keys.ALT_KEYS.items()},

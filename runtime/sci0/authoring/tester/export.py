@@ -20,7 +20,7 @@ from sci0.driver.actions import Action, Dismiss, MouseButton, MoveActor, Press, 
 from sci0.driver.input_log import InputLog
 from sci0.driver.reach import Edge, RoomEdges
 from sci0.driver.transcript import Dialog, Sentence
-from sci0.formats.keys import DIRECTIONS, Key, key_code
+from sci0.formats.keys import DIRECTIONS, KeyCode, key_code
 from sci0.formats.source import quote
 from sci0.graphics.planes import Point
 from sci0.kernel.clock import TICKS_A_SECOND
@@ -402,5 +402,5 @@ def _opens_input_line(event: _PlayEvent, prompt: Dialog) -> bool:
     if not (isinstance(event, _TimedAction) and isinstance(event.action, Press)):
         return False
     code = key_code(event.action.key)
-    closes_a_dialog = event.state.waiting_for is not WaitingFor.NOTHING and code in (Key.ENTER, Key.ESCAPE)
+    closes_a_dialog = event.state.waiting_for is not WaitingFor.NOTHING and code in (KeyCode.ENTER, KeyCode.ESCAPE)
     return code not in DIRECTIONS and not closes_a_dialog and prompt.tick - event.tick <= _REACTION_TICKS

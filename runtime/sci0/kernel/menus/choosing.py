@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Protocol
 
-from sci0.formats.keys import DIRECTIONS, Key
+from sci0.formats.keys import DIRECTIONS, KeyCode
 from sci0.graphics.planes import VISUAL_BIT
 from sci0.kernel.events import ANY, JOYSTICK_DOWN, KEY_DOWN, MOUSE_DOWN, MOUSE_UP, SPEECH
 from sci0.kernel.kernel import Kernel
@@ -46,7 +46,7 @@ class MenuChooser:
         """
         if event.claimed:
             return NOT_FOR_MENUS
-        if event.type == JOYSTICK_DOWN or (event.type, event.message) == (KEY_DOWN, Key.ESCAPE):
+        if event.type == JOYSTICK_DOWN or (event.type, event.message) == (KEY_DOWN, KeyCode.ESCAPE):
             choosing = self._by_arrows()
         elif event.type == MOUSE_DOWN and 0 <= event.y < self.bar.rect.bottom:
             choosing = self._by_mouse()
@@ -84,17 +84,17 @@ class MenuChooser:
                 yield 1
             key = event.message if event.type == KEY_DOWN else None
             match key:
-                case Key.ENTER:
+                case KeyCode.ENTER:
                     return
-                case Key.ESCAPE:
+                case KeyCode.ESCAPE:
                     self.item = 0
                     return
-                case Key.UP:
+                case KeyCode.UP:
                     self._step(-1, last=0)
-                case Key.DOWN:
+                case KeyCode.DOWN:
                     self._step(1, last=len(self._items()))
-                case Key.LEFT | Key.RIGHT:
-                    self._open_by_arrows(self.menu + (1 if key == Key.RIGHT else -1))
+                case KeyCode.LEFT | KeyCode.RIGHT:
+                    self._open_by_arrows(self.menu + (1 if key == KeyCode.RIGHT else -1))
             if key in DIRECTIONS:
                 self._discard_events(ANY)
 

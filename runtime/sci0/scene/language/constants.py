@@ -63,9 +63,10 @@ _CURSORS = {"HAND_CURSOR": 997, "SNAIL_CURSOR": 998, "ARROW_CURSOR": 999}
 _KEYS = {
     # These also correct KEY_PAGEUP and KEY_PAGEDOWN, which SCI Companion has the wrong way round.
     **{f"KEY_{name.upper().replace('+', '_')}": code for name, code in keys.KEYS.items()},
-    "ESC": keys.Key.ESCAPE, "ENTER": keys.Key.ENTER, "TAB": keys.Key.TAB, "SPACEBAR": keys.Key.SPACE,
-    "BACKSPACE": keys.Key.BACKSPACE,
-    "UPARROW": keys.Key.UP, "DOWNARROW": keys.Key.DOWN, "LEFTARROW": keys.Key.LEFT, "RIGHTARROW": keys.Key.RIGHT,
+    "ESC": keys.KeyCode.ESCAPE, "ENTER": keys.KeyCode.ENTER, "TAB": keys.KeyCode.TAB, "SPACEBAR": keys.KeyCode.SPACE,
+    "BACKSPACE": keys.KeyCode.BACKSPACE,
+    "UPARROW": keys.KeyCode.UP, "DOWNARROW": keys.KeyCode.DOWN,
+    "LEFTARROW": keys.KeyCode.LEFT, "RIGHTARROW": keys.KeyCode.RIGHT,
 }
 _TOPICS = (
     SCI_SH, _COLOURS, _PLANES, _DRAW_PIC, _WINDOWS, _DISPLAY, _GRAPH, _CONTROLS, _SIGNALS, _ROOMS, _CURSORS, _KEYS,
