@@ -125,7 +125,9 @@ def test_an_endless_loop_ends(tmp_path, monkeypatch, body, paced):
 
 
 def test_an_overrun_is_reported_when_it_happens_and_when_it_crashes_the_game(tmp_path, caplog):
-    game = little_game(tmp_path, f'(StrCpy @buffer "{"x" * 400}") (Clone Object)')
+    # The string lies in another script, because a script's own strings would be what follows its variables.
+    other = f'(script# 1) (public long 0) (instance long of Object (properties name "{"x" * 400}"))'
+    game = little_game(tmp_path, "(StrCpy @buffer ((ScriptID 1) name?)) (Clone Object)", Other=other)
     assert report(game)[-1] == "The heap is damaged: something wrote past the end of a block of script 0."
     assert "a string of 400 characters is too long for its buffer" in caplog.text
     assert "script 0" in caplog.text

@@ -26,9 +26,7 @@ from sci0.formats.game import Game
 from sci0.formats.pic_source import compile_picture
 from sci0.kernel.faults import FaultKind
 from sci0.language.reader import Source
-from tools.compiler import compile_units
-from tools.compiler.declarations import Unit
-from tools.compiler.tables import Tables
+from tools.compiler import compile_into
 
 _MOST_TURNS = 160  # This is far more than the planted room's seed inputs and their mutations take.
 
@@ -76,12 +74,9 @@ def plant(original: Path, room: int, folder: Path) -> Game:
         (procedure (TakeControl)
             {" ".join(f"(= global{gate} 1)" for gate in gates)}
             (User canControl: 0 canInput: 0))"""
-    units = [
-        Unit(Source("Globals", f"(script# 0) (local {' '.join(names.values())})"), {}),
-        Unit(Source(str(_SOURCE), _SOURCE.read_text("utf-8") + definitions), {}),
-    ]
+    source = Source(str(_SOURCE), _SOURCE.read_text("utf-8") + definitions)
     resources = {key: game.read(*key) for key in game.resources if key.kind in ("script", "vocab")}
-    script = compile_units(units, Tables.of_game(resources)).resources[Key("script", room)]
+    script = compile_into(resources, source, global_names=list(names.values()))
     shutil.copytree(original, folder, copy_function=shutil.copyfile, ignore=shutil.ignore_patterns("*.sc"))
     folder.chmod(0o755)  # The original may be read-only.
     (folder / f"script.{room:03}").write_bytes(build_patch(script, "script"))

@@ -8,8 +8,10 @@ from sci0.formats.container import Key, build_volume
 from sci0.formats.game import Game, bundled_game
 from sci0.formats.opcodes import FIRST_VARIABLE, OPCODES, Scope
 from sci0.formats.sound import END, SOUND, Channel, MidiEvent, MidiMessage, Sound
+from sci0.language.declarations import Declarations, Headers
+from sci0.language.reader import Source
+from sci0.language.source_files import read_source
 from tools.compiler import compile_folders
-from tools.compiler.declarations import Unit
 
 TESTS = Path(__file__).parents[2] / "tests"
 FOLDER = TESTS / "conformance"
@@ -72,10 +74,10 @@ def _variables_source() -> str:
 
 def crash_scenes() -> dict[str, str]:
     """This function returns a scene for each export of Crashes.sc, by the export's name."""
-    unit = Unit.from_file(FOLDER / "source" / "Crashes.sc", {})
+    crashes = Declarations(Source("Crashes.sc", read_source(FOLDER / "source" / "Crashes.sc")), Headers({}))
     return {
-        name.text: f"(StartGame) (SetGlobal 1 {export}) (SetGlobal 0 {unit.number}) (Wait 60)"
-        for export, name in unit.public.items()
+        name.text: f"(StartGame) (SetGlobal 1 {export}) (SetGlobal 0 {crashes.number}) (Wait 60)"
+        for export, name in crashes.exports.items()
     }
 
 

@@ -16,9 +16,7 @@ from sci0.formats.words import word
 from sci0.language.reader import ARRAY, Form, Group, Literal, Name, Source, read
 from sci0.scene.classes import ALIASES, GLOBALS
 from sci0.scene.language.declarations import Declarations, is_edit_option
-from tools.compiler import compile_units
-from tools.compiler.declarations import Unit
-from tools.compiler.tables import Tables
+from tools.compiler import compile_into
 from tools.recorder.base import Base
 
 IDLE_CALL = "DoAvoider"  # its arguments: the request's name, a bit for each value that is a string, and the values
@@ -31,9 +29,8 @@ _FIELD_WORDS = 41  # the buffer of an edit field holds 80 characters and a termi
 
 def game_for(source: Source, game: Game, base: Base) -> dict[str, bytes]:
     """This function returns the files of a game that plays the scene, with the base's classes and this game's art."""
-    tables = Tables.of_game(base.resources)
-    tables.classes |= {ours: tables.classes[theirs] for theirs, ours in ALIASES.items() if ours not in tables.classes}
-    script = compile_units([_Translator(source).unit()], tables).resources[Key("script", 0)]
+    translator = _Translator(source)
+    script = compile_into(base.resources, translator.source, translator.forms(), class_aliases=ALIASES)
     art = {key: resource.read() for key, resource in game.resources.items() if key.kind in _ART}
     table, volume = build_volume(base.resources | art | {Key("script", 0): script})
     return {"resource.map": table, "resource.001": volume}
@@ -78,16 +75,17 @@ class _Translator:
             if is_edit_option(before) and isinstance(form, Name)
         }
 
-    def unit(self) -> Unit:
+    def forms(self) -> list[Form]:
+        """This method returns the declarations of the script that plays the scene."""
         declarations: list[Form] = []
         statements: list[Form] = []
         for form in self._translate(self.scene):
             (declarations if isinstance(form, Group) and form.head in _DECLARATIONS else statements).append(form)
-        buffers = [_group(0, ARRAY, f"{name} buffer", _FIELD_WORDS) for name in sorted(self.fields)]
+        buffers = [_group(0, ARRAY, f"{name}-buffer", _FIELD_WORDS) for name in sorted(self.fields)]
         variables = _group(0, "local", *sorted(self.names.variables - set(GLOBALS)), *buffers)
         play = _group(0, "method", _group(0, "play"), _group(0, "SetStage"), *statements)
         game = _group(0, "instance", "sci-fanmade", "of", "Game", play)
-        return Unit(self.source, {}, [*self.library, variables, *declarations, game])
+        return [_group(0, "script#", 0), *self.library, variables, *declarations, game]
 
     def _translate(self, forms: list[Form]) -> list[Form]:
         return [self._form(form, before) for before, form in zip([None, *forms], forms, strict=False)]
@@ -96,12 +94,20 @@ class _Translator:
         match form:
             case Name(text, at) if before and is_edit_option(before):
                 name = text.lstrip("@")
-                return _group(at, "=", name, _group(at, "Editable", f"@{name} buffer", name))
+                return _group(at, "=", name, _group(at, "Editable", f"@{name}-buffer", name))
             case Group([Name("Animate")], at):
                 return _group(at, "ShowCast")
             case Group([_, *values], at) if form.head in _REQUESTS:
                 strings = sum(self._is_string(value) << bit for bit, value in enumerate(values))
                 return _group(at, IDLE_CALL, Literal(form.head, at), strings, *self._translate(values))
+            case Group([Name("and" | "or" as operator), first, *others], at) if others:
+                # A scene gives the last value that it looked at, as `if` does. SCI Companion's compiler gives 1 or 0.
+                rest = _group(at, operator, *others) if len(others) > 1 else others[0]
+                branches = [self._form(rest, None)] if operator == "and" else [Name("else", at), self._form(rest, None)]
+                return _group(at, "if", self._form(first, None), *branches)
+            case Group([Name("mod"), first, *others], at):
+                # The `if` keeps the compiler from working out `mod` of two constants, wrongly, as SCI Companion does.
+                return _group(at, "mod", _group(at, "if", 1, self._form(first, None)), *self._translate(others))
             case Group(items, at):
                 return Group(self._translate(items), at)
         return form

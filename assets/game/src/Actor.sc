@@ -1,7 +1,7 @@
 ;;; Sierra Script 1.0 - (do not remove this comment)
 ; What stands in a room: features are painted in its picture, props are drawn over it, and actors move.
 (script# 998)
-(include sci.sh)
+(include game.sh)
 (use Main)
 (use System)
 (use Dialog)
@@ -46,7 +46,7 @@
 
     (method (setCycle kind)
         (if cycler (cycler dispose:))
-        (if (= cycler (and kind (kind new:))) (cycler init: self &rest)))
+        (if (= cycler (if kind (kind new:))) (cycler init: self &rest)))
 
     ; Animate takes it off the screen, and then sends delete.
     (method (dispose) (|= signal (| hideActor delObj)))
@@ -70,7 +70,7 @@
     (method (setMotion kind)
         (if mover (mover dispose:))
         (&= signal (~ blocked))
-        (if (= mover (and kind (kind new:))) (mover init: self &rest)))
+        (if (= mover (if kind (kind new:))) (mover init: self &rest)))
 
     (method (face towardX towardY)
         (DirLoop self (= heading (GetAngle x y towardX towardY))))

@@ -1,7 +1,7 @@
 ;;; Sierra Script 1.0 - (do not remove this comment)
 ; Windows with text, an icon, a line to type in and buttons. One is open at a time.
 (script# 255)
-(include sci.sh)
+(include game.sh)
 (use Main)
 (use System)
 

@@ -33,7 +33,7 @@
 
     ; An element may take itself out of the list on its turn.
     (method (eachElementDo action &tmp node following element)
-        (for ((= node (and size (FirstNode elements)))) node ((= node following))
+        (for ((= node (if size (FirstNode elements)))) node ((= node following))
             (= following (NextNode node))
             (= element (NodeValue node))
             (element action: &rest)))

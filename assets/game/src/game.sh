@@ -1,4 +1,6 @@
 ;;; Sierra Script 1.0 - (do not remove this comment)
+(include sci.sh)
+
 ; Rooms. Each has the script and, but for the title, the picture of its number.
 (enum 1 OUTSIDE COTTAGE TOWER TITLE)
 
@@ -38,3 +40,23 @@
 ; The control colours of the pictures
 (define WAY_OUT ctlMAROON)
 (define ERRAND ctlGREEN)
+
+; These are Sierra's own names, which SCI Companion's sci.sh lacks.
+(enum loopE loopW loopS loopN)
+(enum SYSFONT USERFONT)
+(define ARROW_CURSOR 999)
+(define KEY_ENTER $000d)
+(define KEY_SHIFT_TAB $0f00)
+
+; The bits of a view's signal
+(define hideActor $0008)
+(define actorHidden $0080)
+(define blocked $0400)
+(define ignrHrz $2000)
+(define ignrAct $4000)
+(define delObj $8000)
+
+; The bits of a control's state
+(define dActive $0001)
+(define dExit $0002)
+(define dSelected $0008)

@@ -32,6 +32,8 @@ from sci0.formats.grammar import STRING, Grammar, OffsetTable, adapt, parse, to_
 
 T = TypeVar("T")
 
+_TABLES_KEPT = 4  # A parsed table is shared by all who ask for it, so nobody may change it.
+
 
 class Vocab(IntEnum):
     """These are the numbers of the vocab resources."""
@@ -173,6 +175,7 @@ OPCODES = _names(Prefixed(Int16ul, _record(OpcodeName, Int16ul, _TEXT)))
 KERNEL_NAMES = _names(Prefixed(Int16ul, _TEXT))
 
 
+@lru_cache(maxsize=_TABLES_KEPT)
 def parse_words(data: bytes) -> list[Word]:
     return list(parse(WORDS, data, "word list"))
 
@@ -214,12 +217,13 @@ def parse_offsets(data: bytes) -> list[int]:
     return list(parse(OFFSETS, data, "offset table"))
 
 
+@lru_cache(maxsize=_TABLES_KEPT)
 def parse_classes(data: bytes) -> list[int]:
     """This function returns the number of the script that holds each class, in the order of the classes' numbers."""
     return list(parse(CLASSES, data, "class table").entries)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=_TABLES_KEPT)
 def parse_selectors(data: bytes) -> list[str]:
     return list(parse(SELECTORS, data, "selector table").entries)
 
@@ -228,5 +232,6 @@ def parse_opcodes(data: bytes) -> list[OpcodeName]:
     return list(parse(OPCODES, data, "opcode table").entries)
 
 
+@lru_cache(maxsize=_TABLES_KEPT)
 def parse_kernel_names(data: bytes) -> list[str]:
     return list(parse(KERNEL_NAMES, data, "kernel table").entries)

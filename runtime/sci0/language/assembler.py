@@ -14,7 +14,6 @@ from sci0.formats.opcodes import BY_NAME, encode
 from sci0.formats.words import word
 
 _LARGEST_SHORT = 127  # SCI Companion uses the short form only up to here, even for an operand that has no sign.
-_ALWAYS_WIDE = ("lofsa", "lofss")
 _REST = bytes([2 * BY_NAME["&rest"].number + 1])  # SCI Companion marks this one as short, which changes nothing.
 
 
@@ -54,7 +53,7 @@ def _encoded(name: str, operands: tuple[int, ...], wide: bool) -> bytes:
     kinds = BY_NAME[name].operands
     wide |= any(kind == "u" and operand > _LARGEST_SHORT for kind, operand in zip(kinds, operands, strict=False))
     code = encode(name, *operands, wide=wide)
-    return _REST + code[1:] if name == "&rest" else code
+    return _REST + code[1:] if name == "&rest" and not wide else code
 
 
 class Assembler:
@@ -95,11 +94,11 @@ class Assembler:
         self.may_fall_through = True
 
     def refer(self, place: int, name: str, target: Label, *operands: int, wide: bool = False) -> None:
-        """This method adds an instruction that points at a label."""
+        """This method adds an instruction that points at a label. It must be `wide` if that is outside the code."""
         if place != self._place:
             self._note_place(place)
         _encoded(name, (0, *operands), False)  # This checks the other operands.
-        self._references.append(_LabelReference(name, target, operands, len(self._plain), wide or name in _ALWAYS_WIDE))
+        self._references.append(_LabelReference(name, target, operands, len(self._plain), wide))
         target.is_used = True
         self.may_fall_through = True
 

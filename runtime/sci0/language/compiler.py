@@ -16,11 +16,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sci0.errors import Sci0Error, blame
+from sci0.errors import Sci0Error
 from sci0.files import read_bytes
 from sci0.formats.container import Key
 from sci0.formats.game import Game
-from sci0.formats.sco import parse_sco, script_of_sco
+from sci0.formats.sco import ScriptNames, parse_sco, script_of_sco
 from sci0.formats.vocab import Vocab
 from sci0.language.constants import Defines
 from sci0.language.declarations import Declarations, Headers
@@ -56,7 +56,7 @@ class Compiler:
 
         `text` may stand in for the file's own. The method raises CompileErrors if the source has mistakes.
         """
-        compilation = self.begin()
+        compilation = self._begin()
         compilation.add(Source(str(path), read_source(path) if text is None else text))
         output = compilation.finish()
         [script] = output.scripts
@@ -64,19 +64,25 @@ class Compiler:
 
     def compile_all(self, paths: Iterable[Path], newer: Mapping[Key, bytes] | None = None) -> BuildOutput:
         """This method compiles some sources together. `newer` has vocab resources to use in place of the game's."""
-        compilation = self.begin(newer)
+        compilation = self._begin(newer)
         for path in paths:
             compilation.add_file(path)
         return compilation.finish()
 
-    def begin(self, newer: Mapping[Key, bytes] | None = None) -> "Compilation":
+    def defines(self, path: Path, text: str) -> Defines:
+        """This method returns what a header would define if it had some text. A mistake in it is passed over."""
+        return Headers(self.files.files).read(Source(str(path), text)).defines
+
+    def _begin(self, newer: Mapping[Key, bytes] | None = None) -> "Compilation":
         def read_vocab(number: int) -> bytes | None:
             if newer and Key("vocab", number) in newer:
                 return newer[Key("vocab", number)]
             is_needed = number in (Vocab.CLASSES, Vocab.SELECTORS)
             return self.game.read("vocab", number) if is_needed or self.game.has("vocab", number) else None
 
-        return Compilation(GameTables(read_vocab), self._headers, self._compiled_script)
+        compilation = Compilation(GameTables(read_vocab), self._headers, self._compiled_script)
+        compilation.unbuilt_names = self.game.unbuilt_names
+        return compilation
 
     def _compiled_script(self, number: int) -> bytes:
         with suppress(Sci0Error):
@@ -96,6 +102,8 @@ class Compilation:
         self, tables: GameTables, headers: Headers, compiled_script: Callable[[int], bytes] = lambda number: b""
     ) -> None:
         self.tables = tables
+        self.planned_species: Mapping[str, int] = {}  # for the classes of a script that has no .sco file
+        self.unbuilt_names: Mapping[int, ScriptNames] = {}  # These stand in for the .sco files of some scripts.
         self._headers = headers
         self._files = headers.files
         self._compiled_script = compiled_script
@@ -146,7 +154,7 @@ class Compilation:
         earlier = None
         with suppress(Sci0Error):  # A damaged .sco file is about to be replaced.
             earlier = self._read_sco(declared.name.lower())
-        earlier_species = earlier.species if earlier and earlier.number == number else {}
+        earlier_species = earlier.species if earlier and earlier.number == number else self.planned_species
         self._scripts[number] = ScriptSymbols(declared, number, self.tables, self, earlier_species)
         self._by_name[declared.name.lower()] = self._scripts[number].public
 
@@ -206,10 +214,10 @@ class Compilation:
             return None
         data = read_bytes(path)
         try:
-            with blame(path.name):
-                return PublicNames.of_sco(self._files.get(f"{name}.sc", path).stem, parse_sco(data))
+            names = parse_sco(data)
         except Sci0Error as error:
-            raise Sci0Error(f"{error}; build {path.stem}.sc to make it anew") from None
+            raise Sci0Error(f"{path.name}: {error}; build {path.stem}.sc to make it anew") from None
+        return PublicNames.of_sco(self._files.get(f"{name}.sc", path).stem, self.unbuilt_names.get(names.number, names))
 
     def _read_declarations(self, name: str) -> PublicNames | None:
         """A script that has no .sco file, as after a checkout that leaves them out, is known by its source."""

@@ -7,6 +7,7 @@ from itertools import pairwise
 from sci0.formats.words import divide, word
 from sci0.language.errors import ErrorLog, did_you_mean
 from sci0.language.reader import Form, Group, Literal, Name, SourceError
+from sci0.language.sci_header import SCI_SH
 
 Defines = Mapping[str, int | str]
 
@@ -69,7 +70,10 @@ class ConstantFolder:
     def not_constant(self, form: Form) -> SourceError:
         """This method returns the error for a form that is not a constant. It points at the part that is not."""
         if isinstance(form, Name) and form.text not in self.defines:
-            advice = did_you_mean(form.text, self.defines) or "; only numbers and defines may stand here"
+            advice = (
+                "; add (include sci.sh) to this file" if form.text in SCI_SH else did_you_mean(form.text, self.defines)
+            )
+            advice = advice or "; only numbers and defines may stand here, so is a header not included?"
             return self.log.error(f"{form.text} is not defined{advice}", form)
         if isinstance(form, Group) and form.head in FOLDED_OPERATORS:
             for operand in form.items[1:]:

@@ -42,7 +42,7 @@ _DECLARATIONS = (
 )
 _DECLARED_NAME = re.compile(r"[A-Za-z_-][A-Za-z0-9_-]{0,254}")
 _FILE_NAME = re.compile(r"[^\s()]+")
-_STUDIO_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_STUDIO_COMMENT = re.compile(r""";[^\n]*|"[^"\n]*"|(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))""", re.DOTALL)
 _CONDITIONAL = re.compile(r"^[ \t]*#ifdef[ \t]+(?P<name>\w+)(?P<body>.*?)(?:#endif|\Z)", re.MULTILINE | re.DOTALL)
 STUDIO_ADVICE = (
     "this source is in SCI Studio's older syntax, and sci0 compiles only Sierra's; convert it in SCI Companion, "
@@ -99,6 +99,10 @@ def _blanked(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
+def _without_studio_comment(match: re.Match[str]) -> str:
+    return _blanked(match[0]) if match["comment"] else match[0]
+
+
 def _resolve_conditional(match: re.Match[str]) -> str:
     if match["name"] != "SCI_0":
         return _blanked(match[0])
@@ -121,25 +125,31 @@ class Headers:
         """This method returns all that a header defines or includes, or None if the header has errors."""
         if name not in self._defines:
             self._defines[name] = _BUILT_IN_HEADERS.get(name, {})  # A header that includes itself sees only these.
-            if name in self.files:
-                self._read(name)
+            try:
+                if name in self.files:
+                    self._read_file(name)
+            except Sci0Error:
+                del self._defines[name]  # Each source that includes the header then reports that it cannot be read.
+                raise
         return None if name in self._broken else self._defines[name]
 
-    def _read(self, name: str) -> None:
-        """A header may be in either syntax, whatever that of the script is. For defines, only the comments differ."""
-        if self._depth >= _DEEPEST_INCLUDE:
-            raise Sci0Error(f"headers include each other deeper than the limit of {_DEEPEST_INCLUDE}")
-        text = read_source(self.files[name])
-        if is_studio_syntax(text):
-            text = _STUDIO_COMMENT.sub(lambda comment: _blanked(comment[0]), text)
-        source = Source(str(self.files[name]), _CONDITIONAL.sub(_resolve_conditional, text))
-        self._depth += 1
-        header = Declarations(source, self, is_header=True)
-        self._depth -= 1
+    def _read_file(self, name: str) -> None:
+        header = self.read(Source(str(self.files[name]), read_source(self.files[name])))
         self._defines[name] = {**self._defines[name], **header.defines}
         self.errors += header.log.errors
         if header.log.errors or not header.is_whole:
             self._broken.add(name)
+
+    def read(self, source: Source) -> "Declarations":
+        """A header may be in either syntax, whatever that of the script is. For defines, only the comments differ."""
+        if self._depth >= _DEEPEST_INCLUDE:
+            raise Sci0Error(f"headers include each other deeper than the limit of {_DEEPEST_INCLUDE}")
+        text = _STUDIO_COMMENT.sub(_without_studio_comment, source.text)
+        self._depth += 1
+        try:
+            return Declarations(Source(source.name, _CONDITIONAL.sub(_resolve_conditional, text)), self, is_header=True)
+        finally:
+            self._depth -= 1
 
 
 class Declarations:

@@ -86,6 +86,8 @@ class InlineAssembly:
         for index, operand in enumerate(operands):
             if isinstance(operand, Label) and (index or name.text not in _POINTER_INSTRUCTIONS):
                 raise self.log.error(f"{name.text} takes a number here, and no label, string or object", name)
+            if isinstance(operand, Label) and name.text != "call" and operand not in self.labels.values():
+                wide = True
             if isinstance(operand, int) and kinds[index] == "u":
                 operands[index] = operand & WORD_MASK
         compiler.emit_checked(name, name.text, *operands, wide=wide)

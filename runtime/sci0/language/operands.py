@@ -148,7 +148,7 @@ class OperandCompiler(ABC):
             self.emit(at, "pushi", word(value))
 
     def pointer(self, at: int, label: Label, push: bool) -> None:
-        self.assembler.refer(at, "lofss" if push else "lofsa", label)
+        self.assembler.refer(at, "lofss" if push else "lofsa", label, wide=True)
 
     def string(self, form: Literal, push: bool) -> None:
         if push and self.declared.text_number is not None and self.declared.is_moved_to_text(form):
@@ -200,6 +200,10 @@ class OperandCompiler(ABC):
         if push:
             self.emit(form.at, "push")
 
+    def may_be_inherited(self, name: str) -> bool:
+        """Where an object's class is unknown, which has been reported, any selector may be one of its properties."""
+        return self.symbols.has_orphans and self.layout is not None and name in self.symbols.tables.selectors
+
     def undefined(self, name: Name) -> SourceError:
         text = name.text
         if text in self.declared.procedures or text in self.symbols.tables.kernel_calls:
@@ -240,6 +244,8 @@ class OperandCompiler(ABC):
         selector = self.symbols.tables.selectors.get(name)
         if selector in self.layout.properties:
             return Storage(None, 2 * list(self.layout.properties).index(selector))
+        if self.may_be_inherited(name):
+            return Storage(None, 0)
         return Storage(None, _HEADER_PROPERTIES[name]) if name in _HEADER_PROPERTIES else None
 
     def locate(self, form: Form) -> tuple[Storage, Form | None]:

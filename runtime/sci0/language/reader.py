@@ -46,6 +46,8 @@ _SCRIPT_MARKS = {
     closer: re.compile(rf"\\(?P<byte>[0-9a-fA-F].?)|\\(?P<escape>[nt_{closer}])|\s+|_", re.ASCII | re.DOTALL)
     for closer in '"}'
 }
+# Latin-1 has the five codes that Windows-1252 lacks. The last is for characters that only the game's fonts have.
+_SCRIPT_ENCODINGS = ("windows-1252", "latin-1", "cp437")
 _BYTE_ESCAPE = re.compile("[0-9a-fA-F]{2}")
 _KEYS = {
     **{f"@{letter}": code for letter, code in ALT_KEYS.items()},
@@ -183,7 +185,7 @@ def _script_string(token: str, at: int) -> Literal:
 def _as_windows_stores(text: str) -> str:
     stored = bytearray()
     for character in unicodedata.normalize("NFC", text):
-        byte = character.encode("windows-1252", "ignore") or character.encode("latin-1", "ignore")
+        byte = next(filter(None, (character.encode(encoding, "ignore") for encoding in _SCRIPT_ENCODINGS)), b"")
         if not byte:
             raise Sci0Error(
                 f"a script cannot hold {character!r} (U+{ord(character):04X}); write the number of the font's "

@@ -1,9 +1,8 @@
-"""This module finds a game's source files, and reads what can be told of one without compiling it."""
+"""This module finds a game's source files, and tells their two syntaxes apart."""
 
 import re
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from sci0.errors import Sci0Error
 from sci0.files import read_text
@@ -17,22 +16,6 @@ _STUDIO_SIGN = re.compile(r"^[ \t]*(?:/[/*]|\(\s*script\s)", re.MULTILINE)
 _SIERRA_SIGN = re.compile(r"^[ \t]*\(\s*script#", re.MULTILINE)
 _SCRIPT_NUMBER = re.compile(r"^[ \t]*\(\s*script#?\s+([0-9]{1,4})\s*\)", re.MULTILINE)
 
-_STRINGS = r"""  "(?:\\.|[^"\\])*+"  |  '[^'"\n]*+'  """
-_DECLARATIONS = r"""
-    | \(\s* (?:class|instance) \s+ (?:public\s+)? (?P<object>[\w-]+)
-    | \(\s* (?P<kind>method|procedure) \s* (?:public\s*)? \(\s* (?P<routine>[\w-]+)
-"""
-_SIERRA_OUTLINE = re.compile(rf";[^\n]* | \{{[^}}]*+\}} | {_STRINGS} {_DECLARATIONS}", re.VERBOSE | re.DOTALL)
-_STUDIO_OUTLINE = re.compile(rf"//[^\n]* | /\*.*?(?:\*/|\Z) | {_STRINGS} {_DECLARATIONS}", re.VERBOSE | re.DOTALL)
-
-
-class RoutineHeading(NamedTuple):
-    """A heading is where a procedure or a method begins. A procedure's owner is ""."""
-
-    name: str
-    owner: str
-    line: int
-
 
 def read_source(path: Path) -> str:
     """This function returns the text of a .sc or .sh file, with LF at the end of each line."""
@@ -42,22 +25,6 @@ def read_source(path: Path) -> str:
 def is_studio_syntax(text: str) -> bool:
     """This function tells whether a source is in SCI Studio's older syntax, which sci0 does not compile."""
     return not _SIERRA_MARK.match(text) and not _SIERRA_SIGN.search(text) and bool(_STUDIO_SIGN.search(text))
-
-
-def routine_headings(text: str) -> list[RoutineHeading]:
-    """This function lists the routines of a source in either syntax, even if the source has errors."""
-    headings = []
-    owner = ""
-    line = 1
-    counted_to = 0
-    for match in (_STUDIO_OUTLINE if is_studio_syntax(text) else _SIERRA_OUTLINE).finditer(text):
-        if match["object"]:
-            owner = match["object"]
-        elif match["routine"]:
-            line += text.count("\n", counted_to, match.start())
-            counted_to = match.start()
-            headings.append(RoutineHeading(match["routine"], owner if match["kind"] == "method" else "", line))
-    return headings
 
 
 class SourceFiles:

@@ -107,6 +107,7 @@ class ScriptSymbols:
         self.log = declared.log
         self._others = others
         self._used: list[PublicNames] | None = None
+        self.has_orphans = False  # whether some object's class is unknown, and so are its properties
         self._lacks_a_script = False
         self._layouts: dict[str, ObjectLayout] = {}
         self._being_laid_out: set[str] = set()
@@ -135,9 +136,17 @@ class ScriptSymbols:
     @property
     def used(self) -> list[PublicNames]:
         """These are this script and the scripts that it uses."""
-        if self._used is None:
+        if self._used is None and (parent := self._parent_without_use()):
+            self.log.warn("SCI Companion needs a (use ...) for each script that this one takes names from", parent)
+            self.see(self._others.every_script())
+        elif self._used is None:
             self.see([script for name in self.declared.uses if (script := self._find_used(name))])
         return self._used or []
+
+    def _parent_without_use(self) -> Name | None:
+        """A source that has no `use` at all, and yet names a class of another script, sees every script."""
+        parents = (declaration.parent for declaration in self.declared.objects.values() if not self.declared.uses)
+        return next((parent for parent in parents if parent and parent.text not in self.public.species), None)
 
     def finds_all_used(self) -> bool:
         """This method looks for the used scripts. Without one of them, all its names would be reported too."""
@@ -269,6 +278,8 @@ class ScriptSymbols:
     def _lay_out(self, declaration: ObjectDeclaration) -> ObjectLayout:
         at = declaration.name.at
         parent, inherited_pointers = self._parent_of(declaration)
+        if declaration.parent and not parent:
+            self.has_orphans = True
         superclass = parent.species if parent else NO_CLASS
         species = self.public.species.get(declaration.name.text, superclass)
         first_values: dict[int, int | str] = {

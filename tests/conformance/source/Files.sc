@@ -39,7 +39,7 @@
 (instance files of Object
     (method (doit &tmp first)
         (Note "a missing file" (FOpen "log.txt" 1))
-        (Write "log.txt" 0 "one\ntwo\r\n")
+        (Write "log.txt" 0 "one\ntwo\0d\n")
         (Write "LOG.TXT" 0 "and a long third")
         (NoteLines "log.txt" 80)
         (NoteLines "log.txt" 5)

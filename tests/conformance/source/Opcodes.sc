@@ -64,7 +64,11 @@
 (procedure (Untouched &tmp [far 900]) (Note "untouched stack" [far 899]))
 (procedure (WideLink) (asm (wide link 2) (ldi 6) (sat 1) (pushi 9) (lat 1) (add)))
 (procedure (Missing a b c) (Note "missing parameters" argc a b c))
-(procedure (Rest first) (Note "rest" 100 &rest) (Note "rest from the first" (&rest first)))
+(procedure (Rest first)
+    (Note "rest" 100 &rest)
+    (Note "rest from the first" (&rest first))
+    (Note "rest, wide" (asm (push0) (wide &rest 0) (callk Abs 0)))
+)
 (procedure (RestToKernel) (return (GetDistance 0 0 &rest)))
 (procedure (Factorial n) (return (if (< n 2) 1 else (* n (Factorial (- n 1))))))
 
@@ -87,7 +91,7 @@
 (procedure (Near number) (return (+ number 1000)))
 
 (procedure (NearData)
-    (asm (push2) (lofss label) (lofsa text) (push) (callb 2 4) (ret) label: (bytes `l `o `f `s 0) text: (bytes `a 0))
+    (asm (push2) (lofss label) (lofsa text) (push) (callb 2 4) (ret) label: (bytes $6c $6f $66 $73 0) text: (bytes $61 0))
 )
 
 (procedure (Addresses first &tmp [own 3])

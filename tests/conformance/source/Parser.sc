@@ -15,7 +15,7 @@
         "look" "look door" "look at the door" "look under red door" "LOOK, Door!" "examine doors" "look gate"
         "take key" "take up key" "take key up" "take the old red key" "quickly take key" "take keys quickly"
         "give key to keeper" "give keeper key" "give the key" "light light" "light" "door" "take berries"
-        "take 12" "taking key" "look xyzzy" "look door xyzzies" "the" "look look look" "key the take" "" "   " "?!"
+        "take 12" "taking key" "look xyzzy" "look door xyzzies" "the" "look look look" "key the take" "" "___" "?!"
         "take key and look door" "keeper's key" "take-key" "look supercalifragilisticexpialidocious" 0
     ]
 )
@@ -30,7 +30,7 @@
     (if understood
         (for ((= i 0)) [specs i] ((++ i))
             (event claimed: FALSE)
-            (StrAt @gText i (cond ((not (Said [specs i])) `.) ((event claimed?) `Y) (else `y)))
+            (StrAt @gText i (cond ((not (Said [specs i])) `.) ((event claimed?) `Y) (else KEY_y)))
         )
         (StrAt @gText i 0)
         (NoteText "Said" @gText)

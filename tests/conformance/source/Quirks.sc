@@ -29,7 +29,7 @@
     (Note "rest after two messages" (event x?) (event y?) (event type?))
 )
 
-; This is (event x: 1 y: #type &rest), which our compiler refuses.
+; This is (event x: 1 y: #type &rest), of which our compiler warns.
 (procedure (RestLast)
     (asm (pushi #x) (push1) (push1) (pushi #y) (push1) (pushi #type) (&rest 1) (lofsa event) (send 12))
 )

@@ -1,4 +1,4 @@
-"""The compiler in tools/."""
+"""These tests compile small sources, and look at the code or run it."""
 
 import pytest
 
@@ -10,17 +10,15 @@ from sci0.formats.sco import parse_sco
 from sci0.formats.script import parse_script
 from sci0.language.reader import Source
 from tests.support import ROOT, logged
-from tools.compiler import compile_folders, compile_units
-from tools.compiler.declarations import Unit
-from tools.compiler.tables import Tables
+from tools.compiler import compile_folders, compile_into
 
-LANGUAGE = ROOT / "tests" / "compiler_sources"
+LANGUAGE = ROOT / "tests" / "language" / "sources"
 
 
 @pytest.fixture
 def build(tmp_path):
     def compile_files(main, **others):
-        (tmp_path / "Main.sc").write_text(main)
+        (tmp_path / "Main.sc").write_text(f"{main} (script# 0)")
         for name, text in others.items():
             (tmp_path / f"{name}.txt").write_text(text)
         return compile_folders(tmp_path).resources
@@ -43,7 +41,7 @@ def test_the_code_does_what_its_source_says(game):
     results = " ".join(f"(Global {number})" for number in range(1, 30))
     assert logged(f"(StartGame) (Log {results})", game) == [
         *(12, 7, -4, 2, 16, 5, -1, -1),  # arithmetic
-        *(1, 0, 1, 2, 9, 0),  # logic
+        *(1, 0, 1, 1, 1, 0),  # logic
         *(15, 8, 0, 4, ord("c"), 105),  # arrays, addresses and &rest
         *(50, 51, 4, 2),  # control flow
         *(4, 13, 11, 27, 12),  # objects, another script, and raw code
@@ -73,10 +71,10 @@ def test_the_sco_file_names_exports_classes_and_variables():
 
 def test_a_script_can_join_a_compiled_game():
     game = compile_folders(LANGUAGE).resources
-    unit = Unit(Source("New.sc", "(script# 5) (instance mine of Counter (properties value 3))"), {})
-    joined = parse_script(compile_units([unit], Tables.of_game(game)).resources[Key("script", 5)])
+    source = Source("New.sc", '(script# 5) (instance mine of Counter (properties text "mine"))')
+    joined = parse_script(compile_into(game, source))
     species, _, _, _, value, text = joined.all(script.Object)[0].values
-    assert (species, value, joined.all(script.Strings)[0].texts[text]) == (1, 3, b"four")
+    assert (species, value, joined.all(script.Strings)[0].texts[text]) == (1, 10, b"mine")
 
 
 def test_said_specs_and_synonyms_use_the_words_groups(build):
@@ -95,11 +93,10 @@ def test_said_specs_and_synonyms_use_the_words_groups(build):
         ("(procedure (P) (Drawpic 1))", "no procedure Drawpic; did you mean DrawPic"),
         ("(procedure (P a) (a diot:))", "no object has a property or method diot"),
         ("(procedure (P) (break))", "belongs in a loop"),
-        ("(procedure (P) (Abs &rest (Abs 1)))", "would take the arguments of the &rest"),
-        ("(procedure (P a) (a x: 1 y: &rest))", "must be sent alone"),
+        ("(procedure (P) ((Abs 1) x: &rest))", "would take the arguments of &rest"),
         ("(procedure (P) (Said 'wave'))", "no word 'wave'"),
         ("(procedure (P) (asm (send 300)))", "send cannot take"),
-        ("(class A of B) (class B of A)", "no class A"),
+        ("(class A of B) (class B of A)", "A descends from itself"),
         ("(class A) (instance a of A (properties x 1))", "no property x"),
         ("(public P 0)", "no procedure or object P"),
         ("(Abs 1)", "expected a declaration"),

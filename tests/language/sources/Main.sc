@@ -36,7 +36,7 @@
 
 (instance tester of Obj
     (method (play &tmp i [buffer 5])
-        (Note TWELVE (- 10 1 2) (- 4) (mod 17 5) (<< 1 4) (^ 6 3) (~ 0) $ffff)
+        (Note TWELVE (- 10 1 2) (- 4) (mod (Abs 17) 5) (<< 1 4) (^ 6 3) (~ 0) $ffff)
         (Note (< 1 2 3) (< 1 3 2) (u< 1 -1) (and 1 2) (or 0 0 9) (not 5))
         (*= [primes 1] 5)
         (Note [primes 1] (++ [primes 3]) [primes 4] (StrLen greeting))
@@ -49,7 +49,7 @@
                 (2 (continue))
                 (4 (break))
                 (else (Note (if (& i 1) 51 else 52)))))
-        (Note i (cond ((== i 0) 1) (else 3) ((== i 4) 2)))
+        (Note i (cond ((== i 0) 1) ((== i 4) 2) (else 3)))
         (Note ((Counter new:) add: 1 add: 2 value?) ((ScriptID 1) perform: #add 5) (Far 20))
         (Note (asm (ldi 3) (push) (wide ldi 4) (mul) (bt done) (bytes $35 0) done:))
         (repeat (Wait 1))))

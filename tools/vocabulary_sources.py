@@ -1,4 +1,4 @@
-"""The text parser's words, suffixes and grammar, from text."""
+"""This module builds the text parser's words, suffixes and grammar for our own games, from text."""
 
 from collections.abc import Callable, Mapping
 from functools import reduce

@@ -9,7 +9,7 @@
     (+ number last))
 
 (instance doubler of Counter
-    (properties value 1)
+    (properties value 1 text "four")
     (method (add amount)
         (super add: (* 2 amount))
         (return value)))
