@@ -22,7 +22,7 @@ _MODULES = {
 
 
 def __getattr__(name: str) -> Any:
-    """Each name is imported on first use, so that `sci0 --help` does not wait for numpy."""
+    """This function imports each public name on first use, so that `sci0 --help` does not wait for numpy."""
     if name not in _MODULES:
         raise AttributeError(f"module 'sci0' has no attribute {name!r}")
     globals()[name] = getattr(import_module(f"sci0.{_MODULES[name]}"), name)

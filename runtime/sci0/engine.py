@@ -146,7 +146,10 @@ class Engine(GameApi):
     # Time
 
     def tick(self) -> None:
-        """The first call runs up to the first wait. Each later call lets a sixtieth of a second pass."""
+        """This method runs the scene and the game until they next wait.
+
+        The first call runs up to the first wait. Each later call lets a sixtieth of a second pass.
+        """
         stage = self.stage
         time_passes = self._started
         self._started = True
@@ -221,7 +224,7 @@ class Engine(GameApi):
 
     @property
     def sound(self) -> "SoundScheduler":
-        """This plays the sounds of the running game, or else the scene's own."""
+        """This is the scheduler that plays the sounds of the running game, or else the scene's own."""
         return self.running.sound if self.running else self.stage.sound_player.sound
 
     def plane(self, index: int) -> Pixels:
@@ -263,7 +266,10 @@ class Engine(GameApi):
         return self.stage.input.pointer
 
     def press(self, key: str | int, modifiers: int = 0) -> None:
-        """A key is a character, a name such as "Enter" or "Ctrl+S", or a code. `formats/keys.py` has the modifiers."""
+        """This method gives the game or the scene a key.
+
+        A key is a character, a name such as "Enter" or "Ctrl+S", or a code. `formats/keys.py` has the modifiers.
+        """
         self._post(KEY_DOWN, key_code(key), modifiers)
 
     def click(self, x: int, y: int) -> None:

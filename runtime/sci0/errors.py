@@ -18,11 +18,14 @@ class Sci0Error(Exception):
 
 
 class LaterFormat(Sci0Error):
-    """A resource is not damaged, but is in a form that came after SCI0."""
+    """This error says that a resource is not damaged, but is in a form that came after SCI0."""
 
 
 class ActionFailed(Sci0Error):
-    """The input is good, but the game would not do what its player asked, or an assertion about it is false."""
+    """This error says that the game would not do what its player asked, or that an assertion about it is false.
+
+    The user's input itself is good.
+    """
 
     exit_code = 1
 

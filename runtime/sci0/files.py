@@ -26,7 +26,7 @@ _BUSY_SECONDS = 0.5  # a virus scanner or another window needs no longer to read
 
 
 class FileStamp(NamedTuple):
-    """Two stamps of one file differ if the file was written or replaced in between."""
+    """A stamp is a file's identity, size and date. Two stamps differ if it was written or replaced in between."""
 
     inode: int
     size: int
@@ -66,7 +66,10 @@ def _when_free(change_file: Callable[[], object]) -> None:
 
 @contextmanager
 def holding_lock(lock: Path) -> Iterator[None]:
-    """Only one process at a time is inside this context for one path. The lock is a file that exists for that long."""
+    """This context holds a lock, so that only one process at a time is inside it.
+
+    The lock is a file at the path `lock`, which exists for that long.
+    """
     try:
         lock.parent.mkdir(parents=True, exist_ok=True)
         _take_lock(lock)

@@ -30,7 +30,7 @@ class Loop(Generic[P, R]):
 
     @cached_property
     def compiled(self) -> Callable[P, R]:
-        """Hot code calls the compiled function directly, which saves the call of `__call__`."""
+        """This is the compiled function. Hot code calls it directly, which saves the call of `__call__`."""
         from sci0.jit_numba import compile_loop, register_helper
 
         while _unregistered_helpers:

@@ -67,7 +67,7 @@ class Task(Generic[ItemT, ResultT]):
     answer: _Answer[ResultT] | None = None
 
     def done(self) -> bool:
-        """This method says whether `result` can do without a worker: it has its answer, or must work it out itself."""
+        """This method says whether the task has its answer, or is left for the calling process to run in `result`."""
         return self.answer is not None or self.worker == 0
 
     def advance(self) -> bool:
@@ -245,7 +245,7 @@ class _Setup:
 
 
 class _WorkerProcess:
-    """This class is the calling process's end of one worker. If that is lost, it raises `OSError` or `EOFError`."""
+    """This class starts one worker process and talks to it. If the worker dies, it raises `OSError` or `EOFError`."""
 
     def __init__(self) -> None:
         import multiprocessing.resource_tracker  # slow to import, and short work does without it
@@ -261,7 +261,7 @@ class _WorkerProcess:
             self._process.start()
 
     def prepare(self, setup: _Setup) -> None:
-        """This method returns when the worker is ready, so that no task waits for its imports."""
+        """This method sends the worker its setup and waits until it is ready, so that no task waits for its imports."""
         self._wait_for_start()
         self._pipe.send(setup)
         self._pipe.recv()
@@ -294,7 +294,10 @@ class _WorkerProcess:
 
 
 def _serve(pipe: Any) -> None:
-    """This function is a worker's whole life. `pipe` is a connection, whose class differs from system to system."""
+    """This function is the main loop of a worker process, which takes its setup and then runs task after task.
+
+    `pipe` is the connection to the calling process, whose class differs from system to system.
+    """
     from logging.handlers import QueueHandler
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C, and then ends its workers.

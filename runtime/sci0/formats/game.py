@@ -80,7 +80,10 @@ class Game:
         self._make_caches()
 
     def __getstate__(self) -> dict[str, Any]:
-        """A game can be sent to another process, which then sees the same snapshot. The caches stay behind."""
+        """This method returns what pickle stores of a game, which is all but its caches.
+
+        So a game can be sent to another process, which then sees the same snapshot.
+        """
         return {name: value for name, value in vars(self).items() if name not in ("_unpacked", "_parsed")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -201,7 +204,10 @@ class Game:
         return sorted(key.number for key in self.resources if key.kind == kind)
 
     def neighbour(self, kind: str, number: int, by: int) -> int:
-        """This method returns the number that is `by` places further on among those of a kind. The ends wrap round."""
+        """This method returns the resource number that is `by` places after `number`, among the resources of a kind.
+
+        The first number follows the last.
+        """
         numbers = sorted({number, *self.numbers(kind)})
         return numbers[(numbers.index(number) + by) % len(numbers)]
 
@@ -243,13 +249,16 @@ class Game:
         return self._load("window", number, parse_window)
 
     def font(self, number: int) -> Font:
-        """A font that the game lacks is replaced by ours: the system font for 0, and the dialog font for any other."""
+        """This method returns one of the game's fonts, parsed.
+
+        A font that the game lacks is replaced by sci0's own: the system font for 0, and the dialog font for any other.
+        """
         if self.has("font", number):
             return self._load("font", number, parse_font)
         return bundled_game().font(SYSTEM_FONT if number == SYSTEM_FONT else DIALOG_FONT)
 
     def cursor(self, number: int = ARROW_CURSOR) -> Cursor:
-        """A cursor that the game lacks is replaced by our arrow."""
+        """This method returns one of the game's cursors, parsed, or sci0's own arrow if the game lacks it."""
         return self._load("cursor", number, parse_cursor) if self.has("cursor", number) else bundled_game().cursor()
 
     def has_file(self, name: str) -> bool:
@@ -329,5 +338,8 @@ def _files_in(folder: Path) -> dict[str, Path]:
 
 @cache
 def bundled_game() -> Game:
-    """The bundled game is Gull Point. It also lends its fonts, cursor and ego to games that lack them."""
+    """This function returns Gull Point, the game that comes with sci0.
+
+    That game also lends its fonts, cursor and ego to games that lack them.
+    """
     return Game(ASSETS / "game")

@@ -36,7 +36,7 @@ class _WholeFrames(NamedTuple):
 
 
 class Movie(ABC):
-    """A movie takes each frame with the tick at which the frame appears."""
+    """This is the base class of the film writers. It takes each frame with the tick at which the frame appears."""
 
     units_per_second: int  # The format counts its delays in these units.
     shortest_delay: int  # Viewers do not honour a shorter one, so such a frame is dropped.
@@ -103,7 +103,10 @@ class Movie(ABC):
 
 
 def _changed_part(before: Pixels | None, after: Pixels) -> tuple[slice, slice]:
-    """This function returns the rows and columns that changed. If none did, it gives one pixel, as a frame needs."""
+    """This function returns the rows and the columns in which two frames differ.
+
+    If they are alike, it returns those of one pixel, because a frame cannot be empty.
+    """
     height, width, colour_parts = after.shape
     if before is None:
         return slice(0, height), slice(0, width)
@@ -116,7 +119,10 @@ def _changed_part(before: Pixels | None, after: Pixels) -> tuple[slice, slice]:
 
 
 class Gif(Movie):
-    """A GIF counts hundredths of a second, so it cannot keep every frame that lasts a single tick."""
+    """This class writes a film as an animated GIF.
+
+    A GIF counts hundredths of a second, so it cannot keep every frame that lasts a single tick.
+    """
 
     units_per_second = 100
     shortest_delay = 2
@@ -137,7 +143,7 @@ class Gif(Movie):
 
 
 class Apng(Movie):
-    """An animated PNG counts ticks, and so keeps every frame."""
+    """This class writes a film as an animated PNG, which counts ticks and so keeps every frame."""
 
     units_per_second = TICKS_PER_SECOND
     shortest_delay = 1

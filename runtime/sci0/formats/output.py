@@ -82,7 +82,10 @@ class Output:
 
 
 def _identity(path: Path) -> str:
-    """A file's identity is the same under all its names, whatever links and letter case lead to it."""
+    """This function returns a string that identifies a file, or "" if the file cannot be found.
+
+    The string is the same under all the file's names, whatever links and letter case lead to it.
+    """
     try:
         status = path.stat()
     except OSError:
@@ -91,7 +94,10 @@ def _identity(path: Path) -> str:
 
 
 def _is_ours(path: Path) -> bool:
-    """An empty file, such as mktemp makes, counts as ours too, because it holds nobody's work."""
+    """This function says whether sci0 wrote a file, going by the mark in it or by its digest in the user's cache.
+
+    An empty file, such as mktemp makes, counts as ours too, because it holds nobody's work.
+    """
     try:
         return not path.stat().st_size or _is_marked(path) or _receipt_path(path).read_bytes() == _digest(path)
     except OSError:

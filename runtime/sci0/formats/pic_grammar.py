@@ -91,7 +91,7 @@ def takes_textures(pen: int) -> bool:
 
 
 class Run(NamedTuple):
-    """A run is the record `first`, and then any number of `rest`.
+    """A run describes a command's row of operands: one record `first`, and then any number of `rest`.
 
     It ends wherever a record would begin with an opcode, even before `first`.
     """

@@ -29,7 +29,10 @@ class Record:
 
 
 class _MinusZero(int):
-    """Sign and magnitude has two zeros. Real pictures use both, and a round trip must tell them apart."""
+    """This is the number -0, which a field with a sign bit can hold as well as 0.
+
+    Real pictures use both zeros, and a picture must build back to the same bytes.
+    """
 
 
 MINUS_ZERO = _MinusZero()
@@ -57,7 +60,10 @@ def _tuple(*parts: Grammar) -> Grammar:
 
 
 def _decode_point(raw: bytes) -> tuple[int, int]:
-    """A point is three bytes: the high four bits of x and of y, the low byte of x, and the low byte of y."""
+    """This function returns the x and the y of a stored point.
+
+    A point is three bytes: the high four bits of x and of y, the low byte of x, and the low byte of y.
+    """
     return raw[0] >> 4 << 8 | raw[1], (raw[0] & 15) << 8 | raw[2]
 
 

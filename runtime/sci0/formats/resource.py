@@ -22,7 +22,7 @@ _SAME_SAVE_SECONDS = 1  # copying or checking out a folder dates its files in no
 
 @dataclass(frozen=True)
 class FileCopy:
-    """A volume or a patch file is copied into memory, so that the editor is free to replace the file."""
+    """A FileCopy holds a volume or a patch file in memory, so that the editor is free to replace the file."""
 
     data: bytes = b""
     modified: float = 0  # in seconds since the epoch
@@ -58,7 +58,10 @@ class FileCopy:
 
 @dataclass(frozen=True)
 class Resource:
-    """A resource lies in a volume at `offset`, or in a patch file if `offset` is None. Reading it opens no file."""
+    """This is one resource of a game, which lies in a volume at `offset`, or in a patch file if that is None.
+
+    Reading it opens no file.
+    """
 
     key: Key
     path: Path
@@ -107,7 +110,7 @@ class Resource:
 
     @cached_property
     def caution(self) -> str:
-        """The caution says why this may not be the copy that the author expects to see. It is usually empty."""
+        """This is a warning that the resource may not be the copy that the author expects. It is usually empty."""
         if self.misnamed:
             return f"Sierra's interpreter will not find {self.path.name}; name it {self.key}"
         for other in self.hidden:

@@ -49,7 +49,10 @@ _SAVE_NAME = re.compile(r".*(sg\.[0-9]{3}|\.sav|\.dir)", re.IGNORECASE)  # a cat
 
 @dataclass(frozen=True)
 class GameBuild:
-    """A save's record of the build that it was made with. All of this is unknown for a save that DOS made."""
+    """A GameBuild records which scripts, selectors and globals a game had when a save was made.
+
+    All of this is unknown for a save that DOS made.
+    """
 
     script_digests: dict[int, bytes] = field(default_factory=dict)  # by script number
     selector_table: bytes = b""  # the whole of vocab.997
@@ -58,7 +61,10 @@ class GameBuild:
 
 @dataclass(frozen=True)
 class Format1Records:
-    """Format 1 keeps beside the heap what Sierra's format keeps in it."""
+    """These are the windows, events and other records that a save of release 0.2 keeps beside its heap.
+
+    Sierra's format keeps them in the heap.
+    """
 
     last_cast_blocks: list[int]  # the addresses of the list and then of its nodes
     # A window is its address, its title's address, its origin's x and y, its width and height, the four edges of its
@@ -91,7 +97,10 @@ _LONGEST_LEAD = 1024  # bytes without a run that are searched for the start of t
 
 
 class _PackedMemory(Grammar):
-    """This field is `size` bytes of memory with its runs packed. It has its own loops, as a heap has 2,000 chunks."""
+    """This field is `size` bytes of memory, stored with run-length encoding.
+
+    It is parsed and built by plain loops and not by a grammar, because a heap has 2,000 chunks.
+    """
 
     def __init__(self, size: int) -> None:
         super().__init__()
@@ -191,7 +200,10 @@ def parse_saved_game(data: bytes) -> SavedGame:
 
 
 def _parse_trailer(data: bytes, start: int) -> GameBuild | None:
-    """Bytes that are no trailer are ignored, as they are under DOS. So is a trailer from a later release."""
+    """This function returns the build that is recorded in the trailer, which sci0 puts after a save's heap, or None.
+
+    Bytes that are no trailer are ignored, as they are under DOS. So is a trailer from a later release.
+    """
     rest = data[start:]
     if not rest or not _SCI0_MARK.startswith(rest[: len(_SCI0_MARK)]):
         return None
@@ -209,10 +221,11 @@ def _parse_trailer(data: bytes, start: int) -> GameBuild | None:
 
 
 def _with_miscounted_run_repaired(data: bytes) -> bytes:
-    """Sierra's interpreter counts in signed words, so it spoils a save whose heap has a free block of 32 KB or more.
+    """This function repairs a wrong length that Sierra's interpreter writes into some saves.
 
-    The interpreter takes that run of zeros for part of a short literal chunk, and writes all of the chunk but only the
-    low byte of its length. This function gives the chunk its true length.
+    Sierra's interpreter counts in signed words, so it spoils a save whose heap has a free block of 32 KB or more. The
+    interpreter takes that run of zeros for part of a short literal chunk, and writes all of the chunk but only the low
+    byte of its length. This function gives the chunk its true length.
     """
     run = _MISCOUNTED_RUN.search(data) if bytes(0x8000) in data else None
     if run is None:

@@ -40,7 +40,7 @@ LOOP_CUE = 127  # this cue marks the loop point, and is not signalled
 
 
 class MidiMessage(IntEnum):
-    """The high half of a status byte says what kind of message it is. The low half is the channel."""
+    """These are the kinds of MIDI message, as the high half of a status byte. The low half is the channel."""
 
     NOTE_OFF = 0x80
     NOTE_ON = 0x90
@@ -63,7 +63,7 @@ class Controller(IntEnum):
 
 
 class Device(IntFlag):
-    """Each bit is a kind of sound card."""
+    """These are the kinds of sound card that can play a channel, with one bit for each."""
 
     MT32 = 0x01  # and General MIDI
     FB01 = 0x02
@@ -182,7 +182,10 @@ class _Events(Grammar):
 
 
 class _Gap(Grammar):
-    """The gap before a sample reaches to `track_end`. Without that offset, it is any repeats of the end byte."""
+    """This grammar reads the bytes between a sound's track and its digital sample.
+
+    They reach to `track_end`. Without that offset, they are any repeats of the end byte.
+    """
 
     def _parse(self, stream: Any, context: Any, path: str) -> bytes:
         start = stream.tell()

@@ -70,7 +70,10 @@ class ViewResource:
 
 @dataclass
 class _Budget:
-    """A _Budget limits one view, since its offsets may repeat and a small file could then unpack without end."""
+    """A _Budget counts down the cels and the pixels that one view may still unpack.
+
+    A view's offsets may repeat, so a small file could otherwise unpack without end.
+    """
 
     cels: int = MAX_CELS
     pixels: int = MAX_PIXELS

@@ -83,7 +83,10 @@ class SavesFolder:
             raise Sci0Error(f"{place}: {error.strerror}") from None
 
     def write(self, files: Mapping[str, bytes]) -> None:
-        """This method writes a draft of every file before it replaces any, so a full disk changes none of them."""
+        """This method writes some files, which are given by their names.
+
+        It writes a draft of every file before it replaces any, so a full disk changes none of them.
+        """
         with ExitStack() as drafts:
             for name, data in reversed(list(files.items())):  # the stack puts the last draft in its place first
                 place = self.place(name)
@@ -97,11 +100,11 @@ class SavesFolder:
             self._known_stamps[file_name(name).lower()] = file_stamp(self.place(name))
 
     def note_all_files(self) -> None:
-        """From now on, `changed_elsewhere` compares each file with the file as it is at this moment."""
+        """This method notes the present state of every file, with which `changed_elsewhere` compares it from now on."""
         self._known_stamps = {name: file_stamp(path) for name, path in self._files().items()}
 
     def forget_all_files(self) -> None:
-        """From now on, `changed_elsewhere` is true of every file that is there now."""
+        """This method forgets what it knew of the files, so `changed_elsewhere` is true of each that is there now."""
         self._known_stamps = {}
 
     def changed_elsewhere(self, name: str) -> bool:
@@ -110,7 +113,7 @@ class SavesFolder:
         return stamp is not None and stamp != self._known_stamps.get(file_name(name).lower())
 
     def locked(self) -> AbstractContextManager[None]:
-        """Only one process at a time is inside this context."""
+        """This method returns a context that locks the folder, so that only one process at a time is inside it."""
         return holding_lock(self.path / _LOCK_NAME)
 
 
@@ -160,7 +163,10 @@ class Disk(Rewindable):
         return self.written[name] if name in self.written else self.game.data_file(name)
 
     def write(self, files: Mapping[str, bytes]) -> bool:
-        """This method writes all of the files or none, and returns which. A game takes a failure for a full disk."""
+        """This method writes all of the files or none, and returns True if it wrote them.
+
+        A game takes a failure for a full disk.
+        """
         by_name = {dos_name(path): data for path, data in files.items()}
         too_many = len({*self.written, *self._names_in_folder, *by_name}) > MAX_FILES
         if "" in by_name or too_many or any(len(data) > MAX_FILE_BYTES for data in by_name.values()):
@@ -183,7 +189,7 @@ class Disk(Rewindable):
         return pattern in ("", ".") or any(fnmatchcase(name, pattern) for name in names)
 
     def open(self, path: str, mode: int) -> int:
-        """This method returns a handle, or -1 if the file cannot be opened."""
+        """This method opens a file and returns its handle, or -1 if the file cannot be opened."""
         try:
             data = None if mode == OpenMode.CREATE else self._read(dos_name(path))
         except Sci0Error as error:  # appending must not replace a file that is there but unreadable

@@ -72,7 +72,7 @@ class SavedScript:
 
     @cached_property
     def script(self) -> blocks.Script:
-        """This is the saved script, up to any block whose header the game has spoiled by overrunning an array."""
+        """This is the saved script, parsed. It ends before any block whose header an overrun array has spoiled."""
         base = self.loaded.base
         parsed = []
         with suppress(Sci0Error):
@@ -144,7 +144,7 @@ def _operands(script: blocks.Script, names: Sequence[str]) -> set[int]:
 
 
 class SaveComparison:
-    """A comparison holds a save against a game. `older_scripts` and `refusal` are its two results."""
+    """This class compares a save with the game as it is now. `older_scripts` and `refusal` are its two results."""
 
     def __init__(self, saved: SavedHeap, game: Game) -> None:
         self.saved = saved
@@ -169,7 +169,7 @@ class SaveComparison:
 
     @cached_property
     def refusal(self) -> str:
-        """The refusal says why the restored heap would be wrong for this game. It is empty if the save fits."""
+        """This is the reason why the save cannot be restored into this game. It is empty if the save fits."""
         has_checksum = self.saved.saved.build is not None
         for script in () if has_checksum else self.older_scripts:
             if not script.is_whole:
@@ -187,7 +187,10 @@ class SaveComparison:
 
     @cached_property
     def other_game(self) -> str:
-        """This is the name of the save's game object if the game's script 0 has no such string, and else is empty."""
+        """This is the name of the other game that the save is from, or "" if it seems to be from this one.
+
+        A save is from another game if the name of its game object is not among the strings of this game's script 0.
+        """
         saved_main = self._older_main
         main = self.program.script(0) if saved_main else None
         if not (saved_main and main):
@@ -235,7 +238,10 @@ class SaveComparison:
 
     @cached_property
     def _saved_class_table(self) -> list[tuple[int, int]]:
-        """Each entry is an address and a script's number. The last few entries are padding, with any contents."""
+        """This is the class table on the saved heap.
+
+        Each entry is an address and a script's number. The last few entries are padding, with any contents.
+        """
         table = self.heap.word(CLASS_TABLE)
         entries = range(table, table + self.heap.size_of(table) - CLASS_ENTRY_BYTES + 1, CLASS_ENTRY_BYTES)
         return [(self.heap.word(entry), self.heap.word(entry + _SCRIPT_IN_ENTRY)) for entry in entries]
@@ -279,7 +285,10 @@ class SaveComparison:
                 yield f"the methods of the class {now.name} have got new selectors"
 
     def _is_used_elsewhere(self, species: int, home: int) -> bool:
-        """A class is used by a script that names it, or has an instance or a subclass of it."""
+        """This method says whether any script but `home` uses a class.
+
+        A class is used by a script that names it, or has an instance or a subclass of it.
+        """
         for number in self.game.numbers("script"):
             if number != home and (script := self.program.script(number)):
                 parents = {block.values[blocks.SUPERCLASS] for block in script.parsed.all(blocks.Object)}

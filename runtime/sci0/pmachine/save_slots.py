@@ -122,7 +122,7 @@ class SaveSlots:
     def _would_lose_a_save(
         self, folder: SavesFolder, game_name: str, new: CatalogueEntry, entries: list[CatalogueEntry]
     ) -> bool:
-        """A save is lost when its slot is written although the player did not choose to replace it."""
+        """This method says whether the slot `new` holds a save that the player did not choose to replace."""
         number, description = new
         name = _save_name(game_name, number)
         is_in_catalogue = any(entry.number == number & 0xFFFF for entry in entries)

@@ -50,7 +50,10 @@ class RestorableSave:
 
     @classmethod
     def check(cls, path: Path, saved: SavedGame, game: Game) -> "RestorableSave":
-        """This method raises Sci0Error, in one line that names the file, if the save is damaged or does not fit."""
+        """This method checks a save against a game, and returns it ready to be restored.
+
+        It raises Sci0Error, in one line that names the file, if the save is damaged or does not fit.
+        """
         with blame(path):
             comparison = SaveComparison(SavedHeap(saved), game)
             if comparison.refusal:
@@ -110,7 +113,7 @@ def restore(state: GameState, game_name: str, number: int, version: str) -> None
 
 
 def restoring(state: GameState, found: RestorableSave) -> Waiting[None]:
-    """This generator restores a save from outside the game. It is the work to give to `Machine.interrupt`."""
+    """This generator restores a save from outside the game. Its caller passes it to `Machine.interrupt`."""
     yield from ()
     _drop_sounds_and_cast(state)
     state.kernel.graph.port = state.kernel.windows.picture  # a game's own Restore dialog would have closed by now

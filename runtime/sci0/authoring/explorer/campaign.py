@@ -26,7 +26,10 @@ _ROUNDS_AHEAD = 2  # This many rounds of turns are queued, so that no worker wai
 
 
 def plan_fuzzers(rooms: list[int], from_the_start: bool) -> list[FuzzerPlan]:
-    """This function divides the work. It must not look at the cores, or the results would depend on them."""
+    """This function returns a plan for each fuzzer: one or more for each room, and perhaps one for the whole game.
+
+    It must not look at the number of cores, or the results would depend on that.
+    """
     parts = max(1, _FEWEST_FUZZERS // max(len(rooms), 1))
     shared_chance = _FUZZERS_FOR_SHARED_CODE / max(parts * len(rooms), _FUZZERS_FOR_SHARED_CODE)
     plans = [FuzzerPlan(room, part, parts, shared_chance) for room in rooms for part in range(parts)]
@@ -88,9 +91,10 @@ class JobRunner:
 
 
 class Campaign:
-    """The caller owns the loop and the clock. No call here takes longer than one turn or one shrink.
+    """A campaign gives the fuzzers their turns on the process pool, and gathers the results.
 
-    `most_turns` keeps the workers from running ahead of a run that is to stop there.
+    The caller owns the loop and the clock: it calls `advance` for as long as it likes. No call here takes longer than
+    one turn or one shrink. `most_turns` keeps the workers from running ahead of a run that is to stop there.
     """
 
     def __init__(self, runner: JobRunner, processes: int, most_turns: int | None) -> None:
@@ -113,11 +117,11 @@ class Campaign:
 
     @property
     def rounds(self) -> int:
-        """A round is complete when every fuzzer has had another turn."""
+        """This is the number of complete rounds. In a round, every fuzzer has one turn."""
         return self.results.turns // len(self._runner.plans)
 
     def advance(self) -> None:
-        """This method works towards the next turn, and adds that to the results if it is finished."""
+        """This method runs a queued task or waits briefly, and then adds the next turn to the results if it is done."""
         if self._queued_turns[0].advance():
             self.results.add_turn(self._queued_turns.popleft().result())
             self._queue_turns()

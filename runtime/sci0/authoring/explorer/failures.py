@@ -31,7 +31,7 @@ def first_jump(log: Iterable[Action]) -> int | None:
 
 
 def shortcut_in(log: InputLog, unreachable_rooms: Collection[int] = ()) -> Shortcut:
-    """This function returns the greatest shortcut that a log takes."""
+    """This function returns the shortcut in a log that is furthest from real play, or Shortcut.NONE."""
     room = first_jump(log)
     if room in unreachable_rooms:
         return Shortcut.JUMP_TO_UNREACHABLE_ROOM

@@ -58,7 +58,7 @@ class FuzzCase(NamedTuple):
 
 @dataclass
 class Turn:
-    """A turn's record holds what was new to the fuzzer in that turn."""
+    """A Turn is the result of one turn of a fuzzer: the coverage, failures and routes that were new to it."""
 
     cases: int = 0
     coverage: Coverage = field(default_factory=Coverage)
@@ -67,7 +67,10 @@ class Turn:
 
 
 class Fuzzer:
-    """`entrances` are the rooms from which the fuzzer's own room is to be entered."""
+    """A fuzzer runs test cases on the game, in the room that its plan names or else from the game's start.
+
+    `entrances` are the rooms from which the fuzzer's own room is to be entered.
+    """
 
     def __init__(
         self, harness: Harness, mutator: BranchMutator, plan: FuzzerPlan, entrances: list[int], seed: int
@@ -173,7 +176,10 @@ class Fuzzer:
     # Growing the corpus
 
     def _add_to_corpus(self, case: FuzzCase, execution: Execution, made_progress: bool) -> None:
-        """The corpus takes each entrance to a room, and each new state in which new code of the room has just run."""
+        """This method adds the game's present state to the corpus, if it is worth coming back to.
+
+        The corpus takes each entrance to a room, and each new state in which new code of the room has just run.
+        """
         room = self._running.room_number
         is_first_in_room = not self._corpus.entries_in(room)
         is_entrance = case.entry.room is None and len(case.actions) == 1
@@ -198,7 +204,10 @@ class Fuzzer:
             self._queue.extend(FuzzCase(entry, actions) for actions in chosen)
 
     def _fingerprint(self, case: FuzzCase) -> Hashable:
-        """Two states have the same fingerprint if they differ in nothing that the room's script is likely to test."""
+        """This method returns a key that sums up the game's present state.
+
+        Two states have the same fingerprint if they differ in nothing that the room's script is likely to test.
+        """
         running = self._running
         tested = self._mutator.tested_globals(running.room_number)
         values = tuple(running.globals[number] for number in tested if number < len(running.globals))
@@ -223,7 +232,7 @@ class Fuzzer:
     # Mutating
 
     def _mutate(self, case: FuzzCase, reached: Coverage, scripts: list[int]) -> None:
-        """This method queues mutations of a test case for each open branch that it came to."""
+        """This method queues mutations of a test case for each branch on its path that has gone only one way."""
         may_grow = len(case.actions) <= _MOST_PREPARATIONS
         for script in scripts:
             if not reached.code.get(script):

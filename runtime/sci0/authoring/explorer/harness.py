@@ -178,11 +178,11 @@ class Execution:
 
     @property
     def log(self) -> InputLog:
-        """This is the whole way from the end of the opening."""
+        """This is the input log of all the actions since the end of the opening, including this execution's."""
         return self.earlier + self.played
 
     def perform(self, action: Action) -> None:
-        """This method logs an action before it plays it, so that an action that crashes the game is in the log."""
+        """This method logs an action and then plays it, so that an action that crashes the game is in the log."""
         running = self.harness.running
         if running.has_control:
             self.rooms_with_control.add(running.room_number)

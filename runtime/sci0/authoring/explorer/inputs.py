@@ -42,7 +42,10 @@ _KEYS_IN_A_ROW = 3
 
 
 def reaction_ticks(action: Action) -> int:
-    """Keys and clicks only queue an event, so this function returns how long the game then needs to act on it."""
+    """This function returns how many ticks the game needs to react to an action.
+
+    It needs some after a key or a click, because those only queue an event.
+    """
     if isinstance(action, Press) and action.key in _ARROW_KEYS:
         return _STEERING_TICKS
     return _REACTION_TICKS if isinstance(action, Press | Click | ChooseMenuItem) else 0
@@ -118,7 +121,7 @@ def seed_inputs(harness: Harness) -> list[Actions]:
 
 
 def random_input(harness: Harness, random: Random) -> Actions:
-    """This function returns anything at all, including the sentences and menu items that all rooms share."""
+    """This function returns a random input of any kind, including the sentences and menu items that all rooms share."""
     [make] = random.choices(list(_RANDOM_INPUTS), list(_RANDOM_INPUTS.values()))
     return make(harness, random) or (Wait(TICKS_A_SECOND),)
 

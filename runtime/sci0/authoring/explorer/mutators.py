@@ -69,7 +69,10 @@ class Mutation(NamedTuple):
 
 
 class BranchMutator:
-    """The mutator's methods look at the game as the test case has just left it. `last` is that case's last action."""
+    """This class works out mutations of a test case that should send a branch in a script the other way.
+
+    Its methods look at the game as the test case has just left it. Their parameter `last` is that case's last action.
+    """
 
     def __init__(self, harness: Harness) -> None:
         self._harness = harness

@@ -81,7 +81,10 @@ def _failure(
 
 
 def _crash_suspicion(crash: Crash) -> Suspicion:
-    """One cause in one method is one bug, in whichever room it happens. Some causes have no method to blame."""
+    """This function returns the suspicion for a crash. Crashes that are the same bug get equal suspicions.
+
+    One cause in one method is one bug, in whichever room it happens. Some causes have no method to blame.
+    """
     if crash.kind is FaultKind.ENDLESS_LOOP:  # The loop is stopped at any place inside it.
         return Suspicion(EndlessLoopOracle.rule, crash.room)
     if crash.kind in (FaultKind.OUT_OF_HEAP, FaultKind.OUT_OF_HUNK):
@@ -408,7 +411,10 @@ def _observe_with(execution: Execution, read: UnsetRead, value: int) -> dict[str
 
 
 def _observe(running: RunningGame, crashed: bool) -> dict[str, object]:
-    """This function returns what a player could notice, the gravest first. Each key is the end of a message."""
+    """This function returns what a player could notice of the game's state, the gravest first.
+
+    Each key is a phrase, such as "which room comes next", with which a failure's message can end.
+    """
     return {
         "whether the game crashes": crashed,
         "which room comes next": running.room_number,
@@ -452,7 +458,10 @@ ORACLES: dict[str, Oracle] = {
 
 
 def suspicions_of(execution: Execution) -> list[Suspicion]:
-    """This function shows an execution that has just ended to every oracle that cares for its ending."""
+    """This function returns what the oracles suspect of an execution that has just ended.
+
+    Each oracle is asked only about the kind of ending that it deals with, such as a crash.
+    """
     suspicions: list[Suspicion] = []
     for oracle in ORACLES.values():
         if oracle.ending is execution.ending:

@@ -42,7 +42,10 @@ class _Written:
 
 
 class SceneFolder:
-    """The scene folder is the `--out` of `explore`. Making one checks all that could refuse a file later on."""
+    """This class writes a scene for each confirmed failure into the folder that `explore --out` names.
+
+    Making one checks at once all that could prevent a file from being written later on.
+    """
 
     def __init__(self, folder: Path, output: Output, game_path: Path, opening: Opening, silence: Silence) -> None:
         self._folder = folder
@@ -66,7 +69,10 @@ class SceneFolder:
             self._require_replaceable(path)
 
     def _copy_saves(self) -> None:
-        """A scene finds the saved game that it starts from in its own folder, so the opening's is copied there."""
+        """This method copies the saved game that the opening starts from, if any, into the output folder.
+
+        A scene looks for its saved game in its own folder.
+        """
         start_scene = self._opening.file
         if start_scene and start_scene.parent.resolve() != self._folder.resolve():
             for save in self._opening.saves:
@@ -109,7 +115,10 @@ class SceneFolder:
                 (self._folder / earlier.finding.scene).unlink()
 
     def _free_name(self, failure: Failure) -> str:
-        """A name is taken if another failure of this run has it, or if the author has edited that file meanwhile."""
+        """This method returns a file name for a failure's scene that is not taken.
+
+        A name is taken if another failure of this run has it, or if the author has edited that file meanwhile.
+        """
         taken = {written.finding.scene for written in self._written.values()}
         stem = f"room-{failure.room:03}-{failure.rule}"
         names = (f"{stem}.scene" if number == 1 else f"{stem}-{number}.scene" for number in count(1))
@@ -127,7 +136,7 @@ class SceneFolder:
         return "\n".join(lines) + "\n"
 
     def findings(self, results: Results) -> list[Finding]:
-        """The findings that are nearest to real play come first, and among them the worst."""
+        """This method returns a finding for each scene: those nearest to real play first, and among them the worst."""
 
         def rank(written: _Written) -> tuple[Shortcut, int, int, str]:
             failure = written.replayed.failure

@@ -18,7 +18,10 @@ _TYPED_ANSWERS = ("1", "10", "x")  # for a dialog with an edit field
 
 
 class Player:
-    """A player gives another answer each time that it meets a question, until it has given them all."""
+    """A player plays actions, and deals with the dialogs and cutscenes that follow them.
+
+    It gives another answer each time that it meets a question, until it has given them all.
+    """
 
     def __init__(self, random: Random) -> None:
         self._random = random
@@ -32,7 +35,10 @@ class Player:
         return result
 
     def play(self, action: Action, execution: Execution) -> None:
-        """This method raises ActionFailed at once for an action that would have to wait for the player's turn."""
+        """This method plays an action, and then answers dialogs and waits through cutscenes until the game is quiet.
+
+        It raises ActionFailed at once for a sentence or a walk that the game does not allow the player just now.
+        """
         running = execution.harness.running
         had_control = running.has_control
         first_room = running.room_number

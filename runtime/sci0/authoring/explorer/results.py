@@ -19,7 +19,10 @@ class ShrinkJob:
 
 @dataclass
 class Results:
-    """Only the `confirmed` failures are reported. Their scenes have failed in the same way in a new game."""
+    """This class gathers the coverage and the failures of a campaign.
+
+    Only the `confirmed` failures are reported. Their scenes have failed in the same way in a new game.
+    """
 
     unreachable_rooms: set[int] = field(default_factory=set)
     turns: int = 0
@@ -34,7 +37,10 @@ class Results:
         return shortcut_in(failure.log, self.unreachable_rooms)
 
     def add_turn(self, turn: Turn) -> None:
-        """Of two ways to one failure, this method keeps the one that is nearer to real play, and then the shorter."""
+        """This method adds the coverage and the failures of a fuzzer's turn.
+
+        Of two ways to one failure, it keeps the one that is nearer to real play, and then the shorter.
+        """
         self.turns += 1
         self.cases += turn.cases
         self.coverage.add(turn.coverage)
@@ -44,7 +50,7 @@ class Results:
             self._found[failure.key] = min(rivals, key=lambda rival: (self.shortcut(rival), len(rival.log)))
 
     def shrink_jobs(self) -> list[ShrinkJob]:
-        """This method returns a job for each failure that is new, or that may now be shown with a lesser shortcut."""
+        """This method returns a job for each failure that is new, or that now has a way nearer to real play."""
         jobs = []
         for failure in self._found.values():
             room = first_jump(failure.log)
@@ -63,7 +69,7 @@ class Results:
         return job.route != last_job.route or self.shortcut(job.failure) < self.shortcut(last_job.failure)
 
     def add_replayed(self, job: ShrinkJob, replayed: Replayed | None) -> None:
-        """This method takes a job's outcome, which is None if the failure did not happen again."""
+        """This method records the outcome of a shrink job, which is None if the failure did not happen again."""
         key = job.failure.key
         self._last_jobs[key] = job
         earlier = self.confirmed.get(key)

@@ -49,7 +49,7 @@ class _ParserStandIn:
 
 
 class _WantedWord(NamedTuple):
-    """A spec wants a word of this group in this role, as the main word there or else as a modifier of it."""
+    """This is a word group that a spec asks for in some role, as the main word there or as a modifier of it."""
 
     role: int
     is_modifier: bool
@@ -57,7 +57,7 @@ class _WantedWord(NamedTuple):
 
 
 class SentenceMaker:
-    """A sentence maker knows one game's vocabulary, and prefers the words that the game's own texts use most."""
+    """A sentence maker makes up sentences from one game's vocabulary, preferring words that its texts use most."""
 
     def __init__(self, game: Game) -> None:
         self._parser = Parser(Vocabulary.of(game))

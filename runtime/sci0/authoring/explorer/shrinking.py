@@ -32,9 +32,10 @@ class Replayed(NamedTuple):
 
 
 def shrink(harness: Harness, failure: Failure, route: InputLog | None) -> Replayed | None:
-    """This function returns None if the failure does not happen again.
+    """This function cuts a failure's input log down to the actions that it needs, and replays it as a scene.
 
-    `route` leads by play alone to the room that the failure's log jumps to, if such a way is known.
+    It returns None if the failure does not happen again. `route` leads by play alone to the room that the failure's log
+    jumps to, if such a way is known.
     """
     smallest = failure
     for log in _with_lesser_shortcuts(failure.log, route):
@@ -56,7 +57,11 @@ def shrink(harness: Harness, failure: Failure, route: InputLog | None) -> Replay
 
 
 def _with_lesser_shortcuts(log: InputLog, route: InputLog | None) -> list[InputLog]:
-    """This function returns the log without its state changes, and then with the route in place of its jump too."""
+    """This function returns versions of a log that are nearer to real play.
+
+    The first leaves out the changes to globals and the inventory. The second also plays `route` in place of the jump
+    into a room.
+    """
     unchanged = InputLog(action for action in log if not is_state_change(action))
     candidates = [unchanged] if unchanged != log else []
     if route is not None and isinstance(unchanged[0], EnterRoom):

@@ -14,9 +14,10 @@ def expected_file(scene: Path) -> Path:
 
 
 def find_scenes(paths: Sequence[Path]) -> list[Path]:
-    """This returns each test once. A folder stands for the scenes under it, and must have some.
+    """This function returns the scenes to test for the paths on a command line, each scene once.
 
-    A shell's `tests/*` also names the folders of expected results, so a folder beside a named scene may have none.
+    A folder stands for the scenes under it, and must have some. A shell's `tests/*` also names the folders of expected
+    results, so a folder beside a named scene may have none.
     """
     folders_of_named_scenes = {path.parent for path in paths if path.suffix.lower() == SCENE_SUFFIX and path.is_file()}
     scenes: dict[Path, Path] = {}
@@ -30,7 +31,7 @@ def find_scenes(paths: Sequence[Path]) -> list[Path]:
 
 
 def _scenes_under(folder: Path, visited: set[Path]) -> Iterator[Path]:
-    """The search follows links, but enters no folder twice."""
+    """This function yields the scenes in a folder and its subfolders. It follows links, but enters no folder twice."""
     visited.add(folder.resolve())
     for path in sorted(folder.iterdir()):
         if path.is_dir():
@@ -43,9 +44,10 @@ def _scenes_under(folder: Path, visited: set[Path]) -> Iterator[Path]:
 
 
 def _without_included_scenes(scenes: list[Path]) -> list[Path]:
-    """A scene that another includes is run there, and is no test by itself unless it has expected results.
+    """This function drops the scenes that are only there to be included by others.
 
-    Scenes that only include one another stay in the list, so that playing them reports the circle.
+    A scene that another includes is run there, and is no test by itself unless it has expected results. Scenes that
+    only include one another stay in the list, so that playing them reports the circle.
     """
     includes = {scene: included_files(scene) for scene in scenes}
     included = set[Path]().union(*includes.values())

@@ -11,7 +11,11 @@ if TYPE_CHECKING:
 
 @dataclass
 class SceneResult:
-    """A scene has failures if it is a sound test that did not hold, and an error if it could not be played."""
+    """This is the outcome of testing one scene.
+
+    It has `failures` if the scene was played and the test did not hold, and an `error` if the scene could not be
+    played.
+    """
 
     scene: Path
     seconds: float = 0

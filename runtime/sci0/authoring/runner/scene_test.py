@@ -73,7 +73,10 @@ def store(folder: Path, expected: Expected, pictures: dict[str, bytes], output: 
 
 @dataclass
 class SceneTest:
-    """`run` and `update` return the failures of a test that does not hold. A scene with a mistake raises Sci0Error."""
+    """A SceneTest plays one scene, and either checks its results against the expected ones or stores them.
+
+    `run` and `update` return the failures of a test that does not hold. A scene with a mistake raises Sci0Error.
+    """
 
     scene: Path
     game: Game | None = None
@@ -93,7 +96,10 @@ class SceneTest:
         return expected_file(self.scene).parent
 
     def update(self, images: Path | None = None) -> list[str]:
-        """This keeps what the scene logs and draws now as what is expected, unless there is a failure."""
+        """This method plays the scene, and stores what it logs and draws as the expected results.
+
+        If the scene fails, it stores nothing and returns the failures.
+        """
         failures = self._play(Expected(), images)
         if not failures:
             store(self.folder, self.actual, self._pictures, self.output)
@@ -170,7 +176,10 @@ class SceneTest:
                 yield f"snapshot {label!r} differs on {', '.join(wrong)}; {where}"
 
     def _log_failures(self, expected: Expected) -> Iterator[str]:
-        """Only the first line that differs is reported, since the later ones usually follow from it."""
+        """This method yields a message for the first Log line that is not as expected, if there is one.
+
+        Later differences are not reported, since they usually follow from the first.
+        """
         for number, (wanted, logged) in enumerate(zip_longest(expected.log, self.actual.log), 1):
             if wanted != logged:
                 yield f"Log line {number} is {logged or 'missing'}, and should be {wanted or 'absent'}"
