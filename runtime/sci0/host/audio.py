@@ -32,6 +32,9 @@ BLOCK_SECONDS = BLOCK_SAMPLES / YM3812_SAMPLE_RATE
 _CLOCK_CORRECTION = 0.1  # Each block corrects this share of the device's error, which evens out its irregular calls.
 _LARGEST_CLOCK_ERROR = 2 * BLOCK_SECONDS  # A larger error means that the device was held up, and is corrected at once.
 _SIGNED_16_BITS = -16
+# The device's thread must win Python's global lock several times for each block, because the chip and numpy release it.
+# While the game is busy each wait lasts Python's switch interval, and at the usual 5 ms they add up to an underrun.
+_SWITCH_INTERVAL_SECONDS = 0.0005
 
 
 class Speaker:
@@ -137,6 +140,7 @@ def _open_device(stream: AudioStream) -> bool:
         if samples is not None:  # The mixer has filled the block with silence.
             np.frombuffer(block, np.int16)[:] = samples
 
+    sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
     set_post_mix(fill)
     return True
 
