@@ -138,9 +138,12 @@ def _prepare(kernel: Kernel, sprite: Sprite) -> Cel:
     view = kernel.view(sprite.view)
     if sprite.loop >= len(view.loops):
         sprite.loop = 0
-    if sprite.cel >= len(view.loop(sprite.loop)):
-        sprite.cel = 0
-    cel = view.cel(sprite.loop, sprite.cel)
+    cels = view.loop(sprite.loop)
+    if 0 <= sprite.cel < len(cels):
+        cel = cels[sprite.cel]
+    else:
+        sprite.cel = min(sprite.cel, 0)
+        cel = view.cel(sprite.loop, sprite.cel)
     sprite.now_seen = cel_rect(sprite, cel)
     if not sprite.signal & FIXED_PRIORITY:
         sprite.priority = kernel.bands.priority(sprite.y)
@@ -223,6 +226,9 @@ def _show_picture(kernel: Kernel) -> Waiting[None]:
 
 def _show_move(kernel: Kernel, old: Box, new: Box) -> None:
     """This function shows a sprite's old and new rectangles. If they overlap, it shows the one that holds both."""
+    if old == new:
+        kernel.graph.show(new, kernel.show_mask)
+        return
     # Each line sorts one edge of the two rectangles. That is faster than calling min and max.
     top, inner_top = (old[0], new[0]) if old[0] < new[0] else (new[0], old[0])
     left, inner_left = (old[1], new[1]) if old[1] < new[1] else (new[1], old[1])

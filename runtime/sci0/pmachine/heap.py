@@ -49,6 +49,13 @@ class OutOfHeap(Fault):
         super().__init__(f"Out of heap space: no room for {wanted_for} ({size:,} bytes)", FaultKind.OUT_OF_HEAP)
 
 
+class CircularList(Fault):
+    """A script has overwritten a link, so that one of the heap's lists has no end."""
+
+    def __init__(self) -> None:
+        super().__init__("The heap is damaged: one of its lists runs in a circle", FaultKind.DAMAGED_MEMORY)
+
+
 class Arena(Rewindable):
     """An arena is a 64 KB segment, of which the part from `start` to `end` is divided into blocks.
 
@@ -119,7 +126,7 @@ class Arena(Rewindable):
                 return
             yield node
             link = node + offset
-        raise Fault("The heap is damaged: one of its lists runs in a circle", FaultKind.DAMAGED_MEMORY)
+        raise CircularList
 
     def free_blocks(self) -> list[tuple[int, int]]:
         """This method returns the address and the size of each free block, both including its header."""

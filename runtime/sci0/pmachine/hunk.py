@@ -273,7 +273,10 @@ class DosHunk(Hunk):
             loaded.locked = locked
 
     def view(self, number: int) -> ViewResource:
-        self.load("view", number)
+        try:  # This is all that `load` does for a loaded view, which each actor asks for several times in a cycle.
+            self.loaded.move_to_end(("view", number))
+        except KeyError:
+            self.load("view", number)
         return self._view(number)
 
     def font(self, number: int) -> Font:

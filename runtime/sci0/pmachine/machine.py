@@ -5,6 +5,8 @@ runs the scripts until they next wait. The whole run is one generator, which yie
 kernel call that sends a message to a script, as Animate does, runs the same loop again inside itself.
 """
 
+import struct
+
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.kernel.memory import BlockUse
@@ -15,12 +17,15 @@ from sci0.pmachine.hooks import Hooks, Writer
 from sci0.pmachine.memory import GLOBAL_VARIABLES, STACK, STACK_BYTES, UNSET
 from sci0.pmachine.objects import VARIABLES
 from sci0.pmachine.records import KnownSelector
+from sci0.pmachine.registers import ACC, FUEL, RETURNED, SP
 from sci0.pmachine.saves import Restart
 from sci0.pmachine.state import GameState
 
 # Work is counted in instructions, and each kernel call is charged as so many instructions.
 WORK_A_SLICE = 2_000_000  # after this much without a wait, the window gets a turn
 WORK_A_TICK = 200_000_000  # after this much without a wait, a script counts as looping for ever
+
+_MESSAGE_HEADER = struct.Struct("<2H")  # the selector, and the number of arguments that follow
 
 
 class Machine(GameState):
@@ -36,7 +41,7 @@ class Machine(GameState):
         self.mid_tick = True  # whether the game has stopped with its clock standing still, for a frame or a pause
         self.work = 0  # since the tick began
         self.work_limit = WORK_A_TICK
-        self.registers[reg.FUEL] = WORK_A_SLICE
+        self.registers[FUEL] = WORK_A_SLICE
         self._waiting_in: int | None = None  # the number of the latest kernel call, if it can be made again
         self._wake_tick = 0
         self._main = self._play()
@@ -53,7 +58,7 @@ class Machine(GameState):
             if hooks.watchpoints:
                 hooks.notice_changes(Writer.SOUND)
             self.work = 0
-            self.registers[reg.FUEL] = WORK_A_SLICE
+            self.registers[FUEL] = WORK_A_SLICE
         if self.quit or clock.ticks < self._wake_tick:
             return
         self.registers[reg.TRACING] = hooks.need_every_call
@@ -125,11 +130,13 @@ class Machine(GameState):
     def send(self, target: int, selector: int, *arguments: int) -> Waiting[int]:
         """The message is pushed over the arguments of the kernel call that sends it, as on Sierra's interpreter."""
         registers = self.registers
-        top = base = registers[reg.SP]
-        for value in (selector, len(arguments), *arguments):
+        base = registers[SP]
+        _MESSAGE_HEADER.pack_into(self.heap.bytes, base + 2, selector & 0xFFFF, len(arguments))
+        top = base + _MESSAGE_HEADER.size
+        for argument in arguments:
             top += 2
-            self.heap.set_word(top, value)
-        registers[reg.SP] = top
+            self.heap.set_word(top, argument)
+        registers[SP] = top
         registers[reg.SENDING] = top - base
         registers[reg.CULPRIT] = target
         return self._run_scripts()
@@ -157,7 +164,7 @@ class Machine(GameState):
         game_object = self.scripts.export(0, 0)
         heap.set_word(GLOBAL_VARIABLES, heap.word(self.scripts.find(0) + VARIABLES))
         registers[reg.GLOBALS] = heap.word(GLOBAL_VARIABLES)
-        registers[reg.SP] = heap.word(STACK)
+        registers[SP] = heap.word(STACK)
         return self.send(game_object, KnownSelector.REPLAY if restored else KnownSelector.PLAY)
 
     def _run_scripts(self, resumed_call: int | None = None) -> Waiting[int]:
@@ -171,16 +178,16 @@ class Machine(GameState):
         calls = hooks.calls
         memory = self.heap.array
         stack = self.heap.bytes
-        while (stop := hooks.run(memory, cpu) if resumed_call is None else resumed_call) != reg.RETURNED:
+        while (stop := hooks.run(memory, cpu) if resumed_call is None else resumed_call) != RETURNED:
             if stop < 0:
                 yield from self._handle_stop(stop)
                 continue
             call = calls[stop]
-            frame = registers[reg.SP]
+            frame = registers[SP]
             if resumed_call is None:
                 if hooks.tracers:
                     hooks.trace_start(call.name)
-                registers[reg.FUEL] -= call.cost
+                registers[FUEL] -= call.cost
                 self._waiting_in = stop if call.repeatable else None
                 if call.polls and self.kernel.clock.poll():
                     yield 1
@@ -189,11 +196,11 @@ class Machine(GameState):
             if call.waits:
                 result = yield from result
             if result is not None:
-                registers[reg.ACC] = result & 0xFFFF
-            registers[reg.SP] = frame - 2
+                registers[ACC] = result & 0xFFFF
+            registers[SP] = frame - 2
             if hooks.tracers:
                 hooks.trace_end()
-        return registers[reg.ACC]
+        return registers[ACC]
 
     def _handle_stop(self, stop: int) -> Waiting[None]:
         """This generator deals with a stop that is no kernel call. It raises a fault if the game cannot go on."""
@@ -207,7 +214,7 @@ class Machine(GameState):
             yield FRAME
         elif stop == reg.OUT_OF_FUEL and self.work < self.work_limit:
             self.work += WORK_A_SLICE
-            self.registers[reg.FUEL] = WORK_A_SLICE
+            self.registers[FUEL] = WORK_A_SLICE
             if self.kernel.paced:
                 yield FRAME
         else:

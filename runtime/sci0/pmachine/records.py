@@ -31,7 +31,7 @@ from sci0.pmachine.objects import COUNT, SPECIES
 MAX_PROPERTIES = 256  # an object that seems to have more is damaged
 _SLOT_COUNT = 48  # the entries of vocab.994 that the records use; a shorter table is padded with zeros
 _RECT_ATTRIBUTES = ("now_seen", "last_seen", "base")  # each is four properties in a row: top, left, bottom, right
-_RECT_WORDS = struct.Struct("<4H")
+_RECT_WORDS = struct.Struct("<4h")
 
 
 class KnownSelector(IntEnum):
@@ -310,10 +310,14 @@ class Records:
 
 def _rect_at(place: int) -> property:
     """This function returns an attribute that reads and sets a rectangle, as four properties from `place` on."""
+    offset = 2 * place
 
     def set_rect(record: HeapRecord, rect: Box) -> None:
         top, left, bottom, right = rect
-        _RECT_WORDS.pack_into(record, 2 * place, top & 0xFFFF, left & 0xFFFF, bottom & 0xFFFF, right & 0xFFFF)
+        try:
+            _RECT_WORDS.pack_into(record, offset, top, left, bottom, right)
+        except struct.error:  # an edge is too large for a word, and wraps around
+            _RECT_WORDS.pack_into(record, offset, *map(word, rect))
 
     return property(attrgetter(*(f"word{place + edge}" for edge in range(4))), set_rect)
 
@@ -329,4 +333,6 @@ class RecordList(Generic[R]):
     def __iter__(self) -> Iterator[R]:
         heap = self.records.context.heap
         get = self.records.get
-        return (get(self.kind, heap.word(node + VALUE)) for node in heap.chain(self.header))
+        kind = self.kind
+        for node in heap.chain(self.header):
+            yield get(kind, heap.word(node + VALUE))

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from ctypes import LittleEndianStructure, c_int16, c_uint16
 from functools import cache
-from itertools import chain, pairwise
-from operator import itemgetter
 from typing import ClassVar
 
 from sci0.kernel.memory import BlockUse
 from sci0.kernel.sound.nodes import SoundLibrary, SoundNode, SoundObject
-from sci0.pmachine.heap import OutOfHeap
+from sci0.pmachine.heap import CircularList, OutOfHeap
 from sci0.pmachine.hunk import DosHunk
 from sci0.pmachine.lists import FIRST, LAST, PREVIOUS, insert_node, unlink_node
-from sci0.pmachine.memory import SOUND_LIST
+from sci0.pmachine.memory import MOST_LINKS, SOUND_LIST
 from sci0.pmachine.records import HeapRecord, KnownSelector, RecordContext
 
 _NODE_BYTES = 28  # the interpreter allocates this many, which is a word more than `HeapNode` uses
@@ -73,9 +71,15 @@ class SoundList:
         return node
 
     def __iter__(self) -> Iterator[SoundNode]:
-        """Pairing each address with the next makes the chain read a node's successor before the node is used."""
-        with_successors = pairwise(chain(self.heap.chain(SOUND_LIST), [0]))
-        return map(self._node, map(itemgetter(0), with_successors))
+        """A node's successor is read before the node is handed out, because the node may then move in the list."""
+        address = self.heap.word(SOUND_LIST)
+        for _ in range(MOST_LINKS):
+            if not address:
+                return
+            node = self._node(address)
+            address = node.next
+            yield node
+        raise CircularList
 
     def add(self, sound: SoundObject, before: SoundNode | None) -> SoundNode | None:
         heap = self.heap
