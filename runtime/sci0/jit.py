@@ -36,3 +36,10 @@ class Loop(Generic[P, R]):
         while _unregistered_helpers:
             register_helper(_unregistered_helpers.pop())
         return cast("Callable[P, R]", compile_loop(self.plain))
+
+    @property
+    def awaits_compiling(self) -> bool:
+        """A loop awaits compiling if its first call will take seconds, and will then fill the cache for all others."""
+        from sci0.jit_numba import has_empty_cache
+
+        return has_empty_cache(self.compiled)

@@ -52,6 +52,10 @@ def _cache_files(loop: Any) -> list[Path]:
     return list(Path(folder).glob(f"*.{loop.py_func.__qualname__}-*.nb[ic]")) if folder else []
 
 
+def has_empty_cache(loop: Any) -> bool:
+    return bool(loop.stats.cache_path) and not _cache_files(loop)
+
+
 def _load_or_compile(loop: Any, through_cache: Callable[[Any], Any], signature: Any) -> Any:
     """This function tries the cache as it is, then the cache emptied, and then compiles without it.
 

@@ -67,9 +67,9 @@ def command(
 ) -> None:
     """Play one room of your game, see inside it, and keep what you did as a test.
 
-    The room is reloaded whenever you save. If NUMBER is not a room, the picture of that number opens alone. A SCENE
-    that starts the game is played first, and the tester opens where it ends. A SAVE is a saved game, from DOS or
-    from sci0.
+    The room is reloaded whenever you save, even a .sc file that you have not compiled. If NUMBER is not a room, the
+    picture of that number opens alone. A SCENE that starts the game is played first, and the tester opens where it
+    ends. A SAVE is a saved game, from DOS or from sci0.
 
     \b
     Examples:
@@ -82,6 +82,7 @@ def command(
     from sci0.authoring.pool import ProcessPool
     from sci0.authoring.tester.background_checks import CheckRequest
     from sci0.authoring.tester.picture_room import PictureRoom
+    from sci0.authoring.tester.replays import compile_watched_loop
     from sci0.authoring.tester.room import RoomUnderTest
     from sci0.authoring.tester.running_room import RunningRoom
     from sci0.authoring.tester.start import SaveCopy, Start
@@ -91,6 +92,7 @@ def command(
     from sci0.host.tester import TesterApp
     from sci0.host.watch import watching
     from sci0.host.window import run
+    from sci0.pmachine.watching import run_watched
 
     subject = _read_subject(path, which, game)
     folder = subject.game.path
@@ -101,7 +103,7 @@ def command(
         )
 
     room: RoomUnderTest
-    with watching(folder) as changed:
+    with watching(folder, sources=True) as changed:
         if subject.number is not None and (wants_picture or not _is_room(subject.game, subject.number)):
             if previous is not None or settings:
                 why = "--picture, --ego and --palette open" if wants_picture else f"{which} is not a room, so it opens"
@@ -115,8 +117,13 @@ def command(
             if at and room.ego:
                 room.move(room.ego, *at)
         tester = Tester(room, tests or options.tests_beside(folder))
-        with ProcessPool(CheckRequest.check, workers=1, delay=0, background=True) as pool:
+        with (
+            ProcessPool(CheckRequest.check, workers=1, delay=0, background=True) as pool,
+            ProcessPool(compile_watched_loop, workers=1, delay=0, background=True) as compiling,
+        ):
             tester.checks.submit = pool.submit
+            if tester.running_room and run_watched.awaits_compiling:  # or else the first question would take seconds
+                compiling.submit(subject.game)
             run(TesterApp(tester, changed, WindowOptions(**window, screenshots=options.outside(folder), muted=mute)))
 
 
@@ -141,7 +148,9 @@ def _read_subject(path: Path, which: str | None, game: Path | None) -> _Subject:
 def _file_subject(game: "Game", file: Path) -> _Subject:
     from sci0.formats.saved_game import is_saved_game
 
-    return _Subject(game, save=file) if is_saved_game(file) else _Subject(game, scene=file)
+    # A damaged save is known only by its extension, which is a number. No scene is named so.
+    is_save = is_saved_game(file) or re.fullmatch(r"\.[0-9]{3}", file.suffix)
+    return _Subject(game, save=file) if is_save else _Subject(game, scene=file)
 
 
 def _parse_setting(text: str) -> tuple[str, int]:

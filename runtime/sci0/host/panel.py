@@ -1,6 +1,8 @@
 """The side panel of the room tester lays a `Page` out in widgets."""
 
+from bisect import bisect_right
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 import pygame
@@ -9,13 +11,13 @@ from pygame_gui.core import UIElement
 from pygame_gui.elements import UIButton, UISelectionList, UITextBox, UITextEntryLine
 
 from sci0.authoring.canvas import ACCENT, FAINT, INK, PANEL, Colour
-from sci0.authoring.tester.elements import Page, Row
+from sci0.authoring.tester.elements import Page, Paragraph, Row
 from sci0.authoring.tester.pages import page_of
 from sci0.authoring.tester.state import Tester
 from sci0.formats.images import Frame
 from sci0.graphics.planes import EGA
 from sci0.host.viewport import surface_of
-from sci0.host.widgets import CAPTION_SIZE, HEADING_SIZE, RAISED, THUMBNAILS_STYLE, html, render_text
+from sci0.host.widgets import CAPTION_SIZE, HEADING_SIZE, LABEL_SIZE, RAISED, THUMBNAILS_STYLE, font, html, render_text
 
 WidgetT = TypeVar("WidgetT", bound=UIElement)
 
@@ -24,9 +26,12 @@ _HEADING_HEIGHT = 28
 _FIELD_HEIGHT = 30
 _SPACING = 6  # between the note, the search field and the list
 _ROW_PADDING = 8  # between the parts of a row
+_LEAST_VALUE_WIDTH = 90  # so much of a row's right end counts as its value for a click
 _SWATCH_SIZE = 14
 _THUMBNAIL_WIDTH = 96
 _THUMBNAIL_HEIGHT = 57
+
+_LABELS_KEPT = 256  # this is several screens' worth
 
 
 class _WidgetSlot(Generic[WidgetT]):
@@ -62,6 +67,7 @@ class SidePanel:
         self._manager = manager
         self._tester = tester
         self._search_key = search_key
+        self._clicked_x = 0
         self._search_field = _WidgetSlot[UITextEntryLine]()
         self._edit_field = _WidgetSlot[UITextEntryLine]()
         self._text_box = _WidgetSlot[UITextBox]()
@@ -70,13 +76,12 @@ class SidePanel:
     # Laying out
 
     def show(self, page: Page, area: pygame.Rect) -> None:
-        """From the top, a page has its heading, its note, a search field, its text or rows, and a field for a value."""
+        """From the top, a page has its heading, summary and note, a search field, its body, and a field for a value."""
         self.page = page
         self.area = area
         top = area.top + _HEADING_HEIGHT
         bottom = area.bottom
-        if page.note:
-            top += self._note.height + _SPACING
+        top += sum(image.height + _SPACING for image in self._introduction)
         self._show_search_field(pygame.Rect(area.left, top, area.width, _FIELD_HEIGHT))
         if page.searchable:
             top += _FIELD_HEIGHT + _SPACING
@@ -88,13 +93,16 @@ class SidePanel:
         self._show_rows(body)
 
     @property
-    def _note(self) -> pygame.Surface:
-        return render_text(self.page.note, FAINT, width=self.area.width)
+    def _introduction(self) -> list[pygame.Surface]:
+        paragraphs = (*self.page.summary, Paragraph(self.page.note, FAINT))
+        return [render_text(text, colour, width=self.area.width) for text, colour in paragraphs if text]
 
     @property
     def _subject(self) -> object:
         """The subject changes when the author opens a page, which must then start unscrolled and unsearched."""
-        return self._tester.tab, self._tester.chosen_address, self._tester.pages_opened
+        tester = self._tester
+        answer = tester.inspector.answer if tester.running_room else None
+        return tester.tab, tester.chosen_address, tester.pages_opened, answer
 
     def _show_search_field(self, place: pygame.Rect) -> None:
         def make() -> UITextEntryLine:
@@ -170,7 +178,9 @@ class SidePanel:
 
     def handle(self, event: pygame.Event) -> None:
         tester = self._tester
-        if event.type == pygame_gui.UI_BUTTON_PRESSED and event.ui_element in self._visible_rows():
+        if event.type == pygame.MOUSEBUTTONDOWN:
+            self._clicked_x = event.pos[0]
+        elif event.type == pygame_gui.UI_BUTTON_PRESSED and event.ui_element in self._visible_rows():
             self._click_row(event.ui_element)
         elif event.type == pygame_gui.UI_TEXT_ENTRY_CHANGED and event.ui_element is self._search_field.widget:
             tester.search = event.text
@@ -185,7 +195,9 @@ class SidePanel:
         for item in self._list.widget.item_list:
             item["selected"] = False
         button.unselect()
-        if on_click := self._visible_rows()[button].on_click:
+        row = self._visible_rows()[button]
+        is_on_label = self._clicked_x < _value_left(pygame.Rect(button.rect), row)
+        if on_click := row.on_label_click if row.on_label_click and is_on_label else row.on_click:
             self._tester.attempt(on_click)
 
     def _open_first_match(self, search: str) -> None:
@@ -201,7 +213,10 @@ class SidePanel:
         area = self.area
         screen.set_clip(area)
         screen.blit(render_text(self.page.heading, ACCENT, HEADING_SIZE), area.topleft)
-        screen.blit(self._note, area.move(0, _HEADING_HEIGHT))
+        top = area.top + _HEADING_HEIGHT
+        for image in self._introduction:
+            screen.blit(image, (area.left, top))
+            top += image.height + _SPACING
         if edit := self._tester.edit:
             prompt = render_text(f"Type a new {edit.label}. Enter sets it, and Esc cancels.", ACCENT)
             screen.blit(prompt, prompt.get_rect(bottomleft=(area.left, area.bottom - _FIELD_HEIGHT - _SPACING // 2)))
@@ -220,9 +235,26 @@ def draw_swatch(screen: pygame.Surface, left: int, middle: int, ega_colour: int,
     return box
 
 
+def _value_left(rect: pygame.Rect, row: Row) -> int:
+    return rect.right - max(font(LABEL_SIZE).size(row.value)[0] + 2 * _ROW_PADDING, _LEAST_VALUE_WIDTH)
+
+
+@lru_cache(maxsize=_LABELS_KEPT)
+def _fitted(text: str, width: int) -> str:
+    """This function cuts a text off with an ellipsis if it is wider than `width`."""
+    measure = font(LABEL_SIZE).size
+    text = text[:width].replace("\0", " ")  # no character is narrower than a pixel
+    if measure(text)[0] <= width:
+        return text
+    length = bisect_right(range(len(text)), width, key=lambda length: measure(f"{text[:length]}...")[0])
+    return f"{text[: max(length - 1, 0)]}..."
+
+
 def _draw_row(screen: pygame.Surface, rect: pygame.Rect, row: Row) -> None:
-    """A value is at the right, unless it is too long. Then it follows the label, and its end is cut off."""
+    """A value is at the right. If the label and the value do not both fit, the longer of them is cut off."""
     left = rect.left + _ROW_PADDING
+    if row.is_heading:
+        screen.fill(PANEL, rect)
     if row.bar:
         screen.fill(RAISED, pygame.Rect(rect.left, rect.top + 1, rect.width * row.bar, rect.height - 2))
     if row.swatch is not None:
@@ -230,12 +262,15 @@ def _draw_row(screen: pygame.Surface, rect: pygame.Rect, row: Row) -> None:
     if row.thumbnail:
         left = _draw_thumbnail(screen, left, rect.centery, row.thumbnail()).right + _ROW_PADDING
     label_colour, value_colour = _colours_of(row)
-    label = render_text(row.label, label_colour)
-    value = render_text(row.value, value_colour)
+    right = rect.right - _ROW_PADDING
+    remark = render_text(row.remark, FAINT, CAPTION_SIZE)
+    room = max(right - left - remark.width - 2 * _ROW_PADDING, 0)
+    value_room = max(room - render_text(row.label, label_colour).width, room // 2)
+    value = render_text(_fitted(row.value, value_room), value_colour)
+    label = render_text(_fitted(row.label, room - value.width), label_colour)
     screen.blit(label, label.get_rect(midleft=(left, rect.centery)))
-    place = value.get_rect(midright=(rect.right - _ROW_PADDING, rect.centery))
-    place.left = max(place.left, left + label.width + _ROW_PADDING)
-    screen.blit(value, place, (0, 0, max(rect.right - place.left, 0), place.height))
+    screen.blit(remark, remark.get_rect(midleft=(left + label.width + _ROW_PADDING, rect.centery)))
+    screen.blit(value, value.get_rect(midright=(right, rect.centery)))
 
 
 def _colours_of(row: Row) -> tuple[Colour, Colour]:

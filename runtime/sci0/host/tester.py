@@ -23,6 +23,7 @@ from sci0.host.chip import SoundTap
 from sci0.host.keyboard import BUTTON_MODIFIERS, Keystroke, modifiers_of
 from sci0.host.panel import SidePanel
 from sci0.host.room_view import LEGEND_HEIGHT, METER_HEIGHT, RoomView, draw_heap_meter, draw_legend
+from sci0.host.source_view import SourcePane
 from sci0.host.viewport import fit, size_for
 from sci0.host.watch import SaveEvent
 from sci0.host.widget_app import BUTTON_SPACING, MARGIN, TOOLBAR_HEIGHT, WidgetApp
@@ -83,10 +84,14 @@ class TesterApp(WidgetApp):
             title += f" at {ego.x},{ego.y}"
         if tester.reload_error:
             title += " - waiting for a whole save"
+        if room and room.unbuilt.files:
+            title += " - unbuilt source"
         if room and room.timeline.crash:
             title += " - crashed"
         if room and room.paused:
-            title += " - paused"
+            frame = tester.inspector.frame if room.debugger.pause else None
+            line = room.debugger.code.line_at(frame.place) if frame else None
+            title += f" - paused at {line}" if line else " - paused"
         return title
 
     @property
@@ -137,6 +142,10 @@ class TesterApp(WidgetApp):
         side_left = window.right - MARGIN - side_width
         room_area = pygame.Rect(MARGIN, _BAR_HEIGHT, side_left - 2 * MARGIN, room_height)
         self._room_view = RoomView(self._tester, room_area, self.options.aspect)
+        self._source_toolbar = self.add_toolbar(controls.over_source, MARGIN, room_area.top, room_area.width)
+        source_top = room_area.top + TOOLBAR_HEIGHT + MARGIN
+        source_area = pygame.Rect(MARGIN, source_top, room_area.width, max(room_area.bottom - source_top, 1))
+        self._source_pane = SourcePane(self._tester, source_area)
         self._status_area = pygame.Rect(MARGIN, room_area.bottom + MARGIN // 2, room_area.width, _STATUS_HEIGHT)
 
         bottom_bar_top = window.bottom - _BAR_HEIGHT
@@ -168,6 +177,10 @@ class TesterApp(WidgetApp):
             self._panel.stop_typing()
             self._tester.attempt(self._buttons_by_key[control_key].act)
             self.refresh()  # the very next key may be for a field of the page that this key has opened
+        elif self._tester.shows_source and key.key == "escape":
+            self._tester.attempt(self._tester.inspector.close_source)
+        elif self._tester.shows_source and self._source_pane.scroll_by_key(key.key):
+            pass
         elif key.code is not None:
             self._tester.press(key.code, key.modifiers)
 
@@ -184,7 +197,10 @@ class TesterApp(WidgetApp):
         if event.type != pygame.TEXTINPUT or self._last_key_was_for_a_field:
             super().handle(event)
         self._panel.handle(event)
-        self._handle_mouse(event)
+        if self._tester.shows_source and not self._held_buttons:
+            self._source_pane.handle(event)
+        else:
+            self._handle_mouse(event)
 
     def _handle_mouse(self, event: pygame.Event) -> None:
         """A drag that began in the room stays with the room, even when the mouse leaves it."""
@@ -230,7 +246,7 @@ class TesterApp(WidgetApp):
         if changed:
             self._drawn_revision = tester.revision
             self._drawn_second = self._game_second
-        elif room_has_changed:
+        elif room_has_changed and not tester.shows_source:
             changed = self._room_view.draw(screen, afresh=False)
         if changed or room_has_changed:
             self._title = self._new_title()
@@ -261,6 +277,9 @@ class TesterApp(WidgetApp):
             area.height -= METER_HEIGHT + MARGIN
         if self._legend:
             area.height -= LEGEND_HEIGHT + MARGIN
+        self._source_toolbar.show(tester.shows_source)
+        if tester.running_room and tester.inspector.source:
+            self._source_pane.show(tester.inspector.source)
         self._panel.show(page_of(tester), area)
         if tester.tab is Tab.ROOMS and tester.pages_opened != self._drawn_pages_opened:
             self._panel.start_search()
@@ -268,7 +287,10 @@ class TesterApp(WidgetApp):
 
     def paint(self, screen: pygame.Surface) -> None:
         tester, side = self._tester, self._side_area
-        self._room_view.draw(screen, afresh=True)
+        if tester.shows_source:
+            self._source_pane.draw(screen)
+        else:
+            self._room_view.draw(screen, afresh=True)
         self._panel.draw(screen)
         legend_area = pygame.Rect(side.left, self._panel.area.bottom + MARGIN, side.width, LEGEND_HEIGHT)
         draw_legend(screen, legend_area, self._legend)
@@ -279,6 +301,9 @@ class TesterApp(WidgetApp):
         area = self._status_area
         status = view.status_line(tester)
         screen.set_clip(area)
-        screen.blit(render_text(self.tip or view.pointer_line(tester), INK, TEXT_SIZE), area)
+        first_line = screen.blit(render_text(self.tip or view.pointer_line(tester), INK, TEXT_SIZE), area)
+        mark = render_text(*view.unbuilt_mark(tester))
+        if first_line.right + mark.width < area.right:  # a long tip hides the mark while it is shown
+            screen.blit(mark, mark.get_rect(topright=area.topright))
         screen.blit(render_text(status.text, status.colour, width=area.width), area.move(0, _LINE_HEIGHT + 1))
         screen.set_clip(None)

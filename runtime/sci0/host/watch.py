@@ -83,7 +83,9 @@ def _is_failed_read(error: BaseException | None) -> bool:
 class _Watcher:
     """The watcher sets `changed` when a file of the game, the scene, or a scene that it includes is saved."""
 
-    def __init__(self, game: Path, scene: Path | None) -> None:
+    def __init__(self, game: Path, scene: Path | None, sources: bool) -> None:
+        self._folder_names = ("patches", "src") if sources else ("patches",)
+        self._source_suffixes = (".sc", ".sh") if sources else ()
         self.game = game.absolute()
         self.scene = scene.resolve() if scene else None
         self.changed = SaveEvent()
@@ -149,11 +151,12 @@ class _Watcher:
 
     def _folders(self) -> set[Path]:
         folders = [self.game, *(scene.parent for scene in self._scenes)]
-        folders += [Path(entry) for entry in _entries(self.game) if entry.name.lower() == "patches"]
+        folders += [Path(entry) for entry in _entries(self.game) if entry.name.lower() in self._folder_names]
         return set(filter(os.path.isdir, folders))
 
     def _is_watched(self, name: str) -> bool:
-        return bool(GAME_FILE.fullmatch(name)) or any(name == scene.name for scene in self._scenes)
+        is_source = name.lower().endswith(self._source_suffixes)
+        return is_source or bool(GAME_FILE.fullmatch(name)) or any(name == scene.name for scene in self._scenes)
 
     def _stamps(self) -> dict[str, tuple[int, ...]]:
         """This method returns the size, dates and identity of each watched file."""
@@ -177,9 +180,12 @@ def _entries(folder: Path) -> list[os.DirEntry[str]]:
 
 
 @contextmanager
-def watching(game: Path, scene: Path | None = None) -> Iterator[SaveEvent]:
-    """This context gives an event that is set whenever the game, the scene or a scene that it includes is saved."""
-    watcher = _Watcher(game, scene)
+def watching(game: Path, scene: Path | None = None, *, sources: bool = False) -> Iterator[SaveEvent]:
+    """This context gives an event that is set whenever the game, the scene or a scene that it includes is saved.
+
+    With `sources`, the game's .sc and .sh files count too.
+    """
+    watcher = _Watcher(game, scene, sources)
     thread = threading.Thread(target=watcher.run, daemon=True)
     thread.start()
     try:

@@ -28,6 +28,7 @@ _PREFERRED_SLIDER_WIDTH = 130
 _SLIDER_HEIGHT = 16  # its caption takes the rest of the toolbar's height
 _INSET = 2  # between the edge of a button or slider and what is drawn in it
 
+_KEY_NAMES = {"pageup": "PgUp", "pagedown": "PgDn"}  # as they are printed on the keys
 _SLIDER_STEPS = 10_000  # the library's slider has a fixed range, to which values are scaled
 _FRAMES_TO_SETTLE = 12  # the library answers an event over the next frames, and glides when it scrolls
 
@@ -49,6 +50,7 @@ class ToolbarWidgets:
     ) -> None:
         self._key_prefix = key_prefix
         self._attempt = attempt
+        self.is_shown = True
         self._buttons: dict[UIButton, Button] = {}
         self._sliders: dict[UIHorizontalSlider, Slider] = {}
         left = float(area.left)
@@ -84,7 +86,7 @@ class ToolbarWidgets:
         return max(max(label_width, key_width) + _BUTTON_PADDING, _PREFERRED_BUTTON_WIDTH)
 
     def _key_name(self, button: Button) -> str:
-        return self._key_prefix + button.key.capitalize()
+        return self._key_prefix + _KEY_NAMES.get(button.key, button.key.capitalize())
 
     @property
     def tip(self) -> str:
@@ -106,6 +108,15 @@ class ToolbarWidgets:
     def _slide(self, slider: Slider, share: float) -> None:
         self._attempt(lambda: slider.slide_to(round(share * slider.position().highest)))
 
+    def show(self, is_shown: bool) -> None:
+        if is_shown != self.is_shown:
+            self.is_shown = is_shown
+            for widget in (*self._buttons, *self._sliders):
+                if is_shown:
+                    widget.show()
+                else:
+                    widget.hide()
+
     def update(self) -> None:
         """This method makes the widgets show the present state of their controls."""
         for widget, button in self._buttons.items():
@@ -119,6 +130,8 @@ class ToolbarWidgets:
                 slider_widget.set_current_value(value * _SLIDER_STEPS // highest if highest else _SLIDER_STEPS)
 
     def draw(self, screen: pygame.Surface) -> None:
+        if not self.is_shown:
+            return
         for widget, button in self._buttons.items():
             rect = widget.rect
             label = render_text(button.caption)
@@ -164,11 +177,13 @@ class WidgetApp(App):
             self.lay_out(pygame.Rect((0, 0), size))
         self.wake()
 
-    def add_toolbar(self, toolbar: Toolbar, left: int, top: int, width: int, style: str | None = None) -> None:
+    def add_toolbar(
+        self, toolbar: Toolbar, left: int, top: int, width: int, style: str | None = None
+    ) -> ToolbarWidgets:
         area = pygame.Rect(left, top, width, TOOLBAR_HEIGHT)
-        self._toolbars.append(
-            ToolbarWidgets(self.manager, area, toolbar, self.key_prefix, self._attempt_control, style)
-        )
+        widgets = ToolbarWidgets(self.manager, area, toolbar, self.key_prefix, self._attempt_control, style)
+        self._toolbars.append(widgets)
+        return widgets
 
     @property
     def tip(self) -> str:

@@ -15,6 +15,7 @@ HEADING_SIZE = 16
 TEXT_SIZE = 14
 LABEL_SIZE = 13  # for buttons, lists and notes
 CAPTION_SIZE = 12  # for sliders, legends and the marks over a room
+CODE_SIZE = 13
 KEY_SIZE = 11  # for the key under a button's label
 
 # Colours of widgets, beside those that `canvas` shares with the images that commands write.
@@ -81,6 +82,7 @@ def new_manager(size: Size) -> pygame_gui.UIManager:
     if not pygame.font.get_init():  # closing an earlier window has closed its fonts too
         pygame.font.init()
         font.cache_clear()
+        _code_font.cache_clear()
     return pygame_gui.UIManager(size, _THEME, enable_live_theme_updates=False)
 
 
@@ -98,3 +100,29 @@ def font(size: int) -> pygame.Font:
 def render_text(text: str, colour: Colour = INK, size: int = LABEL_SIZE, width: int = 0) -> pygame.Surface:
     """This function returns an image of a text, which is wrapped if a `width` is given."""
     return font(size).render(text.replace("\0", " "), True, colour, wraplength=width)
+
+
+@cache
+def _code_font() -> pygame.Font:
+    return pygame.Font(_FIXED_FONT, CODE_SIZE)
+
+
+def code_character_width() -> int:
+    return _code_font().size(" ")[0]
+
+
+@lru_cache(maxsize=_TEXTS_KEPT)
+def render_code(text: str, colour: Colour = INK) -> pygame.Surface:
+    """This function returns an image of a line of source. It draws each character by itself.
+
+    The font would otherwise join signs, so that `!=` and `>=` looked unlike what the author typed.
+    """
+    width = code_character_width()
+    image = pygame.Surface((width * len(text), _code_font().get_height()), pygame.SRCALPHA)
+    image.blits([(_render_character(character, colour), (width * column, 0)) for column, character in enumerate(text)])
+    return image
+
+
+@lru_cache(maxsize=_TEXTS_KEPT)
+def _render_character(character: str, colour: Colour) -> pygame.Surface:
+    return _code_font().render(character if character.isprintable() else " ", True, colour)

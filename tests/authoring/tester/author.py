@@ -3,7 +3,9 @@
 import numpy as np
 
 from sci0 import Game
+from sci0.authoring.debugger.listings import CodeLine
 from sci0.authoring.tester import mouse, state, view
+from sci0.authoring.tester.answers import ScriptChoice
 from sci0.authoring.tester.controls import controls_of
 from sci0.authoring.tester.mouse import WhichButton
 from sci0.authoring.tester.pages import page_of
@@ -81,7 +83,43 @@ class Author:
     def first_paragraph(self, *labels):
         return self.page(*labels).text[0].text
 
+    def summary(self, *labels):
+        return " ".join(paragraph.text for paragraph in self.page(*labels).summary)
+
+    @property
+    def marked_line(self):
+        """This is the line that the source view marks, as in "Outside.sc:61"."""
+        source = self.tester.inspector.source
+        return str(CodeLine(source.listing, source.marked_row))
+
+    def line_of(self, file, text):
+        """This method finds the first line of one of the game's sources that has some text."""
+        lines = (self.tester.room.game.path / "src" / file).read_text().splitlines()
+        return f"{file}:{next(number for number, line in enumerate(lines, 1) if text in line)}"
+
     # Doing
+
+    def click_row(self, label):
+        """This method clicks the label of the first row that has this one, or else that begins with it."""
+        rows = [row for row in self.page().rows if row.label.startswith(label)]
+        row = min(rows, key=lambda row: row.label != label)
+        self.tester.attempt(row.on_label_click or row.on_click)
+        return self
+
+    def break_at(self, file, text):
+        """This method opens a source, clicks its first line that has some text, and lets the game go on."""
+        self.use("Source").tester.inspector.show_answer(ScriptChoice())
+        self.tester.attempt(next(row for row in self.page().rows if row.label.endswith(f" {file}")).on_click)
+        row = int(self.line_of(file, text).partition(":")[2]) - 1
+        assert self.tester.attempt(lambda: self.tester.toggle_breakpoint(row)), self.message
+        return self.use("Source", "Continue")
+
+    def save(self, file, old, new):
+        """This method edits one of the game's sources and saves it, without compiling it."""
+        path = self.tester.room.game.path / "src" / file
+        assert old in path.read_text()
+        path.write_text(path.read_text().replace(old, new))
+        return self.reload()
 
     def use(self, *labels):
         """This method presses the buttons that have these labels."""

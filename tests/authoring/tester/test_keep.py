@@ -45,13 +45,18 @@ def test_a_kept_test_reads_like_play_and_fails_when_a_script_or_wall_changes(sci
         ('(Print "Second.")', '(Print "Second!")'),
         ('(Print "Second.")', '(Print "Second.") (Print "Inserted.")'),
         ('(Print "Last.")', '(Print "Last.") (Print "Added.")'),
+        ("Stay", "Remain"),
+        ("(= door door)", '(Print "It used to say nothing.")'),
     ],
 )
 def test_any_change_to_what_the_game_says_fails_a_kept_test(sci0, game, monkeypatch, exact, old, new):
     if exact:
         monkeypatch.setattr(keep, "readable_lines", lambda *_, **__: ["(Assert FALSE)"])
     on_knock(game, f'(Print "{LONG_ANSWER}" #title "Keeper says") (Print "Second.") (Print "Last.") (return)')
-    author = Author(game, 1).say("knock").press("enter").press("enter").press("enter").say("look sea").press("enter")
+    recompile(game, "Outside.sc", '(Print (if (Done dLit) "It is lit." else "Not from down here."))', "(= door door)")
+    recompile(game, "Outside.sc", "(Print (door description?))", '(Print "Well?" #button "Stay" 1)')
+    author = Author(game, 1).say("knock").press("enter").press("enter").press("enter").say("look door").press("enter")
+    author.say("look sea").press("enter").say("light lamp")
     assert ('(Say "knock")' not in kept(author)) == exact
     assert sci0("test", "tests", "--game", game).code == 0
     recompile(game, "Outside.sc", old, new)
@@ -129,7 +134,7 @@ def test_only_the_play_up_to_the_tick_on_view_is_kept(author):
 
 
 def test_a_drag_and_a_changed_global_are_kept(author):
-    author.use("Move").drag(author.position, BY_THE_CAN).use("Globals").tester.search = "gscore"
+    author.use("Move").drag(author.position, BY_THE_CAN).use("Variables").tester.search = "gscore"
     author.page().rows[0].on_click()
     author.tester.finish_edit("7")
     assert '(gEgo posn: 262 168)\n(= gScore 7)\n(Say "take can")' in kept(author.say("take can"))

@@ -55,7 +55,7 @@ def test_a_click_gives_an_objects_properties_or_a_pixels_history(author):
 
 
 def test_a_global_is_found_and_changed(author):
-    author.use("Globals").tester.search = "gscore"
+    author.use("Variables").tester.search = "gscore"
     author.page().rows[0].on_click()
     assert not author.tester.attempt(lambda: author.tester.finish_edit("many"))
     author.tester.finish_edit("$10")
@@ -72,10 +72,12 @@ def test_a_changed_property_shows_even_in_a_paused_game(author):
 
 
 def test_a_sentence_shows_its_words_and_who_claimed_it(author):
-    author.say("get can").press("enter").say("frobnicate")
-    text = " ".join(paragraph.text for paragraph in author.page("Said").text)
-    assert "(Said 'get/can') claimed it, for oilCan in script 1 (Outside)" in text
-    assert text.index("did not understand") < text.index("get (verb)")
+    summary = author.say("get can").press("enter").summary("Said")
+    assert "get (verb)" in summary
+    assert "(Said 'take/can') claimed it, for oilCan in script 1 (Outside)" in summary
+    assert "did not understand" in author.say("frobnicate").summary()
+    sentences = [(label, outcome) for label, outcome in author.rows().items() if outcome]
+    assert sentences == [("> frobnicate", "not understood"), ("> get can", "claimed")]
 
 
 def test_the_rooms_script_is_checked(game):

@@ -13,7 +13,7 @@ def test_the_room_opens_with_control_where_it_was_asked():
     author = Author(DEMO, 1, previous=2, settings=(("gScore", 7),))
     assert author.rows("Room")["Position"] == "58,153"
     assert author.rows("Room")["May walk"] == "yes"
-    assert author.rows("Globals")["gScore"] == "7"
+    assert author.rows("Variables")["gScore"] == "7"
 
 
 def test_a_start_scene_is_played_first(game):

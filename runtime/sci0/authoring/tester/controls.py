@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from functools import partial
 
+from sci0.authoring.debugger.stepping import StepKind
 from sci0.authoring.tester import mouse
-from sci0.authoring.tester.elements import GAP, Button, Slider, SliderPosition, Toolbar
+from sci0.authoring.tester.elements import GAP, Button, Slider, SliderPosition, Toolbar, minutes_and_seconds
 from sci0.authoring.tester.keep import keep_as_test
 from sci0.authoring.tester.picture_room import PictureRoom
 from sci0.authoring.tester.running_room import FAST_SPEED, RunningRoom
 from sci0.authoring.tester.state import Overlay, PlaneView, Tab, Tester, Tool
+from sci0.errors import Sci0Error
 from sci0.kernel.clock import TICKS_A_SECOND
 
 _BACK_TICKS = 2 * TICKS_A_SECOND  # how far one press of Back goes
@@ -36,9 +38,10 @@ _TOOLS = {
 _TABS = {
     Tab.ROOM: ("Room", "o", "See the room's exits and scripts, and the state of the ego."),
     Tab.OBJECTS: ("Objects", "j", "See and change the properties of the cast and of all other objects."),
-    Tab.GLOBALS: ("Globals", "g", "See and change the game's global variables."),
-    Tab.SAID: ("Said", "d", "See how each typed sentence was parsed, and which Said claimed it."),
+    Tab.VARIABLES: ("Variables", "g", "See and change the globals and the locals, and ask what changed them."),
+    Tab.SAID: ("Said", "d", "See which Said specs were tried on each sentence, and which line printed each message."),
     Tab.HEAP: ("Heap", "e", "See what is using the heap."),
+    Tab.SOURCE: ("Source", "q", "Read the scripts, pause the game at a line, and step through it."),
     Tab.PIXEL: ("Pixel", "x", "See which commands painted the marked pixel, or copy the measured rectangle."),
     Tab.CHECK: ("Check", "c", "See the errors and warnings that sci0 check finds in this picture."),
     Tab.SCRIPT: ("Script", "v", "See the errors and warnings that sci0 check finds in this room's script."),
@@ -46,7 +49,7 @@ _TABS = {
     Tab.ROOMS: ("Rooms", "l", "Go to another room."),
     Tab.HELP: ("Help", "/", "See what the mouse does, and the keys that have no button."),
 }
-_NEED_A_RUNNING_GAME = {Tool.PLAY, Tab.OBJECTS, Tab.GLOBALS, Tab.SAID, Tab.HEAP, Tab.SCRIPT}
+_NEED_A_RUNNING_GAME = {Tool.PLAY, Tab.OBJECTS, Tab.VARIABLES, Tab.SAID, Tab.HEAP, Tab.SOURCE, Tab.SCRIPT}
 
 
 @dataclass(frozen=True)
@@ -58,9 +61,10 @@ class TesterControls:
     under_room: Toolbar
     under_panel: Toolbar
     keys_only: list[Button]  # these have no button on the screen; the Help page lists them
+    over_source: Toolbar = ()  # these are on the screen only while the source is
 
     def by_key(self) -> dict[str, Button]:
-        controls = (*self.top, *self.tabs, *self.under_room, *self.under_panel, *self.keys_only)
+        controls = (*self.top, *self.tabs, *self.under_room, *self.under_panel, *self.keys_only, *self.over_source)
         return {control.key: control for control in controls if isinstance(control, Button)}
 
 
@@ -76,7 +80,8 @@ def controls_of(tester: Tester) -> TesterControls:
     ]
     commands = _command_controls(tester)
     if isinstance(room, RunningRoom):
-        return TesterControls(top, tabs, _time_controls(tester, room), commands, [put_ego, *neighbours])
+        time_controls = _time_controls(tester, room)
+        return TesterControls(top, tabs, time_controls, commands, [put_ego, *neighbours], _source_buttons(tester))
     assert isinstance(room, PictureRoom)
     fewer = _command_button(tester, -_LONG_STEP_COMMANDS, "<")
     more = _command_button(tester, _LONG_STEP_COMMANDS, ">")
@@ -182,9 +187,9 @@ def _command_controls(tester: Tester) -> Toolbar:
 def _time_controls(tester: Tester, room: RunningRoom) -> Toolbar:
     def position() -> SliderPosition:
         now, end = room.timeline.position, room.timeline.length
-        caption = _minutes_and_seconds(now)
+        caption = minutes_and_seconds(now)
         if now < end:
-            caption += f" of {_minutes_and_seconds(end)}"
+            caption += f" of {minutes_and_seconds(end)}"
         return SliderPosition(now, end, caption)
 
     def go_to(ticks: int) -> None:
@@ -192,7 +197,9 @@ def _time_controls(tester: Tester, room: RunningRoom) -> Toolbar:
         room.go_to(ticks)
 
     def keep() -> None:
-        tester.show_message(keep_as_test(room.timeline, tester.tests_folder))
+        if room.debugger.pause:
+            raise Sci0Error("No test was kept, as the game is paused at a line. Press Step to end the cycle first.")
+        tester.show_message(keep_as_test(room.timeline, tester.tests_folder, room.unbuilt.files))
 
     return [
         Button("Back", "left", "Go back two seconds.", lambda: go_to(room.timeline.position - _BACK_TICKS)),
@@ -206,6 +213,25 @@ def _time_controls(tester: Tester, room: RunningRoom) -> Toolbar:
     ]
 
 
-def _minutes_and_seconds(ticks: int) -> str:
-    minutes, seconds = divmod(ticks // TICKS_A_SECOND, 60)
-    return f"{minutes}:{seconds:02}"
+def _source_buttons(tester: Tester) -> Toolbar:
+    inspector, debugger = tester.inspector, tester.debugger
+
+    def step_button(label: str, key: str, tip: str, kind: StepKind) -> Button:
+        return Button(label, key, tip, partial(tester.step_by_line, kind))
+
+    return [
+        Button("Line back", "up", "Go back to the line that ran before this one.", debugger.step_back),
+        step_button("Next line", "down", "Run this line with all that it calls, and pause again.", StepKind.OVER),
+        step_button("Step in", "pagedown", "Pause at the next line that runs, even in a call.", StepKind.INTO),
+        step_button("Step out", "pageup", "Finish this method or procedure, and pause in its caller.", StepKind.OUT),
+        Button("Continue", "end", "Let the game run until it next has a reason to pause.", tester.resume_play),
+        GAP,
+        Button(
+            "Disassembly",
+            "7",
+            "Show the compiled instructions in place of the source, and step by those.",
+            inspector.toggle_disassembly,
+            lambda: debugger.code.prefers_disassembly,
+        ),
+        Button("Show the room", "8", "Close the source. Esc does that too.", inspector.close_source),
+    ]

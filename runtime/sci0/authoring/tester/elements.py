@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sci0.authoring.canvas import INK, Colour
+from sci0.authoring.canvas import FAINT, INK, Colour
 from sci0.formats.images import Frame
+from sci0.kernel.clock import TICKS_A_SECOND
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,19 @@ class Row:
     swatch: int | None = None  # an EGA colour, which is shown in a small box before the label
     bar: float = 0  # the share of the row's width that is filled, as in a bar chart
     thumbnail: Callable[[], Frame | str] | None = field(default=None, compare=False)  # a string says why there is none
+    remark: str = ""  # this follows the label, in a fainter colour
+    on_label_click: Callable[[], object] | None = field(default=None, compare=False)  # `on_click` is then the value's
+    is_heading: bool = False
+
+
+def section(heading: str) -> Row:
+    """This function returns a row that only heads the rows after it."""
+    return Row(heading, colour=FAINT, is_heading=True)
+
+
+def minutes_and_seconds(ticks: int) -> str:
+    minutes, seconds = divmod(ticks // TICKS_A_SECOND, 60)
+    return f"{minutes}:{seconds:02}"
 
 
 @dataclass(frozen=True)
@@ -73,6 +87,7 @@ class Page:
     rows: Sequence[Row] = ()
     text: Sequence[Paragraph] = ()
     searchable: bool = False
+    summary: Sequence[Paragraph] = ()  # a few short paragraphs, which come before the note
 
     def rows_matching(self, search: str) -> list[Row]:
         """This method returns the rows that contain every word of a search, with an exact match first.
@@ -82,8 +97,10 @@ class Page:
         words = search.casefold().split()
         exact, others = [], []
         for row in self.rows:
+            if row.is_heading and words:
+                continue
             if row.label.casefold().split()[:1] == words and words:
                 exact.append(row)
-            elif all(word in f"{row.label} {row.value}".casefold() for word in words):
+            elif all(word in f"{row.label} {row.remark} {row.value}".casefold() for word in words):
                 others.append(row)
         return exact + others

@@ -137,9 +137,10 @@ def in_room(number: int) -> str:
 
 
 def _printed(dialog: Dialog) -> str:
-    """This function returns a scene's condition that the last dialog has this whole text, and this title."""
+    """This function returns a scene's condition that the last dialog has this whole text, title and buttons."""
     texts = [dialog.text, dialog.title] if dialog.title.strip() else [dialog.text]
-    return f"(Printed {' '.join(quote(' '.join(text.split())) for text in texts)})"
+    printed = f"(Printed {' '.join(quote(' '.join(text.split())) for text in texts)})"
+    return f"(and {printed} (== (Buttons) {quote('|'.join(dialog.buttons))}))" if dialog.buttons else printed
 
 
 def exact_lines(play: Playthrough) -> list[str]:

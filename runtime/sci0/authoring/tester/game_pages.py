@@ -1,26 +1,34 @@
-"""These are the side panel's pages that look into a running game: Room, Objects, Globals, Said and Heap."""
+"""These are the side panel's pages that look into a running game: Room, Objects, Variables, Said and Heap."""
 
+from collections import Counter
 from collections.abc import Callable
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import partial
 
 from sci0.analysis.conventions import ROOM_SCRIPT, SIDES
-from sci0.authoring.canvas import ACCENT, ALERT, FAINT, GOOD
-from sci0.authoring.tester.elements import Page, Paragraph, Row
+from sci0.analysis.wording import wording_of
+from sci0.authoring.canvas import ACCENT, ALERT, FAINT, GOOD, Colour
+from sci0.authoring.debugger.change_ticks import NOT_YET
+from sci0.authoring.debugger.variables import ListedVariable, NamedProperty, NamedVariable, Watchable, list_variables
+from sci0.authoring.tester.elements import Page, Paragraph, Row, minutes_and_seconds, section
 from sci0.authoring.tester.running_room import RunningRoom
-from sci0.authoring.tester.state import Tab, Tester, ValueEdit
-from sci0.driver.actions import InstantAction, SendMessage, SetGlobal, Target
+from sci0.authoring.tester.source_page import source_page
+from sci0.authoring.tester.state import Tab, Tester, ValueEdit, compile_problems
+from sci0.authoring.tester.why_pages import sentence_summary
+from sci0.driver.actions import InstantAction, SendMessage, SetGlobal, SetLocal, Target
 from sci0.driver.objects import GameObject
 from sci0.driver.running_game import RunningGame
-from sci0.driver.transcript import Dialog, Sentence
-from sci0.formats.said import group_names, parse_spec, spec_text
-from sci0.formats.vocab import WordClass, parse_words
+from sci0.driver.transcript import Sentence
+from sci0.formats.words import word
 from sci0.graphics.planes import CONTROL_BIT, colours_of, control_name
 from sci0.kernel.sound.scheduler import NowPlaying
 from sci0.pmachine.memory import HEAP_END, HEAP_START
 from sci0.pmachine.usage import usage
 
 HEAP_BYTES = HEAP_END - HEAP_START
-_MOST_SENTENCES = 12  # on the Said page
+_MOST_ENTRIES = 200  # of the transcript, on the Said page
+_MOST_RECENT_ELEMENTS = 3  # of one array; a buffer would otherwise fill the top of the list of variables
+_HOW_TO_ASK = "Click a name to see what changed it, or a number to change it."
 _SHOWN_IN_HEXADECIMAL = ("signal", "illegalBits")  # these properties are sets of bits
 _NOT_LISTED = ("species", "superClass", "-info-", "name")  # these properties belong to the interpreter
 
@@ -36,9 +44,17 @@ def _object_row(tester: Tester, label: str, target: GameObject | None, remark: s
 
 
 def _room_page(tester: Tester, room: RunningRoom) -> Page:
-    if crash := room.timeline.crash:
-        return Page("The game has crashed", text=[Paragraph(f"{crash}\n", ALERT), Paragraph(crash.excerpt)])
+    if error := room.unbuilt.error:
+        problems = [Paragraph(f"{problem}\n", ALERT) for problem in compile_problems(error)]
+        return Page("A saved source has errors", "The room runs on as it was, until you save a fix.", text=problems)
+    if (crash := room.timeline.crash) and not room.debugger.pause:
+        return Page(
+            "The game has crashed",
+            "The Source tab shows the line, and can step back from it.",
+            text=[Paragraph(f"{crash}\n", ALERT), Paragraph(crash.excerpt)],
+        )
     rows = [*_room_rows(tester, room.running), *_ego_rows(tester, room.running)]
+    rows += [Row("Unbuilt source", file, colour=ACCENT) for file in room.unbuilt.files]
     return Page(f"Room {room.number}  {room.game.name('script', room.number)}", rows=rows)
 
 
@@ -110,18 +126,20 @@ def ego_position_rows(tester: Tester) -> list[Row]:
     ]
 
 
-# The Objects and Globals pages
+# The Objects and Variables pages
 
 
 def _value_row(
-    tester: Tester, room: RunningRoom, label: str, value: int, setter: Callable[[int], InstantAction]
+    tester: Tester, room: RunningRoom, watched: Watchable, value: int, setter: Callable[[int], InstantAction]
 ) -> Row:
-    """A click on this row opens the object that the value points to, or else lets the author type another value."""
+    """A click on the name asks what changed the value. One on the value opens its object, or else edits the number."""
+    label = watched.name
+    ask = partial(tester.inspector.ask_about_change, watched)
     if target := room.running.objects.at(value):
-        return Row(label, target.name, partial(tester.open_object, target.address), GOOD)
-    text = f"${value & 0xFFFF:04x}" if label in _SHOWN_IN_HEXADECIMAL else str(value)
-    edit = ValueEdit(label, text, lambda new_value: room.timeline.perform(setter(new_value)))
-    return Row(label, text, partial(tester.start_edit, edit))
+        return Row(label, target.name, partial(tester.open_object, target.address), GOOD, on_label_click=ask)
+    text = f"${value & 0xFFFF:04x}" if label in _SHOWN_IN_HEXADECIMAL else str(word(value))
+    edit = ValueEdit(label, text, lambda new_value: room.change(setter(new_value)))
+    return Row(label, text, partial(tester.start_edit, edit), on_label_click=ask)
 
 
 def _objects_page(tester: Tester, room: RunningRoom) -> Page:
@@ -149,73 +167,98 @@ def _properties_page(tester: Tester, room: RunningRoom, chosen: GameObject) -> P
     rows += [_object_row(tester, "holds", member) for member in chosen.members()]
     for name, value in chosen.properties.items():
         if name not in _NOT_LISTED:
-            rows.append(_value_row(tester, room, name, value, partial(set_property, name)))
+            watched = NamedProperty(chosen.address, chosen.name, name)
+            rows.append(_value_row(tester, room, watched, value, partial(set_property, name)))
     ancestry = " > ".join(chosen.classes) or "This is a class"
-    return Page(chosen.name, f"{ancestry}. Click a number to change it.", rows, searchable=True)
+    return Page(chosen.name, f"{ancestry}.\n{_HOW_TO_ASK}", rows, searchable=True)
 
 
-def _globals_page(tester: Tester, room: RunningRoom) -> Page:
-    variables = room.running.globals
-    rows = [
-        _value_row(tester, room, variables.name(number), variables[number], partial(SetGlobal, number))
-        for number in range(len(variables))
-    ]
-    note = "Click a number to change it."
-    if not variables.names:
+def _variables_page(tester: Tester, room: RunningRoom) -> Page:
+    listed = {entry.variable: entry for entry in list_variables(room.running, tester.inspector.changes)}
+    recent = _recently_changed(tester, listed)
+    first_tick = room.timeline.now - room.timeline.position
+
+    def row_of(entry: ListedVariable) -> Row:
+        script = entry.variable.script
+        setter = partial(SetLocal, script, entry.number) if script else partial(SetGlobal, entry.number)
+        remarks = [room.debugger.code.title(script)] if script else []
+        if entry.changed_on not in (None, NOT_YET):
+            remarks.append(minutes_and_seconds(entry.changed_on - first_tick))
+        return replace(_value_row(tester, room, entry.variable, entry.value, setter), remark=",  ".join(remarks))
+
+    others = [entry for variable, entry in listed.items() if variable not in recent]
+    groups = {
+        "Changed during your play": [listed[variable] for variable in recent],
+        "The room's locals": [entry for entry in others if entry.variable.script == room.number != 0],
+    }
+    others = [entry for entry in others if not entry.variable.script == room.number != 0]
+    groups["Set earlier"] = [entry for entry in others if entry.changed_on is not None]
+    groups["Never changed"] = [entry for entry in others if entry.changed_on is None]
+    rows = [row for heading, group in groups.items() if group for row in (section(heading), *map(row_of, group))]
+    note = _HOW_TO_ASK
+    if not room.running.globals.names:
         note += " To see the globals' names, compile script 0, so that its .sco file is up to date."
-    return Page("Globals", note, rows, searchable=True)
+    return Page("Globals and locals", note, rows, searchable=True)
+
+
+def _recently_changed(tester: Tester, listed: dict[NamedVariable, ListedVariable]) -> dict[NamedVariable, None]:
+    """This function puts the latest change first as the page opens, with only a few elements of any one array.
+
+    After that a variable keeps its place, so that one which changes all the time can still be clicked.
+    """
+    changed = [entry for entry in listed.values() if entry.changed_on not in (None, NOT_YET)]
+    changed.sort(key=lambda entry: entry.changed_on or 0, reverse=True)
+    elements: Counter[tuple[int, str]] = Counter()
+    shown = []
+    for entry in changed:
+        array = entry.variable.script, entry.variable.name.partition("[")[0]
+        elements[array] += 1
+        if elements[array] <= _MOST_RECENT_ELEMENTS:
+            shown.append(entry.variable)
+    inspector = tester.inspector
+    kept = [variable for variable in inspector.recently_changed if variable in shown]
+    inspector.recently_changed = [variable for variable in shown if variable not in kept] + kept
+    return dict.fromkeys(inspector.recently_changed)
 
 
 # The Said page
 
 
 def _said_page(tester: Tester, room: RunningRoom) -> Page:
-    paragraphs: list[Paragraph] = []
-    sentences_shown = 0
-    answer = ""  # going backwards, this is the first dialog after the sentence that comes next
-    for entry in reversed(room.running.transcript.entries):
-        if isinstance(entry, Dialog):
-            answer = "" if entry.has_field else " ".join(entry.text.split())
-            continue
-        paragraphs += _sentence_paragraphs(room.running, entry)
-        paragraphs.append(Paragraph(f'"{answer}"\n' if answer else "", FAINT))
-        answer = ""
-        sentences_shown += 1
-        if sentences_shown == _MOST_SENTENCES:
-            break
-    note = "The newest is first." if paragraphs else "Type a sentence in the room to see how the game parses it."
-    return Page("Sentences", note, text=paragraphs)
+    entries = room.running.transcript.entries
+    rows = []
+    for index in reversed(range(max(len(entries) - _MOST_ENTRIES, 0), len(entries))):
+        entry = entries[index]
+        ask = partial(tester.inspector.ask_about_entry, index)
+        if isinstance(entry, Sentence):
+            outcome, colour = _outcome_of(entry)
+            rows.append(Row(f"> {entry.text}", outcome, ask, colour))
+        elif entry.text.strip():
+            is_input_line = entry.has_field and index + 1 < len(entries) and isinstance(entries[index + 1], Sentence)
+            if not is_input_line:
+                rows.append(Row(f'"{" ".join(entry.text.split())}"', on_click=ask, colour=FAINT))
+    sentences = room.running.transcript.sentences
+    if not sentences:
+        note = "Type a sentence in the room to see how the game parses it. Click a message to see what printed it."
+        return Page("Sentences and messages", note, rows)
+    note = "The newest is first. Click a sentence to see the specs that were tried, or a message to see its line."
+    return Page("Sentences and messages", note, rows, summary=_last_sentence_paragraphs(room, sentences[-1]))
 
 
-def _sentence_paragraphs(running: RunningGame, sentence: Sentence) -> list[Paragraph]:
-    """A compiled Said spec holds only the numbers of word groups, so it is shown in the words that were typed."""
-    paragraphs = [Paragraph(f"> {sentence.text}", ACCENT)]
-    if sentence.words:
-        paragraphs.append(
-            Paragraph(", ".join(f"{word.text} ({_class_names(word.classes)})" for word in sentence.words))
-        )
-    names = _group_names(running.machine.parser.vocabulary.words) | {word.group: word.text for word in sentence.words}
-    for match in sentence.matches:
-        outcome = "claimed it" if sentence.claimed and match is sentence.matches[-1] else "matched"
-        place = "" if match.script is None else f" in {running.names.script(match.script)}"
-        spec = spec_text(parse_spec(match.spec), names)
-        paragraphs.append(Paragraph(f"(Said '{spec}') {outcome}, for {match.receiver}{place}", GOOD))
+def _outcome_of(sentence: Sentence) -> tuple[str, Colour]:
     if not sentence.understood:
-        paragraphs.append(Paragraph("The parser did not understand it.", ALERT))
-    elif not sentence.claimed:
-        paragraphs.append(Paragraph("No Said claimed it.", ALERT))
+        return "not understood", ALERT
+    return ("claimed", GOOD) if sentence.claimed else ("not claimed", ALERT)
+
+
+def _last_sentence_paragraphs(room: RunningRoom, sentence: Sentence) -> list[Paragraph]:
+    paragraphs = [Paragraph(f"> {sentence.text}", ACCENT), *sentence_summary(sentence)]
+    if sentence.claimed and sentence.matches:
+        match = sentence.matches[-1]
+        place = "" if match.script is None else f" in {room.running.names.script(match.script)}"
+        spec = wording_of(room.game).spell(match.script, match.spec)
+        paragraphs.append(Paragraph(f"(Said {spec}) claimed it, for {match.receiver}{place}", GOOD))
     return paragraphs
-
-
-@lru_cache(maxsize=1)
-def _group_names(vocabulary: bytes) -> dict[int, str]:
-    return group_names(parse_words(vocabulary))
-
-
-def _class_names(classes: int) -> str:
-    """This function names a word's classes briefly: IMPERATIVE_VERB and INDICATIVE_VERB are both "verb"."""
-    names = [(word_class.name or "").lower().rpartition("_")[2] for word_class in WordClass if classes & word_class]
-    return " or ".join(dict.fromkeys(names))
 
 
 # The Heap page
@@ -225,15 +268,21 @@ def _heap_page(tester: Tester, room: RunningRoom) -> Page:
     heap = room.running.heap
     uses = usage(room.running.names)
     largest_use = max(size for _, size in uses)
-    rows = [Row(purpose, f"{size:,}", bar=size / largest_use) for purpose, size in uses]
+    openers = {
+        room.running.names.script(script): partial(tester.inspector.ask_about_script, script)
+        for script, _ in room.running.machine.scripts.loaded()
+    }
+    rows = [Row(purpose, f"{size:,}", openers.get(purpose), bar=size / largest_use) for purpose, size in uses]
     note = f"{heap.free_bytes():,} of {HEAP_BYTES:,} bytes free; largest block {heap.largest_block():,}."
+    note += " Click a script to see its parts, and what loaded it."
     return Page("What is using the heap", note, rows)
 
 
 GAME_PAGES: dict[Tab, Callable[[Tester, RunningRoom], Page]] = {
     Tab.ROOM: _room_page,
     Tab.OBJECTS: _objects_page,
-    Tab.GLOBALS: _globals_page,
+    Tab.VARIABLES: _variables_page,
     Tab.SAID: _said_page,
     Tab.HEAP: _heap_page,
+    Tab.SOURCE: source_page,
 }

@@ -27,6 +27,7 @@ from sci0.files import read_bytes, read_text, write_bytes
 from sci0.formats.source import quote
 from sci0.formats.words import word
 from sci0.language.reader import Literal, Source, groups_in
+from sci0.phrasing import counted
 from sci0.pmachine.crash import Crash
 from sci0.scene.language.includes import SCENE_SUFFIX, find_file, flattened, included_files, read_with_includes
 from sci0.scene.language.machine import SceneFailed
@@ -36,10 +37,11 @@ _SETTINGS_COMMENT = "; These globals were given on the command line, with --set.
 _CARRIED_OVER_COMMENT = "; Earlier play had changed the following, and this test goes differently without each of them."
 
 
-def keep_as_test(timeline: Timeline, folder: Path) -> str:
+def keep_as_test(timeline: Timeline, folder: Path, unbuilt: Sequence[str] = ()) -> str:
     """This function keeps the play up to the tick on view, and returns a message for the author.
 
-    Play that ended in a crash gives a test that fails by that same crash.
+    Play that ended in a crash gives a test that fails by that same crash. The test is tried on the game as it is
+    running, with any `unbuilt` sources, while `sci0 test` will run the game as it is built.
     """
     if timeline.scene_was_interrupted or timeline.now < timeline.first_tick:
         raise Sci0Error("No test was kept: this play leaves its scene half way. Re-enter first, and play again.")
@@ -50,6 +52,10 @@ def keep_as_test(timeline: Timeline, folder: Path) -> str:
         draft = _Draft(timeline, play, room, scene, Path(temporary))
         draft.write()
         draft.copy_to_tests()
+    if unbuilt:
+        sources = unbuilt[0] if len(unbuilt) == 1 else f"{unbuilt[0]} and {counted(len(unbuilt) - 1, 'other source')}"
+        outcome = "ends in the crash" if timeline.crash else "passes"
+        return f"Kept as {scene}, which {outcome} with your unbuilt source. Compile {sources} before you run sci0 test."
     if timeline.crash:
         return f"Kept as {scene}. It fails until you fix the crash; then run sci0 test --update."
     return f"Kept as {scene}, which passes."
@@ -223,11 +229,13 @@ class _Draft:
 
     def _ending_lines(self) -> list[str]:
         """The play may go on from a test that was kept before, and a snapshot's label can be used only once."""
+        count_line = f'(Assert (== (DialogCount) {self._play.running.transcript.dialog_count}) "no dialog was added")'
         if self._play.running.has_quit:
-            return ["(WaitForQuit)", '(Log "The game has quit.")']
+            return ["(WaitForQuit)", count_line, '(Log "The game has quit.")']
         earlier_text = flattened(scene).lower() if (scene := self._start.scene_to_play) else ""
         labels = chain(['"end"'], (f'"end-{number}"' for number in count(2)))
-        return [f"(Snapshot {next(label for label in labels if label not in earlier_text)})"]
+        snapshot_line = f"(Snapshot {next(label for label in labels if label not in earlier_text)})"
+        return [snapshot_line] if self._crash else [count_line, snapshot_line]
 
     def _carried_over(self, progress: Progress) -> list[_CarriedOver]:
         """This method returns a line for each global and item in which the progress differs from a new game."""

@@ -8,9 +8,20 @@ import numpy as np
 
 from sci0.authoring.canvas import ACCENT, ALERT, FAINT, GOOD, INK
 from sci0.authoring.inspect.history import Stroke, explain_colour, pixel_history
+from sci0.authoring.tester import why_pages
+from sci0.authoring.tester.answers import (
+    Answer,
+    ChangeAnswer,
+    MessageAnswer,
+    ScriptAnswer,
+    ScriptChoice,
+    SentenceAnswer,
+)
 from sci0.authoring.tester.elements import Page, Paragraph, Row
 from sci0.authoring.tester.game_pages import GAME_PAGES, describe_playing, ego_position_rows
 from sci0.authoring.tester.picture_room import PictureRoom
+from sci0.authoring.tester.running_room import RunningRoom
+from sci0.authoring.tester.source_page import script_choice_page
 from sci0.authoring.tester.state import Tab, Tester
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
@@ -26,7 +37,9 @@ _THUMBNAILS_KEPT = 128  # this is more than most games have rooms; each takes 60
 def page_of(tester: Tester) -> Page:
     """This function returns the page of the open tab, with only the rows that match the search."""
     try:
-        if tester.running_room and tester.tab in GAME_PAGES:
+        if tester.running_room and tester.inspector.answer:
+            page = _answer_page(tester, tester.running_room, tester.inspector.answer)
+        elif tester.running_room and tester.tab in GAME_PAGES:
             page = GAME_PAGES[tester.tab](tester, tester.running_room)
         else:
             page = _PAGES[tester.tab](tester)
@@ -36,6 +49,20 @@ def page_of(tester: Tester) -> Page:
         return page
     rows = page.rows_matching(tester.search)
     return replace(page, rows=rows, text=() if rows else [Paragraph("Nothing matches.", FAINT)])
+
+
+def _answer_page(tester: Tester, room: RunningRoom, answer: Answer) -> Page:
+    match answer:
+        case ChangeAnswer():
+            return why_pages.change_page(tester, room, answer)
+        case MessageAnswer():
+            return why_pages.message_page(tester, room, answer)
+        case SentenceAnswer():
+            return why_pages.sentence_page(tester, room, answer)
+        case ScriptAnswer():
+            return why_pages.script_page(tester, room, answer)
+        case ScriptChoice():
+            return script_choice_page(tester, room)
 
 
 # The Room page of a picture alone
@@ -230,6 +257,10 @@ def _help_page(tester: Tester) -> Page:
         topics["Keys"] = (
             "What you type goes to the game, so the tester's keys need Alt. "
             "To send the game one of those Alt keys, hold Shift too."
+        )
+        topics["Asking why"] = (
+            "Click the name of a variable or a property, a sentence or a message on the Said page, or a script on the "
+            "Heap page. In the source, click a line to pause there. The arrow keys scroll it, and Esc closes it."
         )
     else:
         alt, aspect_key, quit_key = "", "F10", "Ctrl+Q"

@@ -1,6 +1,7 @@
 """This module finds out which resources a save has changed, and whether the save is complete."""
 
 from collections.abc import Callable
+from copy import copy
 
 from sci0.errors import Sci0Error
 from sci0.formats.container import Key
@@ -31,6 +32,15 @@ class Checksums:
                 self._sums[key] = resource.checksum()
             except Sci0Error as error:
                 self._errors[key] = error
+
+    def of_unbuilt(self, game: Game) -> "Checksums":
+        """This method returns the checksums of the same reading, after `Game.with_unbuilt` has added to it."""
+        checksums = copy(self)
+        checksums._game = game
+        added = {key: added for key, added in game.resources.items() if added is not self._game.resources.get(key)}
+        checksums._sums = self._sums | {key: resource.checksum() for key, resource in added.items()}
+        checksums._errors = {key: error for key, error in self._errors.items() if key not in added}
+        return checksums
 
     def changes_since(self, earlier: "Checksums") -> list[Key]:
         """This method returns the resources that were changed, added or removed.

@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 
 from sci0.arrays import Mask
 from sci0.authoring.inspect.history import traced
+from sci0.authoring.tester.pausing import Debugger
 from sci0.authoring.tester.reloading import Checksums
 from sci0.authoring.tester.room import Backdrop, CastMember, RoomUnderTest
 from sci0.authoring.tester.start import Start
 from sci0.authoring.tester.timeline import Timeline
-from sci0.driver.actions import MouseButton, MoveActor, MoveMouse, Press, Target
+from sci0.authoring.tester.unbuilt import UnbuiltSources
+from sci0.driver.actions import InstantAction, MouseButton, MoveActor, MoveMouse, Press, Target
 from sci0.driver.floor import GameFloor
 from sci0.driver.objects import GameObject
 from sci0.driver.progress import progress_of
@@ -59,26 +62,38 @@ class RunningRoom(RoomUnderTest):
         self.paused = False
         self.fast = False
         self._first_start = start
-        self._checksums = Checksums(game)
+        self.unbuilt = UnbuiltSources(game)
+        self._checksums = Checksums(game)  # of what is running
+        self._built_checksums = self._checksums  # of what is in the game's files
         self._reach: Mask | None = None
         self._reach_bounds: object = None  # all that the reach was worked out from
-        self._begin(start, game)
+        self.timeline = Timeline(start, game)
+        self.debugger = Debugger(self.timeline)
+        self._preparation = chain(self._prepare_to_carry_over(), self._prepare_to_compile())
 
     def _begin(self, start: Start, game: Game) -> None:
         self.timeline = Timeline(start, game)
         self._preparation = self._prepare_to_carry_over()
+        if self.debugger.pause:  # the line at which the game was paused is gone
+            self.paused = False
+        self.debugger.follow(self.timeline)
+        self.paused |= self.debugger.pause is not None
 
     def _prepare_to_carry_over(self) -> Iterator[None]:
         """Carrying progress over reads every script. Reading one in each tick has them ready for the first save."""
         for number in self.game.numbers("script"):
-            self.running.conventions.global_uses_in(number)
+            self.timeline.running.conventions.global_uses_in(number)
             yield
+
+    def _prepare_to_compile(self) -> Iterator[None]:
+        self.unbuilt.warm_up(self.game, self.number)
+        yield
 
     # Looking at the room
 
     @property
     def running(self) -> RunningGame:
-        return self.timeline.running
+        return self.debugger.running
 
     @property
     def number(self) -> int:
@@ -192,27 +207,46 @@ class RunningRoom(RoomUnderTest):
         """
         start = self.timeline.start
         try:
-            progress = progress_of(self.running)
+            progress = progress_of(self.timeline.running)
         except Sci0Error:  # the game never got as far as a room, or its heap is damaged
             return start
         is_opening_scene = start.room is not None or start.save is not None
         scene = start.scene if is_opening_scene else None
-        return replace(start, room=self.number, scene=scene, save=None, progress=progress)
+        return replace(start, room=progress.room, scene=scene, save=None, progress=progress)
 
     def reload(self) -> str:
-        game = Game(self.game.path)
-        checksums = Checksums(game)
+        """A source with an error is not raised but kept in `unbuilt.error`, since the other files still load."""
+        built = Game(self.game.path)
+        built_checksums = Checksums(built)
+        was_unbuilt = self.unbuilt.files
+        game = self.unbuilt.apply_to(built, built_checksums.changes_since(self._built_checksums))
+        checksums = built_checksums.of_unbuilt(game)
         changed = checksums.changes_since(self._checksums)
         kinds = {key.kind for key in changed}
-        message = f"{_names_of(changed)} changed." if changed else ""
+        if self.unbuilt.error and not changed:
+            self._built_checksums = built_checksums
+            return ""
+        messages = [f"{_names_of(changed)} changed."] if changed else []
+        if was_unbuilt and not self.unbuilt.files and not changed:
+            messages.append("The game is now built from the source that was running.")
         if kinds & {"script", "vocab"} or self.timeline.game_has_ended:
             self._begin(self._start_from_here(), game)
-            message = f"{message} The room was entered again, with the same globals.".strip()
+            messages.append("The room was entered again, with the same globals.")
         else:
-            art_changed = not self._art_on_view().isdisjoint(changed)
-            self.timeline.use_game(game, art_changed=art_changed, text_changed=bool(kinds & {"text", "font"}))
+            self._use_game(game, changed)
         self._checksums = checksums
-        return message
+        self._built_checksums = built_checksums
+        return " ".join([*messages, self.unbuilt.left_out]).strip()
+
+    def _use_game(self, game: Game, changed: list[Key]) -> None:
+        if changed and self.debugger.pause:  # the tick that is paused would no longer replay in the same way
+            self.debugger.leave()
+            self.timeline.go_to_tick(self.timeline.now)
+        self.debugger.take_hooks_off()  # an open dialog may be replayed
+        art_changed = not self._art_on_view().isdisjoint(changed)
+        text_changed = any(key.kind in ("text", "font") for key in changed)
+        self.timeline.use_game(game, art_changed=art_changed, text_changed=text_changed)
+        self.debugger.follow(self.timeline)
 
     def _art_on_view(self) -> set[Key]:
         views = [added.view for added in self.kernel.added_views] + [member.get("view") for member in self.running.cast]
@@ -225,12 +259,15 @@ class RunningRoom(RoomUnderTest):
         if self.paused:
             return
         for _ in range(FAST_SPEED if self.fast else 1):
-            self.timeline.tick()
+            self.debugger.tick()
+            if self.debugger.pause:
+                self.paused = True
+                break
 
     def idle_ticks(self, most: int) -> int:
         if self.paused:
             return most
-        if self.fast or self.timeline.is_replaying:
+        if self.fast or self.timeline.is_replaying or self.debugger.pause:
             return 0
         return min(self.running.idle_ticks, most)
 
@@ -247,15 +284,16 @@ class RunningRoom(RoomUnderTest):
     def step(self) -> None:
         """This method runs the game to the end of its next cycle, and pauses it there."""
         self.paused = True
-        cycles = self.running.cycles
+        cycles = self.timeline.running.cycles
         for _ in range(_LONGEST_STEP_TICKS):
-            self.timeline.tick()
-            if self.running.cycles != cycles and not self.running.mid_tick:
+            self.debugger.tick()
+            if self.debugger.pause or (self.running.cycles != cycles and not self.running.mid_tick):
                 break
 
     def go_to(self, position: int) -> None:
         """This method goes to a position on the time line, and pauses the game there."""
         self.paused = True
+        self.debugger.leave()
         self.timeline.go_to(position)
 
     # Input
@@ -275,4 +313,10 @@ class RunningRoom(RoomUnderTest):
         self.mouse_button(False, x, y)
 
     def move(self, member: CastMember, x: int, y: int) -> None:
-        self.timeline.perform(MoveActor(self._target(member), x, y))
+        self.change(MoveActor(self._target(member), x, y))
+
+    def change(self, action: InstantAction) -> None:
+        """This method changes the game for the author. The input log holds such changes only between two ticks."""
+        if self.debugger.pause:
+            raise Sci0Error("Nothing can be changed while the game is paused at a line. Press Step to end the cycle.")
+        self.timeline.perform(action)

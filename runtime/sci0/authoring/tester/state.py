@@ -8,8 +8,11 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
+from sci0.authoring.debugger.stepping import StepKind
 from sci0.authoring.tester.background_checks import BackgroundChecks, CheckOutcome, CheckRequest
+from sci0.authoring.tester.inspector import Inspector
 from sci0.authoring.tester.listening import SoundSource
+from sci0.authoring.tester.pausing import Debugger
 from sci0.authoring.tester.room import CastMember, RoomUnderTest
 from sci0.authoring.tester.running_room import RunningRoom
 from sci0.authoring.tester.timeline import Timeline
@@ -17,6 +20,7 @@ from sci0.errors import Sci0Error
 from sci0.graphics.lighting import TIMES_OF_DAY
 from sci0.graphics.monitor import Monitor
 from sci0.graphics.planes import Point, Rect
+from sci0.language.errors import CompileErrors
 from sci0.scene.language.constants import CONSTANTS
 
 ZOOMS = (1, 2, 4, 8)
@@ -57,9 +61,10 @@ class Tab(Enum):
 
     ROOM = auto()
     OBJECTS = auto()
-    GLOBALS = auto()
+    VARIABLES = auto()
     SAID = auto()
     HEAP = auto()
+    SOURCE = auto()
     PIXEL = auto()
     CHECK = auto()
     SCRIPT = auto()
@@ -68,9 +73,13 @@ class Tab(Enum):
     HELP = auto()
 
 
+_TABS_KEPT_AT_A_PAUSE = (Tab.SOURCE, Tab.VARIABLES, Tab.OBJECTS)  # an author may be watching a value on these
+_TABS_ABOUT_THE_PICTURE = (Tab.PIXEL, Tab.CHECK, Tab.ROOMS)
+
+
 @dataclass(frozen=True)
 class ValueEdit:
-    """The author has clicked a global or a property, and is typing its new value."""
+    """The author has clicked a variable or a property, and is typing its new value."""
 
     label: str
     old_text: str
@@ -97,12 +106,20 @@ def parse_value(text: str) -> int:
     raise Sci0Error(f"{text[:40]!r} is not a value; write a number from -32768 to 65535, or such as $800 or TRUE")
 
 
+def compile_problems(error: Sci0Error) -> list[str]:
+    """This function returns a line for each error in the saved sources. The lines leave out the sources' folder."""
+    if not isinstance(error, CompileErrors):
+        return [str(error)]
+    return [f"{found.file.name}:{found.line}:{found.column}: {found.problem}" for found in error.errors]
+
+
 class Tester:
     """The tester holds a room and the author's choices. The window draws it, and changes it through `attempt`."""
 
     def __init__(self, room: RoomUnderTest, tests_folder: Path = Path("tests")) -> None:
         self.room = room
         self.running_room = room if isinstance(room, RunningRoom) else None
+        self._inspector = Inspector(self.running_room) if self.running_room else None
         self.tests_folder = tests_folder
         self.checks = BackgroundChecks()
         self.sound = SoundSource(room)
@@ -142,6 +159,21 @@ class Tester:
         self._known_crash: Sci0Error | None = None
         self._follow_timeline()
 
+    @property
+    def inspector(self) -> Inspector:
+        """Only a running room has an inspector and a debugger."""
+        assert self._inspector
+        return self._inspector
+
+    @property
+    def debugger(self) -> Debugger:
+        assert self.running_room
+        return self.running_room.debugger
+
+    @property
+    def shows_source(self) -> bool:
+        return self._inspector is not None and self._inspector.source is not None
+
     # Running a control
 
     def attempt(self, work: Callable[[], object]) -> bool:
@@ -154,6 +186,7 @@ class Tester:
             work()
         except (Sci0Error, OSError) as error:
             self._show_error(error)
+            self._follow_timeline()
             return False
         self._follow_timeline()
         return True
@@ -169,7 +202,7 @@ class Tester:
         self.show_message(introduction + text.removeprefix(f"{self.room.game.path.parent}{os.sep}"), is_error=True)
 
     def _follow_timeline(self) -> None:
-        """This method responds to a game that has been started again, and to one that has just crashed."""
+        """This method responds to a game that has been started again, has just crashed, or has paused at a line."""
         if not self.running_room:
             return
         timeline = self.running_room.timeline
@@ -184,6 +217,10 @@ class Tester:
             if timeline.crash:
                 self.open(Tab.ROOM)  # which shows the crash report
                 self.show_message("")
+        if self.inspector.follow():
+            self.show_message("")
+            if self.tab not in _TABS_KEPT_AT_A_PAUSE:
+                self.open(Tab.SOURCE)
 
     def tick(self) -> None:
         if self.checks.collect():
@@ -199,6 +236,8 @@ class Tester:
         """This method shows what the editor has saved. If that cannot be read yet, the room stays as it is."""
         try:
             self.show_message(self.room.reload())
+            if self.running_room and (error := self.running_room.unbuilt.error):
+                self.show_message(f"{self.message} {compile_problems(error)[0]}".strip(), is_error=True)
             self.sound.reload()
             self.reload_error = None
         except (Sci0Error, OSError) as error:
@@ -243,6 +282,13 @@ class Tester:
         self.edit = None
         self.pages_opened += 1
         self.revision += 1
+        if self._inspector:
+            self._inspector.answer = None
+            self._inspector.recently_changed = []
+            if tab is Tab.SOURCE:
+                self._inspector.open_source()
+            elif tab in _TABS_ABOUT_THE_PICTURE:
+                self._inspector.close_source()
 
     def open_object(self, address: int) -> None:
         """This method lists the properties of an object, or all the objects if `address` is 0."""
@@ -271,6 +317,17 @@ class Tester:
         if self.tab is Tab.CHECK and (backdrop := room.backdrop):
             return self.checks.outcome(CheckRequest(room.game, backdrop.number, room.ego_view))
         return CheckOutcome([])
+
+    # The debugger
+
+    def toggle_breakpoint(self, row: int) -> None:
+        self.inspector.toggle_breakpoint(row)
+        self.show_message("")
+
+    def step_by_line(self, kind: StepKind) -> None:
+        self.inspector.step(kind)
+        if self.debugger.is_stepping:
+            self.show_message("The game runs on until that line has finished. If it has opened a dialog, close that.")
 
     # Looking at the room
 

@@ -15,15 +15,21 @@ their compiled code. A recompile therefore starts a new time line, as Re-enter, 
 
 A time line that starts with a scene includes the scene's ticks, so that the author can step back from where it failed.
 A scene cannot be resumed half way, so those ticks have no checkpoints, and are reached by playing the scene again.
+
+The debugger can pause the game in the middle of a tick, and go to any instruction of one. It also makes excursions into
+the past to answer questions, which leave no trace.
 """
 
 from bisect import bisect_right
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 from operator import attrgetter
 from typing import NamedTuple
 
+from sci0.authoring.debugger.change_ticks import ChangeTicks, ChangeTicksCheckpoint
+from sci0.authoring.debugger.execution_point import END_OF_TICK, ExecutionPoint
 from sci0.authoring.tester.repaint import ScriptArt, can_repaint, repaint, show_change
 from sci0.authoring.tester.start import Start, Startup
 from sci0.driver.actions import InstantAction, MoveActor, MoveMouse, SendMessage, Wait
@@ -33,6 +39,7 @@ from sci0.errors import ActionFailed, Sci0Error
 from sci0.formats.game import Game
 from sci0.graphics.planes import Point
 from sci0.kernel.clock import TICKS_A_SECOND
+from sci0.pmachine.hooks import Writer
 
 MOST_CHECKPOINT_BYTES = 16 << 20  # for all of them together
 _CHECKPOINT_TICKS = 10 * TICKS_A_SECOND  # replaying so many ticks takes well under the 200 ms that a rewind may take
@@ -79,12 +86,13 @@ class _TimelineCheckpoint:
     tick: int
     game: GameCheckpoint
     script_art: bytes
+    changes: ChangeTicksCheckpoint
     log_position: _LogPosition
     painted_art_version: int
 
     @property
     def size(self) -> int:
-        return self.game.size + len(self.script_art)
+        return self.game.size + len(self.script_art) + len(self.changes.ticks)
 
 
 class Timeline:
@@ -95,9 +103,12 @@ class Timeline:
         self.game = game
         self.state_changes: list[StateChange] = []
         self.scene_was_interrupted = False  # the author went back into the scene, and took over from it
+        self.is_acting = False  # an action is being played, or new art is being painted
         self._log = InputLog()
         self._queued: list[InstantAction] = []  # these are not in the log yet
         self._checkpoints: list[_TimelineCheckpoint] = []
+        self._step_checkpoint: _TimelineCheckpoint | None = None  # just before the tick in which the author steps
+        self._first_step_of_tick = 0  # as `Hooks.steps` counts
         self._art_version = 0  # this counts the saves that changed how the room looks
         self._scene_ticks: list[int] = []  # those that can be gone to; EnterRoom passes others unseen
 
@@ -110,6 +121,7 @@ class Timeline:
         self._played = _LogPosition(0, self.now)
         # A dialog that is open as the author's play begins belongs to that play.
         transcript = self.running.transcript
+        self.entries_in_start = len(transcript.entries)
         self.first_transcript_entry = len(transcript.entries) - (1 if transcript.modal else 0)
         self._note_state()
         self._checkpoint_if_due()
@@ -119,6 +131,7 @@ class Timeline:
         self.running = self._startup.running
         self.crash: Sci0Error | None = self._startup.crash
         self._painted_art_version = self._art_version
+        self.changes = ChangeTicks(self.running)
 
     def _prepare_game(self, running: RunningGame) -> None:
         running.sound.turn_on_output()
@@ -129,6 +142,8 @@ class Timeline:
         self.crash = self._startup.crash
         if self.scene_was_interrupted and self.now >= self.first_tick:
             self._startup.finish()
+        if self._startup.is_finished:
+            self.changes.forget()
 
     # Where the game is on the time line
 
@@ -136,6 +151,16 @@ class Timeline:
     def now(self) -> int:
         """This is the game's own clock, which also counts the unseen ticks of its opening."""
         return self.running.now
+
+    @property
+    def point(self) -> ExecutionPoint:
+        """This is the next instruction. It is known only if `Hooks.steps` has been counting since the tick began."""
+        return ExecutionPoint(True, self.now, self.running.hooks.steps - self._first_step_of_tick)
+
+    @property
+    def can_pause(self) -> bool:
+        """Neither a scene nor an action can be left half way."""
+        return self._startup.is_finished and not self.is_acting
 
     @property
     def _earliest_tick(self) -> int:
@@ -153,7 +178,7 @@ class Timeline:
 
     @property
     def is_replaying(self) -> bool:
-        return self.now < self._last_tick
+        return self.now < self._last_tick or (self.running.mid_tick and self._played.entries < len(self._log))
 
     @property
     def game_has_ended(self) -> bool:
@@ -204,6 +229,8 @@ class Timeline:
 
     def _advance(self) -> None:
         runs_scripts = self.running.idle_ticks == 0
+        if not self.running.mid_tick:
+            self._first_step_of_tick = self.running.hooks.steps
         try:
             if self._startup.is_finished:
                 self.running.tick()
@@ -211,6 +238,8 @@ class Timeline:
                 self._tick_scene()
         except Sci0Error as crash:
             self.crash = crash
+        if runs_scripts:
+            self.changes.note()
         self._between_ticks()
         if self.now >= self._last_tick and self._startup.is_finished:
             self._last_tick = self.now
@@ -222,10 +251,12 @@ class Timeline:
         """This method does all that comes from outside the game: it paints new art, and plays the actions now due."""
         if self.game_has_ended or self.running.mid_tick:
             return
+        self.is_acting = True
         try:
             if self._painted_art_version != self._art_version and can_repaint(self.running):
                 self._painted_art_version = self._art_version
                 repaint(self.running, self._script_art)
+                self._note_outside_changes()
             if self._queued:
                 for action in (Wait(self.now - self._played.tick), *self._queued):
                     self._log.append(action)
@@ -233,6 +264,12 @@ class Timeline:
             self._play_log()
         except Sci0Error as crash:
             self.crash = crash
+        finally:
+            self.is_acting = False
+
+    def _note_outside_changes(self) -> None:
+        self.changes.note()
+        self.running.hooks.notice_changes(Writer.OUTSIDE)
 
     def _play_log(self) -> None:
         """This method plays the input log as far as the current tick."""
@@ -253,6 +290,8 @@ class Timeline:
             action.apply(self.running)
             if isinstance(action, MoveActor | SendMessage):
                 show_change(self.running, action.target.find(self.running))
+        if not action.by_player:
+            self._note_outside_changes()
 
     def _note_state(self) -> None:
         running = self.running
@@ -274,17 +313,21 @@ class Timeline:
             self.state_changes.append(StateChange(self.now, state))
 
     def _forget_future(self) -> None:
+        self._step_checkpoint = None
         if not self.is_replaying:
             return
         if self.now < self.first_tick:
             self.scene_was_interrupted = True
             self._startup.finish()
             self.first_tick = self.now
+            self.entries_in_start = len(self.running.transcript.entries)
+            self.changes.forget()
             self._played = _LogPosition(0, self.now)
         self._last_tick = self.now
         self._log = self.played_log
         del self.state_changes[bisect_right(self.state_changes, self.now, key=_tick_of) :]
-        del self._checkpoints[bisect_right(self._checkpoints, self.now, key=_tick_of) :]
+        last_whole_tick = self.now - 1 if self.running.mid_tick else self.now
+        del self._checkpoints[bisect_right(self._checkpoints, last_whole_tick, key=_tick_of) :]
 
     # Checkpoints
 
@@ -292,15 +335,22 @@ class Timeline:
         if not self._checkpoints or self.now - self._checkpoints[-1].tick >= _CHECKPOINT_TICKS:
             self._take_checkpoint()
 
-    def _take_checkpoint(self) -> None:
+    def _new_checkpoint(self) -> _TimelineCheckpoint | None:
         if self.game_has_ended or not self._startup.is_finished:
-            return
+            return None
         game_checkpoint = self.running.checkpoint()
         if game_checkpoint is None:
+            return None
+        art = self._script_art.checkpoint()
+        changes = self.changes.checkpoint()
+        return _TimelineCheckpoint(self.now, game_checkpoint, art, changes, self._played, self._painted_art_version)
+
+    def _take_checkpoint(self) -> None:
+        new = self._new_checkpoint()
+        if new is None:
             return
         checkpoints = self._checkpoints
-        art = self._script_art.checkpoint()
-        checkpoints.append(_TimelineCheckpoint(self.now, game_checkpoint, art, self._played, self._painted_art_version))
+        checkpoints.append(new)
         if sum(checkpoint.size for checkpoint in checkpoints) > MOST_CHECKPOINT_BYTES and len(checkpoints) > 2:
             inner = range(1, len(checkpoints) - 1)
             del checkpoints[min(inner, key=lambda index: checkpoints[index + 1].tick - checkpoints[index - 1].tick)]
@@ -314,7 +364,10 @@ class Timeline:
 
     def go_to(self, position: int) -> None:
         """This method goes to a position of the time line, or to the last one before it that can be seen."""
-        tick = self._earliest_tick + min(max(position, 0), self.length)
+        self.go_to_tick(self._earliest_tick + position)
+
+    def go_to_tick(self, tick: int) -> None:
+        tick = min(max(tick, self._earliest_tick), self._last_tick)
         if tick < self.first_tick:
             tick = self._scene_ticks[bisect_right(self._scene_ticks, tick) - 1]
         checkpoint = self._last_checkpoint(tick)
@@ -325,10 +378,15 @@ class Timeline:
         self._run_to(tick)
 
     def _rewind(self, checkpoint: _TimelineCheckpoint | None) -> None:
+        self._put_back(checkpoint)
+        self._between_ticks()
+
+    def _put_back(self, checkpoint: _TimelineCheckpoint | None) -> None:
         """Without a checkpoint, this method starts the game again."""
         if checkpoint:
             self.running.rewind(checkpoint.game)
             self._script_art.rewind(checkpoint.script_art)
+            self.changes.rewind(checkpoint.changes)
             self._played = checkpoint.log_position
             self._painted_art_version = checkpoint.painted_art_version
             self.crash = None
@@ -336,12 +394,84 @@ class Timeline:
             self._start_game()
             self._played = _LogPosition(0, self.first_tick)
             self._checkpoints = []  # a checkpoint fits only the machine that it was taken of
+            self._step_checkpoint = None
         self._queued = []
-        self._between_ticks()
 
     def _run_to(self, tick: int) -> None:
         while not self.game_has_ended and (self.now < tick or self.running.mid_tick):
             self._advance()
+
+    # Going to an instruction, for the debugger
+
+    def tick_after_checkpoint(self, tick: int) -> int:
+        """This method returns the earliest tick that a replay of some tick would pass through anyway."""
+        checkpoint = self._last_checkpoint(tick - 1)
+        return checkpoint.tick + 1 if checkpoint and checkpoint.tick > self.first_tick else self.first_tick
+
+    def go_to_before(self, tick: int) -> None:
+        """This method goes to where a tick is about to begin, or else to before the author's first action."""
+        checkpoint = self._last_checkpoint(tick - 1)
+        if tick <= self.first_tick and self._checkpoints and self._checkpoints[0].tick == self.first_tick:
+            checkpoint = self._checkpoints[0]
+        nearer = self._step_checkpoint
+        self._put_back(nearer if nearer and checkpoint and checkpoint.tick < nearer.tick < tick else checkpoint)
+        while not self._startup.is_finished:
+            self._tick_scene()
+        if self.now < tick - 1:
+            self._between_ticks()
+            self._run_to(tick - 1)
+
+    def run_to_point(self, point: ExecutionPoint, is_done: Callable[[], bool] = lambda: False) -> bool:
+        """This method runs on from before a point, and returns whether the game is now paused in the middle of a tick.
+
+        It stops early, at the end of a tick, once `is_done` says so.
+        """
+        self._between_ticks()
+        while self.now < point.tick - 1 and not self.game_has_ended:
+            if is_done():
+                return False
+            self._run_to(self.now + 1)
+        if point.step == END_OF_TICK or self.now >= point.tick:
+            self._run_to(point.tick)
+            return False
+        if not self._step_checkpoint or self._step_checkpoint.tick != self.now:
+            self._step_checkpoint = self._new_checkpoint()
+        hooks = self.running.hooks
+        has_arrived = False
+
+        def arrive() -> None:
+            nonlocal has_arrived
+            if self.can_pause:
+                has_arrived = True
+                hooks.pause()
+
+        with hooks.at_step(min(hooks.steps + point.step, END_OF_TICK), arrive):
+            while not (has_arrived or self.game_has_ended) and (self.now < point.tick or self.running.mid_tick):
+                self._advance()
+        return has_arrived
+
+    def go_to_point(self, point: ExecutionPoint) -> bool:
+        """This method returns whether the game is now paused there. If the tick ends sooner, the game is at its end."""
+        if point.tick > self._last_tick:  # the author has gone back since, and played on in another way
+            point = ExecutionPoint(True, self._last_tick)
+        self.go_to_before(point.tick)
+        return self.run_to_point(point)
+
+    @contextmanager
+    def excursion(self, here: ExecutionPoint) -> Iterator[None]:
+        """The game may go anywhere within this context. Afterwards it is at `here` again, where it was before."""
+        checkpoint = self._new_checkpoint()
+        running, crash, queued = self.running, self.crash, self._queued
+        try:
+            yield
+        finally:
+            if checkpoint and self.running is running:
+                self._put_back(checkpoint)
+            else:
+                self.go_to_point(here)
+            self._queued = queued
+            if crash and self.crash:
+                self.crash = crash  # the replay has made an equal one, which must not be taken for news
 
     # Reloading
 
@@ -353,6 +483,7 @@ class Timeline:
         """
         self.running.machine.use_game(game)
         self.game = game
+        self._step_checkpoint = None
         if art_changed:
             self._art_version += 1
         dialogs = self.running.transcript.open_dialogs

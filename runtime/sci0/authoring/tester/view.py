@@ -205,6 +205,17 @@ def pointer_line(tester: Tester) -> str:
     return "     ".join(parts)
 
 
+def unbuilt_mark(tester: Tester) -> Paragraph:
+    """The mark stays for as long as what is running is not what is in the game's files, or not what was saved."""
+    unbuilt = tester.running_room.unbuilt if tester.running_room else None
+    if unbuilt and unbuilt.error:
+        return Paragraph("A saved source has errors. See the Room tab.", ALERT)
+    if unbuilt and unbuilt.files:
+        first, *others = unbuilt.files
+        return Paragraph(f"Running unbuilt source: {first}" + (f" and {len(others)} more" if others else ""), ACCENT)
+    return Paragraph("")
+
+
 def status_line(tester: Tester) -> Paragraph:
     """The status line says one thing at a time, and the cases here are in order of importance."""
     timeline = tester.running_room.timeline if tester.running_room else None
@@ -216,6 +227,10 @@ def status_line(tester: Tester) -> Paragraph:
         return Paragraph(f"Command {command} at byte {picture.offsets[command]}: {text}")
     if tester.message:
         return Paragraph(tester.message, ALERT if tester.message_is_error else GOOD)
+    if timeline and tester.debugger.pause:
+        return Paragraph("The game is paused at a line. Press Continue, or play on, to let it run.", ACCENT)
+    if tester.shows_source:
+        return Paragraph("Click a line to pause there, and again to stop pausing there. Esc shows the room.", FAINT)
     if timeline and timeline.crash:
         return Paragraph("The game has crashed. Press Back to see how, or save a fix to enter the room again.", ALERT)
     if timeline and timeline.game_has_ended:
