@@ -48,6 +48,7 @@ USER_EGO = "alterEgo"  # the property of User that holds the ego
 USER_CONTROL = ("controls", "canControl")  # The first of these that User has says whether the player may walk.
 USER_SWITCHES = ("canControl", "canInput")  # the messages that turn walking and typing on and off
 ROOM_SCRIPT = "script"  # the property of a room that holds its Script
+CHANGE_STATE = "changeState"  # the method of a Script that has a case for each of its states
 SIDES = ("north", "east", "south", "west")  # a room's properties that name its neighbours, for edges 1 to 4
 NEW_ROOM = "newRoom"  # the message that changes rooms
 FIND_POSITION = "findPosn"  # the method with which an actor that stands in a wall looks for free ground
@@ -55,6 +56,9 @@ CONTROL_MESSAGES = ("observeControl", "ignoreControl", "illegalBits")  # These m
 DOOR_CONTROLS = ("doorCtrl", "roomCtrl", "doorBlock")  # the properties of a Door that hold control colours
 DRAWS_PICTURE = ("DrawPic", "drawPic", "overlay")  # the kernel call and the messages that take a picture's number
 SCRIPT_LOADERS = ("setRegions", "setLocales")  # the messages whose arguments are numbers of scripts to load
+
+# Sierra and the templates give their class library these numbers. Script 255 has the dialogs.
+_LIBRARY_SCRIPTS = frozenset({255, *range(950, 1000)})
 
 # These are the keywords of Print, each with the number of values that follow it.
 PRINT_KEYWORDS = {
@@ -156,6 +160,10 @@ class Conventions:
         return next((number for number, name in enumerate(names) if name in _SCORE_NAMES), None)
 
     # Rooms
+
+    def is_library(self, script: int) -> bool:
+        """This method says whether a script belongs to the classes that the game was built on."""
+        return script in _LIBRARY_SCRIPTS and not self.room(script)
 
     def room(self, number: int) -> ScriptObject | None:
         """A script is a room if its first export has `ROOM_MARK`. This method returns that object."""

@@ -38,6 +38,8 @@ class Site(NamedTuple):
     script: int
     within: Routine | ScriptObject | None = None
     step: Step | None = None
+    property_name: str = ""  # the property of `within` whose initial value is meant
+    variable: int | None = None  # the number of the script's variable whose initial value is meant
 
     @property
     def offset(self) -> int | None:

@@ -92,7 +92,7 @@ class DataFlow:
             for index, value in enumerate(script.locals):
                 if value:
                     variable = ScriptVariable(script.number, index)
-                    self.assignments[variable].append(Assignment(value, Site(script.number)))
+                    self.assignments[variable].append(Assignment(value, Site(script.number, variable=index)))
             for found in script.objects:
                 self._add_initial_properties(found)
             for site, step in effects.of(script.number):
@@ -102,7 +102,7 @@ class DataFlow:
         """A value that is inherited counts as the class's assignment alone."""
         for name, value in owner.properties.items():
             if not owner.parent or value != owner.parent.properties.get(name, 0):
-                self.assignments[name].append(Assignment(value, Site(owner.script, owner), owner))
+                self.assignments[name].append(Assignment(value, Site(owner.script, owner, property_name=name), owner))
 
     def _add_effect(self, site: Site, step: Call | Store) -> None:
         match step:

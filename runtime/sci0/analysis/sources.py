@@ -17,11 +17,12 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sci0.analysis.effects import Site
 from sci0.analysis.locations import Doubt, Location
 from sci0.analysis.program import CompiledScript, Program, Routine, read_sco
-from sci0.analysis.source_matching import ScriptMatch, WrittenRoutine
+from sci0.analysis.source_matching import ScriptMatch, WrittenObject, WrittenRoutine
 from sci0.analysis.source_outline import Declaration, DeclarationKind, outline
-from sci0.analysis.values import ScriptObject
+from sci0.analysis.values import ScriptObject, Send
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.language.output import DeclaredVariable, ScriptOutput, SourceLine
@@ -149,15 +150,21 @@ class ScriptSource:
         written = self.match.objects.get(found)
         if not written:
             return None
-        if property_name and written.line.file == self.path:
-            value = found.properties.get(property_name)
-            if not written.draft or not self.match.is_same(value, written.draft.properties.get(property_name)):
-                return self.location(written.line, self.doubt)
-            for declaration in self._declarations:
-                is_it = declaration.kind is DeclarationKind.OBJECT and declaration.name == written.name
-                if is_it and (token := declaration.property_value(property_name)):
-                    return Location(self.file, token.line)
-        return self.location(written.line)
+        heading = self.location(written.line)
+        if not property_name:
+            return heading
+        value = found.properties.get(property_name)
+        if not written.draft or not self.match.is_same(value, written.draft.properties.get(property_name)):
+            return heading._replace(doubt=self.doubt)
+        return self.property_line(written, property_name) or heading
+
+    def property_line(self, written: WrittenObject, name: str) -> Location | None:
+        """This method returns the line on which the source gives a property its value, whatever the game has."""
+        for declaration in self._declarations if written.line.file == self.path else ():
+            is_it = declaration.kind is DeclarationKind.OBJECT and declaration.name == written.name
+            if is_it and (token := declaration.property_value(name)):
+                return Location(self.file, token.line)
+        return None
 
     @cached_property
     def declared_variables(self) -> Sequence[DeclaredVariable]:
@@ -165,6 +172,13 @@ class ScriptSource:
         if not self.output or sum(variable.size for variable in self.output.variables) != len(self.script.locals):
             return ()
         return self.output.variables if all(map(self.match.has_same_code, self.script.routines.values())) else ()
+
+    def locate_variable(self, number: int) -> Location | None:
+        """This method returns the line that declares one of the script's variables."""
+        for variable in self.declared_variables:
+            if variable.number <= number < variable.number + variable.size:
+                return self.location(variable.line)
+        return None
 
 
 class Sources:
@@ -203,6 +217,23 @@ class Sources:
         """This method returns the line of the object that starts at an offset, or of the instruction that holds it."""
         source = self.script(script)
         return source.locate(offset) if source else None
+
+    def locate_site(self, site: Site) -> Location | None:
+        """This method returns the line of a step, a property's value, a variable, or the start of a routine or object.
+
+        One send may have a message on each of several lines, so a message is found by the push of its selector.
+        """
+        source = self.script(site.script)
+        if source is None:
+            return None
+        if site.step:
+            return source.locate(site.step.selector_at if isinstance(site.step, Send) else site.step.at)
+        if isinstance(site.within, Routine):
+            routine = source.routine_at(site.within.offset)
+            return routine.heading if routine else None
+        if site.within and (found := source.script.object_at(site.within.offset)):
+            return source.locate_object(found, site.property_name)
+        return None if site.variable is None else source.locate_variable(site.variable)
 
     def routine_at(self, script: int, offset: int) -> RoutineSource | None:
         """This method returns the source of the routine that holds the byte at an offset."""

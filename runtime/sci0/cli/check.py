@@ -43,6 +43,7 @@ def command(
       sci0 check mygame 20 21 --notes --ignore wall-gap:21
     """
     options.without_collections()  # what the script rules build lasts to the end
+    from sci0.authoring.checks.annotations import annotations
     from sci0.authoring.checks.checker import Checker
     from sci0.authoring.checks.findings import RULES, summary
     from sci0.authoring.checks.resources import require_checkable
@@ -55,7 +56,7 @@ def command(
     game = Game(path)
     require_checkable(game)
     silence = silence_of(game, ignore)
-    checker = Checker(game, ego)
+    checker = Checker(game, ego, shows_notes=notes or as_json or bool(report))
     plan = checker.plan(numbers)
     results = map_in_order(checker.run, plan.tasks, cores())
     progress = options.progress(plan.tasks, "Checking")
@@ -83,6 +84,8 @@ def command(
         if silenced:
             closing += f"; {silenced} silenced"
         click.echo(closing)
+    for annotation in annotations((finding for finding in findings if notes or finding.severity != "note"), path):
+        click.echo(annotation, err=as_json)
     if page:
         click.echo(printable(f"The report is in {page}"), err=as_json)
     return 1 if any(finding.severity == "error" for finding in findings) else 0

@@ -66,8 +66,11 @@ def command(
       sci0 explore mygame --out found
       sci0 explore mygame 20 21 --seconds 300 --seed 2 --out found
     """
+    from sci0.analysis.sources import sources_of
     from sci0.analysis.survey import Survey
+    from sci0.authoring.checks.annotations import annotations
     from sci0.authoring.checks.figures import reached, room_figures
+    from sci0.authoring.checks.line_coverage import line_coverage
     from sci0.authoring.checks.report import Report
     from sci0.authoring.checks.silence import silence_of
     from sci0.authoring.explorer.campaign import Campaign, JobRunner, plan_fuzzers
@@ -111,25 +114,37 @@ def command(
         folder.update(results)
         findings = folder.findings(results)
         figures = room_figures(survey, results.coverage, chosen_rooms)
-        page = Report("explore", survey, findings, figures=figures).write(output, out)
+        scripts = chosen_rooms if rooms else list(survey.program.scripts)
+        covered = line_coverage(sources_of(game), results.coverage, scripts) if results.turns else []
+        page = Report("explore", survey, findings, figures=figures, covered=covered).write(output, out)
 
+    listed = [finding for finding in findings if notes or finding.severity != "note"]
     if as_json:
         listing = [finding.as_json() | {"scene": str(out / finding.scene)} for finding in findings]
         click.echo(json.dumps(listing, indent=1))
     else:
-        for finding in findings:
-            if notes or finding.severity != "note":
-                click.echo(printable(f"{out / finding.scene}: {finding.severity}: {finding.rule}: {finding.message}"))
+        for finding in listed:
+            click.echo(printable(_line_of(finding, out / finding.scene)))
+    for annotation in annotations(listed, path):
+        click.echo(annotation, err=as_json)
     summary = _summary(findings, len(chosen_rooms), folder.silenced, notes_are_listed=notes or as_json)
     click.echo(printable(f"{summary}; see {page}"), err=as_json)
     if results.turns:
-        share = reached(survey, results.coverage, chosen_rooms if rooms else survey.program.scripts)
+        share = reached(survey, results.coverage, scripts)
         repeat = f"--seed {seed} --turns {results.turns} repeats this run"
         click.echo(f"{results.cases:,} tries reached {share}; {repeat}", err=as_json)
     if stop.signal:
         click.echo("The run was interrupted, so these are the failures that it had found by then.", err=True)
         return _KILLED_BY_SIGNAL + stop.signal
     return int(any(finding.severity != "note" for finding in findings))
+
+
+def _line_of(finding: "Finding", scene: Path) -> str:
+    """A failure's line begins with its place in the source, or with its scene if the game has no source for it."""
+    if finding.location is None:
+        return f"{scene}: {finding.severity}: {finding.rule}: {finding.message}"
+    place = "; ".join(filter(None, (str(scene), finding.location.caveat)))
+    return f"{finding.location}: {finding.severity}: {finding.rule} ({place}): {finding.message}"
 
 
 def _summary(findings: "list[Finding]", rooms: int, silenced: int, notes_are_listed: bool) -> str:

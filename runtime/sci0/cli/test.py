@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from sci0.formats.game import Game
     from sci0.formats.output import Output
 
+_DEFAULT_LCOV = Path("sci0-coverage.info")
+
 
 @click.command("test")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=options.PATH)
@@ -31,7 +33,13 @@ if TYPE_CHECKING:
     show_default=True,
     help="Put pictures of failures here.",
 )
-@click.option("--coverage", is_flag=True, help="Say how much of each room's code and Said specs the scenes reach.")
+@click.option("--coverage", is_flag=True, help="Say how much of the code and the Said specs the scenes reach.")
+@click.option(
+    "--lcov",
+    type=options.PATH,
+    metavar="FILE",
+    help=f"Write the lines that ran to FILE. Default: DIR/lcov.info with --report, or else {_DEFAULT_LCOV}.",
+)
 @click.option("--report", "page", type=options.FOLDER, metavar="DIR", help="Write the coverage to DIR/index.html.")
 @click.option("--jobs", "-j", type=click.IntRange(1), metavar="N", help="Play N scenes at once (default: one a core).")
 @options.rules
@@ -39,7 +47,13 @@ if TYPE_CHECKING:
 @options.no_limit
 @options.force
 def command(
-    paths: tuple[Path, ...], junit: Path | None, page: Path | None, jobs: int | None, force: bool, **settings: Any
+    paths: tuple[Path, ...],
+    junit: Path | None,
+    page: Path | None,
+    lcov: Path | None,
+    jobs: int | None,
+    force: bool,
+    **settings: Any,
 ) -> int:
     """Play scenes and compare them with what is expected. A failure exits 1.
 
@@ -65,9 +79,14 @@ def command(
     if junit:
         report.check(junit)
     if page:
+        from sci0.authoring.checks.line_coverage import LCOV_FILE
         from sci0.authoring.checks.report import PAGE
 
         report.check(page / PAGE)
+        report.check(page / LCOV_FILE)
+        settings["coverage"] = True
+    if lcov:
+        report.check(lcov)
         settings["coverage"] = True
     run = _TestRun(Output(force, inputs), dict(zip(scenes, relative_folders(scenes), strict=True)), **settings)
     results = []
@@ -79,7 +98,7 @@ def command(
     if junit:
         report.write(junit, junit_xml(results))
     if run.coverage:
-        _print_coverage(results, report, page)
+        _print_coverage(results, report, page, lcov)
     return 2 if any(result.error for result in results) else int(failed > 0)
 
 
@@ -94,9 +113,11 @@ def _print_result(result: "SceneResult", updating: bool) -> None:
     click.echo("\n    ".join(map(printable, [f"{verdict} {result.scene}", *details])))
 
 
-def _print_coverage(results: "list[SceneResult]", output: "Output", page: Path | None) -> None:
+def _print_coverage(results: "list[SceneResult]", output: "Output", page: Path | None, lcov_file: Path | None) -> None:
+    from sci0.analysis.sources import sources_of
     from sci0.analysis.survey import Survey
     from sci0.authoring.checks.figures import reached, room_figures, table
+    from sci0.authoring.checks.line_coverage import LCOV_FILE, lcov, line_coverage
     from sci0.authoring.checks.report import Report
     from sci0.driver.coverage import Coverage
     from sci0.formats.game import Game
@@ -107,6 +128,7 @@ def _print_coverage(results: "list[SceneResult]", output: "Output", page: Path |
             games.setdefault(path, Coverage()).add(coverage)
     if not games:
         click.echo("There is no coverage to report, because no scene ran (StartGame)")
+    tracefiles = []
     for path, coverage in games.items():
         survey = Survey(Game(path))
         figures = room_figures(survey, coverage, survey.rooms)
@@ -115,8 +137,29 @@ def _print_coverage(results: "list[SceneResult]", output: "Output", page: Path |
         click.echo("\n".join(["", *table(figures), printable(closing)]))
         if page and len(games) > 1:
             raise Sci0Error(f"--report shows one game, and these scenes play {len(games)}; choose one with --game")
+        covered = line_coverage(sources_of(survey.game), coverage, survey.program.scripts)
+        if covered:
+            tracefiles.append(lcov(covered, path))
         if page:
-            Report("test", survey, [], figures=figures).write(output, page)
+            written = Report("test", survey, [], figures=figures, covered=covered).write(output, page)
+            beside = f", and the lines that ran are in {page / LCOV_FILE}" if covered else ""
+            click.echo(printable(f"The report is in {written}{beside}"))
+    if games and not tracefiles:
+        click.echo("There is no LCOV file, because the game has no sources")
+    elif tracefiles and (lcov_file or not page):
+        _write_lcov(b"".join(tracefiles), output, lcov_file)
+
+
+def _write_lcov(data: bytes, output: "Output", file: Path | None) -> None:
+    """Only a file that the author named is worth failing the run for."""
+    try:
+        output.write(file or _DEFAULT_LCOV, data)
+    except Sci0Error as error:
+        if file:
+            raise
+        click.echo(f"{error.report()}; --lcov names another file", err=True)
+    else:
+        click.echo(printable(f"The lines that ran are in {file or _DEFAULT_LCOV}"))
 
 
 def _inputs(scenes: list[Path], game: Path | None) -> set[Path]:

@@ -26,6 +26,7 @@ _MARKS = {
     "a GIF": rb"GIF89a.{26}" + re.escape(GIF_MARK),
     "a report": rb'<!doctype html><html lang="en"><meta charset="utf-8"><title>sci0 ',
     "JUnit XML": rb'<\?xml[^>]*>\s*<testsuites>\s*<testsuite name="sci0"',
+    "an LCOV file": rb"TN:sci0\n",
     "expected.json": rb'(\xef\xbb\xbf)?\s*\{\s*"(snapshots":\s*\{|log":\s*\[)',
     # The recorder writes these too, without our chunk. They are indexed, and 320 by 800 pixels.
     "an image beside expected.json": _PNG_START + rb"\0\0\x01\x40\0\0\x03\x20.\x03",

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sci0.analysis.sources import Sources, sources_of
 from sci0.arrays import Ints
 from sci0.authoring.checks.findings import GAME_RULES, SEVERITIES, Finding
 from sci0.authoring.checks.pictures import commands, fills, leaks, palettes, walls
@@ -15,6 +16,7 @@ from sci0.authoring.checks.pictures.traced import TracedPicture
 from sci0.authoring.checks.resources import malformed_resources, unreadable
 from sci0.authoring.checks.scripts.floorplan import FloorSurvey
 from sci0.authoring.checks.scripts.rules import check_scripts
+from sci0.authoring.checks.scripts.unbuilt_sources import BuiltSources, unbuilt_source
 from sci0.authoring.checks.scripts.vocab_tables import check_vocab_tables
 from sci0.authoring.checks.sounds import silent_sound
 from sci0.authoring.checks.startup import cannot_start, is_whole_game
@@ -41,12 +43,17 @@ class CheckPlan(NamedTuple):
 
 
 class Checker:
-    """A checker holds a game and what the rules have learnt of it. `ego` is the ego's view, if the author named one."""
+    """A checker holds a game and what the rules have learnt of it.
 
-    def __init__(self, game: Game, ego: int | None = None) -> None:
+    `ego` is the ego's view, if the author named one. `shows_notes` asks for the lines of notes too, which takes longer.
+    """
+
+    def __init__(self, game: Game, ego: int | None = None, shows_notes: bool = False) -> None:
         self.game = game
+        self._shows_notes = shows_notes
         self.version = version_of(game)
         self._ego_number = ego
+        self._built_sources = BuiltSources(game)
         self._colour_sources: dict[int, frozenset[int]] = {}  # the palette indices that each picture shows
         if ego is not None:
             game.view(ego)  # so that a wrong number is refused before any work
@@ -69,6 +76,7 @@ class Checker:
             tasks.append(partial(Checker.check_scripts, only=scripts))
         if not numbers:
             tasks += [Checker.check_start, Checker.check_sounds, Checker.check_resources]
+        tasks += [partial(Checker.check_source, script=script) for script in self._built_sources.unknown(scripts)]
         tasks += [partial(Checker.check_picture, number=number) for number in pictures]
         return CheckPlan(pictures, scripts, tasks, is_of_a_whole_game=not numbers and 0 in scripts)
 
@@ -81,6 +89,7 @@ class Checker:
         Unused resources are told apart only now, as that needs the survey, which one process has made for the scripts.
         """
         findings = [finding for result in results for finding in result]
+        self._built_sources.remember(findings)
         if plan.is_of_a_whole_game:
             findings = with_unused_as_notes(findings, self.survey)
         return sorted(findings, key=_place_in_a_listing)
@@ -95,6 +104,10 @@ class Checker:
     @cached_property
     def survey(self) -> FloorSurvey:
         return FloorSurvey(self.game, self.ego_view.view)
+
+    @property
+    def sources(self) -> Sources:
+        return sources_of(self.game)
 
     @property
     def scripts(self) -> list[int]:
@@ -159,8 +172,10 @@ class Checker:
 
     def check_scripts(self, only: Container[int] | None = None) -> list[Finding]:
         """This method reads all the scripts, and returns the findings of those in `only`, or of all."""
-        findings = check_scripts(self.survey)
-        return [finding for finding in findings if only is None or finding.number in only]
+        return check_scripts(self.survey, self.sources, only, self._shows_notes)
+
+    def check_source(self, script: int) -> list[Finding]:
+        return list(unbuilt_source(self.sources, script))
 
     def _allow_for_the_version(self, finding: Finding) -> Finding:
         """Errors have been confirmed on one interpreter only, so in a game for another they become warnings."""
@@ -184,5 +199,11 @@ class Checker:
         return sorted(number for number, shown in self._colour_sources.items() if not shown.isdisjoint(indices))
 
 
-def _place_in_a_listing(finding: Finding) -> tuple[bool, ...]:
-    return finding.rule not in GAME_RULES, finding.kind != "pic", finding.kind == "script"
+def _place_in_a_listing(finding: Finding) -> tuple[int, ...]:
+    is_of_a_script = finding.kind == "script"
+    return (
+        finding.rule not in GAME_RULES,
+        finding.kind != "pic",
+        is_of_a_script,
+        finding.number if is_of_a_script else 0,
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from sci0.analysis.locations import Location
 from sci0.arrays import Mask, Pixels
 from sci0.formats.container import Key
 from sci0.formats.images import Frame
@@ -33,6 +34,7 @@ RESOURCE_RULES = (
 )
 SCRIPT_RULES = (
     "stale-script",
+    "unbuilt-source",
     "unknown-selector",
     "absent-control",
     "missing-resource",
@@ -76,6 +78,7 @@ class Finding:
     missing: Key | None = None  # the resource that the game lacks, if that is the cause
     spoils: tuple[Key, ...] = ()  # the other resources in which the fault shows
     crash: FaultKind | None = None  # the kind of crash, if starting the game has shown one
+    location: Location | None = None  # the line of the author's source, if the game has its sources
 
     @property
     def resource(self) -> Key:
@@ -93,13 +96,24 @@ class Finding:
             parts.append(f"pixel {point_text(self.pixel)}")
         return ", ".join(parts)
 
+    @property
+    def full_place(self) -> str:
+        """This is the resource and the place within it, and the caveat of a line that is not the exact one."""
+        place = ", ".join(filter(None, (f"{self.kind}.{self.number:03}", self.place)))
+        return f"{place}; {self.location.caveat}" if self.location and self.location.doubt else place
+
     def __str__(self) -> str:
+        if self.location:
+            return f"{self.location}: {self.severity}: {self.rule} ({self.full_place}): {self.message}"
         where = f" ({self.place})" if self.place else ""
         return f"{self.kind}.{self.number:03}: {self.severity}: {self.rule}{where}: {self.message}"
 
     def as_json(self) -> dict[str, Any]:
         fields = ("rule", "severity", "command", "offset", "pixel", "message")
-        return {self.kind: self.number} | {name: getattr(self, name) for name in fields}
+        source: dict[str, object] = dict.fromkeys(("file", "line", "exact"))
+        if self.location:
+            source = {"file": self.location.file, "line": self.location.line, "exact": not self.location.doubt}
+        return {self.kind: self.number} | {name: getattr(self, name) for name in fields} | source
 
 
 def point_text(point: Point) -> str:

@@ -1,7 +1,8 @@
 """The report is one HTML page that needs no other file.
 
 It shows, from the top: a card for each resource's errors or warnings, a map of the rooms, a table of what playing
-reached if anything was played, and the notes, which are folded away. Its style is in assets/report.css.
+reached if anything was played, the sources with the lines that never ran, and the notes. The last two are folded away.
+Its style is in assets/report.css.
 """
 
 import re
@@ -12,10 +13,13 @@ from pathlib import Path
 from urllib.parse import quote
 
 from sci0.analysis.effects import Site
+from sci0.analysis.sources import sources_of
 from sci0.analysis.survey import Survey
 from sci0.authoring.checks.figures import RoomFigures, Share
 from sci0.authoring.checks.findings import SEVERITIES, Finding, gravest_first
+from sci0.authoring.checks.line_coverage import LCOV_FILE, FileCoverage, lcov
 from sci0.authoring.checks.report_images import ReportImages, preview_image, screen_image
+from sci0.authoring.checks.report_sources import covered_source, excerpt
 from sci0.authoring.checks.room_map import in_rows, lay_out, map_svg, tile_svg
 from sci0.formats.container import Key
 from sci0.formats.game import ASSETS
@@ -43,11 +47,14 @@ class Report:
         findings: Iterable[Finding],
         pictures: Sequence[int] = (),
         figures: Mapping[int, RoomFigures] | None = None,
+        covered: Sequence[FileCoverage] = (),
     ) -> None:
         self.command = command
         self.survey = survey
         self.game = survey.game
         self.figures = figures or {}
+        self.covered = covered
+        self.sources = sources_of(self.game)
         self.images = ReportImages(self.game)
         self.findings = gravest_first(findings)
         self.notes: dict[Key, list[Finding]] = {Key("pic", number): [] for number in pictures}
@@ -61,9 +68,11 @@ class Report:
         self.cards = dict(enumerate(cards.values(), 1))
 
     def write(self, output: Output, folder: Path) -> Path:
-        """This method writes the page into a folder, and returns the page's path."""
+        """This method writes the page into a folder, with any line coverage as LCOV, and returns the page's path."""
         with output.open(folder / PAGE) as file:
             file.writelines(piece.encode(errors="replace") for piece in self._page())
+        if self.covered:
+            output.write(folder / LCOV_FILE, lcov(self.covered, self.game.path))
         return folder / PAGE
 
     def _page(self) -> Iterator[str]:
@@ -79,12 +88,18 @@ class Report:
             yield f'<a class="{tint}" href="#{section}">{counted(counts[severity], severity)}</a>'
         if self.survey.rooms:
             yield f'<a class="clean" href="#rooms">{counted(len(self.survey.rooms), "room")}</a>'
+        if self.covered:
+            shares = [covered.share for covered in self.covered]
+            lines = Share(sum(share.reached for share in shares), sum(share.total for share in shares))
+            yield f'<a class="clean" href="#lines">{lines.percent} of {counted(lines.total, "line")} ran</a>'
         yield '</nav></header><h2 id="findings">Errors and warnings</h2>'
         yield from self._cards()
         if self.survey.rooms:
             yield from self._map()
         if self.figures:
             yield from self._table()
+        if self.covered:
+            yield from self._line_coverage()
         if self.notes:
             yield from self._notes()
         yield from self.images.definitions()
@@ -127,9 +142,21 @@ class Report:
         first = findings[0]
         return (
             f'<article class="card {first.severity}" id="finding{rank}">'
-            f"<div><h3>{rank}. {escape(self._title(first.resource))}</h3>{''.join(map(_statement, findings))}</div>"
+            f"<div><h3>{rank}. {escape(self._title(first.resource))}</h3>{''.join(map(self._statement, findings))}</div>"
             f'<div class="images">{"".join(self._card_images(findings))}</div></article>\n'
         )
+
+    def _statement(self, finding: Finding) -> str:
+        location = finding.location
+        place = ", ".join(filter(None, (location.with_caveat if location else "", finding.place)))
+        label = f"<b>{finding.severity}: {escape(finding.rule)}</b> <small>{escape(place)}</small>"
+        statement = f'<p class="label">{label}</p><p>{escape(finding.message)}</p>'
+        if location:
+            statement += excerpt(self.sources, location)
+        if finding.scene:
+            link = f'<a href="./{quote(finding.scene)}">{escape(finding.scene)}</a>'
+            statement += f'<p class="hint"><code>sci0 play</code> replays it from {link}.</p>'
+        return statement
 
     def _card_images(self, findings: list[Finding]) -> Iterator[str]:
         first = findings[0]
@@ -191,6 +218,13 @@ class Report:
             yield f"<td>{_meter(code)}<td>{_meter(specs)}\n"
         yield "</table>"
 
+    def _line_coverage(self) -> Iterator[str]:
+        yield '<h2 id="lines">Lines that ran</h2><p class="hint">Open a file to see it. Red lines never ran.</p>'
+        for covered in self.covered:
+            yield f'<details class="file"><summary><b>{escape(covered.file)}</b> {_meter(covered.share)}</summary>'
+            yield from covered_source(self.sources, covered)
+            yield "</details>\n"
+
     # Notes
 
     def _notes(self) -> Iterator[str]:
@@ -206,7 +240,7 @@ class Report:
             if key.kind == "pic":
                 yield from (self.images.plane(key.number, plane, notes) for plane in (VISUAL, PRIORITY, CONTROL))
             yield "</div>"
-            yield from (f'<div class="note">{_statement(note)}{screen_image(note)}</div>' for note in notes)
+            yield from (f'<div class="note">{self._statement(note)}{screen_image(note)}</div>' for note in notes)
             yield "</details>\n"
         yield "</details>"
 
@@ -220,15 +254,6 @@ def _plane_of(finding: Finding) -> int:
 
 def _captioned(image: str, caption: str) -> str:
     return f"<figure>{image}<figcaption>{escape(caption)}</figcaption></figure>" if image else ""
-
-
-def _statement(finding: Finding) -> str:
-    label = f"<b>{finding.severity}: {escape(finding.rule)}</b> <small>{escape(finding.place)}</small>"
-    statement = f'<p class="label">{label}</p><p>{escape(finding.message)}</p>'
-    if finding.scene:
-        link = f'<a href="./{quote(finding.scene)}">{escape(finding.scene)}</a>'
-        statement += f'<p class="hint"><code>sci0 play</code> replays it from {link}.</p>'
-    return statement
 
 
 def _meter(share: Share) -> str:

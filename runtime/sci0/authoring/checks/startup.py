@@ -12,6 +12,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from sci0.analysis.survey import Survey
+from sci0.authoring.checks.blame import line_of_crash
 from sci0.authoring.checks.findings import Finding
 from sci0.driver.opening import skip_opening
 from sci0.driver.running_game import RunningGame
@@ -68,9 +70,9 @@ def cannot_start(game: Game) -> Iterator[Finding]:
         yield _lacks(error.key)
     except Fault as fault:
         if fault.kind is FaultKind.RESOURCE_NOT_FOUND and isinstance(fault.subject, Key):
-            yield _lacks(fault.subject, fault)
+            yield _with_line(_lacks(fault.subject, fault), game, fault)
         elif fault.kind is not FaultKind.BAD_INPUT:
-            yield _crashes(fault)
+            yield _with_line(_crashes(fault), game, fault)
     except Sci0Error:
         return  # Like BAD_INPUT, this is a damaged resource, which the rule `malformed` reports.
 
@@ -117,6 +119,10 @@ def _crashes(fault: Fault) -> Finding:
         if frame and frame.script is not None:
             script = frame.script
     return Finding("script", script, _RULE, "error", message, crash=fault.kind)
+
+
+def _with_line(finding: Finding, game: Game, fault: Fault) -> Finding:
+    return replace(finding, location=line_of_crash(Survey(game), fault)) if isinstance(fault, Crash) else finding
 
 
 def _when(crash: Crash) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
+from sci0.analysis.locations import Location
 from sci0.driver.actions import Action, EnterRoom
 from sci0.driver.input_log import InputLog
 from sci0.graphics.planes import Point
@@ -62,6 +63,7 @@ class Failure:
     state_changes: tuple[str, ...]  # those of the lines that change a global or the inventory
     crash_kind: FaultKind | None = None  # how the lines end the game, or None if they fail an assertion
     position: Point | None = None  # where in the room it happens
+    location: Location | None = None  # the line of the author's source that is nearest to the cause
 
     @property
     def rule(self) -> str:

@@ -14,6 +14,10 @@ from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from typing import ClassVar
 
+from sci0.analysis.locations import Location
+from sci0.analysis.sources import RoutineSource, sources_of
+from sci0.analysis.survey import Survey
+from sci0.authoring.checks import blame
 from sci0.authoring.explorer import inputs
 from sci0.authoring.explorer.failures import Failure, Suspicion, is_state_change
 from sci0.authoring.explorer.harness import Ending, Execution, Harness, UnsetRead
@@ -60,8 +64,12 @@ def _failure(
     scene_log: InputLog | None = None,
     crash_kind: FaultKind | None = None,
     position: Point | None = None,
+    location: Location | None = None,
 ) -> Failure:
-    """This function makes a failure whose scene plays the execution's log, or `scene_log`, and then `last_lines`."""
+    """This function makes a failure whose scene plays the execution's log, or `scene_log`, and then `last_lines`.
+
+    A failure that has no `location` of its own points at its room.
+    """
     running = execution.harness.running
     log = execution.log
     return Failure(
@@ -74,6 +82,7 @@ def _failure(
         state_changes=tuple(action.scene_line(running) for action in log if is_state_change(action)),
         crash_kind=crash_kind,
         position=position,
+        location=location or blame.line_of_room(running.conventions, room),
     )
 
 
@@ -94,7 +103,8 @@ def _crash_suspicion(crash: Crash) -> Suspicion:
     return Suspicion(CrashOracle.rule, (crash.kind, crash.subject, crash.innermost))
 
 
-def _crash_message(crash: Crash) -> str:
+def _crash_message(crash: Crash, location: Location | None) -> str:
+    """The message also gives the line of the crash itself, if the finding points at another."""
     no_method_to_blame = (
         FaultKind.ENDLESS_LOOP,
         FaultKind.OUT_OF_HEAP,
@@ -104,14 +114,27 @@ def _crash_message(crash: Crash) -> str:
     reason = crash.reason.removesuffix(".")
     if crash.innermost is None or crash.kind in no_method_to_blame:
         return reason
-    return f"{reason}. This happens in {crash.innermost.text}"
+    deepest = crash.innermost.location
+    where = f", at {deepest.with_caveat}" if deepest and deepest != location else ""
+    return f"{reason}. This happens in {crash.innermost.text}{where}"
 
 
-def failure_of_opening(crash: Crash) -> Failure:
+def failure_of_opening(survey: Survey, crash: Crash) -> Failure:
     """This function returns the failure of a game that crashes before there is anything to explore."""
     suspicion = _crash_suspicion(crash)
-    message = _crash_message(crash)
-    return Failure(suspicion, suspicion.subject, crash.room or 0, message, InputLog(), (_SURVIVES,), (), crash.kind)
+    location = blame.line_of_crash(survey, crash)
+    message = _crash_message(crash, location)
+    return Failure(
+        suspicion,
+        suspicion.subject,
+        crash.room or 0,
+        message,
+        InputLog(),
+        (_SURVIVES,),
+        (),
+        crash.kind,
+        location=location,
+    )
 
 
 class CrashOracle(Oracle):
@@ -129,7 +152,9 @@ class CrashOracle(Oracle):
     def confirm(self, execution: Execution, suspicion: Suspicion) -> Failure | None:
         crash = execution.crash
         assert crash
-        return _failure(execution, suspicion, crash.room or 0, _crash_message(crash), crash_kind=crash.kind)
+        location = blame.line_of_crash(execution.harness.survey, crash)
+        message = _crash_message(crash, location)
+        return _failure(execution, suspicion, crash.room or 0, message, crash_kind=crash.kind, location=location)
 
 
 class EndlessLoopOracle(CrashOracle):
@@ -169,6 +194,7 @@ class NoControlOracle(Oracle):
         if stuck is None:
             return None
         state = _script_state(running)
+        location = blame.line_of_state(running)
         attempts = inputs.clicks_and_keys(running)
         if running.has_input:
             attempts += [say for script in harness.room_scripts() for say in inputs.sentences(harness, script)]
@@ -179,7 +205,7 @@ class NoControlOracle(Oracle):
         if state:
             message += "; {} stays in state {}".format(*state)
         last_line = f"(WaitUntil (HasControl) {LONGEST_CUTSCENE})"
-        return _failure(execution, suspicion, room, message, [last_line], identity=(room, state))
+        return _failure(execution, suspicion, room, message, [last_line], identity=(room, state), location=location)
 
 
 _TICKS_AFTER_A_SENTENCE = 5 * TICKS_A_SECOND  # Control may come back only after an animation, as of standing up.
@@ -274,7 +300,8 @@ class InAWallOracle(Oracle):
         outcome = "the game moves it to {},{}".format(*visit.wall[1]) if visit.wall else "it cannot move"
         message = f"The ego enters{origin} at {position[0]},{position[1]}, inside a wall, and {outcome}"
         last_line = '(Assert (not (EnteredInWall)) "the ego enters inside a wall")'
-        return _failure(execution, suspicion, visit.room, message, [last_line], position=position)
+        location = blame.line_of_entrance(running, position)
+        return _failure(execution, suspicion, visit.room, message, [last_line], position=position, location=location)
 
 
 # The heap
@@ -383,9 +410,10 @@ class UnsetTemporaryOracle(Oracle):
             return None
         routines = harness.survey.program.routines(read.script).values()
         routine = next((str(routine) for routine in routines if read.offset in routine.code), "A routine")
+        source = sources_of(harness.game).routine_at(read.script, read.offset)
         message = (
-            f"{routine} in {harness.running.names.script(read.script)} reads its &tmp variable number "
-            f"{read.temporary + 1} before setting it, and the leftover value changes {changed}"
+            f"{source or routine} in {harness.running.names.script(read.script)} reads its &tmp variable "
+            f"{_temporary_name(source, read.temporary)} before setting it, and the leftover value changes {changed}"
         )
         return _failure(
             execution,
@@ -395,7 +423,16 @@ class UnsetTemporaryOracle(Oracle):
             identity=(read.script, routine, read.temporary),
             scene_log=_log_that_forbids(execution, read),
             crash_kind=FaultKind.FORBIDDEN_UNSET_READ,
+            location=source.locate(read.offset) if source else None,
         )
+
+
+def _temporary_name(source: RoutineSource | None, number: int) -> str:
+    """A temporary whose name is not known is counted from 1, as `ForbidUnset` counts."""
+    for declared in source.temporaries if source else ():
+        if declared.number <= number < declared.number + declared.size:
+            return declared.name if declared.size == 1 else f"[{declared.name} {number - declared.number}]"
+    return f"number {number + 1}"
 
 
 def _observe_with(execution: Execution, read: UnsetRead, value: int) -> dict[str, object]:

@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path, PurePath, PureWindowsPath
 
 from sci0.authoring.checks.findings import PLAY_RULES, Finding, Severity
+from sci0.authoring.checks.line_coverage import LCOV_FILE
 from sci0.authoring.checks.report import PAGE
 from sci0.authoring.checks.silence import Silence
 from sci0.authoring.explorer.failures import Failure, FailureKey, Shortcut, first_jump
@@ -65,7 +66,7 @@ class SceneFolder:
             scenes = sorted(path for path in self._folder.iterdir() if _SCENE_NAME.fullmatch(path.name))
         except OSError as error:
             raise Sci0Error(f"{self._folder}: cannot write to this folder: {error.strerror}") from None
-        for path in (self._folder / PAGE, *scenes):
+        for path in (self._folder / PAGE, self._folder / LCOV_FILE, *scenes):
             self._require_replaceable(path)
 
     def _copy_saves(self) -> None:
@@ -158,6 +159,7 @@ def _finding(replayed: Replayed, shortcut: Shortcut, scene: str) -> Finding:
         if failure.position
         else replayed.frame,  # The report marks a position on the room's picture instead.
         scene=scene,
+        location=failure.location,
     )
 
 

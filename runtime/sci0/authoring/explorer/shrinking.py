@@ -7,6 +7,7 @@ oracle confirms the same failure, so the failure that it holds is always a real 
 
 from typing import NamedTuple
 
+from sci0.analysis.survey import Survey
 from sci0.authoring.explorer import oracles
 from sci0.authoring.explorer.failures import Failure, is_state_change
 from sci0.authoring.explorer.harness import Execution, Harness, Opening
@@ -100,7 +101,7 @@ def crash_of_opening(game: Game, opening: Opening) -> Replayed | None:
     engine = opening.engine(game)
     error = _error_of(engine)
     if isinstance(error, Crash):
-        return Replayed(oracles.failure_of_opening(error), engine.frame(), error.excerpt)
+        return Replayed(oracles.failure_of_opening(Survey(game), error), engine.frame(), error.excerpt)
     return None
 
 

@@ -1,8 +1,11 @@
 """This module runs the script rules. A mistake in code that play never comes to is only a note."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
+from dataclasses import replace
 
 from sci0.analysis.effects import Site
+from sci0.analysis.program import Routine
+from sci0.analysis.sources import Sources
 from sci0.authoring.checks.findings import SEVERITIES, Finding
 from sci0.authoring.checks.scripts.controls import absent_controls
 from sci0.authoring.checks.scripts.finding import ScriptFinding
@@ -42,14 +45,34 @@ RULE_FUNCTIONS: tuple[Callable[[FloorSurvey], Iterator[ScriptFinding]], ...] = (
 )
 
 
-def check_scripts(survey: FloorSurvey) -> list[Finding]:
-    """This function returns the findings by script. Where several say the same of one script, the gravest is kept."""
-    pairs = [(_with_final_severity(survey, found), found.message) for rule in RULE_FUNCTIONS for found in rule(survey)]
+def check_scripts(
+    survey: FloorSurvey, sources: Sources, only: Container[int] | None, locate_notes: bool
+) -> list[Finding]:
+    """This function returns the findings of the scripts in `only`, or of all, by script.
+
+    Where several say the same of one script, the gravest is kept. Finding a line compiles a source, so a note gets its
+    line only with `locate_notes`.
+    """
+    pairs = [(_with_final_severity(survey, found), found) for rule in RULE_FUNCTIONS for found in rule(survey)]
     pairs.sort(key=lambda pair: _order(pair[0]))
-    distinct: dict[tuple[int, str], Finding] = {}
-    for finding, original_message in pairs:
-        distinct.setdefault((finding.number, original_message), finding)
-    return list(distinct.values())
+    distinct: dict[tuple[int, str], tuple[Finding, Site]] = {}
+    for finding, found in pairs:
+        if only is None or finding.number in only:
+            distinct.setdefault((finding.number, found.message), (finding, found.site))
+    return [
+        _with_line(survey, sources, finding, site) if locate_notes or finding.severity != "note" else finding
+        for finding, site in distinct.values()
+    ]
+
+
+def _with_line(survey: FloorSurvey, sources: Sources, finding: Finding, site: Site) -> Finding:
+    """A finding about a whole room points at the room's object. A procedure gets the name that its source gives it."""
+    if site == Site(site.script):
+        site = Site(site.script, survey.rooms.get(site.script))
+    within = finding.within
+    if isinstance(site.within, Routine) and not site.within.owner:
+        within = str(sources.routine_at(site.script, site.within.offset) or within)
+    return replace(finding, location=sources.locate_site(site), within=within)
 
 
 def _order(finding: Finding) -> tuple[int, int, int]:

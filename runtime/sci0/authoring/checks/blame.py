@@ -1,0 +1,105 @@
+"""These functions choose the line of the author's source to point at when playing a game shows a failure.
+
+A game often crashes deep in its class library, because of a value that a room passed. The author can do nothing with
+that line, so these functions prefer the room's own. Each returns None if the game has no source for the place.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from sci0.analysis.conventions import CHANGE_STATE, Conventions
+from sci0.analysis.effects import Site
+from sci0.analysis.locations import Location
+from sci0.analysis.program import Routine
+from sci0.analysis.sources import sources_of
+from sci0.analysis.survey import Survey
+from sci0.analysis.values import Call, Send, Store, Variable, numbers
+from sci0.authoring.checks.scripts.finding import ScriptFinding
+from sci0.authoring.checks.scripts.missing_resources import missing_resources
+from sci0.driver.running_game import RunningGame
+from sci0.formats.opcodes import Scope
+from sci0.graphics.planes import Point
+from sci0.kernel.faults import FaultKind
+from sci0.pmachine.crash import Crash
+
+_MAIN_SCRIPT = 0
+_MAIN_LOOP = ("play", "replay", "doit")  # These methods of the game object are under way at any moment.
+
+
+def line_of_crash(survey: Survey, crash: Crash) -> Location | None:
+    """This function returns the author's line that is nearest to a crash.
+
+    Script 0 is the author's too, but it is on every stack and its procedures mostly pass a room's values on. So it is
+    chosen only if the crash is in it, or if nothing better is known.
+    """
+    conventions = survey.conventions
+    own = [frame for frame in crash.stack if frame.script is not None and not conventions.is_library(frame.script)]
+    candidates = [frame.location for frame in own if frame.script != _MAIN_SCRIPT]
+    if crash.kind is FaultKind.RESOURCE_NOT_FOUND:
+        # A view is loaded when it is next drawn, which is after the line that named it has returned.
+        named = [found.site for found in _missing_resources(survey) if found.missing == crash.subject]
+        in_this_room = [site for site in named if site.script == crash.room]
+        candidates += map(sources_of(survey.game).locate_site, in_this_room or (named if len(named) == 1 else []))
+    if own and own[0] is crash.innermost and (crash.kind is not FaultKind.RESOURCE_NOT_FOUND or not any(candidates)):
+        candidates.insert(0, own[0].location)
+    game_object = conventions.game_object
+    candidates += [
+        frame.location
+        for frame in own
+        if not (game_object and frame.receiver == game_object.name and frame.routine in _MAIN_LOOP)
+    ]
+    return (
+        _first(candidates) or line_of_room(conventions, crash.room) or _first(frame.location for frame in crash.stack)
+    )
+
+
+@lru_cache(maxsize=1)  # Shrinking meets the same crash many times.
+def _missing_resources(survey: Survey) -> list[ScriptFinding]:
+    return list(missing_resources(survey)) if survey.game.sources else []
+
+
+def line_of_room(conventions: Conventions, room: int | None) -> Location | None:
+    """This function returns the line on which a room's object begins."""
+    found = conventions.room(room) if room else None
+    return sources_of(conventions.program.game).locate(found.script, found.offset) if found else None
+
+
+def line_of_state(running: RunningGame) -> Location | None:
+    """This function returns the first line of the state in which the room's Script is stuck, or else the room's."""
+    script = running.room_script
+    methods = running.program.methods(running.as_compiled(script), CHANGE_STATE)
+    site = _start_of_state(methods[0], script.get("state")) if script and methods else None
+    found = sources_of(running.game).locate_site(site) if site else None
+    return found or line_of_room(running.conventions, running.room_number)
+
+
+def _start_of_state(change_state: Routine, state: int) -> Site | None:
+    """A state's own steps are those that the method takes for that state, and not for one that it has no case for."""
+
+    def steps_for(value: int) -> list[Call | Store]:
+        reading = change_state.read({Variable(Scope.PARAMETER, 1): value})
+        return [step for step in reading.steps if isinstance(step, Call | Store)]
+
+    common = {step.at for step in steps_for(-1)}
+    return next(
+        (Site(change_state.script, change_state, step) for step in steps_for(state) if step.at not in common), None
+    )
+
+
+def line_of_entrance(running: RunningGame, position: Point) -> Location | None:
+    """This function returns the one line of the room that puts an actor at a position, or else the room's first."""
+    room = running.room_number
+    sites = [
+        Site(room, routine, step)
+        for routine, step in running.program.steps(room)
+        if isinstance(step, Send)
+        and step.name == "posn"
+        and len(step.arguments) >= len(position)
+        and all(coordinate in numbers(value) for coordinate, value in zip(position, step.arguments, strict=False))
+    ]
+    found = sources_of(running.game).locate_site(sites[0]) if len(sites) == 1 else None
+    return found or line_of_room(running.conventions, room)
+
+
+def _first(locations: Iterable[Location | None]) -> Location | None:
+    return next(filter(None, locations), None)
