@@ -140,9 +140,10 @@ class Report:
     def _card(self, rank: int) -> str:
         findings = self.cards[rank]
         first = findings[0]
+        statements = "".join(map(self._statement, findings))
         return (
             f'<article class="card {first.severity}" id="finding{rank}">'
-            f"<div><h3>{rank}. {escape(self._title(first.resource))}</h3>{''.join(map(self._statement, findings))}</div>"
+            f"<div><h3>{rank}. {escape(self._title(first.resource))}</h3>{statements}</div>"
             f'<div class="images">{"".join(self._card_images(findings))}</div></article>\n'
         )
 

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sci0.analysis.locations import Location
-from sci0.analysis.program import Routine
+from sci0.analysis.program import CompiledScript, Routine
 from sci0.analysis.source_matching import ScriptMatch, WrittenObject
 from sci0.analysis.sources import ScriptSource, Sources, sources_of
 from sci0.analysis.values import (
@@ -84,8 +84,16 @@ def _differences(source: ScriptSource) -> Iterator[_Difference]:
             numbers = range(variable.number, variable.number + variable.size)
             if not all(match.is_same(match.built.locals[number], draft.locals[number]) for number in numbers):
                 yield _Difference(source.location(variable.line), f"the first value of {variable.name}")
+    if _exports(draft) != _exports(match.built):
+        yield _Difference(top, "its public block")
     if sorted(draft.synonyms) != sorted(match.built.synonyms):
         yield _Difference(top, "its synonyms")
+
+
+def _exports(script: CompiledScript) -> dict[int, str]:
+    """This function returns the name of each public object by its number. A public procedure has an empty name."""
+    objects = {index: script.object_at(offset) for index, offset in enumerate(script.exports) if offset}
+    return {index: found.name if found else "" for index, found in objects.items()}
 
 
 def _object_differences(source: ScriptSource, top: Location) -> Iterator[_Difference]:
