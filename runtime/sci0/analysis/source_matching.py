@@ -52,6 +52,10 @@ class WrittenRoutine:
     draft: Routine | None = None
     output: RoutineOutput | None = None
 
+    @property
+    def full_name(self) -> str:
+        return f"{self.owner.name}::{self.name}" if self.owner else self.name
+
 
 class ScriptMatch:
     """A match holds the pairs for one script. `objects` and `routines` lead from the built script to the source."""

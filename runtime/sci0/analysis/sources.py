@@ -213,6 +213,10 @@ class Sources:
             self._scripts[number] = ScriptSource(self, script, path, text) if script and path and text else None
         return self._scripts[number]
 
+    def forget(self, script: int) -> None:
+        """This method frees what was compiled of a script, for a caller that goes through a whole game once."""
+        self._scripts.pop(script, None)
+
     def locate(self, script: int, offset: int) -> Location | None:
         """This method returns the line of the object that starts at an offset, or of the instruction that holds it."""
         source = self.script(script)

@@ -9,7 +9,8 @@ import pytest
 from sci0 import Engine, Game, Sci0Error
 from sci0.analysis.wording import wording_of
 from sci0.authoring.checks.checker import Checker
-from sci0.authoring.checks.scripts import unbuilt_sources
+from sci0.authoring.checks.scripts import built_sources
+from sci0.language.source_files import SourceFiles
 from tests.authoring.explorer.support import FIRE, PET, SEARCH, explore
 from tests.support import recompile
 
@@ -116,9 +117,11 @@ def test_a_source_that_means_the_same_or_cannot_be_compiled_has_no_finding(sci0,
     assert script_findings(sci0, game) == []
 
 
-def test_a_source_that_matched_is_compiled_again_only_after_a_change(sci0, game):
+def test_a_source_that_matched_is_compiled_again_only_after_a_change(sci0, game, tmp_path, monkeypatch):
+    monkeypatch.setattr(built_sources, "_cache_file", lambda: tmp_path / "cache")
+
     def to_compile():
-        return unbuilt_sources.BuiltSources(Game(game)).unknown([1, 2])
+        return built_sources.BuiltSources(Game(game), SourceFiles(Game(game))).unknown([1, 2])
 
     assert to_compile() == [1, 2]
     check(sci0, game)

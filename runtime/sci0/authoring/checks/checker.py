@@ -14,9 +14,10 @@ from sci0.authoring.checks.findings import GAME_RULES, SEVERITIES, Finding
 from sci0.authoring.checks.pictures import commands, fills, leaks, palettes, walls
 from sci0.authoring.checks.pictures.traced import TracedPicture
 from sci0.authoring.checks.resources import malformed_resources, unreadable
+from sci0.authoring.checks.scripts.built_sources import BuiltSources
 from sci0.authoring.checks.scripts.floorplan import FloorSurvey
 from sci0.authoring.checks.scripts.rules import check_scripts
-from sci0.authoring.checks.scripts.unbuilt_sources import BuiltSources, unbuilt_source
+from sci0.authoring.checks.scripts.unbuilt_sources import UNBUILT_SOURCE, unbuilt_source
 from sci0.authoring.checks.scripts.vocab_tables import check_vocab_tables
 from sci0.authoring.checks.sounds import silent_sound
 from sci0.authoring.checks.startup import cannot_start, is_whole_game
@@ -53,7 +54,6 @@ class Checker:
         self._shows_notes = shows_notes
         self.version = version_of(game)
         self._ego_number = ego
-        self._built_sources = BuiltSources(game)
         self._colour_sources: dict[int, frozenset[int]] = {}  # the palette indices that each picture shows
         if ego is not None:
             game.view(ego)  # so that a wrong number is refused before any work
@@ -89,7 +89,7 @@ class Checker:
         Unused resources are told apart only now, as that needs the survey, which one process has made for the scripts.
         """
         findings = [finding for result in results for finding in result]
-        self._built_sources.remember(findings)
+        self._built_sources.remember_all_but({finding.number for finding in findings if finding.rule == UNBUILT_SOURCE})
         if plan.is_of_a_whole_game:
             findings = with_unused_as_notes(findings, self.survey)
         return sorted(findings, key=_place_in_a_listing)
@@ -108,6 +108,10 @@ class Checker:
     @property
     def sources(self) -> Sources:
         return sources_of(self.game)
+
+    @cached_property
+    def _built_sources(self) -> BuiltSources:
+        return BuiltSources(self.game, self.sources.files)
 
     @property
     def scripts(self) -> list[int]:
@@ -175,7 +179,10 @@ class Checker:
         return check_scripts(self.survey, self.sources, only, self._shows_notes)
 
     def check_source(self, script: int) -> list[Finding]:
-        return list(unbuilt_source(self.sources, script))
+        """This method compares a script with its source."""
+        findings = list(unbuilt_source(self.sources, script))
+        self.sources.forget(script)
+        return findings
 
     def _allow_for_the_version(self, finding: Finding) -> Finding:
         """Errors have been confirmed on one interpreter only, so in a game for another they become warnings."""

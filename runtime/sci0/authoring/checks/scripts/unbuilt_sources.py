@@ -4,22 +4,18 @@ Different bytes are not enough for a finding, because another compiler, or anoth
 built the script from this very source. So the rule compares only what every compiler must agree on: the objects and
 their properties, the variables' first values, and the calls, assignments and tests that each routine makes. A source
 that sci0 cannot compile has no finding.
-
-Compiling a whole game takes about as long as the rest of `check`. So the user's cache folder keeps a digest of each
-source that had no finding, together with all that it was compiled against, and such a source is not compiled again.
 """
 
-import hashlib
-import os
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import suppress
-from pathlib import Path
+import operator
+from collections.abc import Hashable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from sci0.analysis.locations import Location
 from sci0.analysis.program import CompiledScript, Routine
+from sci0.analysis.reader import branch_target
 from sci0.analysis.source_matching import ScriptMatch, WrittenObject
-from sci0.analysis.sources import ScriptSource, Sources, sources_of
+from sci0.analysis.sources import ScriptSource, Sources
 from sci0.analysis.values import (
     Call,
     Condition,
@@ -28,18 +24,18 @@ from sci0.analysis.values import (
     ProcedureCall,
     ScriptObject,
     Send,
+    Step,
     Store,
     Value,
+    combine,
 )
 from sci0.authoring.checks.findings import Finding
-from sci0.errors import Sci0Error
-from sci0.files import file_stamp, read_bytes, write_bytes
-from sci0.formats.game import Game
 from sci0.formats.script import NAME
-from sci0.formats.vocab import Vocab
+from sci0.formats.words import word
 from sci0.phrasing import counted
 
-_RULE = "unbuilt-source"
+UNBUILT_SOURCE = "unbuilt-source"
+_FOLDED_LATE = {"div": operator.floordiv, "mod": operator.mod, "shl": operator.lshift, "shr": operator.rshift}
 _DEEPEST_VALUE = 4  # operations and calls within one another that are compared; a deeper call is a step of its own
 
 
@@ -62,7 +58,7 @@ def unbuilt_source(sources: Sources, script: int) -> Iterator[Finding]:
             f"This source is not what the game's script was compiled from. It differs in {first.text}{more}. The game "
             "and the other findings go by the compiled script, so compile this one again."
         )
-        yield Finding("script", script, _RULE, "warning", message, location=first.location)
+        yield Finding("script", script, UNBUILT_SOURCE, "warning", message, location=first.location)
 
 
 def _differences(source: ScriptSource) -> Iterator[_Difference]:
@@ -126,135 +122,111 @@ def _changed_object(source: ScriptSource, built: ScriptObject, written: WrittenO
         yield _Difference(heading, f"the list of {written.name}'s methods")
 
 
-def _routine_differences(source: ScriptSource, top: Location) -> Iterator[_Difference]:
+def _routine_differences(source: ScriptSource, top: Location) -> list[_Difference]:
     match = source.match
+    differences = []
+    reworded = 0  # routines that mean the same in other instructions
     for built, written in match.routines.items():
-        draft = written.draft
-        if draft and not match.has_same_code(built) and _meaning(match, built) != _meaning(match, draft):
-            name = f"{written.owner.name}::{written.name}" if written.owner else written.name
-            yield _Difference(source.location(written.line), name)
-    # Procedures that could not be paired are compared as a group.
-    unpaired = [
-        written for written in match.written_routines if not written.owner and written not in match.routines.values()
+        if not written.draft or written.draft is built or match.has_same_code(built):
+            continue
+        if _Meaning(match, built) == _Meaning(match, written.draft):
+            reworded += 1
+        else:
+            differences.append(_Difference(source.location(written.line), written.full_name))
+    differences += _unpaired_procedures(source, top)
+    # An edit seldom rewords a routine. Where most are reworded, another compiler built the script, and may have reworded
+    # the rest further than we can follow.
+    return differences if len(differences) >= reworded else []
+
+
+def _unpaired_procedures(source: ScriptSource, top: Location) -> list[_Difference]:
+    """Procedures that could not be paired are compared as a group."""
+    match = source.match
+    unpaired = [built for built in match.built.routines.values() if not built.owner and built not in match.routines]
+    built_meanings = [_Meaning(match, built) for built in unpaired]
+    paired = set(match.routines.values())
+    others = [written for written in match.written_routines if not written.owner and written not in paired]
+    if unpaired and not others:
+        return [_Difference(top, "a procedure that it no longer has")]
+    return [
+        _Difference(source.location(written.line), written.name)
+        for written in others
+        if written.draft and _Meaning(match, written.draft) not in built_meanings
     ]
-    built_meanings = {
-        _meaning(match, built)
-        for built in match.built.routines.values()
-        if not built.owner and built not in match.routines
-    }
-    draft_meanings = {_meaning(match, written.draft): written for written in unpaired if written.draft}
-    for meaning, written in draft_meanings.items():
-        if meaning not in built_meanings:
-            yield _Difference(source.location(written.line), written.name)
-    if built_meanings and not draft_meanings:
-        yield _Difference(top, "a procedure that it no longer has")
 
 
-def _meaning(match: ScriptMatch, routine: Routine) -> Hashable:
-    """The meaning of a routine is its calls and assignments in order, and the values that it tests."""
+class _Meaning:
+    """The meaning of a routine is the values that it tests, and its calls and assignments, each with the last test.
 
-    def described(value: Value, depth: int = _DEEPEST_VALUE) -> Hashable:
-        if isinstance(value, Either):
-            return frozenset(described(choice, depth - 1) for choice in value.choices) if depth else None
-        if isinstance(value, Operation):
-            return (value.name, described(value.left, depth - 1), described(value.right, depth - 1)) if depth else None
-        if isinstance(value, Call):
-            return (
-                (callee(value, depth), *(described(argument, depth - 1) for argument in value.arguments))
-                if depth
-                else None
-            )
-        return match.identity(value)
+    Objects and specs are described so that the built routine and its draft have equal meanings.
+    """
 
-    def callee(call: Call, depth: int) -> Hashable:
-        if isinstance(call, Send):
-            return described(call.receiver, depth - 1), call.name
-        if isinstance(call, ProcedureCall):
-            return None if call.export is None else (call.script, call.export)
-        return call.name
-
-    actions = tuple(
-        (step.target, described(step.value)) if isinstance(step, Store) else described(step)
-        for step in routine.steps
-        if isinstance(step, Store | Call)
-    )
-    return actions, frozenset(described(step.value) for step in routine.steps if isinstance(step, Condition))
-
-
-class BuiltSources:
-    """This class remembers, from one run of `check` to the next, which of a game's sources had no finding."""
-
-    def __init__(self, game: Game) -> None:
-        self._game = game
-        self._unknown: dict[int, str] = {}  # the digests of the sources that this run compiles, by script
-
-    def unknown(self, scripts: Iterable[int]) -> list[int]:
-        """This method returns those of some scripts whose sources must be compiled to tell."""
-        digests = self._digests(scripts)
-        known = self._read_cache() if digests else {}
-        self._unknown = {script: digest for script, digest in digests.items() if known.get(script) != digest}
-        return list(self._unknown)
-
-    def remember(self, findings: Iterable[Finding]) -> None:
-        """This method notes the sources that have no finding, unless they were saved again while they were checked."""
-        unbuilt = {finding.number for finding in findings if finding.rule == _RULE}
-        digests = self._digests(self._unknown.keys() - unbuilt)
-        if clean := {script: digest for script, digest in digests.items() if self._unknown[script] == digest}:
-            lines = [f"{script} {digest}\n" for script, digest in (self._read_cache() | clean).items()]
-            with suppress(Sci0Error):  # Without the cache, the next run is only slower.
-                write_bytes(self._cache_file, "".join(lines).encode())
-
-    def _digests(self, scripts: Iterable[int]) -> dict[int, str]:
-        game = self._game
-        files = sources_of(game).files if game.sources else None
-        paths = {script: path for script in scripts if files and (path := files.source_of(script))}
-        if not files or not paths:
-            return {}
-        shared = [path for name, path in files.files.items() if Path(name).suffix in (".sh", ".shp", ".sco")]
-        package = Path(__file__).parents[3]
-        compiler = [
-            file_stamp(path) for part in ("language", "analysis") for path in sorted((package / part).glob("*.py"))
-        ]
-        common = _digest(
-            repr([compiler, file_stamp(Path(__file__)), [path.name for path in shared]]).encode(),
-            *map(_contents, shared),
-            *(_resource(game, "vocab", table) for table in (Vocab.WORDS, Vocab.CLASSES, Vocab.SELECTORS)),
-        )
-        return {
-            script: _digest(
-                common, _contents(path), _resource(game, "script", script), _resource(game, "text", script)
-            ).hex()
-            for script, path in paths.items()
+    def __init__(self, match: ScriptMatch, routine: Routine) -> None:
+        self._match = match
+        self._tests = {
+            step for step in routine.steps if isinstance(step, Condition) and not _guards_nothing(routine, step)
         }
+        actions = [
+            (self._action(step), self._last_test(step)) for step in routine.steps if isinstance(step, Store | Call)
+        ]
+        returned = _constants_returned(routine)
+        self._description = (actions, {self._value(test.value) for test in self._tests}, returned)
 
-    @property
-    def _cache_file(self) -> Path:
-        return _cache_folder() / _digest(os.fsencode(self._game.path.resolve())).hex()
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Meaning) and self._description == other._description
 
-    def _read_cache(self) -> dict[int, str]:
-        with suppress(Sci0Error, ValueError):  # A cache that is missing or damaged is an empty one.
-            entries = (line.split() for line in read_bytes(self._cache_file).decode().splitlines())
-            return {int(script): digest for script, digest in entries}
-        return {}
+    def _action(self, step: Store | Call) -> Hashable:
+        return (step.target, self._value(step.value)) if isinstance(step, Store) else self._value(step)
+
+    def _last_test(self, step: Step) -> Hashable:
+        for earlier in step.history():
+            if isinstance(earlier, Condition) and earlier in self._tests:
+                return self._value(earlier.value), earlier.outcome
+        return None
+
+    def _value(self, value: Value, depth: int = _DEEPEST_VALUE) -> Hashable:
+        if not isinstance(value, Either | Operation | Call):
+            return self._match.identity(value)
+        if not depth:
+            return None
+        match value:
+            case Either(choices):
+                return frozenset(self._value(choice, depth - 1) for choice in choices)
+            case Operation(name, left, right):
+                operands = (self._value(left, depth - 1), self._value(right, depth - 1))
+                return _folded(name, *operands)
+            case Send(name, _, receiver):
+                callee: Hashable = (self._value(receiver, depth - 1), name)
+            case ProcedureCall(_, _, script, export, _):
+                callee = None if export is None else (script, export)
+            case _:
+                callee = value.name
+        return callee, *(self._value(argument, depth - 1) for argument in value.arguments)
 
 
-def _digest(*parts: bytes) -> bytes:
-    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()
+def _constants_returned(routine: Routine) -> list[int]:
+    """A routine without a `return` leaves whatever came last, which depends on the compiler. So only these count."""
+    instructions = routine.code.values()
+    return [
+        first.operands[0]
+        for first, second in pairwise(instructions)
+        if (first.opcode.name, second.opcode.name) == ("ldi", "ret")
+    ]
 
 
-def _contents(path: Path) -> bytes:
-    with suppress(Sci0Error):
-        return read_bytes(path)
-    return b""
+def _folded(operation: str, left: Hashable, right: Hashable) -> Hashable:
+    """Some compilers work out arithmetic on constants, and the reader leaves a division or a shift as it is."""
+    if isinstance(left, int) and isinstance(right, int):
+        if operation in _FOLDED_LATE and left >= 0 and right > 0:
+            return word(_FOLDED_LATE[operation](left, right))
+        if isinstance(result := combine(operation, left, right), int):
+            return result
+    return operation, left, right
 
 
-def _resource(game: Game, kind: str, number: int) -> bytes:
-    with suppress(Sci0Error):
-        return game.read(kind, number)
-    return b""
-
-
-def _cache_folder() -> Path:
-    from platformdirs import user_cache_path
-
-    return user_cache_path("sci0") / "built-sources"
+def _guards_nothing(routine: Routine, test: Condition) -> bool:
+    """Some compilers keep the test of a clause that has no statements, and others leave it out."""
+    branch = routine.code[test.at]
+    following = routine.code.get(branch.end)
+    end_of_clause = following.end if following and following.opcode.name == "jmp" else branch.end
+    return branch.opcode.name == "bnt" and branch_target(branch) == end_of_clause
