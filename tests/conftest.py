@@ -9,7 +9,7 @@ from functools import partial
 import pytest
 from hypothesis import HealthCheck, settings
 
-from sci0.authoring.checks.scripts import built_sources
+from sci0.authoring.checks.scripts import source_cache
 from sci0.cli import run
 from sci0.formats import output
 from tests.host.windows import launched
@@ -45,7 +45,7 @@ def receipts(monkeypatch, tmp_path_factory):
     """This fixture keeps the record of the files that commands wrote out of the user's own cache folder."""
     folder = tmp_path_factory.getbasetemp() / "receipts"
     monkeypatch.setattr(output, "_receipts", lambda: folder)
-    monkeypatch.setattr(built_sources, "_cache_file", lambda: folder / "built-sources")
+    monkeypatch.setattr(source_cache, "_cache_file", lambda: folder / "sources")
 
 
 @dataclass

@@ -197,11 +197,12 @@ def _with_line(names: Names, frame: StackFrame, address: int, is_undelivered: bo
     source = names.routine_source(address)
     if source is None or frame.offset is None:
         return frame
+    location = source.locate(frame.offset)
     if frame.receiver is None:  # The source also has the name of a local procedure.
-        frame = replace(frame, routine=source.name, opening=f"({source.name}")
-    elif source.name != frame.routine and not is_undelivered:
+        return replace(frame, routine=source.name, opening=f"({source.name}", location=location)
+    if source.name != frame.routine and not is_undelivered:
         return frame  # The script was disposed of while it ran, and another has taken its place.
-    return replace(frame, location=source.locate(frame.offset))
+    return replace(frame, location=location)
 
 
 def stack_report(stack: list[StackFrame]) -> list[str]:

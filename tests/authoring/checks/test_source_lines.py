@@ -9,8 +9,8 @@ import pytest
 from sci0 import Engine, Game, Sci0Error
 from sci0.analysis.wording import wording_of
 from sci0.authoring.checks.checker import Checker
-from sci0.authoring.checks.scripts import built_sources
-from sci0.language.source_files import SourceFiles
+from sci0.authoring.checks.scripts import source_cache
+from sci0.language.compiler import Compiler
 from tests.authoring.explorer.support import FIRE, PET, SEARCH, explore
 from tests.support import recompile
 
@@ -118,16 +118,26 @@ def test_a_source_that_means_the_same_or_cannot_be_compiled_has_no_finding(sci0,
 
 
 def test_a_source_that_matched_is_compiled_again_only_after_a_change(sci0, game, tmp_path, monkeypatch):
-    monkeypatch.setattr(built_sources, "_cache_file", lambda: tmp_path / "cache")
+    monkeypatch.setattr(source_cache, "_cache_file", lambda: tmp_path / "cache")
 
-    def to_compile():
-        return built_sources.BuiltSources(Game(game), SourceFiles(Game(game))).unknown([1, 2])
+    recompile(game, "Cottage.sc", DOOR, "'look&take'")
+    compiled = []
+    compile_source = Compiler.compile
+    monkeypatch.setattr(Compiler, "compile", lambda *given: compiled.append(given[1].name) or compile_source(*given))
 
-    assert to_compile() == [1, 2]
-    check(sci0, game)
-    assert to_compile() == [1]
+    def checked():
+        compiled.clear()
+        return check(sci0, game), set(compiled)
+
+    findings, names = checked()
+    assert names == {"Cottage.sc"}
+    assert checked() == (findings, set())
     edit(game, "(define", "; changed\n(define", "src/game.sh")
-    assert to_compile() == [1, 2]
+    assert checked() == (findings, names)
+    (tmp_path / "cache").write_bytes((tmp_path / "cache").read_bytes()[:-5])
+    assert checked() == (findings, names)
+    edit(game, "(script# 2)", "\n(script# 2)")
+    assert script_findings(sci0, game)[0]["line"] == line_of(game, "'look&take'")
 
 
 def test_annotations_have_paths_from_the_repository_and_leave_json_valid(sci0, game, tmp_path, monkeypatch):

@@ -14,9 +14,9 @@ from sci0.authoring.checks.findings import GAME_RULES, SEVERITIES, Finding
 from sci0.authoring.checks.pictures import commands, fills, leaks, palettes, walls
 from sci0.authoring.checks.pictures.traced import TracedPicture
 from sci0.authoring.checks.resources import malformed_resources, unreadable
-from sci0.authoring.checks.scripts.built_sources import BuiltSources
 from sci0.authoring.checks.scripts.floorplan import FloorSurvey
 from sci0.authoring.checks.scripts.rules import check_scripts
+from sci0.authoring.checks.scripts.source_cache import SourceCache
 from sci0.authoring.checks.scripts.unbuilt_sources import UNBUILT_SOURCE, unbuilt_source
 from sci0.authoring.checks.scripts.vocab_tables import check_vocab_tables
 from sci0.authoring.checks.sounds import silent_sound
@@ -33,6 +33,8 @@ from sci0.kernel.sound.description import describe_sound
 
 CheckTask = Callable[["Checker"], list[Finding]]
 
+_IS_AS_BUILT = "is as built"  # the question under which the source cache keeps that verdict
+
 
 class CheckPlan(NamedTuple):
     """A plan lists the pictures and scripts that will be checked, and the tasks that do it."""
@@ -40,6 +42,7 @@ class CheckPlan(NamedTuple):
     pictures: list[int]
     scripts: list[int]
     tasks: list[CheckTask]
+    cache: SourceCache  # It knows the sources as they were when the plan was made.
     is_of_a_whole_game: bool  # and so it can be told which resources the scripts use
 
 
@@ -70,15 +73,17 @@ class Checker:
         else:
             pictures = game.numbers("pic")
             scripts = self.scripts
+        cache = SourceCache(self.sources, scripts)
+        to_compare = [script for script in cache.scripts if not cache.get(script, _IS_AS_BUILT)]
         # The long tasks come first, so that no process is left to finish one of them alone.
         tasks: list[CheckTask] = []
         if scripts:
             tasks.append(partial(Checker.check_scripts, only=scripts))
         if not numbers:
             tasks += [Checker.check_start, Checker.check_sounds, Checker.check_resources]
-        tasks += [partial(Checker.check_source, script=script) for script in self._built_sources.unknown(scripts)]
+        tasks += [partial(Checker.check_source, script=script) for script in to_compare]
         tasks += [partial(Checker.check_picture, number=number) for number in pictures]
-        return CheckPlan(pictures, scripts, tasks, is_of_a_whole_game=not numbers and 0 in scripts)
+        return CheckPlan(pictures, scripts, tasks, cache, is_of_a_whole_game=not numbers and 0 in scripts)
 
     def run(self, task: CheckTask) -> list[Finding]:
         return task(self)
@@ -89,7 +94,11 @@ class Checker:
         Unused resources are told apart only now, as that needs the survey, which one process has made for the scripts.
         """
         findings = [finding for result in results for finding in result]
-        self._built_sources.remember_all_but({finding.number for finding in findings if finding.rule == UNBUILT_SOURCE})
+        unbuilt = {finding.number for finding in findings if finding.rule == UNBUILT_SOURCE}
+        for script in plan.cache.scripts:
+            if script not in unbuilt and not plan.cache.get(script, _IS_AS_BUILT):
+                plan.cache.put(script, _IS_AS_BUILT, "yes")
+        plan.cache.save()
         if plan.is_of_a_whole_game:
             findings = with_unused_as_notes(findings, self.survey)
         return sorted(findings, key=_place_in_a_listing)
@@ -108,10 +117,6 @@ class Checker:
     @property
     def sources(self) -> Sources:
         return sources_of(self.game)
-
-    @cached_property
-    def _built_sources(self) -> BuiltSources:
-        return BuiltSources(self.game, self.sources.files)
 
     @property
     def scripts(self) -> list[int]:

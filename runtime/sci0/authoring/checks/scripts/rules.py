@@ -1,11 +1,14 @@
 """This module runs the script rules. A mistake in code that play never comes to is only a note."""
 
+import json
 from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 
 from sci0.analysis.effects import Site
+from sci0.analysis.locations import Doubt, Location
 from sci0.analysis.program import Routine
 from sci0.analysis.sources import Sources
+from sci0.analysis.values import Send
 from sci0.authoring.checks.findings import SEVERITIES, Finding
 from sci0.authoring.checks.scripts.controls import absent_controls
 from sci0.authoring.checks.scripts.finding import ScriptFinding
@@ -13,6 +16,7 @@ from sci0.authoring.checks.scripts.floorplan import FloorSurvey
 from sci0.authoring.checks.scripts.missing_loops import bad_icons, missing_loops
 from sci0.authoring.checks.scripts.missing_resources import missing_exports, missing_lines, missing_resources
 from sci0.authoring.checks.scripts.said import bad_said
+from sci0.authoring.checks.scripts.source_cache import SourceCache
 from sci0.authoring.checks.scripts.stale_scripts import stale_scripts_and_unknown_selectors
 from sci0.authoring.checks.scripts.text_fit import missing_characters, oversized_dialogs
 from sci0.phrasing import listed
@@ -59,20 +63,32 @@ def check_scripts(
     for finding, found in pairs:
         if only is None or finding.number in only:
             distinct.setdefault((finding.number, found.message), (finding, found.site))
-    return [
-        _with_line(survey, sources, finding, site) if locate_notes or finding.severity != "note" else finding
+    wanted = {finding.number for finding, _ in distinct.values() if locate_notes or finding.severity != "note"}
+    cache = SourceCache(sources, sorted(wanted))
+    findings = [
+        _with_line(survey, sources, cache, finding, site) if locate_notes or finding.severity != "note" else finding
         for finding, site in distinct.values()
     ]
+    cache.save()
+    return findings
 
 
-def _with_line(survey: FloorSurvey, sources: Sources, finding: Finding, site: Site) -> Finding:
+def _with_line(survey: FloorSurvey, sources: Sources, cache: SourceCache, finding: Finding, site: Site) -> Finding:
     """A finding about a whole room points at the room's object. A procedure gets the name that its source gives it."""
     if site == Site(site.script):
         site = Site(site.script, survey.rooms.get(site.script))
+    selector_at = site.step.selector_at if isinstance(site.step, Send) else None
+    question = json.dumps([site.offset, bool(site.step), selector_at, site.property_name, site.variable])
+    if answer := cache.get(site.script, question):
+        file, line, doubt, within = json.loads(answer)
+        return replace(finding, location=Location(file, line, Doubt[doubt] if doubt else None), within=within)
     within = finding.within
     if isinstance(site.within, Routine) and not site.within.owner:
         within = str(sources.routine_at(site.script, site.within.offset) or within)
-    return replace(finding, location=sources.locate_site(site), within=within)
+    if location := sources.locate_site(site):
+        doubt = location.doubt.name if location.doubt else ""
+        cache.put(site.script, question, json.dumps([location.file, location.line, doubt, within]))
+    return replace(finding, location=location, within=within)
 
 
 def _order(finding: Finding) -> tuple[int, int, int]:

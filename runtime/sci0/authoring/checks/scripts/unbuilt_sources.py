@@ -134,8 +134,8 @@ def _routine_differences(source: ScriptSource, top: Location) -> list[_Differenc
         else:
             differences.append(_Difference(source.location(written.line), written.full_name))
     differences += _unpaired_procedures(source, top)
-    # An edit seldom rewords a routine. Where most are reworded, another compiler built the script, and may have reworded
-    # the rest further than we can follow.
+    # An edit seldom rewords a routine. Where most are reworded, another compiler built the script, and it may have
+    # reworded the rest further than we can follow.
     return differences if len(differences) >= reworded else []
 
 
