@@ -14,10 +14,11 @@ from typing import NamedTuple
 from sci0.language.source_files import is_studio_syntax
 
 _QUOTED = r""" "(?:\\.|[^"\\])*+" | \{(?:\\.|[^}\\])*+\} | '[^'"]*+' """
-_SIERRA_TOKEN = re.compile(rf"""(?P<comment> ;[^\n]* ) | `\S | {_QUOTED} | [()] | [^\s()"{{';]+""", re.VERBOSE | re.S)
-_STUDIO_TOKEN = re.compile(
-    rf"""(?P<comment> //[^\n]* | /\*.*?(?:\*/|\Z) ) | {_QUOTED} | [()] | [^\s()"{{'/]+""", re.VERBOSE | re.S
-)
+_SIERRA_TEXT = rf"(?P<comment> ;[^\n]* ) | `\S | {_QUOTED}"
+_STUDIO_TEXT = rf"(?P<comment> //[^\n]* | /\*.*?(?:\*/|\Z) ) | {_QUOTED}"
+_SIERRA_TOKEN = rf"""{_SIERRA_TEXT} | [()] | [^\s()"{{';]+"""
+_STUDIO_TOKEN = rf"""{_STUDIO_TEXT} | [()] | [^\s()"{{'/]+"""
+_FLAGS = re.VERBOSE | re.DOTALL
 _LONGEST_HEADING = 5  # tokens, as in `(procedure public (Name`
 
 
@@ -56,20 +57,26 @@ class Declaration:
         return value.text[1:-1] if value and value.text[0] in '"{' else self.name
 
 
-def tokens_of(text: str) -> Iterator[SourceToken]:
+def _tokens_of(text: str) -> Iterator[SourceToken]:
     """This function yields the tokens of a source, and leaves out its comments."""
     line = 1
     counted_to = 0
-    for match in (_STUDIO_TOKEN if is_studio_syntax(text) else _SIERRA_TOKEN).finditer(text):
+    for match in re.finditer(_STUDIO_TOKEN if is_studio_syntax(text) else _SIERRA_TOKEN, text, _FLAGS):
         if not match["comment"]:
             line += text.count("\n", counted_to, match.start())
             counted_to = match.start()
             yield SourceToken(match[0], line)
 
 
+def said_specs_of(text: str) -> list[str]:
+    """This function returns the Said specs of a source in order, without their quotes and each on one line."""
+    matches = re.finditer(_STUDIO_TEXT if is_studio_syntax(text) else _SIERRA_TEXT, text, _FLAGS)
+    return [" ".join(match[0].strip("'").split()) for match in matches if match[0].startswith("'")]
+
+
 def outline(text: str) -> list[Declaration]:
     """This function returns a source's declarations in order. A method belongs to the last object before it."""
-    tokens = list(tokens_of(text))
+    tokens = list(_tokens_of(text))
     declarations: list[Declaration] = []
     body_start = 0
     for index, token in enumerate(tokens):

@@ -12,7 +12,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 
 from sci0.analysis.program import Program
-from sci0.analysis.source_outline import tokens_of
+from sci0.analysis.source_outline import said_specs_of
 from sci0.analysis.sources import sources_of
 from sci0.analysis.values import Spec
 from sci0.errors import Sci0Error
@@ -21,6 +21,7 @@ from sci0.formats.said import group_names, parse_spec, spec_text, spec_tokens
 from sci0.formats.vocab import Vocab, Word, parse_words
 
 _USUAL_VERBS = ("look", "take", "talk", "use", "open", "close", "put", "give", "touch", "ask", "go", "move", "read")
+_WORD = re.compile(r"[\w-]+")
 
 
 class Wording:
@@ -59,7 +60,7 @@ class Wording:
 
     def words_of(self, script: int, spec: Spec) -> dict[int, str]:
         """This method returns the word that stands for each group in the text of a spec."""
-        shown = re.findall(r"\w+", self.text(script, spec).lower())
+        shown = _WORD.findall(self.text(script, spec).lower())
         return {self._groups[word]: word for word in reversed(shown) if word in self._groups}
 
     def variant(self, script: int, spec: Spec, tokens: Iterable[int]) -> str:
@@ -74,12 +75,11 @@ class Wording:
         """This method returns the specs in a script's source, by the tokens that they compile to."""
         specs: dict[tuple[int, ...], str] = {}
         source = sources_of(self._game).script(script)
-        for token in tokens_of(source.text) if source else ():
-            if token.text.startswith("'"):
-                text = " ".join(token.text.strip("'").split())
-                if all(word in self._groups for word in re.findall(r"\w+", text.lower())):  # Suggesting one is slow.
-                    with suppress(Sci0Error):
-                        specs.setdefault(spec_tokens(text, self._groups), text)
+        for text in dict.fromkeys(said_specs_of(source.text) if source else ()):
+            words = _WORD.findall(text.lower())
+            if all(word in self._groups for word in words):  # The error for an unknown word is slow to make.
+                with suppress(Sci0Error):
+                    specs.setdefault(spec_tokens(text, {word: self._groups[word] for word in words}), text)
         return specs
 
 

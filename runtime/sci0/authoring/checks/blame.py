@@ -6,6 +6,7 @@ that line, so these functions prefer the room's own. Each returns None if the ga
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 
 from sci0.analysis.conventions import CHANGE_STATE, Conventions
 from sci0.analysis.effects import Site
@@ -34,23 +35,29 @@ def line_of_crash(survey: Survey, crash: Crash) -> Location | None:
     """
     conventions = survey.conventions
     own = [frame for frame in crash.stack if frame.script is not None and not conventions.is_library(frame.script)]
-    candidates = [frame.location for frame in own if frame.script != _MAIN_SCRIPT]
-    if crash.kind is FaultKind.RESOURCE_NOT_FOUND:
+    named = _sites_that_name_the_missing(survey, crash)
+    sources = sources_of(survey.game)
+    game_name = conventions.game_object.name if conventions.game_object else None
+    candidates = chain(
+        # A room's `picture` says more than its `(super init:)`, which is the line on the stack.
+        (sources.locate_site(site) for site in named if site.property_name),
+        (frame.location for frame in own[:1] if frame is crash.innermost and not named),
+        (frame.location for frame in own if frame.script != _MAIN_SCRIPT),
         # A view is loaded when it is next drawn, which is after the line that named it has returned.
-        named = [found.site for found in _missing_resources(survey) if found.missing == crash.subject]
-        in_this_room = [site for site in named if site.script == crash.room]
-        candidates += map(sources_of(survey.game).locate_site, in_this_room or (named if len(named) == 1 else []))
-    if own and own[0] is crash.innermost and (crash.kind is not FaultKind.RESOURCE_NOT_FOUND or not any(candidates)):
-        candidates.insert(0, own[0].location)
-    game_object = conventions.game_object
-    candidates += [
-        frame.location
-        for frame in own
-        if not (game_object and frame.receiver == game_object.name and frame.routine in _MAIN_LOOP)
-    ]
+        map(sources.locate_site, named),
+        (frame.location for frame in own if frame.receiver != game_name or frame.routine not in _MAIN_LOOP),
+    )
     return (
         _first(candidates) or line_of_room(conventions, crash.room) or _first(frame.location for frame in crash.stack)
     )
+
+
+def _sites_that_name_the_missing(survey: Survey, crash: Crash) -> list[Site]:
+    """These are the room's places that name a crash's missing resource, or else the game's only such place."""
+    if crash.kind is not FaultKind.RESOURCE_NOT_FOUND:
+        return []
+    sites = list(dict.fromkeys(found.site for found in _missing_resources(survey) if found.missing == crash.subject))
+    return sites if len(sites) == 1 else [site for site in sites if site.script == crash.room]
 
 
 @lru_cache(maxsize=1)  # Shrinking meets the same crash many times.
