@@ -143,6 +143,8 @@ class ScriptMatch:
         _pair(self.routines, built, written, lambda routine: names.get(routine.offset), lambda routine: routine.name)
         if self.draft:
             _pair(self.routines, built, written, _rough_shape, lambda routine: _rough_shape(routine.draft))
+        if self.draft and not sco:
+            _pair(self.routines, built, written, _export_numbers, lambda routine: _export_numbers(routine.draft))
         # A procedure that has just been paired may be the only caller of another, so this goes on until none is new.
         paired = -1
         while paired < len(self.routines):
@@ -236,6 +238,12 @@ def _object_signature(found: ScriptObject | None) -> Hashable:
     if not found:
         return None
     return tuple(map(_rough_identity, found.properties.values())), frozenset(found.methods)
+
+
+def _export_numbers(routine: Routine | None) -> tuple[int, ...]:
+    if not routine or not isinstance(routine.context, CompiledScript):
+        return ()
+    return tuple(index for index, offset in enumerate(routine.context.exports) if offset == routine.offset)
 
 
 def _local_calls(routine: Routine) -> list[int]:

@@ -160,7 +160,7 @@ def test_annotations_have_paths_from_the_repository_and_leave_json_valid(sci0, g
 def crash_report(game, scene):
     with pytest.raises(Sci0Error) as raised:
         Engine(f"(StartGame) (EnterRoom 2) {scene}", game).run()
-    return raised.value.original.report().splitlines()
+    return raised.value.report().splitlines()
 
 
 def test_a_crash_gives_each_frame_its_line_and_its_arguments(game):
@@ -169,7 +169,7 @@ def test_a_crash_gives_each_frame_its_line_and_its_arguments(game):
     assert crash_report(game, '(Say "pet cat")')[1:4] == [
         f'  {COTTAGE}:{line_of(game, "(/ 2 n)")}: (Halve 0 "so" cat) in script 2 (Cottage)',
         "    (return (/ 2 n)))",
-        f"  {COTTAGE}:{line_of(game, '(Halve 0')}: (cottage handleEvent: <a copy of Event>) in script 2 (Cottage)",
+        f"  {COTTAGE}:{line_of(game, '(Halve 0')}: (cottage handleEvent: input) in script 2 (Cottage)",
     ]
 
 
@@ -218,7 +218,7 @@ def test_script_0s_variables_are_listed_as_globals(sci0, game):
 @pytest.mark.parametrize(
     ("old", "new", "rule", "culprit"),
     [
-        (PET, "(Print 77 0)", "crash", "(Print 77 0)"),
+        (PET, "(gEgo setMotion: 5)", "crash", "setMotion: 5"),
         (PET, "(fire view: 77)", "crash", "view: 77"),
         (ENTRY, "posn: 290 112", "in-a-wall", "posn: 290 112"),
         (SEARCH, "(procedure (SearchCoat &tmp tries)\n(if (== tries 1) (return))", "unset-temporary", "(== tries 1)"),
