@@ -83,6 +83,16 @@ def test_a_game_from_the_same_template_does_not_inherit_the_saves_of_one_that_ha
     assert f"if the saves in {folder} are this game's, give that folder to --saves" in caplog.text
 
 
+def test_saves_that_may_be_the_games_are_named_until_it_has_one_of_its_own(game, tmp_path, caplog):
+    folder = play_and_save(edit(game, "first"))
+    moved = edit(move_to_another_drive(game, tmp_path / "moved"), "second")
+    assert saves_of(moved) == []
+    play_and_save(moved)
+    assert caplog.text.count(f"if the saves in {folder} are") == 2
+    assert saves_of(moved) == ["mine"]
+    assert caplog.text.count(f"if the saves in {folder} are") == 2
+
+
 @pytest.mark.parametrize("new_first", [False, True])
 def test_a_new_game_in_a_renamed_ones_place_starts_without_saves(game, tmp_path, new_first):
     play_and_save(game)

@@ -124,9 +124,11 @@ class _SavesFolderSearch:
 
     def find(self) -> Path:
         """This method returns the game's saves folder, records the game as its owner, and tells the player of it."""
-        name = self._certain_folder() or self._likely_folder() or self._fresh_folder()
+        name = self._certain_folder() or self._likely_folder() or self._unused_name()
         self._note_owner(name)
         folder = self.saves / name
+        if name not in self._folders():
+            self._name_related_folders()
         level = logging.WARNING if folder.is_dir() else logging.INFO
         logging.getLogger("sci0").log(level, "this game's saves are kept in %s", folder)
         return folder
@@ -155,11 +157,11 @@ class _SavesFolderSearch:
                 return self._copy(name)
         return None
 
-    def _fresh_folder(self) -> str:
+    def _name_related_folders(self) -> None:
+        """The player is told of these at every start until the game has a save, since one line is easily missed."""
         for other in self._related_folders():
             message = "if the saves in %s are this game's, give that folder to --saves"
             logging.getLogger("sci0").warning(message, self.saves / other)
-        return self._unused_name()
 
     def _unused_name(self) -> str:
         """The usual name may belong to a game that once lay at this path."""
