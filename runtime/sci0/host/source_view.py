@@ -9,14 +9,13 @@ from sci0.host.widgets import HEADING_SIZE, RAISED, SELECTED, SUNKEN, code_chara
 
 # These sizes are in pixels of the window.
 _HEADING_HEIGHT = 28
-_ROW_HEIGHT = 18
-_DOT_MARGIN = 20  # at the left, for the dot of a breakpoint
+_ROW_HEIGHT = 16
+_DOT_MARGIN = 16  # at the left, for the dot of a breakpoint
 _DOT_RADIUS = 5
 _SPACING = 10
 _BAR_WIDTH = 12
 _SHORTEST_THUMB = 24
 
-_LABEL_CHARACTERS = 5  # an offset has up to five digits
 _WHEEL_ROWS = 3
 _SIDEWAYS_COLUMNS = 16
 _CONTEXT_ROWS = 3  # a marked row that is nearer to the edge than this is scrolled to the middle
@@ -119,7 +118,7 @@ class SourcePane:
             screen.fill(PANEL, rect)
         if is_breakpoint:
             pygame.draw.aacircle(screen, ALERT, (rect.left + _DOT_MARGIN // 2, rect.centery), _DOT_RADIUS)
-        label_right = rect.left + _DOT_MARGIN + _LABEL_CHARACTERS * code_character_width()
+        label_right = rect.left + _DOT_MARGIN + len(listing.labels[-1]) * code_character_width()
         label = render_code(listing.labels[row], FAINT if has_code else _LABEL_WITHOUT_CODE)
         screen.blit(label, label.get_rect(midright=(label_right, rect.centery)))
         text = listing.texts[row]

@@ -15,7 +15,7 @@ HEADING_SIZE = 16
 TEXT_SIZE = 14
 LABEL_SIZE = 13  # for buttons, lists and notes
 CAPTION_SIZE = 12  # for sliders, legends and the marks over a room
-CODE_SIZE = 13
+CODE_SIZE = 12  # for the source view
 KEY_SIZE = 11  # for the key under a button's label
 
 # Colours of widgets, beside those that `canvas` shares with the images that commands write.

@@ -1,6 +1,7 @@
 """This module lists every control of the tester with its key and its tip. The window makes a button of each."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 
 from sci0.authoring.debugger.stepping import StepKind
@@ -71,7 +72,7 @@ class TesterControls:
 def controls_of(tester: Tester) -> TesterControls:
     """A picture alone has no clock, so the drawing commands take the time line's place under the room."""
     room = tester.room
-    top = [*_plane_buttons(tester), GAP, *_overlay_buttons(tester), GAP, *_mouse_buttons(tester)]
+    top: Toolbar = [*_plane_buttons(tester), GAP, *_overlay_buttons(tester), GAP, *_mouse_buttons(tester)]
     tabs = _tab_buttons(tester)
     put_ego = Button("Put the ego here", "h", "Put the ego at the marked pixel.", partial(_put_ego_at_mark, tester))
     neighbours = [
@@ -80,12 +81,27 @@ def controls_of(tester: Tester) -> TesterControls:
     ]
     commands = _command_controls(tester)
     if isinstance(room, RunningRoom):
-        time_controls = _time_controls(tester, room)
+        top, time_controls, commands = (
+            [_showing_the_room(tester, control) for control in toolbar]
+            for toolbar in (top, _time_controls(tester, room), commands)
+        )
         return TesterControls(top, tabs, time_controls, commands, [put_ego, *neighbours], _source_buttons(tester))
     assert isinstance(room, PictureRoom)
     fewer = _command_button(tester, -_LONG_STEP_COMMANDS, "<")
     more = _command_button(tester, _LONG_STEP_COMMANDS, ">")
     return TesterControls(top, tabs, [fewer, *commands, more], [*neighbours, GAP, *_palette_buttons(room)], [put_ego])
+
+
+def _showing_the_room(tester: Tester, control: Button | Slider | None) -> Button | Slider | None:
+    """These controls work on the room, so they first put the source away, which would hide what they do."""
+
+    def after_hiding(act: Callable[..., object], *arguments: int) -> None:
+        tester.inspector.source = None
+        act(*arguments)
+
+    if isinstance(control, Button):
+        return replace(control, act=partial(after_hiding, control.act))
+    return None if control is None else replace(control, slide_to=partial(after_hiding, control.slide_to))
 
 
 def _is_offered(tester: Tester, choice: Tool | Tab) -> bool:

@@ -227,7 +227,9 @@ def _recently_changed(tester: Tester, listed: dict[NamedVariable, ListedVariable
 def _said_page(tester: Tester, room: RunningRoom) -> Page:
     entries = room.running.transcript.entries
     rows = []
-    for index in reversed(range(max(len(entries) - _MOST_ENTRIES, 0), len(entries))):
+    timeline = room.timeline
+    first_seen = 0 if timeline.start.room is None else timeline.first_transcript_entry  # the opening was skipped
+    for index in reversed(range(max(len(entries) - _MOST_ENTRIES, first_seen), len(entries))):
         entry = entries[index]
         ask = partial(tester.inspector.ask_about_entry, index)
         if isinstance(entry, Sentence):

@@ -305,14 +305,14 @@ class Debugger:
 
     def step_back(self) -> None:
         """This method goes back to the previous line of the routine, or from its first line to its caller."""
-        stack = self.stack
-        if stack is None:
-            raise Sci0Error("The game is not paused at a line. Click a line to pause there, or press Next line.")
+        machine = self.running.machine
+        stack = self.stack or CallStack(machine, previous_instruction(machine))
         self.take_hooks_off()
         now = self.point
         timeline = self._timeline
         in_start = not now.on_timeline or (timeline.crash is not None and timeline.crash is timeline.start_problem)
-        found = self._line_before_in_start(stack) if in_start else self._line_before(now, stack)
+        found = None if in_start else self._line_before(now, stack)
+        found = found or self._line_before_in_start(stack)
         if found is None:
             raise Sci0Error("There is no earlier line to go back to.")
         self._go_to(found)
@@ -339,7 +339,7 @@ class Debugger:
                 ticks *= _SEARCH_GROWTH
 
     def _line_before_in_start(self, stack: CallStack) -> ExecutionPoint | None:
-        until = self.pause.point if self.pause else None
+        until = self.pause.point if self.pause and not self.pause.point.on_timeline else None
         last_step = until.step if until else replay_start(self._timeline, None, lambda _: None)[1].point.step
         listeners: list[LatestLine] = []
 

@@ -22,9 +22,7 @@ def source_page(tester: Tester, room: RunningRoom) -> Page:
     if stack is None or frame is None:
         rows = _pause_rows(tester, room)
         rows += [section("Scripts"), *_script_rows(tester, room)] if rows else _script_rows(tester, room)
-        return Page(
-            "Source", "Click a line of the source to pause there, and then let the game go on.", rows, searchable=True
-        )
+        return Page("Source", "Click a script to read it.", rows, searchable=True)
     code, pause = room.debugger.code, room.debugger.pause
     line = code.line_at(stack.frames[0].place)
     where = f" at {line}" if line else ""

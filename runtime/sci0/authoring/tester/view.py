@@ -193,7 +193,7 @@ def legend(tester: Tester) -> list[LegendEntry]:
 
 def pointer_line(tester: Tester) -> str:
     """This function describes what lies under the mouse pointer."""
-    if not (tester.pointer and PICTURE_RECT.contains(*tester.pointer)):
+    if tester.shows_source or not (tester.pointer and PICTURE_RECT.contains(*tester.pointer)):
         return ""
     x, y = tester.pointer
     kernel = tester.room.kernel
