@@ -119,10 +119,7 @@ class AudioStream:
 
 def _open_device(stream: AudioStream) -> bool:
     """This function has the audio device play a stream. If there is no device, it says so and returns False."""
-    try:
-        with _without_standard_error():
-            pygame.mixer.init(YM3812_SAMPLE_RATE, _SIGNED_16_BITS, channels=1, buffer=BLOCK_SAMPLES, allowedchanges=0)
-    except (pygame.error, NotImplementedError):  # The second means that pygame was built without its mixer.
+    if not _start_mixer():
         logging.getLogger("sci0").warning("there is no audio device, so sci0 plays on without sound")
         return False
     from pygame._sdl2.mixer import set_post_mix  # type: ignore[import-not-found]
@@ -143,6 +140,29 @@ def _open_device(stream: AudioStream) -> bool:
     sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
     set_post_mix(fill)
     return True
+
+
+def _start_mixer() -> bool:
+    """This function opens the audio device for pygame's mixer, and returns whether it could."""
+    try:
+        if sys.platform == "win32" and not _any_device_is_listed():
+            return False
+        with _without_standard_error():
+            pygame.mixer.init(YM3812_SAMPLE_RATE, _SIGNED_16_BITS, channels=1, buffer=BLOCK_SAMPLES, allowedchanges=0)
+    except RuntimeError:  # This covers pygame's errors, and the NotImplementedError of a pygame built without a mixer.
+        return False
+    return True
+
+
+def _any_device_is_listed() -> bool:
+    """On Windows, SDL takes eight seconds to give up opening a device, but it can list the devices at once."""
+    from pygame._sdl2 import audio, sdl2
+
+    sdl2.init_subsystem(sdl2.INIT_AUDIO)
+    try:
+        return bool(audio.get_audio_device_names(False))
+    finally:
+        pygame.mixer.quit()  # Otherwise `mixer.init` would take the mixer for started, and do nothing.
 
 
 @contextmanager

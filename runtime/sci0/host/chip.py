@@ -76,7 +76,7 @@ class AdLibChip:
         if self._zeros_in_a_row >= _SAMPLES_OF_SILENCE:
             samples.fill(0)
             return
-        self._chip.generate_into(samples)
+        self._chip.generate_into(samples.view(np.intc))  # ymfm wants C's int, and on Windows np.int32 is C's long.
         if self._keys_on or samples.any():
             self._zeros_in_a_row = 0
         else:
