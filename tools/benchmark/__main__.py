@@ -14,7 +14,7 @@ import click
 
 from sci0.cli import options
 from sci0.formats.game import Game
-from tools.benchmark import commands, sound, tester, visits, window
+from tools.benchmark import building, commands, sound, tester, visits, window
 from tools.benchmark.bench import Bench
 from tools.benchmark.measure import SCI0, row, run
 from tools.recorder.base import Base
@@ -29,6 +29,7 @@ _ALL_PARTS = (
     window.saving,
     sound.sound,
     commands.checking,
+    building.building,
     commands.drawing,
     commands.explore,
     commands.python,

@@ -26,7 +26,7 @@ _KINDS = ("pic", "window", "script", "text", "vocab", "sound")
 def command(
     path: Path, numbers: tuple[int, ...], kind: str | None, out: str | None, game: Path | None, force: bool
 ) -> int:
-    """Turn resources or a saved game into text. `sci0 build` turns the text of a picture or a window back.
+    """Turn resources or a saved game into text. `sci0 build` turns pictures, windows, texts and words back.
 
     \b
     Examples:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sci0.authoring.inspect.listings import text_lines, vocab_lines
+from sci0.authoring.inspect.listings import vocab_lines
 from sci0.errors import Sci0Error, blame, printable
 from sci0.files import read_bytes, read_text
 from sci0.formats.container import TYPES, Key, parse_patch, patch_kind
@@ -16,6 +16,7 @@ from sci0.formats.pic import Picture, check_size, parse_picture
 from sci0.formats.pic_source import compile_picture, dump_picture
 from sci0.formats.resource import MAX_RESOURCE_BYTES, Resource
 from sci0.formats.source import MAX_SOURCE_BYTES, source_kind
+from sci0.formats.text_source import compile_text, compile_words, dump_text
 from sci0.formats.window import parse_window
 from sci0.formats.window_source import compile_window, dump_window
 
@@ -25,16 +26,26 @@ if TYPE_CHECKING:
 
 SOURCE_SUFFIX = ".txt"
 KINDS_WITH_SOURCES = ("pic", "window")  # `build` turns the text of these back into resources.
-KINDS_WITH_LISTINGS = ("script", "text", "vocab", "sound")  # The text of these is only for reading.
+KINDS_WITH_LISTINGS = ("script", "text", "vocab", "sound")  # `build` takes back only texts and vocab.000.
 
-_SOURCE_NAME = re.compile(r"(pic|window)\.[0-9]+\.txt")
+_SOURCE_NAME = re.compile(r"(pic|window|text)\.[0-9]+\.txt|vocab\.0+\.txt|.+\.sc")
+_LISTING_NAME = re.compile(r"[;\s]*(text|vocab)\.([0-9]{1,4})\b", re.IGNORECASE)  # in the first line, or of the file
 _NUMBER_AFTER_KIND = re.compile(rf"(?<![a-z])(?:picture|{'|'.join(TYPES)})[._ -]?([0-9]+)")
 _MOST_DIGITS = 4
+_LONGEST_HEADING = 100  # characters
 
 
 def compile_source(path: Path) -> tuple[str, bytes]:
     """This function returns the kind of resource that a source describes, and the resource's bytes."""
     text = read_text(path, MAX_SOURCE_BYTES)
+    if listing := _LISTING_NAME.match(path.name) or _LISTING_NAME.match(text[:_LONGEST_HEADING]):
+        if listing[1].lower() == "text":
+            return "text", compile_text(text, path)
+        if int(listing[2]) != 0:
+            raise Sci0Error(
+                f"{path}: this listing is only for reading; of the vocab resources, only vocab.000 is built"
+            )
+        return "vocab", compile_words(text, path)
     if source_kind(text, path) == "picture":
         data = compile_picture(text, path)
         with blame(path):
@@ -51,10 +62,10 @@ def number_in(path: Path) -> int | None:
 
 
 def sources_in(folder: Path) -> list[Path]:
-    """This function returns the sources of pictures and windows in a folder, and refuses a folder that has none."""
+    """This function returns the sources in a folder, and refuses a folder that has none."""
     files = sorted(file for file in folder.iterdir() if _SOURCE_NAME.fullmatch(file.name.lower()))
     if not files:
-        raise Sci0Error(f"{folder}: there are no sources such as pic.020.txt in this folder")
+        raise Sci0Error(f"{folder}: there are no sources such as rm020.sc or pic.020.txt in this folder")
     return files
 
 
@@ -153,7 +164,7 @@ class GameOrFile:
 
                 return sound_lines(data)
             case "text":
-                return text_lines(data)
+                return dump_text(data)
             case _:
                 return vocab_lines(key.number, data)
 

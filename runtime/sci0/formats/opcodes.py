@@ -53,6 +53,8 @@ _VARIABLE = [
 
 
 class Scope(IntEnum):
+    """These are the four kinds of variable, by the numbers that instructions have for them."""
+
     GLOBAL = 0
     LOCAL = 1
     TEMPORARY = 2
@@ -60,6 +62,8 @@ class Scope(IntEnum):
 
 
 class Opcode(NamedTuple):
+    """An opcode is one kind of instruction. `operands` has a letter for each operand, as in the table above."""
+
     number: int
     name: str  # Sierra's
     operands: str
@@ -76,6 +80,8 @@ FIRST_VARIABLE = len(_PLAIN)  # of the opcodes
 
 
 class Instruction(NamedTuple):
+    """This is one decoded instruction."""
+
     opcode: Opcode
     operands: tuple[int, ...]
     end: int  # where the next one starts
@@ -100,7 +106,7 @@ def decode(code: bytes | bytearray | memoryview, at: int) -> Instruction:
 
 
 def routine(code: bytes | bytearray, at: int) -> Iterator[tuple[int, Instruction]]:
-    """This yields a routine's instructions with their offsets, up to the first `ret` that no branch passes."""
+    """This generator yields a routine's instructions and their offsets, up to a `ret` that no branch passes."""
     furthest = at
     while True:
         yield at, (instruction := decode(code, at))

@@ -82,6 +82,11 @@ class Output:
         return identity in self._inputs and _identity(self._inputs[identity]) == identity
 
 
+def files_by_name(folder: Path) -> dict[str, Path]:
+    """A game does not tell letter case apart. So if PIC.020 exists, that is the file that pic.020 replaces."""
+    return {file.name.lower(): file for file in sorted(folder.iterdir())} if folder.is_dir() else {}
+
+
 def _identity(path: Path) -> str:
     """This function returns a string that identifies a file, or "" if the file cannot be found.
 

@@ -6,6 +6,7 @@ A token is a word's group, or an operator's byte times 256.
 import re
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
+from functools import cache
 
 from construct import Byte, Const, ExprValidator, FocusedSeq, GreedyRange, Int16ub, Select
 
@@ -21,6 +22,8 @@ END = b"\xff"
 
 
 class Operator(IntEnum):
+    """These are the tokens of the signs in a spec."""
+
     OR = 0xF000
     AND = 0xF100  # which the interpreter refuses
     SLASH = 0xF200
@@ -34,7 +37,8 @@ class Operator(IntEnum):
 
 
 SIGNS: dict[int, str] = dict(zip(Operator, ",&/()[]#<>", strict=True))
-_OPERATORS = {sign: operator for operator, sign in SIGNS.items()}
+_OPERATORS: dict[str, int] = {sign: operator for operator, sign in SIGNS.items()}
+_WILDCARDS = {"*": ANY_WORD, "!*": NO_WORD}
 _SIGN = re.escape("".join(_OPERATORS))
 _PIECE = re.compile(rf"[{_SIGN}]|[^\s{_SIGN}]+")
 
@@ -54,7 +58,13 @@ def parse_spec(data: bytes) -> tuple[int, ...]:
 
 
 def build_spec(tokens: Iterable[int]) -> bytes:
-    return SPEC.build(list(tokens))
+    """This function returns a spec's bytes, with the end mark."""
+    return b"".join(map(_token_bytes, tokens)) + END
+
+
+@cache
+def _token_bytes(token: int) -> bytes:
+    return SPEC.build([token]).removesuffix(END)
 
 
 def could_be_compiled(tokens: Iterable[int]) -> bool:
@@ -85,13 +95,13 @@ def spec_text(tokens: Iterable[int], names: Mapping[int, str]) -> str:
 
 def spec_tokens(text: str, groups: Mapping[str, int]) -> tuple[int, ...]:
     """This function turns the text of a spec into tokens. `groups` gives the group of each word of the vocabulary."""
-    known = {"*": ANY_WORD, "!*": NO_WORD, **groups, **_OPERATORS}
-    return tuple(_token(piece, known) for piece in _PIECE.findall(text.lower()))
+    return tuple(_token(piece, groups) for piece in _PIECE.findall(text.lower()))
 
 
-def _token(piece: str, known: Mapping[str, int]) -> int:
-    if piece in known:
-        return known[piece]
+def _token(piece: str, groups: Mapping[str, int]) -> int:
+    for known in (_OPERATORS, groups, _WILDCARDS):
+        if piece in known:
+            return known[piece]
     if (number := re.fullmatch(r"\{([0-9]{1,5})\}", piece)) and int(number[1]) < FIRST_OPERATOR:
         return int(number[1])
-    raise Sci0Error(f"the vocabulary has no word {piece!r}{suggest(piece, known)}")
+    raise Sci0Error(f"the vocabulary has no word {piece!r}{suggest(piece, groups)}")

@@ -9,11 +9,14 @@ from construct import Array, Bytes, Const, Int16ul, Pointer, Prefixed, Rebuild, 
 
 from sci0.formats.grammar import STRING, Grammar, adapt, fields, parse
 
+SCO_MARK = b"SCO"
 SCI0_VERSION = b"\1\0\0\0\0"  # major, minor, build, 0 for SCI0, padding
 
 
 @dataclass(frozen=True)
 class ClassNames:
+    """This is what another script needs to know of a class, in order to make an instance or a subclass of it."""
+
     name: str
     species: int
     superclass: int
@@ -23,6 +26,8 @@ class ClassNames:
 
 @dataclass(frozen=True)
 class ScriptNames:
+    """This is all that one `.sco` file holds."""
+
     number: int
     exports: list[tuple[int, str]]  # number and name
     classes: list[ClassNames]
@@ -76,7 +81,7 @@ CLASS = adapt(
 )
 SCO = adapt(
     Struct(
-        Const(b"SCO"),
+        Const(SCO_MARK),
         "version" / Bytes(len(SCI0_VERSION)),
         "number" / Int16ul,
         "exports" / _Section(_pair(Int16ul, NAME)),
@@ -96,5 +101,5 @@ def parse_sco(data: bytes) -> ScriptNames:
 
 def script_of_sco(data: bytes) -> int:
     """This function reads only the script's number from a `.sco` file, which is quicker than parsing the file."""
-    number: int = parse(Pointer(len(b"SCO" + SCI0_VERSION), Int16ul), data, ".sco file")
+    number: int = parse(Pointer(len(SCO_MARK + SCI0_VERSION), Int16ul), data, ".sco file")
     return number

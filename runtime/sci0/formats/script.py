@@ -40,6 +40,8 @@ NO_CLASS = 0xFFFF  # the superclass of a root class
 
 @dataclass(frozen=True)
 class Block:
+    """A block is one part of a script. It begins with a header, which has its type and its size."""
+
     offset: int = field(default=0, kw_only=True, compare=False)  # of its header; building ignores it
 
     @property
@@ -50,6 +52,8 @@ class Block:
 
 @dataclass(frozen=True)
 class Object(Block):
+    """An object block is an instance: the values of its properties, and its own methods."""
+
     values: Words  # of its properties. An instance's species and superclass are both the number of its class
     method_selectors: Words = ()
     method_offsets: Words = ()
@@ -67,16 +71,22 @@ class Object(Block):
 
 @dataclass(frozen=True)
 class Class(Object):
+    """A class block is like an instance's, and also says which selector each property has."""
+
     selectors: Words = ()  # of its properties
 
 
 @dataclass(frozen=True)
 class Code(Block):
+    """A code block holds the instructions of procedures and methods."""
+
     code: bytes
 
 
 @dataclass(frozen=True)
 class Synonyms(Block):
+    """This block lists the word groups that stand for others while the script's room is current."""
+
     words: Words
 
     @property
@@ -87,6 +97,8 @@ class Synonyms(Block):
 
 @dataclass(frozen=True)
 class SaidSpecs(Block):
+    """This block holds the script's Said specs, one after another."""
+
     data: bytes
 
     @property
@@ -102,6 +114,8 @@ class SaidSpecs(Block):
 
 @dataclass(frozen=True)
 class Strings(Block):
+    """This block holds the script's strings, each of which a zero byte ends."""
+
     data: bytes
 
     @property
@@ -112,11 +126,15 @@ class Strings(Block):
 
 @dataclass(frozen=True)
 class Exports(Block):
+    """This block lists the procedures and objects that other scripts can reach by number."""
+
     offsets: Words  # of procedures and objects; 0 for a number that is not used
 
 
 @dataclass(frozen=True)
 class Relocations(Block):
+    """This block lists the words that point into the script."""
+
     offsets: Words  # of the words that hold an offset, which loading turns into an address
 
 
@@ -129,6 +147,8 @@ class PreloadText(Block):
 
 @dataclass(frozen=True)
 class Locals(Block):
+    """This block has the first values of the script's variables. Those of script 0 are the globals."""
+
     values: Words
 
 
@@ -137,6 +157,8 @@ B = TypeVar("B", bound=Block)
 
 @dataclass(frozen=True)
 class Script:
+    """A script is its blocks, in the order of their offsets."""
+
     blocks: list[Block]
 
     def all(self, kind: type[B]) -> list[B]:

@@ -1,27 +1,26 @@
 """The vocab resources hold the text parser's words, suffixes and grammar, and the tables that compilers use."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 from functools import lru_cache
 from itertools import takewhile
+from os.path import commonprefix
 from string import ascii_lowercase
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from construct import (
     Array,
-    Byte,
     Check,
     GreedyBytes,
     GreedyRange,
     Int16ub,
     Int16ul,
-    Int24ub,
     Padded,
     Padding,
     Prefixed,
     Rebuild,
-    RepeatUntil,
     Sequence,
     Struct,
     len_,
@@ -49,6 +48,8 @@ class Vocab(IntEnum):
 
 
 class WordClass(IntFlag):
+    """These are the parts of speech. A word may be several at once."""
+
     NUMBER = 0x001
     PUNCTUATION = 0x002
     CONJUNCTION = 0x004
@@ -64,6 +65,8 @@ class WordClass(IntFlag):
 
 
 class Word(NamedTuple):
+    """This is a word that the player can type."""
+
     text: str
     classes: int  # of WordClass
     group: int  # which its synonyms share; all that a Said spec knows of it
@@ -89,6 +92,8 @@ class Rule(NamedTuple):
 
 
 class OpcodeName(NamedTuple):
+    """This is an entry of vocab.998, which only the interpreter's debugger reads."""
+
     kind: int
     name: str
 
@@ -120,40 +125,71 @@ def _names(entry: Grammar, uncounted: int = 0) -> Grammar:
     )
 
 
-LAST_LETTER = 0x80  # This is added to the code of a word's last character.
-_CHARACTERS = adapt(
-    RepeatUntil(lambda code, *_: code >= LAST_LETTER, Byte),
-    lambda codes: bytes([*codes[:-1], codes[-1] - LAST_LETTER]).decode("ascii"),
-    lambda text: [*text[:-1].encode("ascii"), ord(text[-1]) + LAST_LETTER],
-)
-# A packed word has the number of characters that it shares with the word before, its other characters, and then twelve
-# bits each of classes and group.
-_PACKED_WORD = Sequence(Byte, _CHARACTERS, Int24ub)
+# A packed word has a byte for the number of characters that it shares with the word before. Its other characters
+# follow, and then twelve bits each of classes and group. A pattern cuts the words apart, as Construct is slow at it.
+_PACKED_WORD = re.compile(rb"(.)([\x00-\x7f]*+)([\x80-\xff])(...)|.*", re.DOTALL)
+_LAST_CHARACTER = 0x80  # This is added to the code of a word's last character.
+_GROUP_BITS = 12
+_MEANING_BYTES = 3
 _LETTER_INDEX = Array(len(ascii_lowercase), Int16ul)  # where each letter's first word lies, or 0
-_PACKED_WORDS = Sequence(_LETTER_INDEX, GreedyRange(_PACKED_WORD))
 
 
-def _unpack_words(packed: Iterable[tuple[int, str, int]]) -> list[Word]:
+class _PackedWord(NamedTuple):
+    """A packed word has only the characters that come after those which it shares with the word before."""
+
+    shared: int
+    ending: str
+    meaning: int
+
+    def to_bytes(self) -> bytes:
+        *others, last = self.ending.encode("ascii")
+        return bytes([self.shared, *others, last + _LAST_CHARACTER]) + self.meaning.to_bytes(_MEANING_BYTES)
+
+    @property
+    def size(self) -> int:
+        return 1 + len(self.ending) + _MEANING_BYTES
+
+
+def _split_words(data: bytes) -> list[_PackedWord]:
+    """Bytes at the end that make no whole word are padding."""
+    return [
+        _PackedWord(shared[0], others.decode("ascii") + chr(last[0] - _LAST_CHARACTER), int.from_bytes(meaning))
+        for shared, others, last, meaning in _PACKED_WORD.findall(data)
+        if last
+    ]
+
+
+_PACKED_WORDS = Sequence(
+    _LETTER_INDEX, adapt(GreedyBytes, _split_words, lambda words: b"".join(word.to_bytes() for word in words))
+)
+
+
+def _unpack_words(packed: Iterable[_PackedWord]) -> list[Word]:
     words = []
     text = ""
     for shared, ending, meaning in packed:
         text = text[:shared] + ending
-        words.append(Word(text, *divmod(meaning, 0x1000)))
+        words.append(Word(text, *divmod(meaning, 1 << _GROUP_BITS)))
     return words
 
 
-def _pack_words(words: Iterable[Word]) -> tuple[list[int], list[tuple[int, str, int]]]:
+def _pack_words(words: Iterable[Word]) -> tuple[list[int], list[_PackedWord]]:
     packed = []
     starts: dict[str, int] = {}
     previous = ""
     at = _LETTER_INDEX.sizeof()
     for text, classes, group in words:
-        shared = max(count for count in range(len(text)) if previous.startswith(text[:count]))
-        packed.append((shared, text[shared:], classes << 12 | group))
+        shared = len(commonprefix([previous, text[:-1]]))  # noqa: RUF071
+        packed.append(_PackedWord(shared, text[shared:], classes << _GROUP_BITS | group))
         starts.setdefault(text[0], at)
         previous = text
-        at += len(_PACKED_WORD.build(list(packed[-1])))
+        at += packed[-1].size
     return [starts.get(letter, 0) for letter in ascii_lowercase], packed
+
+
+def size_of_words(words: Iterable[Word]) -> int:
+    """This function returns how many bytes a vocab.000 of some words has."""
+    return _LETTER_INDEX.sizeof() + sum(word.size for word in _pack_words(words)[1])
 
 
 _TEXT = adapt(GreedyBytes, lambda raw: raw.decode("cp437"), to_cp437)

@@ -69,6 +69,10 @@ class Compiler:
             compilation.add_file(path)
         return compilation.finish()
 
+    def number_of(self, path: Path, text: str) -> int | None:
+        """This method returns the script number that a source states, unless a mistake hides it."""
+        return Declarations(Source(str(path), text), self._headers).number
+
     def defines(self, path: Path, text: str) -> Defines:
         """This method returns what a header would define if it had some text. A mistake in it is passed over."""
         return Headers(self.files.files).read(Source(str(path), text)).defines

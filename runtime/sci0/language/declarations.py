@@ -45,7 +45,7 @@ _FILE_NAME = re.compile(r"[^\s()]+")
 _STUDIO_COMMENT = re.compile(r""";[^\n]*|"[^"\n]*"|(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))""", re.DOTALL)
 _CONDITIONAL = re.compile(r"^[ \t]*#ifdef[ \t]+(?P<name>\w+)(?P<body>.*?)(?:#endif|\Z)", re.MULTILINE | re.DOTALL)
 STUDIO_ADVICE = (
-    "this source is in SCI Studio's older syntax, and sci0 compiles only Sierra's; convert it in SCI Companion, "
+    "in SCI Studio's older syntax, and sci0 compiles only Sierra's; convert the game in SCI Companion, "
     "by choosing Sierra Script as the language in the game's properties and then converting the scripts"
 )
 
@@ -186,7 +186,7 @@ class Declarations:
         self._headers = headers
         with self.log.up_to_the_limit():
             if forms is None and not is_header and is_studio_syntax(source.text):
-                raise SourceError(STUDIO_ADVICE, source, 0)
+                raise SourceError(f"this source is {STUDIO_ADVICE}", source, 0)
             self._declare_all(read_forms(source) if forms is None else forms, is_header)
 
     def _declare_all(self, forms: list[Form], is_header: bool) -> None:

@@ -308,9 +308,15 @@ class ExpressionCompiler(OperandCompiler):
 
     def _call(self, name: Name, form: Group) -> None:
         self._calls += 1
+        try:
+            target = self.call_target(name)
+        except SourceError:
+            for argument in form.items[1:]:  # Their mistakes are reported too, but a name may be part of this one.
+                if isinstance(argument, Group) and argument.head != _REST:
+                    self.expression(argument)
+            raise
         size, _ = self._arguments(form.at, form.items[1:])
         self._check_size(size, form)
-        target = self.call_target(name)
         self.emit_checked(form, target.instruction, *target.operands, size)
 
     def call_target(self, name: Name) -> CallTarget:

@@ -4,8 +4,8 @@ That order is: synonyms, exports, code, Said specs, classes, instances, variable
 code comes before the methods', and the strings and the specs are each sorted by their text.
 """
 
-import re
 from bisect import bisect_right
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from sci0.formats import script
 from sci0.formats.container import Key
 from sci0.formats.grammar import to_cp437
 from sci0.formats.script import BLOCK_HEADER, OBJECT_HEADER, Block, build_script
-from sci0.formats.text import TEXT
+from sci0.formats.text import MOST_PACKED_BYTES, TEXT
 from sci0.language.assembler import CodePosition, Label
 from sci0.language.constants import WORD_MASK
 from sci0.language.declarations import ObjectDeclaration, RoutineDeclaration, VariableDeclaration
@@ -25,7 +25,6 @@ from sci0.language.releases import CompanionRelease
 from sci0.language.routines import RoutineCompiler
 from sci0.language.symbols import PropertyValue, ScriptSymbols
 
-MOST_RESOURCE_BYTES = 0xFFF0  # A volume's header has one word for the size of a resource and of part of the header.
 _NO_MORE_SYNONYMS = 0xFFFF
 
 _Word = int | Label  # A label stands for its offset, which the interpreter turns into an address.
@@ -44,16 +43,22 @@ class _LineFinder:
     """A line finder turns the places in a source, and in the files that it includes, into lines."""
 
     def __init__(self, source: Source) -> None:
-        self._starts: list[int] = []
-        self._lines: list[SourceLine] = []
+        self._starts: list[int] = []  # the place at which each line begins, through all the files
+        self._files: list[tuple[int, Path]] = []  # each file, after the index of its first line
         for first_place, part in [(0, source), *source.included]:
-            starts = [first_place, *(first_place + newline.end() for newline in re.finditer("\n", part.text))]
-            file = Path(part.name)
-            self._starts += starts
-            self._lines += [SourceLine(file, number) for number in range(1, len(starts) + 1)]
+            self._files.append((len(self._starts), Path(part.name)))
+            self._starts += accumulate((len(line) + 1 for line in part.text.split("\n")[:-1]), initial=first_place)
+
+    def index_of(self, place: int) -> int:
+        """This method returns a number that is the same for two places only if they are on one line."""
+        return bisect_right(self._starts, place) - 1
 
     def line_of(self, place: int) -> SourceLine:
-        return self._lines[bisect_right(self._starts, place) - 1]
+        index = self.index_of(place)
+        for first, file in reversed(self._files):
+            if first <= index:
+                return SourceLine(file, index - first + 1)
+        raise ValueError(f"there is no place {place}")
 
 
 def _padded(data: bytes) -> bytes:
@@ -109,8 +114,8 @@ class Linker:
         self._check_size(self._assembler.least_size)
 
     def _check_size(self, size: int, kind: str = "script") -> None:
-        if size > MOST_RESOURCE_BYTES:
-            problem = f"this {kind} is over the limit of {MOST_RESOURCE_BYTES:,} bytes; move part of it to another"
+        if size > MOST_PACKED_BYTES:
+            problem = f"this {kind} is over the limit of {MOST_PACKED_BYTES:,} bytes; move part of it to another"
             raise self._log.error(problem, self._declared.number_form)
 
     def _word(self, value: PropertyValue) -> _Word:
@@ -263,9 +268,9 @@ class Linker:
         entries: list[LineEntry] = []
         previous = None
         for plain_bytes, references, place in self._assembler.places[emitted.places]:
-            if (line := lines.line_of(place)) is not previous:
-                entries.append(LineEntry(self._assembler.offset_of(plain_bytes, references), line))
-                previous = line
+            if (index := lines.index_of(place)) != previous:
+                entries.append(LineEntry(self._assembler.offset_of(plain_bytes, references), lines.line_of(place)))
+                previous = index
         routine = emitted.compiler.routine
         return RoutineOutput(
             name=routine.name.text,

@@ -1,20 +1,12 @@
-"""This module lists text and vocab resources as lines for people to read."""
+"""This module lists vocab resources as lines for people to read."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
-from operator import attrgetter
 
 from sci0.formats import vocab
-from sci0.formats.source import quote
-from sci0.formats.text import parse_text
-from sci0.formats.vocab import Vocab, WordClass
+from sci0.formats.text_source import class_names, dump_words
+from sci0.formats.vocab import Vocab
 
 _BYTES_IN_A_LINE = 16
-
-
-def text_lines(data: bytes) -> Iterator[str]:
-    """This function lists the entries of a text resource, each with its number."""
-    return _numbered(map(quote, parse_text(data)))
 
 
 def vocab_lines(number: int, data: bytes) -> Iterable[str]:
@@ -26,25 +18,9 @@ def _numbered(entries: Iterable[object]) -> Iterator[str]:
     return (f"{index:4} {entry}" for index, entry in enumerate(entries))
 
 
-def _class_names(bits: int) -> str:
-    names = [str(word_class.name).lower().replace("_", "-") for word_class in WordClass if bits & word_class]
-    return "+".join(names) or "no-class"
-
-
-def _word_lines(data: bytes) -> Iterator[str]:
-    """This generator yields a line for each group of synonyms, with the group's words sorted by class."""
-    words = sorted(vocab.parse_words(data), key=attrgetter("group", "classes"))
-    for group, synonyms in groupby(words, attrgetter("group")):
-        parts = [
-            f"{_class_names(bits)}: {' '.join(word.text for word in same_class)}"
-            for bits, same_class in groupby(synonyms, attrgetter("classes"))
-        ]
-        yield f"{group:4} {'; '.join(parts)}"
-
-
 def _suffix_lines(data: bytes) -> Iterator[str]:
     for pattern, classes, root, root_classes in vocab.parse_suffixes(data):
-        yield f"{pattern} is {_class_names(classes)} if {root} is {_class_names(root_classes)}"
+        yield f"{pattern} is {class_names(classes)} if {root} is {class_names(root_classes)}"
 
 
 def _grammar_lines(data: bytes) -> Iterator[str]:
@@ -58,7 +34,7 @@ def _byte_lines(data: bytes) -> Iterator[str]:
 
 
 _VOCAB_LISTERS: dict[int, Callable[[bytes], Iterable[str]]] = {
-    Vocab.WORDS: _word_lines,
+    Vocab.WORDS: dump_words,
     Vocab.GRAMMAR: _grammar_lines,
     Vocab.SUFFIXES: _suffix_lines,
     Vocab.OFFSETS: lambda data: _numbered(vocab.parse_offsets(data)),
