@@ -1,5 +1,6 @@
 """These tests run `sci0 build` on scripts, texts and words, as an author would."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import pytest
 from sci0.formats import vocab
 from sci0.formats.game import Game
 from sci0.formats.sco import parse_sco
-from tests.support import DEMO, logged
+from tests.support import DEMO, ROOT, logged, shared
 
 ROOM = """;;; Sierra Script 1.0 - (do not remove this comment)
 (script# 20)
@@ -166,6 +167,29 @@ def test_a_word_that_is_added_to_the_dump_can_be_used_in_the_same_build(sci0, pr
     assert sci0("build", "mygame/src", "--out", "mygame").code == 0
     added = set(vocab.parse_words(Game(project).read("vocab", 0))) ^ set(vocab.parse_words(Game(DEMO).read("vocab", 0)))
     assert added == {("xyzzy", 0x800, 900), ("plugh", 0x800, 900)}
+
+
+def test_words_that_lack_some_of_the_games_get_a_warning(sci0, project):
+    (project / "src/vocab.000.txt").write_text("1 noun: gull")
+    (project / "src/Riddle.sc").write_text(ROOM, "utf-8")
+    outcome = sci0("build", "mygame/src/Riddle.sc", "mygame/src/vocab.000.txt", "--out", "built")
+    assert outcome.code == 0 and "vocab.000.txt: warning: this lacks" in outcome.err
+
+
+def test_the_manuals_new_room_builds_for_a_game_made_from_the_template(sci0):
+    chapter = (ROOT / "docs/building.md").read_text("utf-8").partition("## A new room")[2]
+    picture, dump, word, source, commands = re.findall(r"```\w+\n(.*?)```", chapter, re.DOTALL)
+    shutil.copytree(shared("original", "betrayed-alliance", "game"), "template", copy_function=shutil.copyfile)
+    Path("template").chmod(0o755)
+    Path("template/SRC").chmod(0o755)
+    folder = Path("template/SRC").rename("template/src")
+    assert sci0(*dump.split()[1:]).code == 0
+    with (folder / "vocab.000.txt").open("a") as words:
+        words.write(word)
+    (folder / "pic.002.txt").write_text(picture)
+    (folder / "rm002.sc").write_text(source)
+    assert sci0(*commands.splitlines()[0].split()[1:]).code == 0
+    assert Game("template").has("pic", 2) and b"A sparrow" in Game("template").read("script", 2)
 
 
 def test_a_text_comes_back_from_its_dump_with_every_byte(sci0, project):

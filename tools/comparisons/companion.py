@@ -47,5 +47,4 @@ def main(games: tuple[Path, ...]) -> None:
         print(f"{folder}: {len(numbers)} scripts, {len(sources)} with a source in Sierra's syntax, {same} the same")
 
 
-if __name__ == "__main__":
-    run(main)
+run(main)

@@ -5,7 +5,7 @@ every file as it was. The .sco files always go where the scripts go. They descri
 compilation, so a game's own must not change unless its scripts do.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -26,7 +26,10 @@ from sci0.language.output import ScriptOutput
 from sci0.language.source_files import is_studio_syntax, read_source
 
 _WORDS = Key("vocab", Vocab.WORDS)
-_TABLES = {Key("vocab", Vocab.CLASSES): vocab.parse_classes, Key("vocab", Vocab.SELECTORS): vocab.parse_selectors}
+_TABLES: dict[Key, Callable[[bytes], Sequence[object]]] = {
+    Key("vocab", Vocab.CLASSES): vocab.parse_classes,
+    Key("vocab", Vocab.SELECTORS): vocab.parse_selectors,
+}
 _NAMES_SHOWN = 3  # files that a message names before it only counts them
 
 
@@ -148,7 +151,9 @@ class ScriptBuild:
                 )
         self._plan_patches(self._resources(built, others))
         self._plan_sco_files(built.scripts)
-        self.plan.warnings += self._stale_script_warnings(built.scripts, others)
+        self.plan.warnings += self._stale_script_warnings(built.scripts)
+        if _WORDS in others and (problem := _word_warning(self._in_game(_WORDS), others[_WORDS].data)):
+            self.plan.warnings.append(_warning(others[_WORDS].source, problem))
         self.plan.notes += self._advice(built.scripts)
         return self.plan
 
@@ -212,19 +217,12 @@ class ScriptBuild:
             if (before := _contents(path)) != data:
                 self.plan.sco_files.append(PlannedFile(path, data, script.file, before.startswith(SCO_MARK)))
 
-    def _stale_script_warnings(self, scripts: list[ScriptOutput], others: Mapping[Key, BuiltResource]) -> Iterator[str]:
-        """Compiled scripts hold the numbers of globals, exports, properties and words, and so may need building too."""
-        if not set(self.game.numbers("script")) - {script.number for script in scripts}:
-            return
-        changes = [
-            (script.file, change)
-            for script in scripts
-            if (change := _breaking_change(self._earlier_names(script), script.names))
-        ]
-        if _WORDS in others and (word := _regrouped_word(self._in_game(_WORDS), others[_WORDS].data)):
-            changes.append((others[_WORDS].source or Path(), f"the word {word!r} has moved to another group"))
-        for path, change in changes:
-            yield f"sci0: {printable(f'{path}: warning: {change}')}, so build every script that uses it, too"
+    def _stale_script_warnings(self, scripts: list[ScriptOutput]) -> Iterator[str]:
+        """Compiled scripts hold the numbers of globals, exports and properties, and so may need building too."""
+        if set(self.game.numbers("script")) - {script.number for script in scripts}:
+            for script in scripts:
+                if change := _breaking_change(self._earlier_names(script), script.names):
+                    yield _warning(script.file, f"{change}, so build every script that uses this one, too")
 
     def _earlier_names(self, script: ScriptOutput) -> ScriptNames | None:
         with suppress(Sci0Error):
@@ -241,8 +239,8 @@ class ScriptBuild:
         if hiding and self._into_game:
             yield (
                 "A patch file hides its namesake in the game's volume, and whatever SCI Companion saves there later. "
-                f"That goes for {_some(hiding)}. Before you go back to SCI Companion, have it keep resources as patch "
-                "files, or delete these and compile all scripts there."
+                f"That goes for {_some(hiding)}. Before you go back to SCI Companion, delete such files and compile "
+                "all scripts there, unless it manages this game's resources as patch files too."
             )
         if self.plan.patches and not self._into_game:
             yield f"The game itself is unchanged. To play what was built, copy all that is in {self.out} into it."
@@ -273,11 +271,18 @@ def _breaking_change(before: ScriptNames | None, after: ScriptNames) -> str:
     return ""
 
 
-def _regrouped_word(before: bytes | None, after: bytes) -> str:
-    """This function returns a word that a new vocab.000 puts in another group than the old one did, if there is one."""
+def _word_warning(before: bytes | None, after: bytes) -> str:
+    """This function says how a new vocab.000 could break the scripts that were compiled with the old one."""
+    old_words = []
     with suppress(Sci0Error):
-        groups = {word.text: word.group for word in vocab.parse_words(before or b"")}
-        return next(
-            (word.text for word in vocab.parse_words(after) if groups.get(word.text, word.group) != word.group), ""
-        )
+        old_words = vocab.parse_words(before or b"")
+    groups = {word.text: word.group for word in vocab.parse_words(after)}
+    if lost := [repr(word.text) for word in old_words if word.text not in groups]:
+        return f"this lacks {_some(lost)}, which the game had; if that is not meant, add them and build again"
+    if moved := [repr(word.text) for word in old_words if groups[word.text] != word.group]:
+        return f"the group of {_some(moved)} has changed, so build every script with that word in a Said spec"
     return ""
+
+
+def _warning(path: Path | None, problem: str) -> str:
+    return f"sci0: {printable(f'{path}: warning: {problem}')}"
