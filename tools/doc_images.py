@@ -13,10 +13,12 @@ from PIL import Image
 
 from sci0 import Engine, Game
 from sci0.arrays import Pixels
+from sci0.authoring.debugger.listings import CodeLine
+from sci0.authoring.debugger.variables import NamedVariable
 from sci0.authoring.tester import mouse
 from sci0.authoring.tester.running_room import RunningRoom
 from sci0.authoring.tester.start import Start
-from sci0.authoring.tester.state import Tester
+from sci0.authoring.tester.state import Tab, Tester
 from sci0.files import write_bytes
 from sci0.formats.game import ASSETS
 from sci0.formats.images import Frame, png
@@ -117,6 +119,26 @@ def _tester_images() -> None:
     camera.save_still("room-pixel.png")
 
 
+def _debugger_image() -> None:
+    """This function shows the game paused in the method that answers "take the can", and then who scored."""
+    tester = Tester(RunningRoom(Game(ASSETS / "game"), Start(1)))
+    camera = _Camera(TesterApp(tester, SaveEvent(), WindowOptions(scale=2)))
+    tester.room.walk_to(*_BY_THE_OIL_CAN)
+    camera.film(150)
+    listing = tester.debugger.code.listing(1)
+    row = next(row for row, text in enumerate(listing.texts) if "(Said 'take/can')" in text)
+    tester.debugger.toggle_breakpoint(CodeLine(listing, row))
+    for character in "take the can":
+        camera.film(4, Keystroke(character))
+    camera.film(16, Keystroke("enter"))
+    camera.film(4, Keystroke("down", ALT))  # Next line
+    camera.save_still("debugger.png")
+    camera.film(16, Keystroke("end", ALT))  # Continue
+    tester.open(Tab.VARIABLES)
+    tester.inspector.ask_about_change(NamedVariable(0, "gScore"))
+    camera.save_still("debugger-change.png")
+
+
 def _lab_image() -> None:
     app = LabApp(ASSETS / "game", number=1, seed=0, changed=SaveEvent(), options=WindowOptions(scale=1))
     app.pointer = _A_POINT_IN_THE_LAB
@@ -136,6 +158,7 @@ def main() -> None:
     _scene_images()
     with _unseen_display():
         _tester_images()
+        _debugger_image()
         _lab_image()
 
 

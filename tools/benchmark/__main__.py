@@ -23,6 +23,7 @@ from tools.recorder.commands import run as run_tool
 # The parts run in this order. `hour` comes first, because it measures the memory of this very process.
 _ALL_PARTS = (
     tester.hour,
+    tester.source,
     visits.visits,
     window.standing,
     window.start,

@@ -27,12 +27,13 @@ class Disassembler:
     Such a listing does not quote the source either, since its line numbers and comments would differ as well.
     """
 
-    def __init__(self, game: Game, offsets: bool = True) -> None:
-        self._program = Program(game)
+    def __init__(self, game: Game, offsets: bool = True, sources: Sources | None = None) -> None:
+        """A caller that only asks for `instructions` may pass the `sources` from which it has the routines."""
+        self._program = sources.program if sources else Program(game)
         self._shows_offsets = offsets
         self._wording = Wording(self._program)
         self._sco = cache(partial(read_sco, game))
-        self._sources = Sources(self._program)
+        self._sources = sources or Sources(self._program)
 
     def lines(self, number: int, data: bytes) -> Iterator[str]:
         """This method lists `data` as if it were the game's script of that number."""

@@ -184,7 +184,7 @@ class CodeBrowser:
 
     @cached_property
     def _disassembler(self) -> Disassembler:
-        return Disassembler(self.game)
+        return Disassembler(self.game, sources=self.sources)
 
     def _disassembly(self, script: int) -> tuple[Listing, dict[int, int]]:
         if script not in self._disassemblies:

@@ -163,7 +163,9 @@ def _findings(tester: Tester) -> list[Paragraph]:
     paragraphs = []
     for finding in outcome.findings:
         heading = f"{finding.severity}: {finding.rule}"
-        if finding.place:
+        if finding.location:
+            heading += f", {finding.location.with_caveat}"
+        elif finding.place:
             heading += f", {finding.place}"
         paragraphs.append(Paragraph(heading, ALERT if finding.severity == "error" else ACCENT))
         paragraphs.append(Paragraph(f"{finding.message}\n"))

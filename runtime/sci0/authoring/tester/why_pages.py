@@ -32,7 +32,7 @@ _CAUSES_WITHOUT_A_LINE = {
     ChangeCause.AUTHOR: "You did that, in the tester.",
     ChangeCause.START: "No script did that. It came from --set, from your scene, or from entering the room.",
     ChangeCause.RESTORED: "It came with a saved game.",
-    ChangeCause.LOADED: "The interpreter loaded the script as it started the game.",
+    ChangeCause.LOADED: "The script was loaded as the game started, before any line had run.",
 }
 _OUTCOMES = {
     SpecOutcome.FAILED: ("", INK),
@@ -120,7 +120,8 @@ def change_page(tester: Tester, room: RunningRoom, answer: ChangeAnswer) -> Page
             rows.append(Row("Rewind to there", on_click=partial(inspector.rewind_to, answer)))
         if change.old is not None:
             rows.append(Row("The change before that", on_click=partial(inspector.ask_about_earlier_change, answer)))
-    if address is not None:
+    is_up_to_date = answer.is_latest and change and address and room.running.heap.word(address) == change.new
+    if address is not None and not is_up_to_date:
         rows.append(Row("Its latest change", on_click=partial(inspector.ask_about_change, watched)))
     is_watched = watched in debugger.watchpoints
     toggle = partial(debugger.toggle_watchpoint, watched)
