@@ -57,7 +57,7 @@ class Declaration:
         return value.text[1:-1] if value and value.text[0] in '"{' else self.name
 
 
-def _tokens_of(text: str) -> Iterator[SourceToken]:
+def tokens_of(text: str) -> Iterator[SourceToken]:
     """This function yields the tokens of a source, and leaves out its comments."""
     line = 1
     counted_to = 0
@@ -76,7 +76,7 @@ def said_specs_of(text: str) -> list[str]:
 
 def outline(text: str) -> list[Declaration]:
     """This function returns a source's declarations in order. A method belongs to the last object before it."""
-    tokens = list(_tokens_of(text))
+    tokens = list(tokens_of(text))
     declarations: list[Declaration] = []
     body_start = 0
     for index, token in enumerate(tokens):

@@ -23,7 +23,7 @@ _LABEL_WITHOUT_CODE = (84, 89, 104)  # this is dimmer than FAINT
 
 
 class SourcePane:
-    """The pane remembers how far it is scrolled. A click on a line sets or removes a breakpoint."""
+    """The pane draws and scrolls a listing. A click on a line sets or removes a breakpoint."""
 
     def __init__(self, tester: Tester, area: pygame.Rect) -> None:
         self._tester = tester
@@ -57,7 +57,7 @@ class SourcePane:
         self._top_row = max(min(top_row, self._row_count - self._visible_rows), 0)
 
     def scroll_by_key(self, key: str) -> bool:
-        """This method returns whether the key is one that scrolls."""
+        """This method scrolls by a key, and returns whether the key is one that scrolls."""
         page = self._visible_rows - 1
         rows = {
             "up": -1,
@@ -127,7 +127,7 @@ class SourcePane:
         screen.blit(image, image.get_rect(midleft=(label_right + _SPACING, rect.centery)))
 
     def _is_paused_at(self, view: SourceView) -> bool:
-        """A line that the author only looks at is marked in another colour than one that the game is at."""
+        """This method says whether the game is at the marked line, or the author is only looking at it."""
         frame = self._tester.inspector.frame
         return frame is not None and frame.place == view.place
 

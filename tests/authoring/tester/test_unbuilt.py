@@ -1,6 +1,8 @@
 """The tester compiles a saved source in memory and runs it."""
 
+import errno
 import os
+from pathlib import Path
 
 from sci0.authoring.tester import view
 from tests.authoring.tester.author import BY_THE_CAN, Author
@@ -120,3 +122,19 @@ def test_a_test_that_is_kept_on_unbuilt_source_says_so_and_passes_once_that_is_c
     assert sci0("test", "tests", "--game", game).code == 1
     recompile(game, "Outside.sc", NEW, NEW)
     assert sci0("test", "tests", "--game", game).code == 0
+
+
+def test_a_source_that_is_still_locked_is_run_once_it_can_be_read(author, game, monkeypatch):
+    source = game / "src" / "Outside.sc"
+    source.write_text(source.read_text().replace(OLD, NEW))
+    real_open = Path.open
+
+    def open_unless_locked(path, *arguments, **options):
+        if path == source:
+            raise PermissionError(errno.EACCES, "Permission denied", str(path))
+        return real_open(path, *arguments, **options)
+
+    with monkeypatch.context() as patches:
+        patches.setattr(Path, "open", open_unless_locked)
+        assert isinstance(author.reload().tester.reload_error, PermissionError)
+    assert answer_to_a_knock(author.reload()).startswith(NEW)

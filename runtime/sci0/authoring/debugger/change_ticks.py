@@ -25,7 +25,7 @@ class ChangeTicksCheckpoint(NamedTuple):
 
 
 class ChangeTicks:
-    """The record begins when it is made, and `note` brings it up to date."""
+    """This class records the tick of each word's last change since it was made. `note` brings it up to date."""
 
     def __init__(self, running: RunningGame) -> None:
         self._running = running
@@ -63,7 +63,7 @@ class ChangeTicks:
         return ChangeTicksCheckpoint(zlib.compress(self._ticks.data, _FASTEST), dict(self._load_ticks))
 
     def rewind(self, to: ChangeTicksCheckpoint) -> None:
-        """Call this method after the game itself has been rewound."""
+        """This method puts the record back, after the game itself has been rewound."""
         self._ticks[:] = np.frombuffer(zlib.decompress(to.ticks), np.int32)
         self._last_seen[:] = self._words
         self._load_ticks = dict(to.load_ticks)

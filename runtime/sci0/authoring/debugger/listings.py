@@ -30,7 +30,7 @@ class CodePlace(NamedTuple):
 
 
 def place_at(names: Names, address: int) -> CodePlace | None:
-    """This function returns None if the address is in no loaded script, or in one that a saved game brought along."""
+    """This function returns an address's place, or None in no script or in an older one from a saved game."""
     found = names.script_at(address)
     return CodePlace(*found) if found and names.is_current(found[0]) else None
 
@@ -60,7 +60,7 @@ class CodeLine(NamedTuple):
 
     @property
     def text(self) -> str:
-        """An expression that goes on over several lines is quoted with the first few of them."""
+        """The text is the line on its own, with the next few lines if its expression goes on over them."""
         text = ""
         for line in self.listing.texts[self.row : self.row + _MOST_QUOTED_LINES]:
             text += f" {line}"
@@ -204,7 +204,7 @@ class CodeBrowser:
         return self._disassemblies[script]
 
     def routine_name(self, routine: Routine) -> str:
-        """Only the source has the name of a local procedure."""
+        """This method names a routine, from the source if it can, since only that names a local procedure."""
         return str(self.sources.routine_at(routine.script, routine.offset) or routine)
 
     def why_disassembly(self, script: int, place: CodePlace | None = None) -> str:

@@ -81,12 +81,12 @@ class MessageListener:
             self._drawn = dialog.texts[0], CallStack(machine, previous_instruction(machine))
 
     def _after_rewind(self) -> None:
-        """The search through a game's opening rewinds, and then another dialog may get the same index."""
+        """This method forgets a dialog that the search through an opening has rewound, as another gets its index."""
         if self._index >= len(self._running.transcript.entries):
             self._drawn = None
 
     def origin(self, code: CodeBrowser) -> MessageOrigin | None:
-        """This method returns None if the replay did not draw the dialog."""
+        """This method says where the dialog came from, or returns None if the replay did not draw it."""
         if not self._drawn:
             return None
         text, stack = self._drawn
@@ -96,7 +96,10 @@ class MessageListener:
 
 
 def _authors_frame(stack: CallStack, code: CodeBrowser, texts: set[str], entry: TextEntry | None) -> CallFrame | None:
-    """If no routine was given the text, this function takes the innermost that is not a method of a class."""
+    """This function returns the frame that has the author's line.
+
+    If no routine was given the text, that is the innermost frame that is not in a method of a class.
+    """
 
     def was_given_the_text(frame: CallFrame) -> bool:
         strings = (stack.names.heap.text(argument) for argument in frame.arguments if argument >= FIRST_STRING)
@@ -115,7 +118,7 @@ def _authors_frame(stack: CallStack, code: CodeBrowser, texts: set[str], entry: 
 
 
 def _is_stock_answer(frame: CallFrame, code: CodeBrowser) -> bool:
-    """A procedure of script 0 that decides nothing, such as the templates' PrintOK, is only a name for its message."""
+    """This function says whether a frame is in a procedure of script 0 that decides nothing, such as PrintOK."""
     routine = code.routine_at(frame.place) if frame.place and frame.place.script == 0 else None
     if routine is None or routine.owner is not None:
         return False

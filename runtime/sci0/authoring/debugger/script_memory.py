@@ -28,14 +28,14 @@ _PARTS = {
 
 
 class ScriptMemory(NamedTuple):
-    """The parts add up to all that the script takes of the heap."""
+    """This is what a loaded script is made of. The parts add up to all that it takes of the heap."""
 
     parts: dict[str, int]  # the bytes of each, the largest first
     objects: dict[int, int]  # the bytes of each object, by its address
 
 
 def script_memory(names: Names, script: int) -> ScriptMemory:
-    """This function reads the script as it lies on the heap, so it is right for one from a saved game too."""
+    """This function measures a script's parts on the heap, and so is right for one from a saved game too."""
     heap = names.heap
     parts: Counter[str] = Counter()
     objects = {}

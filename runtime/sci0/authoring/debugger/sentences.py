@@ -23,7 +23,7 @@ from sci0.pmachine.menus import HeapBar
 
 
 class SpecOutcome(Enum):
-    """A spec that ends with `>` matches a sentence without claiming it."""
+    """An outcome says how a spec fared. One that ends with `>` matches a sentence without claiming it."""
 
     FAILED = auto()
     MATCHED = auto()
@@ -57,7 +57,7 @@ class SentenceListener:
         hooks.enter_context(running.hooks.after_call("MenuSelect", self._after_menu_select))
 
     def _before_parse(self, _: list[int]) -> None:
-        """This listener is newer than the transcript's, and so is called before the sentence is added there."""
+        """This method starts listening at the wanted sentence. It is called before the transcript adds that."""
         self._is_listening = len(self._running.transcript.entries) == self._index
 
     def _after_parse(self, _: list[int], understood: int) -> None:
@@ -66,7 +66,7 @@ class SentenceListener:
             self.tried = []
 
     def _after_said(self, arguments: list[int], matched: int) -> None:
-        """Said tries nothing once the event has been claimed, or if it is another event than the sentence."""
+        """This method notes a spec, unless Said did not try it because the event was claimed or was no sentence."""
         was_tried = matched or not self._running.machine.parser.claimed
         if self._is_listening and arguments and arguments[0] and was_tried:
             self._add(arguments[0], bool(matched))
@@ -190,7 +190,7 @@ def _with_a_part_removed(pattern: Pattern) -> Iterator[tuple[Pattern, Pattern]]:
 
 
 def _has_no_counterpart(phrase: Phrase, part: Pattern) -> bool:
-    """An object that the sentence has, though with other words, is not missing. Any phrase may lack a modifier."""
+    """This function says whether a sentence lacks a part altogether. Any phrase may lack a modifier."""
     if part.role == Role.MODIFIER:
         return True
     return phrase.role != part.role and all(_has_no_counterpart(inner, part) for inner in phrase.parts)

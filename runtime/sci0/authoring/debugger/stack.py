@@ -79,7 +79,7 @@ class CallStack:
 
     @cached_property
     def frames(self) -> list[CallFrame]:
-        """The innermost frame is first."""
+        """These are the calls under way, the innermost first."""
         heap = self.names.heap
         frames = []
         for depth in range(self.instruction.depth, 0, -1):
@@ -100,7 +100,7 @@ class CallStack:
         return frames
 
     def _registers_at(self, depth: int) -> list[int]:
-        """Each saved row holds the caller's registers, so a frame's own are one row further in, or else in row 0."""
+        """This method returns a frame's registers. They are saved in its callee's row, or else are those of row 0."""
         registers: list[int] = self._rows[(depth + 1) % len(self._rows)].tolist()
         return registers
 
@@ -130,7 +130,7 @@ class CallStack:
         ]
 
     def temporaries(self, frame: CallFrame, code: CodeBrowser) -> list[FrameVariable]:
-        """A routine has no temporaries until its first instruction, `link`, has made room for them."""
+        """This method lists a frame's temporaries. It has none until its first instruction, `link`, has run."""
         routine = code.routine_at(frame.place) if frame.place else None
         if not routine or not frame.place:
             return []

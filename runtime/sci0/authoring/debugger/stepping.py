@@ -91,7 +91,7 @@ class ForwardStep(_LineFollower):
         self._arrive()
 
     def _routine_returns(self, depth: int) -> None:
-        """The caller may call something else on the same line, and a step over must not stop in that."""
+        """This method keeps a step over from stopping in whatever the caller calls next on the same line."""
         if not self._enters_calls:
             self._deepest = depth - 1
 

@@ -23,7 +23,7 @@ class NamedVariable:
         return self.name
 
     def address_in(self, running: RunningGame) -> int | None:
-        """This method returns None while the variable's script is not loaded."""
+        """This method returns the variable's address, or None while its script is not loaded."""
         if not running.machine.scripts.find(self.script):
             return None
         variables = variables_of(running, self.script)
@@ -44,7 +44,7 @@ class NamedProperty:
         return f"{self.object_name}'s {self.name}"
 
     def address_in(self, running: RunningGame) -> int | None:
-        """This method returns None once the object has been disposed of."""
+        """This method returns the property's address, or None once the object has been disposed of."""
         owner = running.objects.at(self.object_address)
         if owner is None or owner.name != self.object_name:
             return None

@@ -93,7 +93,7 @@ def controls_of(tester: Tester) -> TesterControls:
 
 
 def _showing_the_room(tester: Tester, control: Button | Slider | None) -> Button | Slider | None:
-    """These controls work on the room, so they first put the source away, which would hide what they do."""
+    """This function makes a control put the source away first, since that would hide what the control does."""
 
     def after_hiding(act: Callable[..., object], *arguments: int) -> None:
         tester.inspector.source = None

@@ -176,24 +176,31 @@ def _properties_page(tester: Tester, room: RunningRoom, chosen: GameObject) -> P
 def _variables_page(tester: Tester, room: RunningRoom) -> Page:
     listed = {entry.variable: entry for entry in list_variables(room.running, tester.inspector.changes)}
     recent = _recently_changed(tester, listed)
-    first_tick = room.timeline.now - room.timeline.position
 
     def row_of(entry: ListedVariable) -> Row:
         script = entry.variable.script
         setter = partial(SetLocal, script, entry.number) if script else partial(SetGlobal, entry.number)
         remarks = [room.debugger.code.title(script)] if script else []
         if entry.changed_on not in (None, NOT_YET):
-            remarks.append(minutes_and_seconds(entry.changed_on - first_tick))
+            remarks.append(minutes_and_seconds(room.timeline.position_of(entry.changed_on)))
         return replace(_value_row(tester, room, entry.variable, entry.value, setter), remark=",  ".join(remarks))
 
-    others = [entry for variable, entry in listed.items() if variable not in recent]
+    rooms_own: list[ListedVariable] = []
+    set_earlier: list[ListedVariable] = []
+    unchanged: list[ListedVariable] = []
+    for variable, entry in listed.items():
+        if variable in recent:
+            continue
+        if variable.script and variable.script == room.number:
+            rooms_own.append(entry)
+        else:
+            (unchanged if entry.changed_on is None else set_earlier).append(entry)
     groups = {
         "Changed during your play": [listed[variable] for variable in recent],
-        "The room's locals": [entry for entry in others if entry.variable.script == room.number != 0],
+        "The room's locals": rooms_own,
+        "Set earlier": set_earlier,
+        "Never changed": unchanged,
     }
-    others = [entry for entry in others if not entry.variable.script == room.number != 0]
-    groups["Set earlier"] = [entry for entry in others if entry.changed_on is not None]
-    groups["Never changed"] = [entry for entry in others if entry.changed_on is None]
     rows = [row for heading, group in groups.items() if group for row in (section(heading), *map(row_of, group))]
     note = _HOW_TO_ASK
     if not room.running.globals.names:

@@ -27,7 +27,7 @@ class SourceView:
 
 
 class Inspector:
-    """The source hides the room, so the game is paused for as long as the source is on view."""
+    """The inspector opens sources and asks questions. The source hides the room, so it pauses the game."""
 
     def __init__(self, room: RunningRoom) -> None:
         self._room = room
@@ -141,13 +141,13 @@ class Inspector:
             raise Sci0Error(f"{watched} is no longer on the heap.")
         word = WatchedWord.at(running, address, watched.object_address if isinstance(watched, NamedProperty) else None)
         value = running.heap.word(address)
-        with self._debugger.questions() as questions:
-            self.answer = ChangeAnswer(watched, word, questions.last_change(word, value))
+        questions = self._debugger.questions()
+        self.answer = ChangeAnswer(watched, word, questions.last_change(word, value))
 
     def ask_about_earlier_change(self, answer: ChangeAnswer) -> None:
         if answer.change and answer.change.old is not None:
-            with self._debugger.questions() as questions:
-                change = questions.last_change(answer.word, answer.change.old, answer.change.point.just_before)
+            questions = self._debugger.questions()
+            change = questions.last_change(answer.word, answer.change.old, answer.change.point.just_before)
             self.answer = ChangeAnswer(answer.watched, answer.word, change, is_latest=False)
 
     def rewind_to(self, answer: ChangeAnswer) -> None:
@@ -159,23 +159,23 @@ class Inspector:
     def ask_about_entry(self, index: int) -> None:
         """This method asks about a dialog or a sentence of the transcript."""
         entry = self._room.running.transcript.entries[index]
-        with self._debugger.questions() as questions:
-            if isinstance(entry, Dialog):
-                self.answer = MessageAnswer(entry, questions.message_origin(index, entry.tick, self._debugger.code))
-            else:
-                heard = questions.specs_tried(index, entry.tick)
-                misses = nearest_misses(heard.tree, heard.tried) if heard.tree else []
-                self.answer = SentenceAnswer(entry, heard.tried, misses)
+        questions = self._debugger.questions()
+        if isinstance(entry, Dialog):
+            self.answer = MessageAnswer(entry, questions.message_origin(index, entry.tick, self._debugger.code))
+        else:
+            heard = questions.specs_tried(index, entry.tick)
+            misses = nearest_misses(heard.tree, heard.tried) if heard.tree else []
+            self.answer = SentenceAnswer(entry, heard.tried, misses)
 
     def ask_about_script(self, script: int) -> None:
-        with self._debugger.questions() as questions:
-            self.answer = ScriptAnswer(script, questions.load_of(script))
+        questions = self._debugger.questions()
+        self.answer = ScriptAnswer(script, questions.load_of(script))
 
     def show_answer(self, answer: Answer | None) -> None:
         self.answer = answer
 
     @property
     def changes(self) -> ChangeTicks | None:
-        """The game that is paused in the start has no record of its changes."""
+        """This is the record of the game's changes. A game that is paused in the start has none."""
         timeline = self._room.timeline
         return timeline.changes if self._room.running is timeline.running else None

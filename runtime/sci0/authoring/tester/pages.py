@@ -1,4 +1,4 @@
-"""This module makes the page that the side panel shows. The pages that need a running game are in `game_pages`."""
+"""This module makes the page that the side panel shows. Most that need a running game are in `game_pages`."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -8,8 +8,8 @@ The debugger has hooks on the game only while that runs forwards with something 
 game in time must call `leave` first.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import partial
@@ -35,7 +35,7 @@ _SEARCH_GROWTH = 8  # and a step back that finds nothing then looks so many time
 
 @dataclass(frozen=True)
 class Pause:
-    """The game is paused either before a line, or just after a line has changed a variable."""
+    """A pause is where the game stands: before a line, or just after a line has changed a variable."""
 
     running: RunningGame  # in the start, this is a game of its own
     point: ExecutionPoint
@@ -76,7 +76,7 @@ class _BreakpointHooks:
 
 
 class Debugger:
-    """The debugger's breakpoints and watchpoints outlast a recompile. Its pause belongs to one time line."""
+    """The debugger holds the breakpoints and watchpoints, which outlast a recompile, and the game's pause."""
 
     def __init__(self, timeline: Timeline) -> None:
         self.code = CodeBrowser(timeline.game)
@@ -103,7 +103,7 @@ class Debugger:
 
     @property
     def stack(self) -> CallStack | None:
-        """There is a stack to look at while the game is paused at a line, and after a crash."""
+        """This is the stack of a game that is paused at a line or has crashed, and is otherwise None."""
         if self.pause:
             return self.pause.stack
         machine = self._timeline.running.machine
@@ -113,11 +113,10 @@ class Debugger:
     def is_stepping(self) -> bool:
         return self._step is not None
 
-    @contextmanager
-    def questions(self) -> Iterator[Questions]:
-        """A question's replays must not pause, so they end a step that is under way."""
+    def questions(self) -> Questions:
+        """This method returns the asker of questions. Its replays must not pause, so any step under way ends."""
         self.take_hooks_off()
-        yield Questions(self._timeline, self.point)
+        return Questions(self._timeline, self.point)
 
     # Breakpoints and watchpoints
 
@@ -147,7 +146,7 @@ class Debugger:
         self.take_hooks_off()
 
     def follow(self, timeline: Timeline) -> None:
-        """This method is called with each new time line, and after the old one has taken a new reading of the game."""
+        """This method moves the debugger to a new time line, or to the old one's new reading of the game."""
         if timeline.game is not self.code.game:
             prefers_disassembly = self.code.prefers_disassembly
             self.code = CodeBrowser(timeline.game)
@@ -164,7 +163,7 @@ class Debugger:
                 self._pause_in_start(self._start_hits[0])
 
     def _find_start_hits(self) -> list[ExecutionPoint]:
-        """A room's `init` runs before the time line begins. The opening before that is of no interest."""
+        """This method finds the breakpoints that were hit as the room was entered, before the time line began."""
         room = self._timeline.start.room
         if not self.breakpoints or room is None:
             return []
@@ -237,7 +236,7 @@ class Debugger:
         place_watchpoints()
 
     def take_hooks_off(self) -> None:
-        """This method also ends a step that is under way. The next `tick` puts the other hooks on again."""
+        """This method takes the hooks off until the next `tick`, and ends a step that is under way."""
         if self._hooks:
             self._hooks.close()
             self._hooks = None
@@ -272,7 +271,7 @@ class Debugger:
     # Stepping
 
     def step(self, kind: StepKind) -> None:
-        """Afterwards the game is paused at the next line, unless it is still `is_stepping`, as over a dialog."""
+        """This method runs the game to its next line. Over a dialog it returns sooner, and `is_stepping` is true."""
         timeline = self._timeline
         pause = self.pause
         if pause and not pause.point.on_timeline:
@@ -292,7 +291,7 @@ class Debugger:
             self.tick()
 
     def _step_in_start(self, kind: StepKind, pause: Pause) -> bool:
-        """This method returns False if the start ends before the step arrives."""
+        """This method steps within the start, and returns False if the start ends before the step arrives."""
 
         def listen(replay: Replay) -> None:
             begin = partial(ForwardStep, replay.running, self.code, kind, pause.stack, replay.abandon)

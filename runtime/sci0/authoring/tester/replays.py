@@ -27,7 +27,7 @@ class _ReplayAbandoned(Exception):
 
 
 class Replay:
-    """A listener is given a replay, and adds its hooks to `hooks`, which takes them off when the replay ends."""
+    """A replay is one playing of the past. Hooks that a listener adds to `hooks` are taken off at its end."""
 
     def __init__(self, running: RunningGame, timeline: Timeline | None, until: ExecutionPoint) -> None:
         self.running = running
@@ -50,7 +50,7 @@ class Replay:
         return self._timeline is not None and self._timeline.is_acting
 
     def abandon(self) -> NoReturn:
-        """A listener of instructions calls this method to leave a replay of the start just where it is."""
+        """This method leaves a replay of the start just where it is. A listener of instructions calls it."""
         machine = self.running.machine
         self.abandoned_at = self.point, CallStack(machine, next_instruction(machine))
         raise _ReplayAbandoned

@@ -215,7 +215,7 @@ class RunningRoom(RoomUnderTest):
         return replace(start, room=progress.room, scene=scene, save=None, progress=progress)
 
     def reload(self) -> str:
-        """A source with an error is not raised but kept in `unbuilt.error`, since the other files still load."""
+        """This method also compiles saved sources. Their errors go to `unbuilt.error`, and other files still load."""
         built = Game(self.game.path)
         built_checksums = Checksums(built)
         was_unbuilt = self.unbuilt.files

@@ -49,7 +49,7 @@ def script_choice_page(tester: Tester, room: RunningRoom) -> Page:
 
 
 def _script_rows(tester: Tester, room: RunningRoom) -> list[Row]:
-    """The room's script is first, and the other loaded scripts come before the rest."""
+    """These rows list the room's script, then the other loaded scripts, and then the rest."""
     loaded = dict(room.running.machine.scripts.loaded())
     return [
         Row(
@@ -112,7 +112,7 @@ def _word_row(tester: Tester, names: Names, label: str, value: int, remark: str)
 
 
 def _array_text(names: Names, array: FrameVariable) -> str:
-    """An array that holds text is shown as that, and any other by its first elements."""
+    """This function shows an array as the text that it holds, or else by its first elements."""
     text = names.heap.text(array.address)[: 2 * array.size]
     if len(text) >= _SHORTEST_TEXT and text.isascii() and " ".join(text.split()).isprintable():
         return quote(text[:_MOST_CHARACTERS])

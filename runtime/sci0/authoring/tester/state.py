@@ -161,7 +161,7 @@ class Tester:
 
     @property
     def inspector(self) -> Inspector:
-        """Only a running room has an inspector and a debugger."""
+        """This is the debugger's part of the state, which only a running room has."""
         assert self._inspector
         return self._inspector
 

@@ -159,7 +159,7 @@ class Timeline:
 
     @property
     def can_pause(self) -> bool:
-        """Neither a scene nor an action can be left half way."""
+        """The game can pause except in a scene or an action, neither of which can be left half way."""
         return self._startup.is_finished and not self.is_acting
 
     @property
@@ -169,7 +169,10 @@ class Timeline:
     @property
     def position(self) -> int:
         """The position counts ticks from the beginning of the time line."""
-        return self.now - self._earliest_tick
+        return self.position_of(self.now)
+
+    def position_of(self, tick: int) -> int:
+        return tick - self._earliest_tick
 
     @property
     def length(self) -> int:
@@ -451,7 +454,7 @@ class Timeline:
         return has_arrived
 
     def go_to_point(self, point: ExecutionPoint) -> bool:
-        """This method returns whether the game is now paused there. If the tick ends sooner, the game is at its end."""
+        """This method goes to a point, and returns whether the game is paused there or at the end of its tick."""
         if point.tick > self._last_tick:  # the author has gone back since, and played on in another way
             point = ExecutionPoint(True, self._last_tick)
         self.go_to_before(point.tick)

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sci0.analysis.program import read_sco
+from sci0.analysis.source_outline import tokens_of
 from sci0.errors import Sci0Error
 from sci0.files import FileStamp, file_stamp
 from sci0.formats.container import Key
@@ -55,7 +56,7 @@ class UnbuiltSources:
         return sorted(path.name for path, output in outputs if not self._resources.keys().isdisjoint(output.resources))
 
     def warm_up(self, built: Game, script: int) -> None:
-        """The first compilation is much slower than the later ones, so this method makes one before it is needed."""
+        """This method compiles one script and drops the result, because the first compilation is much the slowest."""
         with suppress(Sci0Error):
             if self._stamps and (path := SourceFiles(built).source_of(script)):
                 _compiler(built).compile(path)
@@ -68,14 +69,16 @@ class UnbuiltSources:
         self.left_out = ""
         stamps = _stamps_of(built)
         saved = {path for path, stamp in stamps.items() if stamp != self._stamps.get(path)}
-        files = SourceFiles(built)
+        for path in filter(Path.is_file, saved):
+            path.open("rb").close()  # If another program still has the file locked, the caller must try again.
         wanted = {path for path in saved if not _is_header(path)}
         for header in filter(_is_header, saved):
-            wanted |= _sources_mentioning(files, self._changed_defines(built, header))
+            wanted |= _sources_mentioning(SourceFiles(self._applied(built)), self._changed_defines(built, header))
         self._stamps = stamps
         wanted = self._without_studio_syntax(wanted)
 
-        finished = _built_since_saved(files, stamps, rebuilt) | {*self._outputs, *self._failed} - stamps.keys()
+        deleted = {*self._outputs, *self._failed} - stamps.keys()
+        finished = _built_since_saved(built, stamps, rebuilt) | deleted
         wanted -= finished
         self._failed -= finished
         must_redo = not finished.isdisjoint(self._outputs) or any(key.kind == "vocab" for key in rebuilt)
@@ -107,7 +110,7 @@ class UnbuiltSources:
         return paths - in_studio_syntax
 
     def _compile_save(self, built: Game, wanted: set[Path]) -> None:
-        """This save may be the fix for sources that failed earlier. If it is not, they must not hold it up."""
+        """This method compiles a save with the sources that failed earlier, which it may fix, or else without them."""
         try:
             self._compile(built, wanted | self._failed)
             self._failed = set()
@@ -128,7 +131,12 @@ class UnbuiltSources:
         game = self._applied(built)
         compiler = _compiler(game)
         while True:
-            build = compiler.compile_all(sorted(paths))
+            try:
+                build = compiler.compile_all(sorted(paths))
+            except Sci0Error:
+                raise
+            except Exception as error:  # Even a bug in the compiler must not close the window, with the play in it.
+                raise Sci0Error(f"sci0's compiler has failed on the saved source: {error!r}") from error
             own_sources = {output.file: compiler.files.source_of(output.number) for output in build.scripts}
             if copies := {path: own for path, own in own_sources.items() if own not in (None, path)}:
                 copy = min(copies)
@@ -160,7 +168,7 @@ def _stamps_of(game: Game) -> dict[Path, FileStamp]:
 
 
 def _text_of(path: Path) -> str:
-    """A file that cannot be read counts as empty here. The compiler reports it, if it is needed."""
+    """This function returns a source's text, or "" if it cannot be read. The compiler reports that when it must."""
     with suppress(Sci0Error):
         return read_source(path)
     return ""
@@ -172,9 +180,10 @@ def _has_the_same(built: Game, key: Key, data: bytes) -> bool:
     return False
 
 
-def _built_since_saved(files: SourceFiles, stamps: dict[Path, FileStamp], rebuilt: Iterable[Key]) -> set[Path]:
+def _built_since_saved(built: Game, stamps: dict[Path, FileStamp], rebuilt: Iterable[Key]) -> set[Path]:
     """This function returns the sources whose scripts have just been compiled into the game, after their last save."""
-    resources = files.game.resources
+    files = SourceFiles(built)
+    resources = built.resources
     sources = {key: files.source_of(key.number) for key in rebuilt if key.kind == "script" and key in resources}
     return {
         path
@@ -198,8 +207,6 @@ def _renumbered(old: ScriptNames | None, new: ScriptNames) -> set[str]:
 
 def _sources_mentioning(files: SourceFiles, names: set[str]) -> set[Path]:
     """This function returns the sources of the game's scripts that use any of some names, other than in a comment."""
-    from sci0.analysis.source_outline import tokens_of
-
     found = set()
     for path in filter(None, map(files.source_of, files.game.numbers("script"))) if names else ():
         text = _text_of(path)

@@ -206,7 +206,7 @@ def pointer_line(tester: Tester) -> str:
 
 
 def unbuilt_mark(tester: Tester) -> Paragraph:
-    """The mark stays for as long as what is running is not what is in the game's files, or not what was saved."""
+    """This function returns the mark which says that the tester runs unbuilt source, or cannot run a saved one."""
     unbuilt = tester.running_room.unbuilt if tester.running_room else None
     if unbuilt and unbuilt.error:
         return Paragraph("A saved source has errors. See the Room tab.", ALERT)

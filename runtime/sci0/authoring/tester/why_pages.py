@@ -76,8 +76,7 @@ def _line_paragraphs(code: CodeBrowser, introduction: str, stack: CallStack, fra
 
 
 def _when(room: RunningRoom, change: LastChange) -> str:
-    timeline = room.timeline
-    position = change.point.tick - (timeline.now - timeline.position)
+    position = room.timeline.position_of(change.point.tick)
     if change.point.on_timeline or position > 0:
         return f"on tick {change.point.tick:,} ({minutes_and_seconds(position)})"
     return f"on tick {change.point.tick:,}, before your play began"
@@ -188,7 +187,7 @@ def sentence_page(tester: Tester, room: RunningRoom, answer: SentenceAnswer) -> 
 
 
 def _spec_row(tester: Tester, room: RunningRoom, spec: TriedSpec, with_outcome: bool = True) -> Row:
-    """A spec that is an object's property is tried by a class's method, far from where the author wrote it."""
+    """This row gives a spec and the line on which the author wrote it, which may be far from the call of Said."""
     remark, colour = _OUTCOMES[spec.outcome]
     remark = remark if with_outcome else ""
     label = wording_of(room.game).spell(spec.script, spec.data)
