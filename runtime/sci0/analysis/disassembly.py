@@ -136,7 +136,7 @@ class Disassembler:
         return None
 
     def _variable(self, routine: Routine, variable: Variable) -> str:
-        """Script 0's own variables are the globals, although its instructions call them locals."""
+        """This method names a variable. Those of script 0 are the globals, although its code calls them locals."""
         if variable.scope in (Scope.GLOBAL, Scope.LOCAL):
             home = routine.script if variable.scope is Scope.LOCAL else 0
             return self._variable_name(home, variable.index) or _numbered(home, variable.index)

@@ -179,7 +179,7 @@ class ScriptMatch:
         return written.draft is built or _shape(built, self.identity) == _shape(written.draft, self.identity)
 
     def uses_changed_text(self, written: WrittenRoutine) -> bool:
-        """The code has only the number of a text's line, so it can stay the same when the string is another."""
+        """This method says whether a routine has one of the `changed_texts`, which its code does not show."""
         lines = [entry.line for entry in written.output.lines] if written.output else []
         files = {line.file for line in lines}
         return any(text.file in files and min(lines) <= text <= max(lines) for text in self.changed_texts)
@@ -229,12 +229,12 @@ def _stored_name(found: ScriptObject) -> str:
 
 
 def _plain(name: str) -> str:
-    """The compiler turns an underscore in a string into a space."""
+    """This function turns a name's underscores into spaces, as the compiler does in a string."""
     return name.replace("_", " ")
 
 
 def _object_signature(found: ScriptObject | None) -> Hashable:
-    """Objects that share a name, or have none, can still be told apart by their properties and their methods."""
+    """This function returns an object's values and its methods' names, which tell apart objects of one name."""
     if not found:
         return None
     return tuple(map(_rough_identity, found.properties.values())), frozenset(found.methods)

@@ -52,7 +52,7 @@ class Declaration:
 
     @property
     def stored_name(self) -> str:
-        """A compiled object keeps the string in its `name` property, and by default that is its name in the source."""
+        """This is the name that the compiled object has: its `name` property, or else its name in the source."""
         value = self.property_value("name")
         return value.text[1:-1] if value and value.text[0] in '"{' else self.name
 

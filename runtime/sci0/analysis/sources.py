@@ -299,5 +299,5 @@ class Sources:
 
 @lru_cache(maxsize=2)
 def sources_of(game: Game) -> Sources:
-    """All who ask about one `Game` share its sources. After an edit to a source, make a new `Game` or `Sources`."""
+    """This function returns a game's sources, which all callers share. After an edit, make a new `Game`."""
     return Sources(Program(game))

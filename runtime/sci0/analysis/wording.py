@@ -85,5 +85,5 @@ class Wording:
 
 @lru_cache(maxsize=2)
 def wording_of(game: Game) -> Wording:
-    """All who spell the specs of one `Game` share what has been read of its words and its sources."""
+    """This function returns a game's wording, which all callers share."""
     return Wording(sources_of(game).program)

@@ -140,7 +140,7 @@ def command(
 
 
 def _line_of(finding: "Finding", scene: Path) -> str:
-    """A failure's line begins with its place in the source, or with its scene if the game has no source for it."""
+    """This function returns what is printed for a failure. It begins with the source's line, or else with the scene."""
     if finding.location is None:
         return f"{scene}: {finding.severity}: {finding.rule}: {finding.message}"
     place = "; ".join(filter(None, (str(scene), finding.location.caveat)))

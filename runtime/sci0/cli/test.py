@@ -151,7 +151,7 @@ def _print_coverage(results: "list[SceneResult]", output: "Output", page: Path |
 
 
 def _write_lcov(data: bytes, output: "Output", file: Path | None) -> None:
-    """Only a file that the author named is worth failing the run for."""
+    """This function writes the LCOV file. Only a file that the author named is worth failing the run for."""
     try:
         output.write(file or _DEFAULT_LCOV, data)
     except Sci0Error as error:

@@ -152,7 +152,10 @@ def call_stack(state: GameState, with_lines: bool = False, fault: FaultKind | No
 
 
 def _is_before_an_instruction(state: GameState, fault: FaultKind | None) -> bool:
-    """PC is usually past the instruction that failed. One that must first load a script is begun again afterwards."""
+    """This function says whether PC is at the instruction that failed, and not past it as usual.
+
+    An instruction that must first load a script is begun again afterwards, so PC is put back for the loading.
+    """
     if fault in _STOPPED_BEFORE_AN_INSTRUCTION:
         return True
     if fault in (None, FaultKind.NOT_A_SELECTOR):
@@ -164,7 +167,7 @@ def _is_before_an_instruction(state: GameState, fault: FaultKind | None) -> bool
 
 
 def _frame(names: Names, saved: list[int], inside: list[int], address: int) -> StackFrame:
-    """`saved` is the frame's own row, `inside` has its registers, and `address` is in the instruction that it runs."""
+    """This function describes a frame, from its own row, its registers and an address in its current instruction."""
     closing = ")"
     if saved[reg.RECEIVER]:
         receiver = names.object_name(inside[reg.SELF]) or ""
@@ -185,7 +188,7 @@ def _frame(names: Names, saved: list[int], inside: list[int], address: int) -> S
 
 
 def _arguments(names: Names, parameters: int) -> tuple[str, ...]:
-    """`parameters` is the address of the count of arguments, which the arguments follow."""
+    """This function shows a frame's arguments. They follow their count, which lies at the address `parameters`."""
     with suppress(Sci0Error):
         count = names.heap.word(parameters)
         shown = [names.value(value) for value in names.heap.words(parameters + 2, min(count, _MAX_ARGUMENTS))]

@@ -255,6 +255,7 @@ def test_coverage_is_written_as_lcov_and_shown_on_the_page(sci0, game):
     assert (ran[line_of(game, FIRE)], ran[line_of(game, PET)], ran[missed]) == (1, 1, 0)
     assert line_of(game, "(use Main)") not in ran
     assert f'<span class="missed"><i>{missed}</i>' in Path("page/index.html").read_text()
+    assert f'<span class="partly"><i>{line_of(game, DOOR)}</i>' in Path("page/index.html").read_text()
 
 
 def test_the_default_lcov_file_replaces_nobodys_work_and_fails_no_run(sci0, game):

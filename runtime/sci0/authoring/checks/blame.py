@@ -81,7 +81,7 @@ def line_of_state(running: RunningGame) -> Location | None:
 
 
 def _start_of_state(change_state: Routine, state: int) -> Site | None:
-    """A state's own steps are those that the method takes for that state, and not for one that it has no case for."""
+    """This function returns the first step that a method takes for a state, and not for one that it has no case for."""
 
     def steps_for(value: int) -> list[Call | Store]:
         reading = change_state.read({Variable(Scope.PARAMETER, 1): value})

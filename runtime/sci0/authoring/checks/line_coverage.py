@@ -17,6 +17,7 @@ from sci0.driver.coverage import Coverage
 from sci0.errors import printable
 
 LCOV_FILE = "lcov.info"  # beside a report's page
+_ENDS_OF_CLAUSES = ("jmp", "toss", "ret")
 
 
 class RoutineCoverage(NamedTuple):
@@ -33,6 +34,7 @@ class FileCoverage:
 
     file: str  # as in a location
     lines: dict[int, bool] = field(default_factory=dict)  # whether it ran, for each line that has code
+    partly_run: set[int] = field(default_factory=set)  # lines such as `(if test action)` of which only the test ran
     routines: list[RoutineCoverage] = field(default_factory=list)
 
     @property
@@ -54,11 +56,23 @@ def line_coverage(sources: Sources, coverage: Coverage, scripts: Iterable[int]) 
             for location, has_run in [(routine.heading, was_called), *_instructions(routine, coverage)]:
                 lines = of_file(location).lines
                 lines[location.line] = has_run or lines.get(location.line, False)
+            for location in _lines_with_skipped_code(routine, coverage):
+                of_file(location).partly_run.add(location.line)
+    for covered in files.values():
+        covered.partly_run = {line for line in covered.partly_run if covered.lines[line]}
     return sorted(files.values(), key=lambda covered: covered.file.lower())
 
 
 def _instructions(source: RoutineSource, coverage: Coverage) -> Iterator[tuple[Location, bool]]:
     return ((location, coverage.has_run(source.routine.script, offset)) for offset, location in source.lines.items())
+
+
+def _lines_with_skipped_code(source: RoutineSource, coverage: Coverage) -> Iterator[Location]:
+    """This function yields the lines of the instructions that never ran, apart from those that only end a clause."""
+    routine = source.routine
+    for offset, location in source.lines.items():
+        if not coverage.has_run(routine.script, offset) and routine.code[offset].opcode.name not in _ENDS_OF_CLAUSES:
+            yield location
 
 
 def lcov(files: Iterable[FileCoverage], game_folder: Path) -> bytes:

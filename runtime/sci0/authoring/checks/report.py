@@ -220,7 +220,10 @@ class Report:
         yield "</table>"
 
     def _line_coverage(self) -> Iterator[str]:
-        yield '<h2 id="lines">Lines that ran</h2><p class="hint">Open a file to see it. Red lines never ran.</p>'
+        yield (
+            '<h2 id="lines">Lines that ran</h2><p class="hint">Open a file to see it. Red lines never ran. Of a yellow '
+            "line only a part ran, such as the test of an <code>if</code>.</p>"
+        )
         for covered in self.covered:
             yield f'<details class="file"><summary><b>{escape(covered.file)}</b> {_meter(covered.share)}</summary>'
             yield from covered_source(self.sources, covered)

@@ -31,6 +31,7 @@ def covered_source(sources: Sources, covered: FileCoverage) -> Iterator[str]:
             f"{escape(next(iter(caveats.values())))}.</p>"
         )
     styles = {line: "ran" if has_run else "missed" for line, has_run in covered.lines.items()}
+    styles |= dict.fromkeys(covered.partly_run, "partly")
     yield '<pre class="source">'
     for number, text in enumerate(sources.lines(covered.file), 1):
         yield _row(number, text.expandtabs(_TAB_WIDTH), styles.get(number, ""))

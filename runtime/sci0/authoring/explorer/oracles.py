@@ -104,7 +104,7 @@ def _crash_suspicion(crash: Crash) -> Suspicion:
 
 
 def _crash_message(crash: Crash, location: Location | None) -> str:
-    """The message also gives the line of the crash itself, if the finding points at another."""
+    """This function words a crash. It adds the line of the crash itself, if the finding points at another."""
     no_method_to_blame = (
         FaultKind.ENDLESS_LOOP,
         FaultKind.OUT_OF_HEAP,
@@ -428,7 +428,7 @@ class UnsetTemporaryOracle(Oracle):
 
 
 def _temporary_name(source: RoutineSource | None, number: int) -> str:
-    """A temporary whose name is not known is counted from 1, as `ForbidUnset` counts."""
+    """This function returns a temporary's name, or else its number, counted from 1 as `ForbidUnset` counts."""
     for declared in source.temporaries if source else ():
         if declared.number <= number < declared.number + declared.size:
             return declared.name if declared.size == 1 else f"[{declared.name} {number - declared.number}]"

@@ -193,7 +193,7 @@ class SceneMachine:
             stack.append(from_game(running.objects, variables[number]))
 
     def _warn_if_a_local_is_meant(self, name: str) -> None:
-        """Setting a plain name makes a variable of the scene's, so a test could pass without touching the game."""
+        """This warns, once, of a variable that hides a room's local, as a test could pass without touching the game."""
         running = self.stage.running
         if running and name not in self._noted_variables:
             self._noted_variables.add(name)

@@ -74,7 +74,7 @@ def check_scripts(
 
 
 def _with_line(survey: FloorSurvey, sources: Sources, cache: SourceCache, finding: Finding, site: Site) -> Finding:
-    """A finding about a whole room points at the room's object. A procedure gets the name that its source gives it."""
+    """This function gives a finding its line, and a procedure its name. A whole room has the line of its object."""
     if site == Site(site.script):
         site = Site(site.script, survey.rooms.get(site.script))
     selector_at = site.step.selector_at if isinstance(site.step, Send) else None

@@ -140,7 +140,7 @@ def _routine_differences(source: ScriptSource, top: Location) -> list[_Differenc
 
 
 def _unpaired_procedures(source: ScriptSource, top: Location) -> list[_Difference]:
-    """Procedures that could not be paired are compared as a group."""
+    """This function compares, as a group, the procedures that could not be paired."""
     match = source.match
     unpaired = [built for built in match.built.routines.values() if not built.owner and built not in match.routines]
     built_meanings = [_Meaning(match, built) for built in unpaired]
@@ -205,7 +205,7 @@ class _Meaning:
 
 
 def _constants_returned(routine: Routine) -> list[int]:
-    """A routine without a `return` leaves whatever came last, which depends on the compiler. So only these count."""
+    """This function lists the numbers that a routine returns. Any other result may depend on the compiler."""
     instructions = routine.code.values()
     return [
         first.operands[0]
@@ -215,7 +215,7 @@ def _constants_returned(routine: Routine) -> list[int]:
 
 
 def _folded(operation: str, left: Hashable, right: Hashable) -> Hashable:
-    """Some compilers work out arithmetic on constants, and the reader leaves a division or a shift as it is."""
+    """This function works out arithmetic on constants, as some compilers do. The reader leaves divisions and shifts."""
     if isinstance(left, int) and isinstance(right, int):
         if operation in _FOLDED_LATE and left >= 0 and right > 0:
             return word(_FOLDED_LATE[operation](left, right))
@@ -225,7 +225,7 @@ def _folded(operation: str, left: Hashable, right: Hashable) -> Hashable:
 
 
 def _guards_nothing(routine: Routine, test: Condition) -> bool:
-    """Some compilers keep the test of a clause that has no statements, and others leave it out."""
+    """This function says whether a test is that of an empty clause, which some compilers leave out."""
     branch = routine.code[test.at]
     following = routine.code.get(branch.end)
     end_of_clause = following.end if following and following.opcode.name == "jmp" else branch.end
