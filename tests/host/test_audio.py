@@ -1,5 +1,7 @@
 """These tests cover the emulated chip and the stream of samples for the audio device, on a clock of their own."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -129,3 +131,14 @@ def test_the_tap_ends_the_notes_of_a_sound_that_it_leaves_and_takes_them_up_agai
     assert playing and not voices_on_after_listening_to(None)
     assert not rendered(chip, 10)[-1000:].any()
     assert voices_on_after_listening_to(player.sound) == playing
+
+
+def test_on_windows_no_device_is_opened_unless_one_is_listed(monkeypatch, caplog):
+    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
+    monkeypatch.setattr(audio, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("pygame._sdl2.audio.get_audio_device_names", lambda _: [])
+    monkeypatch.setattr("pygame.mixer.init", lambda *_, **__: pytest.fail("this would block for eight seconds"))
+    speaker = Speaker()
+    speaker.set_audible(True)
+    assert not speaker.audible
+    assert "there is no audio device" in caplog.text
