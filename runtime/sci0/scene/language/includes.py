@@ -48,7 +48,10 @@ def _has_own(procedure: str, forms: list[Form]) -> bool:
 
 
 def _skim(scene: Path, *words: str) -> tuple[Source, list[Form]]:
-    """This function reads a scene without reporting errors. If the text has none of the words, it gives no forms."""
+    """This function reads a scene's forms without reporting errors.
+
+    To save time, it gives no forms if the text has none of the `words` that the caller is looking for.
+    """
     source = Source(str(scene), "")
     with suppress(Sci0Error):
         text = read_text(scene, MAX_SCENE_BYTES) if scene.is_file() else ""  # a pipe can be read only once
@@ -89,13 +92,16 @@ def _confine_returns(forms: list[Form], name: str, at: int) -> list[Form]:
 
 
 def _has_return(forms: list[Form]) -> bool:
-    """This function says whether names is a (return) outside any procedure or method."""
+    """This function says whether the forms have a (return) outside any procedure or method."""
     steps = (form for form in forms if isinstance(form, Group) and form.head not in _DECLARATIONS)
     return any(step.head == "return" or _has_return(step.items) for step in steps)
 
 
 def names_a_header(form: Group) -> bool:
-    """An include of a .sh file shows that the text is probably a game's script, and not a scene."""
+    """This function says whether an include names a header, which is a .sh file.
+
+    An include of a .sh file shows that the text is probably a game's script, and not a scene.
+    """
     match form.items:
         case [_, Name(name) | Literal(str(name))]:
             return name.lower().endswith(".sh")
@@ -155,7 +161,7 @@ def find_file(name: str, folder: Path, root: Path, suffix: str = "") -> Path:
     As on Windows, either slash will do and letter case does not matter. The suffix may be left off.
     """
     written = PureWindowsPath(name)
-    outside = Sci0Error(f"{name} lies outside the scene's folder; move it names, or into a folder below")
+    outside = Sci0Error(f"{name} lies outside the scene's folder; move it there, or into a folder below")
     if "\0" in name or written.anchor or not folder.joinpath(*written.parts).resolve().is_relative_to(root.resolve()):
         raise outside
     path = folder
@@ -179,5 +185,5 @@ def _entry(folder: Path, wanted: str) -> Path:
     if len(found) > 1:
         raise Sci0Error(f"{wanted} could mean {' or '.join(found)}; write it in the right letter case")
     if not found:
-        raise Sci0Error(f"names is no {folder / wanted}{suggest(wanted, names)}")
+        raise Sci0Error(f"there is no {folder / wanted}{suggest(wanted, names)}")
     return folder / found[0]
