@@ -15,7 +15,7 @@ from sci0.formats.game import Game
 from sci0.formats.words import word
 from sci0.language.reader import ARRAY, Form, Group, Literal, Name, Source, read
 from sci0.scene.classes import ALIASES, GLOBALS
-from sci0.scene.language.declarations import Declarations, is_edit_option
+from sci0.scene.language.declarations import SceneDeclarations, is_edit_option
 from tools.compiler import compile_into
 from tools.recorder.base import Base
 
@@ -65,7 +65,7 @@ class _Translator:
 
     def __init__(self, source: Source) -> None:
         self.scene = read(source)
-        self.names = Declarations(source, self.scene)
+        self.names = SceneDeclarations(source, self.scene)
         self.source = Source(source.name, f"{source.text}\n{read_text(_LIBRARY)}")
         self.library = read(self.source)[len(self.scene) :]
         forms = list(_walk(self.scene))

@@ -10,7 +10,7 @@ from sci0.formats.game import Game
 from sci0.formats.keys import key_code
 from sci0.formats.words import word
 from sci0.language.reader import Form, Group, Source, read
-from sci0.scene.language.declarations import Declarations
+from sci0.scene.language.declarations import SceneDeclarations
 from tools.recorder.addresses import CodeAddress
 from tools.recorder.base import Base
 from tools.recorder.devices import shake_offsets
@@ -59,7 +59,7 @@ class Recorder:
         self.interpreter = sierra = Interpreter(files, base, seed, time_limit)
         self.recording = Recording()
         self._base = base
-        self._names = Declarations(source, self.forms)
+        self._names = SceneDeclarations(source, self.forms)
         self._shown: list[list[int]] = []
         sierra.computer.screen.on_show = self._shown.append
 

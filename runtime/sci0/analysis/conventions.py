@@ -106,7 +106,10 @@ class EdgeMargins(NamedTuple):
 
 
 class GlobalUses(NamedTuple):
-    """These are the globals, by what scripts store in them. One may be in several sets. Constants are not counted."""
+    """This class sorts a game's globals into three sets, by the kind of value that scripts store in them.
+
+    A global may be in several sets. Storing a constant is not counted.
+    """
 
     numbers: frozenset[int]  # They get the result of arithmetic.
     addresses: frozenset[int]  # They get the address of an object, a string or a variable.
@@ -129,16 +132,25 @@ class Conventions:
 
     @cached_property
     def user(self) -> ScriptObject | None:
-        """User is the object that has `USER_MARK`. The game's `doit` names it, as it takes input in each cycle."""
+        """This property is User, the object that reads the player's input.
+
+        It is recognised by the property `USER_MARK`. The game's `doit` names it, as it takes input in each cycle.
+        """
         return self._object_with(USER_MARK, "doit")
 
     @cached_property
     def ego(self) -> ScriptObject | None:
-        """The ego is the object that has `EGO_MARK`. It is in script 0, or the game's `init` makes it from a class."""
+        """This property is the ego, the actor that the player steers.
+
+        It is recognised by the property `EGO_MARK`. It is in script 0, or the game's `init` makes it from a class.
+        """
         return self._object_with(EGO_MARK, "init")
 
     def _object_with(self, mark: str, game_method: str) -> ScriptObject | None:
-        """This method searches script 0, then the classes that a method of the game names, then every script."""
+        """This method returns the first object that has the property `mark`, or None.
+
+        It searches script 0, then the classes that the game object's `game_method` names, then every script.
+        """
         methods = self.program.methods(self.game_object, game_method)
         named = (self.program.species(species) for method in methods for species in sorted(method.reading.species))
         instances = (found for found in self.program.objects(0) if not found.is_class)
@@ -166,7 +178,10 @@ class Conventions:
         return script in _LIBRARY_SCRIPTS and not self.room(script)
 
     def room(self, number: int) -> ScriptObject | None:
-        """A script is a room if its first export has `ROOM_MARK`. This method returns that object."""
+        """This method returns a script's room object, or None if the script is not a room.
+
+        A script is a room if its first export has the property `ROOM_MARK`.
+        """
         exported = self.program.exported(number) if number else None
         return exported if exported and ROOM_MARK in exported.properties else None
 
@@ -191,7 +206,10 @@ class Conventions:
         return None
 
     def _previous_room_global(self, current: int) -> int | None:
-        """The game's `newRoom:` copies the current room's number into the global for the previous room."""
+        """This method returns the number of the global that holds the previous room, or None.
+
+        The game's `newRoom:` copies the current room's global, `current`, into that one.
+        """
         for step in self._steps(self.game_object, NEW_ROOM):
             match step:
                 case Store(Variable(Scope.GLOBAL, target), Variable(Scope.GLOBAL, source)) if source == current:
@@ -199,8 +217,9 @@ class Conventions:
         return None
 
     def edge_margins(self, actor: ScriptObject | None = None) -> EdgeMargins:
-        """Games differ in how near an edge is near enough. The ego's `doit` compares x and y with numbers that say so.
+        """This method returns the columns and the row at which the ego counts as having hit an edge.
 
+        Games differ in how near an edge is near enough. The ego's `doit` compares x and y with numbers that say so.
         `actor` is an object whose `doit` is to be read in the place of the ego's.
         """
         right, bottom, left = EdgeMargins()
@@ -264,7 +283,10 @@ class Conventions:
         )
 
     def global_uses_in(self, script: int) -> GlobalUses:
-        """The answer is cached by the script's bytes, so a caller with time to spare can prepare `global_uses`."""
+        """This method sorts the globals by what one script stores in them.
+
+        The answer is cached by the script's bytes, so a caller with time to spare can prepare `global_uses`.
+        """
         with suppress(Sci0Error):
             return _global_uses(script, self.game.read("script", script))
         return GlobalUses(frozenset(), frozenset(), frozenset())
@@ -272,7 +294,10 @@ class Conventions:
     # Dialogs
 
     def is_print(self, procedure: Routine) -> bool:
-        """Whatever a game calls its Print, that is the procedure which looks for these keywords in its arguments."""
+        """This method says whether a procedure is the game's Print, whatever the game calls it.
+
+        Print is the procedure that looks for the keywords #at, #title and #icon in its arguments.
+        """
         tests = (step.value for step in procedure.steps if isinstance(step, Condition))
         constants = {test.right for test in tests if isinstance(test, Operation) and isinstance(test.right, int)}
         return {"at", "title", "icon"} <= set(map(self.program.selector, constants))
@@ -324,7 +349,10 @@ class _GlobalAccess(NamedTuple):
 
 
 def _global_accesses(routine: Routine) -> Iterator[_GlobalAccess]:
-    """A routine's steps do not list what it merely loads, so this function goes through its instructions."""
+    """This function yields each load or store of a global in a routine.
+
+    It goes through the routine's instructions, because the steps do not list what is merely loaded.
+    """
     code = list(routine.code.values())
     for index, instruction in enumerate(code[:-1]):
         variable = variable_of(instruction, routine.script)
@@ -336,7 +364,10 @@ def _global_accesses(routine: Routine) -> Iterator[_GlobalAccess]:
 
 @lru_cache(maxsize=1024)
 def _global_uses(script: int, data: bytes) -> GlobalUses:
-    """This function goes by the instruction before each store, which is several times as quick as reading routines."""
+    """This function sorts the globals by what the compiled script `data` stores in them.
+
+    It goes by the instruction before each store, which is several times as quick as reading routines.
+    """
     numbers: set[int] = set()
     addresses: set[int] = set()
     unknown: set[int] = set()

@@ -37,7 +37,7 @@ class ScriptVariable(NamedTuple):
 
 
 class ProcedureParameter(NamedTuple):
-    """A procedure's parameters are numbered from 1."""
+    """This class identifies one parameter of a procedure. Parameters are numbered from 1."""
 
     procedure: Routine
     number: int
@@ -99,7 +99,10 @@ class DataFlow:
                 self._add_effect(site, step)
 
     def _add_initial_properties(self, owner: ScriptObject) -> None:
-        """A value that is inherited counts as the class's assignment alone."""
+        """This method records the initial value of each of an object's properties as an assignment.
+
+        A value that is inherited counts as the class's assignment alone.
+        """
         for name, value in owner.properties.items():
             if not owner.parent or value != owner.parent.properties.get(name, 0):
                 self.assignments[name].append(Assignment(value, Site(owner.script, owner, property_name=name), owner))
@@ -171,7 +174,10 @@ class DataFlow:
                         queue.append((assignment.value, assignment.site, Certainty.POSSIBLE, ""))
 
     def _storage_read(self, value: Value, site: Site) -> tuple[Storage | None, ScriptObject | None]:
-        """This method returns where a value is read from, and for a property the object whose it is."""
+        """This method returns the variable, parameter or property from which a value is read.
+
+        The second result is the object that has the property, if it is a property and the object is known.
+        """
         match value:
             case Property(name):
                 return name, site.owner

@@ -83,7 +83,10 @@ class CompiledScript:
 
     @cached_property
     def synonyms(self) -> list[tuple[int, int]]:
-        """Each pair is a word group that the player may type, and the group that replaces it."""
+        """These are the script's synonyms for the text parser.
+
+        Each pair is a word group that the player may type, and the group that replaces it.
+        """
         return [pair for block in self.parsed.all(blocks.Synonyms) for pair in block.pairs]
 
     @cached_property
@@ -183,7 +186,10 @@ class CompiledScript:
         return dict(sorted(found.items()))
 
     def _code_at(self, start: int) -> Instructions:
-        """A damaged routine is cut short at the end of its block of code, or where another routine starts."""
+        """This method decodes the instructions of the routine that begins at an offset.
+
+        A damaged routine is cut short at the end of its block of code, or where another routine starts.
+        """
         extents = (range(block.start, block.start + len(block.code)) for block in self.parsed.all(blocks.Code))
         extent = next((extent for extent in extents if start in extent), range(0))
         code = {}

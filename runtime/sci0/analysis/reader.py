@@ -131,7 +131,10 @@ class _PathState:
         return self.variables.get(place, place) if isinstance(place, Variable) else place
 
     def remember(self, variable: Variable, value: Value) -> None:
-        """Any call may change a global or a local, so those are followed only if the caller gave them a value."""
+        """This method notes the value that has been stored in a variable, if the reader follows that variable.
+
+        Any call may change a global or a local, so those are followed only if the caller gave them a value.
+        """
         if variable.scope in _PRIVATE_SCOPES or variable in self.variables:
             self.variables[variable] = value
 
@@ -272,7 +275,10 @@ class RoutineReader:
         self._reading.steps.append(step)
 
     def _branch(self, at: int, name: str, target: int) -> bool:
-        """This method returns whether the branch can fall through. Only that outcome is listed among the steps."""
+        """This method follows a jump or a branch, and returns whether the next instruction can run after it.
+
+        Only the outcome in which the branch is not taken is listed among the routine's steps.
+        """
         state = self._state
         tested = state.accumulator
         jumps_if = name == "bt"
@@ -339,7 +345,10 @@ class RoutineReader:
                 state.remember(place, value)
 
     def _send(self, at: int, receiver: Value, size: int) -> None:
-        """One instruction sends several messages. Each is a selector, a count, and that many arguments."""
+        """This method follows a send instruction, and adds a `Send` step for each of its messages.
+
+        One instruction sends several messages. Each is a selector, a count, and that many arguments.
+        """
         state = self._state
         frame = state.pop_frame(size)
         state.accumulator = None

@@ -185,11 +185,15 @@ class ScriptMatch:
         return any(text.file in files and min(lines) <= text <= max(lines) for text in self.changed_texts)
 
     def is_same(self, built: Value, draft: Value) -> bool:
-        """This method compares the value of a property or a variable in the built script with that in the draft."""
+        """This method says whether a property or a variable has the same value in the game and in the source."""
         return self.identity(built) == self.identity(draft)
 
     def identity(self, target: Value | Routine) -> Hashable:
-        """This method returns the same for an object, routine or Said spec of the built script as for its draft."""
+        """This method returns a key by which parts of the game's script and of the compiled source can be compared.
+
+        An object, a routine or a Said spec has the same key as its counterpart in the draft, which is the compiled
+        source.
+        """
         if isinstance(target, Spec):
             return Spec(0, target.data)
         if isinstance(target, ScriptObject) and target in self.objects:
@@ -251,7 +255,10 @@ def _local_calls(routine: Routine) -> list[int]:
 
 
 def _rough_identity(target: Value | Routine) -> Hashable:
-    """This function stands in for `ScriptMatch.identity` while the pairs are not yet known."""
+    """This function returns a key by which to compare a value: an object's name, a spec's bytes, or None for a routine.
+
+    It stands in for `ScriptMatch.identity` while the pairs are not yet known.
+    """
     if isinstance(target, Spec):
         return Spec(0, target.data)
     if isinstance(target, ScriptObject):

@@ -79,7 +79,7 @@ class ScriptSource:
 
     @cached_property
     def doubt(self) -> Doubt:
-        """This is the reason to give for any line of this source that is not proven."""
+        """This is the reason to give when an instruction's exact line in this source cannot be established."""
         if self.output:
             return Doubt.DIFFERS
         return Doubt.STUDIO_SYNTAX if is_studio_syntax(self.text) else Doubt.NOT_COMPILED
@@ -168,7 +168,10 @@ class ScriptSource:
 
     @cached_property
     def declared_variables(self) -> Sequence[DeclaredVariable]:
-        """These are the source's locals, but only if all the script's code is proven, since an edit may move them."""
+        """These are the locals that the source declares.
+
+        There are none unless the source compiles to the same code as the game's script, since an edit may move them.
+        """
         if not self.output or sum(variable.size for variable in self.output.variables) != len(self.script.locals):
             return ()
         return self.output.variables if all(map(self.match.has_same_code, self.script.routines.values())) else ()

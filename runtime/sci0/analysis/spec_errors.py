@@ -63,7 +63,10 @@ def _unpaired_bracket(tokens: Tokens) -> SpecError | None:
 
 
 def _bad_neighbours(tokens: Tokens) -> SpecError | None:
-    """This function looks at each pair of neighbouring tokens. None stands for the start and the end of the spec."""
+    """This function returns the error for the first two tokens of a spec that may not stand side by side, or None.
+
+    Within such a pair, None stands for the start or the end of the spec.
+    """
     for at, (before, after) in enumerate(pairwise((None, *tokens, None))):
         ends_item = _is_word(before) or before in _CLOSERS.values()
         starts_item = _is_word(after) or after in _CLOSERS

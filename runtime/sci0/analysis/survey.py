@@ -108,7 +108,10 @@ class Survey:
 
     @cached_property
     def _room_variables(self) -> set[ScriptVariable]:
-        """The current and the previous room could be any room, so a number is never traced through their globals."""
+        """These are the globals that hold the numbers of the current and the previous room.
+
+        They could hold any room, so a number is never traced through them.
+        """
         found = self.conventions.room_globals
         globals_ = (found.current, found.previous) if found else ()
         return {ScriptVariable(0, number) for number in globals_ if number is not None}
@@ -194,7 +197,7 @@ class Survey:
 
     @cached_property
     def _object_variables(self) -> set[object]:
-        """A variable holds objects if it is sent messages, or if an object is assigned to it."""
+        """These are the variables that hold objects: those that are sent messages, or are assigned an object."""
         calls = self.calls(*self._calls)
         variables: set[object] = {
             script_variable(call.receiver, site.script) for site, call in calls if isinstance(call, Send)
@@ -221,7 +224,10 @@ class Survey:
 
     @cached_property
     def closed_exits(self) -> set[Exit]:
-        """The scripts alone cannot show that an exit lies behind a wall. A subclass that draws the pictures can."""
+        """These are the exits that the ego cannot get to. This base class knows of none.
+
+        The scripts alone cannot show that an exit lies behind a wall. A subclass that draws the pictures can.
+        """
         return set()
 
     def is_open(self, way: Exit) -> bool:
@@ -237,7 +243,10 @@ class Survey:
         return self._is_among(site, self._referred_to)
 
     def _is_among(self, site: Site, nodes: set[_Node]) -> bool:
-        """If we cannot see how the game starts or how it changes rooms, every site counts."""
+        """This method says whether a site lies in one of these objects or routines.
+
+        If we cannot see how the game starts or how it changes rooms, every site counts.
+        """
         return _node_of(site) in nodes or not nodes or NEW_ROOM not in self._calls
 
     @cached_property
@@ -261,7 +270,10 @@ class Survey:
         return live
 
     def _requested_objects(self, closed: set[Exit]) -> dict[_Node, list[ScriptObject | None]]:
-        """This method returns the objects that each node asks for by their script's number."""
+        """This method maps each object or routine to the objects that it asks for by their script's number.
+
+        An exit asks for its room, unless it is among the `closed` ones.
+        """
         requested: dict[_Node, list[ScriptObject | None]] = defaultdict(list)
         for way in self.all_exits():
             if way not in closed:

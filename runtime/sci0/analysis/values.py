@@ -91,21 +91,21 @@ class Variable:
 
 @dataclass(frozen=True, slots=True)
 class Element:
-    """An element belongs to the array that starts at `first`, at an index that is not known."""
+    """This value is an element of the array that starts at `first`, at an index that is not known."""
 
     first: Variable
 
 
 @dataclass(frozen=True, slots=True)
 class Property:
-    """A property belongs to the object whose method is running."""
+    """This value is a property of the object whose method is running."""
 
     name: str
 
 
 @dataclass(frozen=True, slots=True)
 class Spec:
-    """A Said spec lies at an offset of its script. `formats.said` reads its data."""
+    """This value is a Said spec, with its offset in its script. `formats.said` reads its data."""
 
     offset: int
     data: bytes
@@ -164,7 +164,10 @@ class Store(Step):
 
 @dataclass(eq=False, slots=True)
 class Call(Step):
-    """As a value, a call stands for its result. Unknown arguments that `&rest` passes on appear as one None."""
+    """A call is a step that calls the kernel, calls a procedure or sends a message.
+
+    As a value, a call stands for its result. Unknown arguments that `&rest` passes on appear as one None.
+    """
 
     name: str
     arguments: "tuple[Value, ...]"
@@ -172,7 +175,7 @@ class Call(Step):
 
 @dataclass(eq=False, slots=True)
 class KernelCall(Call):
-    """A kernel call has Sierra's name for it, or an empty name if SCI0 has no call of that number."""
+    """This step calls the kernel. Its name is Sierra's, or empty if SCI0 has no call of that number."""
 
 
 @dataclass(eq=False, slots=True)
@@ -185,7 +188,7 @@ class Send(Call):
 
 @dataclass(eq=False, slots=True)
 class ProcedureCall(Call):
-    """A procedure call has an empty name, because compiled scripts keep no names of procedures."""
+    """This step calls a procedure. Its name is empty, because compiled scripts keep no names of procedures."""
 
     script: int
     export: int | None  # None for a local procedure

@@ -49,7 +49,10 @@ def command(name: str | None, copy: Path | None, **settings: Any) -> None:
         return launcher.scene_engine(ASSETS / "scenes" / f"{scene or 'menu'}.scene", ASSETS / "game")
 
     def following(ended: "Engine") -> "Engine | None":
-        """The menu returns a demo's number, or -1 to quit. A demo returns 0, and leads back to the menu."""
+        """This function returns the engine to play after one that has ended, or None to quit.
+
+        The menu's result is a demo's number, or -1 to quit. A demo's result is 0, and leads back to the menu.
+        """
         if ended.result == 0:
             return None if name or launcher.headless else start()
         return next((start(demo) for number, demo in enumerate(DEMOS, 1) if number == ended.result), None)

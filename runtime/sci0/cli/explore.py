@@ -161,7 +161,7 @@ def _summary(findings: "list[Finding]", rooms: int, silenced: int, notes_are_lis
 
 @dataclass(frozen=True)
 class _Limits:
-    """A run ends at whichever of its limits comes first."""
+    """These are the most seconds and turns that a run may take. It ends at whichever comes first."""
 
     seconds: float | None
     turns: int | None

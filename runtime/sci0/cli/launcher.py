@@ -94,10 +94,12 @@ class Launcher:
         return Engine(None, opened, **self._engine_options(opened))
 
     def _engine_options(self, game: "Game") -> dict[str, Any]:
-        from sci0.host.saves import saves_folder
-
         self.output.protect(game.files)
-        keeps_files = game.has("script", 0) and (self.saves or not self.headless)
+        saves = None
+        if game.has("script", 0) and (self.saves or not self.headless):
+            from sci0.host.saves import saves_folder
+
+            saves = saves_folder(game, self.saves)
         return {
             "rules": self.rules,
             "seed": self.seed,
@@ -105,7 +107,7 @@ class Launcher:
             "limited": not self.no_limit,
             "paced": bool(self.record) or not self.headless,
             "audible": bool(self.audio) or not self.headless,
-            "saves": saves_folder(game, self.saves) if keeps_files else None,
+            "saves": saves,
             "on_log": lambda values: click.echo(printable(" ".join(map(str, values)))),
             "on_snapshot": partial(self._write_snapshot, labels_so_far=set()),
         }

@@ -93,7 +93,10 @@ def _is_current_folder_in(game: Path) -> bool:
 
 
 def lasting(game: Path) -> Path:
-    """This function returns a path that still leads to a game after its folder is replaced, as "." would not."""
+    """This function returns a game's path, made absolute if the current folder is inside the game.
+
+    The result still leads to the game after its folder is replaced, as "." would not.
+    """
     return game.resolve() if _is_current_folder_in(game) else game
 
 

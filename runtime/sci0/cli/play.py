@@ -36,7 +36,10 @@ def command(scene: Path, game: Path | None, watch: bool, **settings: Any) -> Non
 
 
 def _play_at_each_save(launcher: Launcher, scene: Path, game: Path | None) -> None:
-    """This function reports an error and waits for the next save. Once a window is open, the window does that."""
+    """This function plays a scene again whenever it or its game is saved, for --watch.
+
+    After an error it reports that, and waits for the next save. Once a window is open, the window does so instead.
+    """
     from sci0.engine import game_beside
     from sci0.host.watch import watching
 

@@ -128,7 +128,10 @@ def command(
 
 
 def _read_subject(path: Path, which: str | None, game: Path | None) -> _Subject:
-    """A scene or a save may also be the only argument. Its game is then the one that --game names, or beside it."""
+    """This function works out from the command's arguments which game to open, and at which room, scene or save.
+
+    A scene or a save may also be the only argument. Its game is then the one that --game names, or beside it.
+    """
     from sci0.engine import game_beside
     from sci0.formats.game import Game
 

@@ -96,7 +96,7 @@ class LooseFile:
         return cls(Key(kind, number_in(path) or 0), path, data)
 
 
-class _MissingResource(Resource):
+class _AbsentResource(Resource):
     """This stands for a number that the game lacks. It fails only when it is read, so that the others are served."""
 
     def read(self) -> bytes:
@@ -107,7 +107,10 @@ AnyResource = Resource | LooseFile
 
 
 class GameOrFile:
-    """This is what a GAME|FILE argument names. It is read once, and a listing shows script offsets if `offsets`."""
+    """This is the game or the single file that a GAME|FILE argument names.
+
+    It is read once. With `offsets`, a script's listing shows the offset of each instruction.
+    """
 
     def __init__(self, path: Path, offsets: bool = True) -> None:
         self.path = path
@@ -117,7 +120,10 @@ class GameOrFile:
 
     @cached_property
     def game(self) -> Game:
-        """For a loose file this is the folder that it lies in, which may have a script's names or the instruments."""
+        """This is the game that the argument names or, for a loose file, the folder that the file lies in.
+
+        That folder may have a script's names or the instruments.
+        """
         return Game(self.path.parent, allow_empty=True) if self.file else Game(self.path)
 
     @property
@@ -139,13 +145,13 @@ class GameOrFile:
             return [self.file]
         keys = sorted(key for key in resources if key.number in numbers or not numbers)
         found = {key.number for key in keys}
-        missing = [_MissingResource(Key(kinds[0], number), self.path) for number in numbers if number not in found]
+        missing = [_AbsentResource(Key(kinds[0], number), self.path) for number in numbers if number not in found]
         if not keys and not missing:
             raise Sci0Error(f"{self.path} has no {' or '.join(kinds)} resources")
         return [*(resources[key] for key in keys), *missing]
 
     def text_of(self, resource: AnyResource) -> str:
-        """This method returns a source that `build` takes back, or else a listing under the resource's name."""
+        """This method returns a resource as text: a source that `sci0 build` can compile, or else a listing."""
         data = resource.read()
         with blame(resource):
             if resource.key.kind == "pic":
@@ -178,7 +184,10 @@ class GameOrFile:
 def paired(
     old: GameOrFile, new: GameOrFile, kinds: tuple[str, ...], numbers: tuple[int, ...]
 ) -> list[tuple[AnyResource | None, AnyResource | None]]:
-    """This function pairs the resources of two games or files, in the order of `kinds`. None stands for a lack."""
+    """This function pairs the resources of two games or files, in the order of `kinds`.
+
+    None stands for a resource that one side lacks.
+    """
     before = old.all_of(kinds)
     after = new.all_of(kinds)
     if old.file and new.file:

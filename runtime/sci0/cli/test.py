@@ -214,7 +214,7 @@ class _TestRun:
 
     @cached_property
     def _opened(self) -> "Game | None":
-        """All the scenes in one process share the game, so that each resource is parsed once."""
+        """This is the game that --game names, if any. A process opens it once, so that each resource is parsed once."""
         from sci0.formats.game import Game
 
         return Game(self.game) if self.game else None

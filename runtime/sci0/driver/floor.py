@@ -40,7 +40,10 @@ class GameFloor(Floor):
 
     @cached_property
     def feet(self) -> Feet:
-        """An actor with a `baseSetter` sets its own base, so the base that it has now is the best guide."""
+        """These are the actor's base rectangle, measured from its position, and the size of its steps.
+
+        An actor with a `baseSetter` sets its own base, so the base that it has now is the best guide.
+        """
         feet = Feet.of(self.sprite, self.view)
         x = self.sprite.x
         _, left, _, right = self.sprite.base
@@ -49,7 +52,10 @@ class GameFloor(Floor):
         return feet
 
     def room_for(self, feet: Feet) -> Mask:
-        """An actor's `blocks` count too: a Block keeps it out of a rectangle, and a Cage keeps it in."""
+        """This method returns the positions at which the actor could stand if it had these feet.
+
+        An actor's `blocks` count too: a Block keeps it out of a rectangle, and a Cage keeps it in.
+        """
         free = super().room_for(feet)
         blocks = self.actor.get_object("blocks")
         if blocks is None:
@@ -67,7 +73,10 @@ class GameFloor(Floor):
 
     @cached_property
     def reach(self) -> Mask:
-        """An exit to another room ends the ego's walk, so the ego cannot reach what lies only beyond an exit."""
+        """This property holds the positions to which the actor can walk.
+
+        An exit to another room ends the ego's walk, so the ego cannot reach what lies only beyond an exit.
+        """
         x, y = self.position
         reach = connected(self.feet, self.free, x, y)
         exits = self._exits()
@@ -107,7 +116,10 @@ class GameFloor(Floor):
 
     @cached_property
     def edges(self) -> RoomEdges:
-        """The ego is at an edge where its own `doit` says so. Other actors go by the picture."""
+        """These are the rows and columns at which the actor counts as being at an edge of the room.
+
+        The ego is at an edge where its own `doit` says so. Other actors go by the picture.
+        """
         horizon = self.room.get("horizon") if self.room else 0
         if not self.actor.has(EGO_MARK):
             return RoomEdges.of_picture(horizon)

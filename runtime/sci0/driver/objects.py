@@ -197,6 +197,6 @@ class GameObject:
         return None if answer is None else word(answer)
 
     def send_if_known(self, name: str, *arguments: int) -> None:
-        """Games change their classes, so this sends a message only if the object responds to it."""
+        """This method sends a message only if the object responds to it, since games change their classes."""
         if self.responds_to(name):
             self.send(name, *arguments)

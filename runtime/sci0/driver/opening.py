@@ -37,7 +37,7 @@ def skip_opening(running: RunningGame, room: int | None = None) -> Crash | None:
     if running.past_opening:
         return None
     presets = {number: running.globals[number] for number in running.preset_globals - {*running.room_globals}}
-    opening = _Opening(running, room)
+    opening = _OpeningSearch(running, room)
     disk = running.machine.disk
     folder = disk.folder
     disk.folder = None  # a try that is rewound must leave no files behind
@@ -68,8 +68,8 @@ def _show_menu_bar(running: RunningGame) -> None:
         status_line.send_if_known("enable")
 
 
-class _Opening:
-    """An _Opening is the state of the search through one game's opening."""
+class _OpeningSearch:
+    """An _OpeningSearch is the state of the search through one game's opening."""
 
     def __init__(self, running: RunningGame, room: int | None) -> None:
         self.running = running

@@ -161,7 +161,10 @@ class Floor:
 
 @dataclass(eq=False, repr=False)
 class Reach:
-    """A Reach is true if the actor can walk to any of the goal's positions. Its text says what is in the way."""
+    """A Reach is the answer to whether an actor can walk to a goal.
+
+    It is true if the actor can walk to any of the goal's positions. As text, it says what is in the way.
+    """
 
     floor: Floor
     goal: Mask

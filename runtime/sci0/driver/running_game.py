@@ -42,7 +42,7 @@ UNNOTICED_MOVE = 8  # pixels; when a game moves the ego only this far out of a w
 
 @lru_cache(maxsize=2)
 def conventions_of(game: Game) -> Conventions:
-    """Every run of a game shares what has been read from its scripts."""
+    """This function returns a game's `Conventions`. Every run of the game shares them, so its scripts are read once."""
     return Conventions(game)
 
 
@@ -155,12 +155,18 @@ class RunningGame:
         return self.kernel.clock.ticks
 
     def tick(self) -> None:
-        """The first call starts the game. Each later call lets a tick pass, unless the last one ended `mid_tick`."""
+        """This method runs the game until it next waits.
+
+        The first call starts the game. Each later call lets a tick pass, unless the last one ended `mid_tick`.
+        """
         self.machine.tick()
 
     @property
     def mid_tick(self) -> bool:
-        """A paced game stops in the middle of a tick when it has a frame of a transition to show."""
+        """This property says whether the game has stopped in the middle of a tick.
+
+        A paced game does so when it has a frame of a transition to show.
+        """
         return self.machine.mid_tick
 
     @property
@@ -421,13 +427,16 @@ class RunningGame:
 
     @property
     def lowest_heap(self) -> int:
-        """This property is the least that has been free in this room, so it is never above `free_heap`."""
+        """This property is the fewest bytes of heap that have been free in this room. It is never above `free_heap`."""
         return min(self.free_heap, self.visit.lowest_heap) if self.visit else self.free_heap
 
     # These listeners are given a kernel call's arguments and, after the call, its result.
 
     def _before_animate(self, arguments: list[int]) -> None:
-        """`(Animate cast TRUE)` is a game cycle. With other arguments, Animate only redraws."""
+        """This method counts a game cycle, and notes the cast and the free heap, when the game calls Animate.
+
+        `(Animate cast TRUE)` is a game cycle. With other arguments, Animate only redraws.
+        """
         if len(arguments) == 2 and arguments[1]:
             self.cycles += 1
             self._cast_elements = arguments[0]
@@ -450,7 +459,10 @@ class RunningGame:
             self.visit.note_can_be_here((ego["x"], ego["y"]), bool(allowed), searching)
 
     def _before_script_id(self, arguments: list[int]) -> None:
-        """A game asks for a room's script just after it has set the room's number, so a visit begins here."""
+        """This method begins a new `Visit` when the game calls ScriptID for a room that it is entering.
+
+        A game asks for a room's script just after it has set the room's number.
+        """
         number = arguments[0] if arguments else 0
         found = self.conventions.room_globals
         if not number or not found or number != self.globals[found.current]:

@@ -176,7 +176,10 @@ class Transcript:
         self.entries[index] = dialog
 
     def _before_parse(self, arguments: list[int]) -> None:
-        """The sentence goes in before it is parsed, so that it precedes a dialog about an unknown word."""
+        """This method adds a sentence to the transcript when the game calls Parse.
+
+        The sentence goes in before it is parsed, so that it precedes a dialog about an unknown word.
+        """
         text = self._machine.heap.text(arguments[0]) if arguments else ""
         self.entries.append(Sentence(self._kernel.clock.ticks, text))
 
@@ -191,7 +194,10 @@ class Transcript:
             self._add_match(arguments[0])
 
     def _after_menu_select(self, _: list[int], choice: int) -> None:
-        """A menu item may have a Said spec, which the kernel tries for itself."""
+        """This method notes a match if the last sentence has just chosen a menu item.
+
+        A menu item may have a Said spec, which the kernel tries for itself.
+        """
         found = self._last_sentence() if word(choice) > 0 else None
         if found and found[1].tick == self._kernel.clock.ticks and not found[1].claimed:
             self._add_match(HeapBar.of(self._machine.heap).item(choice).said)

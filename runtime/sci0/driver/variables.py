@@ -201,7 +201,7 @@ class Globals(ScriptVariables):
         return name if index is None else f"[{name} {index}]"
 
 
-class Locals(ScriptVariables):
+class ScriptLocals(ScriptVariables):
     """These are the locals of one script. They can be read and set only while the script is loaded."""
 
     noun = "local"
@@ -251,8 +251,11 @@ class LoadedLocals:
         self._program = program
         self._find_room = find_room
 
-    def __call__(self, script: int | str | None = None) -> Locals:
-        """A script is given by its number or by its name in game.ini. The default is the current room's."""
+    def __call__(self, script: int | str | None = None) -> ScriptLocals:
+        """This method returns the locals of a script, which is given by its number or by its name in game.ini.
+
+        The default is the current room's script.
+        """
         if script is None:
             script = self._find_room()
             if not script:
@@ -264,13 +267,13 @@ class LoadedLocals:
                 known = [game.name("script", other) for other in game.numbers("script")]
                 raise Sci0Error(f"the game has no script called {script[:40]}{suggest(script, known)}")
             script = number
-        return Locals(self._objects, self._program, script)
+        return ScriptLocals(self._objects, self._program, script)
 
     def room_has(self, name: str) -> bool:
         """This says whether the current room's script has a local of some name."""
         return has_local(self._program, self._find_room(), name)
 
-    def holding(self, key: int | str) -> Locals:
+    def holding(self, key: int | str) -> ScriptLocals:
         """This returns the locals that have a key: the room's, or else those of the one loaded script that has it."""
         if isinstance(key, int) or _NUMBERED_LOCAL.fullmatch(key):
             return self()

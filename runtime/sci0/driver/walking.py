@@ -54,7 +54,10 @@ def walk_to_edge(running: RunningGame, edge: int) -> Waiting[bool]:
 
 
 def walk_to_control(running: RunningGame, bits: int) -> Waiting[bool]:
-    """The ego walks right onto the colour if it can, since a script may test only the point between its feet."""
+    """This function walks the ego to the nearest of the control colours in `bits`.
+
+    The ego walks right onto the colour if it can, since a script may test only the point between its feet.
+    """
 
     def goal_on(floor: Floor) -> Reach:
         right_onto = Reach(floor, coloured(floor.control, bits), control_names(bits))

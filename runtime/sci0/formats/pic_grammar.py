@@ -136,7 +136,7 @@ LAYOUTS: dict[Op, Run | Record] = {
 }
 
 
-class _Command(Grammar):
+class _CommandGrammar(Grammar):
     """This grammar reads one command. It takes the parameter `pen`, and updates it for the next command."""
 
     def _parse(self, stream: Any, context: Any, path: str) -> Command:
@@ -162,7 +162,7 @@ class _Command(Grammar):
         return obj
 
 
-COMMAND = _Command()
+COMMAND = _CommandGrammar()
 PICTURE = Struct(
     "commands" / GreedyRange(COMMAND),
     "end" / Tell,

@@ -91,7 +91,10 @@ class Synonyms(Block):
 
     @property
     def pairs(self) -> list[tuple[int, int]]:
-        """Each pair is a word group and the group that replaces it. An odd last word marks the end."""
+        """These are the synonyms, each as a word group and the group that replaces it.
+
+        An odd last word in the block marks the end.
+        """
         return list(zip(self.words[::2], self.words[1::2], strict=False))
 
 

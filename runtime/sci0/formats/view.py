@@ -96,7 +96,7 @@ CEL_HEADER = Struct(
 _CEL_HEADER_SIZE = CEL_HEADER.sizeof()
 
 
-class _Cel(Grammar):
+class _CelGrammar(Grammar):
     """A cel is stored as a header, and then bytes of `count << 4 | colour` until all its pixels are covered."""
 
     def _parse(self, stream: Any, context: Any, path: str) -> Cel:
@@ -133,7 +133,7 @@ def _expand(runs: Pixels, pixels: Pixels) -> int:
     return used if at == len(pixels) else -1
 
 
-CEL = _Cel()
+CEL = _CelGrammar()
 LOOP = Struct("count" / Rebuild(Int16ul, len_(this.cels)), Padding(2), "cels" / OffsetTable(this.count, CEL))
 
 

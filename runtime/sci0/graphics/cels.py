@@ -16,10 +16,11 @@ def stamp(
     clip: tuple[int, int, int, int],
     chrome: int,
 ) -> None:
-    """This loop draws a cel's pixels at a place on the screen, and marks them with `chrome` on that plane.
+    """This loop draws a cel's pixels at a place on the screen.
 
-    A priority of 0 to 15 is tested against the priority plane and written to it. Any other leaves that plane alone.
-    Columns past the screen's right edge that `clip` lets through land on the next row.
+    It sets those pixels to `chrome` on the CHROME plane, which tells windows from the room. A priority of 0 to 15 is
+    tested against the priority plane and written to it. Any other leaves that plane alone. Columns past the screen's
+    right edge that `clip` lets through land on the next row.
     """
     clip_top, clip_left, clip_bottom, clip_right = clip
     first = max(left, clip_left, 0)

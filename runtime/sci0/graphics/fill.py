@@ -47,7 +47,7 @@ def new_stack() -> Stack:
 def fill(paints: Paints, x: int, y: int, stack: Stack, most_spans: int, note: Ints) -> int:
     """This function fills from a point on the screen, and returns how many spans that took.
 
-    It stops after `most_spans`. `note` is the step's row in the drawing's notes.
+    It stops after `most_spans`. `note` is this step's row of `Drawing.notes`, in which it records what it painted.
     """
     visual, priority, control = paints
     first = visual
@@ -92,7 +92,10 @@ def _next_seed(area: _Area, stack: Stack, depth: int, x: int) -> tuple[int, int,
 
 @helper
 def _can_start(area: _Area, ink: int, x: int, y: int) -> bool:
-    """The interpreter refuses a solid ink of the blank colour, but not a dither that holds it."""
+    """This function says whether a fill can start at a point, which must be a blank pixel on the screen.
+
+    The interpreter refuses a solid ink of the blank colour, but not a dither that holds it.
+    """
     if ink == OFF or ink == area.blank * _SOLID or x >= WIDTH or y >= HEIGHT:
         return False
     return bool(area.pixels[y * WIDTH + x] == area.blank)
@@ -139,7 +142,7 @@ def _past_parent(area: _Area, span: Span, parent: Span, x: int) -> int:
 
 @helper
 def _note_extent(note: Ints, span: Span) -> None:
-    """This function widens the rectangle in a fill's note so that it holds a span."""
+    """This function adds a span to the rectangle round all that a fill has painted, which is kept in `note`."""
     if not note[PAINTED]:
         note[TOP], note[LEFT] = span.y, span.left
     note[TOP], note[LEFT] = min(note[TOP], span.y), min(note[LEFT], span.left)

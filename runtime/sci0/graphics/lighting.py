@@ -113,7 +113,10 @@ class PaletteSystem:
         self.haze_table = haze_table
 
     def full_palette(self, splash: Pixels) -> None:
-        """U2D_FULL_PALETTE is the only way to set the registers without waiting for the frame toggle."""
+        """U2D_FULL_PALETTE loads the splash screen's colours into the master buffer and the registers at once.
+
+        It is the only way to set the registers without waiting for the frame toggle.
+        """
         self.vgb_colors[:] = splash
         self.registers[:] = self.vgb_colors
 

@@ -30,7 +30,10 @@ _CLEAR = 255  # stands for a cursor's transparent pixels
 
 
 class Monitor:
-    """A monitor shows exact EGA colours until something first uses its `colours`, which turns lighting on."""
+    """A monitor turns the screen into the frame that is shown.
+
+    It shows exact EGA colours until something first uses its `colours`, which turns lighting on.
+    """
 
     def __init__(self) -> None:
         self.lit = False  # whether lighting is in use

@@ -91,7 +91,10 @@ class PaletteRules(ABC):
 
 
 class SierraRules(PaletteRules):
-    """Interpreter 0.000.685 has one working palette, with two tables after it, and checks no index."""
+    """These are the palette rules of Sierra's interpreter 0.000.685.
+
+    It has one working palette, with two tables after it, and checks no index.
+    """
 
     name = "sierra"
     visual_off = 128
@@ -133,7 +136,10 @@ class SierraRules(PaletteRules):
 
 
 class DocumentedRules(PaletteRules):
-    """Brian Provinciano's note describes four palettes, which are random until loaded, and entries that lock."""
+    """These are the palette rules of Brian Provinciano's published description of the picture format.
+
+    It has four palettes, which are random until loaded, and entries that lock.
+    """
 
     name = "documented"
     visual_off = 3 * SIZE  # palette 3 can be selected, but not drawn with
@@ -163,7 +169,10 @@ class DocumentedRules(PaletteRules):
             self.origins[index] = Origin(EntryState.LOCKED, command)
 
     def _entry(self, colour: int) -> int:
-        """Palette 0 is the master: its colours come from DrawPic's palette unless they are locked."""
+        """This method returns the index of the palette entry that a colour number stands for.
+
+        Palette 0 is the master: its colours come from DrawPic's palette unless they are locked.
+        """
         follows = colour < SIZE and self.origins[colour].state is not EntryState.LOCKED
         return colour + SIZE * self.selected if follows else colour
 

@@ -35,7 +35,7 @@ class App(ABC):
     closed = False  # The app sets this to close the window.
 
     def __init__(self, options: WindowOptions, changed: SaveEvent | None) -> None:
-        """An app that watches files has `changed`, which also ends a doze."""
+        """An app that watches files is given `changed`, an event that is set at each save and wakes an idle window."""
         self.options = options
         self.changed = changed
 
@@ -45,13 +45,16 @@ class App(ABC):
 
     @property
     def game_has_keys(self) -> bool:
-        """A running game gets every key that a PC had, so the window's own keys then need Ctrl+Shift."""
+        """This property says whether the keys go to a running game.
+
+        A running game gets every key that a PC had, so the window's own keys then need Ctrl+Shift.
+        """
         return False
 
     @property
     @abstractmethod
     def idle_ticks(self) -> int:
-        """This many of the next ticks will show nothing new, unless there is input."""
+        """This is how many of the next ticks will show nothing new, unless there is input."""
 
     @property
     def audible(self) -> bool:

@@ -38,7 +38,10 @@ _SWITCH_INTERVAL_SECONDS = 0.0005
 
 
 class Speaker:
-    """The window calls `play` after each tick. The device is opened when the speaker is first `audible`."""
+    """The speaker plays the AdLib's register writes through the computer's audio device.
+
+    The window calls `play` after each tick. The device is opened when the speaker is first `audible`.
+    """
 
     def __init__(self) -> None:
         self._stream = AudioStream()
@@ -70,7 +73,10 @@ class Speaker:
             self._stream.queue.append((due, writes))
 
     def close(self) -> None:
-        """This must come before `pygame.quit`, which could otherwise wait for a block that is waiting for Python."""
+        """This method closes the audio device.
+
+        It must come before `pygame.quit`, which could otherwise wait for a block of samples that is waiting for Python.
+        """
         if self._has_device:
             pygame.mixer.quit()
 
@@ -167,7 +173,10 @@ def _any_device_is_listed() -> bool:
 
 @contextmanager
 def _without_standard_error() -> Iterator[None]:
-    """On Linux, the sound library prints a screenful of its own complaints when there is no device."""
+    """On Linux, this context discards whatever is written to standard error.
+
+    On Linux, the sound library prints a screenful of its own complaints when there is no device.
+    """
     if sys.platform != "linux":
         yield
         return

@@ -44,7 +44,7 @@ class AdLibChip:
         return self._zeros_in_a_row >= _SAMPLES_OF_SILENCE and not self._queue
 
     def write(self, writes: Iterable[RegisterWrite]) -> None:
-        """These writes take effect from the next sample."""
+        """This method queues register writes, which take effect from the next sample."""
         self._queue.extend(writes)
 
     def render(self, samples: Samples) -> None:
@@ -114,6 +114,9 @@ class SoundTap:
         return ticks
 
     def _join(self, sound: SoundScheduler) -> list[list[RegisterWrite]]:
-        """A new scheduler's writes set the whole chip up. One that was heard before needs its registers put back."""
+        """This method returns the writes with which the chip starts to play another scheduler's sound.
+
+        A new scheduler's writes set the whole chip up. One that was heard before needs its registers put back.
+        """
         ticks = sound.take_writes()
         return [writes_to_reach(sound.registers)] if sound in self._heard_before else ticks

@@ -145,7 +145,10 @@ def _name_of(event: pygame.Event) -> str | None:
 
 
 def _character_in_chord(event: pygame.Event) -> str | None:
-    """In a chord, digits and the letters of other alphabets go by their place on an American keyboard."""
+    """This function returns the character that a key stands for when it is pressed with Ctrl or Alt, or None.
+
+    In a chord, digits and the letters of other alphabets go by their place on an American keyboard.
+    """
     if event.scancode in _DIGIT_AT_SCANCODE:
         return _DIGIT_AT_SCANCODE[event.scancode]
     if pygame.K_SPACE <= event.key < pygame.K_DELETE:

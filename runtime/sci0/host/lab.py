@@ -30,7 +30,10 @@ _KEY_SYNONYMS = {"pageup": "[", "pagedown": "]"}
 
 
 class LabApp(WidgetApp):
-    """The lab follows the game's saves. While the picture cannot be read, the last good sheet stays on view."""
+    """This app shows the palette lab, and draws it again whenever the game is saved.
+
+    While the picture cannot be read, the last good sheet stays on view.
+    """
 
     without_display = "--out FILE.png writes the sheet without one"
 

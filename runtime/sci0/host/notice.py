@@ -15,7 +15,10 @@ _LEAST_TEXT_WIDTH = 600  # In pixels, this is enough for a line of a crash repor
 
 
 class Notice:
-    """The text stands to the right of the frame if the window is wide enough, and otherwise below it."""
+    """A notice shows a text, such as an error, together with the game's last frame.
+
+    The text stands to the right of the frame if the window is wide enough, and otherwise below it.
+    """
 
     def __init__(self, size: Size, heading: str, colour: Colour, text: str, footer: str) -> None:
         frame_area, text_area = _areas(*size)

@@ -118,7 +118,7 @@ class PlayApp(App):
         return writes
 
     def _look_for_sounds(self) -> None:
-        """A folder that holds only art needs no audio device."""
+        """This method notes whether the game has any sounds, since a folder of art alone needs no audio device."""
         self._has_sounds |= bool(self._engine.game.numbers("sound"))
 
     def tick(self) -> None:
@@ -168,7 +168,10 @@ class PlayApp(App):
 
     @property
     def _version(self) -> object:
-        """This value changes whenever the picture may have. Nothing counts a plane's changes, so each tick does."""
+        """This value changes whenever what the window shows may have changed.
+
+        While a single plane is shown, it changes on every tick, because nothing counts a plane's changes.
+        """
         engine = self._engine
         return engine, engine.version, self.plane, None if self.plane is None else engine.ticks
 
@@ -242,7 +245,10 @@ class PlayApp(App):
             self._handle_button(event)
 
     def _handle_button(self, event: pygame.Event) -> None:
-        """A scene gets only the left button. A press must be on the picture, but a release may be anywhere."""
+        """This method passes a press or a release of a mouse button on to the engine.
+
+        A scene gets only the left button. A press must be on the picture, but a release may be anywhere.
+        """
         if event.button not in (BUTTON_MODIFIERS if self.game_has_keys else [pygame.BUTTON_LEFT]):
             return
         down = event.type == pygame.MOUSEBUTTONDOWN
@@ -251,7 +257,10 @@ class PlayApp(App):
             self._engine.button(down, *self._in_picture(event.pos), self._event_modifiers(modifiers))
 
     def _event_modifiers(self, modifiers: int) -> int:
-        """A game's events say which modifier keys were held, as the BIOS did. A scene's events have none."""
+        """This method returns the modifier bits to put in an event.
+
+        A game's events say which modifier keys were held, as the BIOS did. A scene's events have none.
+        """
         return FROM_THE_BIOS | modifiers if self.game_has_keys else 0
 
     def _in_picture(self, position: tuple[int, int]) -> tuple[int, int]:

@@ -17,11 +17,12 @@ NextEngine = Callable[[Engine], Engine | None]
 
 
 class Playback:
-    """When an engine finishes, `following` may give the next one. With `last_tick`, a game stops at that game time.
+    """A playback ticks one engine after another, and gives their frames and sound to a film and a soundtrack.
 
-    There are two ways to count ticks. `shown_ticks` counts those that a viewer sees: it includes a game's transitions,
-    and leaves out what passes inside a call such as `EnterRoom`. Game time does the opposite. A film, and sound that
-    goes with a film or a window, keep the first. Sound on its own keeps the second.
+    When an engine finishes, `following` may give the next one. With `last_tick`, a game stops at that game time. There
+    are two ways to count ticks. `shown_ticks` counts those that a viewer sees: it includes a game's transitions, and
+    leaves out what passes inside a call such as `EnterRoom`. Game time does the opposite. A film, and sound that goes
+    with a film or a window, keep the first. Sound on its own keeps the second.
     """
 
     def __init__(self, engine: Engine, following: NextEngine | None = None, last_tick: int | None = None) -> None:
@@ -55,7 +56,10 @@ class Playback:
             self.tick()
 
     def tick(self) -> None:
-        """Once the playback has finished, a sound that the scene began is still heard, but no longer kept."""
+        """This method ticks the engine, records its frame and its sound, and goes on to the next engine when it ends.
+
+        Once the playback has finished, a sound that the scene began is still heard, but no longer kept.
+        """
         engine = self.engine
         try:
             engine.tick()

@@ -70,7 +70,7 @@ class RoomView:
         return changed
 
     def _draw_mark(self, screen: pygame.Surface, mark: view.Mark) -> None:
-        """A black outline keeps the mark visible on any colour."""
+        """This method draws a mark's rectangle and its label. A black outline keeps the mark visible on any colour."""
         left, top = self._to_window(mark.rect.left, mark.rect.top)
         right, bottom = self._to_window(mark.rect.right, mark.rect.bottom)
         rect = pygame.Rect(left, top, right - left, max(bottom - top, _LINE_WIDTH))
@@ -85,7 +85,10 @@ class RoomView:
 
 
 def draw_legend(screen: pygame.Surface, area: pygame.Rect, legend: list[view.LegendEntry]) -> None:
-    """The colours that the room does not use are drawn dimmer."""
+    """This function draws a swatch and a name for each colour of a plane.
+
+    Those that the room does not use are dimmer.
+    """
     width = area.width // _LEGEND_COLUMNS
     height = area.height // _LEGEND_COLUMNS
     for colour, (name, is_used) in enumerate(legend):
@@ -97,7 +100,7 @@ def draw_legend(screen: pygame.Surface, area: pygame.Rect, legend: list[view.Leg
 
 
 def draw_heap_meter(screen: pygame.Surface, area: pygame.Rect, free: int, lowest: int) -> None:
-    """The bar shows how much of the heap is in use, and a line marks the most that has been."""
+    """This function draws a bar that shows how much of the heap is in use, with a line at the most that has been."""
     is_low = lowest < LITTLE_FREE
     screen.blit(render_text(f"Heap: {free:,} bytes free"), area)
     lowest_label = render_text(f"lowest in this room: {lowest:,}", ALERT if is_low else ACCENT)

@@ -102,7 +102,10 @@ def saves_folder(game: Game, chosen: Path | None = None) -> Path:
 
 
 def _name_for(game: Path) -> str:
-    """A saves folder is named after the whole path at which its game was first run, as many a game is just "game"."""
+    """This function returns the name for a game's saves folder: the game folder's name, and a digest of its whole path.
+
+    The path is the one at which the game was first run. It is needed because many a game's folder is just "game".
+    """
     digest = hashlib.sha256(os.fsencode(os.path.normcase(game))).hexdigest()[:_DIGEST_CHARACTERS]
     return f"{file_name(game.name)}-{digest}"
 
@@ -119,7 +122,10 @@ class _SavesFolderSearch:
 
     @cached_property
     def now(self) -> GameSighting:
-        """This sighting sums every resource, so it is made only for a game that is new, or has moved or changed."""
+        """This is a sighting of the game as it is now.
+
+        It sums every resource, so it is made only for a game that is new, or has moved or changed.
+        """
         return GameSighting.of(self.game)
 
     def find(self) -> Path:
@@ -134,7 +140,10 @@ class _SavesFolderSearch:
         return folder
 
     def _certain_folder(self) -> str | None:
-        """This method goes by the first kind of evidence. A folder without a record goes by its name, as in 0.2."""
+        """This method returns the saves folder whose record names this very game folder as its owner, or None.
+
+        A saves folder without a record counts if it has the name for the game's path, as in release 0.2.
+        """
         for path in sorted(self.records.glob("*.json")):
             if any(owner.is_folder(self.path) for owner in self._record(path.stem)[:1]):
                 return path.stem
@@ -142,7 +151,11 @@ class _SavesFolderSearch:
         return usual if (self.saves / usual).is_dir() and not self._record(usual) else None
 
     def _likely_folder(self) -> str | None:
-        """This method goes by the other kinds of evidence. Of several folders, the last one saved to is taken."""
+        """This method returns a saves folder that is probably this game's, or a copy of one, or None.
+
+        It goes by the second and third kinds of evidence at the top of this module. Of several folders, the last one
+        saved to is taken.
+        """
         for name in self._folders():
             record = self._record(name)
             if not record:
@@ -164,24 +177,36 @@ class _SavesFolderSearch:
             logging.getLogger("sci0").warning(message, self.saves / other)
 
     def _unused_name(self) -> str:
-        """The usual name may belong to a game that once lay at this path."""
+        """This method returns a name for a new saves folder.
+
+        It adds a number if need be, since the usual name may belong to a game that once lay at this path.
+        """
         usual = _name_for(self.path)
         names = (usual if number == 1 else f"{usual}-{number}" for number in count(1))
         return next(name for name in names if not self._is_in_use(name))
 
     def _is_in_use(self, name: str) -> bool:
-        """A game that was renamed may be running, and about to make its first save under its old name."""
+        """This method says whether a saves folder of this name exists, or belongs to a game that was renamed.
+
+        A game that was renamed may be running, and about to make its first save under its old name.
+        """
         return (self.saves / name).is_dir() or any(owner.was_renamed() for owner in self._record(name)[:1])
 
     def _record(self, name: str) -> list[GameSighting]:
-        """A record begins with the folder's owner. A record that is missing or damaged is empty."""
+        """This method returns the games that have owned a saves folder, the present owner first.
+
+        The list is empty if the folder's record is missing or damaged.
+        """
         try:
             return [GameSighting.from_json(entry) for entry in json.loads(read_bytes(self.records / f"{name}.json"))]
         except (Sci0Error, ValueError, TypeError, KeyError):
             return []
 
     def _note_owner(self, name: str) -> None:
-        """Earlier owners are kept only while there are saves that may be theirs."""
+        """This method records this game as the owner of a saves folder.
+
+        Earlier owners are kept only while there are saves that may be theirs.
+        """
         old = self._record(name)
         if old and (old[0].path, old[0].file_marks) == (str(self.path), _file_marks(self.path)):
             return
@@ -206,7 +231,10 @@ class _SavesFolderSearch:
         return _name_for(beside) != name or _inode(beside) is None
 
     def _related_folders(self) -> Iterator[str]:
-        """These folders have lost their game, which resembled this one. Only the player can tell whose they are."""
+        """This method yields the saves folders whose game has gone, and resembled this one.
+
+        Only the player can tell whose they are.
+        """
         for name in filter(self._gone, self._folders()):
             record = self._record(name)
             if record[0].resembles(self.now) if record else self._fit(name) >= _RESEMBLANCE:

@@ -107,7 +107,10 @@ class WavSoundtrack(Soundtrack):
 
 
 def _samples_before(tick: int) -> int:
-    """A tick is not a whole number of samples, so each is placed by counting from the start."""
+    """This function returns the number of samples that come before a tick.
+
+    A tick is not a whole number of samples, so each is placed by counting from the start.
+    """
     return tick * YM3812_SAMPLE_RATE // TICKS_A_SECOND
 
 

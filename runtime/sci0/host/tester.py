@@ -134,7 +134,10 @@ class TesterApp(WidgetApp):
         return size_for((WIDTH, HEIGHT), desktop, self.options, (_WIDTH_AROUND_ROOM, _HEIGHT_AROUND_ROOM))
 
     def lay_out(self, window: pygame.Rect) -> None:
-        """The room is as large as fits, at the left. The side panel takes the rest of the width, up to its limit."""
+        """This method places the room, the toolbars and the side panel in the window.
+
+        The room is as large as fits, at the left. The side panel takes the rest of the width, up to its limit.
+        """
         controls = self._controls
         room_height = max(window.height - _HEIGHT_AROUND_ROOM, 1)
         room = fit((WIDTH, HEIGHT), (max(window.width - _WIDTH_AROUND_ROOM, 1), room_height), self.options.aspect)
@@ -203,7 +206,10 @@ class TesterApp(WidgetApp):
             self._handle_mouse(event)
 
     def _handle_mouse(self, event: pygame.Event) -> None:
-        """A drag that began in the room stays with the room, even when the mouse leaves it."""
+        """This method passes a mouse event in the room on to the tester.
+
+        A drag that began in the room stays with the room, even when the mouse leaves it.
+        """
         tester = self._tester
         modifiers = modifiers_of(pygame.key.get_mods())
         is_in_room = self._room_view.rect.collidepoint(getattr(event, "pos", pygame.mouse.get_pos()))

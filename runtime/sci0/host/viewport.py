@@ -40,7 +40,10 @@ def size_for(picture: Size, desktop: Size, options: WindowOptions, margins: Size
 
 
 def _space_for(picture: int, desktop: int, margin: int) -> int:
-    """Along each side, a window takes more than its share of the desktop only to save the picture from shrinking."""
+    """This function returns how many pixels of the desktop's width or height a new window may give to its picture.
+
+    The window takes more than its usual share of the desktop only to save the picture from shrinking.
+    """
     return round(max(_SHARE_OF_DESKTOP * desktop - margin, min(desktop - margin, picture)))
 
 

@@ -65,7 +65,7 @@ class SaveEvent(threading.Event):
         return retry_at is not None and time.monotonic() >= retry_at
 
     def announce(self, saved: bool) -> None:
-        """The watcher calls this method for a save, or for a retry that is due."""
+        """This method sets the event. The watcher calls it for a save, or for a retry that is due."""
         self._retry_at = None
         if saved:
             self._retry_seconds = _POLL_SECONDS

@@ -66,7 +66,10 @@ class ToolbarWidgets:
                 self._sliders[UIHorizontalSlider(track, 0, (0, _SLIDER_STEPS), manager)] = control
 
     def _widths(self, toolbar: Toolbar, total: int) -> list[float]:
-        """Spare width goes to the slider. Without a slider, or when width is short, all the controls share alike."""
+        """This method divides a toolbar's `total` width among its controls.
+
+        Spare width goes to the slider. Without a slider, or when width is short, all the controls share alike.
+        """
         widths: list[float] = [self._preferred_width(control) for control in toolbar]
         spare = total - sum(widths) - BUTTON_SPACING * (len(toolbar) - 1)
         stretching = [index for index, control in enumerate(toolbar) if isinstance(control, Slider)]
@@ -145,9 +148,10 @@ class ToolbarWidgets:
 
 
 class WidgetApp(App):
-    """Drawing widgets is slow, so this app draws them only for a few frames after something has woken it.
+    """This is the base class of the apps that have toolbars and other widgets.
 
-    `attempt` runs the toolbars' controls, and `key_prefix` is shown before each of their keys, as in "Alt+".
+    Drawing widgets is slow, so this app draws them only for a few frames after something has woken it. `attempt` runs
+    the toolbars' controls, and `key_prefix` is shown before each of their keys, as in "Alt+".
     """
 
     def __init__(self, options: WindowOptions, changed: SaveEvent, attempt: Attempt, key_prefix: str = "") -> None:

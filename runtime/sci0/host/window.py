@@ -147,7 +147,10 @@ class _EventLoop:
         self.speaker.set_audible(self.app.audible and not self.options.muted)
 
     def _sleep(self) -> None:
-        """This method sleeps until the next tick is due. A save ends a doze at once."""
+        """This method sleeps until the next tick is due.
+
+        If that is more than a tick away, a saved file wakes it at once.
+        """
         seconds = max(self._next_tick_due - time.monotonic(), 0)
         if self.app.changed and seconds > TICK:
             self.app.changed.wait(seconds)

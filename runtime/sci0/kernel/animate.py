@@ -151,7 +151,10 @@ def _prepare(kernel: Kernel, sprite: Sprite) -> Cel:
 
 
 def _needs_stopped_views_redrawn(sprite: Sprite) -> bool:
-    """This function also clears a request that makes no sense, such as to stop a view that is stopped already."""
+    """This function says whether a sprite's signal asks for a change that makes all stopped views be drawn again.
+
+    It also clears a request that makes no sense, such as to stop a view that is stopped already.
+    """
     signal = sprite.signal
     if signal & STOPPED:
         sprite.signal &= ~STOP_UPDATE
@@ -203,7 +206,10 @@ def _redraw_stopped(kernel: Kernel, cast: SortedCast) -> set[Sprite]:
 
 
 def _draw_solid(kernel: Kernel, cel: Cel, rect: Box, priority: int, signal: int) -> None:
-    """A view that stays in the planes blocks actors with control 15, from the top of its priority band to its foot."""
+    """This function draws a view that stays in the planes, and makes it block actors unless it ignores them.
+
+    It blocks them with control 15, from the top of its priority band to its foot.
+    """
     top, left, bottom, right = rect
     kernel.graph.draw_cel(cel, top, left, priority)
     if not signal & IGNORE_ACTORS:

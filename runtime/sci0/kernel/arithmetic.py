@@ -32,7 +32,10 @@ class RandomGenerator:
         return product >> 8 & 0xFFFF
 
     def between(self, low: int, high: int) -> int:
-        """Random reads both ends as unsigned, so a range across zero always gives its high end."""
+        """This method returns a random number from `low` to `high`, as the kernel call Random does.
+
+        Random reads both ends as unsigned, so a range across zero always gives its high end.
+        """
         number = self.next_word()
         span = high - low + 1 & 0xFFFF
         if not span:
@@ -41,7 +44,10 @@ class RandomGenerator:
 
 
 def square_root(square: int) -> int:
-    """Sqrt takes its argument as an unsigned 32-bit number, and improves a first guess by Newton's method."""
+    """This function returns a whole square root, as the kernel call Sqrt does.
+
+    Sqrt takes its argument as an unsigned 32-bit number, and improves a first guess by Newton's method.
+    """
     square &= 0xFFFFFFFF
     if not square:
         return 0
@@ -89,7 +95,10 @@ def get_angle(x: int, y: int, to_x: int, to_y: int) -> int:
 
 
 def get_distance(x: int, y: int, to_x: int, to_y: int, perspective: int | None = None) -> int:
-    """With a perspective, in degrees, GetDistance counts rows for more than columns."""
+    """GetDistance returns the distance between two points.
+
+    With a perspective, in degrees, a row counts for more than a column.
+    """
     across = abs(word(to_x - x))
     down = abs(word(to_y - y))
     if perspective is not None:

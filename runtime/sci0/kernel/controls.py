@@ -142,7 +142,10 @@ def _cursor_at(kernel: Kernel, control: Control, x: int) -> int:
 
 
 def _show_caret(kernel: Kernel, control: Control) -> None:
-    """The caret inverts the character at the cursor, or one column after the last character."""
+    """This function shows the caret at an edit field's cursor.
+
+    The caret inverts the character at the cursor, or one column after the last character.
+    """
     font = kernel.font(control.font)
     text = to_cp437(control.text)
     top, left, _, _ = control.now_seen
@@ -162,7 +165,10 @@ def _blink(kernel: Kernel) -> None:
 
 
 def _set_caret(kernel: Kernel, lit: bool) -> None:
-    """There is only one caret, and it is inverted in whichever port is current now."""
+    """This function turns the blinking caret on or off.
+
+    There is only one caret, and it is inverted in whichever port is current now.
+    """
     caret = kernel.caret
     if lit != caret.lit:
         kernel.graph.highlight(caret.rect)

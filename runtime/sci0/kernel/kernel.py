@@ -37,7 +37,10 @@ DrawnCel = tuple[Cel, Box, int, int, int, int]
 
 
 class PictureState(IntEnum):
-    """This is Sierra's picNotValid. Until a picture is shown, text and cels on it are not shown either."""
+    """This says whether the picture has reached the screen yet. It is Sierra's picNotValid.
+
+    Until a picture is shown, text and cels on it are not shown either.
+    """
 
     SHOWN = 0
     NEW = 1
@@ -116,7 +119,10 @@ class Kernel(Rewindable):
         self.use_rules(rules)
 
     def use_rules(self, name: str) -> None:
-        """A rule set's name chooses both palette rules and window rules. Each set keeps its own palette state."""
+        """This method switches to the rule set of a name, "sierra" or "documented".
+
+        The name chooses both palette rules and window rules. Each set keeps its own palette state.
+        """
         if name not in self._rule_sets:
             self._rule_sets[name] = palette_rules(name, self.seed)
         self.rules_name = name
@@ -128,7 +134,10 @@ class Kernel(Rewindable):
         return self.hunk.font(self.graph.port.font if number == PORT_FONT else number)
 
     def draw_pic(self, number: int, style: int | None = None, clear: bool = True, palette: int = 0) -> None:
-        """DrawPic leaves the picture for Animate to show. Under an open window it shows at once, with no transition."""
+        """DrawPic draws a picture on the planes, and leaves it for Animate to show.
+
+        Under an open window it shows at once, with no transition.
+        """
         drawing = Drawing(self.hunk.picture(number), self.rules, palette, self.graph.memory)
         if style is not None:
             self.show_style = style
@@ -194,7 +203,10 @@ class Kernel(Rewindable):
             self.cursor_shown = shown
 
     def shake_screen(self, times: int, direction: int = _SHAKE_DOWN) -> Waiting[None]:
-        """Moving the display back counts as one of the `times` too (probe/shake)."""
+        """ShakeScreen moves the display to and fro.
+
+        Moving the display back counts as one of the `times` too (probe/shake).
+        """
         right = _SHAKE_PIXELS if direction & _SHAKE_RIGHT else 0
         down = _SHAKE_PIXELS if direction & _SHAKE_DOWN else 0
         if self.paced:
@@ -209,7 +221,10 @@ class Kernel(Rewindable):
         self.show_unless_pending((y, x, y + cel.height, x + cel.width))
 
     def draw_line(self, start: tuple[int, int], end: tuple[int, int], inks: tuple[int, int, int]) -> None:
-        """The ends are x and y in the current port. `inks` has a colour, a priority and a control, each -1 for none."""
+        """This method draws a line on the planes, for the kernel call Graph.
+
+        The ends are x and y in the current port. `inks` has a colour, a priority and a control, each -1 for none.
+        """
         dx = self.graph.port.left
         dy = self.graph.port.top - PICTURE_TOP
         draw_line(self.graph.memory, self.rules, (start[0] + dx, start[1] + dy), (end[0] + dx, end[1] + dy), inks)

@@ -35,7 +35,10 @@ class WindowRules(StrEnum):
     DOCUMENTED = "documented"
 
     def is_custom(self, style: int) -> bool:
-        """Version 0.000.685 has no wCustom bit: it compares the whole style with 129 (probe/window-styles)."""
+        """This method says whether a style asks for a custom window, which the game's scripts draw themselves.
+
+        Version 0.000.685 has no wCustom bit: it compares the whole style with 129 (probe/window-styles).
+        """
         return style == CUSTOM | NO_SAVE if self is WindowRules.SIERRA else bool(style & CUSTOM)
 
 
@@ -121,7 +124,10 @@ class WindowManager(Rewindable):
         return window
 
     def _draw_window(self, window: Window) -> None:
-        """This method is Sierra's RDrawWindow. Its steps are numbered as in the Logo Pending article."""
+        """This method saves the pixels under a window, and draws its frame, title and background.
+
+        It is Sierra's RDrawWindow. Its steps are numbered as in the Logo Pending article.
+        """
         graph = self.graph
         rect = window.frame
         self.desktop.colour = BLACK
@@ -152,7 +158,10 @@ class WindowManager(Rewindable):
             self.desktop.colour = BLACK
 
     def dispose(self, window: Window) -> None:
-        """Only the underbits go back, so closing out of order leaves ghosts (probe/window-stacking)."""
+        """DisposeWindow closes a window, and puts back the pixels that it covered.
+
+        Nothing else is drawn again, so closing windows out of order leaves ghosts (probe/window-stacking).
+        """
         if window not in self.open:
             raise Sci0Error("this window is already closed")
         self.graph.port = self.desktop
@@ -165,7 +174,10 @@ class WindowManager(Rewindable):
         self.heap.free(window.address)
 
     def _restore_underbits(self, window: Window) -> None:
-        """A game's window knows its underbits by their handle. After a restore, other pixels may have that handle."""
+        """This method puts back the pixels that a window covered.
+
+        A game's window knows those by their handle. After a saved game is restored, other pixels may have that handle.
+        """
         self.graph.restore(self.hunk.find(window.underbits))
 
     @contextmanager

@@ -36,7 +36,10 @@ class Checkpoint:
 
     @cached_property
     def size(self) -> int:
-        """The size in bytes includes the files that the game has written, though other checkpoints may share them."""
+        """This is the checkpoint's size in bytes.
+
+        It includes the files that the game has written, though other checkpoints may share them.
+        """
         return sum(len(value) for value in (self.state, *self.buffers, *self.shared) if isinstance(value, bytes))
 
 

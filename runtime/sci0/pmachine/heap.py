@@ -216,7 +216,10 @@ class Heap(Arena, Allocator):
             )
 
     def write(self, address: int, data: bytes) -> None:
-        """Any write within the heap is allowed, as under DOS. One that would hit the interpreter itself is a fault."""
+        """This method writes bytes at an address.
+
+        Any write within the heap is allowed, as under DOS. One that would hit the interpreter itself is a fault.
+        """
         address &= 0xFFFF
         end = address + len(data)
         in_heap = address >= HEAP_START and end <= HEAP_END

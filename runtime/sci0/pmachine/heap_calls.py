@@ -81,7 +81,10 @@ def _object_call(memory: Memory, registers: Registers, number: int) -> int:
 
 @helper
 def _list_call(memory: Memory, registers: Registers, number: int) -> int:
-    """The first argument is a list, except in NewNode and in the three calls that read a node."""
+    """This function makes one of the kernel calls on lists. It returns RUNNING, or the stop of a crash.
+
+    The first argument is a list, except in NewNode and in the three calls that read a node.
+    """
     frame = registers[reg.SP]
     first = peek(memory, frame + 2)
     second = peek(memory, frame + 4)

@@ -43,7 +43,7 @@ class UnsetTemporary(NamedTuple):
 
 
 class Writer(Enum):
-    """A watchpoint tells these causes of a change apart."""
+    """A Writer says who changed a watched word: a script, the sound driver, or a tool outside the game."""
 
     SCRIPT = auto()  # an instruction, or a kernel call that it made; `Hooks.last_instruction` says which
     SOUND = auto()  # the sound driver, which sets a Sound's signal between the scripts' turns
@@ -157,17 +157,23 @@ class Hooks:
     # Kernel calls
 
     def before_call(self, name: str, listener: Callable[[list[int]], object]) -> Hook:
-        """The listener is given the arguments of each such kernel call as it starts. The newest listener is first."""
+        """This method adds a listener that is given the arguments of each kernel call of this name, as it starts.
+
+        The newest listener is called first.
+        """
         number = KERNEL_CALLS.index(name)
         return self._add(self._before[number], listener, lambda: self._update_call(number))
 
     def after_call(self, name: str, listener: Callable[[list[int], int], object]) -> Hook:
-        """The listener is given the arguments and the result of each such call. The oldest listener is first."""
+        """This method adds a listener that is given the arguments and the result of each kernel call of this name.
+
+        The oldest listener is called first.
+        """
         number = KERNEL_CALLS.index(name)
         return self._add(self._after[number], listener, lambda: self._update_call(number))
 
     def trace(self, tracer: CallTracer) -> Hook:
-        """The tracer hears of the start and the end of every kernel call."""
+        """This method adds a tracer, which hears of the start and the end of every kernel call."""
         return self._add(self._tracers, tracer, self._update_tracing)
 
     @contextmanager
@@ -281,7 +287,10 @@ class Hooks:
 
     @property
     def steps(self) -> int:
-        """This many instructions and messages from the kernel have run under hooks. A rewind does not set it back."""
+        """This is how many instructions, and messages from the kernel, have run under hooks on instructions.
+
+        A rewind does not set it back.
+        """
         return int(self._counters[watching.STEPS])
 
     def at_step(self, step: int, listener: Callable[[], object]) -> Hook:
@@ -367,7 +376,10 @@ class Hooks:
             self._begin_watching()
 
     def _begin_watching(self) -> None:
-        """This method forgets what the loop has noted. The game is waiting in a kernel call, just behind PC."""
+        """This method clears what the loop of `watching.py` has noted, such as which instructions have run.
+
+        The game is then waiting in a kernel call, just behind PC.
+        """
         self._marks[[watching.RAN, watching.UNSET, watching.EXCUSED]] = 0
         self._counters[watching.REPORTED] = 0
         self._counters[watching.WRITER_DEPTH] = self._state.registers[reg.DEPTH]

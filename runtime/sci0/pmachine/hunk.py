@@ -95,7 +95,10 @@ class HunkBytes:
 
 
 def _pack_underbits(box: Box, mask: int, pixels: Pixels) -> bytes:
-    """The interpreter stores two pixels in a byte, and the control plane first."""
+    """This function returns saved pixels as the bytes that Sierra's interpreter keeps in the hunk.
+
+    The interpreter stores two pixels in a byte, and the control plane first.
+    """
     planes = pixels[[plane for plane in (CONTROL, PRIORITY, VISUAL) if mask >> plane & 1]].ravel()
     return _UNDERBITS_HEADER.pack(*box, mask & 0xFFFF) + (planes[::2] << 4 | planes[1::2]).tobytes()
 
@@ -165,7 +168,7 @@ class DosHunk(Hunk):
         self._allocate_interpreter_blocks()
 
     def _allocate_interpreter_blocks(self) -> None:
-        """The interpreter allocates these blocks in this order as it starts."""
+        """This method allocates the blocks that Sierra's interpreter takes as it starts, in the same order."""
         map_size = _EMPTY_MAP if self.game.map_size is None else self.game.map_size
         self._allocate(map_size + _FILE_LENGTH_ERROR)  # [conformance resource_sizes: a map of 24 entries]
         for size in (_VIDEO_DRIVER, _VISUAL_AND_PRIORITY_PLANES, _CONTROL_PLANE):
@@ -237,7 +240,10 @@ class DosHunk(Hunk):
             arena.free(block)
 
     def size_of(self, handle: int) -> int:
-        """The size includes the block's header, which the interpreter counts when it copies a resource to the heap."""
+        """This method returns the size of a block in bytes.
+
+        The size includes the block's header, which the interpreter counts when it copies a resource to the heap.
+        """
         return (self.arena.size_of(self.blocks[handle]) + HEADER) * _BYTES_PER_ARENA_BYTE
 
     def free_paragraphs(self) -> list[int]:
@@ -302,7 +308,10 @@ class DosHunk(Hunk):
         return self.contents.read(_place(self.blocks[handle]), self.size_of(handle) + _BYTES_BEYOND_TEXT)
 
     def _write_block_headers(self) -> None:
-        """The arena keeps the headers in a form of its own, so they enter `contents` only when that is to be read."""
+        """This method writes each block's header into `contents`, as Sierra's interpreter lays it out.
+
+        The arena keeps the headers in a form of its own, so they enter `contents` only when that is to be read.
+        """
         arena = self.arena
         free = [block + HEADER for block, _ in arena.free_blocks()]
         for block in [*self.blocks.values(), *free]:

@@ -256,7 +256,10 @@ def _compare(op: int, left: int, right: int) -> bool:
 
 @helper
 def _variable_address(registers: Registers, fields: int, number: int) -> int:
-    """Nothing checks that the variable exists [conformance opcodes: missing parameters]."""
+    """This function returns the address of the variable that an instruction names.
+
+    Nothing checks that the variable exists [conformance opcodes: missing parameters].
+    """
     if fields & INDEXED:
         number += registers[ACC]
     address: int = registers[reg.GLOBALS + (fields & SCOPE)] + 2 * number

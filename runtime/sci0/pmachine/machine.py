@@ -47,7 +47,10 @@ class Machine(GameState):
         self._main = self._play()
 
     def tick(self) -> None:
-        """The first call starts the game. Each later call lets one tick pass, unless the last one ended `mid_tick`."""
+        """This method runs the game's scripts until they next wait.
+
+        The first call starts the game. Each later call lets one tick pass, unless the last one ended `mid_tick`.
+        """
         clock = self.kernel.clock
         hooks = self.hooks
         if hooks.watchpoints:
@@ -82,7 +85,7 @@ class Machine(GameState):
 
     @property
     def idle_ticks(self) -> int:
-        """This many of the next ticks will run no script."""
+        """This is how many of the next ticks will run no script."""
         return max(self._wake_tick - self.kernel.clock.ticks - 1, 0)
 
     @property
@@ -128,7 +131,10 @@ class Machine(GameState):
         self.tick()
 
     def send(self, target: int, selector: int, *arguments: int) -> Waiting[int]:
-        """The message is pushed over the arguments of the kernel call that sends it, as on Sierra's interpreter."""
+        """This method sends a message from the kernel to an object, and runs the scripts until it is answered.
+
+        The message is pushed over the arguments of the kernel call that sends it, as on Sierra's interpreter.
+        """
         registers = self.registers
         base = registers[SP]
         _MESSAGE_HEADER.pack_into(self.heap.bytes, base + 2, selector & 0xFFFF, len(arguments))

@@ -86,9 +86,10 @@ class HeapBar(_MenuRecord):
 
     @classmethod
     def of(cls, heap: Heap) -> Self:
-        """Before the first AddMenu, this is what lies at the null pointer: a bar with no menus and no area.
+        """This method returns the game's menu bar.
 
-        [conformance quirks: through a null pointer]
+        Before the first AddMenu, that is what lies at the null pointer: a bar with no menus and no area [conformance
+        quirks: through a null pointer].
         """
         return cls.at(heap, heap.word(MENU_BAR))
 
@@ -109,10 +110,11 @@ class HeapBar(_MenuRecord):
         return HeapMenu.at(self.heap, self.heap.word(self.address + _MENU_TABLE + 2 * number))
 
     def item(self, choice: int) -> HeapItem:
-        """A choice has the menu's number in its high byte, and the item's in its low byte.
+        """This method returns the menu item that a script means by the number `choice`.
 
-        Nothing checks that there is such an item [conformance quirks: GetMenu of no item]. If the wrong address lies
-        among the interpreter's own variables, sci0 reads zeros there, and so differs.
+        A choice has the menu's number in its high byte, and the item's in its low byte. Nothing checks that there is
+        such an item [conformance quirks: GetMenu of no item]. If the wrong address lies among the interpreter's own
+        variables, sci0 reads zeros there, and so differs.
         """
         return self.menu(choice >> 8).item(choice & 0xFF)
 

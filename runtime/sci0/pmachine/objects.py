@@ -37,7 +37,7 @@ MAX_ANCESTORS = 256  # a longer chain of method tables has been damaged, and run
 
 @helper
 def is_marked(memory: Memory, address: int) -> bool:
-    """An address counts as an object if the mark lies before it."""
+    """This function says whether an address is an object's, going by whether OBJECT_MARK is in the header before it."""
     return peek(memory, address + MARK) == OBJECT_MARK
 
 

@@ -199,9 +199,10 @@ class Scripts(Rewindable):
             self.hunk.lock("text", number, True)
 
     def _copy_to_heap(self, kind: str, number: int, purpose: Purpose) -> int:
-        """The copy has the size of the resource's block in the hunk, which is rounded up and has a header.
+        """This method copies a resource into a new block of the heap, and returns its address.
 
-        [conformance resource_sizes: vocab.996, 16n+1 bytes, in a volume]
+        The copy has the size of the resource's block in the hunk, which is rounded up and has a header [conformance
+        resource_sizes: vocab.996, 16n+1 bytes, in a volume].
         """
         size = self.hunk.size_of(self.hunk.load(kind, number))
         address = self.heap.allocate(size, purpose)

@@ -64,7 +64,10 @@ class SoundList:
         self._node = cache(self.at)
 
     def at(self, handle: int) -> HeapNode:
-        """This method returns whatever lies there: the interpreter trusts a handle, even one that was disposed of."""
+        """This method returns the node at the address `handle`, whatever lies there now.
+
+        The interpreter trusts a handle, even one that was disposed of.
+        """
         node = HeapNode.from_buffer(self.heap.bytes, handle)
         node.context = self.context
         node.address = handle

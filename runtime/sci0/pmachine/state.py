@@ -75,7 +75,10 @@ class GameState(Rewindable, ABC):
         self.restart_block = self.heap.word(FREE_LIST)  # a restart frees the heap from this address up
 
     def _allocate_interpreter_blocks(self) -> None:
-        """The interpreter allocates these blocks in this order as it starts, and never frees them."""
+        """This method allocates the heap blocks that Sierra's interpreter takes as it starts, in the same order.
+
+        They are never freed.
+        """
         heap = self.heap
         windows = self.kernel.windows
         heap.allocate(_EVENT_RING_BYTES, BlockUse.INTERPRETER)

@@ -102,10 +102,10 @@ def _must_report(marks: Marks, counters: Counters, registers: Registers) -> bool
 
 @helper
 def _note_writer(counters: Counters, memory: Memory, cpu: Registers) -> None:
-    """This function notes the instruction that is responsible for all that is written until the step after the next.
+    """This function notes which instruction a watchpoint is to blame for whatever the next step writes.
 
-    A return writes nothing itself. It lets the caller's send deliver its other messages, or the caller's kernel call
-    go on, and so the caller is responsible. A message from the kernel likewise belongs to the kernel call.
+    A return writes nothing itself. It lets the caller's send deliver its other messages, or the caller's kernel call go
+    on, and so the caller is responsible. A message from the kernel likewise belongs to the kernel call.
     """
     registers = cpu[0]
     depth = registers[reg.DEPTH]

@@ -22,7 +22,7 @@ from sci0.scene.values import Value, Waiting
 
 if TYPE_CHECKING:
     from sci0.driver.running_game import RunningGame
-    from sci0.driver.variables import Locals
+    from sci0.driver.variables import ScriptLocals
 
 T = TypeVar("T")
 __tracebackhide__ = True  # pytest then shows a failure at the line of the test, and not in here
@@ -60,7 +60,7 @@ class GameLocals(Mapping[str | int, int]):
         self._running = running
         self._locals = None if script is None else running.locals(script)
 
-    def _holding(self, key: str | int) -> "Locals":
+    def _holding(self, key: str | int) -> "ScriptLocals":
         return self._running.locals.holding(key) if self._locals is None else self._locals
 
     def __getitem__(self, key: str | int) -> int:
@@ -174,7 +174,10 @@ class GameApi:
         return self.stage.require_game()
 
     def can_reach(self, x: int, y: int, actor: int | None = None) -> Reach:
-        """The answer is true or false, and as text it says what is in the way. The actor defaults to the ego."""
+        """This says whether an actor can walk to x, y.
+
+        The answer is true or false, and as text it says what is in the way. The actor defaults to the ego.
+        """
         return Reach.of_position(self._floor(actor), x, y)
 
     def can_reach_edge(self, edge: int | str, actor: int | None = None) -> Reach:

@@ -164,7 +164,7 @@ class SceneObject:
 
     @method
     def cue(self) -> None:
-        """The caller of a motion or a cycler is sent this when that ends."""
+        """This message tells an object that a motion or a cycler which it waits for has ended. Here it does nothing."""
 
 
 def receiver(value: Value) -> SceneObject:

@@ -190,7 +190,10 @@ class Checker:
         return findings
 
     def _allow_for_the_version(self, finding: Finding) -> Finding:
-        """Errors have been confirmed on one interpreter only, so in a game for another they become warnings."""
+        """This method lowers an error to a warning if the game is for another interpreter than 0.000.685.
+
+        Errors have been confirmed on that interpreter only. A `malformed` error stays an error.
+        """
         if self.version is Version.SCI0 or finding.severity != "error" or finding.rule == "malformed":
             return finding
         doubt = f"That is so in SCI0 0.000.685; this game is for {self.version.value}, which may differ."

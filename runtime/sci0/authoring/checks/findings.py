@@ -51,7 +51,10 @@ RULES = GAME_RULES + RESOURCE_RULES + SCRIPT_RULES + PLAY_RULES
 
 @dataclass(frozen=True, eq=False)
 class Preview:
-    """A preview shows what a rule that guesses has in mind, so that the author can judge the guess."""
+    """A preview is an image that goes with a finding, and marks the area that the finding is about.
+
+    Rules that have to guess give one, so that the author can judge the guess.
+    """
 
     caption: str
     pixels: Pixels  # the finding's plane, with the suggested line drawn if there is one

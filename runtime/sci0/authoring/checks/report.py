@@ -195,7 +195,10 @@ class Report:
             yield "</div>"
 
     def _tile(self, room: int) -> str:
-        """A room's tile links to its gravest card, or else to its row of the table, or else to its picture's planes."""
+        """This method returns the SVG of a room's tile on the map.
+
+        A room's tile links to its gravest card, or else to its row of the table, or else to its picture's planes.
+        """
         key = Key("script", room)
         picture = self._picture_of(key)
         style = "clean"

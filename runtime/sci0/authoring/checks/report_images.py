@@ -93,7 +93,10 @@ def _ringed(image: str, title: str, findings: Iterable[Finding]) -> str:
 
 
 def _ring(finding: Finding, x: int, y: int) -> str:
-    """A ring is a coloured circle on a black one. A pixel outside the picture is ringed at the nearest edge."""
+    """This function returns the SVG of the ring that marks a finding's pixel.
+
+    A ring is a coloured circle on a black one. A pixel outside the picture is ringed at the nearest edge.
+    """
     radius = _NOTE_RING_RADIUS if finding.severity == "note" else _RING_RADIUS
     place = f'cx="{min(max(x, 0), WIDTH) + 0.5}" cy="{min(max(y, 0), PICTURE_HEIGHT) + 0.5}" r="{radius}"'
     return f'<g class="mark {finding.severity}"><circle {place}/><circle {place}/></g>'

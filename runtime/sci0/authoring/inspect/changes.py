@@ -28,7 +28,7 @@ class ResourceChange(NamedTuple):
 
 
 class _DiffEntry(NamedTuple):
-    """An entry is only in the new version if it was `added`, and otherwise only in the old one."""
+    """This is one item that two versions do not share. It is in the new one if `added`, and else in the old one."""
 
     added: bool
     position: int  # This counts within the version that has the entry.

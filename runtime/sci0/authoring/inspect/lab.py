@@ -64,7 +64,7 @@ class LabPicture:
 
     @property
     def caption(self) -> str:
-        """A caption reads like "sierra 0 2 3, documented 0"."""
+        """The caption lists the rule sets and palettes that draw this picture, as in "sierra 0 2 3, documented 0"."""
         palettes: dict[str, list[str]] = {}
         for rules, palette in self.choices:
             palettes.setdefault(rules, []).append(str(palette))
@@ -170,7 +170,10 @@ class Lab:
         return [self._explain_entry(entry) for entry in self._entries if cell(entry).contains(x, y)]
 
     def _explain_pixel(self, picture: LabPicture, x: int, y: int) -> list[str]:
-        """The chosen drawing is compared with the picture that is pointed at or, if that is its own, with the next."""
+        """This method returns sentences that say why a pixel has its colour, in the chosen drawing and in one other.
+
+        The other is the picture that is pointed at or, if that is the chosen one, the next picture on the sheet.
+        """
         others = self.pictures[1:2] if self.choice in picture.choices else [picture]
         return [
             f"{x},{y}, {choice.rules} {choice.palette}: {explain_colour(self.drawings[choice], x, y)}"

@@ -81,7 +81,10 @@ def _place(owner: int | str) -> str:
 
 
 def _globals(running: RunningGame, comparison: SaveComparison) -> Iterator[str]:
-    """If the game's variables have changed since the save, the game's names would mislead, so the save's are used."""
+    """This function yields a line for each global in a save, with its number, its name and its value.
+
+    If the game's variables have changed since the save, the game's names would mislead, so the save's are used.
+    """
     values = running.heap.words(running.heap.word(GLOBAL_VARIABLES), comparison.saved_variable_count)
     saved_names = dict(enumerate(comparison.build.global_names))
     for number, value in enumerate(values):

@@ -63,7 +63,7 @@ def _tick_and_time(tick: int) -> str:
 
 
 def _channel_line(channel: ChannelDescription) -> str:
-    """Channels are numbered from 1, as SCI Companion shows them."""
+    """This function describes a channel in one line. Channels are numbered from 1, as SCI Companion shows them."""
     parts = [counted(channel.voices, "voice"), counted(channel.notes, "note")]
     if channel.programs:
         parts.append(listed("program", channel.programs, most=len(channel.programs)))

@@ -70,7 +70,10 @@ class TesterControls:
 
 
 def controls_of(tester: Tester) -> TesterControls:
-    """A picture alone has no clock, so the drawing commands take the time line's place under the room."""
+    """This function returns all the tester's buttons and sliders, grouped by their place in the window.
+
+    A picture alone has no clock, so the drawing commands take the time line's place under the room.
+    """
     room = tester.room
     top: Toolbar = [*_plane_buttons(tester), GAP, *_overlay_buttons(tester), GAP, *_mouse_buttons(tester)]
     tabs = _tab_buttons(tester)

@@ -43,7 +43,7 @@ class _TimedAction:
 
 @dataclass(frozen=True)
 class _RoomChange:
-    """The ego has arrived in another room."""
+    """This event records the tick on which the ego arrived in another room."""
 
     tick: int
     room: int
@@ -51,7 +51,7 @@ class _RoomChange:
 
 @dataclass(frozen=True)
 class _HandsOff:
-    """The game has taken control away from the player."""
+    """This event records the tick on which the game took control away from the player."""
 
     tick: int
 
@@ -101,7 +101,10 @@ class Playthrough:
 
 
 def _with_runs_joined(events: list[_PlayEvent]) -> list[_PlayEvent]:
-    """This function makes one action of the characters typed in an edit field, and one of a drag in a paused game."""
+    """This function merges runs of small actions into single ones.
+
+    The characters typed in an edit field become one action, and so do the moves of one drag in a paused game.
+    """
     joined: list[_PlayEvent] = []
     for event in events:
         last = joined[-1] if joined else None
@@ -253,7 +256,10 @@ class _ReadableWriter:
         self._last_line_tick = tick
 
     def _wait_until(self, condition: str, tick: int) -> None:
-        """The scene is allowed twice as long as the author's game took, rounded up."""
+        """This method writes a WaitUntil for a condition that came true on a tick of the author's game.
+
+        The scene is allowed twice as long as the author's game took, rounded up.
+        """
         ticks = 2 * (tick - self._last_line_tick)
         self._add(f"(WaitUntil {condition} {(ticks // _PATIENCE_TICKS + 1) * _PATIENCE_TICKS})", tick)
 
@@ -291,7 +297,10 @@ class _ReadableWriter:
         self._must_dismiss = not dialog.asks
 
     def _write_unclaimed_answer(self, sentence: Sentence, seen: Dialog) -> str:
-        """This method asserts the answer that the scene gets, and returns the condition."""
+        """This method writes an Assert for the answer to a sentence that no Said claimed, and returns its condition.
+
+        It asserts the answer that the scene gets, which may not be the one that the author has `seen`.
+        """
         if self._unclaimed_answers is None:
             condition = "(DialogOpen)"
         else:
@@ -302,7 +311,10 @@ class _ReadableWriter:
         return condition
 
     def _dismiss_all(self) -> None:
-        """Dismiss closes every dialog in a row, so its count is asserted: a dialog that is added must fail the test."""
+        """This method writes a Dismiss for the open dialog, if one is due, and asserts that it closes just one.
+
+        Dismiss closes every dialog in a row, and a dialog that is later added to the game must fail the test.
+        """
         if self._must_dismiss:
             dismiss = Dismiss().scene_line(self._play.running)
             self._add(f'(Assert (== {dismiss} 1) "no other dialog follows")', self._last_line_tick)
@@ -311,7 +323,10 @@ class _ReadableWriter:
     # Walking
 
     def _steers(self, event: _TimedAction) -> bool:
-        """An arrow key steers the ego whenever the player has control. A plain click does if the ego then moves."""
+        """This method says whether a key or a click of the author's steered the ego.
+
+        An arrow key steers the ego whenever the player has control. A plain click does if the ego then moves.
+        """
         action, state = event.action, event.state
         if state.waiting_for is not WaitingFor.NOTHING or state.position is None:
             return False

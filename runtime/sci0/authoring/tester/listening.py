@@ -7,7 +7,10 @@ from sci0.kernel.sound.scheduler import NowPlaying, SoundScheduler
 
 
 class SoundSource:
-    """A preview is one of the game's sounds, played apart from the game. While it plays, the game is not heard."""
+    """This class chooses what the tester's speaker plays: the running game, or a preview.
+
+    A preview is one of the game's sounds, played apart from the game. While it plays, the game is not heard.
+    """
 
     def __init__(self, room: RoomUnderTest) -> None:
         self._room = room
@@ -44,7 +47,10 @@ class SoundSource:
 
     @property
     def is_audible(self) -> bool:
-        """A game that is paused or has crashed would hold its notes, and a fast one would only make a noise."""
+        """The speaker is on during a preview, and while the game runs at its normal speed.
+
+        A game that is paused or has crashed would hold its notes, and a fast one would only make a noise.
+        """
         if self._preview:
             return True
         return self._running_room is not None and self._running_room.runs_at_normal_speed

@@ -24,7 +24,7 @@ def member_at(tester: Tester, x: int, y: int) -> CastMember | None:
 
 
 def point(tester: Tester, position: Point | None, modifiers: int = 0) -> None:
-    """The mouse has moved to a position, or it has left the room if the position is None."""
+    """This function handles a move of the mouse to a position. The position is None if the mouse has left the room."""
     tester.pointer = position
     if position is None:
         return
@@ -35,7 +35,10 @@ def point(tester: Tester, position: Point | None, modifiers: int = 0) -> None:
 
 
 def click(tester: Tester, button: WhichButton, down: bool, position: Point, modifiers: int = 0) -> None:
-    """A button has gone down or up. The `modifiers` are those by which a game would tell which button it was."""
+    """This function handles a press or a release of a mouse button, as the chosen tool asks.
+
+    The `modifiers` are those by which a game would tell which button it was.
+    """
     place = PICTURE_RECT.clamp(*position)
     if tester.running_room and tester.tool is Tool.PLAY:
         tester.resume_play()
@@ -57,7 +60,10 @@ def put_ego(tester: Tester, x: int, y: int) -> None:
 
 
 def _put(tester: Tester, member: CastMember, x: int, y: int) -> None:
-    """The game may nudge an actor out of a wall, so the `posn:` that is offered is read back afterwards."""
+    """This function moves a cast member, and offers the author a `posn:` line to copy.
+
+    The game may nudge an actor out of a wall, so the position for that line is read back after the move.
+    """
     tester.last_command = None
     tester.room.move(member, x, y)
     moved = next((other for other in tester.room.cast if other.address == member.address), member)
@@ -74,7 +80,7 @@ def _begin_drag(tester: Tester, place: Point) -> None:
 
 
 def _drag_to(tester: Tester, drag: Drag, place: Point) -> None:
-    """A drag moves a cast member with the Move tool, and otherwise measures a rectangle."""
+    """This function continues a drag. The Move tool drags a cast member, and any other drag measures a rectangle."""
     start_x, start_y = drag.start
     x, y = place
     if tester.tool is Tool.MOVE and drag.member:
@@ -89,7 +95,11 @@ def _drag_to(tester: Tester, drag: Drag, place: Point) -> None:
 
 
 def _end_drag(tester: Tester) -> None:
-    """With the Inspect tool, a drag that measured nothing was a click on an object or a pixel."""
+    """This function ends a drag.
+
+    With the Inspect tool, a drag that measured nothing was a click, and opens the page of the object or the pixel
+    there.
+    """
     drag = tester.drag
     tester.drag = None
     if drag is None or tester.tool is not Tool.INSPECT or tester.measured_rect:

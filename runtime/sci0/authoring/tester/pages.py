@@ -126,7 +126,10 @@ def _colour_of(stroke: Stroke) -> str:
 
 
 def _rectangle_page(tester: Tester, rect: Rect) -> Page:
-    """Scripts give the edges of a rectangle in several orders. Only Graph wants one past the bottom and the right."""
+    """This function returns the page for a measured rectangle, with its edges in several forms to copy.
+
+    Scripts give the edges of a rectangle in several orders. Only Graph wants one past the bottom and the right.
+    """
     top, left = rect.top, rect.left
     bottom, right = rect.bottom - 1, rect.right - 1
     forms = [

@@ -35,7 +35,7 @@ _SMALL_AREA_DIVISOR = 20  # an area is small if the largest is this many times i
 
 
 class _EgoViewHunk(Hunk):
-    """This hunk answers every view number with the ego's view, which may be sci0's own and not the game's."""
+    """This store of resources gives the ego's view for every view number. That view may be sci0's, not the game's."""
 
     ego_view: ViewResource
 
@@ -44,7 +44,7 @@ class _EgoViewHunk(Hunk):
 
 
 class PictureRoom(RoomUnderTest):
-    """A picture room runs no script of the game. Its ego has Sierra's collisions and priorities."""
+    """A picture room lets an ego walk in a picture, with Sierra's collisions and priorities but no game script."""
 
     def __init__(
         self,
@@ -197,7 +197,10 @@ class PictureRoom(RoomUnderTest):
         deque(redraw(self._stage), maxlen=0)
 
     def _best_starting_place(self) -> Point:
-        """The best place is near the bottom middle, in a sizeable area, and if possible on no control colour."""
+        """This method chooses where the ego first stands.
+
+        The best place is near the bottom middle, in a sizeable area, and if possible on no control colour.
+        """
         feet = Feet.of(self._actor, self.chosen_view.view)
         control = self._drawing.planes[CONTROL]
         areas = feet.areas(~feet.touching(coloured(control, self._actor.illegal_bits)))

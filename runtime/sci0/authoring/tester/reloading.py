@@ -61,7 +61,10 @@ class Checksums:
         return changed
 
     def _differs(self, earlier: "Checksums", key: Key) -> bool:
-        """A resource that was only packed in another way has another checksum, but has not changed."""
+        """This method says whether a resource was changed, added or removed since an earlier reading.
+
+        A resource that was only packed in another way has another checksum, but has not changed.
+        """
         if key not in self._sums or key not in earlier._sums:
             return True
         if self._sums[key] == earlier._sums[key]:

@@ -88,7 +88,10 @@ class ScriptArt:
 
 
 def can_repaint(running: RunningGame) -> bool:
-    """The room cannot be drawn again during a transition, under an open menu, or before its picture is shown."""
+    """This function says whether the room can be drawn again just now.
+
+    It cannot during a transition, under an open menu, or before its picture is shown.
+    """
     return not (running.mid_tick or running.in_menu or running.kernel.picture_state == PictureState.NEW)
 
 
@@ -114,10 +117,11 @@ def repaint(running: RunningGame, script_art: ScriptArt) -> None:
 
 
 def _renew_underbits(running: RunningGame, script_art: ScriptArt, old_planes: Pixels) -> None:
-    """Underbits are pixels that will be put back later, so they too must hold the new picture and the script art.
+    """This function updates the game's saved pixels, its underbits, after the room has been drawn again.
 
-    The underbits of stopped views have just been saved again, and lack only the script art. Those that scripts hold
-    still have the old picture. Those of windows are renewed when the windows are put back.
+    Underbits are pixels that will be put back later, so they too must hold the new picture and the script art. The
+    underbits of stopped views have just been saved again, and lack only the script art. Those that scripts hold still
+    have the old picture. Those of windows are renewed when the windows are put back.
     """
     memory = running.kernel.graph.memory
     of_views = {sprite.underbits for sprite in _sprites(running)}
@@ -148,7 +152,10 @@ def _sprites(running: RunningGame) -> list[HeapSprite]:
 
 
 def _draw_cast(running: RunningGame) -> None:
-    """Members that are leaving the cast are left to the game's own Animate, because it must send them `delete`."""
+    """This function draws the cast without running a game cycle.
+
+    Members that are leaving the cast are left to the game's own Animate, because it must send them `delete`.
+    """
     staying = [sprite for sprite in _sprites(running) if not sprite.signal & (DELETE | ADD_TO_PIC)]
     with running.kernel.unpaced():
         deque(animate(running.kernel, staying), maxlen=0)

@@ -66,7 +66,7 @@ class RoomUnderTest(ABC):
     @property
     @abstractmethod
     def ego(self) -> CastMember | None:
-        """The ego is None while it is not in the cast."""
+        """This property is the ego, or None while the ego is not in the cast."""
 
     @property
     @abstractmethod

@@ -80,7 +80,10 @@ class RunningRoom(RoomUnderTest):
         self.paused |= self.debugger.pause is not None
 
     def _prepare_to_carry_over(self) -> Iterator[None]:
-        """Carrying progress over reads every script. Reading one in each tick has them ready for the first save."""
+        """This generator reads ahead which globals each script stores addresses in, one script in each tick.
+
+        Carrying progress over to a new start needs that for every script, and this has it ready for the first save.
+        """
         for number in self.game.numbers("script"):
             self.timeline.running.conventions.global_uses_in(number)
             yield
@@ -136,7 +139,10 @@ class RunningRoom(RoomUnderTest):
 
     @property
     def reach(self) -> Mask | None:
-        """The reach is worked out again only when the ego has left it, or something that bounds it has changed."""
+        """This property marks the positions that the ego can walk to, or is None if there is no ego to walk.
+
+        It is worked out again only when the ego has left that area, or something that bounds it has changed.
+        """
         if self.ego is None or self.timeline.game_has_ended:
             return None
         try:
@@ -161,7 +167,7 @@ class RunningRoom(RoomUnderTest):
 
     @property
     def lowest_heap(self) -> int:
-        """This is the least that has been free since the game entered this room."""
+        """This is the fewest bytes of heap that have been free since the game entered this room."""
         with suppress(Sci0Error):  # a script has damaged the heap
             return self.running.lowest_heap
         return 0
@@ -176,7 +182,10 @@ class RunningRoom(RoomUnderTest):
     # Entering rooms
 
     def destinations(self) -> dict[int, int]:
-        """Many rooms set their picture only as they start, and that picture usually has the room's own number."""
+        """This method maps the number of each of the game's rooms to the number of its picture.
+
+        Many rooms set their picture only as they start, and that picture usually has the room's own number.
+        """
         rooms = self.running.conventions.rooms
         return {number: room.number("picture") or number for number, room in rooms.items()}
 
@@ -195,15 +204,19 @@ class RunningRoom(RoomUnderTest):
         self._begin(self._first_start, self.game)
 
     def _start_from_here(self) -> Start:
-        """This method returns a start that leads back to the game on view. If the last start crashed, it is retried."""
+        """This method returns a `Start` that brings a new game to where this one is.
+
+        If the last start crashed, it returns that one, to be tried again.
+        """
         timeline = self.timeline
         start_crashed = timeline.crash is not None and timeline.crash is timeline.start_problem
         return timeline.start if start_crashed else self._start_with_progress()
 
     def _start_with_progress(self) -> Start:
-        """A scene that only gets past the opening is played again. One that was opened to be looked at is not.
+        """This method returns a `Start` that enters the current room with the running game's progress.
 
-        A saved game is not restored again either, because it holds its scripts as they were compiled then.
+        It keeps a start scene that only gets past the opening, but not one that was opened to be looked at. A saved
+        game is not restored again either, because it holds its scripts as they were compiled then.
         """
         start = self.timeline.start
         try:

@@ -52,11 +52,15 @@ class Start:
 
     @property
     def scene_to_play(self) -> Path | None:
-        """A saved game is past the opening already. Its start has a scene only for the starts that are made from it."""
+        """This is the scene to play first. It is None if there is none, or if the game starts from a save.
+
+        A saved game is past the opening already. Its start keeps a scene only for the later starts that are made from
+        it.
+        """
         return None if self.save else self.scene
 
     def complete(self, running: RunningGame) -> None:
-        """This method does the part of the start that comes after its scene."""
+        """This method does what follows the start's scene: it restores the save, sets globals and enters the room."""
         if self.save:
             self.save.restore(running)
         if self.progress:
@@ -121,6 +125,9 @@ class Startup:
         self.finish()
 
     def finish(self) -> None:
-        """This method hands the game over to the author, who watches its transitions."""
+        """This method ends the start-up and hands the game to the author.
+
+        From now on, transitions take time to be seen.
+        """
         self.is_finished = True
         self.running.kernel.paced = True

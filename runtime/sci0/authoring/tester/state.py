@@ -40,7 +40,7 @@ class PlaneView(Enum):
 
 
 class Overlay(Enum):
-    """Any number of overlays can be on at once."""
+    """An overlay is an aid that is drawn over the room, such as the priority bands. Any number can be on at once."""
 
     BANDS = auto()
     REACH = auto()
@@ -177,9 +177,10 @@ class Tester:
     # Running a control
 
     def attempt(self, work: Callable[[], object]) -> bool:
-        """This method runs a control, and returns whether it succeeded. A failure is only shown in the status line.
+        """This method runs the `work` of a button or a key, and returns whether it succeeded.
 
-        An editor may take any file away at any moment, so an error of the system must not end the tester either.
+        A failure is only shown in the status line. An editor may take any file away at any moment, so an error of the
+        system must not end the tester either.
         """
         self.revision += 1
         try:
@@ -197,7 +198,10 @@ class Tester:
         self.revision += 1
 
     def _show_error(self, error: Sci0Error | OSError, introduction: str = "") -> None:
-        """The status line is short, so paths in it start at the game's folder."""
+        """This method shows an error in the status line.
+
+        That line is short, so paths in it start at the game's folder.
+        """
         text = f"{error.filename}: {error.strerror}" if isinstance(error, OSError) and error.filename else str(error)
         self.show_message(introduction + text.removeprefix(f"{self.room.game.path.parent}{os.sep}"), is_error=True)
 

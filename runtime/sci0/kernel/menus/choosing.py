@@ -76,7 +76,10 @@ class MenuChooser:
         return NOT_FOR_MENUS
 
     def _by_arrows(self) -> Waiting[None]:
-        """When the menu opens, and after each key of the keypad, whatever has been typed ahead is thrown away."""
+        """This method lets the player move through the menus with the arrow keys, until Enter or Escape.
+
+        When the menu opens, and after each key of the keypad, whatever has been typed ahead is thrown away.
+        """
         self._open_by_arrows(1)
         self._discard_events(ANY)
         while True:

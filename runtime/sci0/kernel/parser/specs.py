@@ -60,7 +60,11 @@ def _refused(why: str) -> CompiledSpec:
 
 
 class _SpecReader:
-    """Each method reads one line of the grammar above. If the tokens do not fit, it takes none and returns nothing."""
+    """This class parses the tokens of a Said spec.
+
+    Each method reads one line of the grammar at the top of this module. If the tokens do not fit, it takes none and
+    returns nothing.
+    """
 
     def __init__(self, tokens: tuple[int, ...]) -> None:
         self.tokens = tokens
@@ -82,7 +86,10 @@ class _SpecReader:
         return _refused(f"{error.problem}. {error.fix}")
 
     def object(self, role: Role) -> Parts | None:
-        """This method returns None if there is no slash. A slash alone asks for nothing, and so gives no parts."""
+        """This method reads a direct or an indirect object, which begins with a slash, or returns None if none comes.
+
+        A slash alone asks for nothing, and so gives no parts.
+        """
         start = self.position
         if self.take(Operator.OPEN_OPTIONAL):
             inner = self.object(role)
@@ -147,7 +154,10 @@ def _wrap(role: Role, parts: Parts) -> Parts:
 
 
 class Fit(IntEnum):
-    """A fit is one of these, from the weakest to the strongest. Square brackets forgive ABSENT, but not DIFFERENT."""
+    """A fit says how well a pattern matches a phrase. The values run from the weakest to the strongest.
+
+    Square brackets in a spec forgive ABSENT, but not DIFFERENT.
+    """
 
     ABSENT = 0
     DIFFERENT = 1

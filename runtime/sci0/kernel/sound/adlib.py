@@ -198,7 +198,10 @@ class AdLib:
         return next(iter(free or due or voices), None)
 
     def _note_off(self, channel: int, note: int) -> None:
-        """The first voice that last had this note is released, even if it is silent and a later one is playing it."""
+        """This method ends a note on a channel, or leaves it held if the channel's pedal is down.
+
+        The first voice that last had this note is released, even if it is silent and a later one is playing it.
+        """
         for voice in self._voices:
             if voice.note == note and voice.channel == channel:
                 voice.held = self._channels[channel].pedal_down
@@ -236,14 +239,20 @@ class AdLib:
                 self._set_key(voice, False)
 
     def _use_velocity(self, channel: int, used: bool) -> None:
-        """Turning velocities off for one channel makes the driver forget those of every voice."""
+        """This method sets whether the velocities of a channel's notes decide how loud they are.
+
+        Turning velocities off for one channel makes the driver forget those of every voice.
+        """
         self._channels[channel].uses_velocity = used
         if not used:
             for voice in self._voices:
                 voice.velocity = 0
 
     def _set_voice_count(self, channel: int, count: int) -> None:
-        """A channel gets only voices that are free now. It does not get the rest when they become free."""
+        """This method gives a channel more voices or takes some away, so that it has `count`.
+
+        A channel gets only voices that are free now. It does not get the rest when they become free.
+        """
         state = self._channels[channel]
         wanted = _signed_byte(count) - _signed_byte(state.voice_count)
         if wanted > 0:
@@ -314,19 +323,28 @@ class AdLib:
         self._write_level(offset + _CARRIER, voice.carrier, voice.velocity)
 
     def _write_level(self, offset: int, operator: OperatorLevel, velocity: int) -> None:
-        """A velocity replaces the instrument's level, and does not scale it."""
+        """This method writes an operator's loudness to the chip.
+
+        A velocity replaces the instrument's level, and does not scale it.
+        """
         level = velocity // 2 if velocity else operator.level
         attenuation = self.tables.attenuation(level, self.fade_volume or self.volume)
         self._write(_LEVEL + offset, operator.key_scale_level << 6 | attenuation)
 
     def _set_key(self, voice: Voice, on: bool) -> None:
-        """At volume 0 the chip is told nothing, so a note that is on stays on, turned all the way down."""
+        """This method starts or releases a voice's note.
+
+        At volume 0 the chip is told nothing, so a note that is on stays on, turned all the way down.
+        """
         voice.key_on = on
         if self.volume:
             self._write_key(voice)
 
     def _write_key(self, voice: Voice) -> None:
-        """A pitch that is bent out of range is not written. One above the chip's top octave spills into the key bit."""
+        """This method writes a voice's pitch to the chip, with the key bit that says whether its note is on.
+
+        A pitch that is bent out of range is not written. One above the chip's top octave spills into the key bit.
+        """
         pitch = voice.note * STEPS_IN_A_SEMITONE + voice.bend
         if not 0 <= pitch <= _HIGHEST_PITCH:
             return

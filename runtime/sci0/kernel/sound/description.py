@@ -33,7 +33,10 @@ class SoundCue(NamedTuple):
 
 @dataclass(frozen=True)
 class SoundDescription:
-    """All times are in ticks after `play:`, as the driver keeps them, so the first events fall on tick 1."""
+    """A description has a sound's length, channels, cues, loop point and sample.
+
+    All times are in ticks after `play:`, as the driver keeps them, so the first events fall on tick 1.
+    """
 
     ticks: int  # on this tick the first pass ends
     channels: tuple[ChannelDescription, ...]
@@ -49,7 +52,7 @@ class SoundDescription:
 
 
 def describe_sound(data: bytes) -> SoundDescription:
-    """This function raises Sci0Error if the resource is damaged."""
+    """This function describes a sound resource. It raises Sci0Error if the resource is damaged."""
     sound = parse_sound(data)
     notes: Counter[int] = Counter()
     programs: list[dict[int, None]] = [{} for _ in range(CHANNELS)]
@@ -100,5 +103,5 @@ def _count_strikes(adlib: AdLib) -> int:
 
 @cache
 def _silent_instruments() -> InstrumentTables:
-    """Which notes are struck does not depend on the instruments."""
+    """This function returns empty instrument tables, since instruments do not affect which notes are struck."""
     return InstrumentTables()

@@ -17,7 +17,10 @@ FADE_TICKS = 20  # for each level of volume
 
 @dataclass
 class SoundDriver:
-    """Each public method is one of the requests that the interpreter makes of its driver."""
+    """This class plays a sound's track tick by tick, as ADL.DRV does.
+
+    Each public method is one of the requests that the interpreter makes of its driver.
+    """
 
     adlib: AdLib | None = None
     delay: int = 0  # ticks to let pass before reading on
@@ -92,7 +95,7 @@ class SoundDriver:
             self._end_fade(node)
 
     def change_volume(self, node: SoundNode) -> None:
-        """A sound that is fading keeps to the volume of its fade."""
+        """This method applies a node's volume, unless the sound is fading. Then it keeps to the volume of its fade."""
         if not self.fade_volume:
             self._apply_volume(node)
 

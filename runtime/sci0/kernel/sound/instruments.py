@@ -162,5 +162,8 @@ def _nibbles(high: int, low: int) -> int:
 
 
 def _scaled_level(level: int, volume: int) -> int:
-    """Volumes 1 to 12 scale a level by 4/15 to 15/15. Adding 6 before dividing rounds as the driver's table does."""
+    """This function scales an operator's level by the game's volume.
+
+    Volumes 1 to 12 scale a level by 4/15 to 15/15. Adding 6 before dividing rounds as the driver's table does.
+    """
     return (level * (min(volume, _FULL_VOLUME) + 3) + 6) // 15 if volume else 0

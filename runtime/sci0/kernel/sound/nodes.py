@@ -64,7 +64,7 @@ class SoundNodes(Protocol):
     """This is the interpreter's list of nodes."""
 
     def __iter__(self) -> Iterator[SoundNode]:
-        """The nodes come from the front. Each node's successor is noted before the node is handed out."""
+        """This method yields the nodes from the front. Each node's successor is noted before the node is handed out."""
 
     def at(self, handle: int) -> SoundNode: ...
 
@@ -84,20 +84,26 @@ class SoundLibrary:
         self._tracks: dict[int, Track] = {}
 
     def track(self, number: int) -> Track:
-        """A sound that was deleted while it was playing has an empty track, which the driver refuses."""
+        """This method returns the track of a sound resource.
+
+        A sound that was deleted while it was playing has an empty track, which the driver refuses.
+        """
         if number not in self._tracks:
             self._tracks[number] = Track(self.game.read("sound", number) if self.game.has("sound", number) else b"")
         return self._tracks[number]
 
     def load(self, number: int) -> None:
-        """This method raises Sci0Error if the game has no such sound."""
+        """This method makes sure that a sound is in memory. It raises Sci0Error if the game has no such sound."""
         self.game.resource("sound", number)
 
     def unload(self, number: int) -> None:
-        """A library that keeps account of memory frees the sound here."""
+        """This method frees a sound in a library that keeps account of memory. Here it does nothing."""
 
     def lock(self, number: int, locked: bool) -> None:
-        """A library that keeps account of memory does not drop a locked sound to make room."""
+        """This method locks or unlocks a sound in memory. Here it does nothing.
+
+        A library that keeps account of memory does not drop a locked sound to make room.
+        """
 
     def is_loaded(self, number: int) -> bool:
         return True

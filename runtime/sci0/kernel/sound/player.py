@@ -46,7 +46,10 @@ class SoundPlayer:
 
     @property
     def playing(self) -> bool:
-        """A resource that the driver refuses does not count as playing, though a script would wait for it for ever."""
+        """This property says whether a sound is playing.
+
+        A resource that the driver cannot play does not count, though a script would wait for it for ever.
+        """
         return self._object.state == SoundState.ACTIVE and self.sound.resources.track(self._object.number).playable
 
     def use_game(self, game: Game) -> None:
@@ -67,10 +70,10 @@ class _OneNode:
         return self._node
 
     def add(self, sound: SoundObject, before: SoundNode | None) -> None:
-        """There is no room for a second node."""
+        """This method adds nothing and returns None, because there is no room for a second node."""
 
     def move_to_front(self, node: SoundNode) -> None:
-        """The only node is always at the front."""
+        """This method does nothing, because the only node is always at the front."""
 
     def remove(self, node: SoundNode) -> None:
-        """The node stays, for the next sound."""
+        """This method does nothing, because the node stays for the next sound."""

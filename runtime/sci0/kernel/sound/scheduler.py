@@ -112,7 +112,10 @@ class SoundScheduler(Rewindable):
         self._follow_reload()
 
     def _follow_reload(self) -> None:
-        """If the current sound has changed it starts again, because its old position means nothing in the new track."""
+        """This method takes up the sounds and instruments that have changed since the game's folder was last read.
+
+        If the current sound has changed it starts again, because its old position means nothing in the new track.
+        """
         settings = self.settings
         settings.reloads = self._reloads
         driver = settings.driver
@@ -166,7 +169,10 @@ class SoundScheduler(Rewindable):
         _set_state(node, SoundState.READY)
 
     def play(self, sound: SoundObject) -> None:
-        """Playing a Sound without an init silences the timer, as a pause does, until another call ends that."""
+        """This method starts a sound, or makes it wait if one of the same or a higher priority is playing.
+
+        Playing a Sound without an init silences the timer, as a pause does, until another call ends that.
+        """
         node = self._find(sound)
         self.settings.paused = node is None
         if node is None:
@@ -215,12 +221,15 @@ class SoundScheduler(Rewindable):
             self.nodes.remove(self.nodes.at(handle))
 
     def dispose_all(self) -> None:
-        """The interpreter disposes of every sound as a restore or a restart begins."""
+        """This method disposes of every sound, as the interpreter does when a restore or a restart begins."""
         for _ in list(self.nodes):
             self.dispose(next((node.address for node in self.nodes), 0))  # each may bring another to the front
 
     def pause(self, pausing: bool) -> bool:
-        """This method returns whether sound was paused. The driver is not told when a pause ends: it just reads on."""
+        """This method pauses the sound or ends the pause, and returns whether it was paused before.
+
+        The driver is not told when a pause ends: it just reads on.
+        """
         was_paused = self.settings.paused
         self.settings.paused = pausing
         active = self._first(SoundState.ACTIVE)
@@ -241,7 +250,10 @@ class SoundScheduler(Rewindable):
         self.settings.paused = False
 
     def update(self, sound: SoundObject) -> None:
-        """A new priority neither reorders the list nor blocks any sound."""
+        """This method copies a Sound's `loop` and `priority` to its node, after a script has changed them.
+
+        A new priority neither reorders the list nor blocks any sound.
+        """
         if node := self._find(sound):
             node.loop = sound.loop
             node.priority = sound.priority
@@ -252,7 +264,7 @@ class SoundScheduler(Rewindable):
             self.settings.driver.fade(node)
 
     def set_volume(self, volume: int) -> int:
-        """This method returns the old volume."""
+        """This method sets the volume of all sounds, and returns the old volume."""
         old = self.settings.volume
         self.settings.volume = volume
         self._spread_volume()
@@ -266,7 +278,7 @@ class SoundScheduler(Rewindable):
         return old
 
     def shut_down(self) -> None:
-        """The interpreter turns sound off and releases every note when the game ends."""
+        """This method turns sound off and releases every note, as the interpreter does when the game ends."""
         self.settings.paused = True
         self.switch(0)
         if adlib := self.settings.driver.adlib:
@@ -309,7 +321,10 @@ class SoundScheduler(Rewindable):
         return next((node for node in self.nodes if node.state == state), None)
 
     def _start(self, node: SoundNode) -> None:
-        """A resource that the driver refuses stays active, and never ends."""
+        """This method makes a node the active one, and has the driver play its sound from the beginning.
+
+        A resource that the driver cannot play stays active, and never ends.
+        """
         self._activate(node, node.sound.number)
         self.settings.last_cue = None
         self.settings.driver.start(node, self.resources.track(node.playing))

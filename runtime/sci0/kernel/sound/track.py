@@ -64,7 +64,10 @@ class Track:
 
     @property
     def channels(self) -> list[Channel]:
-        """In a sound with a digital sample, the sample's offset takes the place of the last channel."""
+        """These are the entries of the sound's table of channels.
+
+        In a sound with a digital sample, the sample's offset takes the place of the last channel.
+        """
         channels = list(map(Channel, self._header[::2], self._header[1::2]))
         return channels[:-1] if self.data.startswith(bytes([WITH_SAMPLE])) else channels
 
@@ -79,7 +82,10 @@ class Track:
         return self._steps[start]
 
     def _read(self, start: int, status: int, at_delay: bool) -> TrackStep:
-        """A track that is cut short ends there. Sierra's driver would play whatever follows it in memory."""
+        """This method reads the events from the position `start` up to the next delay.
+
+        A track that is cut short ends there. Sierra's driver would play whatever follows it in memory.
+        """
         data = self.data
         position = start
         marks: list[tuple[TrackMark, int]] = []

@@ -12,7 +12,10 @@ from sci0.pmachine.state import GameState
 
 @call("Animate", cost=DRAWS)
 def animate_(state: GameState, cast: Unsigned, cycle: int) -> Waiting[None]:
-    """Unless there are exactly two arguments, no cast is drawn [conformance quirks: Animate with one argument]."""
+    """This call draws the cast. With `cycle`, each member is first sent `doit`.
+
+    Unless there are exactly two arguments, no cast is drawn [conformance quirks: Animate with one argument].
+    """
     members = state.records.members(HeapSprite, cast) if cast and state.argc == 2 else None
     yield from animate(state.kernel, members, bool(cycle))
 

@@ -17,7 +17,7 @@ def _report(call_name: str, parts: Iterable[str]) -> None:
 
 @call("SetDebug", cost=HEAVY)
 def set_debug(state: GameState, result: int | None = None) -> int | None:
-    """The argument, if there is one, is also the result."""
+    """This call logs where Sierra's debugger would open. The argument, if there is one, is also the result."""
     _report("SetDebug", ["Sierra's debugger would open here", *stack_report(call_stack(state, with_lines=True))[:1]])
     return result
 

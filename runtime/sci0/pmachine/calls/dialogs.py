@@ -52,7 +52,10 @@ def get_port(state: GameState) -> int:
 
 @call("SetPort")
 def set_port(state: GameState, address: Unsigned) -> None:
-    """A closed window still works, as its record stays on the heap [conformance quirks: SetPort to a closed window]."""
+    """This call makes the port or the window at an address the current port.
+
+    A closed window still works, as its record stays on the heap [conformance quirks: SetPort to a closed window].
+    """
     if address and address not in state.ports:
         raise kernel_call_fault("SetPort", f"SetPort is given ${address:x}, which is not a port or a window")
     state.kernel.windows.set_port(state.ports[address] if address else None)
@@ -78,14 +81,14 @@ def edit_control(state: GameState, control: Unsigned, event: Unsigned) -> int:
 
 @call("TextSize", cost=DRAWS)
 def text_size_(state: GameState, rect: Unsigned, text: Unsigned, font: int, width: int) -> None:
-    """The size is written to the four words at `rect`, as a rectangle from 0, 0."""
+    """This call measures a text, and writes its size to the four words at `rect`, as a rectangle from 0, 0."""
     right, bottom = text_size(state.heap.text(text), state.kernel.font(font), width if state.argc == 4 else 0)
     state.heap.write(rect, struct.pack("<4H", 0, 0, bottom & 0xFFFF, right & 0xFFFF))
 
 
 @call("Display", cost=DRAWS)
 def display_(state: GameState) -> int | None:
-    """Display takes any number of arguments, so it reads the stack itself."""
+    """This call draws a text in the current port. It takes any number of arguments, so it reads the stack itself."""
     words = stack_words(state)
     text, used = take_text(state, words)
     return handle_of(display(state.kernel, text, words, state.argc - used))

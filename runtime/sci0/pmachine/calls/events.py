@@ -44,7 +44,7 @@ def map_key_to_dir(state: GameState, address: Unsigned) -> int:
 
 @call("HaveMouse")
 def have_mouse(state: GameState) -> int:
-    """There is always a mouse, and the interpreter says so with -1 [conformance events: HaveMouse]."""
+    """This call says that there is a mouse, with -1 as the interpreter does [conformance events: HaveMouse]."""
     return -1
 
 
@@ -59,5 +59,8 @@ def set_cursor(state: GameState, number: int, shown: int, x: int, y: int) -> Non
 
 @call("Joystick")
 def joystick(state: GameState, request: int) -> int | None:
-    """There is no joystick driver, so the request itself is the result [conformance quirks: Joystick]."""
+    """This call would make a request of the joystick's driver.
+
+    There is no joystick driver, so the request itself is the result [conformance quirks: Joystick].
+    """
     return request if request == _JOYSTICK_REPEAT else None

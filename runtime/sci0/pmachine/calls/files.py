@@ -37,7 +37,10 @@ def f_puts(state: GameState, handle: int, string: Unsigned) -> int:
 
 @call("FGets", cost=HEAVY)
 def f_gets(state: GameState, buffer: Unsigned, size: int, handle: int) -> int:
-    """A script cannot tell an empty line from the end of the file, because both return 0."""
+    """This call reads a line of an open file into a buffer, and returns the buffer's address.
+
+    A script cannot tell an empty line from the end of the file, because both return 0.
+    """
     line = state.disk.get_line(handle, size)
     state.heap.set_string(buffer, line or b"")
     return buffer if line else 0
@@ -56,7 +59,7 @@ def get_cwd(state: GameState, buffer: Unsigned) -> int:
 
 @call("GetSaveDir")
 def get_save_dir(state: GameState) -> int:
-    """This call returns the address of a buffer. A game may put any path there, and sci0 pays it no heed."""
+    """This call returns the address of the buffer for the saves' path. sci0 ignores whatever a game puts there."""
     return SAVE_FOLDER
 
 
@@ -103,7 +106,10 @@ def device_info(state: GameState, question: int, first: Unsigned, second: Unsign
 
 
 def _trim_save_folder(state: GameState) -> None:
-    """Whenever the interpreter makes a save's path, it takes a final slash off the buffer that GetSaveDir returns."""
+    """This function takes a final slash off the path that GetSaveDir returns.
+
+    The interpreter does so whenever it makes a save's path.
+    """
     folder = state.heap.string(SAVE_FOLDER)
     if folder.endswith((b"/", b"\\")):
         state.heap.set_string(SAVE_FOLDER, folder[:-1])
@@ -111,7 +117,10 @@ def _trim_save_folder(state: GameState) -> None:
 
 @call("GetSaveFiles", cost=HEAVY)
 def get_save_files(state: GameState, name: Unsigned, descriptions: Unsigned, numbers: Unsigned) -> int:
-    """This call fills two arrays, the newest save first, and ends the descriptions with an empty one."""
+    """This call lists a game's saves, the newest first, and returns how many there are.
+
+    It fills the arrays `descriptions` and `numbers`, and ends the descriptions with an empty one.
+    """
     _trim_save_folder(state)
     heap = state.heap
     slots = state.save_slots.list_for_game(heap.text(name))

@@ -45,7 +45,10 @@ def unload(state: GameState, kind: int, number: Unsigned) -> None:
 
 @call("FlushResources")
 def flush_resources(state: GameState) -> None:
-    """This call acts only while the interpreter logs what each room uses [conformance memory: flushed]."""
+    """This call does nothing here.
+
+    In Sierra's interpreter it acts only while that logs what each room uses [conformance memory: flushed].
+    """
 
 
 @call("ScriptID", cost=DRAWS)
@@ -72,9 +75,10 @@ def memory_info(state: GameState, question: int) -> int | None:
 
 @call("StackUsage")
 def stack_usage(state: GameState, question: Unsigned) -> int:
-    """Questions 3, 4 and 5 ask for the size, the deepest use and the present use of the scripts' stack.
+    """This call answers a question about the stacks, with a number of bytes.
 
-    Questions 0, 1 and 2 ask the same of the processor's stack, whose use sci0 does not know.
+    Questions 3, 4 and 5 ask for the size, the deepest use and the present use of the scripts' stack. Questions 0, 1 and
+    2 ask the same of the processor's stack, whose use sci0 does not know.
     """
     stack = state.heap.word(STACK)
     deepest = len(state.heap.bytes[stack : stack + STACK_BYTES].rstrip(UNSET)) - 1
@@ -82,7 +86,10 @@ def stack_usage(state: GameState, question: Unsigned) -> int:
 
 
 def _register_heap_call(number: int) -> None:
-    """The interpreter's loop makes these calls itself, and stops for this adapter only when a hook must hear."""
+    """This function registers an adapter for one of the kernel calls on lists and clones.
+
+    The interpreter's loop makes those calls itself, and uses the adapter only when a hook is listening for the call.
+    """
 
     @call(KERNEL_CALLS[number])
     def heap_call(state: GameState) -> None:

@@ -39,7 +39,7 @@ def add_menu(state: GameState, title: Unsigned, items: Unsigned) -> None:
 
 @call("SetMenu")
 def set_menu(state: GameState, choice: int) -> None:
-    """After the item come any number of pairs, each of a code and a value."""
+    """This call changes the menu item `choice`. Any number of pairs follow, each of a property's code and a value."""
     heap = state.heap
     item = HeapBar.of(heap).item(choice)
     for pair in range(state.frame + 4, state.frame + 2 * state.argc, 4):

@@ -48,7 +48,7 @@ def parse(state: GameState, text: Unsigned, event: Unsigned) -> Waiting[bool]:
 
 @call("Said", cost=_SAID_COST)
 def said(state: GameState, spec: Unsigned) -> bool:
-    """MenuSelect also calls this function, for the specs of menu items."""
+    """This call says whether the last sentence matches a spec. MenuSelect also uses it, for menu items' specs."""
     heap = state.heap
     if not spec:
         return False
@@ -119,9 +119,10 @@ def _place(heap: Heap, target: int, selector: KnownSelector) -> int:
 
 
 class _ParsedEvent:
-    """The event that Said looks at is whatever now lies at the address that Parse was last given.
+    """This class reads and sets the event that Said looks at.
 
-    That may have been disposed of, or be a newer event [conformance quirks: Said sees a newer event].
+    That is whatever now lies at the address that Parse was last given. It may have been disposed of, or be a newer
+    event [conformance quirks: Said sees a newer event].
     """
 
     def __init__(self, heap: Heap) -> None:

@@ -50,7 +50,7 @@ def cel_high(state: GameState, view: int, loop: int, cel: int) -> int:
 
 @call("OnControl")
 def on_control(state: GameState, plane: int, x: int, y: int, right: int, bottom: int) -> int:
-    """A script gives either a point or a rectangle."""
+    """This call returns a bit for each colour that a plane has at a point, or within a rectangle."""
     return state.kernel.on_control(plane, (y, x, bottom, right) if state.argc == 5 else (y, x, y + 1, x + 1))
 
 
@@ -66,7 +66,10 @@ def shake_screen(state: GameState, times: int, direction: int) -> Waiting[None]:
 
 @call("Graph", cost=DRAWS)
 def graph(state: GameState, operation: int) -> int | None:
-    """Each operation reads as many words as its function has parameters, even if the script passed fewer."""
+    """This call carries out one of Graph's operations, such as drawing a line or saving a box of pixels.
+
+    Each operation reads as many words as its function has parameters, even if the script passed fewer.
+    """
     if operation not in OPERATIONS:
         return None
     function = OPERATIONS[operation].function

@@ -29,7 +29,10 @@ class SoundRequest(IntEnum):
 
 @call("DoSound", cost=DRAWS)
 def do_sound(state: GameState, request: int, argument: Unsigned) -> int | None:
-    """The argument is a Sound, its handle or a number. Only requests for a setting change the accumulator."""
+    """This call passes a script's request, such as to play or stop a sound, on to the scheduler.
+
+    The argument is a Sound, its handle or a number. Only requests for a setting change the accumulator.
+    """
     scheduler = state.sound
     sound = partial(state.records.get, HeapSound, argument)
     match request:

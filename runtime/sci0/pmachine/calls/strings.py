@@ -39,9 +39,10 @@ def take_text(state: GameState, words: Iterator[int]) -> tuple[str, int]:
 
 @call("Format", cost=DRAWS)
 def format_(state: GameState, buffer: Unsigned) -> int:
-    """The result grows in the buffer, so a %s of that same buffer reads what has been written over it.
+    """This call fills in a pattern's fields, writes the result to `buffer`, and returns that address.
 
-    [conformance strings: into its own argument]
+    The result grows in the buffer, so a %s of that same buffer reads what has been written over it [conformance
+    strings: into its own argument].
     """
     heap = state.heap
     words = stack_words(state, 1)
@@ -88,7 +89,10 @@ def str_cat(state: GameState, buffer: Unsigned, more: Unsigned) -> int:
 
 @call("StrCpy")
 def str_cpy(state: GameState, buffer: Unsigned, source: Unsigned, limit: Unsigned) -> int:
-    """With a limit, a shorter string gets a second zero [conformance strings: StrCpy, more than there are]."""
+    """This call copies a string to `buffer`, and returns that address.
+
+    With a limit, a shorter string gets a second zero [conformance strings: StrCpy, more than there are].
+    """
     string = state.heap.string(source)
     state.heap.set_string(buffer, string if state.argc == 2 else (string + b"\0")[: limit or None])
     return buffer

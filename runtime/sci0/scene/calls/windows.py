@@ -90,7 +90,10 @@ def text_height(stage: Stage, text: str, font: int = -1, width: int = 0) -> int:
 
 @call("TextSize", cost=50, in_game=True)
 def text_size_(stage: Stage, right: Address, bottom: Address, text: str, font: int = -1, width: int = 0) -> None:
-    """Scenes have no arrays, so two variables stand in for the rectangle that the kernel call fills."""
+    """This call measures a text, and puts its width in the variable `right` and its height in `bottom`.
+
+    Scenes have no arrays, so two variables stand in for the rectangle that the kernel call fills.
+    """
     for variable, extent in zip((right, bottom), text_size(text, stage.kernel.font(font), width), strict=True):
         variable.set(as_value(extent))
 

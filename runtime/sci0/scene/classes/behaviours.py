@@ -82,7 +82,7 @@ class Cycle(CyclerOrMover):
     cycled: CyclerClient | None = None
 
     def start(self) -> None:
-        """Each subclass takes its own arguments here."""
+        """This method starts the cycler. Each subclass takes its own further arguments of setCycle: here."""
 
     def attach(self, client: CyclerClient) -> None:
         self.cycled = client

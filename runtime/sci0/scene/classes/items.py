@@ -37,7 +37,7 @@ class DItem(SceneObject):
     cursor: int = 0
 
     def rows(self) -> list[tuple[str, bool]]:
-        """Only a list box has rows, and scenes have no list boxes."""
+        """This method returns no rows, because only a list box has any, and scenes have no list boxes."""
         return []
 
     @property
@@ -128,7 +128,10 @@ class DEdit(DItem):
 
     @method
     def set_size(self) -> None:
-        """Sierra's class allows three quarters of the width of an M for each character."""
+        """This method sizes the field to hold `max` characters, and puts the cursor after its text.
+
+        Sierra's class allows three quarters of the width of an M for each character.
+        """
         width, height = self._measure("M")
         self._resize(width * self.max * 3 // 4, height)
         self.cursor = len(self.text)

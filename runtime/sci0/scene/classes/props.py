@@ -73,7 +73,7 @@ class View(SceneObject):
 
     @method
     def doit(self) -> Waiting[None]:
-        """The kernel sends this once in each game cycle."""
+        """The kernel sends this message once in each game cycle. A plain View does nothing with it."""
         yield from ()
 
     @method
@@ -86,7 +86,7 @@ class View(SceneObject):
 
     @method
     def dispose(self) -> None:
-        """The view leaves the cast at the end of the next Animate."""
+        """This method hides the view, which then leaves the cast at the end of the next Animate."""
         self.start_upd()
         self.signal |= HIDE | DELETE
 

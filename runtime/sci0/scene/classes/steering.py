@@ -23,7 +23,10 @@ _FAR = 32000  # a distance times a step stays below this, so that it fits in a w
 
 @dataclass(eq=False, kw_only=True)
 class _KeyboardWalk(MoveTo):
-    """A _KeyboardWalk heads for a distant goal. A scene has no next room, so it ends coordinate the picture's edge."""
+    """A _KeyboardWalk is the mover for an arrow key, and heads for a distant goal.
+
+    A scene has no next room, so the walk ends at the picture's edge.
+    """
 
     direction: tuple[int, int] = _STOP
 

@@ -14,7 +14,7 @@ from sci0.scene.classes.dialog import OPTIONS
 from sci0.scene.language import code as op
 from sci0.scene.language.code import CompiledScene, SceneInstance, SceneProcedure, ScriptLocal
 from sci0.scene.language.constants import CONSTANTS
-from sci0.scene.language.declarations import Declarations, is_edit_option, is_word, spelling
+from sci0.scene.language.declarations import SceneDeclarations, is_edit_option, is_word, spelling
 from sci0.scene.language.emitter import Emitter
 from sci0.scene.language.includes import names_a_header, read_with_includes
 from sci0.scene.language.lacking import unknown
@@ -29,9 +29,12 @@ _NOTED_CALLS = {"strcontains", "strcmp", "&"}  # a failed condition shows these 
 
 
 def compile_scene(source: Source, game: Game, file: Path | None = None, running: bool = False) -> CompiledScene:
-    """A scene that is in a `file` can include others. If a game is already `running`, the scene can use its names."""
+    """This function compiles a scene's source into instructions for `SceneMachine`.
+
+    A scene that is in a `file` can include others. If a game is already `running`, the scene can use its names.
+    """
     forms = read_with_includes(source, file)
-    names = Declarations(source, forms, game, running)
+    names = SceneDeclarations(source, forms, game, running)
     main = SceneProcedure("the scene")
     top = _ProcedureCompiler(names, main, None)
     for name, pairs in names.properties.values():
@@ -45,7 +48,7 @@ def compile_scene(source: Source, game: Game, file: Path | None = None, running:
 class _ProcedureCompiler(Emitter):
     """This compiles one procedure. `owner` is the instance, if the procedure is a method."""
 
-    def __init__(self, names: Declarations, procedure: SceneProcedure, owner: SceneInstance | None) -> None:
+    def __init__(self, names: SceneDeclarations, procedure: SceneProcedure, owner: SceneInstance | None) -> None:
         super().__init__(names, procedure)
         self.locals = {*procedure.parameters, *procedure.temporaries}
         inherited = members(CLASSES[owner.kind]).values() if owner else ()
@@ -232,7 +235,10 @@ class _ProcedureCompiler(Emitter):
             self.emit(op.NOTE_COMPARISON, callee.name, form)
 
     def send(self, form: Group) -> None:
-        """As in the interpreter, all the arguments are worked out before the first message is sent."""
+        """This compiles a send of one or more messages to an object.
+
+        As in the interpreter, all the arguments are worked out before the first message is sent.
+        """
         target, *items = form.items
         messages: list[tuple[str, int]] = []
         for item in items:
@@ -246,7 +252,10 @@ class _ProcedureCompiler(Emitter):
         self.emit(op.SEND, (messages, inherited), form, pops=len(items) - len(messages))
 
     def set_properties(self, name: str, pairs: list[tuple[Name, Form]], constant: bool) -> None:
-        """Constant properties are set before the scene starts, and the others where their instance stands."""
+        """This compiles the setting of an instance's declared properties: the `constant` ones, or else the others.
+
+        Constant properties are set before the scene starts, and the others where their instance stands.
+        """
         kind = self.names.instances[name].kind
         known = {
             key: member.name for key, member in members(CLASSES[kind]).items() if isinstance(member, SceneProperty)
@@ -267,14 +276,14 @@ class _ProcedureCompiler(Emitter):
         self.emit(op.PUSH, 0, form)
 
     def local(self, form: Group, rest: list[Form]) -> None:
-        """The names have been declared already, so this compiles only each `name = value`."""
+        """This compiles a (local ...). Its names are declared already, so only each `name = value` needs code."""
         starts = [index for index, item in enumerate(rest) if is_word(item, "=")]
         self.sequence(
             [Group([rest[at], *rest[at - 1 : at], *rest[at + 1 : at + 2]], rest[at].at) for at in starts], form
         )
 
     def include(self, form: Group, rest: list[Form]) -> None:
-        """Every proper include has been replaced by now, so this one is a mistake."""
+        """This raises the error for a wrong (include ...). Every proper include has been replaced by now."""
         if names_a_header(form):
             raise self.error("a scene includes only other scenes; the names of sci.sh and keys.sh are built in", form)
         raise self.error("an include stands on its own, outside any other brackets", form)
@@ -328,7 +337,7 @@ class _ProcedureCompiler(Emitter):
         self.in_condition = was_in_condition
 
     def wait_until(self, form: Group, rest: list[Form]) -> None:
-        """WaitUntil is a loop round its condition, during which its Timeout stays on the stack."""
+        """This compiles a WaitUntil as a loop round its condition, during which its Timeout stays on the stack."""
         if not 1 <= len(rest) <= 2 or isinstance(rest[0], Literal):
             raise self.error("write (WaitUntil condition [ticks])", form)
         self.value(rest[1] if rest[1:] else Literal(DEFAULT_TIMEOUT, form.at), wide=True)

@@ -36,7 +36,7 @@ def is_word(form: Form, text: str) -> bool:
     return isinstance(form, Name) and form.text.lower() == text
 
 
-class Declarations:
+class SceneDeclarations:
     """These are the names that one scene can use. `game` has the game's names too, if the scene starts it."""
 
     def __init__(self, source: Source, forms: list[Form], game: Game | None = None, running: bool = False) -> None:
@@ -118,7 +118,10 @@ class Declarations:
         return result
 
     def _scan(self, forms: list[Form], local: list[str]) -> None:
-        """`local` has the parameters and temporaries of the procedure that the forms are in."""
+        """This looks through some forms, and declares the names that they introduce.
+
+        `local` has the parameters and temporaries of the procedure that the forms are in.
+        """
         for before, form in zip([None, *forms], forms, strict=False):
             if isinstance(form, Group):
                 self._group(form, local)
@@ -143,7 +146,7 @@ class Declarations:
             self._scan(form.items, local)
 
     def _variable(self, form: Name, local: list[str]) -> None:
-        """Setting a name declares it as a variable, unless it is known already."""
+        """This declares a name that the scene sets as a variable, unless the name is known already."""
         name = form.text.lstrip("@")
         with self.at(form):
             if name in self.variables or name in self.defines or spelling(name, local) or spelling(name, GLOBALS):
@@ -232,5 +235,5 @@ def _declared_names(forms: list[Form]) -> Iterator[Name]:
 
 
 def is_edit_option(form: Form) -> bool:
-    """A variable after #edit is passed by address, with or without an @."""
+    """This says whether a form is #edit. A variable after that is passed by address, with or without an @."""
     return isinstance(form, Name) and form.text.lower() in ("#edit", "#edit:")

@@ -7,7 +7,7 @@ from typing import Any
 from sci0.language.reader import Form, Group, Literal
 from sci0.scene.language import code as op
 from sci0.scene.language.code import SceneProcedure
-from sci0.scene.language.declarations import Declarations, is_word
+from sci0.scene.language.declarations import SceneDeclarations, is_word
 from sci0.scene.language.operators import OPERATORS
 
 # This table says how each operation changes the stack's depth, apart from the arguments that it pops.
@@ -46,7 +46,7 @@ class Emitter(ABC):
     Every form leaves exactly one value on the stack. `depth` counts those values, so that a break can drop them.
     """
 
-    def __init__(self, names: Declarations, procedure: SceneProcedure) -> None:
+    def __init__(self, names: SceneDeclarations, procedure: SceneProcedure) -> None:
         self.names = names
         self.code = procedure.code
         self.error = names.error
@@ -128,7 +128,10 @@ class Emitter(ABC):
         self.branches(form, self.cases(rest[1:]), subject=True)
 
     def logic(self, form: Group, rest: list[Form]) -> None:
-        """`and` and `or` stop at the first operand that decides them, and give that operand."""
+        """This method compiles `and` and `or`.
+
+        They stop at the first operand that decides them, and give that operand.
+        """
         self.value(self.first(form, rest, "an operand"))
         ends = []
         for operand in rest[1:]:

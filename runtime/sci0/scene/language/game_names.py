@@ -48,7 +48,10 @@ class GameNames:
         return name if self.program.game.has("script", name) else None
 
     def require_local(self, script: int | None, name: str) -> None:
-        """This refuses a local that a script lacks. Which script is the room's, None, is not known until later."""
+        """This raises an error unless a script has a local of this name.
+
+        A `script` of None stands for the current room's. That is not known until later, so any script's local will do.
+        """
         if is_numbered_local(name):
             return
         if script is None:
@@ -70,7 +73,10 @@ class GameNames:
         return "" if self.program.global_names else NO_NAMES_HINT
 
     def refuse_typo(self, name: str) -> None:
-        """Setting a misspelt global would only make a variable of the scene's, and the test would go on without it."""
+        """This raises an error for an unknown name that looks like the name of a global.
+
+        Setting a misspelt global would only make a variable of the scene's, and the test would go on without it.
+        """
         if _LIKE_A_GLOBAL.match(name):
             hint = suggest(name, self.globals) or self.hint or f"; for a variable of the scene's, write (local {name})"
             raise Sci0Error(f"the game has no global called {name[:40]}{hint}")

@@ -62,7 +62,7 @@ class SceneFailed(SceneError):
 
 
 class SceneMachine:
-    """Making a machine also makes the scene's instances, on the stage."""
+    """A SceneMachine runs a compiled scene on a stage. Making one also makes the scene's instances there."""
 
     def __init__(self, program: CompiledScene, stage: Stage) -> None:
         self.program = program

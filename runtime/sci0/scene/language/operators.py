@@ -28,7 +28,10 @@ class SceneOperator:
             raise Sci0Error(f"{self.name} takes {'two or more operands' if self.binary else 'one operand'}")
 
     def _apply_to_tagged_words(self, operands: list[Any]) -> Value:
-        """A comparison with a Size is unsigned, and a Size plus or minus a number is still a Size."""
+        """This method applies the operator when an operand is a Size or one of a game's objects.
+
+        A comparison with a Size is unsigned, and a Size plus or minus a number is still a Size.
+        """
         numbers = [int(expect(operand, int, f"an operand of {self.name}")) for operand in operands]
         sizes = sum(isinstance(operand, Size) for operand in operands)
         if not (sizes and self.binary and len(numbers) > 1):
@@ -61,7 +64,10 @@ def _nonzero(by: int) -> int:
 
 
 def _shift(count: int) -> int:
-    """A shift by 16 bits or more, or by a negative count, leaves nothing."""
+    """This function returns how many bits to shift by.
+
+    A count that is negative or over 16 becomes 16, which leaves nothing.
+    """
     return count if 0 <= count < 16 else 16
 
 

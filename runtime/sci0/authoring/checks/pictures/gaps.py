@@ -163,9 +163,10 @@ def holes(filled: Mask, white_of_dither: Mask, seed: Point) -> Iterator[Hole]:
 
 @Loop
 def _mark_holes(padded: Mask, white_of_dither: Mask, marks: Pixels) -> bool:
-    """This loop marks the filled pixels that join two sides, or that a dither left white.
+    """This loop marks the filled pixels that may be holes in an outline.
 
-    It returns whether any of them has open space round it.
+    Those are the pixels that join two otherwise separate filled neighbours, and those that a dither left white. The
+    loop returns whether any of them has open space round it.
     """
     found = False
     for y in range(marks.shape[0]):

@@ -71,7 +71,10 @@ def fill_leak(picture: TracedPicture) -> Iterator[Finding]:
 
 
 def _suspects(picture: TracedPicture) -> Iterator[int]:
-    """This function yields the fills that could pass the rule's limits, so that no time is spent on the others."""
+    """This function yields the steps of the fills that are large enough to be reported as leaks.
+
+    No time is then spent on the others.
+    """
     dead = picture.steps[picture.dead_fills]
     blocking = set(picture.drawing.painters[:, dead[:, Y], dead[:, X]].ravel().tolist())
     visual = picture.inks[:, VISUAL]
@@ -216,7 +219,11 @@ class _SuspectFill:
     # Judging a gap
 
     def _preview(self, barrier: Mask, plane: int, enough: int) -> Preview | None:
-        """This method returns what a barrier would change on a plane, unless that is too little or was meant."""
+        """This method returns a preview of what would change on a plane if the pixels of `barrier` closed the gap.
+
+        It returns None if fewer than `enough` pixels would change, or if the artist seems to have meant the area to be
+        filled.
+        """
         closed = self._drawn_with(barrier)[plane]
         changed = (closed != self.picture.drawing.planes[plane]) & ~barrier
         if plane == VISUAL:  # half of a dither's pixels may happen to stay the same
@@ -278,7 +285,11 @@ class _SuspectFill:
         return swamped if swamped.sum() >= max(_SHORTEST_SWAMPED_OUTLINE, touched.sum() / 2) else None
 
     def _loose_end(self, swamped: Mask) -> Point:
-        """This method returns where a swamped line stops with the fill all round it, or else any pixel of one."""
+        """This method returns the point at which an outline seems to be unfinished.
+
+        `swamped` marks the lines that have the fill on both sides. The point is an end of one of them that has the fill
+        all round it, or else any pixel of one.
+        """
         ends = self._line_ends
         for x, y in ends[swamped[ends[:, 1], ends[:, 0]]].tolist():
             if self.filled[max(y - 1, 0) : y + 2, max(x - 1, 0) : x + 2].sum() == _FILLED_ROUND_A_LOOSE_END:

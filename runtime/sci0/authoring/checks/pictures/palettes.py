@@ -42,7 +42,10 @@ _WRITE_WHOLE_PALETTES = (
 
 
 class _SourceRules(SierraRules):
-    """These palette rules draw with the source of each colour in place of the colour."""
+    """These palette rules draw with a code for where each colour came from, in place of the colour itself.
+
+    The code is an index in the palette tables, or says that this picture set the colour or the last picture left it.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -57,9 +60,10 @@ class _SourceRules(SierraRules):
 
 
 def colour_sources(picture: TracedPicture) -> Ints:
-    """This function returns, for each step and plane, the source of the colour that the step drew with.
+    """This function returns, for each step and plane, a code for where the step's colour came from.
 
-    A step none of whose pixels last counts as having set its own colour, since no source can spoil it.
+    `_SourceRules` explains the codes. A step whose pixels are all painted over later counts as having set its own
+    colour, since a wrong colour would not show.
     """
     nothing_blank = np.ones_like(picture.drawing.memory)  # so that no time goes on fills
     drawing = Drawing(picture.picture, _SourceRules(), memory=nothing_blank).run()

@@ -51,7 +51,7 @@ def wall_gap(picture: TracedPicture, ego: EgoView) -> Iterator[Finding]:
 
 
 def _squeezes(free: Mask, feet: Feet) -> Iterator[Mask]:
-    """This function yields each low part of the ego's places to stand that joins two large open areas."""
+    """This function yields each passage, only a few rows high, between two large areas in which the ego can stand."""
     roomy = in_runs(free, max(_HIGHEST_BREAK - feet.y_step + 2, 1), 1)
     areas = regions(roomy, EIGHT_WAYS)
     squeezes = regions(free & ~roomy, EIGHT_WAYS)

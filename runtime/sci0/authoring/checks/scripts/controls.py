@@ -68,7 +68,10 @@ def _tests_that_never_pass(survey: FloorSurvey, plan: Floorplan) -> Iterator[Scr
 
 
 def _unused_colours(plan: Floorplan, failing: ControlTest, tests: list[ControlTest]) -> int:
-    """This function returns the bits of the colours that a failing test could find, and that the room never uses."""
+    """This function returns the bits of the control colours that a room has but its script never mentions.
+
+    `failing` is a control test that never finds its colour. Only colours that it could find instead are returned.
+    """
     used = [_FLOOR_AND_WALLS, *(test.bits for test in tests)]
     for _, step in plan.survey.effects.of(plan.room):
         if isinstance(step, Send) and step.name in (*CONTROL_MESSAGES, *DOOR_CONTROLS):
@@ -128,6 +131,9 @@ def _walled_off_edges(survey: FloorSurvey, plan: Floorplan) -> Iterator[ScriptFi
 
 
 def _edges_are_only_a_map(exits: list[Exit]) -> bool:
-    """A room that sends the ego to a neighbour by its own script, as through a door, does not rely on its edges."""
+    """This function says whether a room's edge exits seem only to record which rooms are its neighbours.
+
+    That is so if its own script sends the ego to a neighbour, as through a door. It then does not rely on its edges.
+    """
     neighbours = {way.to for way in exits if way.edge}
     return any(way.to in neighbours for way in exits if not way.edge)

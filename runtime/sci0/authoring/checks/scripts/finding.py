@@ -8,7 +8,10 @@ from sci0.formats.container import Key
 
 
 class ScriptFinding(NamedTuple):
-    """A script finding has the severity that it deserves if play can come to its site."""
+    """A script finding is a mistake that a rule has found at one place in a script.
+
+    Its severity is the one that it deserves if that code can run in play.
+    """
 
     site: Site
     rule: str

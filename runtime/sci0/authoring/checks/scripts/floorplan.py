@@ -75,7 +75,10 @@ def control_test(tested: Value) -> ControlTest | None:
 
 
 class Floorplan:
-    """A floorplan is of one room. `ego_view` is the ego's view unless the room gives it a narrower one."""
+    """A floorplan says where the ego can stand and walk in one room, going by its script and its pictures.
+
+    `ego_view` is the ego's view unless the room gives it a narrower one.
+    """
 
     def __init__(self, survey: Survey, room: int, planes: Pixels, ego_view: ViewResource) -> None:
         self.survey = survey
@@ -107,7 +110,10 @@ class Floorplan:
 
     @cached_property
     def colours(self) -> int:
-        """These are the bits of the control colours that the room has. Views that stand still paint walls in any."""
+        """These are the bits of the control colours that the room has.
+
+        The wall colour is always among them, because views that stand still paint it in any room.
+        """
         present = np.bincount(self.planes.ravel()).nonzero()[0].tolist()
         return sum(1 << colour for colour in present) | _WALL_BIT
 
@@ -142,7 +148,10 @@ class Floorplan:
 
     @cached_property
     def _sends_on_arrival(self) -> dict[int, list[_EgoSend]]:
-        """This maps each previous room, that leads here or that `init` asks about, to what `init` sends the ego."""
+        """This maps each possible previous room to the messages that `init` sends the ego when it comes from there.
+
+        Those rooms are the ones that lead here, and the ones that `init` asks about.
+        """
         survey = self.survey
         room_globals = survey.conventions.room_globals
         init = next(iter(survey.program.methods(survey.rooms[self.room], "init")), None)
@@ -161,7 +170,10 @@ class Floorplan:
         return sends
 
     def entrances(self) -> Iterator[Entrance]:
-        """This method yields the positions at which `init` leaves an ego that is shown, and that walls hold."""
+        """This method yields the positions at which `init` leaves the ego, for each previous room.
+
+        A position is left out if the ego may be hidden there, or may be allowed to walk through walls.
+        """
         for previous, sends in self._sends_on_arrival.items():
             excuses = [_conditions(site) for site, send in sends if send.name == "hide" or _lets_through_walls(send)]
             moves = [(site, send) for site, send in sends if send.name in _POSITION_MESSAGES and send.arguments]
@@ -174,7 +186,11 @@ class Floorplan:
                     yield Entrance(previous, site, x, y)
 
     def is_in_a_wall(self, x: int, y: int) -> bool:
-        """The templates' ego steps out of a wall by itself, so for that one only a move that is noticed counts."""
+        """This method says whether an ego that is put at a position would be in a wall.
+
+        The templates' ego steps out of a wall by itself. For that ego, it counts only if the step is long enough to
+        notice.
+        """
         if not PICTURE_RECT.contains(x, y) or self.free[y, x]:
             return False
         egos = filter(is_ego, self.survey.program.all_objects())
@@ -190,7 +206,10 @@ class Floorplan:
 
     @cached_property
     def likely_reach(self) -> Mask | None:
-        """This is the reach if no computed position takes the ego off the floor that it is on, as few do."""
+        """These are the positions that the ego may come to, leaving aside positions that the script computes.
+
+        Few of those take the ego off the floor that it is on.
+        """
         return self._reach(computed_positions=False)
 
     def _reach(self, computed_positions: bool) -> Mask | None:
@@ -226,7 +245,11 @@ class Floorplan:
         return self.feet.areas(self._below_horizon)
 
     def _starts_at_edges(self) -> Mask | None:
-        """An ego that `init` does not place comes in just inside the opposite edge. Without an edge it is anywhere."""
+        """This method returns where the ego may come in when `init` does not place it, or None if that may be anywhere.
+
+        Such an ego comes in just inside the edge opposite the one that it left by. If it left by no edge, it may be
+        anywhere.
+        """
         top, right, bottom, left = self.edges
         inside = RoomEdges(top + UNNOTICED_MOVE, right - UNNOTICED_MOVE, bottom - UNNOTICED_MOVE, left + UNNOTICED_MOVE)
         starts = np.zeros_like(self.free)
@@ -240,7 +263,10 @@ class Floorplan:
         return starts
 
     def _along(self, route: list[_Position]) -> Mask:
-        """This method returns what lies between a route's positions, and between each of them and the floor."""
+        """This method returns the area that the ego may cross when a script leads it along a route.
+
+        That is what lies between the route's positions, and between each of them and the floor.
+        """
         mask = np.zeros_like(self.free)
         for x, y in route:
             depth = UNNOTICED_MOVE if x is None or y is None else self.distance_to_floor(x, y)
@@ -358,7 +384,10 @@ def _positions(send: Send) -> list[_Position]:
 
 
 def _lets_through_walls(send: Send) -> bool:
-    """A mask that is computed may do so, and counts."""
+    """This function says whether a message lets the ego walk through walls.
+
+    A mask of control colours that is computed may do so, and counts.
+    """
     if send.name == ACTOR_MARK:
         return any(not isinstance(mask, int) or not mask & _WALL_BIT for mask in send.arguments)
     if send.name == "ignoreControl":

@@ -52,7 +52,10 @@ def bad_icons(survey: Survey) -> Iterator[ScriptFinding]:
 
 
 def _keyword_taken_for_loop(survey: Survey, shown: ShownText) -> str:
-    """A keyword is only a number, so one counts as a mistake if the icon's view has no loop of that number."""
+    """This function returns the Print keyword that stands where an `#icon` needs its loop, or else "".
+
+    A keyword is only a number, so one counts as a mistake if the icon's view has no loop of that number.
+    """
     match shown.option("icon"):
         case (number, int(loop), *_) if (view := _view(survey, number)) and loop >= len(view.loops):
             keyword = survey.program.selector(loop)
@@ -78,7 +81,10 @@ def _loops_in_calls(survey: Survey) -> Iterator[_LoopUse]:
 
 
 def _loops_of_objects(flow: DataFlow) -> Iterator[_LoopUse]:
-    """An object's view is certain if it is set in the same send as the loop, or if the object never has another."""
+    """This function yields each loop that is given to an object whose view is certain, with the site and the view.
+
+    An object's view is certain if it is set in the same send as the loop, or if the object never has another.
+    """
     views_sent = {(site.script, site.offset): view for view, site, _ in flow.assignments_to("view") if site.step}
     loops = [*flow.assignments_to("loop"), *flow.assignments_to("setLoop")]
     change_view = _objects_that_may_change_view(flow)
@@ -93,7 +99,10 @@ def _loops_of_objects(flow: DataFlow) -> Iterator[_LoopUse]:
 
 
 def _objects_that_may_change_view(flow: DataFlow) -> set[ScriptObject | None]:
-    """An object may be sent a view by its own name, through a variable that holds it, or as a Script's `client`."""
+    """This function returns the objects that may be given another view while the game runs.
+
+    An object may be sent a view by its own name, through a variable that holds it, or as a Script's `client`.
+    """
     objects: set[ScriptObject | None] = set()
     for _, site, receiver in flow.assignments_to("view"):
         if site.step:

@@ -47,7 +47,10 @@ _Skipped = dict[str, set[object]]  # for each kind, the variables and properties
 
 
 def missing_resources(survey: Survey) -> Iterator[ScriptFinding]:
-    """This rule gives an error for a number that is written in place, and a warning for one that a variable brings."""
+    """This rule finds resources that a script names and the game lacks.
+
+    It gives an error if the number is written where it is used, and a warning if it comes from a variable.
+    """
     skipped: _Skipped = defaultdict(lambda: {holder.name for holder in _RESOURCE_PROPERTIES})
     named = [*_named_in_calls(survey, skipped), *_named_in_properties(survey, skipped), *_named_scripts(survey)]
     for kind, (number, site, certainty, _) in named:
@@ -105,7 +108,10 @@ def _named_in_calls(survey: Survey, skipped: _Skipped) -> Iterator[_Named]:
 
 
 def _named_scripts(survey: Survey) -> Iterator[_Named]:
-    """A script is named by a request for it, by an exit, and by any use of a class that it holds."""
+    """This function yields each script that the game's code names.
+
+    A script is named by a request for it, by an exit, and by any use of a class that it holds.
+    """
     yield from (("script", request.script) for request in survey.script_requests)
     yield from (("script", Constant(way.to, way.site, way.certainty)) for way in survey.all_exits())
     class_table = survey.program.class_table
@@ -116,7 +122,10 @@ def _named_scripts(survey: Survey) -> Iterator[_Named]:
 
 
 def _named_in_properties(survey: Survey, skipped: _Skipped) -> Iterator[_Named]:
-    """This function yields only resources that are missing, because judging their certainty is slow."""
+    """This function yields the missing resources whose numbers are assigned to properties, such as `view`.
+
+    Resources that exist are left out, because judging how certain it is that one is loaded is slow.
+    """
     for holder in _RESOURCE_PROPERTIES:
         for assignment in survey.flow.assignments_to(holder.name):
             if not _names_a_resource(survey, holder, assignment):
@@ -129,7 +138,10 @@ def _named_in_properties(survey: Survey, skipped: _Skipped) -> Iterator[_Named]:
 
 
 def _names_a_resource(survey: Survey, holder: _ResourceProperty, assignment: Assignment) -> bool:
-    """Many classes have a property called `number`, so that one counts only if the object is known to be a sound."""
+    """This function says whether the value that is assigned to a property is the number of a resource.
+
+    Many classes have a property called `number`, so that one counts only if the object is known to be a sound.
+    """
     receiver = assignment.receiver
     if not receiver and isinstance(assignment.site.step, Send):
         receiver = survey.flow.object_of(assignment.site.step.receiver, assignment.site.script)

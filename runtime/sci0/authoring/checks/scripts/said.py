@@ -133,7 +133,10 @@ class _SaidChecker:
         return f"{crash} {problem}. {fix}"
 
     def _can_match(self, tokens: tuple[int, ...]) -> bool:
-        """A correction is offered only if it passes this rule itself."""
+        """This method says whether a spec of these tokens is valid, and has each word where the grammar allows it.
+
+        A corrected spec is offered to the author only if it passes this test.
+        """
         compiled = compile_spec(build_spec(tokens))
         return not compiled.refusal and not self.roles.misplaced(compiled.pattern)
 
@@ -157,7 +160,10 @@ class _SaidChecker:
         return f"{word} follows a slash, and is not a noun. {self._fix_for_noun(site.script, spec, group)}"
 
     def _fix_for_verb(self, site: Site, spec: Spec, word: str) -> str:
-        """Inside `(if (Said 'look>') ...)` the slash was forgotten. Elsewhere the word may be meant to stand alone."""
+        """This method returns the advice for a spec that has a word in the verb's place which cannot be a verb.
+
+        Inside `(if (Said 'look>') ...)` the slash was forgotten. Elsewhere the word may be meant to stand alone.
+        """
         with_slash = (Operator.SLASH, *parse_spec(spec.data))
         make_a_verb = f"To let the player type {word} alone, make it an Imperative Verb in the vocabulary editor."
         if not self._can_match(with_slash):
@@ -168,7 +174,10 @@ class _SaidChecker:
         return f"{make_a_verb} To match it as a noun, write {corrected}."
 
     def _fix_for_noun(self, script: int, spec: Spec, group: int) -> str:
-        """The parser makes a word such as "up" or "in" a modifier of the verb."""
+        """This method returns the advice for a spec that has a word in a noun's place which cannot be a noun.
+
+        The parser makes a word such as "up" or "in" a modifier of the verb, so the advice for those differs.
+        """
         tokens = parse_spec(spec.data)
         if not self.roles.classes[group] & (vocab.WordClass.ADVERB | vocab.WordClass.PREPOSITION):
             return "Give it the class Noun in the vocabulary editor, or put < before it if it describes another word."
@@ -222,7 +231,10 @@ class _SaidChecker:
         return self._never_true(site, spec, f"{reason}. {fix}")
 
     def _is_borrowed_line(self, site: Site, call: Call, answer: list[Step]) -> bool:
-        """This method tells whether a Said by itself only shows a line of another script's text, as other code does."""
+        """This method says whether all that a Said does is to show a line of text that other code shows too.
+
+        The Said must be the whole condition, and the line must be in another script's text resource.
+        """
         match answer:
             case [Call(before=Condition(tested)) as only] if tested is call:
                 lines = list(text_lines(self.survey))
@@ -232,7 +244,10 @@ class _SaidChecker:
         return False
 
     def _synonym_hint(self, script: int, spec: Spec, earlier: Spec) -> str:
-        """A source may have two different words in two specs that are one word to the parser."""
+        """This method returns a clause for a finding that says which words of two specs are synonyms, or else "".
+
+        Two specs may have different words in the source that are one word to the parser.
+        """
         theirs = self.wording.words_of(script, earlier)
         earlier_text = self.wording.text(script, earlier).lower()
         for group, word in self.wording.words_of(script, spec).items():
@@ -328,7 +343,10 @@ def _summary(answer: list[Step]) -> set[tuple[Value, ...]]:
 
 
 def _comparable(*values: Value) -> tuple[Value, ...]:
-    """The results of two calls are never equal, so whatever may hold one is left out."""
+    """This function returns the values that can be compared between two pieces of code.
+
+    The results of two calls are never equal, so whatever may hold one is left out.
+    """
     return tuple(value for value in values if not isinstance(value, Call | Operation | Either))
 
 

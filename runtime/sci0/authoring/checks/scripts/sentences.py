@@ -16,7 +16,7 @@ _ALL_CLASSES = 0xFFF
 
 
 class PlacedWord(NamedTuple):
-    """A placed word is a word group where a spec has it."""
+    """A placed word is a word group, with the part of the sentence in which a spec asks for it."""
 
     group: int
     place: int  # one of PLACES
@@ -102,7 +102,10 @@ def sample_sentences(patterns: Iterable[Pattern]) -> Iterator[Phrase]:
 
 
 def _sample_phrases(place: Role, words: list[PlacedWord]) -> list[Phrase | None]:
-    """NOTHING stands for a word that no pattern names, and None for one that is left out."""
+    """This function returns one phrase of each sort for a part of a sentence, made from the patterns' words.
+
+    NOTHING stands for a word that no pattern names, and None for one that is left out.
+    """
     heads = dict.fromkeys(word.group for word in words if word.place == place and not word.is_modifier)
     modifiers = dict.fromkeys(word.group for word in words if word.place == place and word.is_modifier)
     phrases = [_phrase(place, head, modifier) for head in (*heads, NOTHING) for modifier in (*modifiers, None, NOTHING)]

@@ -74,7 +74,7 @@ def _print_options(survey: Survey, arguments: Arguments) -> tuple[dict[str, list
 
 
 def _display_options(arguments: Arguments) -> dict[str, list[Arguments]]:
-    """Of Display's options, the rules need only the font."""
+    """This function returns the font option among Display's arguments, if any. The rules need no other option."""
     while arguments and isinstance(arguments[0], int) and arguments[0] in set(Option):
         if arguments[0] == Option.dsFONT:
             return {"font": [arguments[1:2]]}

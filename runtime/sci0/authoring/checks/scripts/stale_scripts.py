@@ -33,7 +33,10 @@ class _UnknownSend(NamedTuple):
 
 
 def stale_scripts_and_unknown_selectors(survey: Survey) -> Iterator[ScriptFinding]:
-    """This rule gives a stale script one finding, in live code if it can, and another script one for each slip."""
+    """This rule finds scripts that need compiling again, and messages that their receivers do not understand.
+
+    A stale script gets one finding, in code that can run if possible. Any other script gets one for each such message.
+    """
     known_selectors = _known_selectors(survey)
     for script in survey.program.scripts:
         if problems := _signs_of_staleness(survey, script):

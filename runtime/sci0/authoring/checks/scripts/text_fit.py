@@ -36,7 +36,10 @@ _Fonts = dict[int, Font]  # by number
 
 
 def missing_characters(survey: Survey) -> Iterator[ScriptFinding]:
-    """This rule looks at each text, and at its title and its buttons, which are always in the system font."""
+    """This rule finds characters that a text has and its font lacks.
+
+    It also looks at the text's title and buttons, which are always in the system font.
+    """
     system_font = _fonts(survey.game, [SYSTEM_FONT])
     for shown, fonts, texts in _texts_with_fonts(survey):
         for text in texts:
@@ -47,7 +50,7 @@ def missing_characters(survey: Survey) -> Iterator[ScriptFinding]:
 
 
 def oversized_dialogs(survey: Survey) -> Iterator[ScriptFinding]:
-    """This rule measures each Print whose text, font and options are all known."""
+    """This rule finds dialogs too large for the screen, among the Prints whose text, font and options are known."""
     for shown, fonts, texts in _texts_with_fonts(survey):
         width = next(iter(shown.option("width")), 0)
         if shown.options_are_known and isinstance(width, int) and width >= 0:
@@ -58,7 +61,10 @@ def oversized_dialogs(survey: Survey) -> Iterator[ScriptFinding]:
 
 @lru_cache(maxsize=1)  # Both rules ask.
 def _texts_with_fonts(survey: Survey) -> list[tuple[ShownText, _Fonts, list[bytes]]]:
-    """This function returns each call with the fonts and texts that it may have. Without known fonts, it has none."""
+    """This function returns each call of Print or Display, with the fonts and the texts that it may show.
+
+    A call whose fonts are not known is given no texts.
+    """
     default_fonts = cache(partial(_default_fonts, survey))
     found = []
     for shown in shown_texts(survey):
@@ -71,7 +77,10 @@ def _texts_with_fonts(survey: Survey) -> list[tuple[ShownText, _Fonts, list[byte
 
 
 def _default_fonts(survey: Survey, procedure: Routine) -> set[int]:
-    """A Print that is given no font uses the one that it sets for itself, or else one that its classes have."""
+    """This function returns the fonts that a Print procedure may use when its caller names none.
+
+    That is the font that the procedure sets for itself, or else one that the classes of its script have.
+    """
     for step in procedure.steps:
         if isinstance(step, Send) and step.name == "font" and step.arguments:
             constants = survey.flow.constants(step.arguments[0], Site(procedure.script, procedure), set())

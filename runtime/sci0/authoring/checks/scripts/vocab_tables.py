@@ -31,12 +31,12 @@ def _has_all_words(data: bytes) -> bool:
 
 
 def _has_all_rules(data: bytes) -> bool:
-    """The grammar ends with a rule whose symbol is 0."""
+    """This function says whether the parser's grammar is whole. A whole one ends with a rule whose symbol is 0."""
     return bool(vocab.GRAMMAR.parse(data).trailer.startswith(b"\0\0"))
 
 
 def _has_all_suffixes(data: bytes) -> bool:
-    """The suffixes end with an empty one."""
+    """This function says whether the table of suffixes is whole. A whole one ends with an empty suffix."""
     table = vocab.SUFFIXES.parse(data)
     return bool(table.trailer.startswith(b"\0")) or any(not suffix.pattern for suffix in table.entries)
 
@@ -46,12 +46,18 @@ def _has_all_offsets(data: bytes) -> bool:
 
 
 def _has_all_classes(data: bytes) -> bool:
-    """A class table that is cut between two entries shows as `stale-script`, in the scripts whose classes it lost."""
+    """This function says whether the class table has entries, and does not end in the middle of one.
+
+    A class table that is cut between two entries shows as `stale-script`, in the scripts whose classes it lost.
+    """
     return bool(data) and len(data) % _CLASS_BYTES == 0
 
 
 class _VocabTable(NamedTuple):
-    """A table is damaged if `is_whole` gives something false for its bytes, or fails."""
+    """This class says how to check one vocab resource, and what follows if it is damaged.
+
+    The resource is damaged if `is_whole` gives something false for its bytes, or fails.
+    """
 
     name: str
     is_whole: Callable[[bytes], object]
