@@ -56,9 +56,10 @@ class _WidgetSlot(Generic[WidgetT]):
 
 
 class SidePanel:
-    """The rows of a page are blank items of the library's list, and the panel draws their text itself.
+    """The side panel shows one `Page` of the room tester.
 
-    A value can therefore change in every frame without the list being rebuilt.
+    The rows of a page are blank items of a pygame_gui list, and the panel draws their text itself. A value can
+    therefore change in every frame without the list being rebuilt.
     """
 
     def __init__(self, manager: pygame_gui.UIManager, tester: Tester, search_key: str) -> None:
@@ -99,7 +100,10 @@ class SidePanel:
 
     @property
     def _subject(self) -> object:
-        """The subject changes when the author opens a page, which must then start unscrolled and unsearched."""
+        """This value identifies what the panel shows.
+
+        It changes when the author opens a page, which must then start unscrolled and unsearched.
+        """
         tester = self._tester
         answer = tester.inspector.answer if tester.running_room else None
         return tester.tab, tester.chosen_address, tester.pages_opened, answer
@@ -156,7 +160,7 @@ class SidePanel:
         return any(field is not None and field.is_focused for field in fields)
 
     def _focus(self, field: UITextEntryLine) -> None:
-        """All the field's text is selected, so that typing replaces it."""
+        """This method gives a field the keyboard, and selects all its text so that typing replaces it."""
         self._manager.set_focus_set(field)
         field.select_range = [0, len(field.get_text())]
 
@@ -171,7 +175,7 @@ class SidePanel:
     # Events
 
     def _visible_rows(self) -> dict[UIButton, Row]:
-        """The library's list has a button only for each item that is scrolled into view."""
+        """This method maps the list's buttons to their rows. pygame_gui has a button only for a row that is in view."""
         items = [] if self._list.widget is None else self._list.widget.item_list
         pairs = zip(items, self.page.rows, strict=False)
         return {item["button_element"]: row for item, row in pairs if item["button_element"]}
@@ -190,7 +194,10 @@ class SidePanel:
             tester.attempt(lambda: tester.finish_edit(event.text))
 
     def _click_row(self, button: UIButton) -> None:
-        """A row acts like a button, so the selection that the library has just made is taken back."""
+        """This method runs the action of a row that was clicked.
+
+        A row acts like a button, so the selection that pygame_gui has just made is taken back.
+        """
         assert self._list.widget is not None
         for item in self._list.widget.item_list:
             item["selected"] = False
@@ -201,7 +208,10 @@ class SidePanel:
             self._tester.attempt(on_click)
 
     def _open_first_match(self, search: str) -> None:
-        """The last characters may have been typed since the page was laid out, so the page is made again."""
+        """This method opens the first row that matches a search.
+
+        The last characters may have been typed since the page was laid out, so the page is made again.
+        """
         self.stop_typing()
         self._tester.search = search
         if on_click := next((row.on_click for row in page_of(self._tester).rows if row.on_click), None):
@@ -274,7 +284,10 @@ def _draw_row(screen: pygame.Surface, rect: pygame.Rect, row: Row) -> None:
 
 
 def _colours_of(row: Row) -> tuple[Colour, Colour]:
-    """This function returns the colours of a label and its value. The row's own colour goes to the one that matters."""
+    """This function returns the colours of a row's label and of its value.
+
+    The row's own colour goes to the value, or to the label if the row has a thumbnail or no value.
+    """
     if row.thumbnail or not row.value:
         return row.colour, FAINT
     return INK if row.on_click or row.bar else FAINT, row.colour

@@ -93,7 +93,7 @@ def describe_playing(playing: NowPlaying | None) -> str:
 
 
 def _script_row(tester: Tester, label: str, script: GameObject | None) -> Row:
-    """The row shows a Script's state, and how long it still waits before the next."""
+    """This function returns a row that shows a Script's state, and how long it still waits before the next."""
     if script is None:
         return _object_row(tester, label, None)
     waits = "".join(f", {script[unit]} {unit}" for unit in ("cycles", "seconds") if script.get(unit) > 0)

@@ -176,7 +176,10 @@ class _Draft:
     # The lines before and after the play
 
     def _opening_lines(self) -> list[str]:
-        """A scene can include only files in its own folder or below, so any other scene is copied into the test."""
+        """This method returns the test's first lines, which start the game, restore its save or play its start scene.
+
+        A scene can include only files in its own folder or below, so any other scene is copied into the test.
+        """
         scene = self._start.scene_to_play
         if self._start.save:
             name = self._final_path.with_suffix(_SAVE_SUFFIX).name
@@ -194,7 +197,10 @@ class _Draft:
         return [f"(include {quote(scene.resolve().relative_to(tests).as_posix())})"]
 
     def _add_save(self, name: Path, data: bytes) -> None:
-        """A scene finds its saved game from its own folder, so the test needs a copy there under the same name."""
+        """This method puts a copy of a saved game beside the test, and refuses if another file has that name there.
+
+        A scene finds its saved game from its own folder, so the test needs a copy there under the same name.
+        """
         write_bytes(self._path.parent / name, data)
         beside_test = self._final_path.parent / name
         if not beside_test.exists():
@@ -205,7 +211,7 @@ class _Draft:
             )
 
     def _entering_lines(self, carried_over: list[_CarriedOver]) -> list[str]:
-        """These lines do what the start does after its scene."""
+        """This method returns the lines that follow the opening ones: they set the globals and enter the room."""
         start, running = self._start, self._play.running
         lines = []
         if any(change.needs_opening for change in carried_over):
@@ -228,7 +234,11 @@ class _Draft:
         return lines
 
     def _ending_lines(self) -> list[str]:
-        """The play may go on from a test that was kept before, and a snapshot's label can be used only once."""
+        """This method returns the test's last lines, which take a snapshot or wait for the game to quit.
+
+        The snapshot gets an unused label, since the play may go on from an earlier test and a label can be used only
+        once.
+        """
         count_line = f'(Assert (== (DialogCount) {self._play.running.transcript.dialog_count}) "no dialog was added")'
         if self._play.running.has_quit:
             return ["(WaitForQuit)", count_line, '(Log "The game has quit.")']

@@ -49,7 +49,7 @@ _tick_of = attrgetter("tick")
 
 
 class WaitingFor(Enum):
-    """What the game is waiting for decides what a key or a click means."""
+    """These are the kinds of input that the game can be waiting for. They decide what a key or a click means."""
 
     NOTHING = auto()  # the game is running
     DISMISSAL = auto()  # a dialog is open that only wants to be closed
@@ -66,7 +66,7 @@ class PlayerState(NamedTuple):
 
 
 class StateChange(NamedTuple):
-    """The player's state is noted only on the ticks on which it changes."""
+    """This is the player's state from some tick on. The state is noted only on the ticks on which it changes."""
 
     tick: int
     state: PlayerState
@@ -208,7 +208,10 @@ class Timeline:
         self._between_ticks()
 
     def move_mouse(self, move: MoveMouse) -> None:
-        """A move waits for the next tick, since some mice report a thousand a second. It never interrupts a replay."""
+        """This method queues a move of the mouse for the next tick, unless the log is being replayed.
+
+        Only the last of several moves in a row is kept, since some mice report a thousand a second.
+        """
         if self.is_replaying or self.game_has_ended:
             return
         if self._queued and isinstance(self._queued[-1], MoveMouse):
@@ -223,7 +226,10 @@ class Timeline:
 
     @property
     def is_stopped(self) -> bool:
-        """The clock stops when the game ends. It also stops in a menu that is left open, until the next action."""
+        """This property says whether the time line's clock has stopped.
+
+        It stops when the game ends. It also stops in a menu that is left open, until the next action.
+        """
         if self.game_has_ended:
             return True
         last_checkpoint = self._checkpoints[-1].tick if self._checkpoints else self.first_tick
