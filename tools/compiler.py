@@ -89,7 +89,10 @@ def compile_folders(*folders: Path) -> CompiledGame:
 
 
 def _number_selectors(sources: list[Declarations], tables: GameTables) -> None:
-    """The order of the selectors and the classes must stay as it is, or Gull Point's saved games no longer fit."""
+    """This function gives the selectors their numbers.
+
+    The order of the selectors and the classes must stay as it is, or Gull Point's saved games no longer fit.
+    """
     for name in _FIXED_SELECTORS.split():
         tables.add_selector(name)
     for source in sources:
@@ -124,7 +127,10 @@ def _number_classes(sources: list[Declarations], tables: GameTables) -> dict[str
 
 
 def _property_offsets(classes: Mapping[str, ClassNames], tables: GameTables) -> list[int]:
-    """A property that the game's classes lack gets the first place, where nothing will look for it."""
+    """This function returns the entries of vocab.994.
+
+    A property that the game's classes lack gets the first place, where nothing will look for it.
+    """
     offsets = []
     for class_name, names in _OFFSETS:
         properties = classes[class_name].properties if class_name in classes else []
@@ -160,7 +166,10 @@ def compile_into(
 
 
 def _classes_in(data: bytes) -> list[ClassNames]:
-    """A class's strings lie in its own script, so a property that holds one is inherited as 0."""
+    """This function describes the classes of a compiled script.
+
+    A class's strings lie in its own script, so a property that holds one is inherited as 0.
+    """
     script = parse_script(data)
     texts = {at: text.decode("cp437") for block in script.all(Strings) for at, text in block.texts.items()}
     pointers = {at for block in script.all(Relocations) for at in block.offsets}

@@ -24,7 +24,10 @@ _NO_MORE_RULES, _NO_MORE_SUFFIXES = bytes(20), b"\0" + b"\xff" * 10
 
 
 def parser_vocabularies(files: Mapping[str, Path]) -> dict[Key, bytes]:
-    """The interpreter wants all three, so one whose file is missing is built empty."""
+    """This function builds the parser's three vocab resources.
+
+    The interpreter wants all three, so one whose file is missing is built empty.
+    """
     return {
         Key("vocab", Vocab.WORDS): _words(files.get("words.txt")),
         Key("vocab", Vocab.SUFFIXES): _suffixes(files.get("suffixes.txt")),
@@ -51,7 +54,7 @@ def _classes(names: str) -> int:
 
 
 def _words(path: Path | None) -> bytes:
-    """A line is a group of synonyms: `noun+imperative_verb light`."""
+    """This function builds the words. A line is a group of synonyms: `noun+imperative_verb light`."""
     words = {"*": Word("*", 0, ANY_WORD), "!*": Word("!*", 0, NO_WORD)}
     for group, (classes, texts) in enumerate(_each_line(path, lambda line: (_classes(line[0]), line[1:])), 1):
         for text in texts:
@@ -62,7 +65,7 @@ def _words(path: Path | None) -> bytes:
 
 
 def _suffixes(path: Path | None) -> bytes:
-    """A line is `*ies noun from *y noun`."""
+    """This function builds the suffixes. A line is `*ies noun from *y noun`."""
 
     def suffix(line: list[str]) -> Suffix:
         match line:
@@ -74,7 +77,10 @@ def _suffixes(path: Path | None) -> bytes:
 
 
 def _grammar(path: Path | None) -> bytes:
-    """A line is `thing head:noun` or `noun word:noun+pronoun`. The first line's phrase is a whole sentence."""
+    """This function builds the grammar.
+
+    A line is `phrase head:noun` or `noun word:noun+pronoun`. The first line's phrase is a whole sentence.
+    """
     names = dict.fromkeys(_each_line(path, lambda line: line[0]))
     if len(names) > _START - _FIRST_SYMBOL:
         raise Sci0Error(f"{path}: a grammar has at most {_START - _FIRST_SYMBOL} kinds of phrase")

@@ -3,7 +3,7 @@
 import pytest
 
 from sci0.formats import script
-from sci0.formats.container import Key
+from sci0.formats.container import Key, build_patch
 from sci0.formats.game import Game
 from sci0.formats.opcodes import routine
 from sci0.formats.sco import SCO
@@ -72,6 +72,14 @@ def test_strings_are_sorted_and_read_as_companion_reads_them():
     output = compiled('(procedure (P) (Abs "b  \n c__d\\_" {a\\n\\41\\}} "b c__d\\_"))')
     [strings] = script.parse_script(output.data).all(script.Strings)
     assert strings.data == b"a\nA}\0b c  d_\0\0"
+
+
+def test_pasted_punctuation_becomes_plain_unless_the_games_script_has_it(game):
+    source = '(procedure (P) "\u201cIt\u2019s\xa0so\u2026\u201d")'
+    assert b'"It\'s so..."\0' in compiled(source).data
+    as_companion_stores = compiled(r'(procedure (P) "\93It\92s\a0so\85\94")').data
+    (game / "script.020").write_bytes(build_patch(as_companion_stores, "script"))
+    assert compiled(source, game=game).data == as_companion_stores
 
 
 def test_quoted_arguments_go_to_the_text_resource():

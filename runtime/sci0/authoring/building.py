@@ -159,7 +159,10 @@ class ScriptBuild:
 
     @staticmethod
     def _refuse_studio_sources(sources: list[Path]) -> None:
-        """The compiler would give each of them an error of its own, and all would say the same."""
+        """This method gives one error for several sources in SCI Studio's syntax.
+
+        The compiler would give each of them an error of its own, and all would say the same.
+        """
         names = [path.name for path in sources if _is_studio_source(path)]
         if len(names) > 1:
             raise Sci0Error(
@@ -168,7 +171,10 @@ class ScriptBuild:
             )
 
     def _tables_of_earlier_builds(self) -> dict[Key, bytes]:
-        """Scripts that are built one by one into a folder outside the game must still agree on their new numbers."""
+        """This method returns the output folder's tables, where they extend the game's.
+
+        Scripts that are built one by one into a folder outside the game must still agree on their new numbers.
+        """
         tables = {}
         for key, parse in _TABLES.items():
             with suppress(Sci0Error):
@@ -189,7 +195,10 @@ class ScriptBuild:
         return resources
 
     def _plan_patches(self, resources: Mapping[Key, BuiltResource]) -> None:
-        """A resource that the game has already gets no patch file there, which would only hide the editor's saves."""
+        """This method plans the patch files.
+
+        A resource that the game has already gets no patch file there, which would only hide the editor's saves.
+        """
         for key, (data, source) in resources.items():
             path = self._existing.get(str(key), self.out / str(key))
             patch = build_patch(data, key.kind)
@@ -205,7 +214,10 @@ class ScriptBuild:
         return None
 
     def _plan_sco_files(self, scripts: list[ScriptOutput]) -> None:
-        """A .sco file holds nothing that its source does not, whichever compiler wrote it."""
+        """This method plans the .sco files that have changed.
+
+        A .sco file holds nothing that its source does not, whichever compiler wrote it.
+        """
         folder = self.compiler.files.folder
         if not self._into_game:
             folder = self._existing.get("src", self.out / "src")
@@ -218,7 +230,10 @@ class ScriptBuild:
                 self.plan.sco_files.append(PlannedFile(path, data, script.file, before.startswith(SCO_MARK)))
 
     def _stale_script_warnings(self, scripts: list[ScriptOutput]) -> Iterator[str]:
-        """Compiled scripts hold the numbers of globals, exports and properties, and so may need building too."""
+        """This method warns of changes that affect scripts outside this build.
+
+        Compiled scripts hold the numbers of globals, exports and properties, and so may need building too.
+        """
         if set(self.game.numbers("script")) - {script.number for script in scripts}:
             for script in scripts:
                 if change := _breaking_change(self._earlier_names(script), script.names):

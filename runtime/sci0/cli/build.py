@@ -73,7 +73,10 @@ def _resource_of(file: Path, needs_number: bool = True) -> "tuple[Key, bytes]":
 
 
 def _build_each(files: list[Path], out: str | None, force: bool) -> int:
-    """Without scripts, the sources do not depend on each other, so one that fails does not hold up the rest."""
+    """This function builds each source by itself, and returns the exit code.
+
+    Without scripts, the sources do not depend on each other, so one that fails does not hold up the rest.
+    """
     from sci0.formats.container import build_patch
     from sci0.formats.output import Output, files_by_name
 

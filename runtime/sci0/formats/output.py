@@ -83,7 +83,10 @@ class Output:
 
 
 def files_by_name(folder: Path) -> dict[str, Path]:
-    """A game does not tell letter case apart. So if PIC.020 exists, that is the file that pic.020 replaces."""
+    """This function lists a folder by the names in lower case.
+
+    A game does not tell letter case apart. So if PIC.020 exists, that is the file that pic.020 replaces.
+    """
     return {file.name.lower(): file for file in sorted(folder.iterdir())} if folder.is_dir() else {}
 
 

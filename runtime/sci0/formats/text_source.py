@@ -38,7 +38,10 @@ def _escaped_character(character: str, separators: str) -> str:
 
 
 def _unescaped(text: str) -> str:
-    """A no-break space, as pasted from a web page, becomes a plain space, because few fonts have a glyph for it."""
+    """This function undoes the backslash escapes.
+
+    A no-break space, as pasted from a web page, becomes a plain space, because few fonts have a glyph for it.
+    """
 
     def character(escape: re.Match[str]) -> str:
         if escape[1]:
@@ -121,7 +124,10 @@ def compile_words(text: str, name: object) -> bytes:
 
 
 def _words_in(line: str, group: int) -> Iterator[Word]:
-    """A line has parts such as `noun+adjective: light bright`, between semicolons. A comment may follow the last."""
+    """This generator yields the words of one line.
+
+    A line has parts such as `noun+adjective: light bright`, between semicolons. A comment may follow the last.
+    """
     for index, part in enumerate(line.split(";")):
         names, colon, texts = part.partition(":")
         if not colon and index:

@@ -151,7 +151,7 @@ class _PackedWord(NamedTuple):
 
 
 def _split_words(data: bytes) -> list[_PackedWord]:
-    """Bytes at the end that make no whole word are padding."""
+    """This function cuts a word list into its packed words. Bytes at the end that make no whole word are padding."""
     return [
         _PackedWord(shared[0], others.decode("ascii") + chr(last[0] - _LAST_CHARACTER), int.from_bytes(meaning))
         for shared, others, last, meaning in _PACKED_WORD.findall(data)

@@ -27,8 +27,8 @@ from sci0.language.declarations import Declarations, Headers
 from sci0.language.errors import CompileErrors, in_order
 from sci0.language.linker import Linker
 from sci0.language.output import ScriptOutput
-from sci0.language.reader import Form, Source, SourceError
-from sci0.language.releases import release_of
+from sci0.language.reader import VERBATIM_SCRIPT, Form, Source, SourceError, read
+from sci0.language.releases import has_pasted_punctuation, release_of
 from sci0.language.source_files import SourceFiles, read_source
 from sci0.language.symbols import PublicNames, ScriptSymbols
 from sci0.language.tables import GameTables
@@ -112,6 +112,7 @@ class Compilation:
         self._files = headers.files
         self._compiled_script = compiled_script
         self._added: list[Declarations] = []
+        self._consulted: list[Declarations] = []  # These are read only because their .sco files are missing.
         self._scripts: dict[int, ScriptSymbols] = {}
         self._by_name: dict[str, PublicNames | None] = {}  # The names are in lower case.
         self._sco_names: dict[int, str] | None = None
@@ -126,8 +127,18 @@ class Compilation:
 
     def add(self, source: Source, forms: list[Form] | None = None, predefined: Defines | None = None) -> Declarations:
         """This method adds a source. `forms` may stand in for its own, and `predefined` for a header."""
-        self._added.append(Declarations(source, self._headers, forms, predefined))
-        return self._added[-1]
+        declared = Declarations(source, self._headers, forms, predefined)
+        if forms is None and self._keeps_pasted_punctuation(declared):
+            source = Source(source.name, source.text)
+            declared = Declarations(source, self._headers, read(source, 0, VERBATIM_SCRIPT), predefined)
+        self._added.append(declared)
+        return declared
+
+    def _keeps_pasted_punctuation(self, declared: Declarations) -> bool:
+        """This method tells whether a source's curly quotes stay, which they do if the game's copy has them too."""
+        if declared.number is None or declared.source.text.isascii():
+            return False
+        return has_pasted_punctuation(self._compiled_script(declared.number))
 
     def finish(self, everything_visible: Iterable[PublicNames] | None = None) -> BuildOutput:
         """This method compiles the sources, or raises CompileErrors with the mistakes of all of them.
@@ -143,7 +154,8 @@ class Compilation:
                 symbols.see(visible)
         outputs = [output for symbols in self._scripts.values() if (output := self._link(symbols))]
         logs = [declared.log for declared in self._added]
-        errors = [*self._errors, *(error for log in logs for error in log.errors)]
+        errors = [error for declared in (*self._added, *self._consulted) for error in declared.log.errors]
+        errors += self._errors
         if errors or len(outputs) < len(self._added):
             raise CompileErrors([*errors, *self._headers.errors])
         warnings = in_order(warning for log in logs for warning in log.warnings)
@@ -224,11 +236,15 @@ class Compilation:
         return PublicNames.of_sco(self._files.get(f"{name}.sc", path).stem, self.unbuilt_names.get(names.number, names))
 
     def _read_declarations(self, name: str) -> PublicNames | None:
-        """A script that has no .sco file, as after a checkout that leaves them out, is known by its source."""
+        """This method reads a script's public names from its source.
+
+        A script that has no .sco file, as after a checkout that leaves them out, is known by its source.
+        """
         path = self._files.get(f"{name}.sc")
         if path is None:
             return None
         declared = Declarations(Source(str(path), read_source(path)), self._headers)
         if not declared.is_whole or declared.number is None:
             raise Sci0Error(f"there is no {path.stem}.sco, and {path.name} does not compile; build that one first")
+        self._consulted.append(declared)
         return ScriptSymbols(declared, declared.number, self.tables, self, {}).public

@@ -141,7 +141,10 @@ class Headers:
             self._broken.add(name)
 
     def read(self, source: Source) -> "Declarations":
-        """A header may be in either syntax, whatever that of the script is. For defines, only the comments differ."""
+        """This method reads a header.
+
+        A header may be in either syntax, whatever that of the script is. For defines, only the comments differ.
+        """
         if self._depth >= _DEEPEST_INCLUDE:
             raise Sci0Error(f"headers include each other deeper than the limit of {_DEEPEST_INCLUDE}")
         text = _STUDIO_COMMENT.sub(_without_studio_comment, source.text)
@@ -190,7 +193,10 @@ class Declarations:
             self._declare_all(read_forms(source) if forms is None else forms, is_header)
 
     def _declare_all(self, forms: list[Form], is_header: bool) -> None:
-        """Includes come first, and then the defines, because their names hold throughout the file."""
+        """This method takes in a file's declarations.
+
+        Includes come first, and then the defines, because their names hold throughout the file.
+        """
         groups = self._declaration_groups(forms)
         if not self._include_all(groups):
             return
@@ -259,7 +265,10 @@ class Declarations:
         return not failures
 
     def _needs_game_header(self, groups: list[Group]) -> bool:
-        """Some releases of SCI Companion give every script game.sh, so a source may take its number from there."""
+        """This method tells whether a source's number must come from a game.sh that it does not include.
+
+        Some releases of SCI Companion give every script game.sh, so a source may take its number from there.
+        """
         defining = [group for group in groups if group.head in ("define", "enum")]
         defined = {name.text for group in defining for name in group.items if isinstance(name, Name)}
         numbers = [group.items[-1] for group in groups if group.head == "script#"]
@@ -267,7 +276,10 @@ class Declarations:
         return bool(names - defined - self.defines.keys()) and "game.sh" in self._headers.files
 
     def _include(self, name: Name, groups: list[Group]) -> bool:
-        """A header gives its defines. Any other file gives its procedures and its variables, as in SCI Companion."""
+        """This method takes in one file, and returns whether it could be read.
+
+        A header gives its defines. Any other file gives its procedures and its variables, as in SCI Companion.
+        """
         file_name = name.text.lower()
         files = self._headers.files
         if file_name not in files and file_name not in _BUILT_IN_HEADERS:
@@ -297,7 +309,10 @@ class Declarations:
         self.uses.append(self._file_named_in(form))
 
     def _early_number(self, form: Group) -> None:
-        """The defines may use `scriptNumber`, unless the number is itself one of the file's defines."""
+        """This method defines `scriptNumber` before the defines are read, if it can.
+
+        The defines may use `scriptNumber`, unless the number is itself one of the file's defines.
+        """
         if len(form.items) == 2 and (number := self.constants.fold(form.items[1])) is not None:
             self.defines["scriptNumber"] = number
 
@@ -333,7 +348,10 @@ class Declarations:
             self.defines[self.name_in(name).text] = number
 
     def add_variables(self, variables: dict[str, VariableDeclaration], forms: list[Form]) -> None:
-        """Each variable is `name` or `[name size]`, which `= value` or `= [values]` may follow."""
+        """This method adds some variables to a list of them.
+
+        Each variable is `name` or `[name size]`, which `= value` or `= [values]` may follow.
+        """
         position = 0
         while position < len(forms):
             declared = forms[position]
@@ -369,7 +387,10 @@ class Declarations:
             self.log.warn(f"{name.text} is also a define, which is what reading it gives; rename one of them", name)
 
     def is_moved_to_text(self, form: Form) -> bool:
-        """After `(text# n)`, a string between double quotes stands for two numbers: the resource's and its own."""
+        """This method tells whether a form goes to the text resource.
+
+        After `(text# n)`, a string between double quotes stands for two numbers: the resource's and its own.
+        """
         return self.text_number is not None and isinstance(form, QuotedText)
 
     def _public(self, form: Group) -> None:
@@ -452,7 +473,10 @@ class Declarations:
         return list(zip(names, items[1::2], strict=True))
 
     def _check_spelling(self, name: Name) -> None:
-        """A name that is declared may end up in a .sco file or in the game's table of selectors."""
+        """This method refuses a name that cannot be stored.
+
+        A name that is declared may end up in a .sco file or in the game's table of selectors.
+        """
         if not _DECLARED_NAME.fullmatch(name.text):
             raise self.log.error(
                 f"{name.text[:40]} cannot be a name; "

@@ -150,7 +150,10 @@ class ExpressionCompiler(OperandCompiler):
         self.emit(form.at, instruction)
 
     def _arithmetic(self, sign: str, form: Group, branches: Branches | None) -> None:
-        """SCI Companion takes (+ a b c) for (+ a (+ b c)), so it adds up the constants at the end in advance."""
+        """This method compiles an arithmetic operator.
+
+        SCI Companion takes (+ a b c) for (+ a (+ b c)), so it adds up the constants at the end in advance.
+        """
         operands = self._several_operands(form)
         instruction = _ARITHMETIC[sign]
         if sign not in _ASSOCIATIVE:
@@ -168,7 +171,10 @@ class ExpressionCompiler(OperandCompiler):
             self.emit(form.at, instruction)
 
     def _compare(self, instruction: str, form: Group, branches: Branches | None) -> None:
-        """In (< a b c), each value is compared with the one before, until a comparison fails."""
+        """This method compiles a comparison.
+
+        In (< a b c), each value is compared with the one before, until a comparison fails.
+        """
         first, *others = self._several_operands(form)
         end = Label()
         inner = Branches(branches.success, end) if branches else None
@@ -205,7 +211,10 @@ class ExpressionCompiler(OperandCompiler):
         self.expression(form.items[-1], False, branches)
 
     def _truth_value(self, form: Group) -> None:
-        """Outside a condition, `and` and `or` give 1 or 0. Sierra's compiler gave the last value that it looked at."""
+        """This method compiles `and` or `or` as a value.
+
+        Outside a condition, `and` and `or` give 1 or 0. Sierra's compiler gave the last value that it looked at.
+        """
         end = Label()
         self.condition(form, end)
         self.emit(form.at, "ldi", 1)
@@ -232,7 +241,10 @@ class ExpressionCompiler(OperandCompiler):
             self._update_element(sign, form, storage, index)
 
     def _update_element(self, sign: str, form: Group, array: Storage, index: Form) -> None:
-        """The index waits on the stack. A comparison then parks the result in the register that pprev pushes."""
+        """This method compiles a form such as (+= [array index] value).
+
+        The index waits on the stack. A comparison then parks the result in the register that pprev pushes.
+        """
         shuffle: list[tuple[str, tuple[int, ...]]]
         shuffle = [("push0", ()), ("eq?", ()), ("ldi", (0,)), ("or", ()), ("pprev", ())]
         if self.parts.release.misplaces_element_updates:
@@ -252,7 +264,10 @@ class ExpressionCompiler(OperandCompiler):
         self.emit_access(form.at, "ss", array, indexed=True)
 
     def _assigned_value(self, value: Form, on_the_stack: bool) -> None:
-        """The value waits on the stack while the accumulator holds an array's index."""
+        """This method compiles the value of an assignment.
+
+        The value waits on the stack while the accumulator holds an array's index.
+        """
         if on_the_stack and self.declared.is_moved_to_text(value):
             self.log.warn("after (text# ...), this string is two numbers; write it between { and } instead", value)
         self.expression(value, on_the_stack)
@@ -385,7 +400,10 @@ class ExpressionCompiler(OperandCompiler):
         return self.layout.superclass
 
     def _push_selector(self, message: Name) -> None:
-        """A message's name is a selector, or else a variable that holds one."""
+        """This method pushes a message's selector.
+
+        A message's name is a selector, or else a variable that holds one.
+        """
         name = message.text[:-1]
         if name not in self.symbols.tables.selectors and self.storage_of(name):
             self.access("ls", Name(name, message.at))

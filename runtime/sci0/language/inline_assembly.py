@@ -29,6 +29,7 @@ class InlineAssembly:
         self.log = compiler.log
         self.items = form.items[1:]
         self.labels = {item.text[:-1]: Label() for item in self.items if isinstance(item, Name) and _is_label(item)}
+        self._own_labels = set(self.labels.values())
 
     def compile(self) -> None:
         position = 0
@@ -60,7 +61,10 @@ class InlineAssembly:
 
     @staticmethod
     def _operand_count(name: str) -> int:
-        """Without brackets, a call is given a name and a size, and an address only a variable."""
+        """This method returns how many operands follow an instruction that stands without brackets.
+
+        Without brackets, a call is given a name and a size, and an address only a variable.
+        """
         if name in _ADDRESS_INSTRUCTIONS:
             return 1
         return 2 if name in _CALLS else len(BY_NAME[name].operands)
@@ -86,14 +90,17 @@ class InlineAssembly:
         for index, operand in enumerate(operands):
             if isinstance(operand, Label) and (index or name.text not in _POINTER_INSTRUCTIONS):
                 raise self.log.error(f"{name.text} takes a number here, and no label, string or object", name)
-            if isinstance(operand, Label) and name.text != "call" and operand not in self.labels.values():
+            if isinstance(operand, Label) and name.text != "call" and operand not in self._own_labels:
                 wide = True
             if isinstance(operand, int) and kinds[index] == "u":
                 operands[index] = operand & WORD_MASK
         compiler.emit_checked(name, name.text, *operands, wide=wide)
 
     def _operand(self, form: Form) -> int | Label:
-        """A name stands for the number or the label that instructions know it by."""
+        """This method returns an operand's value.
+
+        A name stands for the number or the label that instructions know it by.
+        """
         compiler = self.compiler
         if isinstance(form, Name) and form.text not in compiler.declared.defines and not form.text.startswith("#"):
             if form.text in self.labels:

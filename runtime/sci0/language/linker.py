@@ -62,7 +62,10 @@ class _LineFinder:
 
 
 def _padded(data: bytes) -> bytes:
-    """The interpreter takes an odd address for no object, so every block has an even size."""
+    """This function pads a block's bytes to an even size.
+
+    The interpreter takes an odd address for no object, so every block has an even size.
+    """
     return data + bytes(len(data) % 2)
 
 
@@ -215,7 +218,10 @@ class Linker:
         return data
 
     def _place_object(self, declaration: ObjectDeclaration, words: list[_Word]) -> None:
-        """A class lists its properties' selectors too. The methods have a count, selectors, a gap, and offsets."""
+        """This method gives an object its address.
+
+        A class lists its properties' selectors too. The methods have a count, selectors, a gap, and offsets.
+        """
         property_words = 2 * len(words) if declaration.is_class else len(words)
         method_words = 2 + 2 * len(declaration.methods)
         address = self._place_block(OBJECT_HEADER + 2 * (property_words + method_words)) + OBJECT_HEADER

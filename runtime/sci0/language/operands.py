@@ -201,7 +201,10 @@ class OperandCompiler(ABC):
             self.emit(form.at, "push")
 
     def may_be_inherited(self, name: str) -> bool:
-        """Where an object's class is unknown, which has been reported, any selector may be one of its properties."""
+        """This method tells whether an undefined name should go unreported.
+
+        Where an object's class is unknown, which has been reported, any selector may be one of its properties.
+        """
         return self.symbols.has_orphans and self.layout is not None and name in self.symbols.tables.selectors
 
     def undefined(self, name: Name) -> SourceError:

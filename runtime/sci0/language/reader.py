@@ -7,10 +7,11 @@ Scenes and a game's .sc files share the syntax. They differ in a few details, su
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sci0.errors import Sci0Error
+from sci0.formats.grammar import nearest_in_cp437
 from sci0.formats.keys import ALT_KEYS, CONTROL_KEYS, FUNCTION_KEYS
 from sci0.formats.source import unescape
 
@@ -48,6 +49,8 @@ _SCRIPT_MARKS = {
 }
 # Latin-1 has the five codes that Windows-1252 lacks. The last is for characters that only the game's fonts have.
 _SCRIPT_ENCODINGS = ("windows-1252", "latin-1", "cp437")
+# These are the no-break space, dashes, curly quotes and the ellipsis, which few fonts have.
+PASTED_PUNCTUATION = re.compile("[\xa0\u2010-\u2015\u2018-\u201f\u2026]")
 _BYTE_ESCAPE = re.compile("[0-9a-fA-F]{2}")
 _KEYS = {
     **{f"@{letter}": code for letter, code in ALT_KEYS.items()},
@@ -167,19 +170,31 @@ def _scene_string(token: str, at: int) -> Literal:
 
 
 def _braced_character(mark: re.Match[str]) -> str:
-    """As in SCI Companion, `_` and each run of white space are one space. Other escapes keep their backslash."""
+    """This function returns what a mark in a scene's braced string stands for.
+
+    As in SCI Companion, `_` and each run of white space are one space. Other escapes keep their backslash.
+    """
     if mark["byte"]:
         return bytes.fromhex(mark["byte"]).decode("cp437")
     return unescape(mark[0]) if mark["escape"] else " "
 
 
 def _script_string(token: str, at: int) -> Literal:
-    """SCI Companion stores the bytes of a Windows-1252 file as they are. The literal shows them in code page 437."""
+    """This function reads a script's string as SCI Companion does.
+
+    SCI Companion stores the bytes of a Windows-1252 file as they are. The literal shows them in code page 437.
+    """
     characters = token[1:-1]
     if not characters.isascii():
         characters = _as_windows_stores(characters)
     text = _SCRIPT_MARKS[token[-1]].sub(_script_character, characters)
     return QuotedText(text, at) if token[0] == '"' else Literal(text, at)
+
+
+def _plain_script_string(token: str, at: int) -> Literal:
+    """This function reads a script's string, with plain punctuation in place of a word processor's."""
+    plain = PASTED_PUNCTUATION.sub(lambda mark: nearest_in_cp437(mark[0]).replace("\xa0", " "), token)
+    return _script_string(plain, at)
 
 
 def _as_windows_stores(text: str) -> str:
@@ -196,7 +211,10 @@ def _as_windows_stores(text: str) -> str:
 
 
 def _script_character(mark: re.Match[str]) -> str:
-    """SCI Companion drops an escape that has only one hexadecimal digit, along with the character after it."""
+    """This function returns what an escape or a space in a script's string stands for.
+
+    SCI Companion drops an escape that has only one hexadecimal digit, along with the character after it.
+    """
     if mark["byte"]:
         return bytes.fromhex(mark["byte"]).decode("cp437") if _BYTE_ESCAPE.fullmatch(mark["byte"]) else ""
     return unescape(mark[0]) if mark["escape"] else " "
@@ -212,7 +230,7 @@ def _scene_key(name: str) -> int:
 
 
 def _script_key(name: str) -> int:
-    """SCI Companion takes a small letter for its capital."""
+    """This function returns the code of a key in a script. SCI Companion takes a small letter for its capital."""
     return _scene_key(name.upper() if name.isascii() else name)
 
 
@@ -229,7 +247,8 @@ class Dialect:
 
 
 SCENE = Dialect(_token_pattern(""), _scene_string, _scene_key, (), False, SceneError)
-SCRIPT = Dialect(_token_pattern("'"), _script_string, _script_key, (ADDRESS, SIZE_OF), True, SourceError)
+SCRIPT = Dialect(_token_pattern("'"), _plain_script_string, _script_key, (ADDRESS, SIZE_OF), True, SourceError)
+VERBATIM_SCRIPT = replace(SCRIPT, string=_script_string)  # SCI Companion itself keeps pasted punctuation.
 
 
 def read(source: Source, start: int = 0, dialect: Dialect = SCENE) -> list[Form]:
@@ -283,7 +302,10 @@ def read(source: Source, start: int = 0, dialect: Dialect = SCENE) -> list[Form]
 
 
 def _is_prefixed(form: Form, dialect: Dialect) -> bool:
-    """A prefix does not join a form that has a prefix already, so that a row of them cannot nest without limit."""
+    """This function tells whether a form has a prefix.
+
+    A prefix does not join a form that has a prefix already, so that a row of them cannot nest without limit.
+    """
     return isinstance(form, Group) and form.head in dialect.prefixes
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from sci0.errors import Sci0Error
 from sci0.formats.opcodes import FIRST_VARIABLE, OPCODES, encode, instruction_size
 from sci0.formats.script import Code, Locals, Script, Strings, parse_script
+from sci0.language.reader import PASTED_PUNCTUATION
 
 
 class CompanionRelease(NamedTuple):
@@ -84,6 +85,12 @@ def release_of(compiled: bytes, main_script: bytes) -> CompanionRelease:
         folds_indexes=is_old or not _UNFOLDED_INDEX.match(code),
         misplaces_element_updates=bool(_FAULTY_ELEMENT_UPDATE.match(code)),
     )
+
+
+def has_pasted_punctuation(compiled: bytes) -> bool:
+    """This function tells whether a compiled script holds curly quotes or the like, as SCI Companion stores them."""
+    strings = (block.data.decode("windows-1252", "ignore") for block in _parsed(compiled).all(Strings))
+    return any(map(PASTED_PUNCTUATION.search, strings))
 
 
 def _parsed(data: bytes) -> Script:

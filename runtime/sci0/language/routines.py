@@ -1,5 +1,7 @@
 """This module compiles a procedure or a method: its variables, and the forms that choose and repeat."""
 
+from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from sci0.language.assembler import Label
@@ -111,7 +113,7 @@ class RoutineCompiler(ExpressionCompiler):
         end = Label()
         for count, clause in enumerate(clauses, 1):
             following = Label()
-            if in_a_switch and self._is_dropped(clause, clauses[count:]):
+            if in_a_switch and self._is_dropped(clause, islice(clauses, count, None)):
                 continue
             if clause.test and in_a_switch:
                 self.emit(clause.at, "dup")
@@ -126,8 +128,11 @@ class RoutineCompiler(ExpressionCompiler):
             self.assembler.mark(following)
         self.assembler.mark(end)
 
-    def _is_dropped(self, clause: _Clause, later: list[_Clause]) -> bool:
-        """An old release drops every empty clause. sci0 keeps one whose value a later clause would then catch."""
+    def _is_dropped(self, clause: _Clause, later: Iterable[_Clause]) -> bool:
+        """This method tells whether a switch's clause gets no code.
+
+        An old release drops every empty clause. sci0 keeps one whose value a later clause would then catch.
+        """
         if clause.body or clause.test is None or not self.parts.release.drops_empty_clauses:
             return False
         value = self.fold(clause.test)
@@ -137,7 +142,10 @@ class RoutineCompiler(ExpressionCompiler):
         return self.parts.release.has_earliest_faults
 
     def _switch(self, form: Group) -> None:
-        """The clauses of a `switchto` have no tests, and count from 0. An `else` is tried last, wherever it stands."""
+        """This method compiles a `switch` or a `switchto`.
+
+        The clauses of a `switchto` have no tests, and count from 0. An `else` is tried last, wherever it stands.
+        """
         if len(form.items) < 2:
             raise self.log.error(f"expected ({form.head} value clauses...)", form)
         _, value, *items = form.items
@@ -184,7 +192,10 @@ class RoutineCompiler(ExpressionCompiler):
         self.assembler.mark(labels.end)
 
     def _leave(self, form: Group) -> None:
-        """A number after `break` or `continue` says which loop is meant, where 1 is the innermost."""
+        """This method compiles `break` or `continue`.
+
+        A number after `break` or `continue` says which loop is meant, where 1 is the innermost.
+        """
         levels = self.declared.constants.number(form.items[1]) if len(form.items) > 1 else 1
         if not self._loops:
             raise self.log.error(f"{form.head} belongs in a loop; a clause of a switch ends by itself", form)

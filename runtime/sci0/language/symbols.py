@@ -131,7 +131,7 @@ class ScriptSymbols:
 
     def see(self, scripts: Iterable[PublicNames]) -> None:
         """This method lets the script see some others, in place of those that it lists with `use`."""
-        self._used = [self.public, *(script for script in scripts if script.number != self.number)]
+        self._used = [self.public, *(script for script in dict.fromkeys(scripts) if script.number != self.number)]
 
     @property
     def used(self) -> list[PublicNames]:
@@ -144,7 +144,7 @@ class ScriptSymbols:
         return self._used or []
 
     def _parent_without_use(self) -> Name | None:
-        """A source that has no `use` at all, and yet names a class of another script, sees every script."""
+        """This method returns the class that a source without any `use` takes from another script, if any."""
         parents = (declaration.parent for declaration in self.declared.objects.values() if not self.declared.uses)
         return next((parent for parent in parents if parent and parent.text not in self.public.species), None)
 
@@ -239,7 +239,10 @@ class ScriptSymbols:
         return self.tables.word_groups[word.text.lower()]
 
     def said_spec(self, form: Group) -> SaidSpec:
-        """SCI Companion drops all white space from a spec, so `pick up` is one word to it."""
+        """This method compiles a Said spec.
+
+        SCI Companion drops all white space from a spec, so `pick up` is one word to it.
+        """
         literal = form.items[1]
         text = "".join(str(literal.value).split()) if isinstance(literal, Literal) else ""
         if text not in self._specs:
@@ -354,7 +357,10 @@ class ScriptSymbols:
         return ClassNames(name, layout.species, layout.superclass, properties, layout.methods)
 
     def _as_inherited(self, value: int | str | SaidSpec) -> int:
-        """A .sco file has no room for a string or a spec. SCI Companion writes a placeholder, which is inherited."""
+        """This method returns the number that a subclass or an instance inherits for a property's value.
+
+        A .sco file has no room for a string or a spec. SCI Companion writes a placeholder, which is inherited.
+        """
         if isinstance(value, int):
             return value & WORD_MASK
         key = (SAID, value.text) if isinstance(value, SaidSpec) else ("", value)
