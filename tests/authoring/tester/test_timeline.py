@@ -72,7 +72,7 @@ def test_time_leads_back_from_a_crash_into_the_scene(game, tmp_path):
 
 
 def test_checkpoints_stay_under_their_cap(author, monkeypatch):
-    monkeypatch.setattr(timeline, "MOST_CHECKPOINT_BYTES", 4 * author.running.checkpoint().size)
+    monkeypatch.setattr(timeline, "MOST_CHECKPOINT_BYTES", 2 * author.running.checkpoint().size)
     digest = author.wait(700).game_digest()
     position = author.timeline.position
     author.wait(6000).timeline.go_to(position)

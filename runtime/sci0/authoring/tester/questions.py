@@ -26,7 +26,7 @@ from sci0.pmachine.scripts import ScriptLoad
 
 T = TypeVar("T")
 
-# At least this much of the latest play is replayed, which also finds a change that was undone within its own tick.
+# This much of the latest play is replayed, which also finds a change that was undone within its own tick.
 _RECENT_TICKS = 5 * TICKS_A_SECOND
 
 
@@ -144,12 +144,13 @@ class Questions:
 
         def listen(replay: Replay) -> _ChangeListener:
             changes = timeline.changes
+            changes.note()
             addresses = (word.address, word.object_address and word.object_address + MARK)
             earlier_ticks.append(max([changes.of_load(word.script), *map(changes.of_word, filter(None, addresses))]))
             return _ChangeListener(replay, word)
 
         with timeline.excursion(self._now):
-            first_tick = timeline.tick_after_checkpoint(until.tick - _RECENT_TICKS)
+            first_tick = max(until.tick - _RECENT_TICKS, timeline.first_tick)
             change = replay_timeline(timeline, first_tick, until, listen).last
             tick = earlier_ticks[0]
             if change is None and tick >= timeline.first_tick:

@@ -41,7 +41,7 @@ from sci0.graphics.planes import Point
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.pmachine.hooks import Writer
 
-MOST_CHECKPOINT_BYTES = 16 << 20  # for all of them together
+MOST_CHECKPOINT_BYTES = 32 << 20  # for all of them together; in a large game that is about an hour's worth
 _CHECKPOINT_TICKS = 10 * TICKS_A_SECOND  # replaying so many ticks takes well under the 200 ms that a rewind may take
 _LONGEST_MENU_TICKS = 60 * TICKS_A_SECOND  # an open menu allows no checkpoint, so the clock stops after this long
 
@@ -90,9 +90,15 @@ class _TimelineCheckpoint:
     log_position: _LogPosition
     painted_art_version: int
 
-    @property
-    def size(self) -> int:
-        return self.game.size + len(self.script_art) + len(self.changes.ticks)
+
+def _bytes_held(checkpoints: list[_TimelineCheckpoint]) -> int:
+    """This function adds up the memory of some checkpoints. What they share, such as the vocabulary, counts once."""
+    sizes: dict[int, int] = {}
+    for checkpoint in checkpoints:
+        machine = checkpoint.game.checkpoint
+        parts = (machine.state, *machine.buffers, *machine.shared, checkpoint.script_art, checkpoint.changes.ticks)
+        sizes |= {id(part): len(part) for part in parts if isinstance(part, bytes)}
+    return sum(sizes.values())
 
 
 class Timeline:
@@ -360,7 +366,7 @@ class Timeline:
             return
         checkpoints = self._checkpoints
         checkpoints.append(new)
-        if sum(checkpoint.size for checkpoint in checkpoints) > MOST_CHECKPOINT_BYTES and len(checkpoints) > 2:
+        while _bytes_held(checkpoints) > MOST_CHECKPOINT_BYTES and len(checkpoints) > 2:
             inner = range(1, len(checkpoints) - 1)
             del checkpoints[min(inner, key=lambda index: checkpoints[index + 1].tick - checkpoints[index - 1].tick)]
 
