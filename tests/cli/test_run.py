@@ -5,7 +5,7 @@ import pytest
 
 from sci0 import Game
 from sci0.formats.container import build_patch
-from tests.support import DEMO
+from tests.support import DEMO, ROOT
 from tools.xvfb import until
 
 
@@ -69,3 +69,8 @@ def test_a_game_that_cannot_start_shows_no_scene(sci0, game, command):
 def test_a_damaged_vocabulary_is_named(sci0, game):
     (game / "vocab.000").write_bytes(build_patch(Game(game).read("vocab", 0)[:30], "vocab"))
     assert sci0(*EXPLORE, game).refuses("vocab.000: truncated")
+
+
+def test_play_says_how_to_open_a_saved_game(sci0):
+    save = ROOT / "tests" / "stored" / "gull-point-0.2.1" / "dos-saves" / "GULLPOIN.000"
+    assert sci0("play", save, "--headless").refuses("is a saved game", "sci0 room")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from sci0.cli import options
-from sci0.errors import printable
+from sci0.errors import Sci0Error, printable
 
 if TYPE_CHECKING:
     from sci0.engine import Engine
@@ -79,8 +79,14 @@ class Launcher:
         """This method reads a scene and its game afresh. Without `game`, it looks for one near the scene."""
         from sci0.engine import Engine, game_beside
         from sci0.formats.game import Game
+        from sci0.scene.language.includes import SCENE_SUFFIX
 
         scene.stat()  # A mistyped name is reported before anything that is wrong with the game.
+        if scene.suffix.lower() != SCENE_SUFFIX:
+            from sci0.formats.saved_game import is_saved_game
+
+            if scene.is_file() and is_saved_game(scene):
+                raise Sci0Error(f"{scene} is a saved game, and not a scene; open it with sci0 room GAME SAVE")
         opened = Game(game) if game else game_beside(scene)
         self.output.protect([scene])
         return Engine.from_file(scene, opened, **self._engine_options(opened))

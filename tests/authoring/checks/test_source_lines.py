@@ -12,7 +12,7 @@ from sci0.authoring.checks.checker import Checker
 from sci0.authoring.checks.scripts import source_cache
 from sci0.language.compiler import Compiler
 from tests.authoring.explorer.support import FIRE, PET, SEARCH, explore
-from tests.support import recompile
+from tests.support import DEMO, ROOT, recompile
 
 COTTAGE = "src/Cottage.sc"
 DOOR = "'look,open,close/door'"
@@ -264,3 +264,14 @@ def test_the_default_lcov_file_replaces_nobodys_work_and_fails_no_run(sci0, game
     outcome = sci0("test", "a.scene", "--game", game, "--coverage")
     assert (outcome.code, Path("sci0-coverage.info").read_text()) == (0, "mine")
     assert "--lcov names another file" in outcome.err
+
+
+def test_a_script_from_another_compiler_differs_only_if_its_calls_do(sci0, tmp_path):
+    """The compiler of 0.2.1 let `and` give its last operand, where SCI Companion's gives 1."""
+    game = shutil.copytree(ROOT / "tests" / "stored" / "gull-point-0.2.1" / "game", tmp_path / "old")
+    shutil.copy(DEMO / "src" / "game.sh", game / "src")
+    as_built = (DEMO / "src" / "System.sc").read_text().replace("(if size (FirstNode", "(and size (FirstNode")
+    (game / "src" / "System.sc").write_text(as_built)
+    assert "unbuilt-source" not in sci0("check", game).out
+    (game / "src" / "System.sc").write_text(as_built.replace("(NextNode node)", "(PrevNode node)"))
+    assert "unbuilt-source" in sci0("check", game).out

@@ -125,17 +125,23 @@ def _changed_object(source: ScriptSource, built: ScriptObject, written: WrittenO
 def _routine_differences(source: ScriptSource, top: Location) -> list[_Difference]:
     match = source.match
     differences = []
+    with_other_calls = []
     reworded = 0  # routines that mean the same in other instructions
     for built, written in match.routines.items():
         if not written.draft or written.draft is built or match.has_same_code(built):
             continue
-        if _Meaning(match, built) == _Meaning(match, written.draft):
+        built_meaning = _Meaning(match, built)
+        draft_meaning = _Meaning(match, written.draft)
+        if built_meaning == draft_meaning:
             reworded += 1
-        else:
-            differences.append(_Difference(source.location(written.line), written.full_name))
-    differences += _unpaired_procedures(source, top)
-    # An edit seldom rewords a routine. Where most are reworded, another compiler built the script, and it may have
-    # reworded the rest further than we can follow.
+            continue
+        differences.append(_Difference(source.location(written.line), written.full_name))
+        if built_meaning.calls != draft_meaning.calls:
+            with_other_calls.append(differences[-1])
+    # An edit seldom rewords a routine, so a reworded one shows that another compiler built the script. Compilers
+    # disagree on what `and` and `or` give, so then only the calls are compared. If most routines are reworded, the
+    # rest may be reworded further than we can follow.
+    differences = (with_other_calls if reworded else differences) + _unpaired_procedures(source, top)
     return differences if len(differences) >= reworded else []
 
 
@@ -169,6 +175,7 @@ class _Meaning:
         actions = [
             (self._action(step), self._last_test(step)) for step in routine.steps if isinstance(step, Store | Call)
         ]
+        self.calls = [self._value(step) for step in routine.steps if isinstance(step, Call)]
         returned = _constants_returned(routine)
         self._description = (actions, {self._value(test.value) for test in self._tests}, returned)
 
