@@ -209,6 +209,7 @@ def test_a_text_comes_back_from_its_dump_with_every_byte(sci0, project):
         ("vocab.000.txt", "1 noun: a\nnoun: b", "2 is free"),
         ("vocab.000.txt", "1 noun: a\n2 noun: a", "in group 1 already"),
         ("vocab.000.txt", "1 nuon: a", "no word class"),
+        ("game.sh", "(define A 1)", "build the .sc files"),
         ("vocab.997.txt", "0 species", "only for reading"),
     ],
 )

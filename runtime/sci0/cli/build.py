@@ -63,6 +63,8 @@ def _resource_of(file: Path, needs_number: bool = True) -> "tuple[Key, bytes]":
     from sci0.cli.selection import compile_source, number_in
     from sci0.formats.container import Key
 
+    if file.suffix.lower() in (".sh", ".sco"):
+        raise Sci0Error(f"{file} is not built by itself; build the .sc files that need it, or their folder")
     kind, data = compile_source(file)
     number = 0 if kind == "vocab" else number_in(file)
     if number is None and needs_number:
