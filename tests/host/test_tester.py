@@ -22,6 +22,7 @@ from tests.support import DEMO, picture, save_picture
 from tools.benchmark.inputs import write_volume
 from tools.xvfb import until
 
+FIRST_SOURCE_LINE_Y = 130  # in the window
 ROOM_ORIGIN = (6, 70)  # where the picture begins in the window
 
 
@@ -81,6 +82,25 @@ def test_a_room_is_played_by_key_and_mouse_and_kept_as_a_test(launch, screen, ga
         until(lambda: "room 1" in window.title())
     assert '(Say "take can")' in (tmp_path / "tests" / "room-001.scene").read_text()
     assert sci0("test", "tests", "--game", DEMO).code == 0
+
+
+def test_a_saved_source_is_run_and_a_click_on_its_line_pauses_the_game_there(launch, screen, game):
+    source = game / "src" / "Outside.sc"
+    with launch("room", game, 1) as window:
+        header, body = source.read_text().split("(public outside 0)")
+        probe = "(procedure (Probe)\n(= gScore 1)\n(= gScore 2))"
+        source.write_text(f"{header}{probe}(public outside 0){body.replace('(super doit:)', '(super doit:) (Probe)')}")
+        line = header.count("\n") + 2
+        until(lambda: "unbuilt source" in window.title())
+        window.keys("alt+q")
+        until(lambda: window.title().endswith("- paused"))
+        screen.xdotool("mousemove", "--window", window.id, 300, FIRST_SOURCE_LINE_Y + 16 * (line - 1), "click", 1)
+        window.keys("alt+End")
+        until(lambda: window.title().endswith(f"paused at Outside.sc:{line}"))
+        window.keys("Down", "alt+Down")  # the first only scrolls
+        until(lambda: window.title().endswith(f"paused at Outside.sc:{line + 1}"))
+        window.keys("alt+Up")
+        until(lambda: window.title().endswith(f"paused at Outside.sc:{line}"))
 
 
 @pytest.mark.parametrize("zoom", [1, 4])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from copy import copy
+from pathlib import Path
 
 from sci0.errors import Sci0Error
 from sci0.formats.container import Key
@@ -20,13 +21,24 @@ _PARSERS: dict[str, Callable[[Game, int], object]] = {
 }
 
 
+def _have_the_same_files(first: Game, second: Game) -> bool:
+    def files_of(game: Game) -> dict[Path, bytes]:
+        return {resource.path: resource.file.data for resource in game.resources.values()}
+
+    return first.resources == second.resources and files_of(first) == files_of(second)
+
+
 class Checksums:
     """This class holds a checksum of each resource that can be read, for one reading of a game's folder."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, earlier: "Checksums | None" = None) -> None:
+        """This method takes over the sums of an `earlier` reading if that had just the same files."""
         self._game = game
         self._sums: dict[Key, int] = {}
         self._errors: dict[Key, Sci0Error] = {}
+        if earlier and not earlier._errors and _have_the_same_files(game, earlier._game):
+            self._sums = earlier._sums
+            return
         for key, resource in game.resources.items():
             try:
                 self._sums[key] = resource.checksum()

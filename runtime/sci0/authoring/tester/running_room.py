@@ -230,7 +230,7 @@ class RunningRoom(RoomUnderTest):
     def reload(self) -> str:
         """This method also compiles saved sources. Their errors go to `unbuilt.error`, and other files still load."""
         built = Game(self.game.path)
-        built_checksums = Checksums(built)
+        built_checksums = Checksums(built, self._built_checksums)
         was_unbuilt = self.unbuilt.files
         game = self.unbuilt.apply_to(built, built_checksums.changes_since(self._built_checksums))
         checksums = built_checksums.of_unbuilt(game)
