@@ -7,6 +7,7 @@ from random import Random
 from sci0.authoring.debugger.variables import NamedProperty, Watchable, list_variables
 from sci0.authoring.tester import mouse, view
 from sci0.authoring.tester.pages import page_of
+from sci0.authoring.tester.replays import compile_watched_loop
 from sci0.authoring.tester.running_room import RunningRoom
 from sci0.authoring.tester.start import Start
 from sci0.authoring.tester.state import Tester
@@ -48,6 +49,7 @@ def hour(bench: Bench) -> None:
         return 1000 * (time.process_time() - start)
 
     row("A rewind to anywhere in them", spread([rewind_ms() for _ in range(_REWINDS)]))
+    compile_watched_loop(bench.game)  # as `sci0 room` does in the background, once for each computer
     row('"Who changed this?" anywhere in them', spread([_question_ms(tester, room, random) for _ in range(_QUESTIONS)]))
 
 

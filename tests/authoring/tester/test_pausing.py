@@ -129,10 +129,12 @@ def test_a_line_without_code_takes_no_breakpoint(author):
     assert not author.use("Show the room").tester.running_room.paused
 
 
-def test_a_crash_has_its_line_and_can_be_stepped_back_from(game):
-    on_knock(game, f"\n(= door 1)\n{CRASH}\n")
+@pytest.mark.parametrize("crash", [CRASH, "(gEgo setMotion: 0 horizon: 1)", "(ScriptID 77)"])
+def test_a_crash_has_its_line_and_can_be_stepped_back_from(game, crash):
+    on_knock(game, f"\n(= door 1)\n{crash}\n")
     author = Author(game, 1).say("knock")
-    assert is_at(author.use("Source"), CRASH)
+    assert is_at(author.use("Source"), crash)
+    assert author.rows()["self"] == "outside"
     assert is_at(author.use("Line back", "Line back"), "(= door 1)")
     assert author.use("Continue").wait(5).timeline.crash
 

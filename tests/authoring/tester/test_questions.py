@@ -6,9 +6,10 @@ import pytest
 
 from sci0.authoring.debugger.variables import NamedProperty, NamedVariable
 from sci0.authoring.tester import timeline
+from sci0.authoring.tester.start import SaveCopy
 from sci0.formats.container import build_patch
 from tests.authoring.tester.author import BY_THE_CAN, Author, on_knock
-from tests.support import recompile
+from tests.support import ROOT, recompile
 
 SCORE = NamedVariable(0, "gScore")
 
@@ -189,3 +190,20 @@ def test_a_routine_whose_source_differs_is_shown_as_disassembly_and_the_others_a
     assert "does not compile to the game's code" in author.tester.inspector.source.note
     ask(author, egos(author, "x"))
     assert author.rows()["outside init:"] == author.line_of("Outside.sc", "posn: 196 160")
+
+
+def test_a_value_that_came_with_a_saved_game_says_so():
+    stored = ROOT / "tests" / "stored" / "gull-point-0.2.1"
+    author = Author(stored / "game", None, save=SaveCopy.of(stored / "saves" / "gullpoin.001")).wait(30)
+    assert "It came with a saved game." in author.use("Heap").click_row("script 2").summary()
+    score = author.running.globals.name(author.running.conventions.score_global)
+    assert "It began as 30" in ask(author, NamedVariable(0, score))
+
+
+def test_a_change_that_a_scene_played_has_its_line(game, tmp_path):
+    scene = tmp_path / "can.scene"
+    scene.write_text('(StartGame) (EnterRoom 1) (WalkTo 262 168) (Say "take can") (Dismiss) (Wait 60)')
+    author = Author(game, None, scene=scene).wait(30)
+    assert f"By {author.line_of('Main.sc', '(+= gScore')}" in ask(author, SCORE)
+    assert author.click_row("Rewind to there").marked_line == author.line_of("Main.sc", "(+= gScore")
+    assert "Printed by Outside.sc" in author.use("Continue").wait(5).use("Said").click_row('"You pick').summary()

@@ -40,7 +40,7 @@ def test_an_error_is_shown_and_keeps_the_room_until_it_is_fixed(author, game):
     timeline = author.save("Outside.sc", OLD, NEW).timeline
     author.save("Outside.sc", "(gEgo init:)", "(gEggo init:)")
     assert author.message.startswith(author.line_of("Outside.sc", "gEggo"))
-    assert "did you mean gEgo" in author.first_paragraph("Room")
+    assert "did you mean gEgo" in author.summary("Room")
     save_picture(game, 1, "colour 5", "fill 0,0")
     assert author.reload().wait(10).screen()[15, 5] == 5
     assert author.timeline is timeline

@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sci0.authoring.debugger.listings import CodeBrowser
-from sci0.authoring.debugger.stack import CallFrame, CallStack, previous_instruction
+from sci0.authoring.debugger.stack import CallFrame, StackCopy, previous_instruction
 from sci0.driver.running_game import RunningGame
 from sci0.driver.transcript import Dialog
 from sci0.errors import Sci0Error
@@ -30,7 +30,7 @@ class TextEntry(NamedTuple):
 class MessageOrigin:
     """This says where a dialog came from."""
 
-    stack: CallStack  # as the dialog's text was drawn
+    stack: StackCopy  # as the dialog's text was drawn
     frame: CallFrame | None  # the one that has the author's line
     entry: TextEntry | None  # None if the text was a string of a script, or was put together in a buffer
     is_formatted: bool  # whether Format filled the text in
@@ -45,7 +45,7 @@ class MessageListener:
         self._entries: dict[str, TextEntry] = {}  # by the text that was fetched
         self._templates: dict[str, str] = {}  # by the text that Format made of them
         self._template = ""  # of the call to Format that is under way
-        self._drawn: tuple[str, CallStack] | None = None
+        self._drawn: tuple[str, StackCopy] | None = None
         hooks.enter_context(running.hooks.before_call("GetFarText", self._read_text))
         hooks.enter_context(running.hooks.before_call("Format", self._before_format))
         hooks.enter_context(running.hooks.after_call("Format", self._after_format))
@@ -78,7 +78,7 @@ class MessageListener:
         dialog = entries[self._index] if self._index < len(entries) else None
         if not self._drawn and isinstance(dialog, Dialog) and dialog.texts:
             machine = self._running.machine
-            self._drawn = dialog.texts[0], CallStack(machine, previous_instruction(machine))
+            self._drawn = dialog.texts[0], StackCopy(machine, previous_instruction(machine))
 
     def _after_rewind(self) -> None:
         """This method forgets a dialog that the search through an opening has rewound, as another gets its index."""
@@ -95,7 +95,7 @@ class MessageListener:
         return MessageOrigin(stack, _authors_frame(stack, code, {text, template}, entry), entry, template != text)
 
 
-def _authors_frame(stack: CallStack, code: CodeBrowser, texts: set[str], entry: TextEntry | None) -> CallFrame | None:
+def _authors_frame(stack: StackCopy, code: CodeBrowser, texts: set[str], entry: TextEntry | None) -> CallFrame | None:
     """This function returns the frame that has the author's line.
 
     If no routine was given the text, that is the innermost frame that is not in a method of a class.

@@ -9,12 +9,15 @@ import numpy as np
 
 from sci0.authoring.debugger.listings import CodeBrowser, CodePlace, place_at
 from sci0.formats.kernel_names import KERNEL_CALLS
+from sci0.kernel.faults import FaultKind
 from sci0.language.output import DeclaredVariable
 from sci0.pmachine import registers as reg
+from sci0.pmachine.crash import Crash
 from sci0.pmachine.heap import Heap
 from sci0.pmachine.hooks import InstructionInProgress
 from sci0.pmachine.memory import STACK_BYTES
 from sci0.pmachine.names import Names
+from sci0.pmachine.objects import CODE
 from sci0.pmachine.scripts import Scripts
 from sci0.pmachine.state import GameState
 
@@ -51,15 +54,26 @@ def previous_instruction(state: GameState) -> InstructionInProgress:
     return InstructionInProgress(state.registers[reg.DEPTH], state.registers[reg.PC] - 1)
 
 
-class CallStack:
-    """A call stack is a copy of a game's memory at one instruction, so it stays true when the game runs on.
+def failed_instruction(state: GameState, crash: Crash) -> InstructionInProgress:
+    """This function returns the instruction at which a game has crashed, as the crash report has worked it out."""
+    frame = crash.innermost
+    node = state.scripts.find(frame.script) if frame and frame.script is not None else 0
+    is_undelivered = crash.kind is FaultKind.NOT_A_SELECTOR  # so no method runs in the innermost row
+    depth = state.registers[reg.DEPTH] - (1 if is_undelivered else 0)
+    address = state.heap.word(node + CODE) + frame.offset if node and frame and frame.offset is not None else 0
+    return InstructionInProgress(depth, address)
+
+
+class StackCopy:
+    """A stack copy holds all of a game's memory at one instruction, so it stays true when the game runs on.
 
     Making one takes only microseconds, since nothing is looked up until it is asked for.
     """
 
     def __init__(self, state: GameState, instruction: InstructionInProgress) -> None:
         self.instruction = instruction
-        self._state = state
+        self._hunk = state.hunk
+        self._game = state.game
         self._memory = bytes(state.heap.bytes)
         self._rows = state.cpu[: state.registers[reg.DEPTH] + 1].copy()
         self._digests = dict(state.scripts.digests)
@@ -73,7 +87,8 @@ class CallStack:
         """These names look into the copy of the memory."""
         heap = Heap()
         heap.bytes[:] = self._memory
-        scripts = Scripts(heap, self._state.hunk)
+        scripts = Scripts(heap, self._hunk)
+        scripts.game = self._game
         scripts.digests = self._digests
         return Names(scripts)
 
@@ -90,7 +105,7 @@ class CallStack:
             frames.append(
                 CallFrame(
                     depth,
-                    place_at(self.names, address),
+                    self._place_of(address, saved),
                     inside[reg.SELF] if saved[reg.RECEIVER] else 0,
                     saved[reg.SELECTOR],
                     heap.words(inside[reg.PARAMETERS] + 2, count),
@@ -98,6 +113,16 @@ class CallStack:
                 )
             )
         return frames
+
+    def _place_of(self, address: int, saved: list[int]) -> CodePlace | None:
+        """This method returns None for a routine whose script was disposed of, even if another lies there now."""
+        place = place_at(self.names, address)
+        routine = CodeBrowser(self.names.game).routine_at(place) if place else None
+        if not place or not routine:
+            return None
+        if saved[reg.RECEIVER]:
+            return place if routine.name == self.names.selector(saved[reg.SELECTOR]) else None
+        return place if saved[reg.SELECTOR] == address - place.offset + routine.offset else None
 
     def _registers_at(self, depth: int) -> list[int]:
         """This method returns a frame's registers. They are saved in its callee's row, or else are those of row 0."""

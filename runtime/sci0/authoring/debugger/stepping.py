@@ -12,7 +12,7 @@ from enum import Enum, auto
 
 from sci0.authoring.debugger.execution_point import ExecutionPoint
 from sci0.authoring.debugger.listings import CodeBrowser, CodeLine, place_at
-from sci0.authoring.debugger.stack import CallStack
+from sci0.authoring.debugger.stack import StackCopy
 from sci0.driver.running_game import RunningGame
 from sci0.pmachine import registers as reg
 from sci0.pmachine.interpreter import RET
@@ -29,7 +29,7 @@ class StepKind(Enum):
 class _LineFollower(ABC):
     """A follower listens to each instruction down to some depth of calls, until it is closed."""
 
-    def __init__(self, running: RunningGame, code: CodeBrowser, deepest: int, stack: CallStack | None) -> None:
+    def __init__(self, running: RunningGame, code: CodeBrowser, deepest: int, stack: StackCopy | None) -> None:
         self._running = running
         self._code = code
         self._deepest = deepest
@@ -75,7 +75,7 @@ class ForwardStep(_LineFollower):
         running: RunningGame,
         code: CodeBrowser,
         kind: StepKind,
-        stack: CallStack | None,
+        stack: StackCopy | None,
         arrive: Callable[[], None],
     ) -> None:
         self._arrive = arrive
@@ -108,7 +108,7 @@ class LatestLine(_LineFollower):
         running: RunningGame,
         code: CodeBrowser,
         deepest: int,
-        stack: CallStack | None,
+        stack: StackCopy | None,
         point: Callable[[], ExecutionPoint | None],
     ) -> None:
         super().__init__(running, code, deepest, stack)

@@ -26,6 +26,7 @@ from sci0.pmachine.memory import HEAP_END, HEAP_START
 from sci0.pmachine.usage import usage
 
 HEAP_BYTES = HEAP_END - HEAP_START
+_MOST_COMPILE_ERRORS = 4  # on the Room page
 _MOST_ENTRIES = 200  # of the transcript, on the Said page
 _MOST_RECENT_ELEMENTS = 3  # of one array; a buffer would otherwise fill the top of the list of variables
 _HOW_TO_ASK = "Click a name to see what changed it, or a number to change it."
@@ -44,9 +45,6 @@ def _object_row(tester: Tester, label: str, target: GameObject | None, remark: s
 
 
 def _room_page(tester: Tester, room: RunningRoom) -> Page:
-    if error := room.unbuilt.error:
-        problems = [Paragraph(f"{problem}\n", ALERT) for problem in compile_problems(error)]
-        return Page("A saved source has errors", "The room runs on as it was, until you save a fix.", text=problems)
     if (crash := room.timeline.crash) and not room.debugger.pause:
         return Page(
             "The game has crashed",
@@ -55,7 +53,17 @@ def _room_page(tester: Tester, room: RunningRoom) -> Page:
         )
     rows = [*_room_rows(tester, room.running), *_ego_rows(tester, room.running)]
     rows += [Row("Unbuilt source", file, colour=ACCENT) for file in room.unbuilt.files]
-    return Page(f"Room {room.number}  {room.game.name('script', room.number)}", rows=rows)
+    return Page(
+        f"Room {room.number}  {room.game.name('script', room.number)}", rows=rows, summary=_compile_errors(room)
+    )
+
+
+def _compile_errors(room: RunningRoom) -> list[Paragraph]:
+    problems = compile_problems(room.unbuilt.error) if room.unbuilt.error else []
+    paragraphs = [Paragraph(problem, ALERT) for problem in problems[:_MOST_COMPILE_ERRORS]]
+    if len(problems) > _MOST_COMPILE_ERRORS:
+        paragraphs.append(Paragraph(f"There are {len(problems)} errors in all. sci0 build lists them.", FAINT))
+    return paragraphs
 
 
 def _room_rows(tester: Tester, running: RunningGame) -> list[Row]:

@@ -16,11 +16,12 @@ from functools import partial
 
 from sci0.authoring.debugger.execution_point import END_OF_TICK, ExecutionPoint
 from sci0.authoring.debugger.listings import CodeBrowser, CodeLine, CodePlace, place_at
-from sci0.authoring.debugger.stack import CallStack, next_instruction, previous_instruction
+from sci0.authoring.debugger.stack import StackCopy, failed_instruction, next_instruction, previous_instruction
 from sci0.authoring.debugger.stepping import ForwardStep, LatestLine, StepKind
 from sci0.authoring.debugger.variables import NamedVariable, Watchable
 from sci0.authoring.tester.questions import LastChange, Questions
 from sci0.authoring.tester.replays import Replay, replay_start, replay_timeline
+from sci0.authoring.tester.start import crash_behind
 from sci0.authoring.tester.timeline import Timeline
 from sci0.driver.running_game import RunningGame
 from sci0.errors import Sci0Error
@@ -39,7 +40,7 @@ class Pause:
 
     running: RunningGame  # in the start, this is a game of its own
     point: ExecutionPoint
-    stack: CallStack
+    stack: StackCopy
     change: str = ""  # says what has just changed, if anything
 
 
@@ -102,12 +103,13 @@ class Debugger:
         return ExecutionPoint(timeline.now >= timeline.first_tick, timeline.now)
 
     @property
-    def stack(self) -> CallStack | None:
+    def stack(self) -> StackCopy | None:
         """This is the stack of a game that is paused at a line or has crashed, and is otherwise None."""
         if self.pause:
             return self.pause.stack
         machine = self._timeline.running.machine
-        return CallStack(machine, previous_instruction(machine)) if self._timeline.crash else None
+        crash = crash_behind(self._timeline.crash)
+        return StackCopy(machine, failed_instruction(machine, crash)) if crash else None
 
     @property
     def is_stepping(self) -> bool:
@@ -253,7 +255,7 @@ class Debugger:
         timeline = self._timeline
         if timeline.can_pause:
             machine = timeline.running.machine
-            self.pause = Pause(timeline.running, timeline.point, CallStack(machine, next_instruction(machine)))
+            self.pause = Pause(timeline.running, timeline.point, StackCopy(machine, next_instruction(machine)))
             machine.hooks.pause()
 
     def _after_change(self, watched: Watchable, change: WordChange) -> None:
@@ -261,7 +263,7 @@ class Debugger:
         running = timeline.running
         if change.writer is Writer.OUTSIDE or not timeline.can_pause or watched.address_in(running) != change.address:
             return
-        stack = CallStack(running.machine, running.hooks.last_instruction)
+        stack = StackCopy(running.machine, running.hooks.last_instruction)
         text = _describe_change(watched, change.old, change.new, stack)
         if change.writer is Writer.SOUND:
             text = f"{text} The sound driver changed it while the game was waiting at this line."
@@ -305,7 +307,7 @@ class Debugger:
     def step_back(self) -> None:
         """This method goes back to the previous line of the routine, or from its first line to its caller."""
         machine = self.running.machine
-        stack = self.stack or CallStack(machine, previous_instruction(machine))
+        stack = self.stack or StackCopy(machine, previous_instruction(machine))
         self.take_hooks_off()
         now = self.point
         timeline = self._timeline
@@ -318,14 +320,14 @@ class Debugger:
 
     def _listen_for_lines(self, replay: Replay, deepest: int) -> LatestLine:
         machine = replay.running.machine
-        begun = CallStack(machine, previous_instruction(machine))
+        begun = StackCopy(machine, previous_instruction(machine))
         listener = LatestLine(
             replay.running, self.code, deepest, begun, lambda: None if replay.is_acting else replay.point
         )
         replay.hooks.callback(listener.close)
         return listener
 
-    def _line_before(self, now: ExecutionPoint, stack: CallStack) -> ExecutionPoint | None:
+    def _line_before(self, now: ExecutionPoint, stack: StackCopy) -> ExecutionPoint | None:
         timeline = self._timeline
         listen = partial(self._listen_for_lines, deepest=stack.instruction.depth)
         ticks = 1
@@ -337,7 +339,7 @@ class Debugger:
                     return found
                 ticks *= _SEARCH_GROWTH
 
-    def _line_before_in_start(self, stack: CallStack) -> ExecutionPoint | None:
+    def _line_before_in_start(self, stack: StackCopy) -> ExecutionPoint | None:
         until = self.pause.point if self.pause and not self.pause.point.on_timeline else None
         last_step = until.step if until else replay_start(self._timeline, None, lambda _: None)[1].point.step
         listeners: list[LatestLine] = []
@@ -376,7 +378,7 @@ class Debugger:
             self._pause_in_start(point)
         elif timeline.go_to_point(point):
             machine = timeline.running.machine
-            self.pause = Pause(timeline.running, point, CallStack(machine, next_instruction(machine)))
+            self.pause = Pause(timeline.running, point, StackCopy(machine, next_instruction(machine)))
 
     def _pause_in_start(self, point: ExecutionPoint) -> None:
         self._timeline.go_to_tick(self._timeline.first_tick)
@@ -384,7 +386,7 @@ class Debugger:
         self.pause = Pause(replay.running, *replay.abandoned_at) if replay.abandoned_at else None
 
 
-def _describe_change(watched: object, old: int | None, new: int, stack: CallStack) -> str:
+def _describe_change(watched: object, old: int | None, new: int, stack: StackCopy) -> str:
     if old is None:
         return f"This line brought {watched} onto the heap."
     return f"This line changed {watched} from {stack.names.value(old)} to {stack.names.value(new)}."

@@ -14,7 +14,7 @@ from sci0.authoring.debugger.execution_point import ExecutionPoint
 from sci0.authoring.debugger.listings import CodeBrowser
 from sci0.authoring.debugger.messages import MessageListener, MessageOrigin
 from sci0.authoring.debugger.sentences import SentenceListener, SpecOutcome
-from sci0.authoring.debugger.stack import CallStack
+from sci0.authoring.debugger.stack import StackCopy
 from sci0.authoring.tester.replays import Replay, replay_start, replay_timeline
 from sci0.authoring.tester.timeline import Timeline
 from sci0.driver.running_game import RunningGame
@@ -50,7 +50,7 @@ class LastChange:
     cause: ChangeCause
     old: int | None  # None if this is its first value
     new: int
-    stack: CallStack | None  # at the instruction that is responsible, if one is
+    stack: StackCopy | None  # at the instruction that is responsible, if one is
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,7 @@ class _ChangeListener:
         if point.on_timeline and point > self._replay.until:
             return
         has_a_line = cause in (ChangeCause.SCRIPT, ChangeCause.LOADED, ChangeCause.CLONED)
-        stack = CallStack(running.machine, running.hooks.last_instruction) if has_a_line else None
+        stack = StackCopy(running.machine, running.hooks.last_instruction) if has_a_line else None
         new = 0 if self._word.address is None else running.heap.word(self._word.address)
         self.points.append(point)
         self.last = LastChange(point, cause, old, new, stack)

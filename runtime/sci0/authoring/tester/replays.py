@@ -11,7 +11,7 @@ from contextlib import ExitStack, suppress
 from typing import NoReturn, TypeVar
 
 from sci0.authoring.debugger.execution_point import END_OF_TICK, ExecutionPoint
-from sci0.authoring.debugger.stack import CallStack, next_instruction
+from sci0.authoring.debugger.stack import StackCopy, next_instruction
 from sci0.authoring.tester.start import Startup
 from sci0.authoring.tester.timeline import Timeline
 from sci0.driver.running_game import RunningGame
@@ -34,7 +34,7 @@ class Replay:
         self.hooks = ExitStack()
         self.until = until
         self.is_done: Callable[[], bool] = lambda: False  # a listener that has heard enough may say so here
-        self.abandoned_at: tuple[ExecutionPoint, CallStack] | None = None
+        self.abandoned_at: tuple[ExecutionPoint, StackCopy] | None = None
         self._timeline = timeline
 
     @property
@@ -52,7 +52,7 @@ class Replay:
     def abandon(self) -> NoReturn:
         """This method leaves a replay of the start just where it is. A listener of instructions calls it."""
         machine = self.running.machine
-        self.abandoned_at = self.point, CallStack(machine, next_instruction(machine))
+        self.abandoned_at = self.point, StackCopy(machine, next_instruction(machine))
         raise _ReplayAbandoned
 
 

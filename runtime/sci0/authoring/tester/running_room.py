@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain
 
 from sci0.arrays import Mask
 from sci0.authoring.inspect.history import traced
@@ -69,28 +68,22 @@ class RunningRoom(RoomUnderTest):
         self._reach_bounds: object = None  # all that the reach was worked out from
         self.timeline = Timeline(start, game)
         self.debugger = Debugger(self.timeline)
-        self._preparation = chain(self._prepare_to_carry_over(), self._prepare_to_compile())
+        self._preparation = self._prepare_for_a_save()
 
     def _begin(self, start: Start, game: Game) -> None:
         self.timeline = Timeline(start, game)
-        self._preparation = self._prepare_to_carry_over()
+        self._preparation = self._prepare_for_a_save()
         if self.debugger.pause:  # the line at which the game was paused is gone
             self.paused = False
         self.debugger.follow(self.timeline)
         self.paused |= self.debugger.pause is not None
 
-    def _prepare_to_carry_over(self) -> Iterator[None]:
-        """This generator reads ahead which globals each script stores addresses in, one script in each tick.
-
-        Carrying progress over to a new start needs that for every script, and this has it ready for the first save.
-        """
+    def _prepare_for_a_save(self) -> Iterator[None]:
+        """This generator spreads work for the first save over ticks: it reads every script, and compiles one."""
         for number in self.game.numbers("script"):
             self.timeline.running.conventions.global_uses_in(number)
             yield
-
-    def _prepare_to_compile(self) -> Iterator[None]:
         self.unbuilt.warm_up(self.game, self.number)
-        yield
 
     # Looking at the room
 

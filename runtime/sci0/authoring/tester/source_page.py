@@ -3,7 +3,7 @@
 from functools import partial
 
 from sci0.authoring.canvas import ACCENT, ALERT, FAINT, GOOD, INK
-from sci0.authoring.debugger.stack import CallFrame, CallStack, FrameVariable
+from sci0.authoring.debugger.stack import CallFrame, FrameVariable, StackCopy
 from sci0.authoring.tester.answers import ScriptChoice
 from sci0.authoring.tester.elements import Page, Paragraph, Row, section
 from sci0.authoring.tester.running_room import RunningRoom
@@ -87,7 +87,7 @@ def _pause_rows(tester: Tester, room: RunningRoom) -> list[Row]:
     return [section("The game pauses at"), *rows] if rows else []
 
 
-def _variable_rows(tester: Tester, room: RunningRoom, stack: CallStack, frame: CallFrame) -> list[Row]:
+def _variable_rows(tester: Tester, room: RunningRoom, stack: StackCopy, frame: CallFrame) -> list[Row]:
     code = room.debugger.code
     rows = []
     if frame.self_address:

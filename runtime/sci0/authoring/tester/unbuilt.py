@@ -48,6 +48,7 @@ class UnbuiltSources:
         self._outputs: dict[Path, ScriptOutput] = {}
         self._resources: dict[Key, bytes] = {}  # those of the outputs that differ from the game's own
         self._failed: set[Path] = set()
+        self._is_warm = False
 
     @property
     def files(self) -> list[str]:
@@ -57,7 +58,10 @@ class UnbuiltSources:
 
     def warm_up(self, built: Game, script: int) -> None:
         """This method compiles one script and drops the result, because the first compilation is much the slowest."""
-        with suppress(Sci0Error):
+        if self._is_warm:
+            return
+        self._is_warm = True
+        with suppress(Exception):  # Whatever goes wrong is reported when the author saves that source.
             if self._stamps and (path := SourceFiles(built).source_of(script)):
                 _compiler(built).compile(path)
 

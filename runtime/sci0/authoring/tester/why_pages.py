@@ -9,7 +9,7 @@ from sci0.authoring.canvas import ACCENT, ALERT, FAINT, GOOD, INK, Colour
 from sci0.authoring.debugger.listings import CodeBrowser, CodePlace
 from sci0.authoring.debugger.script_memory import LOCALS_PART, OBJECTS_PART, script_memory
 from sci0.authoring.debugger.sentences import NearMiss, SpecOutcome, TriedSpec
-from sci0.authoring.debugger.stack import CallFrame, CallStack
+from sci0.authoring.debugger.stack import CallFrame, StackCopy
 from sci0.authoring.tester.answers import ChangeAnswer, MessageAnswer, ScriptAnswer, SentenceAnswer
 from sci0.authoring.tester.elements import Page, Paragraph, Row, minutes_and_seconds, section
 from sci0.authoring.tester.questions import ChangeCause, LastChange
@@ -53,7 +53,7 @@ def place_row(tester: Tester, label: str, place: CodePlace | None, colour: Colou
     return Row(label, str(line), partial(tester.inspector.show_place, place), colour, remark=remark)
 
 
-def _stack_rows(tester: Tester, stack: CallStack, marked: CallFrame | None = None) -> list[Row]:
+def _stack_rows(tester: Tester, stack: StackCopy, marked: CallFrame | None = None) -> list[Row]:
     code = tester.debugger.code
     rows = [
         place_row(tester, stack.title(frame, code), frame.place, ACCENT if frame is marked else INK)
@@ -67,7 +67,7 @@ def _shortened(text: str) -> str:
     return text if len(text) <= _MOST_QUOTED else f"{text[:_MOST_QUOTED]}..."
 
 
-def _line_paragraphs(code: CodeBrowser, introduction: str, stack: CallStack, frame: CallFrame) -> list[Paragraph]:
+def _line_paragraphs(code: CodeBrowser, introduction: str, stack: StackCopy, frame: CallFrame) -> list[Paragraph]:
     """These paragraphs name a frame's line and quote it."""
     line = code.line_at(frame.place)
     if line is None:
