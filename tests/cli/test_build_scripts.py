@@ -146,6 +146,18 @@ def test_moving_a_global_asks_for_the_other_scripts_to_be_built(sci0, project):
     assert sci0("build", "mygame/src", "--out", "all").err == ""
 
 
+def test_a_global_that_is_not_built_yet_names_its_source(sci0, project):
+    edit(project / "src/Main.sc", "(local", "(local gBirds")
+    edit(project / "src/Tower.sc", "(Print", "(Print gBirds")
+    assert "it is new in Main.sc" in sci0("build", "mygame/src/Tower.sc", "--out", "built").err
+
+
+def test_a_text_stores_accents_and_curly_quotes_as_a_script_does(sci0):
+    Path("text.001.txt").write_text('0 "\u201cCafé\u201d"', "utf-8")
+    assert sci0("build", "text.001.txt").code == 0
+    assert Path("text.001").read_bytes()[2:] == b'"Caf\xe9"\0'
+
+
 def test_studio_syntax_is_named(sci0, project):
     (project / "src/Tower.sc").write_text('/* The tower */\n(include "sci.sh")\n(script 3)\n')
     outcome = sci0("build", "mygame/src", "--out", "built")

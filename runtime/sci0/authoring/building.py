@@ -224,6 +224,7 @@ class ScriptBuild:
         existing = files_by_name(folder)
         for script in scripts:
             name = f"{script.file.stem}.sco"
+            name = (self.compiler.files.find(name) or Path(name)).name  # The game's own spelling is kept.
             path = existing.get(name.lower(), folder / name)
             data = SCO.build(script.names)
             if (before := _contents(path)) != data:

@@ -11,8 +11,13 @@ from operator import attrgetter
 
 from sci0.errors import Sci0Error, blame, suggest
 from sci0.formats import vocab
-from sci0.formats.grammar import to_cp437
-from sci0.formats.text import MOST_PACKED_BYTES, TEXT, parse_text
+from sci0.formats.text import (
+    MOST_PACKED_BYTES,
+    PASTED_PUNCTUATION,
+    as_companion_stores,
+    parse_text,
+    with_plain_punctuation,
+)
 from sci0.formats.vocab import Word, WordClass
 
 _HIGHEST_GROUP = 0xFFF
@@ -22,35 +27,37 @@ _NO_CLASS = "no-class"
 _CLASSES = {str(word_class.name).lower().replace("_", "-"): int(word_class) for word_class in WordClass}
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", '"': '"', "\\": "\\"}
 _ESCAPED = {character: f"\\{letter}" for letter, character in _ESCAPES.items()}
-_ESCAPE = re.compile(r"\\x([0-9a-fA-F]{2})|\\(.)|\xa0")
+_PIECE = re.compile(r"\\x([0-9a-fA-F]{2})|\\(.?)|([^\\]+)")
 _NUMBERED_LINE = re.compile(r"([0-9]{1,5})\s*(.*)")
 _ENTRY = re.compile(r'"((?:\\.|[^"\\])*+)"\s*(?:;.*)?')
 
 
-def _escaped(text: str, separators: str = "") -> str:
-    return "".join(_escaped_character(character, separators) for character in text)
+def _escaped(data: bytes, separators: str = "") -> str:
+    """This function spells some bytes as SCI Companion shows them, with escapes for those that would not come back."""
+    return "".join(_escaped_byte(byte, separators) for byte in data)
 
 
-def _escaped_character(character: str, separators: str) -> str:
+def _escaped_byte(byte: int, separators: str) -> str:
+    character = bytes([byte]).decode("windows-1252", "ignore")
     if character in _ESCAPED:
         return _ESCAPED[character]
-    return character if character.isprintable() and character not in separators else f"\\x{ord(character):02x}"
+    is_plain = character and character.isprintable() and not PASTED_PUNCTUATION.match(character)
+    return character if is_plain and character not in separators else f"\\x{byte:02x}"
 
 
-def _unescaped(text: str) -> str:
-    """This function undoes the backslash escapes.
-
-    A no-break space, as pasted from a web page, becomes a plain space, because few fonts have a glyph for it.
-    """
-
-    def character(escape: re.Match[str]) -> str:
-        if escape[1]:
-            return chr(int(escape[1], 16))
-        if escape[2] and escape[2] not in _ESCAPES:
-            raise Sci0Error(f"{escape[0]} means nothing; write a backslash as \\\\")
-        return _ESCAPES.get(escape[2], " ")
-
-    return _ESCAPE.sub(character, text)
+def _unescaped(text: str) -> bytes:
+    """This function returns the bytes that a text with backslash escapes stands for."""
+    data = bytearray()
+    for byte, letter, plain in _PIECE.findall(text):
+        if byte:
+            data += bytes.fromhex(byte)
+        elif plain:
+            data += as_companion_stores(with_plain_punctuation(plain))
+        elif letter in _ESCAPES:
+            data += _ESCAPES[letter].encode()
+        else:
+            raise Sci0Error(f"\\{letter} means nothing; write a backslash as \\\\")
+    return bytes(data)
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
@@ -63,12 +70,13 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
 def dump_text(data: bytes) -> Iterator[str]:
     """This generator yields a line for each entry of a text resource."""
     for number, entry in enumerate(parse_text(data)):
-        yield f'{number:4} "{_escaped(entry)}"'
+        spelling = _escaped(entry.encode("cp437"))
+        yield f'{number:4} "{spelling}"'
 
 
 def compile_text(text: str, name: object) -> bytes:
     """This function builds a text resource. An entry whose number is left out is empty, so the others keep theirs."""
-    entries: dict[int, str] = {}
+    entries: dict[int, bytes] = {}
     for line_number, line in _lines(text):
         with blame(f"{name}:{line_number}"):
             numbered = _NUMBERED_LINE.fullmatch(line)
@@ -79,9 +87,9 @@ def compile_text(text: str, name: object) -> bytes:
             if int(numbered[1]) in entries:
                 raise Sci0Error(f"there is an entry {int(numbered[1])} already; give this one another number")
             entries[int(numbered[1])] = _unescaped(entry[1])
-            if b"\0" in to_cp437(entries[int(numbered[1])]):
+            if b"\0" in entries[int(numbered[1])]:
                 raise Sci0Error("a text cannot hold \\x00, which ends an entry")
-    data = TEXT.build([entries.get(number, "") for number in range(max(entries, default=-1) + 1)])
+    data = b"".join(entries.get(number, b"") + b"\0" for number in range(max(entries, default=-1) + 1))
     if len(data) > MOST_PACKED_BYTES:
         raise Sci0Error(f"{name}: this makes {len(data):,} bytes, and the limit is {MOST_PACKED_BYTES:,}")
     return data
@@ -97,7 +105,7 @@ def dump_words(data: bytes) -> Iterator[str]:
     words = sorted(vocab.parse_words(data), key=attrgetter("group", "classes"))
     for group, synonyms in groupby(words, attrgetter("group")):
         parts = [
-            f"{class_names(classes)}: {' '.join(_escaped(word.text, ' ;:,') for word in same_class)}"
+            f"{class_names(classes)}: {' '.join(_escaped(word.text.encode(), ' ;:,') for word in same_class)}"
             for classes, same_class in groupby(synonyms, attrgetter("classes"))
         ]
         yield f"{group:4} {'; '.join(parts)}"
@@ -139,7 +147,7 @@ def _words_in(line: str, group: int) -> Iterator[Word]:
             spelling = _unescaped(text).lower()
             if not spelling.isascii() or len(spelling) > _LONGEST_WORD:
                 raise Sci0Error(f"the parser knows only words of plain English letters, which {text[:40]!r} is not")
-            yield Word(spelling, classes, group)
+            yield Word(spelling.decode(), classes, group)
 
 
 def _class_named(name: str) -> int:

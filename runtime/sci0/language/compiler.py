@@ -116,6 +116,7 @@ class Compilation:
         self._scripts: dict[int, ScriptSymbols] = {}
         self._by_name: dict[str, PublicNames | None] = {}  # The names are in lower case.
         self._sco_names: dict[int, str] | None = None
+        self._newest_names: dict[str, set[str]] = {}  # for each script, those that its .sco file lacks
         self._errors: list[SourceError] = []
 
     def add_file(self, path: Path) -> None:
@@ -220,6 +221,27 @@ class Compilation:
                 with suppress(Sci0Error):
                     self.named(name.removesuffix(".sco"))
         return [script for script in self._by_name.values() if script]
+
+    def source_declares(self, script: PublicNames, name: str) -> bool:
+        if script.name not in self._newest_names:
+            self._newest_names[script.name] = self._names_in_source(script) - {
+                *script.variables,
+                *script.species,
+                *script.exports,
+            }
+        return name in self._newest_names[script.name]
+
+    def _names_in_source(self, script: PublicNames) -> set[str]:
+        path = self._files.get(f"{script.name.lower()}.sc")
+        if path is None or script.number in self._scripts:
+            return set()
+        try:
+            declared = Declarations(Source(str(path), read_source(path)), self._headers)
+        except Sci0Error:
+            return set()
+        names = {name for name, declaration in declared.objects.items() if declaration.is_class}
+        names |= {name.text for name in declared.exports.values()}
+        return names | set(declared.variables) if script.number == 0 else names
 
     def script_names(self) -> set[str]:
         return {path.stem for name, path in self._files.items() if name.endswith((".sc", ".sco"))}

@@ -218,7 +218,9 @@ class Declarations:
                 },
             )
             if not any(group.head == "script#" for group in groups):
-                raise SourceError("this source does not say which script it is; add (script# 20)", self.source, 0)
+                raise SourceError(
+                    "this source does not say which script it is; add a line such as (script# 20)", self.source, 0
+                )
         self.is_whole = is_header or self.number is not None
 
     def _declaration_groups(self, forms: list[Form]) -> list[Group]:

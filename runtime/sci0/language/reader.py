@@ -5,15 +5,14 @@ Scenes and a game's .sc files share the syntax. They differ in a few details, su
 """
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sci0.errors import Sci0Error
-from sci0.formats.grammar import nearest_in_cp437
 from sci0.formats.keys import ALT_KEYS, CONTROL_KEYS, FUNCTION_KEYS
 from sci0.formats.source import unescape
+from sci0.formats.text import as_companion_stores, with_plain_punctuation
 
 MAX_SCENE_BYTES = 4 << 20
 MAX_NESTING = 100
@@ -47,10 +46,6 @@ _SCRIPT_MARKS = {
     closer: re.compile(rf"\\(?P<byte>[0-9a-fA-F].?)|\\(?P<escape>[nt_{closer}])|\s+|_", re.ASCII | re.DOTALL)
     for closer in '"}'
 }
-# Latin-1 has the five codes that Windows-1252 lacks. The last is for characters that only the game's fonts have.
-_SCRIPT_ENCODINGS = ("windows-1252", "latin-1", "cp437")
-# These are the no-break space, dashes, curly quotes and the ellipsis, which few fonts have.
-PASTED_PUNCTUATION = re.compile("[\xa0\u2010-\u2015\u2018-\u201f\u2026]")
 _BYTE_ESCAPE = re.compile("[0-9a-fA-F]{2}")
 _KEYS = {
     **{f"@{letter}": code for letter, code in ALT_KEYS.items()},
@@ -186,28 +181,14 @@ def _script_string(token: str, at: int) -> Literal:
     """
     characters = token[1:-1]
     if not characters.isascii():
-        characters = _as_windows_stores(characters)
+        characters = as_companion_stores(characters).decode("cp437")
     text = _SCRIPT_MARKS[token[-1]].sub(_script_character, characters)
     return QuotedText(text, at) if token[0] == '"' else Literal(text, at)
 
 
 def _plain_script_string(token: str, at: int) -> Literal:
     """This function reads a script's string, with plain punctuation in place of a word processor's."""
-    plain = PASTED_PUNCTUATION.sub(lambda mark: nearest_in_cp437(mark[0]).replace("\xa0", " "), token)
-    return _script_string(plain, at)
-
-
-def _as_windows_stores(text: str) -> str:
-    stored = bytearray()
-    for character in unicodedata.normalize("NFC", text):
-        byte = next(filter(None, (character.encode(encoding, "ignore") for encoding in _SCRIPT_ENCODINGS)), b"")
-        if not byte:
-            raise Sci0Error(
-                f"a script cannot hold {character!r} (U+{ord(character):04X}); write the number of the font's "
-                "character instead, as two hexadecimal digits after a backslash"
-            )
-        stored += byte
-    return stored.decode("cp437")
+    return _script_string(with_plain_punctuation(token), at)
 
 
 def _script_character(mark: re.Match[str]) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from sci0.errors import Sci0Error
 from sci0.formats.opcodes import FIRST_VARIABLE, OPCODES, encode, instruction_size
 from sci0.formats.script import Code, Locals, Script, Strings, parse_script
-from sci0.language.reader import PASTED_PUNCTUATION
+from sci0.formats.text import PASTED_PUNCTUATION
 
 
 class CompanionRelease(NamedTuple):

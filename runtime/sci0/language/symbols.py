@@ -82,6 +82,9 @@ class OtherScripts(Protocol):
 
     def numbered(self, number: int) -> PublicNames | None: ...
 
+    def source_declares(self, script: PublicNames, name: str) -> bool:
+        """This method tells whether a script's source has a public name, whatever its .sco file says."""
+
     def every_script(self) -> Iterable[PublicNames]: ...
 
     def script_names(self) -> Iterable[str]: ...
@@ -216,6 +219,9 @@ class ScriptSymbols:
             is_global = script.number == 0 and name.text in script.variables
             if (is_global or name.text in script.species or name.text in script.exports) and script not in self.used:
                 return self.log.error(f"{problem}; add (use {script.name}) at the top of this file", name)
+        for script in self.used[1:]:
+            if self._others.source_declares(script, name.text):
+                return self.log.error(f"{problem}; it is new in {script.name}.sc, so build that one too", name)
         return self.log.error(problem + did_you_mean(name.text, *known), name)
 
     def visible_names(self) -> tuple[set[str], set[str]]:
