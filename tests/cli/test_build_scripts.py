@@ -158,6 +158,15 @@ def test_a_text_stores_accents_and_curly_quotes_as_a_script_does(sci0):
     assert Path("text.001").read_bytes()[2:] == b'"Caf\xe9"\0'
 
 
+def test_words_alone_get_a_patch_file_only_if_they_changed(sci0, project):
+    assert sci0("dump", "mygame", 0, "--kind", "vocab", "--out", "art").code == 0
+    assert sci0("build", "art", "--out", "mygame").code == 0
+    assert not (project / "vocab.000").exists()
+    edit(Path("art/vocab.000.txt"), " gull", " gull xyzzy")
+    assert "hides its namesake" in sci0("build", "art", "--out", "mygame").out
+    assert (project / "vocab.000").exists()
+
+
 def test_studio_syntax_is_named(sci0, project):
     (project / "src/Tower.sc").write_text('/* The tower */\n(include "sci.sh")\n(script 3)\n')
     outcome = sci0("build", "mygame/src", "--out", "built")

@@ -82,6 +82,22 @@ def game_of(folder: Path) -> Game:
     return game
 
 
+def hiding_note(names: list[str]) -> str:
+    """This function returns what an author must know of some patch files that were written into a game."""
+    return (
+        "A patch file hides its namesake in the game's volume, and whatever SCI Companion saves there later. "
+        f"That goes for {_some(names)}. Unless SCI Companion manages this game's resources as patch files too, "
+        "import or compile these there and delete the files, before you edit them in it."
+    )
+
+
+def packed_copy(game: Game, key: Key) -> bytes | None:
+    """This function returns a resource as a game's volume has it, or None if the volume has none that can be read."""
+    with suppress(Sci0Error):
+        return game.packed_resources[key].read() if key in game.packed_resources else None
+    return None
+
+
 def _some(names: list[str]) -> str:
     more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
     return ", ".join(names[:_NAMES_SHOWN]) + more
@@ -253,11 +269,7 @@ class ScriptBuild:
         packed = {str(key) for key in self.game.packed_resources}
         hiding = [file.path.name for file in self.plan.patches if file.path.name.lower() in packed]
         if hiding and self._into_game:
-            yield (
-                "A patch file hides its namesake in the game's volume, and whatever SCI Companion saves there later. "
-                f"That goes for {_some(hiding)}. Before you go back to SCI Companion, delete such files and compile "
-                "all scripts there, unless it manages this game's resources as patch files too."
-            )
+            yield hiding_note(hiding)
         if self.plan.patches and not self._into_game:
             yield f"The game itself is unchanged. To play what was built, copy all that is in {self.out} into it."
 

@@ -1,6 +1,8 @@
 """`sci0 build` turns scripts, pictures, windows, texts and words into patch files."""
 
 import sys
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -79,7 +81,9 @@ def _build_each(files: list[Path], out: str | None, force: bool) -> int:
 
     Without scripts, the sources do not depend on each other, so one that fails does not hold up the rest.
     """
+    from sci0.authoring.building import hiding_note, packed_copy
     from sci0.formats.container import build_patch
+    from sci0.formats.game import Game
     from sci0.formats.output import Output, files_by_name
 
     one_file = Path(out) if out and options.names_a_file(out) else None
@@ -87,6 +91,13 @@ def _build_each(files: list[Path], out: str | None, force: bool) -> int:
         raise click.UsageError(f"that is {len(files)} sources, so --out must be a folder")
     output = Output(force, files)
     built_from: dict[Path, Path] = {}  # This has the source of each patch file so far.
+    hiding: list[str] = []
+
+    @cache
+    def game_in(folder: Path) -> Game | None:
+        with suppress(Sci0Error):
+            return Game(folder) if "resource.map" in files_by_name(folder) else None
+        return None
 
     def build(file: Path) -> None:
         key, data = _resource_of(file, needs_number=not one_file)
@@ -94,11 +105,21 @@ def _build_each(files: list[Path], out: str | None, force: bool) -> int:
         target = files_by_name(target.parent).get(target.name.lower(), target)
         if (earlier := built_from.setdefault(target, file)) != file:
             raise Sci0Error(f"{file}: building it would replace {target}, which was just built from {earlier}")
+        game = game_in(target.parent) if target.name.lower() == str(key) else None
+        packed = packed_copy(game, key) if game else None
+        if packed == data and key.kind in ("text", "vocab") and not target.exists():
+            print(printable(f"left {key} alone, as the game has the same as {file}"))
+            return
         patch = build_patch(data, key.kind)
         output.write(target, patch)
+        if packed is not None:
+            hiding.append(target.name)
         _say_written(target, patch, file)
 
-    return options.each(files, "Building", build)
+    exit_code = options.each(files, "Building", build)
+    if hiding:
+        print(printable(hiding_note(hiding)))
+    return exit_code
 
 
 def _build_together(
