@@ -143,3 +143,13 @@ def test_a_game_has_no_hooks_left_once_the_last_breakpoint_is_removed(paused):
     paused.tester.attempt(next(row for row in paused.page().rows if row.value == "remove").on_click)
     paused.use("Next line", "Line back", "Continue").wait(5)
     assert paused.running.hooks.run is Author(paused.tester.room.game.path, 1).running.hooks.run
+
+
+def test_a_breakpoint_on_a_heading_pauses_before_the_routine_has_done_anything(author):
+    assert is_at(author.break_at("Outside.sc", "(method (init)").use("Re-enter"), "(= palette")
+
+
+def test_a_step_from_the_last_line_of_a_clause_does_not_go_back_up_to_its_test_or_heading(game):
+    recompile(game, "Outside.sc", '(Print "Everyone who lives here is outside, except the cat.")', "\n(= door 1)\n")
+    author = Author(game, 1).break_at("Outside.sc", "(= door 1)").say("knock")
+    assert not author.use("Next line").marked_line.startswith("Outside.sc")

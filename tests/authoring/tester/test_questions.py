@@ -185,7 +185,9 @@ def test_a_routine_whose_source_differs_is_shown_as_disassembly_and_the_others_a
     source = game / "src" / "Outside.sc"
     source.write_text(source.read_text().replace("(< (gEgo x?) 150)", "(< (gEgo y?) 150)"))
     author = Author(game, 1).say("knock")
-    author.use("Said").click_row('"Everyone').click_row("outside handleEvent:")
+    heading = author.line_of("Outside.sc", "(method (handleEvent event")
+    assert author.use("Said").click_row('"Everyone').rows()["outside handleEvent:"] == f"{heading} (first line only)"
+    author.click_row("outside handleEvent:")
     assert author.marked_line.startswith("script.001, offset")
     assert "does not compile to the game's code" in author.tester.inspector.source.note
     ask(author, egos(author, "x"))

@@ -117,6 +117,13 @@ class CodeBrowser:
         listing, rows = self._disassembly(place.script)
         return CodeLine(listing, rows[found[0]])
 
+    def describe(self, place: CodePlace | None) -> str:
+        """This method names a place's line. If that is not proven, it names the routine's first line and says so."""
+        routine = self.sources.routine_at(*place) if place and not self.prefers_disassembly else None
+        if routine and routine.heading.doubt:
+            return f"{routine.heading.file.rpartition('/')[2]}:{routine.heading.line} (first line only)"
+        return str(self.line_at(place) or "no line")
+
     def _source_line_at(self, place: CodePlace) -> CodeLine | None:
         routine = self.proven_source(place)
         if routine is None:
@@ -173,6 +180,8 @@ class CodeBrowser:
         starts = defaultdict(list)
         for routine in source.routines:
             first_offsets = {location: offset for offset, location in reversed(routine.lines.items())}
+            if routine.lines:  # A breakpoint on a heading is at the routine's first instruction.
+                first_offsets[routine.heading] = routine.routine.offset
             for location, offset in first_offsets.items():
                 if location.file == source.file:
                     starts[location.line - 1].append(offset)

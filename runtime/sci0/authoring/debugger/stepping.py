@@ -15,7 +15,7 @@ from sci0.authoring.debugger.listings import CodeBrowser, CodeLine, place_at
 from sci0.authoring.debugger.stack import StackCopy
 from sci0.driver.running_game import RunningGame
 from sci0.pmachine import registers as reg
-from sci0.pmachine.interpreter import RET
+from sci0.pmachine.interpreter import JMP, RET, TOSS
 
 
 class StepKind(Enum):
@@ -53,12 +53,17 @@ class _LineFollower(ABC):
         if address not in self._lines_by_address:
             self._lines_by_address[address] = self._code.line_at(place_at(self._running.names, address))
         line = self._lines_by_address[address]
-        if line and line != self._lines_by_depth.get(depth):
+        opcode = self._running.heap.bytes[address] >> 1
+        if line and line != self._lines_by_depth.get(depth) and not self._only_closes(line, address, opcode):
             self._lines_by_depth[depth] = line
             self._line_begins(depth)
-        if self._running.heap.bytes[address] >> 1 == RET:
+        if opcode == RET:
             self._lines_by_depth.pop(depth, None)
             self._routine_returns(depth)
+
+    def _only_closes(self, line: CodeLine, address: int, opcode: int) -> bool:
+        """This method says whether an instruction only ends a clause, a switch or a routine that began on its line."""
+        return opcode in (JMP, TOSS, RET) and place_at(self._running.names, address) not in line.places
 
     @abstractmethod
     def _line_begins(self, depth: int) -> None: ...

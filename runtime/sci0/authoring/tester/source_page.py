@@ -29,10 +29,9 @@ def source_page(tester: Tester, room: RunningRoom) -> Page:
     rows = [section(f"Variables of {stack.title(frame, code)}"), *_variable_rows(tester, room, stack, frame)]
     rows.append(section("The calls under way, innermost first"))
     for number, other in enumerate(stack.frames):
-        line = code.line_at(other.place)
         choose = partial(tester.inspector.choose_frame, number)
         colour = ACCENT if other.depth == frame.depth else INK
-        rows.append(Row(stack.title(other, code), str(line or "no line"), choose, colour))
+        rows.append(Row(stack.title(other, code), code.describe(other.place), choose, colour))
     rows += _pause_rows(tester, room)
     rows.append(
         Row("Open another script", on_click=partial(tester.inspector.show_answer, ScriptChoice()), colour=ACCENT)

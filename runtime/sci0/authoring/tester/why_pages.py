@@ -50,7 +50,9 @@ def place_row(tester: Tester, label: str, place: CodePlace | None, colour: Colou
     line = tester.debugger.code.line_at(place)
     if place is None or line is None:
         return Row(label, "no line", colour=FAINT, remark=remark)
-    return Row(label, str(line), partial(tester.inspector.show_place, place), colour, remark=remark)
+    return Row(
+        label, tester.debugger.code.describe(place), partial(tester.inspector.show_place, place), colour, remark=remark
+    )
 
 
 def _stack_rows(tester: Tester, stack: StackCopy, marked: CallFrame | None = None) -> list[Row]:
@@ -72,7 +74,10 @@ def _line_paragraphs(code: CodeBrowser, introduction: str, stack: StackCopy, fra
     line = code.line_at(frame.place)
     if line is None:
         return [Paragraph(f"{introduction} {stack.title(frame, code)}, whose script is gone or is not the game's.")]
-    return [Paragraph(f"{introduction} {line}, in {stack.title(frame, code)}"), Paragraph(_shortened(line.text), GOOD)]
+    return [
+        Paragraph(f"{introduction} {code.describe(frame.place)}, in {stack.title(frame, code)}"),
+        Paragraph(_shortened(line.text), GOOD),
+    ]
 
 
 def _when(room: RunningRoom, change: LastChange) -> str:
