@@ -56,6 +56,12 @@ CONTROL_MESSAGES = ("observeControl", "ignoreControl", "illegalBits")  # These m
 DOOR_CONTROLS = ("doorCtrl", "roomCtrl", "doorBlock")  # the properties of a Door that hold control colours
 DRAWS_PICTURE = ("DrawPic", "drawPic", "overlay")  # the kernel call and the messages that take a picture's number
 SCRIPT_LOADERS = ("setRegions", "setLocales")  # the messages whose arguments are numbers of scripts to load
+CHANGE_SCORE = "changeScore"  # the game's message that adds points
+GET_ITEMS = "get"  # the ego's message that takes the items whose numbers are its arguments
+PUT_ITEM = "put"  # the ego's message that gives up one item, perhaps to a new owner
+HAS_ITEM = "has"  # the ego's message that says whether it carries an item
+ITEM_AT = "at"  # the inventory's message that returns the item with a number
+SETS_OWNER = ("moveTo", "owner")  # an item's messages that give it to a new owner
 
 # Sierra and the templates give their class library these numbers. Script 255 has the dialogs.
 _LIBRARY_SCRIPTS = frozenset({255, *range(950, 1000)})
@@ -163,7 +169,7 @@ class Conventions:
 
         In a game without that method, it is the global that script 0's .sco file calls gScore or score.
         """
-        for step in self._steps(self.game_object, "changeScore"):
+        for step in self._steps(self.game_object, CHANGE_SCORE):
             match step:
                 case Store(Variable(Scope.GLOBAL, number) as target, Operation("add", left, right)):
                     if target in (left, right) and Variable(Scope.PARAMETER, 1) in (left, right):

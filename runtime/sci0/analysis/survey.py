@@ -16,6 +16,7 @@ from sci0.analysis.conventions import DRAWS_PICTURE, NEW_ROOM, SCRIPT_LOADERS, S
 from sci0.analysis.effects import Effects, Site
 from sci0.analysis.flow import Certainty, Constant, DataFlow, ScriptVariable, script_variable
 from sci0.analysis.program import Routine
+from sci0.analysis.rewards import Rewards
 from sci0.analysis.values import (
     Call,
     Condition,
@@ -66,6 +67,10 @@ class Survey:
     @cached_property
     def flow(self) -> DataFlow:
         return DataFlow(self.effects)
+
+    @cached_property
+    def rewards(self) -> Rewards:
+        return Rewards(self.conventions, self.flow)
 
     # Calls
 
