@@ -27,6 +27,7 @@ class Dialog:
     buttons: tuple[str, ...] = ()
     has_field: bool = False  # whether it has an edit field
     drawn: frozenset[int] = frozenset()  # the addresses of its controls
+    icons: tuple[tuple[int, int, int], ...] = ()  # the view, loop and cel with which each was first drawn
 
     @property
     def text(self) -> str:
@@ -173,6 +174,8 @@ class Transcript:
             dialog = replace(dialog, buttons=(*dialog.buttons, control.text.strip()))
         elif control.type == ControlType.EDIT:
             dialog = replace(dialog, has_field=True)
+        elif control.type == ControlType.ICON:
+            dialog = replace(dialog, icons=(*dialog.icons, (control.view, control.loop, control.cel)))
         self.entries[index] = dialog
 
     def _before_parse(self, arguments: list[int]) -> None:
