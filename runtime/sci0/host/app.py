@@ -26,6 +26,7 @@ class WindowOptions:
     fullscreen: bool = False
     screenshots: Path = Path()
     muted: bool = False
+    display_scale: float = 1  # Text and widgets are so many times their usual size. The window keeps this up to date.
 
 
 class App(ABC):

@@ -61,7 +61,7 @@ class Speaker:
         self._stream.audible = audible and self._has_device
 
     def play(self, writes: list[RegisterWrite], due: float) -> None:
-        """This method takes the writes of a tick that is due at a time of `time.monotonic`."""
+        """This method takes the writes of a tick that is due at a time of `time.perf_counter`."""
         if not self._stream.audible:
             self._skipped.update(writes)
             return
@@ -139,7 +139,7 @@ def _open_device(stream: AudioStream) -> bool:
             # once more than we leave it makes it keep the thread's state.
             ctypes.pythonapi.PyGILState_Ensure()
             is_first_block = False
-        samples = stream.next_block(len(block) // 2, time.monotonic())
+        samples = stream.next_block(len(block) // 2, time.perf_counter())
         if samples is not None:  # The mixer has filled the block with silence.
             np.frombuffer(block, np.int16)[:] = samples
 

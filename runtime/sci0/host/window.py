@@ -4,6 +4,8 @@ Waking up is most of what an idle window costs. So when nobody has touched the w
 the next few ticks ahead of time, and then sleeps through them. The game's clock gains and loses nothing, and the
 speaker still plays each tick's notes when they are due.
 
+The clock is `time.perf_counter`. On Windows before Python 3.13, `time.monotonic` moves in steps of almost a whole tick.
+
 Python's garbage collector stops every thread, and so a long collection starves the speaker. The window therefore has
 it run often and briefly. The long collection that a reload makes necessary is done while the sound is faded out.
 """
@@ -22,6 +24,7 @@ from sci0.errors import Sci0Error
 from sci0.formats.images import save_png
 from sci0.host.app import LONGEST_DOZE, App
 from sci0.host.audio import Speaker
+from sci0.host.desktop import display_scale
 from sci0.host.keyboard import Keyboard, Keystroke
 
 TICK = 1 / 60  # All times here are in seconds.
@@ -83,13 +86,14 @@ class _EventLoop:
         self.options = app.options
         self.speaker = speaker
         self.keyboard = Keyboard()
+        self.options.display_scale = display_scale()
         self._windowed_size = app.first_size(pygame.display.get_desktop_sizes()[0])
         self._title = ""
         self._update_title()
         self._set_mode()
         pygame.key.set_repeat(*_KEY_REPEAT_MILLISECONDS)
         self._update_speaker()
-        self._next_tick_due = self._last_input = self._last_change = time.monotonic()
+        self._next_tick_due = self._last_input = self._last_change = time.perf_counter()
 
     def run(self) -> None:
         gc.freeze()  # Otherwise the collector goes through all that was imported, which takes several ticks.
@@ -98,7 +102,7 @@ class _EventLoop:
         while True:
             for event in pygame.event.get():
                 self._handle(event)
-                self._last_input = time.monotonic()
+                self._last_input = time.perf_counter()
             if self.app.closed:
                 return
             if self.app.changed and self.app.changed.is_set():
@@ -119,17 +123,17 @@ class _EventLoop:
         self._present()
         gc.collect()
         gc.enable()
-        self._next_tick_due = self._last_input = time.monotonic()
+        self._next_tick_due = self._last_input = time.perf_counter()
 
     def _run_due_ticks(self) -> None:
-        began = time.monotonic()
+        began = time.perf_counter()
         self._next_tick_due = max(self._next_tick_due, began - _LONGEST_CATCH_UP)
-        while self._next_tick_due <= time.monotonic() < began + _LONGEST_WITHOUT_INPUT:
+        while self._next_tick_due <= time.perf_counter() < began + _LONGEST_WITHOUT_INPUT:
             self._tick()
 
     def _doze(self) -> None:
         """If nobody is at the window, this method runs ahead through ticks that are expected to show nothing new."""
-        now = time.monotonic()
+        now = time.perf_counter()
         if now < self._last_input + _UNTOUCHED_BEFORE_DOZING or self._next_tick_due <= now:
             return
         ticks = min(self.app.idle_ticks, LONGEST_DOZE)
@@ -151,7 +155,7 @@ class _EventLoop:
 
         If that is more than a tick away, a saved file wakes it at once.
         """
-        seconds = max(self._next_tick_due - time.monotonic(), 0)
+        seconds = max(self._next_tick_due - time.perf_counter(), 0)
         if self.app.changed and seconds > TICK:
             self.app.changed.wait(seconds)
         else:
@@ -168,6 +172,7 @@ class _EventLoop:
         self._resize()
 
     def _resize(self) -> None:
+        self.options.display_scale = display_scale()
         self.app.resize(pygame.display.get_window_size())
 
     def _present(self) -> None:
@@ -175,7 +180,7 @@ class _EventLoop:
         assert screen
         if changed := self.app.draw(screen):
             pygame.display.update(changed)
-            self._last_change = time.monotonic()
+            self._last_change = time.perf_counter()
         self._update_title()
 
     def _update_title(self) -> None:
@@ -189,7 +194,7 @@ class _EventLoop:
     def _handle(self, event: pygame.Event) -> None:
         if event.type == pygame.QUIT:
             self.app.closed = True
-        elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
+        elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED):
             self._resize()
         for key in self.keyboard.strokes(event):
             self._press(key)

@@ -1,0 +1,31 @@
+"""This module asks the desktop what pygame cannot tell, such as how large the user wants text to be."""
+
+import ctypes
+import sys
+
+import pygame
+
+_USUAL_DOTS_AN_INCH = 96  # Windows calls this a scale of 100%.
+_USUAL_HEIGHT = 1080  # In pixels, this is the screen that text and widgets are laid out for.
+
+
+def display_scale() -> float:
+    """This function returns how many times their usual size text and widgets should be drawn, which is at least 1.
+
+    That is the scale in Windows's display settings. Where none is set, a screen that is twice as high as usual, such as
+    a 4K one, doubles them. A Mac and Wayland enlarge the window themselves, and report a smaller screen.
+    """
+    chosen = _dots_an_inch() / _USUAL_DOTS_AN_INCH
+    if chosen > 1:
+        return chosen
+    return max(min(pygame.display.get_desktop_sizes()[0]) // _USUAL_HEIGHT, 1)
+
+
+def _dots_an_inch() -> int:
+    """This function returns Windows's setting for the window's monitor, or for the main one if there is no window."""
+    if sys.platform != "win32":
+        return _USUAL_DOTS_AN_INCH
+    user32 = ctypes.windll.user32
+    if pygame.display.get_surface() and (window := pygame.display.get_wm_info().get("window")):
+        return int(user32.GetDpiForWindow(ctypes.c_void_p(window)))
+    return int(user32.GetDpiForSystem())
