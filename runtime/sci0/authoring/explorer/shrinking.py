@@ -11,6 +11,7 @@ from sci0.analysis.survey import Survey
 from sci0.authoring.explorer import oracles
 from sci0.authoring.explorer.failures import Failure, is_state_change
 from sci0.authoring.explorer.harness import Execution, Harness, Opening
+from sci0.authoring.explorer.oracles.crashes import failure_of_opening
 from sci0.driver.actions import EnterRoom
 from sci0.driver.input_log import InputLog
 from sci0.engine import Engine
@@ -101,7 +102,7 @@ def crash_of_opening(game: Game, opening: Opening) -> Replayed | None:
     engine = opening.engine(game)
     error = _error_of(engine)
     if isinstance(error, Crash):
-        return Replayed(oracles.failure_of_opening(Survey(game), error), engine.frame(), error.excerpt)
+        return Replayed(failure_of_opening(Survey(game), error), engine.frame(), error.excerpt)
     return None
 
 
