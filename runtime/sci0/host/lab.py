@@ -14,10 +14,10 @@ from sci0.formats.game import Game
 from sci0.graphics.palette_rules import PALETTES, RULE_SETS
 from sci0.host.app import Size, WindowOptions
 from sci0.host.keyboard import Keystroke
+from sci0.host.style import TEXT_SIZE, render_text
 from sci0.host.viewport import Viewport, size_for
 from sci0.host.watch import SaveEvent
 from sci0.host.widget_app import MARGIN, TOOLBAR_HEIGHT, WidgetApp
-from sci0.host.widgets import TEXT_SIZE, render_text
 
 _BUTTONS_HEIGHT = TOOLBAR_HEIGHT + 2 * MARGIN
 _EXPLANATION_HEIGHT = 84  # In pixels, this holds two sentences of two lines each.

@@ -16,8 +16,9 @@ from sci0.authoring.tester.pages import page_of
 from sci0.authoring.tester.state import Tester
 from sci0.formats.images import Frame
 from sci0.graphics.planes import EGA
+from sci0.host.style import CAPTION_SIZE, HEADING_SIZE, LABEL_SIZE, RAISED, font, render_text
 from sci0.host.viewport import surface_of
-from sci0.host.widgets import CAPTION_SIZE, HEADING_SIZE, LABEL_SIZE, RAISED, THUMBNAILS_STYLE, font, html, render_text
+from sci0.host.widgets import THUMBNAILS_STYLE, html
 
 WidgetT = TypeVar("WidgetT", bound=UIElement)
 

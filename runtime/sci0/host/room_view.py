@@ -9,8 +9,8 @@ from sci0.authoring.tester.state import Tester
 from sci0.formats.images import Frame
 from sci0.graphics.planes import HEIGHT, PICTURE_TOP, WIDTH, Point
 from sci0.host.panel import draw_swatch
+from sci0.host.style import CAPTION_SIZE, RAISED, SUNKEN, render_text
 from sci0.host.viewport import Viewport
-from sci0.host.widgets import CAPTION_SIZE, RAISED, SUNKEN, render_text
 from sci0.pmachine.usage import LITTLE_FREE
 
 # These sizes are in pixels of the window.

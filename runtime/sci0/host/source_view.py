@@ -5,7 +5,7 @@ import pygame
 from sci0.authoring.canvas import ACCENT, ALERT, FAINT, INK, PANEL
 from sci0.authoring.tester.inspector import SourceView
 from sci0.authoring.tester.state import Tester
-from sci0.host.widgets import HEADING_SIZE, RAISED, SELECTED, SUNKEN, code_character_width, render_code, render_text
+from sci0.host.style import HEADING_SIZE, RAISED, SELECTED, SUNKEN, code_character_width, render_code, render_text
 
 # These sizes are in pixels of the window.
 _HEADING_HEIGHT = 28

@@ -24,10 +24,11 @@ from sci0.host.keyboard import BUTTON_MODIFIERS, Keystroke, modifiers_of
 from sci0.host.panel import SidePanel
 from sci0.host.room_view import LEGEND_HEIGHT, METER_HEIGHT, RoomView, draw_heap_meter, draw_legend
 from sci0.host.source_view import SourcePane
+from sci0.host.style import TEXT_SIZE, render_text
 from sci0.host.viewport import fit, size_for
 from sci0.host.watch import SaveEvent
 from sci0.host.widget_app import BUTTON_SPACING, MARGIN, TOOLBAR_HEIGHT, WidgetApp
-from sci0.host.widgets import TAB_STYLE, TEXT_SIZE, render_text
+from sci0.host.widgets import TAB_STYLE
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.sound.adlib import RegisterWrite
 
@@ -50,6 +51,7 @@ class TesterApp(WidgetApp):
     """This app shows a `Tester`, and reloads it whenever the watcher reports a save."""
 
     without_display = "sci0 render, sci0 check and sci0 play --headless need none"
+    least_size = (4000, 4000)
 
     def __init__(self, tester: Tester, changed: SaveEvent, options: WindowOptions) -> None:
         super().__init__(options, changed, tester.attempt, "Alt+" if tester.running_room else "")

@@ -11,12 +11,13 @@ from sci0.arrays import Pixels
 from sci0.authoring.canvas import ACCENT, FAINT, PAPER
 from sci0.authoring.tester.elements import GAP, Button, Slider, Toolbar
 from sci0.host.app import LONGEST_DOZE, App, Size, WindowOptions
+from sci0.host.style import CAPTION_SIZE, LABEL_SIZE, font, render_text, scaled, use_scale
 from sci0.host.viewport import pixels_of
 from sci0.host.watch import SaveEvent
-from sci0.host.widgets import CAPTION_SIZE, KEY_SIZE, LABEL_SIZE, font, new_manager, render_text
+from sci0.host.widgets import new_manager
 from sci0.host.window import TICK
 
-# These sizes are in pixels of the window.
+# These sizes are in pixels at a scale of 100%.
 MARGIN = 6  # between the parts of a window
 TOOLBAR_HEIGHT = 38
 BUTTON_SPACING = 3
@@ -56,7 +57,7 @@ class ToolbarWidgets:
         left = float(area.left)
         for control, width in zip(toolbar, self._widths(toolbar, area.width), strict=True):
             whole_width = max(round(left + width) - round(left), _LEAST_BUTTON_WIDTH)
-            rect = pygame.Rect(round(left), area.top, whole_width, TOOLBAR_HEIGHT)
+            rect = pygame.Rect(round(left), area.top, whole_width, area.height)
             left += width + BUTTON_SPACING
             if isinstance(control, Button):
                 self._buttons[UIButton(rect, "", manager, object_id=style)] = control
@@ -85,7 +86,7 @@ class ToolbarWidgets:
         if isinstance(control, Slider):
             return _PREFERRED_SLIDER_WIDTH
         label_width, _ = font(LABEL_SIZE).size(control.caption)
-        key_width, _ = font(KEY_SIZE).size(self._key_name(control))
+        key_width, _ = font(CAPTION_SIZE).size(self._key_name(control))
         return max(max(label_width, key_width) + _BUTTON_PADDING, _PREFERRED_BUTTON_WIDTH)
 
     def _key_name(self, button: Button) -> str:
@@ -138,7 +139,7 @@ class ToolbarWidgets:
         for widget, button in self._buttons.items():
             rect = widget.rect
             label = render_text(button.caption)
-            key = render_text(self._key_name(button), ACCENT if widget.is_selected else FAINT, KEY_SIZE)
+            key = render_text(self._key_name(button), ACCENT if widget.is_selected else FAINT, CAPTION_SIZE)
             screen.blit(label, label.get_rect(midtop=(rect.centerx, rect.top + _INSET)))
             screen.blit(key, key.get_rect(midbottom=(rect.centerx, rect.bottom - _INSET)))
         for slider_widget, slider in self._sliders.items():
@@ -154,12 +155,14 @@ class WidgetApp(App):
     the toolbars' controls, and `key_prefix` is shown before each of their keys, as in "Alt+".
     """
 
+    least_size = (960, 540)  # The layout needs so many pixels at 100%. A smaller window gets a smaller scale.
+
     def __init__(self, options: WindowOptions, changed: SaveEvent, attempt: Attempt, key_prefix: str = "") -> None:
         super().__init__(options, changed)
         self.key_prefix = key_prefix
         self._attempt_control = attempt
         self._toolbars: list[ToolbarWidgets] = []
-        self._laid_out_for: tuple[Size, bool] | None = None  # the window's size, and the `aspect` option
+        self._laid_out_for: object = None  # the window's size, the display's scale and the `aspect` option
         self._frames_to_draw = 0
 
     @abstractmethod
@@ -173,9 +176,14 @@ class WidgetApp(App):
     def paint(self, screen: pygame.Surface) -> None:
         """This method draws all that is not a widget, after the widgets have been drawn."""
 
+    def scale_for(self, size: Size) -> None:
+        """This method sets the scale for a window of this size. `first_size` calls it with the desktop's."""
+        use_scale(self.options.display_scale, size, self.least_size)
+
     def resize(self, size: Size) -> None:
-        if self._laid_out_for != (size, self.options.aspect):
-            self._laid_out_for = (size, self.options.aspect)
+        if self._laid_out_for != (wanted := (size, self.options.display_scale, self.options.aspect)):
+            self._laid_out_for = wanted
+            self.scale_for(size)
             self.manager = new_manager(size)
             self._toolbars = []
             self.lay_out(pygame.Rect((0, 0), size))
@@ -184,7 +192,7 @@ class WidgetApp(App):
     def add_toolbar(
         self, toolbar: Toolbar, left: int, top: int, width: int, style: str | None = None
     ) -> ToolbarWidgets:
-        area = pygame.Rect(left, top, width, TOOLBAR_HEIGHT)
+        area = pygame.Rect(left, top, width, scaled(TOOLBAR_HEIGHT))
         widgets = ToolbarWidgets(self.manager, area, toolbar, self.key_prefix, self._attempt_control, style)
         self._toolbars.append(widgets)
         return widgets
