@@ -13,7 +13,7 @@ from pathlib import Path
 
 import click
 
-from sci0.authoring.explorer.campaign import Campaign, JobRunner, plan_fuzzers
+from sci0.authoring.explorer.campaign import Campaign, JobRunner, plan_campaign
 from sci0.authoring.explorer.harness import Opening
 from sci0.authoring.explorer.oracles import ORACLES
 from sci0.authoring.explorer.results import Results
@@ -92,7 +92,7 @@ def _unused_global(running: RunningGame) -> int:
 
 def check(game: Game, room: int) -> dict[str, bool]:
     """This function explores the planted room, and says of each action and rule whether it was seen to work."""
-    runner = JobRunner(game, Opening(), plan_fuzzers([room], from_the_start=False), seed=0)
+    runner = JobRunner(game, Opening(), plan_campaign([room], from_the_start=False), seed=0)
     running = runner.harness.running
     EnterRoom(room).perform(running)
     menu_size = len(menu_choices(running))

@@ -73,7 +73,7 @@ def command(
     from sci0.authoring.checks.line_coverage import line_coverage
     from sci0.authoring.checks.report import Report
     from sci0.authoring.checks.silence import silence_of
-    from sci0.authoring.explorer.campaign import Campaign, JobRunner, plan_fuzzers
+    from sci0.authoring.explorer.campaign import Campaign, JobRunner, plan_campaign
     from sci0.authoring.explorer.harness import Opening
     from sci0.authoring.explorer.output import SceneFolder
     from sci0.authoring.explorer.results import Results
@@ -106,7 +106,7 @@ def command(
             results = Results(confirmed={crash.failure.key: crash})
             survey = Survey(game)
         else:
-            runner = JobRunner(game, opening, plan_fuzzers(chosen_rooms, from_the_start=not rooms), seed)
+            runner = JobRunner(game, opening, plan_campaign(chosen_rooms, from_the_start=not rooms), seed)
             with Campaign(runner, jobs or cores(), turns) as campaign:
                 _run(campaign, folder, _Limits(seconds, turns), stop)
             results = campaign.results
@@ -202,8 +202,8 @@ def _run(campaign: "Campaign", folder: "SceneFolder", limits: _Limits, stop: _St
             played += time.monotonic() - start
             share = limits.share_used(played, results.turns)
             show(share, f"{results.cases:,} tries, {counted(len(results.confirmed), 'failure')}")
-            # However short the time, every fuzzer has its first turn.
-            if results.turns == limits.turns or (share >= 1 and campaign.rounds):
+            # However short the time, every strategy has its first turn.
+            if results.turns == limits.turns or campaign.is_finished or (share >= 1 and campaign.rounds):
                 campaign.stop_fuzzing()
                 shrink_and_write()
                 break

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from sci0 import Game
-from sci0.authoring.explorer.campaign import JobRunner, TurnJob, plan_fuzzers
+from sci0.authoring.explorer.campaign import JobRunner, TurnJob, plan_campaign
 from sci0.authoring.explorer.harness import Opening
 from tests.authoring.explorer.support import FIRE, PET, explore
 from tests.support import DEMO, ROOT, recompile
@@ -62,7 +62,7 @@ def test_bad_input(sci0):
 
 def test_a_process_that_takes_over_a_fuzzer_gives_the_same_turn():
     def runner():
-        return JobRunner(Game(DEMO), Opening(), plan_fuzzers([1, 2], from_the_start=True), seed=5)
+        return JobRunner(Game(DEMO), Opening(), plan_campaign([1, 2], from_the_start=True), seed=5)
 
     first = runner()
     turns = {(fuzzer, turn): first(TurnJob(fuzzer, turn)) for turn in range(3) for fuzzer in range(5)}

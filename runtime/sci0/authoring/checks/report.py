@@ -1,11 +1,10 @@
 """The report is one HTML page that needs no other file.
 
-It shows, from the top: a card for each resource's errors or warnings, a map of the rooms, a table of what playing
-reached if anything was played, the sources with the lines that never ran, and the notes. The last two are folded away.
-Its style is in assets/report.css.
+It shows, from the top: a card for each resource's errors or warnings, the sections that a command adds, a map of the
+rooms, a table of what playing reached if anything was played, the sources with the lines that never ran, and the notes.
+The last two are folded away. Its style is in assets/report.css.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from html import escape
@@ -13,12 +12,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from sci0.analysis.effects import Site
-from sci0.analysis.sources import sources_of
 from sci0.analysis.survey import Survey
 from sci0.authoring.checks.figures import RoomFigures, Share
 from sci0.authoring.checks.findings import SEVERITIES, Finding, gravest_first
 from sci0.authoring.checks.line_coverage import LCOV_FILE, FileCoverage, lcov
-from sci0.authoring.checks.report_images import ReportImages, preview_image, screen_image
+from sci0.authoring.checks.report_images import preview_image, screen_image
+from sci0.authoring.checks.report_parts import ReportParts, Section, captioned
 from sci0.authoring.checks.report_sources import covered_source, excerpt
 from sci0.authoring.checks.room_map import in_rows, lay_out, map_svg, tile_svg
 from sci0.formats.container import Key
@@ -30,7 +29,6 @@ from sci0.pmachine.usage import LITTLE_FREE
 
 PAGE = "index.html"
 _OPEN_CARDS = 10  # Warnings after this many cards are folded, so that the map is not far down.
-_DEFAULT_NAME = re.compile(r"((n|rm)[0-9]+)?", re.IGNORECASE)  # what an editor calls a resource that nobody has named
 _RULES_ABOUT_CONTROL = ("absent-control", "in-a-wall")  # Their findings are in scripts, but show on the control plane.
 
 
@@ -48,14 +46,15 @@ class Report:
         pictures: Sequence[int] = (),
         figures: Mapping[int, RoomFigures] | None = None,
         covered: Sequence[FileCoverage] = (),
+        sections: Sequence[Section] = (),
     ) -> None:
         self.command = command
         self.survey = survey
         self.game = survey.game
         self.figures = figures or {}
         self.covered = covered
-        self.sources = sources_of(self.game)
-        self.images = ReportImages(self.game)
+        self.sections = sections
+        self.parts = ReportParts(survey)
         self.findings = gravest_first(findings)
         self.notes: dict[Key, list[Finding]] = {Key("pic", number): [] for number in pictures}
         # A resource's findings of one severity share a card, except those that bring a screen of their own.
@@ -86,6 +85,9 @@ class Report:
             section = "notes" if severity == "note" else "findings"
             tint = severity if counts[severity] else "clean"
             yield f'<a class="{tint}" href="#{section}">{counted(counts[severity], severity)}</a>'
+        for section in self.sections:
+            if section.link_text:
+                yield f'<a class="clean" href="#{section.anchor}">{escape(section.link_text)}</a>'
         if self.survey.rooms:
             yield f'<a class="clean" href="#rooms">{counted(len(self.survey.rooms), "room")}</a>'
         if self.covered:
@@ -94,6 +96,9 @@ class Report:
             yield f'<a class="clean" href="#lines">{lines.percent} of {counted(lines.total, "line")} ran</a>'
         yield '</nav></header><h2 id="findings">Errors and warnings</h2>'
         yield from self._cards()
+        for section in self.sections:
+            yield f'<h2 id="{section.anchor}">{escape(section.title)}</h2>'
+            yield from section.html(self.parts)
         if self.survey.rooms:
             yield from self._map()
         if self.figures:
@@ -102,27 +107,7 @@ class Report:
             yield from self._line_coverage()
         if self.notes:
             yield from self._notes()
-        yield from self.images.definitions()
-
-    def _is_room(self, key: Key) -> bool:
-        return key.kind == "script" and key.number in self.survey.rooms
-
-    def _picture_of(self, key: Key) -> int | None:
-        """This method returns the picture that stands for a resource: a picture itself, or a room's first."""
-        if self._is_room(key):
-            return next(iter(self.survey.pictures(key.number)), None)
-        return key.number if key.kind == "pic" else None
-
-    def _title(self, key: Key) -> str:
-        """This method names a resource, such as "Room 12, Harbour". A room takes its picture's name if that has one."""
-        names = [self.game.name(key.kind, key.number)]
-        if self._is_room(key):
-            noun = "Room"
-            names.insert(0, self.game.name("pic", self._picture_of(key) or 0))
-        else:
-            noun = "Picture" if key.kind == "pic" else key.kind.title()
-        name = next((name for name in names if not _DEFAULT_NAME.fullmatch(name)), "")
-        return f"{noun} {key.number}, {name}" if name else f"{noun} {key.number}"
+        yield from self.parts.images.definitions()
 
     # Errors and warnings
 
@@ -143,7 +128,7 @@ class Report:
         statements = "".join(map(self._statement, findings))
         return (
             f'<article class="card {first.severity}" id="finding{rank}">'
-            f"<div><h3>{rank}. {escape(self._title(first.resource))}</h3>{statements}</div>"
+            f"<div><h3>{rank}. {escape(self.parts.title(first.resource))}</h3>{statements}</div>"
             f'<div class="images">{"".join(self._card_images(findings))}</div></article>\n'
         )
 
@@ -153,7 +138,7 @@ class Report:
         label = f"<b>{finding.severity}: {escape(finding.rule)}</b> <small>{escape(place)}</small>"
         statement = f'<p class="label">{label}</p><p>{escape(finding.message)}</p>'
         if location:
-            statement += excerpt(self.sources, location)
+            statement += excerpt(self.parts.sources, location)
         if finding.scene:
             link = f'<a href="./{quote(finding.scene)}">{escape(finding.scene)}</a>'
             statement += f'<p class="hint"><code>sci0 play</code> replays it from {link}.</p>'
@@ -164,14 +149,14 @@ class Report:
         if first.frame:
             yield screen_image(first)
         elif first.kind == "view":
-            yield self.images.widest_cel(first.number)
+            yield self.parts.images.widest_cel(first.number)
         else:
-            picture = self._picture_of(first.resource)
+            picture = self.parts.picture_of(first.resource)
             for plane in sorted({VISUAL, *map(_plane_of, findings)}):
-                yield _captioned(self.images.plane(picture, plane, findings), PLANE_NAMES[plane].title())
+                yield captioned(self.parts.images.plane(picture, plane, findings), PLANE_NAMES[plane].title())
             for finding in findings:
                 if finding.preview:
-                    yield _captioned(preview_image(finding, finding.preview), finding.preview.caption)
+                    yield captioned(preview_image(finding, finding.preview), finding.preview.caption)
 
     # Rooms
 
@@ -200,7 +185,7 @@ class Report:
         A room's tile links to its gravest card, or else to its row of the table, or else to its picture's planes.
         """
         key = Key("script", room)
-        picture = self._picture_of(key)
+        picture = self.parts.picture_of(key)
         style = "clean"
         link = f"room{room}" if room in self.figures else f"pic{picture}"
         for rank, card in self.cards.items():
@@ -208,13 +193,14 @@ class Report:
                 style = card[0].severity
                 link = f"finding{rank}"
                 break
-        return tile_svg(room, self.images.reference(picture), self._title(key), style, link)
+        return tile_svg(room, self.parts.images.reference(picture), self.parts.title(key), style, link)
 
     def _table(self) -> Iterator[str]:
         yield '<h2>What was reached</h2><table><tr><th colspan="2">Room<th>Lowest free heap<th>Code<th>Said specs'
         for room, (lowest_heap, code, specs) in sorted(self.figures.items()):
             key = Key("script", room)
-            yield f'<tr id="room{room}"><td>{self.images.plane(self._picture_of(key))}<td>{escape(self._title(key))}'
+            image = self.parts.images.plane(self.parts.picture_of(key))
+            yield f'<tr id="room{room}"><td>{image}<td>{escape(self.parts.title(key))}'
             if lowest_heap is None:
                 yield "<td>"
             else:
@@ -229,7 +215,7 @@ class Report:
         )
         for covered in self.covered:
             yield f'<details class="file"><summary><b>{escape(covered.file)}</b> {_meter(covered.share)}</summary>'
-            yield from covered_source(self.sources, covered)
+            yield from covered_source(self.parts.sources, covered)
             yield "</details>\n"
 
     # Notes
@@ -242,10 +228,10 @@ class Report:
         for key in sorted(self.notes, key=lambda key: (key.kind == "pic", key)):
             notes = self.notes[key]
             rules = ", ".join(f"{rule} {times}" for rule, times in Counter(note.rule for note in notes).items())
-            yield f"<details><summary>{escape(self._title(key))} <small>{escape(rules)}</small></summary>"
+            yield f"<details><summary>{escape(self.parts.title(key))} <small>{escape(rules)}</small></summary>"
             yield f'<div class="images" id="{key.kind}{key.number}">'
             if key.kind == "pic":
-                yield from (self.images.plane(key.number, plane, notes) for plane in (VISUAL, PRIORITY, CONTROL))
+                yield from (self.parts.images.plane(key.number, plane, notes) for plane in (VISUAL, PRIORITY, CONTROL))
             yield "</div>"
             yield from (f'<div class="note">{self._statement(note)}{screen_image(note)}</div>' for note in notes)
             yield "</details>\n"
@@ -257,10 +243,6 @@ def _plane_of(finding: Finding) -> int:
     if finding.plane is not None:
         return finding.plane
     return CONTROL if finding.rule in _RULES_ABOUT_CONTROL else VISUAL
-
-
-def _captioned(image: str, caption: str) -> str:
-    return f"<figure>{image}<figcaption>{escape(caption)}</figcaption></figure>" if image else ""
 
 
 def _meter(share: Share) -> str:

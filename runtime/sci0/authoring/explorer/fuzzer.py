@@ -9,27 +9,25 @@ depends only on its plan and the seed, whichever process it runs in and whicheve
 
 from collections import deque
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
 from sci0.authoring.explorer import inputs, oracles
 from sci0.authoring.explorer.corpus import Corpus, CorpusEntry
-from sci0.authoring.explorer.failures import Failure, Shortcut, Suspicion, is_state_change, shortcut_in
+from sci0.authoring.explorer.failures import is_state_change
 from sci0.authoring.explorer.harness import Ending, Execution, Harness
 from sci0.authoring.explorer.inputs import WALKS, Actions
+from sci0.authoring.explorer.investigation import Investigator
 from sci0.authoring.explorer.mutators import Branch, BranchMutator
 from sci0.authoring.explorer.player import Player
+from sci0.authoring.explorer.strategy import Strategy, Turn
 from sci0.driver.actions import Action, Click, EnterRoom, Say, Wait
 from sci0.driver.coverage import Coverage
 from sci0.driver.input_log import InputLog
 
-_CASES_IN_A_TURN = 10
-_CASES_IN_A_SHORT_TURN = 2  # The first turn is short, so that every room is soon entered. So are a stalled fuzzer's.
 _STALLED_AFTER = 40  # test cases in a row that reach nothing new in the room's scripts
-_TICKS_IN_A_TURN = 3000  # A turn ends early after this much play, so that a slow room takes no more than its share.
-_CYCLE_COST = 4  # ticks. A game cycle is far more work than an idle tick, so it counts as this many more.
-_WHOLE_GAME_FACTOR = 4  # The fuzzer that starts at the opening has many rooms, so its turns are this much longer.
+_STALLED_EFFORT = 0.2  # the share of its turns that a fuzzer then takes
 
 _QUEUE_CHANCE = 0.9  # that the next test case comes from the queue, and is not a random one
 _NEWEST_CHANCE = 0.3  # that it is then the newest in the queue, which follows up what has just been seen
@@ -47,6 +45,11 @@ class FuzzerPlan(NamedTuple):
     part: int = 0  # If several fuzzers divide a room's seed inputs among them, this one takes this part.
     parts: int = 1
     shared_chance: float = 1  # the chance that it works on something that the fuzzers of other rooms meet too
+    aim: frozenset[tuple[int, int]] | None = None  # the script and offset of each instruction to reach, or None for all
+    weight: float = 1
+
+    def start(self, harness: Harness, seed: int) -> "Fuzzer":
+        return Fuzzer(harness, self, seed)
 
 
 class FuzzCase(NamedTuple):
@@ -56,63 +59,65 @@ class FuzzCase(NamedTuple):
     actions: Actions
 
 
-@dataclass
-class Turn:
-    """A Turn is the result of one turn of a fuzzer: the coverage, failures and routes that were new to it."""
-
-    cases: int = 0
-    coverage: Coverage = field(default_factory=Coverage)
-    failures: list[Failure] = field(default_factory=list)
-    routes: dict[int, InputLog] = field(default_factory=dict)  # by room, a way there that takes no shortcut
+_mutator_of = lru_cache(maxsize=2)(BranchMutator)
 
 
-class Fuzzer:
-    """A fuzzer runs test cases on the game, in the room that its plan names or else from the game's start.
+class Fuzzer(Strategy):
+    """A fuzzer runs test cases on the game, in the room that its plan names or else from the game's start."""
 
-    `entrances` are the rooms from which the fuzzer's own room is to be entered.
-    """
-
-    def __init__(
-        self, harness: Harness, mutator: BranchMutator, plan: FuzzerPlan, entrances: list[int], seed: int
-    ) -> None:
-        self.turns = 0  # how many it has taken
+    def __init__(self, harness: Harness, plan: FuzzerPlan, seed: int) -> None:
         self._harness = harness
         self._running = harness.running
-        self._mutator = mutator
+        self._mutator = _mutator_of(harness)
         self._plan = plan
         self._random = Random(f"{seed} {plan.room} {plan.part}")
         self._player = Player(self._random)
         self._corpus = Corpus(self._random)
         self._coverage = Coverage()
         self._turn = Turn()
-        self._ticks_left = 0  # in this turn. What a turn overspends is taken from the next.
         self._cases_since_progress = 0
         self._has_queued_menus = False
         # A branch is open while it has gone only one way. These are the actions that first came to each.
         self._open_branches: dict[Branch, Actions] = {}
         self._mutated: set[tuple[Branch, Hashable]] = set()  # each with the kind of action that came to it
         self._mutations_queued: set[tuple[Branch, Action]] = set()
-        self._dismissed: set[Suspicion] = set()
-        self._confirmed: dict[Suspicion, Shortcut] = {}  # with the least shortcut that each has needed so far
+        self._investigator = Investigator(self._is_ours)
 
         start = CorpusEntry(InputLog(), harness.start, room=None)
         self._queue: deque[FuzzCase] = deque()
         if plan.room is None:
             self._queue.append(FuzzCase(start, (Wait(1),)))
         else:
-            self._queue.extend(FuzzCase(start, (EnterRoom(plan.room, previous),)) for previous in entrances)
+            jumps = (EnterRoom(plan.room, previous) for previous in self._entrances(plan.room))
+            self._queue.extend(FuzzCase(start, (jump,)) for jump in jumps)
 
-    def take_turn(self) -> Turn:
-        is_stalled = self._cases_since_progress > _STALLED_AFTER and not self._queue
-        cases = _CASES_IN_A_SHORT_TURN if self.turns == 0 or is_stalled else _CASES_IN_A_TURN
-        factor = _WHOLE_GAME_FACTOR if self._plan.room is None else 1
-        self._turn = Turn()
-        self._ticks_left = min(self._ticks_left, 0) + factor * _TICKS_IN_A_TURN
-        while self._turn.cases < factor * cases and self._ticks_left > 0 and (self._queue or self._corpus):
-            self._run(self._next_case())
-            self._turn.cases += 1
-        self.turns += 1
-        return self._turn
+    def _entrances(self, room: int) -> list[int]:
+        """This method returns the rooms that lead to a room, or else its own number, for its default entrance."""
+        survey = self._harness.survey
+        neighbours = [
+            other
+            for other in survey.rooms
+            if other != room and any(way.to == room and survey.is_likely_open(way) for way in survey.exits(other))
+        ]
+        return neighbours or [room]
+
+    @property
+    def is_finished(self) -> bool:
+        aim = self._plan.aim
+        has_reached_aim = aim is not None and all(self._coverage.has_run(*instruction) for instruction in aim)
+        return has_reached_aim or not (self._queue or self._corpus)
+
+    @property
+    def effort(self) -> float:
+        return _STALLED_EFFORT if self._cases_since_progress > _STALLED_AFTER and not self._queue else 1
+
+    def play(self, turn: Turn) -> None:
+        self.run_next(turn)
+
+    def run_next(self, turn: Turn) -> Execution:
+        """This method plays the next test case, and returns its execution. The game may be in any state afterwards."""
+        self._turn = turn
+        return self._run(self._next_case())
 
     # Choosing a test case
 
@@ -143,10 +148,10 @@ class Fuzzer:
 
     # Running it
 
-    def _run(self, case: FuzzCase) -> None:
+    def _run(self, case: FuzzCase) -> Execution:
         execution = self._execute(case)
         suspicions = oracles.suspicions_of(execution)
-        reached = self._harness.take_coverage()
+        reached = execution.coverage = self._harness.take_coverage()
         new_coverage = self._coverage.add(reached)
         self._turn.coverage.add(new_coverage)
         room_scripts = self._harness.room_scripts() if execution.ending is Ending.COMPLETED else []
@@ -157,7 +162,9 @@ class Fuzzer:
         if execution.ending is Ending.COMPLETED and self._plan.room in (None, self._running.room_number):
             self._add_to_corpus(case, execution, made_progress)
             self._mutate(case, reached, [*room_scripts, 0])
-        self._investigate(execution, suspicions)  # This comes last, since the oracles play on.
+        # This comes last, since the oracles play on.
+        self._turn.failures += self._investigator.investigate(execution, suspicions)
+        return execution
 
     def _execute(self, case: FuzzCase) -> Execution:
         entry = case.entry
@@ -165,8 +172,6 @@ class Fuzzer:
         with execution.playing():
             for action in case.actions:
                 self._player.play(action, execution)
-        self._ticks_left -= self._running.now - entry.checkpoint.tick
-        self._ticks_left -= _CYCLE_COST * (self._running.cycles - entry.checkpoint.cycles)
         refused_at_once = execution.ending is Ending.REFUSED and len(execution.played) <= 1
         if refused_at_once and isinstance(case.actions[0], Say) and entry.takes_sentences:
             entry.takes_sentences = False
@@ -277,31 +282,3 @@ class Fuzzer:
             else:
                 actions = (*preparations, action, last)
             self._queue.append(FuzzCase(case.entry, actions))
-
-    # Asking the oracles
-
-    def _investigate(self, execution: Execution, suspicions: list[Suspicion]) -> None:
-        """This method asks the oracles to confirm suspicions, and keeps the failures that they report.
-
-        A groundless suspicion is not looked into again. A confirmed one is, whenever it turns up in play that is nearer
-        to a real player's.
-        """
-        chosen = [suspicion for suspicion in suspicions if self._is_worth_investigating(suspicion, execution)]
-        for index, suspicion in enumerate(chosen):
-            if index:
-                execution.return_to_end()
-            if failure := oracles.confirm(execution, suspicion):
-                self._confirmed[suspicion] = shortcut_in(execution.log)
-                self._turn.failures.append(failure)
-            else:
-                self._dismissed.add(suspicion)
-
-    def _is_worth_investigating(self, suspicion: Suspicion, execution: Execution) -> bool:
-        if suspicion in self._dismissed:
-            return False
-        if suspicion in self._confirmed:
-            return shortcut_in(execution.log) < self._confirmed[suspicion]
-        if suspicion.script is not None and not self._is_ours(suspicion.script):
-            self._dismissed.add(suspicion)
-            return False
-        return True

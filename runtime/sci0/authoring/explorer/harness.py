@@ -27,6 +27,7 @@ from sci0.scene.language.includes import find_file, flattened
 # After this much work in one tick, a script is suspected of looping for ever. The machine's usual limit is far higher,
 # and would make each such test case take seconds. The failure's scene is then played with the usual limit.
 _WORK_LIMIT = 6_000_000
+_CYCLE_WORK = 4  # A game cycle is far more work than an idle tick, so it counts as this many more.
 
 
 class Opening(NamedTuple):
@@ -99,6 +100,8 @@ class Harness:
                 "begin there; end the start scene with (Dismiss)"
             )
         self.start: GameCheckpoint = start
+        self._rewound_to = start
+        self._earlier_work = 0  # before the last rewind
 
     def _attach(self, running: RunningGame) -> None:
         self.running = running
@@ -120,7 +123,16 @@ class Harness:
     def sentence_maker(self) -> SentenceMaker:
         return SentenceMaker(self.game)
 
+    @property
+    def work(self) -> int:
+        """This is a measure of all the play so far, which grows as processor time does but is the same in every run."""
+        ticks = self.running.now - self._rewound_to.tick
+        cycles = self.running.cycles - self._rewound_to.cycles
+        return self._earlier_work + ticks + _CYCLE_WORK * cycles
+
     def rewind(self, checkpoint: GameCheckpoint) -> None:
+        self._earlier_work = self.work
+        self._rewound_to = checkpoint
         self.running.rewind(checkpoint)
         self._recorder.forget()
         self.unset_reads = {}
@@ -172,6 +184,7 @@ class Execution:
     crash: Crash | None = None
     changed_room: bool = False
     rooms_with_control: set[int] = field(default_factory=set)  # where the player had control as an action began
+    coverage: Coverage = field(default_factory=Coverage)  # what it reached, once its player has taken that
 
     def __post_init__(self) -> None:
         self.harness.rewind(self.start)

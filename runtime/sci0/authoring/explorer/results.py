@@ -1,12 +1,15 @@
 """The results of a campaign are its coverage and its failures, each with the best way there that is known so far."""
 
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from sci0.authoring.explorer.failures import Failure, FailureKey, Shortcut, first_jump, shortcut_in
-from sci0.authoring.explorer.fuzzer import Turn
 from sci0.authoring.explorer.shrinking import Replayed
+from sci0.authoring.explorer.strategy import Turn
 from sci0.driver.coverage import Coverage
 from sci0.driver.input_log import InputLog
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Results:
     cases: int = 0
     coverage: Coverage = field(default_factory=Coverage)
     confirmed: dict[FailureKey, Replayed] = field(default_factory=dict)
+    _observations: list[object] = field(default_factory=list)
     _found: dict[FailureKey, Failure] = field(default_factory=dict)
     _routes: dict[int, InputLog] = field(default_factory=dict)
     _last_jobs: dict[FailureKey, ShrinkJob] = field(default_factory=dict)
@@ -36,14 +40,19 @@ class Results:
     def shortcut(self, failure: Failure) -> Shortcut:
         return shortcut_in(failure.log, self.unreachable_rooms)
 
+    def observed(self, kind: type[T]) -> list[T]:
+        """This method returns the strategies' observations of one type, in the order of their turns."""
+        return [observation for observation in self._observations if isinstance(observation, kind)]
+
     def add_turn(self, turn: Turn) -> None:
-        """This method adds the coverage and the failures of a fuzzer's turn.
+        """This method adds the coverage and the failures of a turn.
 
         Of two ways to one failure, it keeps the one that is nearer to real play, and then the shorter.
         """
         self.turns += 1
         self.cases += turn.cases
         self.coverage.add(turn.coverage)
+        self._observations += turn.observations
         self._routes = turn.routes | self._routes
         for failure in turn.failures:
             rivals = (self._found.get(failure.key, failure), failure)
