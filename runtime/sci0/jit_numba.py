@@ -1,105 +1,171 @@
-"""This module compiles the loops of `jit.py` and looks after their cache. No other module imports numba."""
+"""This module turns a loop of `jit.py` into machine code that runs without numba. No other module imports numba.
 
-import hashlib
-import logging
+numba compiles the loop itself. Its own way of calling the result needs all of numba, which takes longer to import than
+the rest of sci0 takes to start. So each loop gets an entry of its own here, which is what a C extension would have: a
+function that takes Python's arguments apart, checks them, calls the loop and makes a Python object of the result. The
+entry needs nothing but Python's C API.
+"""
+
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import cache, partial
-from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from contextlib import contextmanager
+from functools import cache
+from inspect import get_annotations
+from typing import Annotated, Any, get_args, get_origin
+from unittest.mock import patch
 
+import llvmlite.binding as llvm
 import numba
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, codegen
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
+from numba.np.arrayobj import populate_array
 
 # The loops allocate nothing, so `_nrt` turns numba's reference counts off. With them, the loops take 2.5 times as long.
-_OPTIONS: dict[str, Any] = {"boundscheck": True, "error_model": "numpy", "_nrt": False}
-_DIGEST_LENGTH = 12  # hexadecimal digits in the name of a cache file
+_OPTIONS: dict[str, Any] = {"boundscheck": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+# These are from Python's C API.
+_POINTER = cgutils.voidptr_t
+_SIZE = cgutils.intp_t
+_INT = cgutils.int32_t
+_PY_BUFFER = ir.LiteralStructType([_POINTER, _POINTER, _SIZE, _SIZE, _INT, _INT, _POINTER, *[_SIZE.as_pointer()] * 4])
+_DATA, _OWNER, _LENGTH, _ITEM_SIZE, _READ_ONLY, _DIMENSIONS, _FORMAT, _SHAPE, _STRIDES = range(9)  # its fields
+_PYBUF_C_CONTIGUOUS = 0x38
+_METH_FASTCALL = 0x80
 
 
-def register_helper(function: Callable[..., Any]) -> None:
+def machine_code(function: Callable[..., Any], helpers: list[Callable[..., Any]], symbol: str, target: Any) -> bytes:
+    """This function compiles a loop into an object file, whose one symbol is the PyMethodDef of the loop's entry."""
+    for helper in helpers:
+        _register_helper(helper)
+    parameters = get_annotations(function, eval_str=True)
+    signature = tuple(_numba_type(annotation) for name, annotation in parameters.items() if name != "return")
+    with _only_translating():
+        loop = numba.njit([signature], no_cpython_wrapper=True, **_OPTIONS)(function)
+    module = llvm.parse_assembly(loop.inspect_llvm(signature))
+    module.link_in(llvm.parse_assembly(str(_Entry(loop.overloads[signature], symbol).module)))
+    for value in (*module.functions, *module.global_variables):
+        if not value.is_declaration and value.name != symbol:
+            value.linkage = "internal"  # so that the optimiser drops each helper once it is inlined
+    passes = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed_level=3))
+    passes.getModulePassManager().run(module, passes)
+    return bytes(target.emit_object(module))
+
+
+@cache
+def _register_helper(function: Callable[..., Any]) -> None:
     """This function tells numba to compile a helper into each loop that calls it."""
     register_jitable(forceinline=True, **_OPTIONS)(function)
 
 
-def compile_loop(function: Any) -> Any:
-    """This function returns a compiled version of a loop, which works even if the cache is damaged or read-only.
+@contextmanager
+def _only_translating() -> Iterator[None]:
+    """Within this context numba stops at LLVM's IR, which halves the time that a loop takes to compile.
 
-    The cache lies beside the source or, where that is read-only, in the user's cache folder. numba names the cache's
-    files after the function, and notices edits only in the function's own file. So the function is renamed here, with
-    a digest of the helpers and constants that it uses, and no edit of those can leave stale code.
+    Otherwise it would optimise each helper and make machine code of it, and then do so again in each of its callers.
+    numba has no option for this. If a later version renames these steps, compiling is only slower.
     """
-    digest = hashlib.sha256(b"\n".join(_compiled_inputs(function.__code__, function.__globals__))).hexdigest()
-    function.__qualname__ = f"{function.__name__}_{digest[:_DIGEST_LENGTH]}"
-    try:
-        loop = _jit(function, cached=True)
-        loop.compile = partial(_load_or_compile, loop, loop.compile)  # numba calls this for each new signature
-    except (RuntimeError, OSError):
-        loop = _jit(function, cached=False)
-        _warn_of_cache("no cache folder is writable")
-    if not _cache_files(loop):
-        _log_once(logging.INFO, "compiling for this computer, which takes about ten seconds and happens once")
-    return loop
+    steps = ("_optimize_functions", "_optimize_final_module", "_finalize_specific", "set_env")
+    skipped: dict[str, Any] = dict.fromkeys(steps, lambda *_: None)
+    with (
+        global_compiler_lock,
+        patch.multiple(codegen.JITCodeLibrary, create=True, **skipped),
+        patch.multiple(codegen.JITCPUCodegen, create=True, **skipped),
+    ):
+        yield
 
 
-def _jit(function: Any, cached: bool) -> Any:
-    return numba.njit(nogil=True, cache=cached, **_OPTIONS)(function)
+def _numba_type(annotation: Any) -> Any:
+    """This function returns numba's type for a parameter's annotation. `Loop` says which annotations there are."""
+    if annotation in (int, bool):
+        return types.int64
+    if get_origin(annotation) is tuple:
+        return types.Tuple([_numba_type(item) for item in get_args(annotation)])
+    if hasattr(annotation, "_fields"):
+        return types.NamedTuple([_numba_type(field) for field in get_annotations(annotation).values()], annotation)
+    item, *notes = get_args(annotation) if get_origin(annotation) is Annotated else (annotation,)
+    while get_args(item):
+        item = get_args(item)[-1]
+    dimensions = next((note for note in notes if isinstance(note, int)), 1)
+    record = next((note for note in notes if isinstance(note, np.dtype)), None)
+    return types.Array(numba.from_dtype(np.dtype(item) if record is None else record), dimensions, "C")
 
 
-def _cache_files(loop: Any) -> list[Path]:
-    folder = loop.stats.cache_path
-    return list(Path(folder).glob(f"*.{loop.py_func.__qualname__}-*.nb[ic]")) if folder else []
+class _Entry:
+    """An _Entry writes the function through which Python calls one compiled loop, as a module of LLVM's IR."""
 
+    def __init__(self, loop: Any, symbol: str) -> None:
+        self.context = context = loop.target_context
+        self.module = context.create_module("entry")
+        entry = ir.Function(self.module, ir.FunctionType(_POINTER, [_POINTER, _POINTER.as_pointer(), _SIZE]), "entry")
+        self.builder = builder = ir.IRBuilder(entry.append_basic_block())
+        self.python = context.get_python_api(builder)
+        self.name = loop.fndesc.qualname
 
-def has_empty_cache(loop: Any) -> bool:
-    return bool(loop.stats.cache_path) and not _cache_files(loop)
+        _, objects, count = entry.args
+        kinds = loop.signature.args
+        self._require(builder.icmp_signed("==", count, _SIZE(len(kinds))), f"takes {len(kinds)} arguments")
+        arguments = [
+            self._read(builder.load(builder.gep(objects, [_SIZE(index)])), kind, name)
+            for index, (kind, name) in enumerate(zip(kinds, loop.fndesc.args, strict=True))
+        ]
+        self._pass_on_error(cgutils.is_not_null(builder, self.python.err_occurred()))
+        status, result = context.call_internal_no_propagate(builder, loop.fndesc, loop.signature, arguments)
+        self._require(builder.not_(status.is_error), "used an index that is out of bounds", "PyExc_IndexError")
+        builder.ret(self.python.from_native_value(loop.signature.return_type, result))
 
+        name = context.insert_const_string(self.module, self.name)
+        definition = ir.Constant.literal_struct([name, entry, _INT(_METH_FASTCALL), _POINTER(None)])
+        ir.GlobalVariable(self.module, definition.type, symbol).initializer = definition
 
-def _load_or_compile(loop: Any, through_cache: Callable[[Any], Any], signature: Any) -> Any:
-    """This function tries the cache as it is, then the cache emptied, and then compiles without it.
+    def _read(self, value: Any, kind: Any, name: str) -> Any:
+        """This method writes the code that turns a Python object into a value of one of numba's types."""
+        if isinstance(kind, types.Array):
+            return self._read_array(value, kind, name)
+        if isinstance(kind, types.Integer):
+            return self.python.long_as_longlong(value)
+        items = []
+        for index, item_kind in enumerate(kind):
+            item = self.python.tuple_getitem(value, index)
+            self._pass_on_error(cgutils.is_null(self.builder, item))
+            items.append(self._read(item, item_kind, name))
+        return self.context.make_tuple(self.builder, kind, items)
 
-    A cache file is a pickle, so a damaged one may raise any exception.
-    """
-    with suppress(Exception):
-        return through_cache(signature)
-    if signature not in loop.signatures:  # otherwise it was compiled, and only saving it failed
-        with suppress(Exception):
-            for file in _cache_files(loop):
-                file.unlink(missing_ok=True)
-            return through_cache(signature)
-    if signature not in loop.signatures:
-        uncached = _jit(loop.py_func, cached=False)
-        uncached.compile(signature)
-        loop.add_overload(uncached.overloads[signature])
-    _warn_of_cache("the cache cannot be written")
-    return loop.get_overload(signature)
+    def _read_array(self, value: Any, kind: Any, name: str) -> Any:
+        """An array is read through the buffer protocol, so a bytearray will do too. Its caller keeps it alive."""
+        builder = self.builder
+        buffer = cgutils.alloca_once(builder, _PY_BUFFER)
+        failed = self._call("PyObject_GetBuffer", _INT, value, buffer, _INT(_PYBUF_C_CONTIGUOUS))
+        self._pass_on_error(cgutils.is_not_null(builder, failed))
+        fields = cgutils.unpack_tuple(builder, builder.load(buffer), len(_PY_BUFFER))
+        self._call("PyBuffer_Release", ir.VoidType(), buffer)
 
+        item_size = self.context.get_abi_sizeof(self.context.get_data_type(kind.dtype))
+        wanted = f"needs an array of {kind.ndim} dimensions and {item_size}-byte items for `{name}`"
+        self._require(builder.icmp_signed("==", fields[_DIMENSIONS], _INT(kind.ndim)), wanted)
+        self._require(builder.icmp_signed("==", fields[_ITEM_SIZE], _SIZE(item_size)), wanted)
+        shape, strides = (
+            [builder.load(builder.gep(fields[field], [_SIZE(axis)])) for axis in range(kind.ndim)]
+            for field in (_SHAPE, _STRIDES)
+        )
+        array = self.context.make_array(kind)(self.context, builder)
+        data = builder.bitcast(fields[_DATA], array.data.type)
+        populate_array(array, data, shape, strides, _SIZE(item_size), meminfo=None)
+        return array._getvalue()
 
-def _compiled_inputs(code: CodeType, scope: dict[str, Any]) -> Iterator[bytes]:
-    """This function yields all that numba builds into a loop: its code, its helpers' code, and their globals."""
-    yield code.co_code + repr(_OPTIONS).encode()
-    values = [*code.co_consts, *(scope[name] for name in code.co_names if name in scope)]
-    for value in values:
-        if isinstance(value, CodeType):
-            yield from _compiled_inputs(value, scope)
-        elif isinstance(value, FunctionType):
-            yield from _compiled_inputs(value.__code__, value.__globals__)
-        elif isinstance(value, np.ndarray):
-            yield repr((value.dtype, value.shape)).encode() + value.tobytes()
-        elif isinstance(value, ModuleType | type):  # such as an enum: any name in the code may be its attribute
-            values += [vars(value)[name] for name in code.co_names if name in vars(value) and value is not np]
-        else:
-            yield repr(value).encode()
+    def _call(self, name: str, result: Any, *arguments: Any) -> Any:
+        signature = ir.FunctionType(result, [argument.type for argument in arguments])
+        return self.builder.call(cgutils.get_or_insert_function(self.module, signature, name), arguments)
 
+    def _require(self, condition: Any, problem: str, exception: str = "PyExc_TypeError") -> None:
+        """This method writes the code that raises an exception unless a condition holds."""
+        with cgutils.if_unlikely(self.builder, self.builder.not_(condition)):
+            self.python.err_set_string(exception, f"the loop {self.name} {problem}")
+            self.builder.ret(_POINTER(None))
 
-@cache
-def _log_once(level: int, message: str) -> None:
-    logging.getLogger("sci0").log(level, message)
-
-
-def _warn_of_cache(problem: str) -> None:
-    _log_once(
-        logging.WARNING,
-        f"{problem}, so sci0 must compile at every start; set NUMBA_CACHE_DIR to a folder that can be written",
-    )
+    def _pass_on_error(self, failed: Any) -> None:
+        """This method writes the code that returns if a call of Python's has raised an exception."""
+        with cgutils.if_unlikely(self.builder, failed):
+            self.builder.ret(_POINTER(None))

@@ -7,7 +7,6 @@ from random import Random
 from sci0.authoring.debugger.variables import NamedProperty, Watchable, list_variables
 from sci0.authoring.tester import mouse, view
 from sci0.authoring.tester.pages import page_of
-from sci0.authoring.tester.replays import compile_watched_loop
 from sci0.authoring.tester.running_room import RunningRoom
 from sci0.authoring.tester.start import Start
 from sci0.authoring.tester.state import Tester
@@ -16,8 +15,10 @@ from sci0.files import read_bytes, write_bytes
 from sci0.formats.game import Game
 from sci0.formats.keys import DIRECTIONS, KeyCode
 from sci0.graphics.planes import PICTURE_HEIGHT, WIDTH
+from sci0.jit import compile_imported_loops
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.language.source_files import SourceFiles
+from sci0.pmachine.watching import run_watched
 from tools.benchmark.bench import Bench
 from tools.benchmark.measure import growth, resident_megabytes, row, spread
 
@@ -49,7 +50,7 @@ def hour(bench: Bench) -> None:
         return 1000 * (time.process_time() - start)
 
     row("A rewind to anywhere in them", spread([rewind_ms() for _ in range(_REWINDS)]))
-    compile_watched_loop(bench.game)  # as `sci0 room` does in the background, once for each computer
+    compile_imported_loops(run_watched)  # as `sci0 room` does in the background, once for each computer
     row('"Who changed this?" anywhere in them', spread([_question_ms(tester, room, random) for _ in range(_QUESTIONS)]))
 
 

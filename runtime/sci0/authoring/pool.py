@@ -9,7 +9,7 @@ that for all its error handling. When a worker is killed, its task is run again 
 raises an exception in a worker, the calling process runs it again, and so gets that exception at first hand.
 
 No worker outlives the calling process, however that ends. Each has a thread that waits for the end of its parent, and
-the compiled loops release the GIL, so that thread gets to run even while the worker is busy.
+the compiled loops return within moments, so that thread gets to run even while the worker is busy.
 """
 
 import gc
@@ -22,6 +22,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from queue import SimpleQueue
 from typing import Any, Generic, Self, TypeVar
+
+from sci0.jit import compile_imported_loops
 
 ItemT = TypeVar("ItemT")
 ResultT = TypeVar("ResultT")
@@ -95,6 +97,8 @@ class ProcessPool(Generic[ItemT, ResultT]):
     def __init__(
         self, function: Callable[[ItemT], ResultT], workers: int, delay: float = START_DELAY, background: bool = False
     ) -> None:
+        if workers > 0 and not background:
+            compile_imported_loops()  # or else, on a first run, each worker would compile them for itself
         self._function = function
         self._workers = max(workers, 0)
         self._delay = delay

@@ -82,7 +82,6 @@ def command(
     from sci0.authoring.pool import ProcessPool
     from sci0.authoring.tester.background_checks import CheckRequest
     from sci0.authoring.tester.picture_room import PictureRoom
-    from sci0.authoring.tester.replays import compile_watched_loop
     from sci0.authoring.tester.room import RoomUnderTest
     from sci0.authoring.tester.running_room import RunningRoom
     from sci0.authoring.tester.start import SaveCopy, Start
@@ -92,7 +91,7 @@ def command(
     from sci0.host.tester import TesterApp
     from sci0.host.watch import watching
     from sci0.host.window import run
-    from sci0.pmachine.watching import run_watched
+    from sci0.jit import start_compiling
 
     subject = _read_subject(path, which, game)
     folder = subject.game.path
@@ -117,13 +116,9 @@ def command(
             if at and room.ego:
                 room.move(room.ego, *at)
         tester = Tester(room, tests or options.tests_beside(folder))
-        with (
-            ProcessPool(CheckRequest.check, workers=1, delay=0, background=True) as pool,
-            ProcessPool(compile_watched_loop, workers=1, delay=0, background=True) as compiling,
-        ):
+        with ProcessPool(CheckRequest.check, workers=1, delay=0, background=True) as pool:
             tester.checks.submit = pool.submit
-            if tester.running_room and run_watched.awaits_compiling:  # or else the first question would take seconds
-                compiling.submit(subject.game)
+            start_compiling()  # or else the debugger's first question could take seconds
             run(TesterApp(tester, changed, WindowOptions(**window, screenshots=options.outside(folder), muted=mute)))
 
 

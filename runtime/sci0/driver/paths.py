@@ -4,7 +4,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from sci0.arrays import Ints, Mask
+from sci0.arrays import Ints, Mask, TwoD
 from sci0.graphics.planes import Point
 from sci0.graphics.regions import Moves
 from sci0.jit import Loop
@@ -29,7 +29,7 @@ class PathFinder:
         self._came_by = np.full(costs.shape, -1, np.int32)
         queue = np.empty(costs.size + 1, np.int32)
         queued = np.zeros(costs.shape, np.bool_)
-        _spread(costs, self._moves, self._totals, self._came_by, queue, queued)
+        _spread(np.ascontiguousarray(costs, np.int32), self._moves, self._totals, self._came_by, queue, queued)
 
     def path(self, start: Point) -> list[Point]:
         """This method returns the positions from the start to a goal, or an empty list if there is no path."""
@@ -74,7 +74,9 @@ class PathFinder:
 
 
 @Loop
-def _spread(costs: Ints, moves: Ints, totals: Ints, came_by: Ints, queue: Ints, queued: Mask) -> None:
+def _spread(
+    costs: TwoD[Ints], moves: TwoD[Ints], totals: TwoD[Ints], came_by: TwoD[Ints], queue: Ints, queued: TwoD[Mask]
+) -> None:
     """This function works out each position's total cost, going outward from the goals (the Bellman-Ford-Moore
     algorithm).
 

@@ -15,7 +15,7 @@ from typing import Literal
 
 import numpy as np
 
-from sci0.arrays import Ints, Memory
+from sci0.arrays import Ints, Memory, TwoD
 from sci0.errors import LaterFormat, Sci0Error
 from sci0.jit import Loop
 
@@ -64,7 +64,7 @@ def pack(method: int, data: bytes) -> bytes:
 
 
 @Loop
-def _unpack_lzw(source: Memory, out: Memory, table: Ints) -> int:
+def _unpack_lzw(source: Memory, out: Memory, table: TwoD[Ints]) -> int:
     """This function fills `out`, and returns how many bytes it wrote.
 
     Every string in the table has already been written, so an entry is just a start and a length in `out`.

@@ -8,12 +8,12 @@ operand's layout. It reads tables, which are made on first use by asking the gra
 """
 
 from functools import cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sci0.arrays import Ints, Mask, Pixels
+from sci0.arrays import Ints, Mask, Pixels, TwoD
 from sci0.formats.pic_grammar import EXTENDED, FIRST_EXTENDED_OP, FIRST_OPCODE, LAYOUTS, Op, Run, takes_textures
 from sci0.formats.pic_operands import ABSOLUTE, EMBEDDED_CEL, ENTRY, MEDIUM, SHORT, VALUE, Record
 from sci0.jit import Loop, helper
@@ -43,9 +43,9 @@ _Row: TypeAlias = Any  # numba reads a row's fields as attributes
 class _Tables(NamedTuple):
     """These tables are the grammar, turned into numbers that a compiled loop can read."""
 
-    layouts: NDArray[np.void]  # by Op
-    shapes: NDArray[np.void]  # by record
-    contributions: Ints  # by record, position and byte: what that byte adds to X and to Y
+    layouts: Annotated[NDArray[np.void], _LAYOUT]  # by Op
+    shapes: Annotated[NDArray[np.void], _SHAPE]  # by record
+    contributions: Annotated[Ints, 4]  # by record, position and byte: what that byte adds to X and to Y
     takes_textures: Mask  # by pen
 
 
@@ -101,7 +101,7 @@ def _contributions(record: Record, position: int) -> Ints:
 
 
 @Loop
-def _decode_commands(data: Pixels, tables: _Tables, steps: Ints, offsets: Ints) -> tuple[int, int]:
+def _decode_commands(data: Pixels, tables: _Tables, steps: TwoD[Ints], offsets: Ints) -> tuple[int, int]:
     """This loop fills in `steps` and `offsets`, and returns the numbers of whole commands and of steps."""
     at = command = count = pen = offsets[0] = 0
     while at < len(data):

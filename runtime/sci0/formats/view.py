@@ -38,12 +38,13 @@ class Cel:
     left: int = field(init=False)  # its first column, counted from the x of whoever shows it
 
     def __post_init__(self) -> None:
+        self.pixels = np.ascontiguousarray(self.pixels)  # as compiled loops need them
         self.height, self.width = self.pixels.shape
         self.left = self.dx - self.width // 2
 
     def mirrored(self) -> "Cel":
         """This method returns the cel flipped from left to right."""
-        return replace(self, pixels=self.pixels[:, ::-1].copy(), dx=-self.dx)
+        return replace(self, pixels=self.pixels[:, ::-1], dx=-self.dx)
 
 
 NO_CEL = Cel(np.zeros((0, 0), np.uint8), 0)  # stands in for the cels of an empty loop

@@ -1,14 +1,14 @@
 """These compiled loops draw a cel, and read which colours lie in a rectangle. Each plane is one long row here."""
 
-from sci0.arrays import Pixels
+from sci0.arrays import Pixels, TwoD
 from sci0.graphics.planes import CHROME, COLOURS, HEIGHT, PRIORITY, VISUAL, WIDTH
 from sci0.jit import Loop
 
 
 @Loop
 def stamp(
-    planes: Pixels,
-    pixels: Pixels,
+    planes: TwoD[Pixels],
+    pixels: TwoD[Pixels],
     transparent: int,
     top: int,
     left: int,
@@ -40,7 +40,7 @@ def stamp(
 
 
 @Loop
-def colours_in(planes: Pixels, plane: int, top: int, left: int, bottom: int, right: int) -> int:
+def colours_in(planes: TwoD[Pixels], plane: int, top: int, left: int, bottom: int, right: int) -> int:
     """This loop returns a number with one bit set for each colour in a rectangle of the screen."""
     found = 0
     for y in range(top, bottom):

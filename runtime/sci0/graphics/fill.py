@@ -7,7 +7,7 @@ new span at once. When the stack is full, the interpreter gives up on the innerm
 area unfilled.
 """
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Annotated, Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,7 @@ _BELOW = 1
 _SOLID = 0x11  # times a colour, this gives the pair with that colour in both halves
 
 Span: TypeAlias = Any  # numba reads a record's fields as attributes
-Stack: TypeAlias = NDArray[np.void]
+Stack: TypeAlias = Annotated[NDArray[np.void], _SPAN]
 
 
 class _Area(NamedTuple):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sci0.arrays import Ints, Pixels
+from sci0.arrays import Ints, Pixels, TwoD
 from sci0.formats.pic_grammar import Op
 from sci0.formats.pic_steps import COMMAND, OP, TEXTURE, X, Y
 from sci0.graphics.brushes import brush
@@ -34,17 +34,17 @@ def new_state(carried: int) -> Ints:
 
 @Loop
 def draw_steps(
-    planes: Pixels,
-    words: Words,
-    steps: Ints,
+    planes: TwoD[Pixels],
+    words: TwoD[Words],
+    steps: TwoD[Ints],
     start: int,
     stop: int,
-    tables: Pixels,
+    tables: TwoD[Pixels],
     visual_off: int,
     state: Ints,
     stack: Stack,
-    notes: Ints,
-    painters: Ints,
+    notes: TwoD[Ints],
+    painters: TwoD[Ints],
 ) -> None:
     """This loop draws the steps from `start` up to just before `stop`.
 

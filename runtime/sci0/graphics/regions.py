@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sci0.arrays import Ints, Mask
+from sci0.arrays import Ints, Mask, TwoD
 from sci0.graphics.planes import Point
 from sci0.jit import Loop
 
@@ -55,7 +55,9 @@ def in_runs(mask: Mask, height: int, width: int) -> Mask:
 
 
 @Loop
-def _count(mask: Mask, sums: Ints, counts: Ints, top: int, left: int, bottom: int, right: int) -> None:
+def _count(
+    mask: TwoD[Mask], sums: TwoD[Ints], counts: TwoD[Ints], top: int, left: int, bottom: int, right: int
+) -> None:
     """This loop does the work of `window_counts`, with a summed-area table.
 
     `sums` becomes that table, which says how much of the mask lies above and to the left of each corner.
@@ -74,7 +76,7 @@ def _count(mask: Mask, sums: Ints, counts: Ints, top: int, left: int, bottom: in
 
 
 @Loop
-def _label(labels: Ints, moves: Ints, stack: Ints) -> None:
+def _label(labels: TwoD[Ints], moves: TwoD[Ints], stack: TwoD[Ints]) -> None:
     """This loop does the work of `regions`. It replaces each -1 in `labels` by the number of its region."""
     height, width = labels.shape
     count = 0

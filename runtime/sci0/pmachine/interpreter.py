@@ -20,7 +20,7 @@ a script that never waits comes to a stop.
 
 import numpy as np
 
-from sci0.arrays import Memory
+from sci0.arrays import Memory, TwoD
 from sci0.formats.kernel_names import KERNEL_CALLS
 from sci0.formats.opcodes import BY_NAME, FIRST_VARIABLE, OPCODES
 from sci0.jit import Loop, helper
@@ -67,7 +67,7 @@ _CONTINUE_SEND = -100  # no stop: the innermost send delivers its next message, 
 
 
 @Loop
-def run(memory: Memory, cpu: Registers) -> int:
+def run(memory: Memory, cpu: TwoD[Registers]) -> int:
     """This loop runs instructions until it must stop, and returns the stop.
 
     At a kernel call, SP is the address of the argument count. The caller pops that and the arguments.

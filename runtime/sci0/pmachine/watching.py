@@ -1,7 +1,7 @@
 """This module is a second compiled loop, which looks at each instruction before the interpreter runs it.
 
 The loop serves the hooks on instructions: coverage, reads of unset temporaries, breakpoints, watchpoints and stepping.
-A machine without such hooks never runs or compiles it.
+A machine without such hooks never runs it.
 
 The loop counts its steps. A step is one instruction, or the delivery of a message that the kernel sends. A run is
 deterministic, so the same count always leads to the same place in a replay.
@@ -10,9 +10,9 @@ deterministic, so the same count always leads to the same place in a replay.
 import numpy as np
 from numpy.typing import NDArray
 
-from sci0.arrays import Memory
+from sci0.arrays import Memory, TwoD
 from sci0.formats.opcodes import FIRST_VARIABLE, Scope
-from sci0.jit import Loop, helper
+from sci0.jit import helper, rare_loop
 from sci0.pmachine import registers as reg
 from sci0.pmachine.interpreter import ACTION, INDEXED, LEA, LINK, RET, SCOPE, STORE, run
 from sci0.pmachine.memory import STACK_BYTES, peek
@@ -55,8 +55,8 @@ _TEMPORARY = Scope.TEMPORARY.value
 _run = helper(run.plain)
 
 
-@Loop
-def run_watched(marks: Marks, counters: Counters, memory: Memory, cpu: Registers) -> int:
+@rare_loop
+def run_watched(marks: TwoD[Marks], counters: Counters, memory: Memory, cpu: TwoD[Registers]) -> int:
     """This loop does what `interpreter.run` does, by giving it fuel for one instruction at a time."""
     registers = cpu[0]
     fuel = registers[reg.FUEL]

@@ -15,8 +15,6 @@ from sci0.authoring.debugger.stack import StackCopy, next_instruction
 from sci0.authoring.tester.start import Startup
 from sci0.authoring.tester.timeline import Timeline
 from sci0.driver.running_game import RunningGame
-from sci0.errors import Sci0Error
-from sci0.formats.game import Game
 from sci0.pmachine.hooks import Writer
 
 T = TypeVar("T")
@@ -88,11 +86,3 @@ def replay_start(timeline: Timeline, until: ExecutionPoint | None, listen: Calla
             startup.tick()
         startup.running.hooks.notice_changes(Writer.OUTSIDE)
     return heard[0]
-
-
-def compile_watched_loop(game: Game) -> None:
-    """This function runs a game's first tick as a replay would, and so has the loop for that compiled and cached."""
-    running = RunningGame(game)
-    running.hooks.count_steps()
-    with suppress(Sci0Error):
-        running.tick()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from sci0.arrays import Ints, Mask, Pixels
+from sci0.arrays import Ints, Mask, Pixels, TwoD
 from sci0.graphics.planes import Point
 from sci0.graphics.raster import line_pixels
 from sci0.graphics.regions import EIGHT_WAYS, beside, neighbours, regions
@@ -143,7 +143,7 @@ def holes(filled: Mask, white_of_dither: Mask, seed: Point) -> Iterator[Hole]:
     padded = np.zeros(np.add(filled.shape, 2 * _HOLE_RADIUS), np.bool_)
     padded[_HOLE_RADIUS:-_HOLE_RADIUS, _HOLE_RADIUS:-_HOLE_RADIUS] = filled
     marks = np.zeros(filled.shape, np.uint8)
-    if not _mark_holes(padded, white_of_dither, marks):
+    if not _mark_holes(padded, np.ascontiguousarray(white_of_dither), marks):
         return
     narrows = marks != _NO_HOLE
     areas = regions(filled & ~narrows)
@@ -162,7 +162,7 @@ def holes(filled: Mask, white_of_dither: Mask, seed: Point) -> Iterator[Hole]:
 
 
 @Loop
-def _mark_holes(padded: Mask, white_of_dither: Mask, marks: Pixels) -> bool:
+def _mark_holes(padded: TwoD[Mask], white_of_dither: TwoD[Mask], marks: TwoD[Pixels]) -> bool:
     """This loop marks the filled pixels that may be holes in an outline.
 
     Those are the pixels that join two otherwise separate filled neighbours, and those that a dither left white. The
