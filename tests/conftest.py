@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, settings
 from sci0.authoring.checks.scripts import source_cache
 from sci0.cli import run
 from sci0.formats import output
+from sci0.host import handover
 from tests.host.windows import launched
 from tests.support import DEMO, NO_SHARED_FOLDER, ROOT, shared
 from tools.xvfb import virtual_screen
@@ -42,10 +43,11 @@ def data_folder(monkeypatch, tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def receipts(monkeypatch, tmp_path_factory):
-    """This fixture keeps the record of the files that commands wrote out of the user's own cache folder."""
+    """This fixture keeps the records of written files and open testers out of the user's own cache folder."""
     folder = tmp_path_factory.getbasetemp() / "receipts"
     monkeypatch.setattr(output, "_receipts", lambda: folder)
     monkeypatch.setattr(source_cache, "_cache_file", lambda: folder / "sources")
+    monkeypatch.setattr(handover, "_meeting_folder", lambda: folder / "testers")
 
 
 @dataclass

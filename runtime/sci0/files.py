@@ -16,8 +16,10 @@ from sci0.errors import Sci0Error
 MAX_FILE_BYTES = 16 << 20  # for any file whose kind has no smaller limit
 _MAX_NAME_BYTES = 200  # of the 255 that file systems allow; the rest is for suffixes
 _DIGEST_BYTES = 9  # a name that is cut short ends in "~" and eight hex digits, which keep it apart from others
+# Windows takes such a name for a device, whatever spaces and suffixes follow it.
+_DEVICE = r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³])"
 # These are the characters that some system forbids, a leading dot, and the first character of a Windows device's name.
-_UNSAFE_IN_A_NAME = re.compile(r'[\x00-\x1f\x7f<>:"/\\|?*%]|^\.|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$)).', re.I)
+_UNSAFE_IN_A_NAME = re.compile(rf'[\x00-\x1f\x7f<>:"/\\|?*%]|^\.|^(?={_DEVICE} *(\.|$)).', re.I)
 _RECENT_SECONDS = 1  # an editor may still be saving to a folder that changed as lately as this
 _PAUSE_SECONDS = 0.05  # an editor needs far less to get from replacing a volume to replacing the map
 _LOCK_SECONDS = 3  # a lock is held for milliseconds, so one that stays this long was left by a process that was killed

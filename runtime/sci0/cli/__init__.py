@@ -1,25 +1,61 @@
 """This is the `sci0` command. Each subcommand imports what it needs only when it runs, so that `--help` is quick."""
 
 import gc
-import io
 import logging
 import os
 import signal
 import sys
 import time
+from pathlib import Path
 
 import click
 
-from sci0.cli import build, check, demo, diff, dump, explore, listing, palettes, play, render, room, running, test
-from sci0.errors import Sci0Error, printable
+from sci0.cli import (
+    build,
+    check,
+    companion,
+    console,
+    demo,
+    diff,
+    dump,
+    explore,
+    listing,
+    palettes,
+    play,
+    render,
+    room,
+    running,
+    test,
+)
+from sci0.errors import Sci0Error, printable, suggest
 
-_COMMANDS = (build, check, demo, diff, dump, explore, listing, palettes, play, render, room, running, test)
+_COMMANDS = (build, check, companion, demo, diff, dump, explore, listing, palettes, play, render, room, running, test)
 _KILLED_BY_SIGNAL = 128  # shells add the number of a signal to this for the exit code
 _REPEATED_SIGNAL_SECONDS = 2  # shells and `timeout` send their signal twice, and the second must not spoil the clean-up
 
 
+class _CommandsOrFolder(click.Group):
+    """This group takes a game's folder in place of a command, as SCI Companion's plugin menu gives it."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        word = args[0]
+        if word in self.commands or word.startswith("-") or ctx.resilient_parsing:
+            return super().resolve_command(ctx, args)
+        path = Path(word)
+        is_game = path.is_dir() and any(file.name.lower() == "resource.map" for file in path.iterdir())
+        if path.name == word and not is_game:  # Anything with a slash in it is meant as a path.
+            suggestion = suggest(word, self.commands)
+            if suggestion or not path.is_dir():  # A mistyped command may be a folder's name too, as `tests` is.
+                ctx.fail(f"there is no command or game folder named {word[:80]!r}{suggestion}")
+        return super().resolve_command(ctx, ["room", *args])
+
+
 @click.group(
-    commands=[module.command for module in _COMMANDS], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_CommandsOrFolder,
+    commands=[module.command for module in _COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="sci0")
 def sci0() -> None:
@@ -30,6 +66,7 @@ def sci0() -> None:
       sci0 demo
       sci0 run mygame
       sci0 room mygame 20
+      sci0 mygame              (short for: sci0 room mygame)
       sci0 check mygame
     """
 
@@ -91,8 +128,8 @@ def _exit_on_signals() -> None:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no linear algebra, and its threads slow the start
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    console.prepare_output()
+    console.repair_arguments()
     gc.set_threshold(50_000)  # importing makes many lasting objects, and searching them for cycles is wasted
     sys.setswitchinterval(0.0002)  # or other processes idle while the threads that feed them wait for their turn
     _exit_on_signals()

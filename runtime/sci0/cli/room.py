@@ -1,13 +1,15 @@
 """This is `sci0 room`, which opens the room tester."""
 
 import re
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
 from sci0.cli import options
-from sci0.errors import Sci0Error, blame
+from sci0.errors import printable
 
 if TYPE_CHECKING:
     from sci0.formats.game import Game
@@ -17,7 +19,7 @@ _LAST_ROW = 189
 
 
 class _Subject(NamedTuple):
-    """The command's arguments name a game, and with it a number, a scene or a saved game."""
+    """The command's arguments name a game, and with it a number, a scene, a saved game or nothing more."""
 
     game: "Game"
     number: int | None = None
@@ -36,7 +38,7 @@ def _parse_position(context: click.Context, parameter: click.Parameter, text: st
 
 @click.command("room")
 @click.argument("path", metavar="GAME", type=options.PATH)
-@click.argument("which", metavar="NUMBER|SCENE|SAVE", required=False)
+@click.argument("which", metavar="[NUMBER|SCENE|SAVE]", required=False)
 @click.option("--from", "previous", type=options.NUMBER, metavar="ROOM", help="Enter as if from this room.")
 @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Set a global first. You can repeat this.")
 @click.option("--at", callback=_parse_position, metavar="X,Y", help="Put the ego here.")
@@ -71,13 +73,33 @@ def command(
     picture of that number opens alone. A SCENE that starts the game is played first, and the tester opens where it
     ends. A SAVE is a saved game, from DOS or from sci0.
 
+    With the game alone, the tester opens at the room that SCI Companion's Debug Room asks for, or else at the game's
+    start. If a tester is open on that game already, it goes there instead.
+
     \b
     Examples:
+      sci0 room mygame
       sci0 room mygame 22 --from 50 --set gHaveKey=1
       sci0 room mygame 22 --picture --ego 0 --at 160,150
       sci0 room mygame tests/door.scene
       sci0 room mygame mygamesg.003
     """
+    from sci0.formats.companion import debug_room
+    from sci0.host.handover import Inbox, RoomRequest, hand_over
+
+    wants_picture = picture or ego is not None or palette is not None
+    request = None
+    if which is None and game is None and path.is_dir():
+        if previous is not None or at or wants_picture:
+            raise click.UsageError("--from, --at, --picture, --ego and --palette go with a number.")
+        request = RoomRequest(debug_room(path), list(settings), rules)  # at once, since Companion soon deletes its file
+        if hand_over(path, request):
+            click.echo(f"sci0: the tester that is open on {printable(str(path))} has taken over", err=True)
+            return
+    inbox = click.get_current_context().with_resource(closing(Inbox()))
+    if request:
+        inbox.open(path)  # A second press of the button must find this tester even before it has loaded.
+
     options.without_collections()  # nearly all that is made before the window opens is kept
     from sci0.authoring.pool import ProcessPool
     from sci0.authoring.tester.background_checks import CheckRequest
@@ -86,6 +108,7 @@ def command(
     from sci0.authoring.tester.running_room import RunningRoom
     from sci0.authoring.tester.start import SaveCopy, Start
     from sci0.authoring.tester.state import Tester
+    from sci0.cli.room_start import answer_request, explain_start, has_scripts, is_room, parse_setting, requested_start
     from sci0.formats.settings import settings_of
     from sci0.host.app import WindowOptions
     from sci0.host.tester import TesterApp
@@ -95,7 +118,6 @@ def command(
 
     subject = _read_subject(path, which, game)
     folder = subject.game.path
-    wants_picture = picture or ego is not None or palette is not None
     if subject.number is None and (previous is not None or wants_picture):
         raise click.UsageError(
             "--from, --picture, --ego and --palette go with a number, and not with a scene or a save."
@@ -103,7 +125,9 @@ def command(
 
     room: RoomUnderTest
     with watching(folder, sources=True) as changed:
-        if subject.number is not None and (wants_picture or not _is_room(subject.game, subject.number)):
+        if request and has_scripts(subject.game):
+            room = RunningRoom(subject.game, requested_start(subject.game, request))
+        elif subject.number is not None and (wants_picture or not is_room(subject.game, subject.number)):
             if previous is not None or settings:
                 why = "--picture, --ego and --palette open" if wants_picture else f"{which} is not a room, so it opens"
                 raise click.UsageError(f"--from and --set need the running game, but {why} a picture alone.")
@@ -111,15 +135,23 @@ def command(
         else:
             scene = subject.scene or settings_of(subject.game).start
             save = SaveCopy.of(subject.save) if subject.save else None
-            start = Start(subject.number, previous, tuple(map(_parse_setting, settings)), scene, rules, save)
+            start = Start(subject.number, previous, tuple(map(parse_setting, settings)), scene, rules, save)
             room = RunningRoom(subject.game, start)
             if at and room.ego:
                 room.move(room.ego, *at)
         tester = Tester(room, tests or options.tests_beside(folder))
+        app = TesterApp(tester, changed, WindowOptions(**window, screenshots=options.outside(folder), muted=mute))
+        if tester.running_room:
+            inbox.open(folder)
+            app.answer_request = partial(answer_request, tester, inbox)
+        else:
+            inbox.close()
+        if request:
+            explain_start(tester, request)
         with ProcessPool(CheckRequest.check, workers=1, delay=0, background=True) as pool:
             tester.checks.submit = pool.submit
             start_compiling()  # or else the debugger's first question could take seconds
-            run(TesterApp(tester, changed, WindowOptions(**window, screenshots=options.outside(folder), muted=mute)))
+            run(app)
 
 
 def _read_subject(path: Path, which: str | None, game: Path | None) -> _Subject:
@@ -127,6 +159,7 @@ def _read_subject(path: Path, which: str | None, game: Path | None) -> _Subject:
 
     A scene or a save may also be the only argument. Its game is then the one that --game names, or beside it.
     """
+    from sci0.cli.room_start import has_scripts
     from sci0.engine import game_beside
     from sci0.formats.game import Game
 
@@ -134,8 +167,10 @@ def _read_subject(path: Path, which: str | None, game: Path | None) -> _Subject:
     if which is None and path.is_file() and path.suffix.lower() != ".zip":
         return _file_subject(Game(options.lasting(game or game_beside(path).path)), path)
     opened = Game(options.lasting(path))
-    if which is None or game:
-        raise click.UsageError("give a game, and then a room's number, a scene or a saved game.")
+    if game:
+        raise click.UsageError("--game is for a scene or a saved game that is the only argument.")
+    if which is None:  # A folder of art has no start, so its first picture opens.
+        return _Subject(opened, None if has_scripts(opened) else min(opened.numbers("pic"), default=0))
     if re.fullmatch(r"\s*[0-9]{1,4}\s*", which):
         return _Subject(opened, number=int(which))
     if not Path(which).is_file():
@@ -149,20 +184,3 @@ def _file_subject(game: "Game", file: Path) -> _Subject:
     # A damaged save is known only by its extension, which is a number. No scene is named so.
     is_save = is_saved_game(file) or re.fullmatch(r"\.[0-9]{3}", file.suffix)
     return _Subject(game, save=file) if is_save else _Subject(game, scene=file)
-
-
-def _parse_setting(text: str) -> tuple[str, int]:
-    from sci0.authoring.tester.state import parse_value
-
-    name, equals_sign, value = text.partition("=")
-    with blame("--set"):
-        if not equals_sign:
-            raise Sci0Error(f"write NAME=VALUE, as in gHaveKey=1, not {text[:40]!r}")
-        return name.strip(), parse_value(value)
-
-
-def _is_room(game: "Game", number: int) -> bool:
-    from sci0.analysis.conventions import Conventions
-    from sci0.formats.version import Version, version_of
-
-    return game.has("script", 0) and version_of(game) is Version.SCI0 and Conventions(game).room(number) is not None

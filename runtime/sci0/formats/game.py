@@ -288,6 +288,10 @@ class Game:
             self._data_files[name] = read_bytes(path) if path and path.is_file() and not path.is_symlink() else None
         return self._data_files[name]
 
+    def hide_data_file(self, name: str) -> None:
+        """This method makes scripts find no file of some name, even if the folder has one."""
+        self._data_files[name.lower()] = None
+
     def name(self, kind: str, number: int) -> str:
         """This method returns the name that `game.ini` gives a resource, or an empty string."""
         return self._names.get(Key(kind, number), "")

@@ -1,6 +1,7 @@
 """An app is whatever the window shows: a scene or game being played, the room tester, or the palette lab."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,6 +35,8 @@ class App(ABC):
 
     without_display = ""  # This advice ends the error message on a computer that has no display.
     closed = False  # The app sets this to close the window.
+    # The window calls this whenever it wakes. It returns whether another process had asked the app to show something.
+    answer_request: Callable[[], bool] | None = None
 
     def __init__(self, options: WindowOptions, changed: SaveEvent | None) -> None:
         """An app that watches files is given `changed`, an event that is set at each save and wakes an idle window."""

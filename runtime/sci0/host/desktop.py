@@ -1,7 +1,9 @@
-"""This module asks the desktop what pygame cannot tell, such as how large the user wants text to be."""
+"""This module deals with the desktop around a window: the size of its text, its front window, and its messages."""
 
 import ctypes
 import sys
+import warnings
+from contextlib import suppress
 
 import pygame
 
@@ -29,3 +31,19 @@ def _dots_an_inch() -> int:
     if pygame.display.get_surface() and (window := pygame.display.get_wm_info().get("window")):
         return int(user32.GetDpiForWindow(ctypes.c_void_p(window)))
     return int(user32.GetDpiForSystem())
+
+
+def come_to_front() -> None:
+    """This function puts the window in front of all others and gives it the keyboard, even if it was minimised."""
+    # pygame has deprecated this way to the window, but has no other for one that `set_mode` has opened.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        window = pygame.Window.from_display_module()
+    if not pygame.display.get_active():  # A maximised window would shrink.
+        window.restore()
+    window.focus()
+
+
+def show_message(text: str, is_error: bool) -> None:
+    """This function shows a text in a small window of the system's own, and waits until the user closes that."""
+    with suppress(pygame.error):  # Without a display there is nowhere left to say anything.
+        pygame.display.message_box("sci0", text, "error" if is_error else "info")

@@ -24,7 +24,7 @@ from sci0.errors import Sci0Error
 from sci0.formats.images import save_png
 from sci0.host.app import LONGEST_DOZE, App
 from sci0.host.audio import Speaker
-from sci0.host.desktop import display_scale
+from sci0.host.desktop import come_to_front, display_scale
 from sci0.host.keyboard import Keyboard, Keystroke
 
 TICK = 1 / 60  # All times here are in seconds.
@@ -107,6 +107,9 @@ class _EventLoop:
                 return
             if self.app.changed and self.app.changed.is_set():
                 self._show_save()
+            if self.app.answer_request and self.app.answer_request():
+                come_to_front()
+                self._next_tick_due = self._last_input = time.perf_counter()
             self._update_speaker()
             self._run_due_ticks()
             self._doze()

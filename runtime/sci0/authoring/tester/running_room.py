@@ -196,6 +196,11 @@ class RunningRoom(RoomUnderTest):
     def restart(self) -> None:
         self._begin(self._first_start, self.game)
 
+    def start_anew(self, start: Start) -> None:
+        """This method starts the game as if the tester had just been opened with another start."""
+        self._begin(start, self.game)
+        self._first_start = start
+
     def _start_from_here(self) -> Start:
         """This method returns a `Start` that brings a new game to where this one is.
 
@@ -216,7 +221,7 @@ class RunningRoom(RoomUnderTest):
             progress = progress_of(self.timeline.running)
         except Sci0Error:  # the game never got as far as a room, or its heap is damaged
             return start
-        is_opening_scene = start.room is not None or start.save is not None
+        is_opening_scene = start.room is not None or start.save is not None or start.at_title
         scene = start.scene if is_opening_scene else None
         return replace(start, room=progress.room, scene=scene, save=None, progress=progress)
 

@@ -11,6 +11,7 @@ from sci0.driver.saved_games import restore_saved_game
 from sci0.engine import Engine
 from sci0.errors import ActionFailed, Sci0Error, blame
 from sci0.files import read_bytes
+from sci0.formats.companion import DEBUG_FILE
 from sci0.formats.game import Game
 from sci0.formats.saved_game import MAX_SAVE_BYTES, parse_saved_game
 from sci0.pmachine.crash import Crash
@@ -49,15 +50,15 @@ class Start:
     rules: str = "sierra"
     save: SaveCopy | None = None
     progress: Progress | None = None
+    at_title: bool = False  # without a room, the game opens as it does for a player, and the scene is not played
 
     @property
     def scene_to_play(self) -> Path | None:
-        """This is the scene to play first. It is None if there is none, or if the game starts from a save.
+        """This is the scene to play first. It is None without one, or if the game starts from a save or its title.
 
-        A saved game is past the opening already. Its start keeps a scene only for the later starts that are made from
-        it.
+        Those two keep a scene only for the later starts that are made from them.
         """
-        return None if self.save else self.scene
+        return None if self.save or (self.at_title and self.room is None) else self.scene
 
     def complete(self, running: RunningGame) -> None:
         """This method does what follows the start's scene: it restores the save, sets globals and enters the room."""
@@ -93,6 +94,7 @@ class Startup:
         self._start = start
         self.is_finished = False
         self.problem: Sci0Error | None = None
+        game.hide_data_file(DEBUG_FILE)  # It is there for four seconds, and would make a replay or a kept test differ.
         if scene := start.scene_to_play:
             self._engine = Engine.from_file(scene, game, rules=start.rules, on_start=on_start)
         else:
