@@ -50,6 +50,14 @@ def _diff(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[_DiffEnt
             yield from (_DiffEntry(True, position) for position in range(edit.dest_start, edit.dest_end))
 
 
+def unchanged_pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int, int]]:
+    """This function returns the old and the new position of each item that two versions share, in order."""
+    changed = set(_diff(old, new))
+    old_positions = (position for position in range(len(old)) if (False, position) not in changed)
+    new_positions = (position for position in range(len(new)) if (True, position) not in changed)
+    return list(zip(old_positions, new_positions, strict=True))
+
+
 def picture_change(old: Picture, new: Picture, rules: str, palette: int) -> ResourceChange:
     """This function counts the changed pixels of each plane, and lists the changed commands."""
     old_planes = Drawing(old, palette_rules(rules), palette).run().planes
