@@ -17,6 +17,7 @@ from sci0.driver.opening import skip_opening
 from sci0.driver.reach import Edge
 from sci0.driver.rooms import enter_room
 from sci0.driver.running_game import RunningGame
+from sci0.driver.saved_games import save_and_restore
 from sci0.errors import ActionFailed
 from sci0.formats.keys import key_code, key_name
 from sci0.formats.source import quote
@@ -205,6 +206,30 @@ class Dismiss(Action):
 
     def scene_line(self, running: RunningGame | None = None) -> str:
         return "(Dismiss)" if self.count is None else f"(Dismiss {self.count})"
+
+
+@dataclass(frozen=True, slots=True)
+class FinishCutscene(Action):
+    """This action sits through a cutscene and closes its dialogs. Its result is whether the cutscene ends in time."""
+
+    ticks: int = dialogs.LONGEST_CUTSCENE
+
+    def play(self, running: RunningGame) -> Waiting[bool]:
+        return dialogs.finish_cutscene(running, self.ticks)
+
+    def scene_line(self, running: RunningGame | None = None) -> str:
+        return "(FinishCutscene)" if self.ticks == dialogs.LONGEST_CUTSCENE else f"(FinishCutscene {self.ticks})"
+
+
+@dataclass(frozen=True, slots=True)
+class SaveAndRestore(Action):
+    """This action saves the game and restores it at once. Its result is False if the game does not allow that now."""
+
+    def play(self, running: RunningGame) -> Waiting[bool]:
+        return save_and_restore(running)
+
+    def scene_line(self, running: RunningGame | None = None) -> str:
+        return "(SaveAndRestore)"
 
 
 @dataclass(frozen=True, slots=True)

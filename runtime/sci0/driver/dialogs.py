@@ -19,6 +19,8 @@ CLEAR_FIELD = "Ctrl+C"  # the key that empties an edit field
 _MOST_DIALOGS = 40  # in a row; after that, a dialog is taken to come back for ever
 _REACTION_TICKS = 2 * TICKS_A_SECOND  # within which a game takes a key
 _CYCLES_TO_ANSWER = 12  # after so many game cycles in which nothing happens, a sentence has no answer
+_STEADY_CYCLES = 2  # A cutscene is over when the player has kept control for this many game cycles.
+_READING_TICKS = TICKS_A_SECOND // 2  # for which a modeless dialog stays before Enter is pressed
 _MOST_QUOTED = 200  # characters of a game's text in a message
 
 
@@ -94,6 +96,33 @@ def wait_for_player(running: RunningGame, to_type: bool) -> Waiting[None]:
             yield from dismiss(running)
         yield from running.until(lambda: running.busy or allowed(), deadline - running.now)
     running.expect_running()
+
+
+def finish_cutscene(running: RunningGame, ticks: int = LONGEST_CUTSCENE) -> Waiting[bool]:
+    """This function sits through a cutscene as a player would, and returns whether it ends within so many ticks.
+
+    It presses Enter at each dialog, modeless ones too. The cutscene has ended when the player may walk or is asked a
+    question. One that leads to another room has also ended, even if that room keeps control.
+    """
+    first_room = running.room_number
+    deadline = running.now + ticks
+    free_since = running.cycles
+    while running.now < deadline and not running.has_quit:
+        modal = running.transcript.modal
+        if modal and modal.asks:
+            return True
+        if running.busy or not running.has_control:
+            free_since = running.cycles
+        elif running.cycles - free_since >= _STEADY_CYCLES:
+            return True
+        if running.busy:
+            yield from close_dialog(running, KeyCode.ENTER)
+        elif running.kernel.windows.open and not running.has_control:
+            running.press(KeyCode.ENTER)
+            yield from running.until(lambda: running.busy or running.has_control, _READING_TICKS)
+        else:
+            yield 1
+    return running.has_quit or running.room_number != first_room
 
 
 # Sentences
@@ -174,6 +203,7 @@ class MenuChoice(NamedTuple):
     text: str
     rights: int  # presses of the Right key
     downs: int  # presses of the Down key
+    shortcut: int  # the code of the key that chooses it without opening the menus, or 0
 
 
 def menu_choices(running: RunningGame) -> list[MenuChoice]:
@@ -184,7 +214,7 @@ def menu_choices(running: RunningGame) -> list[MenuChoice]:
     for rights, menu in enumerate(HeapBar.of(running.heap).menus):
         enabled = [item for item in menu.items if item.state & ENABLED]
         for downs, item in enumerate(enabled):
-            choices.append(MenuChoice(menu.title.strip(), item.text.strip(), rights, downs))
+            choices.append(MenuChoice(menu.title.strip(), item.text.strip(), rights, downs, item.key))
     return choices
 
 

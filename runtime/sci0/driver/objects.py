@@ -112,13 +112,13 @@ class GameObject:
 
     # Properties
 
-    def _address_of(self, name: str) -> int:
+    def address_of(self, name: str) -> int:
         """This method returns the address of a property, or 0 if the object has no such property."""
         selector = self.objects.selector_numbers.get(name)
         return 0 if selector is None else place_of_property.compiled(self.objects.heap.array, self.address, selector)
 
     def _required_address(self, name: str) -> int:
-        if address := self._address_of(name):
+        if address := self.address_of(name):
             return address
         raise self._no_such_selector(name)
 
@@ -127,10 +127,10 @@ class GameObject:
 
     def has(self, name: str) -> bool:
         """This method says whether the object has a property of that name. Methods do not count."""
-        return bool(self._address_of(name))
+        return bool(self.address_of(name))
 
     def get(self, name: str, default: int = 0) -> int:
-        address = self._address_of(name)
+        address = self.address_of(name)
         return word(self.objects.heap.word(address)) if address else default
 
     def __getitem__(self, name: str) -> int:

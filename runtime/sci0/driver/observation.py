@@ -109,7 +109,7 @@ class Observation:
             inventory=tuple(item.name for item in running.items if ego and item.get_object("owner") == ego),
             can_walk=running.has_control,
             can_type=running.has_input,
-            cursor=_cursor_number(running),
+            cursor=cursor_number(running),
             menu_items=tuple(choice.text for choice in menu_choices(running)),
             screen=screen,
             in_motion=in_motion,
@@ -134,7 +134,8 @@ def _is_in_motion(member: GameObject) -> bool:
     return any(map(member.get, _MOTIONS))
 
 
-def _cursor_number(running: RunningGame) -> int | None:
+def cursor_number(running: RunningGame) -> int | None:
+    """This function returns the number of the cursor that is shown, or None while the cursor is hidden."""
     kernel = running.kernel
     if not kernel.cursor_shown:
         return None

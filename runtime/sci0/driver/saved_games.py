@@ -1,10 +1,20 @@
-"""This module brings a running game to a saved game's file, without going through the game's own Restore dialog."""
+"""This module restores saved games: straight from a file, or through the game's own Save and Restore dialogs."""
 
 from pathlib import Path
 
+from sci0.driver.dialogs import CLEAR_FIELD, choose_menu_item, close_dialog, menu_choices
 from sci0.driver.running_game import RunningGame
+from sci0.errors import ActionFailed
+from sci0.formats.keys import KeyCode
 from sci0.formats.saved_game import SavedGame, read_saved_game
+from sci0.kernel.clock import TICKS_A_SECOND
+from sci0.kernel.objects import Waiting
 from sci0.pmachine.saves import RestorableSave, restoring
+
+_SAVE_NAME = "sci0"
+_MOST_DIALOGS = 4  # between choosing a menu item and the game's saving or restoring
+_REACTION_TICKS = TICKS_A_SECOND  # within which a game opens its dialog, or begins a new cycle
+_CYCLES_TO_REDRAW = 2  # after a restore
 
 
 def restore_saved_game(running: RunningGame, path: Path, saved: SavedGame | None = None) -> None:
@@ -24,3 +34,45 @@ def restore_saved_game(running: RunningGame, path: Path, saved: SavedGame | None
     running.past_opening = True
     with running.kernel.unpaced():
         running.machine.interrupt(restoring(running.machine, found))
+
+
+def save_and_restore(running: RunningGame) -> Waiting[bool]:
+    """This function saves and then restores, with a player's keys. It returns False if the game refuses either now.
+
+    It neither waits for a cutscene to end nor closes a modeless dialog, since a player may save in the middle of those.
+    """
+    saved = yield from _use_menu_item(running, "save", "SaveGame")
+    restored = None if saved is None else (yield from _use_menu_item(running, "restore", "RestoreGame"))
+    if restored is None:
+        return False
+    if restored != saved:
+        raise ActionFailed("the game's Restore dialog does not offer the newest saved game first")
+    redrawn = running.cycles + _CYCLES_TO_REDRAW
+    yield from running.until(lambda: running.cycles >= redrawn or running.busy, _REACTION_TICKS)
+    return True
+
+
+def _use_menu_item(running: RunningGame, word: str, kernel_call: str) -> Waiting[int | None]:
+    """This function chooses the menu item that has a word in its text, and accepts the dialogs that follow.
+
+    It returns the number of the saved game that the game then passes to a kernel call, or None if it makes no call.
+    """
+    choice = next((choice for choice in menu_choices(running) if word in choice.text.lower()), None)
+    if choice is None or running.busy or not (choice.shortcut or running.has_control):
+        return None
+    if choice.shortcut:
+        running.press(choice.shortcut)
+    else:
+        yield from choose_menu_item(running, choice.text, choice.menu)
+    numbers: list[int] = []
+    with running.hooks.before_call(kernel_call, lambda arguments: numbers.extend(arguments[1:2])):
+        yield from running.until(lambda: numbers or running.transcript.modal, _REACTION_TICKS)
+        for _ in range(_MOST_DIALOGS):
+            modal = running.transcript.modal
+            if numbers or modal is None:
+                break
+            if modal.has_field:
+                running.press(CLEAR_FIELD, *_SAVE_NAME)
+                yield from running.until(lambda: not running.events.queue, _REACTION_TICKS)
+            yield from close_dialog(running, KeyCode.ENTER)
+    return numbers[0] if numbers else None

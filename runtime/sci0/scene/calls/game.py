@@ -89,6 +89,19 @@ def has_control(stage: Stage) -> bool:
     return stage.require_game().has_control
 
 
+@_playing_call("HasInput")
+def has_input(stage: Stage) -> bool:
+    return stage.require_game().has_input
+
+
+@_playing_call("CurrentCursor")
+def current_cursor(stage: Stage) -> int:
+    from sci0.driver.observation import cursor_number
+
+    number = cursor_number(stage.require_game())
+    return -1 if number is None else number
+
+
 @_playing_call("DialogOpen")
 def dialog_open(stage: Stage) -> bool:
     return bool(stage.require_game().transcript.open_dialogs)
@@ -175,6 +188,20 @@ def dismiss(stage: Stage, count: int | None = None) -> Waiting[int]:
     from sci0.driver.actions import Dismiss
 
     return (yield from Dismiss(None if count is None else count_of(count, "dialogs")).play(stage.require_game()))
+
+
+@_playing_call("FinishCutscene", cost=HEAVY)
+def finish_cutscene(stage: Stage, ticks: int = DEFAULT_TIMEOUT) -> Waiting[bool]:
+    from sci0.driver.actions import FinishCutscene
+
+    return (yield from FinishCutscene(count_of(ticks, "ticks")).play(stage.require_game()))
+
+
+@_playing_call("SaveAndRestore", cost=5 * HEAVY)
+def save_and_restore(stage: Stage) -> Waiting[bool]:
+    from sci0.driver.actions import SaveAndRestore
+
+    return (yield from SaveAndRestore().play(stage.require_game()))
 
 
 @_playing_call("ChooseMenuItem", cost=HEAVY)
