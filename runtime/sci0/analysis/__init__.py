@@ -7,7 +7,8 @@ Each module builds on those before it:
 - `program` finds the objects and routines of each script, when they are first asked for.
 - `conventions` is the one place for what we assume of a game's classes, such as which global holds the room's number.
 - `effects` and `flow` look across routines: through calls of small procedures, and through variables.
-- `rewards` lists the places that give points or move an item, and finds the maximum score.
+- `changes` sees through the procedures that wrap a change, and `rewards` lists the changes to the score and the items.
+- `ways` works out what must be true for a step to be taken, and which steps set each variable.
 - `survey` reads the whole game, to find its exits and the code that nothing uses.
 - `wording` and `disassembly` show Said specs and scripts as text, and `spec_errors` explains a refused spec.
 - `sources` leads from an offset to one of the `locations` in the author's source, if the game has its sources. It

@@ -1,15 +1,11 @@
-"""This module lists the places in a game's scripts that give points, give an item or take one away.
-
-Games wrap these in procedures, as in `(SolvePuzzle fOpenedDoor 5)`. The place that an author thinks of is that call,
-and not the one line inside the procedure. So where a procedure's reward depends on its parameters, the reward is listed
-once for each call, with the constants that the call passes.
-"""
+"""This module lists the places in a game's scripts that give points, give an item or take one away."""
 
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
+from sci0.analysis.changes import Change, ChangeFinder
 from sci0.analysis.conventions import (
     CHANGE_SCORE,
     GET_ITEMS,
@@ -21,27 +17,20 @@ from sci0.analysis.conventions import (
     is_ego,
 )
 from sci0.analysis.effects import Site
-from sci0.analysis.flow import DataFlow, ProcedureParameter, script_variable
+from sci0.analysis.flow import DataFlow, script_variable
 from sci0.analysis.program import Routine
 from sci0.analysis.values import (
-    Call,
     Condition,
-    Either,
     KernelCall,
     Operation,
-    ProcedureCall,
     ScriptObject,
     Send,
     Step,
     Store,
     Value,
     Variable,
-    is_global,
 )
 from sci0.formats.opcodes import Scope
-
-_DEEPEST_CALL = 3  # procedures within procedures
-_DEEPEST_VALUE = 6  # operations and calls within one value that are looked into
 
 
 class RewardKind(Enum):
@@ -56,7 +45,11 @@ class Reward(NamedTuple):
     kind: RewardKind
     number: int | None  # the points, which may be negative, or the item's number. It is None if it is computed.
     site: Site
-    inner_sites: tuple[Site, ...] = ()  # If `site` calls a procedure, these lead on from there to the change itself.
+    inner_sites: tuple[Site, ...] = ()  # If `site` calls a wrapper, these lead on from there to the change itself.
+
+    @property
+    def change(self) -> Change:
+        return Change(self.site, self.inner_sites)
 
     @property
     def conditions(self) -> list[tuple[int, Condition]]:
@@ -77,18 +70,17 @@ class Rewards:
         self._program = conventions.program
         number = conventions.score_global
         self._score = None if number is None else Variable(Scope.GLOBAL, number)
-        self._wrappers: dict[Routine, bool] = {}
 
     @cached_property
     def all(self) -> list[Reward]:
         """These are all the rewards, in the order of their scripts and offsets."""
-        routines = (routine for script in self._program.scripts for routine in self._program.routines(script).values())
-        return [
-            reward
-            for routine in routines
-            if not self._is_mechanism(routine)
-            for reward in self._among(routine, routine.steps, _DEEPEST_CALL)
-        ]
+        rewards = []
+        for change in ChangeFinder(self._flow, lambda step, script: any(self._changes(step, script))):
+            script, _, step, *_ = change.innermost
+            if step and not _is_mechanism(change.site):
+                for kind, number in self._changes(step, script):
+                    rewards.append(Reward(kind, number if isinstance(number, int) else None, *change))
+        return rewards
 
     def of_kind(self, kind: RewardKind) -> list[Reward]:
         return [reward for reward in self.all if reward.kind is kind]
@@ -129,36 +121,6 @@ class Rewards:
                 return items
         return []
 
-    def _is_mechanism(self, routine: Routine) -> bool:
-        """This method says whether a routine only does what its callers ask, so that they are the places to list."""
-        if routine.owner is None:
-            return self._is_wrapper(routine)
-        return routine.name in (CHANGE_SCORE, GET_ITEMS, PUT_ITEM, *SETS_OWNER)
-
-    def _is_wrapper(self, procedure: Routine) -> bool:
-        """A procedure is a wrapper if a parameter decides what it gives, or which of several callers gets it."""
-        if procedure not in self._wrappers:
-            self._wrappers[procedure] = False  # in case it calls itself
-            rewards = self._among(procedure, procedure.steps, _DEEPEST_CALL)
-            calls = self._flow.assignments.get(ProcedureParameter(procedure, 1), ())
-            self._wrappers[procedure] = any(
-                _depends_on_a_parameter(reward.site) and (reward.number is None or len(calls) > 1) for reward in rewards
-            )
-        return self._wrappers[procedure]
-
-    def _among(self, routine: Routine, steps: list[Step], depth: int) -> Iterator[Reward]:
-        """This method yields the rewards among a routine's steps, and those in the wrappers that the steps call."""
-        for step in steps:
-            site = Site(routine.script, routine, step)
-            for kind, number in self._changes(step, routine.script):
-                yield Reward(kind, number if isinstance(number, int) else None, site)
-            callee = self._flow.effects.callee(step) if isinstance(step, ProcedureCall) and depth else None
-            if isinstance(step, ProcedureCall) and callee and self._is_wrapper(callee):
-                passed = [value if isinstance(value, int) or is_global(value) else None for value in step.arguments]
-                known = {Variable(Scope.PARAMETER, index): value for index, value in enumerate((len(passed), *passed))}
-                for inner in self._among(callee, callee.read(known).steps, depth - 1):
-                    yield Reward(inner.kind, inner.number, site, (inner.site, *inner.inner_sites))
-
     def _changes(self, step: Step, script: int) -> Iterator[tuple[RewardKind, Value]]:
         """This method yields what one step does to the score or to the items, with the points or the item's number."""
         match step:
@@ -189,27 +151,6 @@ def _is_item(found: ScriptObject) -> bool:
     return all(mark in found.properties for mark in ITEM_MARKS)
 
 
-def _depends_on_a_parameter(site: Site) -> bool:
-    """This function says whether the step at a site, or a condition on the way to it, uses a parameter."""
-    step = site.step
-    used = [earlier.value for earlier in site.history() if isinstance(earlier, Condition)]
-    used.append(step.value if isinstance(step, Store) else step if isinstance(step, Call) else None)
-    parts = (part for value in used for part in parts_of(value))
-    return any(isinstance(part, Variable) and part.scope is Scope.PARAMETER for part in parts)
-
-
-def parts_of(value: Value, depth: int = _DEEPEST_VALUE) -> Iterator[Value]:
-    """This function yields a value and all that it is worked out from: its operands, arguments and receivers."""
-    yield value
-    inner: tuple[Value, ...] = ()
-    match value:
-        case Either(inner):
-            pass
-        case Operation(_, left, right):
-            inner = left, right
-        case Send(_, arguments, receiver):
-            inner = receiver, *arguments
-        case Call(_, inner):
-            pass
-    for part in inner if depth else ():
-        yield from parts_of(part, depth - 1)
+def _is_mechanism(site: Site) -> bool:
+    """This function says whether a site is in a method that only does what it is asked, such as `changeScore:`."""
+    return isinstance(site.within, Routine) and site.within.name in (CHANGE_SCORE, GET_ITEMS, PUT_ITEM, *SETS_OWNER)

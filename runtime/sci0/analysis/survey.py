@@ -31,6 +31,7 @@ from sci0.analysis.values import (
     choices,
     numbers,
 )
+from sci0.analysis.ways import Ways
 from sci0.formats.game import Game
 from sci0.formats.opcodes import Scope
 
@@ -71,6 +72,10 @@ class Survey:
     @cached_property
     def rewards(self) -> Rewards:
         return Rewards(self.conventions, self.flow)
+
+    @cached_property
+    def ways(self) -> Ways:
+        return Ways(self.flow, self.calls)
 
     # Calls
 
