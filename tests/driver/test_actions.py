@@ -8,6 +8,7 @@ from sci0 import Engine, Game
 from sci0.driver.actions import (
     EGO,
     RIGHT_BUTTON,
+    ChooseButton,
     ChooseMenuItem,
     Click,
     Dismiss,
@@ -93,6 +94,23 @@ def test_a_menu_item_after_a_dividing_line_is_chosen():
     running = in_room(DEMO, 2)
     InputLog([ChooseMenuItem("quit"), Wait(10)]).perform(running)
     assert running.transcript.last_print == "Leave Gull Point?"
+
+
+def test_a_button_is_chosen_by_its_label():
+    running = in_room(DEMO, 2)
+    with pytest.raises(ActionFailed, match="no dialog with buttons is open"):
+        ChooseButton("Quit").perform(running)
+    InputLog([ChooseMenuItem("quit"), Wait(10)]).perform(running)
+    labels = running.transcript.modal.buttons
+    with pytest.raises(ActionFailed, match=f'no button "Maybe"; it has {", ".join(labels)}'):
+        ChooseButton("Maybe").perform(running)
+    asked = running.checkpoint()
+    outcomes = set()
+    for label in labels:
+        running.rewind(asked)
+        InputLog([ChooseButton(label.upper()), Wait(10)]).perform(running)
+        outcomes.add((running.has_quit, running.busy))
+    assert outcomes == {(True, False), (False, False)}
 
 
 def test_a_rewind_restores_the_count_of_dialogs():

@@ -14,6 +14,7 @@ from sci0.formats import script as blocks
 from sci0.formats.opcodes import Scope
 from sci0.formats.words import word
 
+_WORD_BITS = 16
 _MOST_CHOICES = 32  # A value that may be any of more than this counts as unknown, which bounds the reader's work.
 
 
@@ -198,7 +199,7 @@ class ProcedureCall(Call):
 # An int is a signed word, bytes are a string, and None is a value of which nothing is known.
 Value: TypeAlias = int | bytes | ScriptObject | Spec | Variable | Element | Property | Operation | Either | Call | None
 
-_OPERATORS: dict[str, Callable[[int, int], int]] = {
+OPERATORS: dict[str, Callable[[int, int], int]] = {
     "add": operator.add,
     "sub": operator.sub,
     "mul": operator.mul,
@@ -217,10 +218,14 @@ _OPERATORS: dict[str, Callable[[int, int], int]] = {
 def combine(name: str, left: Value, right: Value) -> Value:
     """This function returns the result of an instruction on two values: a number if it can be worked out."""
     if type(left) is int and type(right) is int:
-        if name in _OPERATORS:
-            return word(_OPERATORS[name](left, right))
+        if name in OPERATORS:
+            return word(OPERATORS[name](left, right))
+        if name in ("shl", "shr") and 0 <= right < _WORD_BITS:
+            return word(left << right if name == "shl" else (left & 0xFFFF) >> right)
+        if name in ("div", "mod") and left >= 0 and right > 0:  # Python rounds the other cases another way.
+            return left // right if name == "div" else left % right
         if name.startswith("u"):  # an unsigned comparison, such as ugt?
-            return int(_OPERATORS[name[1:]](left & 0xFFFF, right & 0xFFFF))
+            return int(OPERATORS[name[1:]](left & 0xFFFF, right & 0xFFFF))
     return Operation(name, left, right)
 
 

@@ -60,18 +60,22 @@ class Way(NamedTuple):
 
 
 class Ways:
-    """This class finds the ways to a game's steps. `calls` gives the game's sends that have some names."""
+    """This class finds the ways to a game's steps. `to(change)` gives them, and keeps them.
+
+    `calls` gives the game's sends that have some names.
+    """
 
     def __init__(self, flow: DataFlow, calls: Callable[..., list[tuple[Site, Call]]]) -> None:
         self._flow = flow
         self._calls = calls
+        self.to = cache(self._find_ways)
         self._ways_to = cache(self._find_ways_to)
         self._ways_into_state = cache(self._find_ways_into_state)
         self._dependences = cache(_control_dependences)
         self._guards_in = cache(self._find_guards_in)
         self._cues = cache(self._find_cues)
 
-    def to(self, change: Change) -> list[Way]:
+    def _find_ways(self, change: Change) -> list[Way]:
         """This method returns the ways to a step, which may lie inside a wrapper. The simplest come first."""
         inner = tuple(
             self._guard(step.value, step.outcome, site.within)

@@ -233,6 +233,19 @@ class SaveAndRestore(Action):
 
 
 @dataclass(frozen=True, slots=True)
+class ChooseButton(Action):
+    """This action answers the open dialog with the button that has a label."""
+
+    label: str
+
+    def play(self, running: RunningGame) -> Waiting[None]:
+        return dialogs.choose_button(running, self.label)
+
+    def scene_line(self, running: RunningGame | None = None) -> str:
+        return f"(ChooseButton {quote(self.label)})"
+
+
+@dataclass(frozen=True, slots=True)
 class ChooseMenuItem(Action):
     """This action chooses an item by its text. `menu` is a title, for an item whose text is in several menus."""
 

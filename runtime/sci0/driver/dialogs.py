@@ -7,12 +7,14 @@ from sci0.driver.transcript import Dialog, Sentence
 from sci0.errors import ActionFailed, Sci0Error, suggest
 from sci0.formats.grammar import nearest_in_cp437
 from sci0.formats.keys import KeyCode
+from sci0.formats.window import SELECTED, ControlType
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.menus.records import ENABLED
 from sci0.kernel.objects import Waiting
 from sci0.phrasing import quoted
 from sci0.pmachine.memory import MENU_BAR
 from sci0.pmachine.menus import HeapBar
+from sci0.pmachine.records import HeapControl
 
 LONGEST_CUTSCENE = 60 * TICKS_A_SECOND  # ticks for which an action waits to get control or input
 CLEAR_FIELD = "Ctrl+C"  # the key that empties an edit field
@@ -54,6 +56,25 @@ def dismiss(running: RunningGame, most: int | None = None) -> Waiting[int]:
     if most is None:
         raise _will_not_close(running)
     return most
+
+
+def choose_button(running: RunningGame, label: str) -> Waiting[None]:
+    """This function tabs to a button of the open dialog and presses Enter. Letter case does not matter."""
+    modal = running.transcript.modal
+    if modal is None or not modal.buttons:
+        raise ActionFailed(f"no dialog with buttons is open, so there is no {quoted(label, _MOST_QUOTED)} to choose")
+    controls = [running.machine.records.get(HeapControl, address) for address in sorted(modal.drawn)]
+    buttons = {control.text.strip().casefold(): control for control in controls if control.type == ControlType.BUTTON}
+    button = buttons.get(label.strip().casefold())
+    if button is None:
+        raise ActionFailed(f"the dialog has no button {quoted(label, _MOST_QUOTED)}; it has {', '.join(modal.buttons)}")
+    for _ in controls:
+        if button.state & SELECTED:
+            yield from close_dialog(running, KeyCode.ENTER)
+            return
+        running.press(KeyCode.TAB)
+        yield from running.until(lambda: not running.events.queue, _REACTION_TICKS)
+    raise ActionFailed(f"the Tab key does not lead to the button {quoted(label, _MOST_QUOTED)}")
 
 
 def _will_not_close(running: RunningGame) -> ActionFailed:
@@ -104,15 +125,16 @@ def finish_cutscene(running: RunningGame, ticks: int = LONGEST_CUTSCENE) -> Wait
     It presses Enter at each dialog, modeless ones too. The cutscene has ended when the player may walk or is asked a
     question. One that leads to another room has also ended, even if that room keeps control.
     """
-    first_room = running.room_number
+    first_room = last_room = running.room_number
     deadline = running.now + ticks
     free_since = running.cycles
     while running.now < deadline and not running.has_quit:
         modal = running.transcript.modal
         if modal and modal.asks:
             return True
-        if running.busy or not running.has_control:
+        if running.busy or not running.has_control or running.room_number != last_room:
             free_since = running.cycles
+            last_room = running.room_number
         elif running.cycles - free_since >= _STEADY_CYCLES:
             return True
         if running.busy:

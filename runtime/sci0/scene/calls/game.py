@@ -204,6 +204,13 @@ def save_and_restore(stage: Stage) -> Waiting[bool]:
     return (yield from SaveAndRestore().play(stage.require_game()))
 
 
+@_playing_call("ChooseButton", cost=HEAVY)
+def choose_button(stage: Stage, label: str) -> Waiting[None]:
+    from sci0.driver.actions import ChooseButton
+
+    yield from ChooseButton(label).play(stage.require_game())
+
+
 @_playing_call("ChooseMenuItem", cost=HEAVY)
 def choose_menu_item(stage: Stage, item: str, menu: str = "") -> Waiting[None]:
     from sci0.driver.actions import ChooseMenuItem
