@@ -24,6 +24,25 @@ class Font:
         """This table, for `bytes.translate`, has the width of each character. One that the font lacks has width 0."""
         return bytes(glyph.shape[1] for glyph in self.glyphs).ljust(_CODES, b"\0")
 
+    @cached_property
+    def heights(self) -> bytes:
+        """This table is like `widths`, and has the height of each character."""
+        return bytes(map(len, self.glyphs)).ljust(_CODES, b"\0")
+
+    @cached_property
+    def tallest(self) -> int:
+        return max(self.heights)
+
+    @cached_property
+    def columns(self) -> list[bytes]:
+        """These are each character's pixels, column after column, and as high as the tallest glyph."""
+        columns = [b""] * _CODES
+        for code, glyph in enumerate(self.glyphs[:_CODES]):
+            padded = np.zeros((glyph.shape[1], self.tallest), np.bool_)
+            padded[:, : len(glyph)] = glyph.T
+            columns[code] = padded.tobytes()
+        return columns
+
     def width(self, text: bytes) -> int:
         """This method returns the width of a text in pixels."""
         return sum(text.translate(self.widths))

@@ -25,18 +25,19 @@ def stamp(
     clip_top, clip_left, clip_bottom, clip_right = clip
     first = max(left, clip_left, 0)
     last = min(left + pixels.shape[1], clip_right)
+    has_priority = 0 <= priority < COLOURS
     for y in range(max(top, clip_top, 0), min(top + pixels.shape[0], clip_bottom, HEIGHT)):
-        for x in range(first, min(last, (HEIGHT - y) * WIDTH)):
-            colour = pixels[y - top, x - left]
-            at = y * WIDTH + x
-            if colour == transparent:
-                continue
-            if 0 <= priority < COLOURS:
-                if priority < planes[PRIORITY, at]:
-                    continue
-                planes[PRIORITY, at] = priority
-            planes[VISUAL, at] = colour
-            planes[CHROME, at] = chrome
+        start = y * WIDTH + first
+        colours = pixels[y - top, first - left : max(last, first) - left]
+        visual = planes[VISUAL, start:]
+        priorities = planes[PRIORITY, start:]
+        marks = planes[CHROME, start:]
+        # A loop without branches, over slices that are known to be long enough, does many pixels at a time.
+        for x in range(min(len(colours), len(visual))):
+            drawn = (colours[x] != transparent) & ((priority >= priorities[x]) | (not has_priority))
+            visual[x] = colours[x] if drawn else visual[x]
+            marks[x] = chrome if drawn else marks[x]
+            priorities[x] = priority if drawn & has_priority else priorities[x]
 
 
 @Loop

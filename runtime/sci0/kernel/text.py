@@ -80,15 +80,12 @@ def line_mask(line: bytes, font: Font, dim_from: int | None = None) -> Mask:
     With `dim_from`, the screen's column at which the line begins, it is dimmed: every other pixel is left out, counted
     from that column and from each glyph's foot.
     """
-    glyphs = [font.glyphs[code] for code in line if code < len(font.glyphs)]
-    mask = np.zeros((max(map(len, glyphs), default=0), font.width(line)), np.bool_)
-    x = 0
-    for glyph in glyphs:
-        height, width = glyph.shape
-        if dim_from is not None:
-            glyph = glyph & (np.indices(glyph.shape).sum(axis=0) + height + dim_from + x & 1 == 1)
-        mask[:height, x : x + width] = glyph
-        x += width
+    heights = line.translate(font.heights)
+    columns = np.frombuffer(b"".join([font.columns[code] for code in line]), np.bool_)
+    mask: Mask = columns.reshape(font.width(line), font.tallest).T[: max(heights, default=0)].copy()
+    if dim_from is not None and line:
+        feet = np.repeat(list(heights), list(line.translate(font.widths)))
+        mask &= np.indices(mask.shape).sum(axis=0) + feet + dim_from & 1 == 1
     return mask
 
 

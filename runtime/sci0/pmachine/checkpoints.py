@@ -9,7 +9,7 @@ import pickle
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import FunctionType
 from typing import Any
 
@@ -24,6 +24,11 @@ from sci0.pmachine.machine import Machine
 _IMMUTABLE = frozenset({bytes, BlockUse, ScriptBlock, Cel, Cursor, Vocabulary, FunctionType})
 _FASTEST = 1  # zlib's level of compression
 
+# A buffer is compressed in pieces. Most are the same as in the last few checkpoints that were taken or rewound to, such
+# as the planes of the room, so the latest pieces are remembered in both directions.
+_PIECE_BYTES = 32_000  # half a plane
+_REMEMBERED_PIECES = 128  # those of about ten checkpoints
+
 
 @dataclass(frozen=True, eq=False)
 class Checkpoint:
@@ -32,7 +37,7 @@ class Checkpoint:
     tick: int
     state: bytes  # the STATE attributes of every part, pickled and compressed
     shared: list[object]  # the parts themselves, and the immutable values that `state` refers to
-    buffers: list[bytes]  # the BUFFERS of every part, compressed
+    buffers: list[bytes]  # the BUFFERS of every part, in compressed pieces
 
     @cached_property
     def size(self) -> int:
@@ -50,8 +55,19 @@ def _parts(owner: Rewindable) -> Iterator[Rewindable]:
         yield from _parts(getattr(owner, name))
 
 
-def _buffers(parts: list[Rewindable]) -> list[memoryview]:
-    return [getattr(part, name).data.cast("B") for part in parts for name in part.declared("BUFFERS")]
+def _pieces(parts: list[Rewindable]) -> list[memoryview]:
+    buffers = [getattr(part, name).data.cast("B") for part in parts for name in part.declared("BUFFERS")]
+    return [buffer[at : at + _PIECE_BYTES] for buffer in buffers for at in range(0, len(buffer), _PIECE_BYTES)]
+
+
+@lru_cache(maxsize=_REMEMBERED_PIECES)
+def _compressed(piece: bytes) -> bytes:
+    return zlib.compress(piece, _FASTEST)
+
+
+@lru_cache(maxsize=_REMEMBERED_PIECES)
+def _decompressed(piece: bytes) -> bytes:
+    return zlib.decompress(piece)
 
 
 def checkpoint(machine: Machine) -> Checkpoint | None:
@@ -73,7 +89,7 @@ def checkpoint(machine: Machine) -> Checkpoint | None:
 
     state = io.BytesIO()
     SharingPickler(state).dump([part.declared_state() for part in parts])
-    buffers = [zlib.compress(buffer, _FASTEST) for buffer in _buffers(parts)]
+    buffers = [_compressed(piece.tobytes()) for piece in _pieces(parts)]
     return Checkpoint(machine.kernel.clock.ticks, zlib.compress(state.getbuffer(), _FASTEST), shared, buffers)
 
 
@@ -94,7 +110,7 @@ def rewind(machine: Machine, to: Checkpoint) -> None:
     states = SharingUnpickler(io.BytesIO(zlib.decompress(to.state))).load()
     for part, state in zip(parts, states, strict=True):
         vars(part).update(state)
-    for buffer, compressed in zip(_buffers(parts), to.buffers, strict=True):
-        buffer[:] = zlib.decompress(compressed)
+    for piece, compressed in zip(_pieces(parts), to.buffers, strict=True):
+        piece[:] = _decompressed(compressed)
     machine.kernel.graph.shows += 1  # so that a window sees that the screen has changed
     machine.resume()

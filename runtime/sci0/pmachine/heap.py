@@ -16,13 +16,15 @@ buffer has the same effect. All that sci0 adds is `Heap.purposes`, which says wh
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
 from sci0.kernel.faults import Fault, FaultKind
 from sci0.kernel.memory import Allocator, Purpose, ScriptBlock
 from sci0.kernel.rewindable import Rewindable
+from sci0.pmachine.lists import CIRCULAR, search_nodes
 from sci0.pmachine.memory import (
     FREE_LIST,
     HEADER,
@@ -63,7 +65,7 @@ class Arena(Rewindable):
     """
 
     BUFFERS = ("array",)
-    NOT_STATE = ("bytes", "free_list", "start", "end", "_allocate", "_free")
+    NOT_STATE = ("bytes", "free_list", "start", "end", "try_allocate", "free_block")
 
     def __init__(self, free_list: int, start: int, end: int) -> None:
         self.bytes = bytearray(SEGMENT + _SLACK_BYTES)
@@ -71,8 +73,9 @@ class Arena(Rewindable):
         self.free_list = free_list
         self.start = start
         self.end = end
-        self._allocate = allocate_block.compiled
-        self._free = free_block.compiled
+        # This returns the address of so many bytes, or 0 if there is no room. The other frees the block at an address.
+        self.try_allocate: Callable[[int], int] = partial(allocate_block.compiled, self.array, free_list)
+        self.free_block: Callable[[int], None] = partial(free_block.compiled, self.array, free_list)
         self.free_all_from(start)
 
     def word(self, address: int) -> int:
@@ -95,13 +98,6 @@ class Arena(Rewindable):
         self.set_word(block, self.end - block)
         self.set_word(block + HEADER, 0)
 
-    def try_allocate(self, size: int) -> int:
-        """This method returns the address of `size` bytes, or 0 if there is no room."""
-        return self._allocate(self.array, self.free_list, size)
-
-    def free(self, address: int) -> None:
-        self._free(self.array, self.free_list, address)
-
     def size_of(self, address: int) -> int:
         """This method returns the size of a block's contents, without its header."""
         return self.word(address - HEADER) - HEADER
@@ -111,7 +107,7 @@ class Arena(Rewindable):
         spare = self.size_of(address) - size
         if spare >= SMALLEST_BLOCK:
             self.set_word(address + size, spare)
-            self.free(address + size + HEADER)
+            self.free_block(address + size + HEADER)
             self.set_word(address - HEADER, size + HEADER)
 
     def chain(self, link: int, offset: int = 0) -> Iterator[int]:
@@ -127,6 +123,13 @@ class Arena(Rewindable):
             yield node
             link = node + offset
         raise CircularList
+
+    def search(self, node: int, offset: int, value: int) -> int:
+        """This method returns the first node of a list, from this one on, that has a value at an offset, or else 0."""
+        found = search_nodes.compiled(self.array, node, offset, value)
+        if found == CIRCULAR:
+            raise CircularList
+        return found
 
     def free_blocks(self) -> list[tuple[int, int]]:
         """This method returns the address and the size of each free block, both including its header."""
@@ -144,7 +147,7 @@ class Heap(Arena, Allocator):
         self.purposes: dict[int, Purpose] = {}  # by address; compiled code makes clones and lists, which are not here
 
     def allocate(self, size: int, purpose: Purpose) -> int:
-        address = self._allocate(self.array, FREE_LIST, size)
+        address = self.try_allocate(size)
         if not address:
             raise OutOfHeap(size, purpose)
         self.purposes[address] = purpose
@@ -157,7 +160,7 @@ class Heap(Arena, Allocator):
 
     def free(self, address: int) -> None:
         self.purposes.pop(address, None)
-        self._free(self.array, FREE_LIST, address)
+        self.free_block(address)
 
     def free_bytes(self) -> int:
         """This method adds up the free blocks, with their headers."""

@@ -53,6 +53,7 @@ _EMPTY_MAP = 6  # for a game that has only patch files
 _LZW_TABLE = 13_000  # these two are needed only while a resource is unpacked
 _READ_BUFFER = 1027
 
+_VOLUME_HEADER_BYTES = VOLUME_HEADER.sizeof()
 _FILE_LENGTH_ERROR = 2  # the interpreter takes every file for two bytes longer than it is
 _PATCH_HEADER_BYTES = 2  # what it subtracts from a patch file's length, however long the header really is
 _INSTRUMENTS = 3  # the number of the patch resource that the AdLib driver loads
@@ -132,7 +133,7 @@ def _unpacking_sizes(resource: Resource) -> tuple[int, ...]:
     """
     if resource.offset is None:
         return ()
-    start = resource.offset + VOLUME_HEADER.sizeof()
+    start = resource.offset + _VOLUME_HEADER_BYTES
     method = VOLUME_HEADER.parse(resource.file.data[resource.offset : start]).method
     if method == HUFFMAN:
         tree_nodes = resource.file.data[start]
@@ -208,7 +209,7 @@ class DosHunk(Hunk):
                 self.blocks[handle] = block
                 return handle
             if block:
-                self.arena.free(block)
+                self.arena.free_block(block)
             oldest = next((key for key, loaded in self.loaded.items() if not loaded.locked), None)
             if oldest is None:  # the interpreter's words are the same for want of room [conformance crashes: outOfHunk]
                 raise Fault(
@@ -220,7 +221,7 @@ class DosHunk(Hunk):
 
     def _free(self, *handles: int) -> None:
         for handle in handles:
-            self.arena.free(self.blocks.pop(handle))
+            self.arena.free_block(self.blocks.pop(handle))
             heappush(self.spare_handles, handle)
 
     def _compact(self) -> None:
@@ -237,7 +238,7 @@ class DosHunk(Hunk):
             self.blocks[handle] = arena.try_allocate(sizes[handle])
             self.contents.write(_place(self.blocks[handle]), len(data), data)
         for block in fillers:
-            arena.free(block)
+            arena.free_block(block)
 
     def size_of(self, handle: int) -> int:
         """This method returns the size of a block in bytes.
@@ -346,6 +347,7 @@ class DosHunk(Hunk):
             self.release(bits)
 
     def find(self, value: object) -> Underbits | None:
-        handle = value.handle if isinstance(value, Underbits) else value
-        kept = self.underbits.get(handle & 0xFFFF) if isinstance(handle, int) else None
+        if isinstance(value, Underbits):
+            value = value.handle
+        kept = self.underbits.get(value & 0xFFFF) if isinstance(value, int) else None
         return kept[0] if kept else None

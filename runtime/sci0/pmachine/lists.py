@@ -16,6 +16,8 @@ KEY = 4
 VALUE = 6
 NODE_BYTES = 8
 
+CIRCULAR = -1  # in place of a node: the list has been damaged, and has no end
+
 
 @helper
 def insert(memory: Memory, header: int, before: int, node: int, after: int, key: int) -> int:
@@ -38,14 +40,20 @@ def unlink(memory: Memory, header: int, node: int) -> None:
 
 
 @helper
-def find_key(memory: Memory, header: int, key: int) -> int:
-    """This function returns the first node that has this key, or 0."""
-    node = peek(memory, header + FIRST)
+def search(memory: Memory, node: int, offset: int, value: int) -> int:
+    """This function returns the first node from this one on that has a value at an offset, or else 0 or CIRCULAR."""
     for _ in range(MOST_LINKS):
-        if not node or peek(memory, node + KEY) == key:
+        if not node or peek(memory, node + offset) == value:
             return node
         node = peek(memory, node + NEXT)
-    return 0
+    return CIRCULAR
+
+
+@helper
+def find_key(memory: Memory, header: int, key: int) -> int:
+    """This function returns the first node that has this key, or 0."""
+    node = search(memory, peek(memory, header + FIRST), KEY, key)
+    return 0 if node == CIRCULAR else node
 
 
 @helper
@@ -68,3 +76,4 @@ def dispose(memory: Memory, header: int) -> None:
 # The same functions, for Python to call.
 insert_node = Loop(insert)
 unlink_node = Loop(unlink)
+search_nodes = Loop(search)

@@ -4,6 +4,7 @@ The bar has a table of its menus' addresses, and each menu has a table of its it
 """
 
 from ctypes import LittleEndianStructure, c_int16, c_uint16
+from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 from sci0.graphics.planes import PICTURE_TOP, Rect
@@ -15,6 +16,7 @@ _BAR_BYTES = 34
 _ITEM_BYTES = 18
 _MENU_TABLE = 12  # the offset of the table in the bar
 _ITEM_TABLE = 22  # the offset of the table in a menu
+_RECORDS_KEPT = 128  # every key and sentence looks through all the items
 
 
 class _MenuRecord(LittleEndianStructure):
@@ -25,6 +27,7 @@ class _MenuRecord(LittleEndianStructure):
     address: int
 
     @classmethod
+    @lru_cache(maxsize=_RECORDS_KEPT)
     def at(cls, heap: Heap, address: int) -> Self:
         record = cls.from_buffer(heap.bytes, address)
         record.heap = heap
@@ -88,8 +91,8 @@ class HeapBar(_MenuRecord):
     def of(cls, heap: Heap) -> Self:
         """This method returns the game's menu bar.
 
-        Before the first AddMenu, that is what lies at the null pointer: a bar with no menus and no area [conformance
-        quirks: through a null pointer].
+        Before the first AddMenu, that is what lies at the null pointer: a bar with no menus and no area
+        [conformance quirks: through a null pointer].
         """
         return cls.at(heap, heap.word(MENU_BAR))
 

@@ -93,7 +93,7 @@ class Scripts(Rewindable):
 
     def find(self, number: int) -> int:
         """This method returns a script's node, or 0 if the script is not loaded."""
-        return next((node for loaded, node in self.loaded() if loaded == number), 0)
+        return self.heap.search(self.heap.word(SCRIPT_LIST + FIRST), KEY, number)
 
     def export(self, number: int, index: int) -> int:
         """This method returns the address of a script's export, after loading the script if need be."""
@@ -201,8 +201,8 @@ class Scripts(Rewindable):
     def _copy_to_heap(self, kind: str, number: int, purpose: Purpose) -> int:
         """This method copies a resource into a new block of the heap, and returns its address.
 
-        The copy has the size of the resource's block in the hunk, which is rounded up and has a header [conformance
-        resource_sizes: vocab.996, 16n+1 bytes, in a volume].
+        The copy has the size of the resource's block in the hunk, which is rounded up and has a header
+        [conformance resource_sizes: vocab.996, 16n+1 bytes, in a volume].
         """
         size = self.hunk.size_of(self.hunk.load(kind, number))
         address = self.heap.allocate(size, purpose)

@@ -55,6 +55,9 @@ class HeapNode(LittleEndianStructure):
         return self.context.records.get(HeapSound, self.key)
 
 
+_STATE_OFFSET = HeapNode.state.offset
+
+
 class SoundList:
     """This is the interpreter's list of sound nodes, linked like any list of a script's."""
 
@@ -73,10 +76,12 @@ class SoundList:
         node.address = handle
         return node
 
-    def __iter__(self) -> Iterator[SoundNode]:
+    def each(self, state: int | None = None) -> Iterator[SoundNode]:
         """A node's successor is read before the node is handed out, because the node may then move in the list."""
         address = self.heap.word(SOUND_LIST)
         for _ in range(MOST_LINKS):
+            if address and state is not None:
+                address = self.heap.search(address, _STATE_OFFSET, state)
             if not address:
                 return
             node = self._node(address)

@@ -106,7 +106,8 @@ class GameState(Rewindable, ABC):
 
     def arguments(self) -> list[int]:
         """During a kernel call, this method returns the arguments that the script passed, as unsigned words."""
-        return self.heap.words(self.registers[reg.SP] + 2, min(self.argc, _MAX_REPORTED_ARGUMENTS))
+        frame = self.registers[reg.SP]
+        return self.heap.words(frame + 2, min(self.heap.word(frame), _MAX_REPORTED_ARGUMENTS))
 
     @abstractmethod
     def send(self, target: int, selector: int, *arguments: int) -> Waiting[int]:

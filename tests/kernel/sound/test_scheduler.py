@@ -128,7 +128,7 @@ def test_a_failed_restore_and_a_restart_dispose_of_every_sound_but_keep_the_volu
     script.play(TUNE)
     with pytest.raises(Restart):
         restart(machine)
-    assert (list(machine.sound.nodes), machine.sound.settings.volume) == ([], 3)
+    assert (list(machine.sound.nodes.each()), machine.sound.settings.volume) == ([], 3)
 
 
 def test_the_heap_and_a_copy_of_the_settings_are_the_whole_state(script):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import lru_cache
 from typing import Protocol
 
 from sci0.formats.game import Game
@@ -10,6 +11,9 @@ from sci0.kernel.sound.track import Track
 
 FINISHED = -1  # the signal of a sound that has ended
 DEFAULT_VOLUME = 12
+_TRACKS_KEPT = 32  # for the next run of the same game, as in a test or after a reload
+
+_track_of = lru_cache(maxsize=_TRACKS_KEPT)(Track)
 
 
 class SoundState(IntEnum):
@@ -63,8 +67,11 @@ class SoundNode(Protocol):
 class SoundNodes(Protocol):
     """This is the interpreter's list of nodes."""
 
-    def __iter__(self) -> Iterator[SoundNode]:
-        """This method yields the nodes from the front. Each node's successor is noted before the node is handed out."""
+    def each(self, state: int | None = None) -> Iterator[SoundNode]:
+        """This method yields the nodes from the front, or only those in a state.
+
+        Each node's successor is noted before the node is handed out.
+        """
 
     def at(self, handle: int) -> SoundNode: ...
 
@@ -89,7 +96,7 @@ class SoundLibrary:
         A sound that was deleted while it was playing has an empty track, which the driver refuses.
         """
         if number not in self._tracks:
-            self._tracks[number] = Track(self.game.read("sound", number) if self.game.has("sound", number) else b"")
+            self._tracks[number] = _track_of(self.game.read("sound", number) if self.game.has("sound", number) else b"")
         return self._tracks[number]
 
     def load(self, number: int) -> None:

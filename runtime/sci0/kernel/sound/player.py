@@ -63,8 +63,9 @@ class _OneNode:
     def __init__(self, sound: SoundObject) -> None:
         self._node = PlainNode(sound, address=1, key=sound.address)  # a handle of 0 would mean that there is no node
 
-    def __iter__(self) -> Iterator[SoundNode]:
-        yield self._node
+    def each(self, state: int | None = None) -> Iterator[SoundNode]:
+        if state in (None, self._node.state):
+            yield self._node
 
     def at(self, handle: int) -> SoundNode:
         return self._node

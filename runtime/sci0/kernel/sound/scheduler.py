@@ -155,7 +155,7 @@ class SoundScheduler(Rewindable):
         self.resources.load(sound.number)
         node = self._find(sound)
         if node is None:
-            before = next((other for other in self.nodes if other.priority <= sound.priority), None)
+            before = next((other for other in self.nodes.each() if other.priority <= sound.priority), None)
             node = self.nodes.add(sound, before)
             if node is None:
                 return  # a full heap is not fatal here: the sound just never plays
@@ -222,8 +222,8 @@ class SoundScheduler(Rewindable):
 
     def dispose_all(self) -> None:
         """This method disposes of every sound, as the interpreter does when a restore or a restart begins."""
-        for _ in list(self.nodes):
-            self.dispose(next((node.address for node in self.nodes), 0))  # each may bring another to the front
+        for _ in list(self.nodes.each()):
+            self.dispose(next((node.address for node in self.nodes.each()), 0))  # each may bring another to the front
 
     def pause(self, pausing: bool) -> bool:
         """This method pauses the sound or ends the pause, and returns whether it was paused before.
@@ -241,7 +241,7 @@ class SoundScheduler(Rewindable):
 
     def restore(self) -> None:
         """This method takes up the sounds of a restored game."""
-        for node in self.nodes:
+        for node in self.nodes.each():
             self.resources.load(node.number)
             node.playing = node.number
         if first := self._first(SoundState.ACTIVE) or self._first(SoundState.BLOCKED):
@@ -291,9 +291,8 @@ class SoundScheduler(Rewindable):
         if settings.reloads != self._reloads:
             self._follow_reload()
         if not settings.paused:
-            for node in self.nodes:
-                if node.state == SoundState.ACTIVE:
-                    self._serve(node)
+            for node in self.nodes.each(SoundState.ACTIVE):
+                self._serve(node)
 
     def _serve(self, node: SoundNode) -> None:
         driver = self.settings.driver
@@ -315,10 +314,10 @@ class SoundScheduler(Rewindable):
             self.stop(node.address)
 
     def _find(self, sound: SoundObject) -> SoundNode | None:
-        return next((node for node in self.nodes if node.key == sound.address), None)
+        return next((node for node in self.nodes.each() if node.key == sound.address), None)
 
     def _first(self, state: SoundState) -> SoundNode | None:
-        return next((node for node in self.nodes if node.state == state), None)
+        return next(self.nodes.each(state), None)
 
     def _start(self, node: SoundNode) -> None:
         """This method makes a node the active one, and has the driver play its sound from the beginning.
@@ -354,7 +353,7 @@ class SoundScheduler(Rewindable):
         return self.settings.volume if self.settings.on else 0
 
     def _spread_volume(self) -> None:
-        for node in self.nodes:
+        for node in self.nodes.each():
             node.volume = self._volume()
             if node.state == SoundState.ACTIVE:
                 self.settings.driver.change_volume(node)

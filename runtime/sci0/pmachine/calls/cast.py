@@ -17,7 +17,7 @@ def animate_(state: GameState, cast: Unsigned, cycle: int) -> Waiting[None]:
     Unless there are exactly two arguments, no cast is drawn [conformance quirks: Animate with one argument].
     """
     members = state.records.members(HeapSprite, cast) if cast and state.argc == 2 else None
-    yield from animate(state.kernel, members, bool(cycle))
+    return animate(state.kernel, members, bool(cycle))
 
 
 @call("AddToPic", cost=DRAWS)

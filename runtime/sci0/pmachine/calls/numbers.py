@@ -55,7 +55,7 @@ def cos_div(state: GameState, degrees: int, value: int) -> int:
 
 @call("Wait", repeatable=True)
 def wait(state: GameState, ticks: int) -> Waiting[int]:
-    return (yield from state.kernel.clock.wait(ticks))
+    return state.kernel.clock.wait(ticks)
 
 
 @call("GetTime", polls=True)

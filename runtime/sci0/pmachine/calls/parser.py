@@ -1,8 +1,8 @@
 """These are the text parser's kernel calls: Parse, Said and SetSynonyms."""
 
-from itertools import pairwise
-
+from sci0.arrays import TwoD
 from sci0.formats.said import END, SPEC_EXTENT
+from sci0.jit import Loop
 from sci0.kernel.memory import BlockUse
 from sci0.kernel.objects import Waiting
 from sci0.kernel.parser.lexicon import WORD_BUFFER
@@ -15,6 +15,7 @@ from sci0.pmachine.memory import PARSED_EVENT, SEGMENT, SYNONYMS
 from sci0.pmachine.names import Names
 from sci0.pmachine.objects import SYNONYM_TABLE, place_of_property
 from sci0.pmachine.records import KnownSelector
+from sci0.pmachine.registers import Registers
 from sci0.pmachine.state import GameState
 
 _MAX_TABLES = 10  # of synonyms
@@ -41,7 +42,7 @@ def parse(state: GameState, text: Unsigned, event: Unsigned) -> Waiting[bool]:
             _ParsedEvent(heap),
             _GameObjectListener(state, text),
             lambda group: _synonym(heap, group),
-            _free_stack(state),
+            _free_stack(state.cpu),
         )
     )
 
@@ -60,7 +61,7 @@ def said(state: GameState, spec: Unsigned) -> bool:
     return state.parser.said(
         extent[0] if extent else data,
         event,
-        _free_stack(state),
+        _free_stack(state.cpu),
         lambda refused: Names(state.scripts).said_spec(spec, refused),
     )
 
@@ -100,12 +101,14 @@ def _synonym(heap: Heap, group: int) -> int:
     return group
 
 
-def _free_stack(state: GameState) -> int:
+@Loop
+def _free_stack(cpu: TwoD[Registers]) -> int:
     """This function returns how many bytes of the processor's stack Sierra's interpreter would have left now."""
     # Each saved row holds the registers from before its call, so the next row has those from within it.
-    rows = state.cpu[2 : state.registers[reg.DEPTH] + 1].tolist()
+    depth = cpu[0, reg.DEPTH]
     free = _STACK_IN_PLAY
-    for before, within in pairwise([*rows, state.registers]):
+    for row in range(2, depth + 1):
+        before, within = cpu[row], cpu[row + 1 if row < depth else 0]
         if before[reg.RECEIVER]:
             free -= _SEND_TO_SELF if before[reg.SELF] == within[reg.SELF] else _SEND
         else:
@@ -115,7 +118,7 @@ def _free_stack(state: GameState) -> int:
 
 def _place(heap: Heap, target: int, selector: KnownSelector) -> int:
     """This function returns a property's address, or the null pointer if the object lacks that property."""
-    return place_of_property.compiled(heap.array, target, selector.value)
+    return place_of_property.compiled(heap.array, target, selector)
 
 
 class _ParsedEvent:

@@ -1,9 +1,8 @@
 """This module has the table of kernel calls, and reads an adapter's arguments from the scripts' stack."""
 
-import inspect
 import struct
-from collections.abc import Callable, Sequence
-from typing import Any, NewType, TypeVar
+from collections.abc import Callable, Generator, Sequence
+from typing import Any, NewType, TypeVar, get_origin
 
 from sci0.formats.kernel_names import KERNEL_CALLS
 
@@ -23,7 +22,7 @@ class CallAdapter:
 
     The function's first parameter is the `GameState`, and each further one is a word from the stack. A parameter
     without a default is read even if the script left it out, and is then whatever lay on the stack. The result goes to
-    the accumulator, unless it is None. A call that takes time is a generator: see `kernel.objects.Waiting`.
+    the accumulator, unless it is None. A call that takes time returns a generator, and is annotated as `Waiting`.
     """
 
     def __init__(self, name: str, function: Callable[..., Any], cost: int, polls: bool, repeatable: bool) -> None:
@@ -32,7 +31,7 @@ class CallAdapter:
         self.cost = cost
         self.polls = polls
         self.repeatable = repeatable
-        self.waits = inspect.isgeneratorfunction(function)
+        self.waits = get_origin(function.__annotations__["return"]) is Generator
         parameters = function.__code__.co_varnames[1 : function.__code__.co_argcount]
         codes = "".join("H" if function.__annotations__[parameter] is Unsigned else "h" for parameter in parameters)
         self._required = len(parameters) - len(function.__defaults__ or ())

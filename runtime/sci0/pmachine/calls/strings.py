@@ -41,8 +41,8 @@ def take_text(state: GameState, words: Iterator[int]) -> tuple[str, int]:
 def format_(state: GameState, buffer: Unsigned) -> int:
     """This call fills in a pattern's fields, writes the result to `buffer`, and returns that address.
 
-    The result grows in the buffer, so a %s of that same buffer reads what has been written over it [conformance
-    strings: into its own argument].
+    The result grows in the buffer, so a %s of that same buffer reads what has been written over it
+    [conformance strings: into its own argument].
     """
     heap = state.heap
     words = stack_words(state, 1)
