@@ -41,19 +41,24 @@ def _as_fan_game(main: bytes) -> bytes:
 
 
 def scummvm_command(game: Game, folder: Path, scale: int | None = None) -> list[object]:
-    """This function copies the game to `folder`, and returns the command with which ScummVM plays the copy.
+    """This function copies the game to `folder`, and returns the command with which ScummVM plays the copy."""
+    resources = {key: game.read(*key) for key in game.resources}
+    write_resources(folder, resources | {Key("script", 0): _as_fan_game(game.read("script", 0))})
+    return scummvm_command_for_folder(folder, folder, scale)
+
+
+def scummvm_command_for_folder(game: Path, scratch: Path, scale: int | None = None) -> list[object]:
+    """This function returns the command with which ScummVM plays a game as it is, with its own files in `scratch`.
 
     With a `scale`, ScummVM has a window and AdLib sound, as we do. Without one it only draws, and is silent. It never
     uses OpenGL, which Xvfb would have to emulate.
     """
-    resources = {key: game.read(*key) for key in game.resources}
-    write_resources(folder, resources | {Key("script", 0): _as_fan_game(game.read("script", 0))})
-    settings = folder / "scummvm.ini"
+    settings = scratch / "scummvm.ini"
     settings.write_text("[scummvm]\nupdates_check=0\nenable_unsupported_game_warning=false\n")
     window = ["--gfx-mode=surfacesdl", f"--scale-factor={scale}", "--no-aspect-ratio"] if scale else []
     program = ["env", "SDL_RENDER_DRIVER=software", "SDL_FRAMEBUFFER_ACCELERATION=0", SCUMMVM, "-c", settings]
     music = "adlib" if scale else "null"
-    return [*program, "-e", music, f"--savepath={folder}", *window, "-p", folder, f"sci:{_FAN_GAME}"]
+    return [*program, "-e", music, f"--savepath={scratch}", *window, "-p", game, f"sci:{_FAN_GAME}"]
 
 
 def scummvm_draw_ms(game: Game, base: Base) -> float:

@@ -57,8 +57,9 @@
     (method (semanticFail) (self syntaxFail:))
     (method (pragmaFail) (Print "That would get you nowhere.")))
 
+; ScummVM looks for a class that is named Rm, and reads its call of DrawPic.
 (class Room of Obj
-    (properties picture 0 style dpOPEN_CENTEREDGE palette 0 horizon 0 north 0 east 0 south 0 west 0 script 0)
+    (properties name "Rm" picture 0 style dpOPEN_CENTEREDGE palette 0 horizon 0 north 0 east 0 south 0 west 0 script 0)
 
     (method (init) (self drawPic:))
     (method (drawPic) (DrawPic picture style dpCLEAR palette))

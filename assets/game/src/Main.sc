@@ -62,10 +62,12 @@
     (Print "You will have to go closer.")
     (return FALSE))
 
+; ScummVM starts a game that it does not know only under this name. Saved games keep the name that init gives.
 (instance GullPoint of Game
-    (properties)
+    (properties name "sci-fanmade")
 
     (method (init)
+        (= name "GullPoint")
         (= gEgo ego)
         (= gCast cast)
         (= gFeatures features)
