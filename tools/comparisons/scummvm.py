@@ -4,6 +4,7 @@ ScummVM runs in real time on a virtual screen, so its frames are not the scene's
 The tool fails if ScummVM stops before the scene's end.
 """
 
+import re
 import signal
 import subprocess
 import tempfile
@@ -26,7 +27,7 @@ from tools.xvfb import Screen, until, virtual_screen
 _SECONDS_A_TICK = 1.5 / 60  # half as long again as a tick, so that a busy computer still ends each walk in time
 _SECONDS_TO_START = 2  # from ScummVM's window to the game's first cycle
 _X_KEY_NAMES = {"Enter": "Return", "Space": "space"}  # The other keys have the same names in scenes and in X.
-_FAILURES = ("ERROR: ", "Debugger started", "Could not find any engine", "Error running game")  # in ScummVM's output
+_FAILURE = re.compile(r"ERROR:.*?(?=Debugger started)|[^\n]*failed to instantiate[^\n]*", re.DOTALL)  # in its output
 
 
 class ScummVM:
@@ -39,17 +40,12 @@ class ScummVM:
         self.frames: dict[str, Pixels] = {}
 
     @property
-    def output(self) -> str:
-        return self._log.read_text(errors="replace")
-
-    @property
     def failure(self) -> str:
         """This is why ScummVM has stopped playing the game, in its own words. It is empty while all is well."""
         if self._process.poll() == -signal.SIGSEGV:
             return "Segmentation fault"
-        lines = self.output.splitlines()
-        stopped = any(mark in line for line in lines for mark in _FAILURES)
-        return " ".join(lines[-_LAST_LINES:]) if stopped else ""
+        found = _FAILURE.search(self._log.read_text(errors="replace"))
+        return " ".join(found[0].split()) if found else ""
 
     def play(self, scene: Source) -> None:
         """This method follows a scene's Wait, Press, Type, Click and Snapshot, and passes over its other calls."""
@@ -81,9 +77,6 @@ class ScummVM:
         until(lambda: self.failure or time.monotonic() > end, timeout=seconds + 1, pause=0.05)
 
 
-_LAST_LINES = 8
-
-
 @contextmanager
 def running_scummvm(game: Path) -> Iterator[ScummVM]:
     """This context manager starts ScummVM on a game's folder as it is, and stops it at the end."""
@@ -107,7 +100,6 @@ def main(game: Path, scene: Path, out: Path) -> None:
     with running_scummvm(game) as scummvm:
         scummvm.play(Source(str(scene), read_text(scene)))
         failure = scummvm.failure
-        click.echo(scummvm.output)
     out.mkdir(parents=True, exist_ok=True)
     for number, (label, frame) in enumerate(scummvm.frames.items(), 1):
         Image.fromarray(frame).save(out / f"{number:02} {label}.png")
