@@ -156,7 +156,7 @@ def test_a_film_that_cannot_take_its_name_is_kept_under_another(sci0, project, m
     [kept] = Path().glob("art.*.gif")
     assert outcome.refuses("Access is denied", f"kept as {kept}")
     with Image.open(kept) as film:
-        assert film.size == (320, 200)
+        assert film.size == (960, 600)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 Recording = TypeVar("Recording", "Movie", "Soundtrack")
 
+_FILM_SCALE = 3  # This gives 960 by 600 pixels. A web page or a slide would blur a film that it had to enlarge.
+
 
 def game_options(command: options.F) -> options.F:
     """This decorator adds an option for each field of `Launcher` that a game without a scene needs."""
@@ -144,7 +146,7 @@ class Launcher:
         playback = Playback(engine, following, last_tick)
         with ExitStack() as files:
             if self.record:
-                movie = open_movie(self.record, self.output, self.scale or 1)
+                movie = open_movie(self.record, self.output, self.scale or _FILM_SCALE)
                 playback.movie = files.enter_context(_always_finished(movie, lambda: playback.shown_ticks))
             if self.audio:
                 from sci0.host.soundtrack import open_soundtrack
