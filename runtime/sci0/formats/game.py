@@ -217,10 +217,19 @@ class Game:
     def resource(self, kind: str, number: int) -> Resource:
         key = Key(kind, number)
         if key not in self.resources:
-            error = MissingResource(f"{self.path} has no {key}")
+            error = MissingResource(f"{self.path} has no {key}{self._advice_without_art(kind)}")
             error.key = key
             raise error
         return self.resources[key]
+
+    def _advice_without_art(self, kind: str) -> str:
+        """Someone who has written a first scene in an empty folder needs to be told where pictures can be had."""
+        if kind not in ("pic", "view") or self.map_size is not None or self.numbers("pic"):
+            return ""
+        return (
+            ", and no pictures at all; name your game's folder with --game, or use the bundled pictures:"
+            " run sci0 demo --copy keeper, and then add --game keeper/game"
+        )
 
     def read(self, kind: str, number: int) -> bytes:
         """This method returns a resource's unpacked bytes, without any patch header."""
