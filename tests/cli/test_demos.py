@@ -110,6 +110,38 @@ def test_the_tour_has_a_stop_for_each_quirk_scene():
     assert set(Engine.from_file(ASSETS / "quirks" / "tour.scene").run().snapshots) == scenes == set(QUIRKS)
 
 
+def test_the_tour_shows_the_whole_room_on_request():
+    tour = Engine.from_file(ASSETS / "quirks" / "tour.scene", attended=True)
+
+    def picture_after(key, ticks=2):
+        tour.press(key)
+        for _ in range(ticks):
+            tour.tick()
+        return tour.frame().pixels.copy()
+
+    gap_between_the_parts = (slice(30, 130), slice(158, 162))
+    assert not picture_after("Enter")[gap_between_the_parts].any()
+    assert picture_after("Space")[gap_between_the_parts].any()
+
+
+def test_the_faults_in_the_tour_have_the_causes_that_it_names(sci0):
+    found = json.loads(sci0("check", ASSETS / "quirks", 122, 127, 128, 129, "--json").out)
+    assert [each["rule"] for each in found if each["severity"] != "note"] == [
+        "fill-leak",
+        "undefined-colour",
+        "fill-stack",
+    ]
+
+
+def test_a_first_scene_is_told_how_to_use_the_bundled_pictures(sci0, tmp_path):
+    (tmp_path / "first.scene").write_text("(DrawPic 1)")
+    outcome = sci0("play", "first.scene", "--headless")
+    assert outcome.code == 2
+    assert "run sci0 demo --copy keeper, and then add --game keeper/game" in outcome.err
+    sci0("demo", "--copy", "keeper")
+    assert sci0("play", "first.scene", "--headless", "--game", "keeper/game").code == 0
+
+
 def test_copy_makes_a_playable_folder_and_spares_an_existing_one(sci0):
     assert sci0("demo", "--copy", "mine").code == 0
     assert sci0("play", "mine/quirks/locks.scene", "--headless").out == f"{BLUE}\n"

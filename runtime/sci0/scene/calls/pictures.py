@@ -1,6 +1,8 @@
 """These calls draw pictures, cels, lines and boxes, and ask about the planes."""
 
 from sci0.errors import Sci0Error
+from sci0.graphics.planes import Rect
+from sci0.kernel.graph import Underbits
 from sci0.kernel.operations import OPERATIONS
 from sci0.kernel.sprite import cel_rect
 from sci0.scene.calls.flow import count_of
@@ -72,6 +74,18 @@ def coord_pri(stage: Stage, y: int) -> int:
 @call("ShakeScreen", cost=DRAWS)
 def shake_screen(stage: Stage, times: int, direction: int = 1) -> Waiting[None]:
     yield from stage.kernel.shake_screen(count_of(times, "shakes"), direction)
+
+
+@call("MoveBox", cost=DRAWS)
+def move_box(stage: Stage, saved: Underbits, left: int, top: int) -> None:
+    """Sierra's kernel can only put saved pixels back where they were. This call lets a lesson compare two drawings."""
+    graph = stage.kernel.graph
+    old = Rect(*saved.box)
+    box = graph.clip((top, left, top + old.height, left + old.width))
+    if box is None or (Rect(*box).width, Rect(*box).height) != (old.width, old.height):
+        raise Sci0Error(f"a box of {old.width} by {old.height} pixels does not fit in the port at {left},{top}")
+    saved.box = box
+    graph.restore(saved)
 
 
 _GRAPH_OPERATIONS = {number: Builtin(f"Graph {name}", function) for number, (name, function) in OPERATIONS.items()}
