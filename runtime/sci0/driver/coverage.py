@@ -59,6 +59,11 @@ class CoverageRecorder:
         self.forget()
         return coverage
 
+    def peek(self) -> Coverage:
+        """This method returns the code that has run since the last `take`, without taking it."""
+        self._collect()
+        return Coverage(dict(self._coverage.code))
+
     def forget(self) -> None:
         """This method drops the coverage that has not been taken. A caller must do so after a rewind."""
         self._coverage = Coverage()

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from sci0.authoring.checks.scripts.floorplan import FloorSurvey
 from sci0.authoring.explorer.sentences import SentenceMaker
-from sci0.driver.actions import Action
+from sci0.authoring.explorer.timeline import Reaction, Timeline
+from sci0.driver.actions import Action, Click, Dismiss, FinishCutscene, Press, Wait
 from sci0.driver.coverage import Coverage, CoverageRecorder
 from sci0.driver.input_log import InputLog
 from sci0.driver.running_game import GameCheckpoint, RunningGame
 from sci0.engine import Engine
-from sci0.errors import Sci0Error
+from sci0.errors import ActionFailed, Sci0Error
 from sci0.formats.game import Game
 from sci0.formats.settings import settings_of
 from sci0.language.reader import UNSEEN, Form, Group, Literal, Name, Source, read
@@ -92,6 +93,7 @@ class Harness:
         opening.engine(game, on_start=self._attach).run()
         self.running.machine.work_limit = _WORK_LIMIT
         self.running.hooks.on_unset_read(self._note_unset_read)
+        self.timeline = Timeline(self.running)
         self.opening_coverage = self.take_coverage()
         start = self.running.checkpoint()
         if start is None:
@@ -145,6 +147,10 @@ class Harness:
         except Sci0Error:  # A crash has damaged the heap.
             return Coverage()
 
+    def peek_at_coverage(self) -> Coverage:
+        """This method returns the code that has run since the last rewind, and leaves it for `take_coverage`."""
+        return self._recorder.peek()
+
     def room_scripts(self) -> list[int]:
         """This method returns the room's script and then those of its regions: the loaded scripts without classes."""
         room = self.running.room_number
@@ -185,6 +191,9 @@ class Execution:
     changed_room: bool = False
     rooms_with_control: set[int] = field(default_factory=set)  # where the player had control as an action began
     coverage: Coverage = field(default_factory=Coverage)  # what it reached, once its player has taken that
+    trigger_index: int = 0  # where `trigger` is in `played`
+    reaction: Reaction = field(default_factory=Reaction)  # to the trigger
+    work: int = 0  # what playing it has cost, in the units of `Harness.work`
 
     def __post_init__(self) -> None:
         self.harness.rewind(self.start)
@@ -194,11 +203,19 @@ class Execution:
         """This is the input log of all the actions since the end of the opening, including this execution's."""
         return self.earlier + self.played
 
+    @property
+    def trigger(self) -> Action | None:
+        """The trigger is the last action that does more than wait or answer a dialog, or else the first action."""
+        return self.played[self.trigger_index] if self.played else None
+
     def perform(self, action: Action) -> None:
         """This method logs an action and then plays it, so that an action that crashes the game is in the log."""
         running = self.harness.running
         if running.has_control:
             self.rooms_with_control.add(running.room_number)
+        if _is_trigger(action, running):
+            self.trigger_index = len(self.played)
+            self.harness.timeline.begin()
         self.played.append(action)
         action.perform(running)
 
@@ -207,6 +224,8 @@ class Execution:
         """Actions are played inside this context, which catches their errors and notes how the execution ended."""
         running = self.harness.running
         first_room = running.room_number
+        work_before = self.harness.work
+        self.harness.timeline.begin()
         try:
             yield
         except Crash as crash:
@@ -218,9 +237,46 @@ class Execution:
             self.ending = Ending.QUIT if running.has_quit else Ending.COMPLETED
             # The opening may end in the very room that the first action then jumps to.
             self.changed_room = running.room_number != first_room or not self.earlier
+        self.work += self.harness.work - work_before
+        with suppress(Sci0Error):  # A crash may have damaged the heap.
+            self.reaction = self.harness.timeline.end()
+
+    def fork_at_trigger(self) -> "Execution":
+        """This method returns a new execution that starts just before this one's trigger. It rewinds the game."""
+        return Execution(self.harness, self._before_trigger, self.earlier + self.played[: self.trigger_index])
+
+    def fork_at_end(self) -> "Execution":
+        """This method returns a new execution that goes on from this one. The game must be as this one left it."""
+        return Execution(self.harness, _require_checkpoint(self.harness.running), self.log)
+
+    def restarted(self) -> "Execution":
+        """This method returns a new execution that starts where this one did, and rewinds the game there."""
+        return Execution(self.harness, self.start, self.earlier)
+
+    @cached_property
+    def _before_trigger(self) -> GameCheckpoint:
+        if not self.trigger_index:
+            return self.start
+        self.harness.rewind(self.start)
+        self.played[: self.trigger_index].perform(self.harness.running)
+        return _require_checkpoint(self.harness.running)
 
     def return_to_end(self) -> None:
         """This method puts the game back as the execution left it, by playing it again."""
         self.harness.rewind(self.start)
         with suppress(Sci0Error):  # It ends in the same way as before.
             self.played.perform(self.harness.running)
+
+
+def _is_trigger(action: Action, running: RunningGame) -> bool:
+    if isinstance(action, Wait | Dismiss | FinishCutscene):
+        return False
+    modal = running.transcript.modal
+    is_answer = running.busy if isinstance(action, Press | Click) else bool(modal and modal.has_field)
+    return not is_answer
+
+
+def _require_checkpoint(running: RunningGame) -> GameCheckpoint:
+    if checkpoint := running.checkpoint():
+        return checkpoint
+    raise ActionFailed("no checkpoint can be taken here")
