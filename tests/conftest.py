@@ -5,14 +5,16 @@ import shutil
 import sys
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from sci0.authoring.checks.scripts import source_cache
+from sci0 import cache_files
 from sci0.cli import run
 from sci0.formats import output
 from sci0.host import handover
+from sci0.jit import compile_imported_loops
 from tests.host.windows import launched
 from tests.support import DEMO, NO_SHARED_FOLDER, ROOT, shared
 from tools.xvfb import virtual_screen
@@ -46,7 +48,7 @@ def receipts(monkeypatch, tmp_path_factory):
     """This fixture keeps the records of written files and open testers out of the user's own cache folder."""
     folder = tmp_path_factory.getbasetemp() / "receipts"
     monkeypatch.setattr(output, "_receipts", lambda: folder)
-    monkeypatch.setattr(source_cache, "_cache_file", lambda: folder / "sources")
+    monkeypatch.setattr(cache_files, "_folder", lambda: folder)
     monkeypatch.setattr(handover, "_meeting_folder", lambda: folder / "testers")
 
 
@@ -86,6 +88,8 @@ def screen():
     """This fixture gives a virtual X screen, which all window tests share."""
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
+    import_module("sci0.authoring.tester.state")
+    compile_imported_loops()  # or else the first window would be the one with the progress bar
     with virtual_screen() as made:
         yield made
 

@@ -102,14 +102,14 @@ def test_other_processes_compile_all_imported_loops_while_progress_is_shown(tmp_
 
     @contextmanager
     def showing_progress():
-        yield lambda *progress: reports.append(progress)
+        yield reports.append
 
     (tmp_path / "two_loops.py").write_text(f"FACTOR = 2\n{SOURCE}\nsame = Loop(pick.plain)\n")
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     monkeypatch.setattr(jit, "showing_progress", showing_progress)
     monkeypatch.setattr(jit.Loop, "compile", None)
-    assert (__import__("two_loops").pick(VALUES, 4), reports[0]) == (8, (0, 2))
+    assert (__import__("two_loops").pick(VALUES, 4), reports[0]) == (8, 0)
 
 
 def test_a_cached_loop_runs_without_numba(monkeypatch):

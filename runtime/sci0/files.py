@@ -1,6 +1,5 @@
 """These functions read users' files within a limit, write files whole or not at all, and wait for writers."""
 
-import logging
 import os
 import re
 import sys
@@ -114,11 +113,14 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """This function reads text in UTF-8, UTF-16 or Windows-1252, and turns every kind of line ending into LF."""
-    from bs4.dammit import UnicodeDammit
+    data = read_bytes(path, limit)
+    try:
+        text: str | None = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        from bs4.dammit import UnicodeDammit  # Importing it takes an eighth of a start, and few files need it.
 
-    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # It would warn that it cannot decode an empty file.
-    # A byte-order mark is obeyed, or else these are tried in order. Latin-1 has the five codes that Windows-1252 lacks.
-    text = UnicodeDammit(read_bytes(path, limit), user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
+        # A byte-order mark is obeyed, or else these are tried. Latin-1 has the five codes that Windows-1252 lacks.
+        text = UnicodeDammit(data, user_encodings=["windows-1252", "latin-1"]).unicode_markup
     if text is None or "\0" in text:
         raise Sci0Error(f"{path}: this is not text, or is UTF-16 without a byte-order mark; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")

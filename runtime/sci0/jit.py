@@ -6,25 +6,23 @@ compiled at once, in a process for each core. Those processes only fill the cach
 loop is compiled in the process that calls it.
 """
 
-import atexit
 import logging
 import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar
 
 if TYPE_CHECKING:
-    from subprocess import Popen
+    from sci0.jit_process import CompilerProcess
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-ShowProgress = Callable[[int, int], None]  # is told how many loops have been compiled, and of how many
+ShowProgress = Callable[[float], None]  # is given the share of the work that is done, from 0 to 1
 
-_POLL_SECONDS = 0.03  # between two reports of progress
 _MOST_PROCESSES = 3  # the largest loop takes a third of the time, so more processes would end no sooner
 
 _helpers: list[Callable[..., Any]] = []
@@ -48,7 +46,7 @@ class Loop(Generic[P, R]):
     def __init__(self, function: Callable[P, R], rare: bool = False) -> None:
         self.plain = function
         self.rare = rare
-        self.compiler: Popen[bytes] | None = None  # the process that has been given this loop to compile
+        self.compiler: CompilerProcess | None = None  # the process that has been given this loop to compile
         _loops.append(self)
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
@@ -77,6 +75,10 @@ class Loop(Generic[P, R]):
 
         return jit_cache.read(self.name) is not None
 
+    @property
+    def is_being_compiled(self) -> bool:
+        return self.compiler is not None and self.compiler.is_running and not self.is_cached
+
     def compile(self) -> bytes:
         """This method compiles the loop in this process, and returns the machine code that it has put in the cache."""
         from sci0 import jit_cache, jit_numba
@@ -98,7 +100,7 @@ def rare_loop(function: Callable[P, R]) -> Loop[P, R]:
 
 @contextmanager
 def _no_progress() -> Iterator[ShowProgress]:
-    yield lambda done, total: None
+    yield lambda share: None
 
 
 # This context lasts while the process waits for the compiler. A command that has a window puts its own here.
@@ -107,34 +109,34 @@ showing_progress: Callable[[], AbstractContextManager[ShowProgress]] = _no_progr
 
 def compile_imported_loops(wanted: Loop[..., Any] | None = None) -> None:
     """This function has the cache filled with the loops that have been imported, and waits for all but rare ones."""
-    from subprocess import TimeoutExpired
-
-    awaited = [loop for loop in start_compiling() if loop is wanted or not loop.rare]
+    start_compiling()
+    awaited = [loop for loop in _loops if (loop is wanted or not loop.rare) and loop.is_being_compiled]
     if not awaited:
         return
     _log_once(logging.INFO, "compiling for this computer, which takes a few seconds and happens once")
+    functions = {(loop.compiler, function.__name__) for loop in awaited for function in _with_helpers(loop.plain)}
     with showing_progress() as show_progress:
-        while busy := [process for loop in awaited if (process := _compiler_at_work(loop))]:
-            show_progress(len(awaited) - len(busy), len(awaited))
-            with suppress(TimeoutExpired):
-                busy[0].wait(_POLL_SECONDS)
+        for loop in awaited:
+            while loop.compiler and loop.is_being_compiled:
+                done = sum(compiler.has_translated(name) for compiler, name in functions if compiler)
+                show_progress(done / len(functions))
+                loop.compiler.wait_briefly()
 
 
-def start_compiling() -> list[Loop[..., Any]]:
-    """This function starts processes for the imported loops that the cache lacks, and returns those under way."""
+def start_compiling() -> None:
+    """This function starts processes for the imported loops that the cache lacks, and does not wait for them."""
     from sci0 import jit_cache
 
     missing = [loop for loop in _loops if not loop.compiler and not loop.is_cached]
-    if missing and jit_cache.is_writable():
-        for share in _shares(missing):
-            with suppress(OSError):
-                _start_compiler(share)
-    return [loop for loop in _loops if _compiler_at_work(loop)]
+    if not missing or not jit_cache.is_writable():
+        return
+    from sci0.jit_process import CompilerProcess
 
-
-def _compiler_at_work(loop: Loop[..., Any]) -> "Popen[bytes] | None":
-    """This function returns the process that has yet to compile a loop, if there is one."""
-    return loop.compiler if loop.compiler and loop.compiler.poll() is None and not loop.is_cached else None
+    for share in _shares(missing):
+        with suppress(OSError):
+            compiler = CompilerProcess([f"{loop.plain.__module__}:{loop.name}" for loop in share])
+            for loop in share:
+                loop.compiler = compiler
 
 
 def _shares(loops: list[Loop[..., Any]]) -> list[list[Loop[..., Any]]]:
@@ -156,31 +158,17 @@ def _with_helpers(function: Any) -> set[Any]:
     return {function}.union(*(_with_helpers(value) for value in called if callable(value) and value in _helpers))
 
 
-def _start_compiler(loops: list[Loop[..., Any]]) -> None:
-    """This function starts a process that runs `compile_named_loops`. It is killed if this process ends first."""
-    from subprocess import DEVNULL, Popen
-
-    names = [f"{loop.plain.__module__}:{loop.name}" for loop in loops]
-    program = "import sci0.jit; sci0.jit.compile_named_loops()"
-    process = Popen([sys.executable, "-P", "-c", program, *names], stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL)
-    atexit.register(process.wait)
-    atexit.register(process.kill)  # this one is called first
-    for loop in loops:
-        loop.compiler = process
-
-
 def compile_named_loops() -> None:
-    """This is a compiler's process. Each of its arguments has a module, a colon and the name of a loop there."""
-    import gc
+    """A `CompilerProcess` runs this function. Each argument has a module, a colon and the name of a loop there."""
+    from sci0.jit_numba import on_each_function
 
-    gc.disable()  # numba makes many lasting objects, and searching them for cycles is wasted
+    on_each_function(partial(print, flush=True))
     for argument in sys.argv[1:]:
         module, name = argument.split(":")
         import_module(module)
         loop = next(loop for loop in _loops if loop.name == name)
         if not loop.is_cached:
             loop.compile()
-    os._exit(0)  # taking numba apart would take a tenth as long again
 
 
 @cache

@@ -18,7 +18,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, codegen
+from numba.core import cgutils, codegen, event
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 from numba.np.arrayobj import populate_array
@@ -52,6 +52,19 @@ def machine_code(function: Callable[..., Any], helpers: list[Callable[..., Any]]
     passes = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(speed_level=3))
     passes.getModulePassManager().run(module, passes)
     return bytes(target.emit_object(module))
+
+
+def on_each_function(listener: Callable[[str], object]) -> None:
+    """From now on, the listener is given the name of each loop and helper as numba finishes with it."""
+
+    class CompileListener(event.Listener):
+        def on_start(self, _: Any) -> None:
+            pass
+
+        def on_end(self, compiled: Any) -> None:
+            listener(compiled.data["dispatcher"].py_func.__name__)
+
+    event.register("numba:compile", CompileListener())
 
 
 @cache

@@ -71,6 +71,10 @@ class Launcher:
     snapshots: Path | None = None
     no_limit: bool = False
 
+    def __post_init__(self) -> None:
+        if not self.headless:
+            options.compile_in_a_window()
+
     @cached_property
     def output(self) -> "Output":
         from sci0.formats.output import Output

@@ -4,6 +4,8 @@ import gc
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -112,6 +114,19 @@ def outside(*games: Path) -> Path:
 def tests_beside(game: Path) -> Path:
     """This function returns the default folder for tests: `tests` here or, inside the game, `tests` beside the game."""
     return game.resolve().parent / "tests" if _is_current_folder_in(game) else Path("tests")
+
+
+def compile_in_a_window() -> None:
+    """A command that will open a window calls this first. Until it ends, any wait for the compiler then shows a bar."""
+    from sci0 import jit
+
+    def showing_progress() -> AbstractContextManager[jit.ShowProgress]:
+        from sci0.host import progress
+
+        return progress.showing_progress()
+
+    click.get_current_context().call_on_close(partial(setattr, jit, "showing_progress", jit.showing_progress))
+    jit.showing_progress = showing_progress
 
 
 def without_collections() -> None:

@@ -32,6 +32,7 @@ def command(
     from sci0.host.watch import watching
     from sci0.host.window import run
 
+    options.compile_in_a_window()
     game = options.lasting(game)
     with watching(game) as changed:
         run(LabApp(game, number, seed, changed, WindowOptions(scale, aspect, fullscreen, options.outside(game))))

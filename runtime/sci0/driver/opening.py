@@ -2,15 +2,18 @@
 
 The opening is played rather than jumped over, because it sets the speed, the menus and the ego's view. In each room of
 the opening, one key or click after another is repeated for a while. If that leads to a new room, or to an ego that the
-player can walk, it is kept. Otherwise the game is rewound and the next one is tried.
+player can walk, it is kept. Otherwise the game is rewound and the next one is tried. `opening_memory.py`
+spares the room tester the tries that have failed before.
 """
 
 from collections.abc import Callable, Iterator
+from copy import copy
 from functools import partial
 
 from sci0.analysis.conventions import MENU_BAR_NAME, STATUS_LINE_NAME
 from sci0.driver.dialogs import CLEAR_FIELD, close_dialog
-from sci0.driver.running_game import RunningGame
+from sci0.driver.opening_memory import OpeningMemory
+from sci0.driver.running_game import GameCheckpoint, RunningGame
 from sci0.errors import Sci0Error
 from sci0.formats.keys import KeyCode
 from sci0.graphics.planes import PICTURE_RECT
@@ -79,6 +82,7 @@ class _OpeningSearch:
         self.is_over = self._ego_is_in_play()
         self.crash: Crash | None = None  # the first crash since the last try that worked
         self.typed_a_room = False  # If this try has typed a room's number, a crash may be our fault.
+        self.room_named: int | None = None  # the number that any try in this room of the opening has typed
 
     def _ego_is_in_play(self) -> bool:
         """The ego is in play when it is on the screen and the player can walk it."""
@@ -92,18 +96,43 @@ class _OpeningSearch:
         running = self.running
         running.finish(running.until(lambda: running.machine.resumable, _REPEAT_TICKS))
         start = running.checkpoint()
-        for give_input, ticks in self._inputs():
-            self.typed_a_room = False
-            try:
-                if running.finish(self._try(give_input, ticks)):
-                    self.rooms_seen.add(running.room_number)
-                    self.crash = None
-                    return True
-            except Sci0Error as error:
-                if isinstance(error, Crash) and self.crash is None and not self.typed_a_room:
-                    self.crash = error
+        hunk = running.machine.hunk
+        hunk_contents = copy(hunk.contents)  # A rewind leaves these alone, and a try that fails must leave no trace.
+        inputs = list(self._inputs())
+        memory = self._memory(start)
+        failures = known_failures = memory.failures(self._room_to_ask_for) if memory else 0
+        self.room_named = None
+        for give_input, ticks in inputs[known_failures:]:
+            if self._leads_on(give_input, ticks):
+                break
+            failures += 1
             if start:
                 running.rewind(start)
+                hunk.contents = copy(hunk_contents)
+        if memory and failures and not known_failures and not self.crash:
+            memory.remember(failures, self.room_named)
+        return failures < len(inputs)
+
+    def _memory(self, start: GameCheckpoint | None) -> OpeningMemory | None:
+        """A hook on instructions would notice that tries are left out, so a game that has one goes without a memory."""
+        running = self.running
+        if not (start and running.remembers_opening) or running.hooks.is_watching:
+            return None
+        context = (sorted(self.rooms_seen), sorted(self.input_gates), running.room_globals)
+        return OpeningMemory(running, start, context)
+
+    def _leads_on(self, give_input: Callable[[], None], ticks: int) -> bool:
+        """This method plays one try, and says whether it led to a new room or to play."""
+        running = self.running
+        self.typed_a_room = False
+        try:
+            if running.finish(self._try(give_input, ticks)):
+                self.rooms_seen.add(running.room_number)
+                self.crash = None
+                return True
+        except Sci0Error as error:
+            if isinstance(error, Crash) and self.crash is None and not self.typed_a_room:
+                self.crash = error
         return False
 
     def _inputs(self) -> Iterator[tuple[Callable[[], None], int]]:
@@ -155,13 +184,16 @@ class _OpeningSearch:
         is_new = text not in dialogs_seen
         running.events.queue.clear()
         if modal and modal.has_field:
-            self.typed_a_room |= not is_new
-            running.press(CLEAR_FIELD, *(_PLAYER_NAME if is_new else str(self._room_to_ask_for())))
+            if not is_new:
+                self.typed_a_room = True
+                self.room_named = self._room_to_ask_for()
+            running.press(CLEAR_FIELD, *(_PLAYER_NAME if is_new else str(self.room_named)))
         yield from close_dialog(running, KeyCode.ENTER if modal else KeyCode.ESCAPE)
         dialogs_seen.append(text)
         return _SHORT_TRY // 2 if is_new and len(dialogs_seen) < _MOST_DIALOGS else 0
 
     def _room_to_ask_for(self) -> int:
         """This method returns the room to name when a game asks which one to start in."""
-        rooms = (self.wanted_room, *self.running.conventions.rooms)
-        return next((room for room in rooms if room and room not in self.rooms_seen), 1)
+        if self.wanted_room and self.wanted_room not in self.rooms_seen:
+            return self.wanted_room
+        return next((room for room in self.running.conventions.rooms if room and room not in self.rooms_seen), 1)

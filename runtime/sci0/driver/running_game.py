@@ -82,6 +82,7 @@ class GameCheckpoint:
     cycles: int
     past_opening: bool
     visit: Visit | None
+    cast_elements: int
 
     @property
     def tick(self) -> int:
@@ -124,6 +125,7 @@ class RunningGame:
         self.cycles = 0  # how many game cycles have run
         self.visit: Visit | None = None  # to the current room
         self.past_opening = False  # whether the title and the opening have been skipped
+        self.remembers_opening = False  # whether skipping them may use and fill the cache of `opening_memory.py`
         self.preset_globals: set[int] = set()  # globals that were set from outside, and must outlast the opening
         self.pretended_previous_room: int | None = None  # the next room is told that the ego comes from here
 
@@ -212,7 +214,9 @@ class RunningGame:
             return None
         entries = list(self.transcript.entries)
         uncounted_dialogs = self.transcript.uncounted_dialogs
-        return GameCheckpoint(taken, entries, uncounted_dialogs, self.cycles, self.past_opening, copy(self.visit))
+        return GameCheckpoint(
+            taken, entries, uncounted_dialogs, self.cycles, self.past_opening, copy(self.visit), self._cast_elements
+        )
 
     def rewind(self, to: GameCheckpoint) -> None:
         """This method puts the game back as it was, even after a crash, and lifts any ban of `forbid_unset`."""
@@ -224,6 +228,7 @@ class RunningGame:
         self.cycles = to.cycles
         self.past_opening = to.past_opening
         self.visit = copy(to.visit)
+        self._cast_elements = to.cast_elements
         self.pretended_previous_room = None
 
     # Input

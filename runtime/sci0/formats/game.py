@@ -297,6 +297,11 @@ class Game:
             self._data_files[name] = read_bytes(path) if path and path.is_file() and not path.is_symlink() else None
         return self._data_files[name]
 
+    @property
+    def data_files_asked_for(self) -> list[str]:
+        """These are the names that `data_file` has been given so far."""
+        return list(self._data_files)
+
     def hide_data_file(self, name: str) -> None:
         """This method makes scripts find no file of some name, even if the folder has one."""
         self._data_files[name.lower()] = None

@@ -1,7 +1,9 @@
 """This module deals with the desktop around a window: the size of its text, its front window, and its messages."""
 
 import ctypes
+import os
 import sys
+import tempfile
 import warnings
 from contextlib import suppress
 
@@ -9,6 +11,20 @@ import pygame
 
 _USUAL_DOTS_AN_INCH = 96  # Windows calls this a scale of 100%.
 _USUAL_HEIGHT = 1080  # In pixels, this is the screen that text and widgets are laid out for.
+
+
+def open_display() -> bool:
+    """This function starts SDL's video, and says whether there is a display to open a window on."""
+    os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())  # Otherwise Wayland complains, even if unused.
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # Otherwise Windows blurs the dithers.
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    if pygame.display.get_driver() == "x11":  # Otherwise SDL redraws the whole window for each small change.
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+    # Without a display, SDL falls back on a driver that shows nothing.
+    return pygame.display.get_driver() not in ("offscreen", "dummy") or "SDL_VIDEODRIVER" in os.environ
 
 
 def display_scale() -> float:

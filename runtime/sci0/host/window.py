@@ -12,9 +12,7 @@ it run often and briefly. The long collection that a reload makes necessary is d
 
 import gc
 import logging
-import os
 import sys
-import tempfile
 import time
 from itertools import count
 
@@ -24,7 +22,7 @@ from sci0.errors import Sci0Error
 from sci0.formats.images import save_png
 from sci0.host.app import LONGEST_DOZE, App
 from sci0.host.audio import Speaker
-from sci0.host.desktop import come_to_front, display_scale
+from sci0.host.desktop import come_to_front, display_scale, open_display
 from sci0.host.keyboard import Keyboard, Keystroke
 
 TICK = 1 / 60  # All times here are in seconds.
@@ -43,7 +41,8 @@ def run(app: App) -> None:
     """This function shows an app until its window is closed."""
     speaker = Speaker()
     try:
-        _open_display(app)
+        if not open_display():
+            raise Sci0Error(f"there is no display to open a window on; {app.without_display}")
         _EventLoop(app, speaker).run()
     finally:
         speaker.close()
@@ -61,21 +60,6 @@ def our_key(app: App, key: Keystroke) -> str | None:
     if app.game_has_keys and key.key not in ("f11", "f12"):
         return None
     return key.chord
-
-
-def _open_display(app: App) -> None:
-    os.environ.setdefault("XDG_RUNTIME_DIR", tempfile.gettempdir())  # Otherwise Wayland complains, even if unused.
-    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")  # Otherwise Windows blurs the dithers.
-    try:
-        pygame.display.init()
-        # Without a display, SDL falls back on a driver that shows nothing.
-        has_display = pygame.display.get_driver() not in ("offscreen", "dummy") or "SDL_VIDEODRIVER" in os.environ
-    except pygame.error:
-        has_display = False
-    if not has_display:
-        raise Sci0Error(f"there is no display to open a window on; {app.without_display}")
-    if pygame.display.get_driver() == "x11":  # Otherwise SDL redraws the whole window for each small change.
-        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 
 
 class _EventLoop:

@@ -6,7 +6,7 @@ the interpreter's loop, which does not have to stop for them.
 
 from sci0.arrays import Memory
 from sci0.formats.kernel_names import KERNEL_CALLS
-from sci0.jit import Loop, helper
+from sci0.jit import helper, rare_loop
 from sci0.pmachine import lists, objects
 from sci0.pmachine import registers as reg
 from sci0.pmachine.lists import FIRST, LAST, NEXT, PREVIOUS, VALUE
@@ -136,4 +136,4 @@ def _list_call(memory: Memory, registers: Registers, number: int) -> int:
     return reg.RUNNING
 
 
-run_heap_call = Loop(heap_call)  # the same function, for Python to call
+run_heap_call = rare_loop(heap_call)  # the same function, for Python to call while a hook listens

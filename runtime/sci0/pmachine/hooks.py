@@ -136,7 +136,7 @@ class Hooks:
         self._alarms: list[_StepAlarm] = []
         self._rewind_listeners: list[Callable[[], object]] = []
         self._counters: watching.Counters = np.zeros(watching.COUNTER_COUNT, np.int64)
-        self._is_watching = False  # whether the loop of watching.py is in use
+        self.is_watching = False  # whether the loop of watching.py is in use
         self._wants_pause = False
         # The machine reads these five, which are brought up to date whenever a hook is added or removed.
         self.watchpoints: list[_Watchpoint] = []
@@ -345,7 +345,7 @@ class Hooks:
 
     def notice_rewind(self) -> None:
         """The machine calls this method after a rewind. What a rewind puts back is no change for a watchpoint."""
-        if self._is_watching:
+        if self.is_watching:
             self._begin_watching()
             self._update_watchpoints()
         for listener in self._rewind_listeners[:]:
@@ -364,15 +364,15 @@ class Hooks:
             (alarm.step for alarm in self._alarms if alarm.step >= self.steps and not alarm.has_rung),
             default=watching.NEVER,
         )
-        was_watching = self._is_watching
-        self._is_watching = any(
+        was_watching = self.is_watching
+        self.is_watching = any(
             (
                 *(self._coverage_hooks, self._counting_hooks, self._unset_listeners),
                 *(self._steppers, self._alarms, self.watchpoints, *self._breakpoints.values()),
             )
         )
-        self.run = self._run_watched if self._is_watching else interpreter.run.compiled
-        if self._is_watching and not was_watching:
+        self.run = self._run_watched if self.is_watching else interpreter.run.compiled
+        if self.is_watching and not was_watching:
             self._begin_watching()
 
     def _begin_watching(self) -> None:

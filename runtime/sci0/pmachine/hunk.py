@@ -77,6 +77,12 @@ class HunkBytes:
         self._bytes = bytearray(PARAGRAPH * paragraphs)
         self._delayed: dict[tuple[int, int], Contents] = {}  # by place and size, the oldest first
 
+    def __copy__(self) -> "HunkBytes":
+        twin = HunkBytes(0)
+        twin._bytes = self._bytes.copy()
+        twin._delayed = self._delayed.copy()
+        return twin
+
     def read(self, place: int, size: int) -> bytes:
         while self._delayed:
             self._write_oldest()
@@ -141,6 +147,11 @@ def _unpacking_sizes(resource: Resource) -> tuple[int, ...]:
     return (_LZW_TABLE, _READ_BUFFER) if method == LZW else ()
 
 
+def memory_needs(resource: Resource, data: bytes) -> tuple[int, ...]:
+    """This function returns the size of a resource's block, and then of those that are borrowed to unpack it."""
+    return _block_size(resource, data), *_unpacking_sizes(resource)
+
+
 @dataclass(slots=True)
 class _LoadedResource:
     """A loaded resource has the handles of two blocks. While it is locked, it is never dropped."""
@@ -155,7 +166,8 @@ class DosHunk(Hunk):
 
     STATE = ("spare_handles", "blocks", "pinned", "loaded", "underbits")
     PARTS = ("arena",)
-    NOT_STATE = ("contents",)  # half a megabyte, which only a script that reads beyond a text resource could see
+    # The contents are half a megabyte, which only a script that reads beyond a text resource could see.
+    NOT_STATE = ("contents", "asked_for")
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
@@ -166,6 +178,7 @@ class DosHunk(Hunk):
         self.pinned: set[int] = set()  # the handles of blocks that never move
         self.loaded: OrderedDict[tuple[str, int], _LoadedResource] = OrderedDict()  # the most recently used last
         self.underbits: dict[int, tuple[Underbits, int]] = {}  # by handle, each with the handle of its node
+        self.asked_for: set[tuple[str, int]] = set()  # every resource so far, even one that the game lacks
         self._allocate_interpreter_blocks()
 
     def _allocate_interpreter_blocks(self) -> None:
@@ -259,14 +272,15 @@ class DosHunk(Hunk):
         if loaded := self.loaded.get(key):
             self.loaded.move_to_end(key)
             return loaded.data
+        self.asked_for.add(key)
         if not self.game.has(*key):
             missing = Key(*key)
             raise Fault(f"{missing} not found: the game has no such resource", FaultKind.RESOURCE_NOT_FOUND, missing)
         resource = self.game.resource(*key)
         data = self.game.read(*key)
         node = self._allocate(_RESOURCE_NODE)
-        handle = self._allocate(_block_size(resource, data))
-        self._free(*[self._allocate(size) for size in _unpacking_sizes(resource)])
+        handle, *borrowed = map(self._allocate, memory_needs(resource, data))
+        self._free(*borrowed)
         self.loaded[key] = _LoadedResource(node, handle)
         self.contents.write(_place(self.blocks[handle]), len(data), data)
         return handle

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from sci0 import Engine, Game, Sci0Error
+from sci0 import Engine, Game, Sci0Error, cache_files
 from sci0.analysis.wording import wording_of
 from sci0.authoring.checks.checker import Checker
-from sci0.authoring.checks.scripts import source_cache
 from sci0.language.compiler import Compiler
 from tests.authoring.explorer.support import FIRE, PET, SEARCH, explore
 from tests.support import DEMO, ROOT, recompile
@@ -118,7 +117,7 @@ def test_a_source_that_means_the_same_or_cannot_be_compiled_has_no_finding(sci0,
 
 
 def test_a_source_that_matched_is_compiled_again_only_after_a_change(sci0, game, tmp_path, monkeypatch):
-    monkeypatch.setattr(source_cache, "_cache_file", lambda: tmp_path / "cache")
+    monkeypatch.setattr(cache_files, "_folder", lambda: tmp_path)
 
     recompile(game, "Cottage.sc", DOOR, "'look&take'")
     compiled = []
@@ -134,7 +133,7 @@ def test_a_source_that_matched_is_compiled_again_only_after_a_change(sci0, game,
     assert checked() == (findings, set())
     edit(game, "(define", "; changed\n(define", "src/game.sh")
     assert checked() == (findings, names)
-    (tmp_path / "cache").write_bytes((tmp_path / "cache").read_bytes()[:-5])
+    (tmp_path / "sources").write_bytes((tmp_path / "sources").read_bytes()[:-5])
     assert checked() == (findings, names)
     edit(game, "(script# 2)", "\n(script# 2)")
     assert script_findings(sci0, game)[0]["line"] == line_of(game, "'look&take'")

@@ -62,6 +62,7 @@ class Start:
 
     def complete(self, running: RunningGame) -> None:
         """This method does what follows the start's scene: it restores the save, sets globals and enters the room."""
+        running.remembers_opening = True
         if self.save:
             self.save.restore(running)
         if self.progress:

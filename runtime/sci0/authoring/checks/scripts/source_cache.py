@@ -3,12 +3,9 @@
 The cache is one file in the user's cache folder. For each source it has the answers to the questions that were asked of
 it: whether it is as it was built, and on which line a finding lies. A source is known by a digest of all that those
 answers depend on: its name and text, its headers, the .sco files that it uses, the game's tables, the compiled script
-and our own code. The digest covers no date and not the game's folder, so a copy of a game is known too. A cache that is
-missing, damaged or read-only only makes `check` slower.
+and our own code. The digest covers no date and not the game's folder, so a copy of a game is known too.
 """
 
-import hashlib
-import json
 import os
 import re
 from collections.abc import Iterable
@@ -17,10 +14,12 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from sci0.analysis.sources import Sources
+from sci0.cache_files import digest_of, read_cache, version_of_our_code, write_cache
 from sci0.errors import Sci0Error
-from sci0.files import file_stamp, read_bytes, write_bytes
+from sci0.files import read_bytes
 from sci0.formats.vocab import Vocab
 
+_CACHE = "sources"
 _MOST_KEPT = 2000  # sources. The oldest go first, and a large game has under 200.
 _USE = re.compile(rb"\(\s*use\s+\"?([^\s\")]+)")
 _HEADER_SUFFIXES = (".sh", ".shp", ".shm")
@@ -43,7 +42,7 @@ class SourceCache:
 
     @cached_property
     def _known(self) -> dict[str, dict[str, str]]:
-        return _read_cache()
+        return read_cache(_CACHE)
 
     def get(self, script: int, question: str) -> str | None:
         return self._known.get(self._digests[script], {}).get(question) if script in self._digests else None
@@ -56,13 +55,11 @@ class SourceCache:
         """This method writes the new answers, except those about a source that has been saved again meanwhile."""
         if not self._new:
             return
-        entries = _read_cache()
+        entries = read_cache(_CACHE)
         for script, digest in self._digests_of(self._new).items():
             if digest == self._digests[script]:
                 entries[digest] = entries.pop(digest, {}) | self._new[script]
-        body = json.dumps(dict(list(entries.items())[-_MOST_KEPT:])).encode()
-        with suppress(Sci0Error):
-            write_bytes(_cache_file(), _digest(body).hex().encode() + b"\n" + body)
+        write_cache(_CACHE, entries, _MOST_KEPT)
 
     def _digests_of(self, scripts: Iterable[int]) -> dict[int, str]:
         files = self._sources.files if self._game.sources else None
@@ -73,10 +70,10 @@ class SourceCache:
         @cache
         def digest_of_names(script_name: str) -> bytes:
             """A script that has no .sco file is known to the compiler by its source."""
-            return _digest(_contents(files.find(f"{script_name}.sco") or files.find(f"{script_name}.sc")))
+            return digest_of(_contents(files.find(f"{script_name}.sco") or files.find(f"{script_name}.sc")))
 
-        common = _digest(
-            _version_of_our_code(),
+        common = digest_of(
+            version_of_our_code(_DECIDING_PACKAGES),
             *(
                 name.encode(errors="replace") + _contents(path)
                 for name, path in files.files.items()
@@ -89,7 +86,8 @@ class SourceCache:
             source = _contents(path)
             used = [digest_of_names(name.decode(errors="replace")) for name in _USE.findall(source)]
             compiled = [self._resource(kind, script) for kind in ("script", "text")]
-            digests[script] = _digest(common, os.fsencode(self._sources.name_of(path)), source, *used, *compiled).hex()
+            name = os.fsencode(self._sources.name_of(path))
+            digests[script] = digest_of(common, name, source, *used, *compiled).hex()
         return digests
 
     def _resource(self, kind: str, number: int) -> bytes:
@@ -98,30 +96,7 @@ class SourceCache:
         return b""
 
 
-def _version_of_our_code() -> bytes:
-    package = Path(__file__).parents[3]
-    modules = (path for part in _DECIDING_PACKAGES for path in sorted((package / part).glob("*.py")))
-    return repr([file_stamp(path) for path in modules]).encode()
-
-
-def _digest(*parts: bytes) -> bytes:
-    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()
-
-
 def _contents(path: Path | None) -> bytes:
     with suppress(Sci0Error):
         return read_bytes(path) if path else b""
     return b""
-
-
-def _read_cache() -> dict[str, dict[str, str]]:
-    """The file begins with a digest of the rest, so a damaged one counts as empty."""
-    digest, _, body = _contents(_cache_file()).partition(b"\n")
-    entries: dict[str, dict[str, str]] = json.loads(body) if digest.decode("latin-1") == _digest(body).hex() else {}
-    return entries
-
-
-def _cache_file() -> Path:
-    from platformdirs import user_cache_path
-
-    return user_cache_path("sci0") / "sources"
