@@ -23,7 +23,10 @@ from sci0.phrasing import counted
 if TYPE_CHECKING:
     from sci0.authoring.checks.findings import Finding
     from sci0.authoring.explorer.campaign import Campaign
+    from sci0.authoring.explorer.harness import Opening
     from sci0.authoring.explorer.output import SceneFolder
+    from sci0.formats.game import Game
+    from sci0.formats.output import Output
 
 _DEFAULT_SECONDS = 60
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # Each system has only some of these.
@@ -35,6 +38,7 @@ _KILLED_BY_SIGNAL = 128  # The exit code is this plus the signal's number.
 @click.argument("path", metavar="GAME", type=options.GAME)
 @click.argument("rooms", metavar="[ROOM]...", nargs=-1, type=options.NUMBER)
 @click.option("--out", type=options.FOLDER, required=True, metavar="DIR", help="Where the scenes and the report go.")
+@click.option("--against", metavar="OLD", help="Show what changed since OLD: a folder, or a git revision of GAME.")
 @click.option(
     "--seconds", type=click.FloatRange(0, 1e7), metavar="N", help=f"How long to play. Default: {_DEFAULT_SECONDS}."
 )
@@ -48,6 +52,7 @@ def command(
     path: Path,
     rooms: tuple[int, ...],
     out: Path,
+    against: str | None,
     seconds: float | None,
     turns: int | None,
     seed: int,
@@ -61,18 +66,22 @@ def command(
     Each failure is saved in DIR as a short scene that replays it, and DIR/index.html shows them all. Ctrl-C stops
     early and keeps what was found. The exit code is 1 if there is a failure in a room that the player can reach.
 
+    With --against, both builds are played alike, wherever they differ, for up to 15 seconds a room. Each difference
+    that a player could notice is reported, and gives exit code 1.
+
     \b
     Examples:
       sci0 explore mygame --out found
       sci0 explore mygame 20 21 --seconds 300 --seed 2 --out found
+      sci0 explore mygame --against HEAD --out changes
     """
     from sci0.analysis.sources import sources_of
     from sci0.analysis.survey import Survey
-    from sci0.authoring.checks.annotations import annotations
     from sci0.authoring.checks.figures import reached, room_figures
     from sci0.authoring.checks.line_coverage import line_coverage
     from sci0.authoring.checks.report import Report
     from sci0.authoring.checks.silence import silence_of
+    from sci0.authoring.comparison.revisions import old_build
     from sci0.authoring.explorer.campaign import Campaign, JobRunner, plan_campaign
     from sci0.authoring.explorer.harness import Opening
     from sci0.authoring.explorer.output import SceneFolder
@@ -87,7 +96,7 @@ def command(
 
     if seconds is not None and math.isnan(seconds):
         raise click.BadParameter("nan is not a number", param_hint="'--seconds'")
-    if seconds is None and turns is None:
+    if seconds is None and turns is None and against is None:
         seconds = _DEFAULT_SECONDS
     game = Game(path)
     require_runnable(game)
@@ -99,6 +108,14 @@ def command(
     output = Output(force, game.files)
     if opening.file:
         output.protect([opening.file])
+    if against is not None:
+        with old_build(against, path) as old:
+            require_runnable(old)
+            output.protect(old.files)
+            folder = SceneFolder(out, output, path, opening, silence_of(game, ()))
+            return _compare(
+                old, game, opening, rooms, seed, jobs or cores(), _Limits(seconds, turns), folder, output, out, as_json
+            )
     folder = SceneFolder(out, output, path, opening, silence_of(game, ()))
 
     with _stop_requests() as stop, _without_warnings():
@@ -118,6 +135,60 @@ def command(
         covered = line_coverage(sources_of(game), results.coverage, scripts) if results.turns else []
         page = Report("explore", survey, findings, figures=figures, covered=covered).write(output, out)
 
+    _print_findings(findings, path, out, as_json, notes)
+    summary = _summary(findings, len(chosen_rooms), folder.silenced, notes_are_listed=notes or as_json)
+    click.echo(printable(f"{summary}; see {page}"), err=as_json)
+    if results.turns:
+        share = reached(survey, results.coverage, scripts)
+        repeat = f"--seed {seed} --turns {results.turns} repeats this run"
+        click.echo(f"{results.cases:,} tries reached {share}; {repeat}", err=as_json)
+    return _exit_code(findings, stop)
+
+
+def _compare(
+    old: "Game",
+    new: "Game",
+    opening: "Opening",
+    rooms: tuple[int, ...],
+    seed: int,
+    processes: int,
+    limits: "_Limits",
+    folder: "SceneFolder",
+    output: "Output",
+    out: Path,
+    as_json: bool,
+) -> int:
+    """This function does the work of `--against`."""
+    from sci0.authoring.checks.report import Report
+    from sci0.authoring.comparison.campaign import Comparison
+    from sci0.authoring.comparison.outcomes import Outcomes
+
+    with _stop_requests() as stop, _without_warnings():
+        with Comparison(old, new, opening, rooms, seed, processes, limits.turns) as comparison:
+            if comparison.plans:
+                has_limit = limits.seconds is not None or limits.turns is not None
+                _run(comparison, folder, limits if has_limit else _Limits(None, comparison.usual_turns), stop)
+        comparison.conclude()
+        results = comparison.results
+        folder.update(results)
+        findings = folder.findings(results)
+        outcomes = Outcomes(comparison)
+        page = Report("explore --against", comparison.survey, findings, sections=[outcomes.section]).write(output, out)
+
+    _print_findings(findings, new.path, out, as_json, notes=True)
+    silenced = f", and {folder.silenced} silenced" if folder.silenced else ""
+    summary = (
+        f"{counted(len(findings), 'difference')} in {counted(len(comparison.rooms), 'room')}{silenced}; see {page}"
+    )
+    repeat = [f"--seed {seed} --turns {results.turns} repeats this run"] if limits.seconds and results.turns else []
+    for line in (*outcomes.lines(), summary, *repeat):
+        click.echo(printable(line), err=as_json)
+    return _exit_code(findings, stop)
+
+
+def _print_findings(findings: "list[Finding]", game: Path, out: Path, as_json: bool, notes: bool) -> None:
+    from sci0.authoring.checks.annotations import annotations
+
     listed = [finding for finding in findings if notes or finding.severity != "note"]
     if as_json:
         listing = [finding.as_json() | {"scene": str(out / finding.scene)} for finding in findings]
@@ -125,14 +196,11 @@ def command(
     else:
         for finding in listed:
             click.echo(printable(_line_of(finding, out / finding.scene)))
-    for annotation in annotations(listed, path):
+    for annotation in annotations(listed, game):
         click.echo(annotation, err=as_json)
-    summary = _summary(findings, len(chosen_rooms), folder.silenced, notes_are_listed=notes or as_json)
-    click.echo(printable(f"{summary}; see {page}"), err=as_json)
-    if results.turns:
-        share = reached(survey, results.coverage, scripts)
-        repeat = f"--seed {seed} --turns {results.turns} repeats this run"
-        click.echo(f"{results.cases:,} tries reached {share}; {repeat}", err=as_json)
+
+
+def _exit_code(findings: "list[Finding]", stop: "_StopRequest") -> int:
     if stop.signal:
         click.echo("The run was interrupted, so these are the failures that it had found by then.", err=True)
         return _KILLED_BY_SIGNAL + stop.signal

@@ -7,7 +7,7 @@ is in motion is left out of the comparison, because where it has got to is only 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +18,9 @@ from sci0.driver.dialogs import menu_choices
 from sci0.driver.floor import GameFloor
 from sci0.driver.objects import GameObject
 from sci0.driver.running_game import RunningGame
-from sci0.driver.transcript import Dialog
+from sci0.driver.transcript import Dialog, Sentence
 from sci0.graphics.planes import PICTURE_RECT, PICTURE_TOP, VISUAL
+from sci0.graphics.regions import first_pixel
 from sci0.phrasing import counted, quoted
 
 _MOTIONS = ("mover", "cycler")  # While one of these properties is set, a member of the cast moves or is animated.
@@ -29,6 +30,7 @@ _MOST_QUOTED = 300  # characters of an answer
 class Aspect(Enum):
     """An aspect is one kind of thing that a player can notice. The most telling come first."""
 
+    GAME = "the game"  # which may crash, quit or refuse an action
     ROOM = "the room"
     ANSWER = "the answer"
     SCORE = "the score"
@@ -37,6 +39,7 @@ class Aspect(Enum):
     CURSOR = "the cursor"
     MENUS = "the menus"
     SCREEN = "the screen"
+    SOUND = "the sound"
     FLOOR = "where the ego can go"
 
 
@@ -94,17 +97,20 @@ class Observation:
         The answers are the dialogs from the transcript's entry number `first_entry` on. The floor takes some
         milliseconds to work out, which is more than all the rest.
         """
-        dialogs = (entry for entry in running.transcript.entries[first_entry:] if isinstance(entry, Dialog))
+        entries = pairwise([*running.transcript.entries[first_entry:], None])
+        dialogs = (
+            entry for entry, following in entries if isinstance(entry, Dialog) and not _is_input_line(entry, following)
+        )
         score_global = running.conventions.score_global
         ego = running.ego
         screen = running.kernel.graph.screen[VISUAL].copy()
         in_motion = np.zeros(screen.shape, np.bool_)
-        for member in filter(_is_in_motion, running.cast):
+        for member in filter(is_in_motion, running.cast):
             top, left, bottom, right = (max(side, 0) for side in member.now_seen)
             in_motion[PICTURE_TOP:][top:bottom, left:right] = True
         return cls(
             room=running.room_number,
-            answers=tuple(Answer.of(dialog) for dialog in dialogs if not dialog.has_field),
+            answers=tuple(Answer.of(dialog) for dialog in dialogs),
             score=None if score_global is None else running.globals[score_global],
             inventory=tuple(item.name for item in running.items if ego and item.get_object("owner") == ego),
             can_walk=running.has_control,
@@ -119,12 +125,20 @@ class Observation:
     @property
     def control(self) -> str:
         """This property says in words what the player may do."""
-        if self.can_walk:
-            return "can walk and type" if self.can_type else "can walk, but not type"
-        return "can type, but not walk" if self.can_type else "can neither walk nor type"
+        return control_in_words(self.can_walk, self.can_type)
 
 
-def _is_in_motion(member: GameObject) -> bool:
+def control_in_words(can_walk: bool, can_type: bool) -> str:
+    if can_walk:
+        return "can walk and type" if can_type else "can walk, but not type"
+    return "can type, but not walk" if can_type else "can neither walk nor type"
+
+
+def _is_input_line(dialog: Dialog, following: Dialog | Sentence | None) -> bool:
+    return dialog.has_field and isinstance(following, Sentence)
+
+
+def is_in_motion(member: GameObject) -> bool:
     """This function says whether a member of the cast is moving or being animated.
 
     An ego has a cycler for its walk all the time, but that only runs while it has a mover.
@@ -175,20 +189,27 @@ def _differences(before: Observation, after: Observation) -> Iterator[Difference
     if before.control != after.control:
         yield Difference(Aspect.CONTROL, before.control, after.control)
     if before.cursor != after.cursor:
-        yield Difference(Aspect.CURSOR, _cursor_name(before.cursor), _cursor_name(after.cursor))
+        yield Difference(Aspect.CURSOR, cursor_name(before.cursor), cursor_name(after.cursor))
     if set(before.menu_items) != set(after.menu_items):
         yield _difference_of_members(Aspect.MENUS, before.menu_items, after.menu_items)
     if before.room != after.room:
         return  # It goes without saying that another room has another screen and another floor.
     repainted = (before.screen != after.screen) & ~before.in_motion & ~after.in_motion
     if repainted.any():
-        yield Difference(Aspect.SCREEN, "", f"{counted(int(repainted.sum()), 'pixel')} changed", repainted)
+        yield screen_difference(before.screen, after.screen, repainted)
     if before.floor is not None and after.floor is not None and (moved := before.floor != after.floor).any():
         old, new = (counted(int(floor.sum()), "position") for floor in (before.floor, after.floor))
         yield Difference(Aspect.FLOOR, old, new, moved)
 
 
-def _cursor_name(number: int | None) -> str:
+def screen_difference(before: Pixels, after: Pixels, area: Mask) -> Difference:
+    """This function returns the difference of two screens in an area. Its words are about the area's first pixel."""
+    x, y = first_pixel(area & (before != after))
+    old, new = (f"colour {screen[y, x]} at {x},{y - PICTURE_TOP}" for screen in (before, after))
+    return Difference(Aspect.SCREEN, old, new, area)
+
+
+def cursor_name(number: int | None) -> str:
     return "hidden" if number is None else f"cursor {number}"
 
 

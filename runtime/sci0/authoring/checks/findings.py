@@ -46,7 +46,8 @@ SCRIPT_RULES = (
 )
 # These are the rules of `sci0 explore`, which finds them by playing.
 PLAY_RULES = ("crash", "endless-loop", "no-control", "in-a-wall", "heap-leak", "unset-temporary", "low-heap")
-RULES = GAME_RULES + RESOURCE_RULES + SCRIPT_RULES + PLAY_RULES
+CHANGED = "changed"  # the rule of `sci0 explore --against`
+RULES = (*GAME_RULES, *RESOURCE_RULES, *SCRIPT_RULES, *PLAY_RULES, CHANGED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +60,19 @@ class Preview:
     caption: str
     pixels: Pixels  # the finding's plane, with the suggested line drawn if there is one
     area: Mask  # the pixels that the caption is about
+
+
+@dataclass(frozen=True, eq=False)
+class SideBySide:
+    """This class holds how the old and the new build of a game behave after the same actions."""
+
+    aspects: tuple[tuple[str, str, str], ...]  # Each is a name such as "the score", how that was, and how it is now.
+    screens: tuple[Pixels, Pixels]  # the old one and the new one
+    area: Mask | None = None  # the pixels to look at, if words cannot say what differs
+
+    def as_json(self) -> dict[str, Any]:
+        aspects = [dict(zip(("what", "before", "after"), aspect, strict=True)) for aspect in self.aspects]
+        return aspects[0] | {"differences": aspects}
 
 
 @dataclass(frozen=True)
@@ -82,6 +96,7 @@ class Finding:
     spoils: tuple[Key, ...] = ()  # the other resources in which the fault shows
     crash: FaultKind | None = None  # the kind of crash, if starting the game has shown one
     location: Location | None = None  # the line of the author's source, if the game has its sources
+    sides: SideBySide | None = field(default=None, compare=False)  # if it was found by comparing two builds
 
     @property
     def resource(self) -> Key:
@@ -116,7 +131,8 @@ class Finding:
         source: dict[str, object] = dict.fromkeys(("file", "line", "exact"))
         if self.location:
             source = {"file": self.location.file, "line": self.location.line, "exact": not self.location.doubt}
-        return {self.kind: self.number} | {name: getattr(self, name) for name in fields} | source
+        sides = self.sides.as_json() if self.sides else {}
+        return {self.kind: self.number} | {name: getattr(self, name) for name in fields} | source | sides
 
 
 def point_text(point: Point) -> str:

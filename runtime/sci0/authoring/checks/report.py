@@ -16,7 +16,7 @@ from sci0.analysis.survey import Survey
 from sci0.authoring.checks.figures import RoomFigures, Share
 from sci0.authoring.checks.findings import SEVERITIES, Finding, gravest_first
 from sci0.authoring.checks.line_coverage import LCOV_FILE, FileCoverage, lcov
-from sci0.authoring.checks.report_images import preview_image, screen_image
+from sci0.authoring.checks.report_images import preview_image, screen_image, side_by_side
 from sci0.authoring.checks.report_parts import ReportParts, Section, captioned
 from sci0.authoring.checks.report_sources import covered_source, excerpt
 from sci0.authoring.checks.room_map import in_rows, lay_out, map_svg, tile_svg
@@ -126,10 +126,15 @@ class Report:
         findings = self.cards[rank]
         first = findings[0]
         statements = "".join(map(self._statement, findings))
+        images = (
+            side_by_side(first.sides)
+            if first.sides
+            else f'<div class="images">{"".join(self._card_images(findings))}</div>'
+        )
         return (
             f'<article class="card {first.severity}" id="finding{rank}">'
             f"<div><h3>{rank}. {escape(self.parts.title(first.resource))}</h3>{statements}</div>"
-            f'<div class="images">{"".join(self._card_images(findings))}</div></article>\n'
+            f"{images}</article>\n"
         )
 
     def _statement(self, finding: Finding) -> str:

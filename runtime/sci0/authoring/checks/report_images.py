@@ -8,7 +8,9 @@ from operator import attrgetter
 
 import numpy as np
 
-from sci0.authoring.checks.findings import Finding, Preview
+from sci0.arrays import Pixels
+from sci0.authoring.canvas import marked
+from sci0.authoring.checks.findings import Finding, Preview, SideBySide
 from sci0.authoring.checks.room_map import ARROWHEAD
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
@@ -78,7 +80,22 @@ def screen_image(finding: Finding) -> str:
     return f'<img class="plane" alt="The screen then" src="{_data_url(finding.frame)}">' if finding.frame else ""
 
 
-def _data_url(frame: Frame) -> str:
+def side_by_side(sides: SideBySide) -> str:
+    """This function returns a table with a column for each build: what differs in words, and then the screens."""
+    rows = [
+        f"<tr><th>{escape(name.capitalize())}<td>{escape(old)}<td>{escape(new)}" for name, old, new in sides.aspects
+    ]
+    old, new = (
+        f'<img class="plane" alt="The screen {when}" src="{_data_url(Frame(pixels, EGA))}">'
+        for when, pixels in zip(("before", "after"), sides.screens, strict=True)
+    )
+    where = ""
+    if sides.area is not None:
+        where = f'Where they differ<img class="plane" alt="" src="{_data_url(marked(sides.screens[1], sides.area))}">'
+    return f'<table class="sides"><tr><th><th>Before<th>After{"".join(rows)}<tr><th>{where}<td>{old}<td>{new}</table>'
+
+
+def _data_url(frame: Frame | Pixels) -> str:
     return "data:image/png;base64," + b64encode(png(frame)).decode()
 
 

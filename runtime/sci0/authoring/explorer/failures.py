@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from sci0.analysis.locations import Location
+from sci0.authoring.checks.findings import SideBySide
 from sci0.driver.actions import Action, EnterRoom
 from sci0.driver.input_log import InputLog
 from sci0.graphics.planes import Point
@@ -64,6 +65,7 @@ class Failure:
     crash_kind: FaultKind | None = None  # how the lines end the game, or None if they fail an assertion
     position: Point | None = None  # where in the room it happens
     location: Location | None = None  # the line of the author's source that is nearest to the cause
+    sides: SideBySide | None = None  # what the old and the new build do, if it is a difference between two
 
     @property
     def rule(self) -> str:

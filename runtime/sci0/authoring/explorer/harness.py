@@ -213,7 +213,7 @@ class Execution:
         running = self.harness.running
         if running.has_control:
             self.rooms_with_control.add(running.room_number)
-        if _is_trigger(action, running):
+        if is_trigger(action, running):
             self.trigger_index = len(self.played)
             self.harness.timeline.begin()
         self.played.append(action)
@@ -268,7 +268,8 @@ class Execution:
             self.played.perform(self.harness.running)
 
 
-def _is_trigger(action: Action, running: RunningGame) -> bool:
+def is_trigger(action: Action, running: RunningGame) -> bool:
+    """This function says whether an action that is about to be played does more than wait or answer a dialog."""
     if isinstance(action, Wait | Dismiss | FinishCutscene):
         return False
     modal = running.transcript.modal

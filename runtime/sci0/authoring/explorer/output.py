@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePath, PureWindowsPath
 
-from sci0.authoring.checks.findings import PLAY_RULES, Finding, Severity
+from sci0.authoring.checks.findings import CHANGED, PLAY_RULES, Finding, Severity
 from sci0.authoring.checks.line_coverage import LCOV_FILE
 from sci0.authoring.checks.report import PAGE
 from sci0.authoring.checks.silence import Silence
@@ -28,7 +28,8 @@ _SEVERITIES: dict[Shortcut, Severity] = {
     Shortcut.STATE_CHANGE: "warning",
     Shortcut.JUMP_TO_UNREACHABLE_ROOM: "note",
 }
-_SCENE_NAME = re.compile(rf"room-[0-9]{{3,}}-({'|'.join(PLAY_RULES)})(-[0-9]+)?\.scene", re.IGNORECASE)
+_RULES = (*PLAY_RULES, CHANGED)
+_SCENE_NAME = re.compile(rf"room-[0-9]{{3,}}-({'|'.join(_RULES)})(-[0-9]+)?\.scene", re.IGNORECASE)
 _COMMENT_WIDTH = 110  # characters
 _PLAIN_IN_EVERY_SHELL = re.compile(r"[\w./:+-]+")
 _SPECIAL_IN_DOUBLE_QUOTES = re.compile(r'[$`"\\!]')  # to a POSIX shell
@@ -141,7 +142,7 @@ class SceneFolder:
 
         def rank(written: _Written) -> tuple[Shortcut, int, int, str]:
             failure = written.replayed.failure
-            return results.shortcut(failure), PLAY_RULES.index(failure.rule), failure.room, written.finding.scene
+            return results.shortcut(failure), _RULES.index(failure.rule), failure.room, written.finding.scene
 
         return [written.finding for written in sorted(self._written.values(), key=rank)]
 
@@ -152,7 +153,7 @@ def _finding(replayed: Replayed, shortcut: Shortcut, scene: str) -> Finding:
         "script",
         failure.room,
         failure.rule,
-        _SEVERITIES[shortcut],
+        "warning" if failure.sides else _SEVERITIES[shortcut],  # Only the author can tell if a change is a bug.
         f"{failure.message}. {_how_it_was_reached(failure, shortcut)}",
         pixel=failure.position,
         frame=None
@@ -160,6 +161,7 @@ def _finding(replayed: Replayed, shortcut: Shortcut, scene: str) -> Finding:
         else replayed.frame,  # The report marks a position on the room's picture instead.
         scene=scene,
         location=failure.location,
+        sides=failure.sides,
     )
 
 

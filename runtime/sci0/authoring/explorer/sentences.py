@@ -75,11 +75,15 @@ class SentenceMaker:
     def matching(self, *specs: bytes) -> str | None:
         """This method returns a sentence that matches all the specs, or None. The same specs always get the same."""
         if specs not in self._made:
-            random = Random(b"".join(specs))
-            patterns = [compiled.pattern for compiled in map(compile_spec, specs) if not compiled.refusal]
-            guesses = (self._guess(patterns, random, is_plain=number < _PLAIN_GUESSES) for number in range(_GUESSES))
-            self._made[specs] = next((text for text in guesses if self._matches(text, specs)), None)
+            self._made[specs] = next(self.examples(*specs), None)
         return self._made[specs]
+
+    def examples(self, *specs: bytes) -> Iterator[str]:
+        """This method yields sentences that match all the specs, the plainest first. Some may come more than once."""
+        random = Random(b"".join(specs))
+        patterns = [compiled.pattern for compiled in map(compile_spec, specs) if not compiled.refusal]
+        guesses = (self._guess(patterns, random, is_plain=number < _PLAIN_GUESSES) for number in range(_GUESSES))
+        return (text for text in guesses if self.matches(text, specs))
 
     def random_sentence(self, random: Random) -> str:
         """This method returns a verb, usually with a noun, that the game's author has probably not thought of."""
@@ -87,7 +91,8 @@ class SentenceMaker:
         noun = random.choice([*random.choices(self._nouns, k=3), "", _UNKNOWN_WORD])
         return f"{verb} {noun}".strip() or _UNKNOWN_WORD
 
-    def _matches(self, text: str, specs: Sequence[bytes]) -> bool:
+    def matches(self, text: str, specs: Sequence[bytes]) -> bool:
+        """This method says whether the game's parser understands a sentence, and finds that it matches every spec."""
         stand_in = _ParserStandIn()
         for _ in self._parser.parse(text.encode("cp437"), stand_in, stand_in):
             pass

@@ -5,7 +5,8 @@ takes out half of the actions, then each quarter, and so on down to single actio
 oracle confirms the same failure, so the failure that it holds is always a real one, with a message that fits its log.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
 
 from sci0.analysis.survey import Survey
 from sci0.authoring.explorer import oracles
@@ -21,6 +22,9 @@ from sci0.formats.images import Frame
 from sci0.pmachine.crash import Crash
 from sci0.scene.calls.reports import FailedAssertion
 from sci0.scene.language.machine import SceneFailed
+
+FoundT = TypeVar("FoundT")
+StepT = TypeVar("StepT")
 
 _MOST_REMOVALS = 60  # Each try plays the whole log, so this keeps a long log from taking minutes.
 
@@ -42,20 +46,31 @@ def shrink(harness: Harness, failure: Failure, route: InputLog | None) -> Replay
     smallest = failure
     for log in _with_lesser_shortcuts(failure.log, route):
         smallest = _failure_after(harness, failure, log) or smallest
-    tries_left = _MOST_REMOVALS
-    size = max(len(smallest.log) // 2, 1)
-    while size and tries_left:
-        for start in reversed(range(0, len(smallest.log), size)):
-            if not tries_left:
-                break
-            tries_left -= 1
-            shorter = smallest.log[:start] + smallest.log[start + size :]
-            smallest = _failure_after(harness, failure, shorter) or smallest
-        size //= 2
+    smallest = cut_down(smallest, lambda found: found.log, lambda log: _failure_after(harness, failure, InputLog(log)))
     replayed = replay(harness, smallest)
     if replayed is None and smallest is not failure:
         return replay(harness, failure)
     return replayed
+
+
+def cut_down(
+    found: FoundT, steps_of: Callable[[FoundT], Sequence[StepT]], retry: Callable[[list[StepT]], FoundT | None]
+) -> FoundT:
+    """This function leaves out ever shorter stretches of the steps that lead to something that was found.
+
+    `retry` plays the steps that are left, and returns what it finds then, or None if that is no longer the same.
+    """
+    tries_left = _MOST_REMOVALS
+    size = max(len(steps_of(found)) // 2, 1)
+    while size:
+        for start in reversed(range(0, len(steps_of(found)), size)):
+            if not tries_left:
+                return found
+            tries_left -= 1
+            steps = steps_of(found)
+            found = retry([*steps[:start], *steps[start + size :]]) or found
+        size //= 2
+    return found
 
 
 def _with_lesser_shortcuts(log: InputLog, route: InputLog | None) -> list[InputLog]:
