@@ -12,7 +12,9 @@ from sci0.formats.keys import ALT, KeyCode
 from sci0.host import tester as tester_window
 from sci0.host.app import WindowOptions
 from sci0.host.keyboard import Keystroke
+from sci0.host.menu_bar import MENU_BAR_HEIGHT
 from sci0.host.room_view import RoomView
+from sci0.host.source_view import HEADING_HEIGHT, ROW_HEIGHT
 from sci0.host.viewport import pixels_of
 from sci0.host.watch import SaveEvent, watching
 from sci0.kernel.sound.adlib import KEY_AND_OCTAVE, KEY_ON, REGISTERS, VOICES
@@ -22,8 +24,11 @@ from tests.support import DEMO, picture, save_picture
 from tools.benchmark.inputs import write_volume
 from tools.xvfb import until
 
-FIRST_SOURCE_LINE_Y = 130  # in the window
-ROOM_ORIGIN = (6, 70)  # where the picture begins in the window
+# These are places in the window.
+ROOM_ORIGIN = (0, MENU_BAR_HEIGHT + 20)  # where the picture begins
+FIRST_SOURCE_LINE_Y = MENU_BAR_HEIGHT + HEADING_HEIGHT + ROW_HEIGHT // 2
+KEEP_AS_TEST = (590, 443)
+START_OF_TIME_LINE = (175, 443)
 
 
 def walled_picture(colour):
@@ -56,7 +61,7 @@ def test_a_room_is_played_by_key_and_mouse_and_kept_as_a_test(launch, screen, ga
         screen.xdotool("mousemove", "--window", window.id, x, y, "click", 1)
 
     def status_line():
-        return window.pixels()[50:70, :640]
+        return window.pixels()[MENU_BAR_HEIGHT : ROOM_ORIGIN[1], :640]
 
     with launch("room", game, 1) as window:
         window.origin = ROOM_ORIGIN
@@ -66,14 +71,14 @@ def test_a_room_is_played_by_key_and_mouse_and_kept_as_a_test(launch, screen, ga
         window.keys(*"take", "space", *"can", "Return")
         until(lambda: not np.array_equal(status_line(), without_points))
         window.keys("Return")
-        click_in_window(600, 535)  # Keep as test
+        click_in_window(*KEEP_AS_TEST)
         until((tmp_path / "tests" / "room-001.scene").exists)
 
         save_picture(game, 1, "colour 5", "fill 0,0")
         window.shows(5, 5, 5)
         window.keys("alt+3")
         window.shows(0, 5, 5)
-        click_in_window(260, 545)  # the start of the time line
+        click_in_window(*START_OF_TIME_LINE)
         until(lambda: window.title().endswith("- paused") and "262,168" not in window.title())
         window.keys("alt+l")
         window.keys(*"cott", "Return")
@@ -94,7 +99,8 @@ def test_a_saved_source_is_run_and_a_click_on_its_line_pauses_the_game_there(lau
         until(lambda: "unbuilt source" in window.title())
         window.keys("alt+q")
         until(lambda: window.title().endswith("- paused"))
-        screen.xdotool("mousemove", "--window", window.id, 300, FIRST_SOURCE_LINE_Y + 16 * (line - 1), "click", 1)
+        y = FIRST_SOURCE_LINE_Y + ROW_HEIGHT * (line - 1)
+        screen.xdotool("mousemove", "--window", window.id, 300, y, "click", 1)
         window.keys("alt+End")
         until(lambda: window.title().endswith(f"paused at Outside.sc:{line}"))
         window.keys("Down", "alt+Down")  # the first only scrolls
@@ -116,9 +122,9 @@ def test_a_room_that_is_drawn_change_by_change_is_the_room_drawn_whole(zoom, mon
         tester.press(KeyCode.RIGHT)
         for _ in range(90):
             tester.tick()
-            areas += [rect.width * rect.height for rect in room.draw(screen, afresh=False)]
+            areas += [rect.width * rect.height for rect in room.update(screen, afresh=False)]
         in_parts = pixels_of(screen)
-        room.draw(screen, afresh=True)
+        room.update(screen, afresh=True)
         assert np.array_equal(in_parts, pixels_of(screen))
         assert zoom > 1 or min(areas) < max(areas) / 4
     finally:

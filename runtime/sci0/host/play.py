@@ -209,13 +209,13 @@ class PlayApp(App):
 
         if self.error:
             footer = "Save to play again, or press Esc to close." if self.changed else "Press Esc to close."
-            return Notice(size, str(self.error), ALERT, self.error.excerpt, footer)
+            return Notice(size, self.options.display_scale, str(self.error), ALERT, self.error.excerpt, footer)
         keys = {self._key_prefix + key: effect for key, effect in _FUNCTION_KEYS.items()} | _PLAIN_KEYS
         keys |= {(self._key_prefix or "Ctrl+") + key: effect for key, effect in _CTRL_KEYS.items()}
         width = max(map(len, keys))
         table = "\n".join(f"{key:{width}}  {effect}" for key, effect in keys.items())
         heading = "Every other key goes to the game" if self.game_has_keys else "Keys"
-        return Notice(size, heading, ACCENT, table, "Press any key to go back.")
+        return Notice(size, self.options.display_scale, heading, ACCENT, table, "Press any key to go back.")
 
     # Input
 

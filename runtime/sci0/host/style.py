@@ -31,7 +31,7 @@ PROPORTIONAL_FONT = "NotoSans-Regular.ttf"
 BOLD_FONT = "NotoSans-Bold.ttf"
 FIXED_FONT = "FiraCode-Regular.ttf"
 
-_TEXTS_KEPT = 512  # rendered texts; this is several screens' worth
+_TEXTS_KEPT = 256  # rendered texts; this is two screens' worth
 _ELLIPSIS = "\N{HORIZONTAL ELLIPSIS}"
 
 _scale = 1.0

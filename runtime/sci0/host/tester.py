@@ -1,79 +1,84 @@
-"""This is the room tester's window. It lays the tester out, gives it the keys and the mouse, and draws it.
+"""This is the room tester's window. It lays the tester out, and gives it the keys and the mouse.
 
 An author leaves this window open for hours, so it draws as little as it can. While only the game is moving, it draws
-just the changed part of the room. It draws all the widgets only when the author does something, when the open page
-has changed, and once a second for the clock and the heap meter.
+just the changed part of the room. It looks at the other widgets when the author does something, and a few times a
+second while the game runs, and draws those that have changed.
 """
 
 import sys
+from collections.abc import Callable
 from itertools import chain
 
 import pygame
 
-from sci0.authoring.canvas import INK
-from sci0.authoring.tester import mouse, view
-from sci0.authoring.tester.controls import controls_of
+from sci0.authoring.canvas import FAINT, PANEL
+from sci0.authoring.tester import view
+from sci0.authoring.tester.commands import TesterCommands
+from sci0.authoring.tester.elements import Paragraph, key_name
 from sci0.authoring.tester.pages import page_of
 from sci0.authoring.tester.state import Tab, Tester
 from sci0.errors import printable
-from sci0.formats.keys import ALT, SHIFT
+from sci0.formats.keys import ALT, CTRL, SHIFT
 from sci0.graphics.planes import HEIGHT, WIDTH
 from sci0.host.app import Size, WindowOptions
 from sci0.host.chip import SoundTap
-from sci0.host.keyboard import BUTTON_MODIFIERS, Keystroke, modifiers_of
-from sci0.host.panel import SidePanel
-from sci0.host.room_view import LEGEND_HEIGHT, METER_HEIGHT, RoomView, draw_heap_meter, draw_legend
+from sci0.host.indicators import METER_HEIGHT, STATUS_BAR_HEIGHT, HeapMeter, PlaneLegend, StatusBar
+from sci0.host.keyboard import Keystroke
+from sci0.host.menu_bar import MENU_BAR_HEIGHT, WindowMenuBar
+from sci0.host.panel import Notes, SidePanel
+from sci0.host.room_view import RoomView
 from sci0.host.source_view import SourcePane
-from sci0.host.style import TEXT_SIZE, render_text
+from sci0.host.style import SUNKEN, scaled
 from sci0.host.viewport import fit, size_for
 from sci0.host.watch import SaveEvent
-from sci0.host.widget_app import BUTTON_SPACING, MARGIN, TOOLBAR_HEIGHT, WidgetApp
-from sci0.host.widgets import TAB_STYLE
+from sci0.host.widget_app import MARGIN, TOOLBAR_HEIGHT, WidgetApp
+from sci0.host.widgets import ButtonBar, TabBar, Widget
+from sci0.host.window import WINDOW_KEY
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.sound.adlib import RegisterWrite
 
-# These sizes are in pixels of the window.
-_BAR_HEIGHT = TOOLBAR_HEIGHT + 2 * MARGIN  # of the toolbar at the top or the bottom, with its margins
-_LEAST_PANEL_WIDTH = 390
+# These sizes are in pixels at a scale of 100%. With them, the room is three times its size on a screen of 1366 by 768.
+_UNDER_ROOM_HEIGHT = 34  # of the toolbar with its margins
+_TABS_HEIGHT = 30
+_LEAST_PANEL_WIDTH = 320  # in a window that has been made narrow
+_FIRST_PANEL_WIDTH = 390  # in a new window
 _MOST_PANEL_WIDTH = 480
-_LINE_HEIGHT = 20
-_STATUS_HEIGHT = 3 * _LINE_HEIGHT  # one line for what is under the mouse, and two for a message
-_WIDTH_AROUND_ROOM = _LEAST_PANEL_WIDTH + 3 * MARGIN
-_HEIGHT_AROUND_ROOM = 2 * _BAR_HEIGHT + _STATUS_HEIGHT
+_TOOLBAR_WIDTH = 640  # the side panel leaves so much for the toolbar, if it can
 
-_MOST_TABS_IN_A_ROW = 6
-_PAGE_COMPARISON_TICKS = 15  # this often, the open page is made again to see whether the game has changed it
-_SEARCH_KEY = "f"
-_PICTURE_ONLY_KEYS = {"f1": "/", "escape": "0"}  # with no game to take them, these keys stand for Help and Clear
+_REFRESH_TICKS = 15  # this often, the open page is made again if the game may have changed it
 
 
 class TesterApp(WidgetApp):
     """This app shows a `Tester`, and reloads it whenever the watcher reports a save."""
 
     without_display = "sci0 render, sci0 check and sci0 play --headless need none"
-    least_size = (4000, 4000)
 
     def __init__(self, tester: Tester, changed: SaveEvent, options: WindowOptions) -> None:
-        super().__init__(options, changed, tester.attempt, "Alt+" if tester.running_room else "")
+        super().__init__(options, changed, tester.attempt)
         self._tester = tester
         self._saves = changed
         self._sound_tap = SoundTap()
-        self._controls = controls_of(tester)
-        self._buttons_by_key = self._controls.by_key()
+        self._commands = TesterCommands(tester, self)
+        tester.menus = self._commands.menus
         self._title = self._new_title()
         self._printed_reload_error = ""
-
-        self._held_buttons: set[int] = set()  # the mouse buttons that went down in the room
-        self._held_modifiers = 0
         self._last_key_was_for_a_field = False
 
-        # These say what was last drawn, and so tell what needs to be drawn again.
-        self._drawn_revision = -1
-        self._drawn_second: int | None = None
-        self._drawn_room_version: object = None
-        self._drawn_pages_opened = tester.pages_opened
-        self._compared_room_version: object = None
-        self._ticks_since_comparison = 0
+        self.menu_bar = WindowMenuBar(tester.menus, self._attempt_command)
+        self.tabs = TabBar(pygame.Rect(), [], tester.attempt)
+        self.toolbar = ButtonBar(pygame.Rect(), [], tester.attempt)
+        self.panel = SidePanel(tester, key_name(self._commands.by_label["Search the page"].key))
+        self.status_bar = StatusBar()
+        self._long_message = Notes()
+        self._legend = PlaneLegend()
+        room = tester.running_room
+        self._meter = HeapMeter(room, self._commands.pages[Tab.HEAP], tester.attempt) if room else None
+
+        # These say what the widgets were last brought up to date with.
+        self._known_revision = -1
+        self._known_game: object = None
+        self._known_pages_opened = tester.pages_opened
+        self._ticks_since_refresh = 0
 
     @property
     def title(self) -> str:
@@ -107,7 +112,7 @@ class TesterApp(WidgetApp):
         return self._tester.room.idle_ticks(super().idle_ticks)
 
     def tick(self) -> None:
-        self._ticks_since_comparison += 1
+        self._ticks_since_refresh += 1
         if self._saves.take():
             self._reload()
         self._tester.tick()
@@ -130,188 +135,185 @@ class TesterApp(WidgetApp):
     def take_sound(self) -> list[RegisterWrite]:
         return list(chain.from_iterable(self._sound_tap.take(self._tester.sound.scheduler)))
 
+    # What the commands need of the window
+
+    def press_window_key(self, key: str) -> None:
+        """With Ctrl+Shift, one of the window's own keys works whether a game is running or not."""
+        pygame.event.post(pygame.Event(WINDOW_KEY, keystroke=Keystroke(key.removeprefix("ctrl+"), CTRL | SHIFT)))
+
+    def is_switched_on(self, key: str) -> bool:
+        options = self.options
+        return {"ctrl+m": options.muted, "f10": options.aspect, "f11": options.fullscreen}.get(key, False)
+
+    def can_search(self) -> bool:
+        return self.panel.page.searchable
+
+    def start_search(self) -> None:
+        self.panel.start_search()
+
     # Layout
 
+    @property
+    def _height_around_room(self) -> int:
+        return scaled(MENU_BAR_HEIGHT) + scaled(_UNDER_ROOM_HEIGHT) + scaled(STATUS_BAR_HEIGHT)
+
     def first_size(self, desktop: Size) -> Size:
-        return size_for((WIDTH, HEIGHT), desktop, self.options, (_WIDTH_AROUND_ROOM, _HEIGHT_AROUND_ROOM))
+        self.scale_for(desktop)
+        around_room = scaled(_LEAST_PANEL_WIDTH), self._height_around_room
+        width, height = size_for((WIDTH, HEIGHT), desktop, self.options, around_room)
+        least_width, least_height = map(scaled, self.least_size)
+        width = max(width, least_width)
+        if self.options.scale or width + scaled(_FIRST_PANEL_WIDTH - _LEAST_PANEL_WIDTH) < desktop[0]:
+            width += scaled(_FIRST_PANEL_WIDTH - _LEAST_PANEL_WIDTH)
+        return width, max(height, least_height)
 
     def lay_out(self, window: pygame.Rect) -> None:
-        """This method places the room, the toolbars and the side panel in the window.
+        """The room is as large as fits, at the left. The side panel takes the rest of the width, up to its limit."""
+        self.menu_bar.lay_out(window)
+        self.status_bar.rect = pygame.Rect(0, 0, window.width, scaled(STATUS_BAR_HEIGHT))
+        self.status_bar.rect.bottom = window.bottom
+        top, bottom = self.menu_bar.rect.bottom, self.status_bar.rect.top
 
-        The room is as large as fits, at the left. The side panel takes the rest of the width, up to its limit.
-        """
-        controls = self._controls
-        room_height = max(window.height - _HEIGHT_AROUND_ROOM, 1)
-        room = fit((WIDTH, HEIGHT), (max(window.width - _WIDTH_AROUND_ROOM, 1), room_height), self.options.aspect)
-        side_width = min(window.width - room.width - 3 * MARGIN, _MOST_PANEL_WIDTH)
-        side_left = window.right - MARGIN - side_width
-        room_area = pygame.Rect(MARGIN, _BAR_HEIGHT, side_left - 2 * MARGIN, room_height)
-        self._room_view = RoomView(self._tester, room_area, self.options.aspect)
-        self._source_toolbar = self.add_toolbar(controls.over_source, MARGIN, room_area.top, room_area.width)
-        source_top = room_area.top + TOOLBAR_HEIGHT + MARGIN
-        source_area = pygame.Rect(MARGIN, source_top, room_area.width, max(room_area.bottom - source_top, 1))
-        self._source_pane = SourcePane(self._tester, source_area)
-        self._status_area = pygame.Rect(MARGIN, room_area.bottom + MARGIN // 2, room_area.width, _STATUS_HEIGHT)
+        height = max(window.height - self._height_around_room, 1)
+        room = fit((WIDTH, HEIGHT), (max(window.width - scaled(_LEAST_PANEL_WIDTH), 1), height), self.options.aspect)
+        spare_width = window.width - max(room.width, scaled(_TOOLBAR_WIDTH))
+        side_width = min(max(spare_width, scaled(_LEAST_PANEL_WIDTH)), scaled(_MOST_PANEL_WIDTH))
+        self._room_area = pygame.Rect(0, top, max(window.width - side_width, 1), height)
+        self.room_view = RoomView(self._tester, self._room_area, self.options.aspect)
+        self._source_pane = SourcePane(self._tester, self._room_area)
+        self.toolbar.rect = pygame.Rect(0, 0, self._room_area.width - 2 * scaled(MARGIN), scaled(TOOLBAR_HEIGHT))
+        self.toolbar.rect.center = self._room_area.centerx, (self._room_area.bottom + bottom) // 2
 
-        bottom_bar_top = window.bottom - _BAR_HEIGHT
-        self.add_toolbar(controls.top, MARGIN, MARGIN, window.width - 2 * MARGIN)
-        self.add_toolbar(controls.under_room, MARGIN, bottom_bar_top + MARGIN, room_area.width)
-        self.add_toolbar(controls.under_panel, side_left, bottom_bar_top + MARGIN, side_width)
+        self._divider = pygame.Rect(self._room_area.right, top, scaled(1), bottom - top)
+        self.tabs.rect = pygame.Rect(self._divider.right, top, side_width - self._divider.width, scaled(_TABS_HEIGHT))
+        self._side_area = pygame.Rect(self.tabs.rect.bottomleft, (self.tabs.rect.width, bottom - self.tabs.rect.bottom))
+        self.refresh()
 
-        top = _BAR_HEIGHT
-        for first in range(0, len(controls.tabs), _MOST_TABS_IN_A_ROW):
-            self.add_toolbar(controls.tabs[first : first + _MOST_TABS_IN_A_ROW], side_left, top, side_width, TAB_STYLE)
-            top += TOOLBAR_HEIGHT + BUTTON_SPACING
-        top += BUTTON_SPACING
-        self._side_area = pygame.Rect(side_left, top, side_width, bottom_bar_top - top)
-        self._panel = SidePanel(self.manager, self._tester, self.key_prefix + _SEARCH_KEY.upper())
+    def paint(self, screen: pygame.Surface) -> None:
+        screen.fill(SUNKEN, self._room_area)
+        screen.fill(PANEL, self._divider)
+
+    def refresh(self) -> None:
+        """This method gives each widget what it is to show, and lists those that are on view."""
+        tester = self._tester
+        self.menu_bar.remark = view.unbuilt_mark(tester)
+        self.tabs.toolbar = self._commands.tabs()
+        self.toolbar.toolbar = self._commands.toolbar()
+        main_view: Widget = self.room_view
+        if tester.running_room and tester.inspector.source:
+            self._source_pane.show(tester.inspector.source)
+            main_view = self._source_pane
+        status = view.status_line(tester)
+        fits = self.status_bar.has_room_for(status.text)
+        self._long_message.show([] if fits else [status], self._side_area.width)
+        self.widgets = [main_view, self.toolbar, self.tabs, *self._side_widgets(), self.status_bar, self.menu_bar]
+        if self.menu_bar.drop_down:
+            self.widgets.append(self.menu_bar.drop_down)
+        self.status_bar.message = self._explanation() or (status if fits else Paragraph(""))
+        self.status_bar.pointer_text = view.pointer_line(tester)
+
+        if tester.tab is Tab.ROOMS and tester.pages_opened != self._known_pages_opened and self.can_search():
+            self.panel.start_search()
+        self._known_pages_opened = tester.pages_opened
+        self._known_revision = tester.revision
+        self._known_game = self._game_state
+        self._ticks_since_refresh = 0
+        self._title = self._new_title()
+
+    def _side_widgets(self) -> list[Widget]:
+        """Under the page come a legend, a message that is too long for the status bar, and the heap meter."""
+        area = self._side_area.copy()
+        self._legend.show(view.legend(self._tester), area.width)
+        footers: list[Widget] = [self._long_message, self._legend]
+        if self._meter:
+            self._meter.rect.size = area.width, scaled(METER_HEIGHT)
+            footers.insert(0, self._meter)
+        for footer in footers:
+            footer.rect.bottomleft = area.bottomleft
+            area.height -= footer.rect.height
+        return [*self.panel.show(page_of(self._tester), area), *(footer for footer in footers if footer.rect)]
+
+    def _explanation(self) -> Paragraph | None:
+        """This method explains the button or the command that is pointed at. A menu shows its own keys."""
+        button = self.pointed_button
+        if button is None:
+            return None
+        return Paragraph(button.hint if self.menu_bar.drop_down else f"{button.hint}   ({key_name(button.key)})", FAINT)
 
     # Input
 
+    def _attempt_command(self, work: Callable[[], object]) -> None:
+        self.panel.stop_typing()
+        self._tester.attempt(work)
+
     def press(self, key: Keystroke) -> None:
-        """A key goes to the field that is being typed in, or else to its control, or else to the room."""
-        self.wake()
-        control_key = self._control_key(key)
-        self._last_key_was_for_a_field = self._panel.is_typing and not key.modifiers & ALT
-        if self._last_key_was_for_a_field:
-            if key.key == "escape":
-                self._panel.stop_typing()
-        elif control_key == _SEARCH_KEY:
-            self._panel.start_search()
-        elif control_key in self._buttons_by_key:
-            self._panel.stop_typing()
-            self._tester.attempt(self._buttons_by_key[control_key].act)
-            self.refresh()  # the very next key may be for a field of the page that this key has opened
-        elif self._tester.shows_source and key.key == "escape":
-            self._tester.attempt(self._tester.inspector.close_source)
-        elif self._tester.shows_source and self._source_pane.scroll_by_key(key.key):
+        """A key goes to an open menu, to the field that is typed in, to its command, or else to the room."""
+        tester = self._tester
+        self._last_key_was_for_a_field = False
+        command = self._commands.with_key(key.chord)
+        if self.menu_bar.press(key):
+            pass
+        elif self.panel.is_typing and not (command and (key.modifiers & (ALT | CTRL) or key.key == "f1")):
+            self._type(key)
+        elif command:
+            self._attempt_command(command.run)
+        elif tester.shows_source and key.key == "escape":
+            tester.attempt(tester.inspector.close_source)
+        elif tester.shows_source and self._source_pane.scroll_by_key(key.key):
             pass
         elif key.code is not None:
-            self._tester.press(key.code, key.modifiers)
+            tester.press(key.code, key.modifiers)
+        self.wake(whole=False)
+        if not self._last_key_was_for_a_field:
+            self.refresh()  # the very next key may be for a field of the page that this key has opened
 
-    def _control_key(self, key: Keystroke) -> str | None:
-        """This method returns the name under which a key would be among the controls, or None if it is the game's."""
-        if key.modifiers & ALT:
-            return None if key.modifiers & SHIFT else key.key
-        if self.game_has_keys:
-            return None
-        return _PICTURE_ONLY_KEYS.get(key.key, key.chord.lower())
+    def _type(self, key: Keystroke) -> None:
+        if key.key == "escape":
+            self.panel.stop_typing()
+        elif key.key == "enter":
+            self.panel.finish_typing()
+        else:
+            self._last_key_was_for_a_field = True
 
     def handle(self, event: pygame.Event) -> None:
-        # The key that opens a page with a search field must not also be typed into that field.
-        if event.type != pygame.TEXTINPUT or self._last_key_was_for_a_field:
-            super().handle(event)
-        self._panel.handle(event)
-        if self._tester.shows_source and not self._held_buttons:
-            self._source_pane.handle(event)
-        else:
-            self._handle_mouse(event)
-
-    def _handle_mouse(self, event: pygame.Event) -> None:
-        """This method passes a mouse event in the room on to the tester.
-
-        A drag that began in the room stays with the room, even when the mouse leaves it.
-        """
-        tester = self._tester
-        modifiers = modifiers_of(pygame.key.get_mods())
-        is_in_room = self._room_view.rect.collidepoint(getattr(event, "pos", pygame.mouse.get_pos()))
-        if event.type == pygame.MOUSEMOTION:
-            position = self._room_view.to_picture(event.pos) if is_in_room or self._held_buttons else None
-            tester.attempt(lambda: mouse.point(tester, position, modifiers))
-        elif event.type in (pygame.KEYDOWN, pygame.KEYUP) and modifiers != self._held_modifiers:
-            self._held_modifiers = modifiers  # a game reads Shift, Ctrl and Alt together with the mouse's position
-            tester.attempt(lambda: mouse.point(tester, tester.pointer, modifiers))
-        elif event.type == pygame.WINDOWLEAVE and not self._held_buttons:
-            mouse.point(tester, None)
-        elif event.type == pygame.MOUSEWHEEL and is_in_room:
-            tester.attempt(lambda: tester.zoom_by(event.y))
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button in BUTTON_MODIFIERS and is_in_room:
-            self._held_buttons.add(event.button)
-            self._click(event, modifiers)
-        elif event.type == pygame.MOUSEBUTTONUP and event.button in self._held_buttons:
-            self._held_buttons.remove(event.button)
-            self._click(event, modifiers)
-
-    def _click(self, event: pygame.Event, modifiers: int) -> None:
-        button = mouse.WhichButton(event.button)
-        down = event.type == pygame.MOUSEBUTTONDOWN
-        position = self._room_view.to_picture(event.pos)
-        modifiers |= BUTTON_MODIFIERS[event.button]
-        self._tester.attempt(lambda: mouse.click(self._tester, button, down, position, modifiers))
+        """While a menu is open, the other widgets get only the release of a button, which may end a drag."""
+        self.wake(whole=False)
+        menu_was_open = self.menu_bar.drop_down is not None
+        self.menu_bar.handle(event)
+        if event.type in (pygame.KEYDOWN, pygame.TEXTINPUT) and self.panel.is_typing:
+            # The key that opens a page with a search field must not also be typed into that field.
+            if not self._last_key_was_for_a_field:
+                return
+        elif menu_was_open or self.menu_bar.drop_down:
+            event = event if event.type == pygame.MOUSEBUTTONUP else pygame.Event(pygame.WINDOWLEAVE)
+        self.panel.move_focus(event)
+        for widget in self.widgets:
+            if widget is not self.menu_bar:
+                widget.handle(event)
+        if self.room_view.held_buttons and self.room_view not in self.widgets:  # its click has paused at a line
+            self.room_view.handle(event)
+        self.panel.follow_search()
 
     # Drawing
+
+    @property
+    def _game_state(self) -> object:
+        """This value changes whenever the game shows something new, and with each second of its clock."""
+        room = self._tester.running_room
+        return self._tester.room.version, room.timeline.now // TICKS_A_SECOND if room else None
 
     def draw(self, screen: pygame.Surface) -> list[pygame.Rect]:
         tester = self._tester
         if tester.clipboard:
             pygame.scrap.put_text(tester.clipboard)
             tester.clipboard = ""
-        if tester.revision != self._drawn_revision or self._widgets_are_stale():
-            self.wake(frames=1)
-        room_has_changed = tester.room.version != self._drawn_room_version
-        self._drawn_room_version = tester.room.version
+        is_due = self._ticks_since_refresh >= _REFRESH_TICKS
+        may_have_changed = is_due and (self._game_state != self._known_game or tester.tab is Tab.SOUNDS)
+        if may_have_changed or tester.revision != self._known_revision:
+            self.wake(whole=False)
         changed = super().draw(screen)
-        if changed:
-            self._drawn_revision = tester.revision
-            self._drawn_second = self._game_second
-        elif room_has_changed and not tester.shows_source:
-            changed = self._room_view.draw(screen, afresh=False)
-        if changed or room_has_changed:
+        if not tester.shows_source and (in_room := self.room_view.update(screen, afresh=False)):
+            drop_down = self.menu_bar.drop_down
+            changed += in_room + (drop_down.update(screen, afresh=True) if drop_down else [])
             self._title = self._new_title()
         return changed
-
-    @property
-    def _game_second(self) -> int | None:
-        room = self._tester.running_room
-        return room.timeline.now // TICKS_A_SECOND if room else None
-
-    def _widgets_are_stale(self) -> bool:
-        """This method finds out, a few times a second, whether the game has changed what the widgets show."""
-        if self._ticks_since_comparison < _PAGE_COMPARISON_TICKS:
-            return False
-        self._ticks_since_comparison = 0
-        tester = self._tester
-        may_have_changed = tester.room.version != self._compared_room_version or tester.tab is Tab.SOUNDS
-        self._compared_room_version = tester.room.version
-        if self._game_second != self._drawn_second:
-            return True
-        return may_have_changed and page_of(tester) != self._panel.page
-
-    def refresh(self) -> None:
-        tester = self._tester
-        self._legend = view.legend(tester)
-        area = self._side_area.copy()
-        if tester.running_room:
-            area.height -= METER_HEIGHT + MARGIN
-        if self._legend:
-            area.height -= LEGEND_HEIGHT + MARGIN
-        self._source_toolbar.show(tester.shows_source)
-        if tester.running_room and tester.inspector.source:
-            self._source_pane.show(tester.inspector.source)
-        self._panel.show(page_of(tester), area)
-        if tester.tab is Tab.ROOMS and tester.pages_opened != self._drawn_pages_opened:
-            self._panel.start_search()
-        self._drawn_pages_opened = tester.pages_opened
-
-    def paint(self, screen: pygame.Surface) -> None:
-        tester, side = self._tester, self._side_area
-        if tester.shows_source:
-            self._source_pane.draw(screen)
-        else:
-            self._room_view.draw(screen, afresh=True)
-        self._panel.draw(screen)
-        legend_area = pygame.Rect(side.left, self._panel.area.bottom + MARGIN, side.width, LEGEND_HEIGHT)
-        draw_legend(screen, legend_area, self._legend)
-        if room := tester.running_room:
-            meter_area = pygame.Rect(side.left, side.bottom - METER_HEIGHT, side.width, METER_HEIGHT)
-            draw_heap_meter(screen, meter_area, room.free_heap, room.lowest_heap)
-
-        area = self._status_area
-        status = view.status_line(tester)
-        screen.set_clip(area)
-        first_line = screen.blit(render_text(self.tip or view.pointer_line(tester), INK, TEXT_SIZE), area)
-        mark = render_text(*view.unbuilt_mark(tester))
-        if first_line.right + mark.width < area.right:  # a long tip hides the mark while it is shown
-            screen.blit(mark, mark.get_rect(topright=area.topright))
-        screen.blit(render_text(status.text, status.colour, width=area.width), area.move(0, _LINE_HEIGHT + 1))
-        screen.set_clip(None)

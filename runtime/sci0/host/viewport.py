@@ -9,7 +9,8 @@ from sci0.graphics.planes import Box
 from sci0.host.app import Size, WindowOptions
 
 _TALL_PIXELS = 1.2  # A pixel is so much taller than it is wide when 320 by 200 fills a 4:3 monitor.
-_SHARE_OF_DESKTOP = 0.9  # A new window leaves room for its frame and the task bar.
+_SHARE_OF_WIDTH = 0.99  # A new window leaves room on the desktop for its frame.
+_SHARE_OF_HEIGHT = 0.9  # It also leaves room for its title and the task bar.
 _PIXELS_COMPARED_AT_ONCE = 8  # So many fit in a 64-bit integer.
 
 
@@ -34,17 +35,20 @@ def size_for(picture: Size, desktop: Size, options: WindowOptions, margins: Size
     if options.scale:
         space = (picture[0] * options.scale, round(_shown_height(picture, options.aspect) * options.scale))
     else:
-        space = (_space_for(picture[0], desktop[0], margins[0]), _space_for(picture[1], desktop[1], margins[1]))
+        space = (
+            _space_for(picture[0], desktop[0], _SHARE_OF_WIDTH, margins[0]),
+            _space_for(picture[1], desktop[1], _SHARE_OF_HEIGHT, margins[1]),
+        )
     width, height = fit(picture, space, options.aspect).size
     return width + margins[0], height + margins[1]
 
 
-def _space_for(picture: int, desktop: int, margin: int) -> int:
+def _space_for(picture: int, desktop: int, share: float, margin: int) -> int:
     """This function returns how many pixels of the desktop's width or height a new window may give to its picture.
 
-    The window takes more than its usual share of the desktop only to save the picture from shrinking.
+    The window takes more than its usual `share` of the desktop only to save the picture from shrinking.
     """
-    return round(max(_SHARE_OF_DESKTOP * desktop - margin, min(desktop - margin, picture)))
+    return round(max(share * desktop - margin, min(desktop - margin, picture)))
 
 
 def surface_of(picture: Frame | Pixels) -> pygame.Surface:

@@ -27,6 +27,7 @@ from sci0.host.keyboard import Keyboard, Keystroke
 
 TICK = 1 / 60  # All times here are in seconds.
 WINDOW_KEY_PREFIX = "ctrl+shift+"  # With this, the window's keys work even while a game has the plain ones.
+WINDOW_KEY = pygame.event.custom_type()  # An app's menu posts this event, to have its `keystroke` pressed.
 
 _LONGEST_CATCH_UP = 30 * TICK  # The ticks of a longer stall are skipped.
 _LONGEST_WITHOUT_INPUT = 3 * TICK  # While the window catches up, it still reads its input this often.
@@ -183,6 +184,8 @@ class _EventLoop:
             self.app.closed = True
         elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED):
             self._resize()
+        elif event.type == WINDOW_KEY:
+            self._press(event.keystroke)
         for key in self.keyboard.strokes(event):
             self._press(key)
         self.app.handle(event)

@@ -1,4 +1,6 @@
-"""An Author uses the room tester's controls as a person would, but without its window."""
+"""An Author uses the room tester's commands as a person would, but without its window."""
+
+from unittest.mock import Mock
 
 import numpy as np
 
@@ -6,7 +8,7 @@ from sci0 import Game
 from sci0.authoring.debugger.listings import CodeLine
 from sci0.authoring.tester import mouse, state, view
 from sci0.authoring.tester.answers import ScriptChoice
-from sci0.authoring.tester.controls import controls_of
+from sci0.authoring.tester.commands import TesterCommands, TesterWindow
 from sci0.authoring.tester.mouse import WhichButton
 from sci0.authoring.tester.pages import page_of
 from sci0.authoring.tester.picture_room import PictureRoom
@@ -20,6 +22,9 @@ from tests.support import recompile
 # These are places in room 1 of Gull Point.
 CAN = (284, 164)
 BY_THE_CAN = (262, 168)
+
+VIEWS = ["Priority", "Control", "Priority over the room", "Control over the room", "Priority bands", "Reach", "Bases"]
+VIEWS += ["Undither", "Light", "Command back"]
 
 _ANSWER_TO_KNOCK = '(Print "Everyone who'
 CRASH = "(gScore init:)"
@@ -39,7 +44,9 @@ class Author:
         else:
             room = RunningRoom(Game(game), Start(number, **options))
         self.tester = state.Tester(room, tests or game.parent / "tests")
-        self.controls = {button.label: button for button in controls_of(self.tester).by_key().values()}
+        commands = TesterCommands(self.tester, Mock(TesterWindow))
+        self.tester.menus = commands.menus
+        self.commands = commands.by_label
         self.after_each_tick = lambda: None
 
     # Looking
@@ -83,6 +90,11 @@ class Author:
     def first_paragraph(self, *labels):
         return self.page(*labels).text[0].text
 
+    def findings(self, resource):
+        """This method returns the first line that the Check page has for a resource, such as "pic.001"."""
+        labels = [row.label for row in self.page("Check").rows]
+        return labels[labels.index(resource) + 1]
+
     def summary(self, *labels):
         return " ".join(paragraph.text for paragraph in self.page(*labels).summary)
 
@@ -122,9 +134,9 @@ class Author:
         return self.reload()
 
     def use(self, *labels):
-        """This method presses the buttons that have these labels."""
+        """This method runs the commands that have these labels."""
         for label in labels:
-            self.tester.attempt(self.controls[label].act)
+            self.tester.attempt(self.commands[label].run)
         return self
 
     def reload(self):

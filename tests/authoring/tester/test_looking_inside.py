@@ -8,15 +8,15 @@ import pytest
 from sci0.authoring.pool import ProcessPool
 from sci0.authoring.tester import mouse, view
 from sci0.authoring.tester.background_checks import CheckOutcome, CheckRequest
+from sci0.authoring.tester.elements import RowKind
 from sci0.authoring.tester.state import Tab
+from sci0.graphics.planes import CONTROL, WHITE
 from sci0.kernel.sprite import HIDE
-from tests.authoring.tester.author import BY_THE_CAN, CAN, Author, on_knock
+from tests.authoring.tester.author import BY_THE_CAN, CAN, VIEWS, Author, on_knock
 from tests.support import DEMO, save_picture
 
 
-@pytest.mark.parametrize(
-    "button", ["Priority", "Control", "+Priority", "+Control", "Bands", "Reach", "Bases", "Undither", "Light", "-1"]
-)
+@pytest.mark.parametrize("button", VIEWS)
 def test_each_view_changes_what_is_shown(button):
     author = Author(DEMO, 1)
     before = author.shown()
@@ -25,9 +25,22 @@ def test_each_view_changes_what_is_shown(button):
 
 def test_the_pointer_reads_the_planes_and_the_cast(author):
     mouse.point(author.tester, CAN)
-    assert view.pointer_line(author.tester).split()[-2:] == ["ctlBLACK", "oilCan"]
+    first, *_, last = view.pointer_line(author.tester).split()
+    assert (first, last) == ("oilCan", "ctlBLACK")
     author.use("Control")
-    assert ("ctlWHITE", True) in view.legend(author.tester)
+    assert list(view.legend(author.tester).values()) == ["ctlBLACK", "ctlGREEN", "ctlMAROON", "ctlWHITE"]
+
+
+def test_the_control_overlay_leaves_most_of_the_room_as_it_is(author):
+    room = view.image(author.tester).rgb()
+    is_changed = (view.image(author.use("Control over the room").tester) != room).any(axis=2)
+    is_wall = author.tester.room.kernel.graph.memory[CONTROL] == WHITE
+    assert 0.1 < is_changed[is_wall].mean() < 0.25
+    assert is_changed[~is_wall].mean() < 0.1
+
+
+def test_the_cast_is_listed_with_its_views_in_words(author):
+    assert author.rows("Objects")["keeper"].startswith("view 1, loop 0, cel ")
 
 
 def test_what_is_hidden_is_not_pointed_at(author):
@@ -72,20 +85,20 @@ def test_a_changed_property_shows_even_in_a_paused_game(author):
 
 
 def test_a_sentence_shows_its_words_and_who_claimed_it(author):
-    summary = author.say("get can").press("enter").summary("Said")
-    assert "get (verb)" in summary
-    assert "(Said 'take/can') claimed it, for oilCan in script 1 (Outside)" in summary
-    assert "did not understand" in author.say("frobnicate").summary()
-    sentences = [(label, outcome) for label, outcome in author.rows().items() if outcome]
-    assert sentences == [("> frobnicate", "not understood"), ("> get can", "claimed")]
+    sentence, words, spec, answer = author.say("get can").press("enter").page("Said").rows
+    assert (sentence.label, sentence.value, words.label) == ("> get can", "claimed", "get (verb), can (noun)")
+    assert spec.label == "(Said 'take/can') claimed it, for oilCan in script 1 (Outside)"
+    assert (answer.label, answer.kind) == (author.running.transcript.entries[-1].text, RowKind.QUOTATION)
+    sentences = [(label, outcome) for label, outcome in author.say("frobnicate").rows().items() if outcome]
+    assert sentences == [("> get can", "claimed"), ("> frobnicate", "not understood")]
 
 
-def test_the_rooms_script_is_checked(game):
+def test_the_rooms_picture_and_script_are_checked_on_one_page(game):
     on_knock(game, "(DrawPic 77)")
     author = Author(game, 2)
-    assert author.first_paragraph("Script") == "No errors or warnings."
+    assert author.findings("pic.002") == author.findings("script.002") == "No errors or warnings."
     author.tester.enter(1)
-    assert "missing-resource" in author.first_paragraph("Script")
+    assert "missing-resource" in author.findings("script.001")
 
 
 def test_the_room_goes_on_while_it_is_checked(author, game):
@@ -97,14 +110,16 @@ def test_the_room_goes_on_while_it_is_checked(author, game):
         return futures[-1]
 
     author.tester.checks.submit = submit
-    assert author.first_paragraph("Script") == "Checking..."
+    assert author.findings("script.001") == "Checking..."
     on_knock(game, "(DrawPic 77)")
-    assert (author.reload().wait(5).first_paragraph(), len(requests)) == ("Checking...", 1)
+    assert (author.reload().wait(5).findings("pic.001"), len(requests)) == ("Checking...", 1)
     futures[0].set_result(CheckOutcome([]))
-    assert (author.wait(1).first_paragraph(), len(requests)) == ("Checking...", 2)
+    assert (author.wait(1).findings("pic.001"), len(requests)) == ("Checking...", 2)
+    futures[1].set_result(CheckOutcome([]))
+    assert (author.wait(1).findings("script.001"), len(requests)) == ("Checking...", 3)
     with ProcessPool(CheckRequest.check, workers=1, delay=0, background=True) as pool:
-        futures[1].set_result(pool.submit(requests[1], affinity=1).result())
-    assert "missing-resource" in author.wait(1).first_paragraph()
+        futures[2].set_result(pool.submit(requests[2], affinity=1).result())
+    assert "missing-resource" in author.wait(1).findings("script.001")
 
 
 def test_a_thumbnail_says_why_it_is_blank(author, game):

@@ -9,7 +9,7 @@ from sci0 import Game
 from sci0.authoring.tester.picture_room import PictureRoom
 from sci0.authoring.tester.view import visible_part
 from sci0.graphics.planes import Rect
-from tests.authoring.tester.author import Author
+from tests.authoring.tester.author import VIEWS, Author
 from tests.support import CHECKS, DEMO, save_picture
 
 TRUNCATED_PICTURE = b"\x81\x00\xf0"
@@ -38,10 +38,7 @@ def test_the_ego_starts_somewhere_free_and_is_ours_if_the_game_has_none(tmp_path
     assert len(room.chosen_view.view.loops[0]) == 8
 
 
-VIEWS = ["Priority", "Control", "+Priority", "+Control", "Bands", "Reach", "Bases", "Undither", "Light"]
-
-
-@pytest.mark.parametrize("button", [*VIEWS, "Palette", "-1", "-25", "Previous", "Next"])
+@pytest.mark.parametrize("button", [*VIEWS, "Palette", "25 commands back", "Previous picture", "Next picture"])
 def test_each_button_changes_what_is_shown(button):
     author = opened()
     before = author.shown()
@@ -50,7 +47,7 @@ def test_each_button_changes_what_is_shown(button):
 
 def test_findings_are_listed_and_marked():
     author = opened(CHECKS, 22)
-    assert "wall-gap" in author.first_paragraph("Check")
+    assert "wall-gap" in author.findings("pic.022")
     _, marks = author.shown()
     assert marks
 
@@ -79,7 +76,7 @@ def test_a_problem_names_its_file_when_the_game_is_the_current_folder(game, monk
 
 def test_next_passes_a_broken_picture(game):
     (game / "pic.002").write_bytes(b"\x81\x00")
-    author = opened(game).use("Next")
+    author = opened(game).use("Next picture")
     assert author.tester.room.number == 1
     assert "pic.002" in author.message
-    assert (author.use("Next").tester.room.number, author.message) == (3, "")
+    assert (author.use("Next picture").tester.room.number, author.message) == (3, "")

@@ -131,7 +131,7 @@ def test_a_message_has_the_authors_line_and_its_text_resource(game, call, expect
     recompile(game, "Outside.sc", "(procedure (Unlock", f"{relays}\n(procedure (Unlock")
     recompile(game, "Outside.sc", "(= knocks 0)", call)
     author = Author(game, 1).say("knock").press("enter").press("enter").wait(700)
-    summary = author.use("Said").click_row('"Who is there?"').summary()
+    summary = author.use("Said").click_row("Who is there?").summary()
     assert f"Printed by {author.line_of('Outside.sc', call)}, in outside handleEvent:" in summary
     assert expected in summary
 
@@ -174,7 +174,7 @@ def test_a_script_on_the_heap_opens_into_its_parts_and_has_the_line_that_loaded_
 def test_a_game_without_sources_is_answered_in_its_disassembly(game):
     shutil.rmtree(game / "src")
     author = Author(game, 1).say("knock")
-    assert "Printed by script.001, offset" in author.use("Said").click_row('"Everyone').summary()
+    assert "Printed by script.001, offset" in author.use("Said").click_row("Everyone").summary()
     author.click_row("outside handleEvent:")
     source = author.tester.inspector.source
     assert source.listing.texts[source.marked_row].split()[0] == "calle"
@@ -186,7 +186,7 @@ def test_a_routine_whose_source_differs_is_shown_as_disassembly_and_the_others_a
     source.write_text(source.read_text().replace("(< (gEgo x?) 150)", "(< (gEgo y?) 150)"))
     author = Author(game, 1).say("knock")
     heading = author.line_of("Outside.sc", "(method (handleEvent event")
-    assert author.use("Said").click_row('"Everyone').rows()["outside handleEvent:"] == f"{heading} (first line only)"
+    assert author.use("Said").click_row("Everyone").rows()["outside handleEvent:"] == f"{heading} (first line only)"
     author.click_row("outside handleEvent:")
     assert author.marked_line.startswith("script.001, offset")
     assert "does not compile to the game's code" in author.tester.inspector.source.note
@@ -208,4 +208,4 @@ def test_a_change_that_a_scene_played_has_its_line(game, tmp_path):
     author = Author(game, None, scene=scene).wait(30)
     assert f"By {author.line_of('Main.sc', '(+= gScore')}" in ask(author, SCORE)
     assert author.click_row("Rewind to there").marked_line == author.line_of("Main.sc", "(+= gScore")
-    assert "Printed by Outside.sc" in author.use("Continue").wait(5).use("Said").click_row('"You pick').summary()
+    assert "Printed by Outside.sc" in author.use("Continue").wait(5).use("Said").click_row("You pick").summary()

@@ -156,8 +156,8 @@ def test_every_control_works_while_a_file_cannot_be_read(sci0, author, game, tmp
             _lock(patches, game / "resource.map")
             _lock(patches, game / "resource.001")
         assert author.reload().tester.reload_error
-        for label in author.controls:
-            assert author.tester.attempt(author.controls[label].act), author.message
+        for command in author.commands.values():
+            assert not command.is_available() or author.tester.attempt(command.run), author.message
             author.wait(2).page()
             view.status_line(author.tester)
     if fault == "absent":

@@ -32,7 +32,7 @@ def test_a_saved_source_runs_at_once_is_marked_and_writes_nothing(author, game):
     assert answer_to_a_knock(author).startswith(NEW)
     assert (author.position, author.running.globals["gScore"]) == (BY_THE_CAN, 5)
     assert mark(author) == "Running unbuilt source: Outside.sc"
-    assert author.line_of("Outside.sc", NEW) in author.use("Said").click_row('"Nobody').summary()
+    assert author.line_of("Outside.sc", NEW) in author.use("Said").click_row("Nobody").summary()
     assert contents(game) == before
 
 

@@ -12,7 +12,7 @@ The debugger (pausing.py) and the answers to "why?" (questions.py) both work by 
 the listeners of `sci0.authoring.debugger`. inspector.py holds the source and the answer (answers.py) that are on view,
 and source_page.py and why_pages.py make their pages. unbuilt.py compiles saved sources in memory.
 
-The window draws plain values (elements.py). controls.py lists the buttons, mouse.py says what the mouse does, view.py
-makes the image of the room, and pages.py and game_pages.py make the side panel's pages. To add a page, add a `Tab`, its
-button in controls.py, and a function that returns a `Page`.
+The window draws plain values (elements.py). commands.py is the table of commands, mouse.py says what the mouse does,
+view.py makes the image of the room, and pages.py and game_pages.py make the side panel's pages. To add a page, add a
+`Tab`, its entry in commands.py, and a function that returns a `Page`.
 """

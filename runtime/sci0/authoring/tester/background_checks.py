@@ -1,4 +1,4 @@
-"""The Check and Script pages show what `sci0 check` finds. That takes seconds, so another process works it out."""
+"""The Check page shows what `sci0 check` finds. That takes seconds, so another process works it out."""
 
 from collections.abc import Callable
 from concurrent.futures import Future

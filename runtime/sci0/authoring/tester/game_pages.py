@@ -10,7 +10,7 @@ from sci0.analysis.wording import wording_of
 from sci0.authoring.canvas import ACCENT, ALERT, FAINT, GOOD, Colour
 from sci0.authoring.debugger.change_ticks import NOT_YET
 from sci0.authoring.debugger.variables import ListedVariable, NamedProperty, NamedVariable, Watchable, list_variables
-from sci0.authoring.tester.elements import Page, Paragraph, Row, minutes_and_seconds, section
+from sci0.authoring.tester.elements import Page, Paragraph, Row, RowKind, minutes_and_seconds, paragraph_row, section
 from sci0.authoring.tester.running_room import RunningRoom
 from sci0.authoring.tester.source_page import source_page
 from sci0.authoring.tester.state import Tab, Tester, ValueEdit, compile_problems
@@ -48,11 +48,12 @@ def _room_page(tester: Tester, room: RunningRoom) -> Page:
     if (crash := room.timeline.crash) and not room.debugger.pause:
         return Page(
             "The game has crashed",
-            "The Source tab shows the line, and can step back from it.",
+            "Debug > Source shows the line, and can step back from it.",
             text=[Paragraph(f"{crash}\n", ALERT), Paragraph(crash.excerpt)],
         )
-    rows = [*_room_rows(tester, room.running), *_ego_rows(tester, room.running)]
+    rows = _room_rows(tester, room.running)
     rows += [Row("Unbuilt source", file, colour=ACCENT) for file in room.unbuilt.files]
+    rows += [section("The ego"), *_ego_rows(tester, room.running)]
     return Page(
         f"Room {room.number}  {room.game.name('script', room.number)}", rows=rows, summary=_compile_errors(room)
     )
@@ -77,6 +78,8 @@ def _room_rows(tester: Tester, running: RunningGame) -> list[Row]:
         previous = running.globals[running.room_globals.previous]
         # A room that the tester enters from nowhere is told that the ego comes from that very room.
         rows.append(Row("Came from", "no other room" if previous == running.room_number else str(previous)))
+    source = tester.debugger.code.title(running.room_number)
+    rows.append(Row("Source", source, partial(tester.open, Tab.SOURCE)))
     rows.append(Row("Sound", describe_playing(running.sound.now_playing()), partial(tester.open, Tab.SOUNDS)))
     rows.append(_script_row(tester, "Script", running.room_script))
     for member in running.cast:
@@ -155,14 +158,17 @@ def _objects_page(tester: Tester, room: RunningRoom) -> Page:
     if chosen := running.objects.at(tester.chosen_address):
         return _properties_page(tester, room, chosen)
     cast = running.cast
-    rows = []
+    rows = [section("The cast")] if cast else []
     for member in cast:
-        pose = "{},{}  view {} {}/{}".format(*map(member.get, ("x", "y", "view", "loop", "cel")))
-        rows.append(Row(member.name, pose, partial(tester.open_object, member.address), ACCENT))
+        pose = ", ".join(f"{name} {member.get(name)}" for name in ("view", "loop", "cel"))
+        place = f"at {member.get('x')},{member.get('y')}"
+        rows.append(Row(member.name, pose, partial(tester.open_object, member.address), remark=place))
+    rows.append(section("Other objects"))
     for other in running.objects:
         if other not in cast:
-            rows.append(Row(other.name, next(iter(other.classes), ""), partial(tester.open_object, other.address)))
-    return Page("Objects", "The cast comes first. Click an object to see its properties.", rows, searchable=True)
+            kind = next(iter(other.classes), "")
+            rows.append(Row(other.name, kind, partial(tester.open_object, other.address), FAINT))
+    return Page("Objects", "Click an object to see its properties.", rows, searchable=True)
 
 
 def _properties_page(tester: Tester, room: RunningRoom, chosen: GameObject) -> Page:
@@ -240,26 +246,27 @@ def _recently_changed(tester: Tester, listed: dict[NamedVariable, ListedVariable
 
 
 def _said_page(tester: Tester, room: RunningRoom) -> Page:
-    entries = room.running.transcript.entries
+    """The page reads as a conversation. The last sentence also has its words' classes, and the spec that claimed it."""
+    transcript, timeline = room.running.transcript, room.timeline
+    entries, sentences = transcript.entries, transcript.sentences
     rows = []
-    timeline = room.timeline
     first_seen = 0 if timeline.start.room is None else timeline.first_transcript_entry  # the opening was skipped
-    for index in reversed(range(max(len(entries) - _MOST_ENTRIES, first_seen), len(entries))):
+    for index in range(max(len(entries) - _MOST_ENTRIES, first_seen), len(entries)):
         entry = entries[index]
         ask = partial(tester.inspector.ask_about_entry, index)
         if isinstance(entry, Sentence):
             outcome, colour = _outcome_of(entry)
             rows.append(Row(f"> {entry.text}", outcome, ask, colour))
+            if entry is sentences[-1]:
+                rows += [paragraph_row(text, FAINT, ask) for text in _how_it_was_taken(room, entry)]
         elif entry.text.strip():
             is_input_line = entry.has_field and index + 1 < len(entries) and isinstance(entries[index + 1], Sentence)
             if not is_input_line:
-                rows.append(Row(f'"{" ".join(entry.text.split())}"', on_click=ask, colour=FAINT))
-    sentences = room.running.transcript.sentences
-    if not sentences:
-        note = "Type a sentence in the room to see how the game parses it. Click a message to see what printed it."
-        return Page("Sentences and messages", note, rows)
-    note = "The newest is first. Click a sentence to see the specs that were tried, or a message to see its line."
-    return Page("Sentences and messages", note, rows, summary=_last_sentence_paragraphs(room, sentences[-1]))
+                rows.append(Row(" ".join(entry.text.split()), on_click=ask, kind=RowKind.QUOTATION))
+    note = "Click a sentence to see the specs that were tried, or a message to see the line that printed it."
+    if not rows:
+        note = "Type a sentence in the room to see how the game parses it, and what it answers."
+    return Page("Sentences and messages", note, rows, grows_at_end=True)
 
 
 def _outcome_of(sentence: Sentence) -> tuple[str, Colour]:
@@ -268,14 +275,14 @@ def _outcome_of(sentence: Sentence) -> tuple[str, Colour]:
     return ("claimed", GOOD) if sentence.claimed else ("not claimed", ALERT)
 
 
-def _last_sentence_paragraphs(room: RunningRoom, sentence: Sentence) -> list[Paragraph]:
-    paragraphs = [Paragraph(f"> {sentence.text}", ACCENT), *sentence_summary(sentence)]
+def _how_it_was_taken(room: RunningRoom, sentence: Sentence) -> list[str]:
+    texts = [paragraph.text for paragraph in sentence_summary(sentence)]
     if sentence.claimed and sentence.matches:
         match = sentence.matches[-1]
         place = "" if match.script is None else f" in {room.running.names.script(match.script)}"
         spec = wording_of(room.game).spell(match.script, match.spec)
-        paragraphs.append(Paragraph(f"(Said {spec}) claimed it, for {match.receiver}{place}", GOOD))
-    return paragraphs
+        texts.append(f"(Said {spec}) claimed it, for {match.receiver}{place}")
+    return texts
 
 
 # The Heap page

@@ -17,7 +17,8 @@ from sci0.authoring.tester.answers import (
     ScriptChoice,
     SentenceAnswer,
 )
-from sci0.authoring.tester.elements import Page, Paragraph, Row
+from sci0.authoring.tester.background_checks import CheckOutcome
+from sci0.authoring.tester.elements import Page, Paragraph, Row, key_name, paragraph_row, section
 from sci0.authoring.tester.game_pages import GAME_PAGES, describe_playing, ego_position_rows
 from sci0.authoring.tester.picture_room import PictureRoom
 from sci0.authoring.tester.running_room import RunningRoom
@@ -143,36 +144,33 @@ def _rectangle_page(tester: Tester, rect: Rect) -> Page:
     return Page(f"A rectangle of {rect.width} by {rect.height}", "Click a line to copy it.", rows)
 
 
-# The Check and Script pages
+# The Check page
 
 
-def _picture_check_page(tester: Tester) -> Page:
-    backdrop = tester.room.backdrop
-    if backdrop is None:
-        return Page("Check", "The room has drawn no picture, so there is nothing to check.")
-    return Page(f"Check of pic.{backdrop.number:03}", text=_findings(tester))
+def _check_page(tester: Tester) -> Page:
+    rows = []
+    for resource, outcome in tester.check_outcomes.items():
+        rows += [section(str(resource)), *_finding_rows(outcome)]
+    return Page("Errors and warnings", rows=rows)
 
 
-def _script_check_page(tester: Tester) -> Page:
-    return Page(f"Check of script.{tester.room.number:03}", text=_findings(tester))
-
-
-def _findings(tester: Tester) -> list[Paragraph]:
-    outcome = tester.check_outcome
+def _finding_rows(outcome: CheckOutcome | None) -> list[Row]:
     if outcome is None:
-        return [Paragraph("Checking...", FAINT)]
+        return [paragraph_row("Checking...", FAINT)]
     if outcome.problem:
-        return [Paragraph(outcome.problem, ALERT)]
-    paragraphs = []
+        return [paragraph_row(outcome.problem, ALERT)]
+    rows = []
     for finding in outcome.findings:
         heading = f"{finding.severity}: {finding.rule}"
         if finding.location:
             heading += f", {finding.location.with_caveat}"
         elif finding.place:
             heading += f", {finding.place}"
-        paragraphs.append(Paragraph(heading, ALERT if finding.severity == "error" else ACCENT))
-        paragraphs.append(Paragraph(f"{finding.message}\n"))
-    return paragraphs or [Paragraph("No errors or warnings.", GOOD)]
+        rows += [
+            paragraph_row(heading, ALERT if finding.severity == "error" else ACCENT),
+            paragraph_row(finding.message),
+        ]
+    return rows or [paragraph_row("No errors or warnings.", GOOD)]
 
 
 # The Sounds page
@@ -256,40 +254,34 @@ def _draw_thumbnail(picture: bytes) -> Frame | str:
 
 
 def _help_page(tester: Tester) -> Page:
-    topics = {}
+    topics = {"Saving": "Leave this window open beside your editor. Whatever you save there shows here at once."}
+    topics["Menus"] = "Press and release Alt to open the menus, and choose with the arrow keys and Enter."
     if tester.running_room:
-        alt, aspect_key, quit_key = "Alt+", "Ctrl+Shift+F10", "Ctrl+Shift+Q"
         topics["Keys"] = (
-            "What you type goes to the game, so the tester's keys need Alt. "
-            "To send the game one of those Alt keys, hold Shift too."
+            "What you type goes to the game, and so do Esc and F1 to F10. "
+            "To send the game an Alt key that the tester uses, hold Shift too."
         )
         topics["Asking why"] = (
             "Click the name of a variable or a property, a sentence or a message on the Said page, or a script on the "
-            "Heap page. In the source, click a line to pause there. The arrow keys scroll it, and Esc closes it."
+            "Heap page. In the source, click a line to pause there."
         )
-    else:
-        alt, aspect_key, quit_key = "", "F10", "Ctrl+Q"
-    topics["Saving"] = "Leave this window open beside your editor. Whatever you save there shows here at once."
-    topics["Walking"] = "Walk with the arrow keys or the keypad. Home, End, PgUp and PgDn walk diagonally."
-    topics["The mouse, with Inspect or Move"] = (
-        f"Right-click to walk. Middle-click to put the ego there, or press {alt}H to put it at the marked pixel."
+    topics["Walking"] = (
+        "Walk with the arrow keys or the keypad. Home, End, PgUp and PgDn walk diagonally. "
+        "With Inspect or Move, right-click to walk, and middle-click to put the ego there."
     )
-    topics["Other keys"] = (
-        f"{alt}[ and {alt}] go to the previous and the next room. {alt}F searches the list in this panel. "
-        f"F11 fills the screen, and F12 saves a screenshot. {aspect_key} stretches the room to 4:3, as on a "
-        f"monitor of the time. Ctrl+Shift+M turns the sound off and on. {quit_key} quits."
-    )
-    paragraphs = []
-    for topic, text in topics.items():
-        paragraphs += [Paragraph(topic, FAINT), Paragraph(f"{text}\n")]
-    return Page("Help", "Point at a button to see what it does.", text=paragraphs)
+    rows = [row for topic, text in topics.items() for row in (section(topic), paragraph_row(text))]
+    if tester.search.strip():
+        rows = []
+    for menu in tester.menus:
+        rows.append(section(f"The {menu.title} menu"))
+        rows += [Row(item.label, " or ".join(map(key_name, item.keys)), item.run, FAINT) for item in menu.commands]
+    return Page("Help", rows=rows, searchable=True)
 
 
 _PAGES: dict[Tab, Callable[[Tester], Page]] = {
     Tab.ROOM: _picture_page,
     Tab.PIXEL: _pixel_page,
-    Tab.CHECK: _picture_check_page,
-    Tab.SCRIPT: _script_check_page,
+    Tab.CHECK: _check_page,
     Tab.SOUNDS: _sounds_page,
     Tab.ROOMS: _rooms_page,
     Tab.HELP: _help_page,

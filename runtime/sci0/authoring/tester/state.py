@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from sci0.authoring.debugger.stepping import StepKind
 from sci0.authoring.tester.background_checks import BackgroundChecks, CheckOutcome, CheckRequest
+from sci0.authoring.tester.elements import CommandMenu
 from sci0.authoring.tester.inspector import Inspector
 from sci0.authoring.tester.listening import SoundSource
 from sci0.authoring.tester.pausing import Debugger
@@ -17,6 +18,7 @@ from sci0.authoring.tester.room import CastMember, RoomUnderTest
 from sci0.authoring.tester.running_room import RunningRoom
 from sci0.authoring.tester.timeline import Timeline
 from sci0.errors import Sci0Error
+from sci0.formats.container import Key
 from sci0.graphics.lighting import TIMES_OF_DAY
 from sci0.graphics.monitor import Monitor
 from sci0.graphics.planes import Point, Rect
@@ -24,7 +26,7 @@ from sci0.language.errors import CompileErrors
 from sci0.scene.language.constants import CONSTANTS
 
 ZOOMS = (1, 2, 4, 8)
-_TIMES_OF_DAY = ("day", "dusk", "night", "dawn")  # in the order in which the Light button goes through them
+_TIMES_OF_DAY = ("day", "dusk", "night", "dawn")  # in the order in which the Light command goes through them
 _NUMBER = re.compile(r"-?[0-9]{1,5}|\$(?P<hex>[0-9a-fA-F]{1,4})")
 _WORDS = range(-0x8000, 0x10000)  # the numbers that fit in 16 bits, signed or unsigned
 
@@ -63,11 +65,10 @@ class Tab(Enum):
     OBJECTS = auto()
     VARIABLES = auto()
     SAID = auto()
-    HEAP = auto()
-    SOURCE = auto()
-    PIXEL = auto()
     CHECK = auto()
-    SCRIPT = auto()
+    SOURCE = auto()
+    HEAP = auto()
+    PIXEL = auto()
     SOUNDS = auto()
     ROOMS = auto()
     HELP = auto()
@@ -123,6 +124,7 @@ class Tester:
         self.tests_folder = tests_folder
         self.checks = BackgroundChecks()
         self.sound = SoundSource(room)
+        self.menus: Sequence[CommandMenu] = ()  # the window puts its own here, for the Help page
         self.revision = 0  # this goes up with every change that the window must show
 
         # How the room is shown
@@ -177,7 +179,7 @@ class Tester:
     # Running a control
 
     def attempt(self, work: Callable[[], object]) -> bool:
-        """This method runs the `work` of a button or a key, and returns whether it succeeded.
+        """This method runs the `work` of a command or a click, and returns whether it succeeded.
 
         A failure is only shown in the status line. An editor may take any file away at any moment, so an error of the
         system must not end the tester either.
@@ -310,17 +312,26 @@ class Tester:
             self.show_message(f"{edit.label} is now {typed.strip()}.")
 
     @property
-    def check_outcome(self) -> CheckOutcome | None:
-        """The outcome holds the findings for the page that is open. It is None while the check is under way."""
+    def check_outcomes(self) -> dict[Key, CheckOutcome | None]:
+        """These are the findings for the room's picture and its script. An outcome is None while it is worked out.
+
+        Nothing is checked unless the Check page is open.
+        """
         room = self.room
-        if self.tab is Tab.SCRIPT:
+        outcomes: dict[Key, CheckOutcome | None] = {}
+        if self.tab is not Tab.CHECK:
+            return outcomes
+        if backdrop := room.backdrop:
+            request = CheckRequest(room.game, backdrop.number, room.ego_view)
+            outcomes[Key("pic", backdrop.number)] = self.checks.outcome(request)
+        if self.running_room:
             outcome = self.checks.outcome(CheckRequest(room.game))
-            if outcome is None:
-                return None
-            return outcome._replace(findings=[found for found in outcome.findings if found.number == room.number])
-        if self.tab is Tab.CHECK and (backdrop := room.backdrop):
-            return self.checks.outcome(CheckRequest(room.game, backdrop.number, room.ego_view))
-        return CheckOutcome([])
+            if outcome:
+                outcome = outcome._replace(
+                    findings=[found for found in outcome.findings if found.number == room.number]
+                )
+            outcomes[Key("script", room.number)] = outcome
+        return outcomes
 
     # The debugger
 

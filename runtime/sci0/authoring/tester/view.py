@@ -10,6 +10,7 @@ from sci0.authoring.inspect.history import first_step, traced
 from sci0.authoring.tester import mouse
 from sci0.authoring.tester.elements import Paragraph
 from sci0.authoring.tester.room import Backdrop
+from sci0.authoring.tester.running_room import FAST_SPEED
 from sci0.authoring.tester.state import Overlay, PlaneView, Tab, Tester, Tool
 from sci0.formats.images import Frame
 from sci0.formats.pic_source import command_text
@@ -22,6 +23,7 @@ from sci0.graphics.planes import (
     PICTURE_TOP,
     PRIORITY,
     VISUAL,
+    WHITE,
     WIDTH,
     Rect,
     control_name,
@@ -41,6 +43,8 @@ _TOOL_HINTS = {
 _BANDS_WITH_A_TOP = range(1, 15)  # band 0 begins at the top of the picture, and no row has priority 15
 _ZOOM_ABOVE_FEET = 8  # pixels; the zoom is centred a little above the ego's feet, to show more of the ego
 _FINDING_MARGIN = 4  # pixels between a finding and the box that marks it
+_HATCH_SPACING = 6  # pixels between two of the diagonal lines over the white control colour
+_HATCHING = np.add.outer(np.arange(PICTURE_RECT.height), np.arange(WIDTH)) % _HATCH_SPACING == 0
 
 
 class Mark(NamedTuple):
@@ -49,13 +53,6 @@ class Mark(NamedTuple):
     rect: Rect
     colour: Colour
     label: str = ""
-
-
-class LegendEntry(NamedTuple):
-    """An entry of the legend names one colour of a plane, and says whether the room has any of it."""
-
-    name: str
-    is_used: bool
 
 
 def visible_part(tester: Tester) -> Rect:
@@ -95,14 +92,41 @@ def image(tester: Tester) -> Frame | Pixels:
     if tester.plane_view in _PLANE_SHOWN:
         plane = _PLANE_SHOWN[tester.plane_view]
         source = screen if plane == PRIORITY else memory  # only the screen has the priorities of moving actors
-        colours = EGA.take(source[plane, PICTURE_TOP:], axis=0)
-        room = colours if tester.plane_view in (PlaneView.PRIORITY, PlaneView.CONTROL) else _blend(room, colours)
+        room = _with_plane(room, source[plane, PICTURE_TOP:], tester.plane_view)
     if tinted is not None:
         room[tinted] = _blend(room[tinted], MARK)
     if Overlay.REACH in tester.overlays and (reach := tester.room.reach) is not None:
         room = np.where(reach[..., None], _blend(room, _blend(room, GOOD)), _darkened(room))
     np.copyto(whole[PICTURE_TOP:], room, where=screen[CHROME, PICTURE_TOP:, :, None] == 0)
     return whole
+
+
+def _with_plane(room: Pixels, plane: Pixels, plane_view: PlaneView) -> Pixels:
+    """This function returns a plane in its colours, either alone or over the room.
+
+    Over the room, colour 0 changes nothing, and an area of any other colour is outlined and tinted. The white control
+    colour is only hatched, because it often covers most of a room.
+    """
+    colours: Pixels = EGA.take(plane, axis=0)
+    if plane_view in (PlaneView.PRIORITY, PlaneView.CONTROL):
+        return colours
+    is_coloured = plane != 0
+    is_edge = _edges_of(plane)
+    is_tinted = is_coloured
+    if plane_view is PlaneView.WITH_CONTROL:
+        is_tinted = is_coloured & ((plane != WHITE) | _HATCHING)
+        np.copyto(room, _darkened(room), where=is_edge[..., None])  # green would not show on grass without this
+    np.copyto(room, _blend(room, colours), where=is_tinted[..., None])
+    np.copyto(room, colours, where=(is_coloured & is_edge)[..., None])
+    return room
+
+
+def _edges_of(plane: Pixels) -> Mask:
+    """This function marks the pixels that have another colour beside, above or below them."""
+    around = np.pad(plane, 1, mode="edge")
+    neighbours = around[:-2, 1:-1], around[2:, 1:-1], around[1:-1, :-2], around[1:-1, 2:]
+    edges: Mask = np.any([neighbour != plane for neighbour in neighbours], axis=0)
+    return edges
 
 
 def _drawn_up_to(backdrop: Backdrop, command: int) -> tuple[Pixels, Mask]:
@@ -149,7 +173,7 @@ def marks(tester: Tester) -> list[Mark]:
             # A label hangs from its mark's bottom left corner, and must not cover the text of a dialog.
             if not any(window.frame.contains(mark.rect.left, mark.rect.bottom) for window in kernel.windows.open):
                 found.append(mark)
-    if outcome := tester.check_outcome:
+    for outcome in filter(None, tester.check_outcomes.values()):
         pixels = (finding.pixel for finding in outcome.findings if finding.pixel)
         found += [Mark(_pixel_rect(*pixel).inset(-_FINDING_MARGIN), ALERT) for pixel in pixels]
     if rect := tester.measured_rect:
@@ -179,16 +203,14 @@ def _pixel_rect(x: int, y: int) -> Rect:
     return Rect(y, x, y + 1, x + 1)
 
 
-def legend(tester: Tester) -> list[LegendEntry]:
-    """The legend has an entry for each colour of the priority or control plane, and is empty for the visual plane."""
+def legend(tester: Tester) -> dict[int, str]:
+    """The legend names each colour that the room has on the priority or control plane, if one of those is shown."""
     if tester.plane_view not in _PLANE_SHOWN:
-        return []
+        return {}
     plane = _PLANE_SHOWN[tester.plane_view]
-    counts = np.bincount(tester.room.kernel.graph.memory[plane, PICTURE_TOP:].ravel(), minlength=len(EGA))
-    return [
-        LegendEntry(control_name(colour) if plane == CONTROL else f"priority {colour}", bool(counts[colour]))
-        for colour in range(len(EGA))
-    ]
+    counts = np.bincount(tester.room.kernel.graph.memory[plane, PICTURE_TOP:].ravel())
+    colours = np.flatnonzero(counts).tolist()
+    return {colour: control_name(colour) if plane == CONTROL else f"priority {colour}" for colour in colours}
 
 
 def pointer_line(tester: Tester) -> str:
@@ -199,17 +221,17 @@ def pointer_line(tester: Tester) -> str:
     kernel = tester.room.kernel
     priority = kernel.graph.memory[PRIORITY, y + PICTURE_TOP, x]
     control = int(kernel.graph.memory[CONTROL, y + PICTURE_TOP, x])
-    parts = [f"x {x}", f"y {y}", f"priority {priority}", f"band {kernel.bands.priority(y)}", control_name(control)]
+    parts = [f"x {x}, y {y}", f"priority {priority}", f"band {kernel.bands.priority(y)}", control_name(control)]
     if member := mouse.member_at(tester, x, y):
-        parts.append(member.name)
-    return "     ".join(parts)
+        parts.insert(0, member.name)
+    return "  \N{MIDDLE DOT}  ".join(parts)
 
 
 def unbuilt_mark(tester: Tester) -> Paragraph:
     """This function returns the mark which says that the tester runs unbuilt source, or cannot run a saved one."""
     unbuilt = tester.running_room.unbuilt if tester.running_room else None
     if unbuilt and unbuilt.error:
-        return Paragraph("A saved source has errors. See the Room tab.", ALERT)
+        return Paragraph("A saved source has errors. See the Room page.", ALERT)
     if unbuilt and unbuilt.files:
         first, *others = unbuilt.files
         return Paragraph(f"Running unbuilt source: {first}" + (f" and {len(others)} more" if others else ""), ACCENT)
@@ -228,17 +250,21 @@ def status_line(tester: Tester) -> Paragraph:
     if tester.message:
         return Paragraph(tester.message, ALERT if tester.message_is_error else GOOD)
     if timeline and tester.debugger.pause:
-        return Paragraph("The game is paused at a line. Press Continue, or play on, to let it run.", ACCENT)
+        return Paragraph("The game is paused at a line. Continue, or play on, to let it run.", ACCENT)
     if tester.shows_source:
         return Paragraph("Click a line to pause there, and again to stop pausing there. Esc shows the room.", FAINT)
     if timeline and timeline.crash:
         return Paragraph("The game has crashed. Press Back to see how, or save a fix to enter the room again.", ALERT)
     if timeline and timeline.game_has_ended:
-        return Paragraph("The game has quit. Press Back, Re-enter or Restart to go on.", ALERT)
+        return Paragraph("The game has quit. Press Back, or choose Re-enter or Restart in the Go menu.", ALERT)
     if tester.text_to_copy:
-        return Paragraph(f"To copy: {tester.text_to_copy}", ACCENT)
+        return Paragraph(f"Edit > Copy takes {tester.text_to_copy}", ACCENT)
+    if tester.running_room and tester.running_room.paused:
+        return Paragraph("The game is paused. Any key or click that you give it lets it go on.", ACCENT)
     if timeline and timeline.is_replaying:
         return Paragraph("You have gone back in time. Your play is replayed until you press a key or click.", ACCENT)
+    if tester.running_room and tester.running_room.fast:
+        return Paragraph(f"The game runs {FAST_SPEED} times as fast. Run > Fast turns that off.", ACCENT)
     if backdrop and (caution := tester.room.game.resource("pic", backdrop.number).caution):
         return Paragraph(caution, ALERT)
     return Paragraph(_TOOL_HINTS[tester.tool], FAINT)

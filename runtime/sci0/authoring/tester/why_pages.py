@@ -11,7 +11,7 @@ from sci0.authoring.debugger.script_memory import LOCALS_PART, OBJECTS_PART, scr
 from sci0.authoring.debugger.sentences import NearMiss, SpecOutcome, TriedSpec
 from sci0.authoring.debugger.stack import CallFrame, StackCopy
 from sci0.authoring.tester.answers import ChangeAnswer, MessageAnswer, ScriptAnswer, SentenceAnswer
-from sci0.authoring.tester.elements import Page, Paragraph, Row, minutes_and_seconds, section
+from sci0.authoring.tester.elements import Page, Paragraph, Row, minutes_and_seconds, paragraph_row, section
 from sci0.authoring.tester.questions import ChangeCause, LastChange
 from sci0.authoring.tester.running_room import RunningRoom
 from sci0.authoring.tester.state import Tester
@@ -140,7 +140,7 @@ def change_page(tester: Tester, room: RunningRoom, answer: ChangeAnswer) -> Page
 
 def message_page(tester: Tester, room: RunningRoom, answer: MessageAnswer) -> Page:
     origin = answer.origin
-    summary = [Paragraph(f'"{_shortened(answer.dialog.text)}"', FAINT)]
+    summary = [Paragraph(f'"{_shortened(answer.dialog.text)}"')]
     rows = [back_row(tester, "All sentences and messages")]
     if origin is None:
         return Page("A message", rows=rows, summary=[*summary, _WENT_ANOTHER_WAY])
@@ -184,7 +184,7 @@ def sentence_page(tester: Tester, room: RunningRoom, answer: SentenceAnswer) -> 
         rows.append(section("The nearest misses"))
     for miss in answer.misses[:_MOST_MISSES]:
         row = _spec_row(tester, room, miss.spec)
-        rows += [row, Row(f"      {_why_it_missed(room, answer.sentence, miss)}", "", row.on_click, ALERT)]
+        rows += [row, paragraph_row(_why_it_missed(room, answer.sentence, miss), ALERT, row.on_click)]
     if answer.tried:
         rows.append(section(f"{counted(len(answer.tried), 'spec')} tried, in order"))
         rows += [_spec_row(tester, room, spec) for spec in answer.tried]
