@@ -83,7 +83,7 @@ class LineEditor:
         self._manager.draw_ui(screen)
 
     def close(self) -> None:
-        self._field.kill()  # type: ignore[no-untyped-call]
+        self._field.kill()
         self._manager.update(TICK)  # this gives the mouse its arrow back
 
 

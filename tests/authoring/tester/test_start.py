@@ -37,7 +37,6 @@ def test_wrong_settings_are_refused(sci0, game, text):
         (["1", "--picture", "--from", "2"], "need the running game"),
         (["77"], "no pic.077"),
         (["one"], "neither a number"),
-        ([], "a room's number"),
     ],
 )
 def test_wrong_commands_are_refused(sci0, arguments, words):

@@ -121,7 +121,7 @@ class TesterCommands:
             back, forward = self._drawing_steps
             steps = [replace(back, label="\N{MINUS SIGN}1"), replace(forward, label="+1")]
             return [*steps, self._drawing_slider, *self._tools]
-        time = [*self._labelled("Back", "Pause", "Step"), self._time_slider]
+        time: Toolbar = [*self._labelled("Back", "Pause", "Step"), self._time_slider]
         return [*time, *self._tools, GAP, *self._labelled("Keep as test")]
 
     def _labelled(self, *labels: str) -> list[MenuCommand]:
