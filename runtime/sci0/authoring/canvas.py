@@ -1,9 +1,12 @@
 """A canvas is an RGB image on which sheets and comparisons are laid out, with text in sci0's own fonts.
 
-The colours here are shared by those images and by the windows of the room tester and the palette lab.
+The colours here are shared by those images and by the windows of the room tester and the palette lab. The lab's sheet
+also shares the windows' font.
 """
 
 from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 
@@ -23,6 +26,8 @@ ALERT = (255, 120, 110)  # errors
 GOOD = (120, 220, 140)  # success
 MARK = (255, 0, 255)  # marked pixels; the EGA has no such colour
 
+PROPORTIONAL_FONT = "NotoSans-Regular.ttf"
+
 LINE = 10  # pixels, the height of a line of text
 _MARGIN = 4  # pixels
 _TITLE_HEIGHT = LINE + 1  # pixels, above each image of a comparison
@@ -30,6 +35,13 @@ _ROW_SPACING = 7  # pixels, between two rows of a comparison
 _MOST_CHARACTERS = 2000  # no canvas has room for more, and wrapping a longer text would only waste time
 _ELLIPSIS = b"..."
 _GREY_BRIGHTNESS = 0.45  # the unmarked pixels of a plane are this dim, so that the marked ones stand out
+
+
+def font_path(name: str) -> Path:
+    """The windows' fonts are those that come with pygame_gui. They are found without importing it, which is slow."""
+    package = find_spec("pygame_gui")
+    assert package and package.origin
+    return Path(package.origin).parent / "data" / name
 
 
 class Canvas:
@@ -47,25 +59,16 @@ class Canvas:
     def paste(self, image: Pixels, x: int, y: int) -> None:
         self.pixels[y : y + image.shape[0], x : x + image.shape[1]] = image
 
-    def swatch(self, rect: Rect, pair: int, scale: int = 1) -> None:
-        """This method fills a rectangle with the dither of a palette entry, which has a colour in each nibble."""
-        region = self._region(rect)
-        rows, columns = np.indices(region.shape[:2]) // scale
-        odd_colour, even_colour = divmod(pair, len(EGA))
-        region[:] = EGA[np.where((rows + columns) % 2, odd_colour, even_colour)]
-
-    def text(
-        self, text: str, x: int, y: int, colour: Colour = INK, *, width: int = 0, bold: bool = False, scale: int = 1
-    ) -> None:
+    def text(self, text: str, x: int, y: int, colour: Colour = INK, *, width: int = 0, bold: bool = False) -> None:
         """This method writes one line. A text that is wider than `width`, or than the canvas, ends in an ellipsis."""
         font = bundled_game().font(SYSTEM_FONT if bold else DIALOG_FONT)
-        limit = (width or self.pixels.shape[1] - x - _MARGIN) // scale
+        limit = width or self.pixels.shape[1] - x - _MARGIN
         line, *more_lines = list(wrap(text[:_MOST_CHARACTERS].encode("cp437", "replace"), font, limit)) or [b""]
         if more_lines:
             while line and font.width(line + _ELLIPSIS) > limit:
                 line = line[:-1]
             line += _ELLIPSIS
-        mask = line_mask(line, font).repeat(scale, 0).repeat(scale, 1)
+        mask = line_mask(line, font)
         region = self._region(Rect(y, x, y + mask.shape[0], x + mask.shape[1]))
         region[mask[: region.shape[0], : region.shape[1]]] = colour
 

@@ -40,6 +40,7 @@ def command(
 
 def _write_sheet(path: Path, number: int, seed: int, out: Path, scale: int, force: bool) -> None:
     from sci0.authoring.inspect.lab import open_lab
+    from sci0.authoring.inspect.lab_sheet import sheet_of
     from sci0.formats.game import Game
     from sci0.formats.images import png
     from sci0.formats.output import Output
@@ -47,4 +48,4 @@ def _write_sheet(path: Path, number: int, seed: int, out: Path, scale: int, forc
     if out.suffix.lower() != ".png":
         raise click.BadParameter("the sheet is a PNG image, so its name must end in .png.", param_hint="--out")
     game = Game(path)
-    Output(force, game.files).write(out, png(open_lab(game, number, seed).sheet(), scale))
+    Output(force, game.files).write(out, png(sheet_of(open_lab(game, number, seed), scale)))

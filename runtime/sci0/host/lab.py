@@ -7,24 +7,31 @@ from pathlib import Path
 import pygame
 
 from sci0.authoring.canvas import ALERT, FAINT, INK, Colour
-from sci0.authoring.inspect.lab import SIZE, open_lab
+from sci0.authoring.inspect.lab import RULE_SET_NAMES, SIZE, open_lab
+from sci0.authoring.inspect.lab_sheet import sheet_of
 from sci0.authoring.tester.elements import Button
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.graphics.palette_rules import PALETTES, RULE_SETS
 from sci0.host.app import Size, WindowOptions
 from sci0.host.keyboard import Keystroke
-from sci0.host.style import TEXT_SIZE, render_text
-from sci0.host.viewport import Viewport, size_for
+from sci0.host.style import LABEL_SIZE, render_text, scaled
+from sci0.host.viewport import SHARE_OF_HEIGHT, SHARE_OF_WIDTH, Viewport, shown_height, surface_of
 from sci0.host.watch import SaveEvent
 from sci0.host.widget_app import MARGIN, TOOLBAR_HEIGHT, WidgetApp
 
-_BUTTONS_HEIGHT = TOOLBAR_HEIGHT + 2 * MARGIN
-_EXPLANATION_HEIGHT = 84  # In pixels, this holds two sentences of two lines each.
+# These heights are in pixels at a scale of 100%.
+_BUTTONS_HEIGHT = TOOLBAR_HEIGHT + MARGIN
+_EXPLANATION_HEIGHT = 60  # This holds three lines.
+_NEARLY_WHOLE = 0.15  # A zoom that is at most this far above a whole number is rounded down, for sharper pictures.
+
 _HINT = "Point at a pixel or a swatch to have it explained. Click a picture to see its tables."
-_RULE_SET_TIPS = {
-    "sierra": "Draw as Sierra's interpreter does.",
-    "documented": "Draw as Brian Provinciano's note describes.",
+_RULE_SET_BUTTONS = {  # Each has a key and a tip.
+    "sierra": ("s", "Draw as Sierra's interpreter does. These are the rules that --rules calls sierra."),
+    "documented": (
+        "d",
+        "Draw as Brian Provinciano's note on palettes says. These are the rules that --rules calls documented.",
+    ),
 }
 _KEY_SYNONYMS = {"pageup": "[", "pagedown": "]"}
 
@@ -36,6 +43,7 @@ class LabApp(WidgetApp):
     """
 
     without_display = "--out FILE.png writes the sheet without one"
+    least_size = (SIZE[0], _BUTTONS_HEIGHT + SIZE[1] + _EXPLANATION_HEIGHT)
 
     def __init__(self, path: Path, number: int, seed: int, changed: SaveEvent, options: WindowOptions) -> None:
         super().__init__(options, changed, self._attempt)
@@ -45,7 +53,7 @@ class LabApp(WidgetApp):
         self.lab = open_lab(self.game, number, seed)
         self.pointer = (-1, -1)  # This is a place on the sheet.
         self.problem = ""  # This says why the picture could not be read.
-        self._sheet = self.lab.sheet()
+        self._sheet: pygame.Surface | None = None  # This is painted again once it is out of date.
         self._buttons = [
             Button("Previous picture", "[", "Show the picture before this one.", partial(self._turn_page, -1)),
             Button("Next picture", "]", "Show the picture after this one.", partial(self._turn_page, 1)),
@@ -61,9 +69,8 @@ class LabApp(WidgetApp):
 
     def _rules_button(self, rules: str) -> Button:
         return Button(
-            f"{rules.title()} rules",
-            rules[0],
-            _RULE_SET_TIPS[rules],
+            RULE_SET_NAMES[rules],
+            *_RULE_SET_BUTTONS[rules],
             lambda: self.lab.choose(self.lab.choice._replace(rules=rules)),
             lambda: self.lab.choice.rules == rules,
         )
@@ -100,7 +107,7 @@ class LabApp(WidgetApp):
             self.problem = str(error)
             if self.changed:
                 self.changed.report(error)
-        self._sheet = self.lab.sheet()
+        self._sheet = None
         self.wake()
 
     @property
@@ -109,13 +116,29 @@ class LabApp(WidgetApp):
         return f"{title} - cannot be read; the last good sheet stays" if self.problem else title
 
     def first_size(self, desktop: Size) -> Size:
-        return size_for(SIZE, desktop, self.options, (0, _BUTTONS_HEIGHT + _EXPLANATION_HEIGHT))
+        usable = (round(SHARE_OF_WIDTH * desktop[0]), round(SHARE_OF_HEIGHT * desktop[1]))
+        self.scale_for(usable)
+        bars = scaled(_BUTTONS_HEIGHT) + scaled(_EXPLANATION_HEIGHT)
+        width, height = self._sheet_size(self.options.scale or self._zoom_for((usable[0], usable[1] - bars)))
+        return width, height + bars
+
+    def _sheet_size(self, zoom: float) -> Size:
+        return max(round(SIZE[0] * zoom), 1), max(round(shown_height(SIZE, self.options.aspect) * zoom), 1)
+
+    def _zoom_for(self, space: Size) -> float:
+        """This method returns the zoom at which the sheet fills a space."""
+        width, height = self._sheet_size(1)
+        zoom = min(space[0] / width, space[1] / height)
+        return int(zoom) if zoom >= 1 and zoom % 1 <= _NEARLY_WHOLE else zoom
 
     def lay_out(self, window: pygame.Rect) -> None:
-        self.add_toolbar(self._buttons, MARGIN, MARGIN, window.width - 2 * MARGIN)
-        height = max(window.height - _BUTTONS_HEIGHT - _EXPLANATION_HEIGHT, 1)
-        area = pygame.Rect(0, _BUTTONS_HEIGHT, window.width, height)
-        self._viewport = Viewport.within(area, SIZE, self.options.aspect)
+        margin = scaled(MARGIN)
+        top = scaled(_BUTTONS_HEIGHT)
+        self.add_toolbar(self._buttons, margin, margin, window.width - 2 * margin)
+        zoom = self._zoom_for((window.width, window.height - top - scaled(_EXPLANATION_HEIGHT)))
+        rect = pygame.Rect((0, 0), self._sheet_size(zoom)).move_to(midtop=(window.centerx, top))
+        self._viewport = Viewport(SIZE, rect)
+        self._sheet = None
 
     def tick(self) -> None:
         if self.changed and self.changed.take():
@@ -143,20 +166,24 @@ class LabApp(WidgetApp):
                 self._attempt(partial(self.lab.choose, picture.choices[0]))
 
     def paint(self, screen: pygame.Surface) -> None:
-        self._viewport.draw(screen, self._sheet)
+        rect = self._viewport.rect
+        if self._sheet is None:
+            self._sheet = pygame.transform.smoothscale(surface_of(sheet_of(self.lab, rect.width / SIZE[0])), rect.size)
+        screen.blit(self._sheet, rect)
         if found := self.lab.pixel_at(*self.pointer):
             _, x, y = found
             self._ring_in_each_picture(screen, x, y)
         text, colour = self._explanation()
-        rendered = render_text(text, colour, TEXT_SIZE + 1, max(screen.width - 2 * MARGIN, 1))
-        screen.blit(rendered, (MARGIN, screen.height - _EXPLANATION_HEIGHT))
+        margin = scaled(MARGIN)
+        rendered = render_text(text, colour, LABEL_SIZE, max(screen.width - rect.left - 2 * margin, 1))
+        screen.blit(rendered, (rect.left + margin, rect.bottom))
 
     def _ring_in_each_picture(self, screen: pygame.Surface, x: int, y: int) -> None:
         for picture in self.lab.pictures:
             top, left, _, _ = picture.rect
             centre = self._viewport.to_window(left + x * picture.scale, top + y * picture.scale)
-            pygame.draw.circle(screen, "black", centre, radius=8, width=4)
-            pygame.draw.circle(screen, "white", centre, radius=7, width=2)
+            pygame.draw.circle(screen, "black", centre, radius=scaled(8), width=scaled(4))
+            pygame.draw.circle(screen, "white", centre, radius=scaled(7), width=scaled(2))
 
     def _explanation(self) -> tuple[str, Colour]:
         if sentences := self.lab.explain(*self.pointer):

@@ -6,12 +6,10 @@ fonts do the same by themselves. A process has one window, and so it has one sca
 
 from bisect import bisect_right
 from functools import cache, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 
 import pygame
 
-from sci0.authoring.canvas import INK, Colour
+from sci0.authoring.canvas import INK, PROPORTIONAL_FONT, Colour, font_path
 
 # Font sizes, in points.
 HEADING_SIZE = 16
@@ -27,7 +25,6 @@ SELECTED = (52, 96, 160)  # a button that is on
 SUNKEN = (17, 18, 24)  # the background of a list or a field
 DIM = (100, 105, 120)  # the text of what is unavailable
 
-PROPORTIONAL_FONT = "NotoSans-Regular.ttf"
 BOLD_FONT = "NotoSans-Bold.ttf"
 FIXED_FONT = "FiraCode-Regular.ttf"
 
@@ -54,13 +51,6 @@ def use_scale(display_scale: float, window: tuple[int, int], least: tuple[int, i
 def scaled(size: float) -> int:
     """This function returns the pixels of the window for a size that is given at 100%."""
     return round(size * _scale)
-
-
-def font_path(name: str) -> Path:
-    """The fonts are those that come with pygame_gui. They are found without importing it, which is slow."""
-    package = find_spec("pygame_gui")
-    assert package and package.origin
-    return Path(package.origin).parent / "data" / name
 
 
 @cache

@@ -9,17 +9,15 @@ import pygame
 from pygame_gui import UIManager
 from pygame_gui.elements import UITextBox, UITextEntryLine
 
-from sci0.authoring.canvas import ACCENT, INK, PAPER, Colour
+from sci0.authoring.canvas import ACCENT, INK, PAPER, PROPORTIONAL_FONT, Colour, font_path
 from sci0.authoring.tester.elements import Paragraph
 from sci0.host.style import (
     CODE_SIZE,
     FIXED_FONT,
     LABEL_SIZE,
-    PROPORTIONAL_FONT,
     RAISED,
     SELECTED,
     SUNKEN,
-    font_path,
     scaled,
 )
 from sci0.host.window import TICK

@@ -9,19 +9,19 @@ from sci0.graphics.planes import Box
 from sci0.host.app import Size, WindowOptions
 
 _TALL_PIXELS = 1.2  # A pixel is so much taller than it is wide when 320 by 200 fills a 4:3 monitor.
-_SHARE_OF_WIDTH = 0.99  # A new window leaves room on the desktop for its frame.
-_SHARE_OF_HEIGHT = 0.9  # It also leaves room for its title and the task bar.
+SHARE_OF_WIDTH = 0.99  # A new window leaves room on the desktop for its frame.
+SHARE_OF_HEIGHT = 0.9  # It also leaves room for its title and the task bar.
 _PIXELS_COMPARED_AT_ONCE = 8  # So many fit in a 64-bit integer.
 
 
-def _shown_height(picture: Size, aspect: bool) -> float:
+def shown_height(picture: Size, aspect: bool) -> float:
     return picture[1] * _TALL_PIXELS if aspect else picture[1]
 
 
 def fit(picture: Size, window: Size, aspect: bool) -> pygame.Rect:
     """This function centres the largest whole multiple of a picture in a window. If none fits, the picture shrinks."""
     width = picture[0]
-    height = _shown_height(picture, aspect)
+    height = shown_height(picture, aspect)
     scale = min(window[0] / width, window[1] / height)
     if scale >= 1:
         scale = int(scale)
@@ -33,11 +33,11 @@ def fit(picture: Size, window: Size, aspect: bool) -> pygame.Rect:
 def size_for(picture: Size, desktop: Size, options: WindowOptions, margins: Size = (0, 0)) -> Size:
     """This function returns the size of a new window that holds a picture, with `margins` more for an app's widgets."""
     if options.scale:
-        space = (picture[0] * options.scale, round(_shown_height(picture, options.aspect) * options.scale))
+        space = (picture[0] * options.scale, round(shown_height(picture, options.aspect) * options.scale))
     else:
         space = (
-            _space_for(picture[0], desktop[0], _SHARE_OF_WIDTH, margins[0]),
-            _space_for(picture[1], desktop[1], _SHARE_OF_HEIGHT, margins[1]),
+            _space_for(picture[0], desktop[0], SHARE_OF_WIDTH, margins[0]),
+            _space_for(picture[1], desktop[1], SHARE_OF_HEIGHT, margins[1]),
         )
     width, height = fit(picture, space, options.aspect).size
     return width + margins[0], height + margins[1]

@@ -5,6 +5,7 @@ import pytest
 from sci0.authoring.canvas import MARK
 from sci0.authoring.inspect.history import Stroke, explain_colour, pixel_history, traced
 from sci0.authoring.inspect.lab import Lab, PaletteChoice, cell
+from sci0.authoring.inspect.lab_sheet import sheet_of
 from sci0.formats.pic import parse_picture
 from tests.support import palette, picture
 
@@ -35,11 +36,16 @@ def test_a_colour_is_explained(rules, selected, words):
 
 def test_the_lab_shows_each_outcome_once():
     lab = Lab(LOCKED, "test")
-    assert [picture.caption for picture in lab.pictures] == ["sierra 0 2 3, documented 0 1 2 3", "sierra 1"]
+    assert [picture.caption for picture in lab.pictures] == [
+        ["Interpreter, palettes 0, 2 and 3", "Provinciano's note, any palette"],
+        ["Interpreter, palette 1"],
+    ]
     lab.choose(PaletteChoice("sierra", 1))
-    assert (lab.pictures[0].caption, (lab.sheet() == MARK).all(axis=2).any()) == ("sierra 1", False)
+    assert lab.pictures[0].caption == ["Interpreter, palette 1"]
+    assert not (sheet_of(lab) == MARK).all(axis=2).any()
     lab.marking = True
-    assert (lab.sheet() == MARK).all(axis=2).sum() == 640 * 380
+    assert (sheet_of(lab) == MARK).all(axis=2).sum() == 640 * 380
+    assert (sheet_of(lab, zoom=1.5) == MARK).all(axis=2).sum() == 960 * 570
 
 
 def test_the_lab_explains_pixels_and_swatches():
