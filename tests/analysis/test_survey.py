@@ -31,9 +31,7 @@ def test_rooms_and_their_exits(survey):
     assert all(survey.is_live(Site(script)) for script in survey.program.scripts)
 
 
-def test_what_a_script_tests(survey):
-    """What the player has done is kept in the bits of global 7, which a procedure of script 0 tests."""
-    assert survey.tested_globals(3) == {7: {0, 16, 128, 256}}
+def test_the_specs_of_a_script(survey):
     names = group_names(parse_words(survey.game.read("vocab", 0)))
     specs = [spec_text(parse_spec(spec.data), names) for spec in survey.said_specs(3)]
     assert "examine[<around][/lighthouse]" in specs

@@ -39,6 +39,7 @@
 
     (method (handleEvent event)
         (= hadInput TRUE)
+        (if never (= gTestFlag 77)) ; A global is given only values that some script stores in it.
         (cond
             ((event claimed?))
             ((and (== (event type?) evKEYBOARD) (== (event message?) KEY_SPACE)) (DrawPic 943))

@@ -19,7 +19,6 @@ from sci0.analysis.program import Routine
 from sci0.analysis.rewards import Rewards
 from sci0.analysis.values import (
     Call,
-    Condition,
     KernelCall,
     Operation,
     ProcedureCall,
@@ -27,15 +26,10 @@ from sci0.analysis.values import (
     Send,
     Spec,
     Value,
-    Variable,
-    choices,
     numbers,
 )
 from sci0.analysis.ways import Ways
 from sci0.formats.game import Game
-from sci0.formats.opcodes import Scope
-
-_DEEPEST_CONDITION = 6  # how many operations and calls within one condition are looked into
 
 _Node = Routine | ScriptObject | int  # something that may be live. An int is a script, with its variables.
 
@@ -174,36 +168,8 @@ class Survey:
         """This method returns the offsets, in a script's resource, of the instructions that can run."""
         return {at for routine in self.program.routines(script).values() for at in routine.reading.reached}
 
-    def tested_globals(self, script: int) -> dict[int, set[int]]:
-        """This method returns the globals on which a script branches, with values that send it either way.
-
-        Globals that hold objects are left out.
-        """
-        tested: dict[int, set[int]] = {}
-        for _, step in self.program.steps(script):
-            if isinstance(step, Condition):
-                for variable, values in self._variables_tested(step.value, _DEEPEST_CONDITION):
-                    if variable.scope is Scope.GLOBAL and (0, variable.index) not in self._object_variables:
-                        tested.setdefault(variable.index, set()).update(values)
-        return tested
-
-    def _variables_tested(self, value: Value, depth: int) -> Iterator[tuple[Variable, set[int]]]:
-        if not depth:
-            return
-        for choice in choices(value):
-            match choice:
-                case Variable():
-                    yield choice, {0, 1}
-                case Operation(name, Variable() as tested, int(limit)) | Operation(
-                    name, int(limit), Variable() as tested
-                ):
-                    yield tested, _values_on_either_side(name, limit)
-                case Operation(_, left, right):
-                    yield from self._variables_tested(left, depth - 1)
-                    yield from self._variables_tested(right, depth - 1)
-                case ProcedureCall() if reading := self.effects.reading(choice):
-                    for result in reading.results:
-                        yield from self._variables_tested(result, depth - 1)
+    def holds_objects(self, variable: ScriptVariable) -> bool:
+        return variable in self._object_variables
 
     @cached_property
     def _object_variables(self) -> set[object]:
@@ -309,12 +275,3 @@ class Survey:
 
 def _node_of(site: Site) -> _Node:
     return site.within or site.script
-
-
-def _values_on_either_side(operation: str, limit: int) -> set[int]:
-    """This function returns values that make a comparison with a number true, and values that make it false."""
-    if operation == "and":
-        return {limit, 0}
-    if operation in ("eq?", "ne?"):
-        return {limit, int(not limit)}
-    return {limit - 1, limit, limit + 1}

@@ -72,7 +72,7 @@ class Ways:
         self._ways_to = cache(self._find_ways_to)
         self._ways_into_state = cache(self._find_ways_into_state)
         self._dependences = cache(_control_dependences)
-        self._guards_in = cache(self._find_guards_in)
+        self.guards_in = cache(self._find_guards_in)
         self._cues = cache(self._find_cues)
 
     def _find_ways(self, change: Change) -> list[Way]:
@@ -83,7 +83,11 @@ class Ways:
             for step in reversed(list(site.history()))
             if isinstance(step, Condition) and isinstance(site.within, Routine)
         )
-        return [Way(way.start, way.guards + inner) for way in self._ways_to(change.site, _DEEPEST_CALL)]
+        return [Way(way.start, way.guards + inner) for way in self.to_site(change.site)]
+
+    def to_site(self, site: Site) -> list[Way]:
+        """This method returns the ways to the step at a site. The simplest come first."""
+        return self._ways_to(site, _DEEPEST_CALL)
 
     def setters(self, variable: ScriptVariable) -> list[Change]:
         """This method returns the stores to a global or a local."""
@@ -105,7 +109,7 @@ class Ways:
         if not isinstance(routine, Routine) or site.step is None:
             return []
         ways = []
-        for guards in self._guards_in(routine, site.step.at):
+        for guards in self.guards_in(routine, site.step.at):
             if routine.name == CHANGE_STATE and routine.owner:
                 earlier = self._ways_into_state(routine.owner, _state_among(guards), depth)
                 guards = tuple(guard for guard in guards if _state_tested(guard) is None)
@@ -179,7 +183,7 @@ class Ways:
         for routine in self._flow.program.methods(script, CHANGE_STATE)[:1]:
             for step in routine.steps:
                 if _is_cue(step, script):
-                    for guards in self._guards_in(routine, step.at)[:1]:
+                    for guards in self.guards_in(routine, step.at)[:1]:
                         cues[_state_among(guards)].append(Site(routine.script, routine, step))
         return cues
 
@@ -191,7 +195,7 @@ class Ways:
         ways: dict[tuple[Guard, ...], None] = {}
         for branch, outcome in dependences.get(offset, ()):
             guard = self._guard(conditions[branch].value, outcome, routine)
-            for earlier in self._guards_in(routine, branch):
+            for earlier in self.guards_in(routine, branch):
                 ways[earlier if _goes_without_saying(guard) else (*earlier, guard)] = None
         return sorted(ways, key=len)[:MOST_WAYS] or [()]
 
@@ -292,11 +296,11 @@ def _successors(routine: Routine, at: int) -> Iterator[tuple[bool, int]]:
     for truth in (True, False):
         yield (
             truth,
-            _END if name == "ret" else _landing(routine, at, truth) if name in BRANCHES else routine.code[at].end,
+            _END if name == "ret" else landing(routine, at, truth) if name in BRANCHES else routine.code[at].end,
         )
 
 
-def _landing(routine: Routine, at: int, truth: bool) -> int:
+def landing(routine: Routine, at: int, truth: bool) -> int:
     """This function follows a branch on through those after it that test the same value, as `and` and `or` make."""
     while (instruction := routine.code.get(at)) and (name := instruction.opcode.name) in (*BRANCHES, "not"):
         truth ^= name == "not"

@@ -13,7 +13,7 @@ from tests.support import DEMO, ROOT, recompile
 def test_a_correct_game_has_no_failures_and_a_report(sci0):
     outcome = sci0("explore", DEMO, "--turns", 25, "--out", "found", "--jobs", 1)
     assert outcome.code == 0 and "0 failures in 4 rooms" in outcome.out
-    assert [path.name for path in Path("found").iterdir()] == ["index.html"]
+    assert not list(Path("found").glob("room-*.scene"))
     assert "Lowest free heap" in Path("found/index.html").read_text()
 
 
@@ -65,7 +65,7 @@ def test_a_process_that_takes_over_a_fuzzer_gives_the_same_turn():
         return JobRunner(Game(DEMO), Opening(), plan_campaign([1, 2], from_the_start=True), seed=5)
 
     first = runner()
-    turns = {(fuzzer, turn): first(TurnJob(fuzzer, turn)) for turn in range(3) for fuzzer in range(5)}
+    turns = {(fuzzer, turn): first(TurnJob(fuzzer, turn)) for turn in range(3) for fuzzer in range(len(first.plans))}
     second = runner()
     for job in [(3, 2), (0, 2), (3, 1)]:
         assert second(TurnJob(*job)) == turns[job]

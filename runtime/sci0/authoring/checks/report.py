@@ -82,9 +82,9 @@ class Report:
         yield f"<header><h1>{name} <small>sci0 {self.command}</small></h1><nav>"
         counts = Counter(finding.severity for finding in self.findings)
         for severity in SEVERITIES:
-            section = "notes" if severity == "note" else "findings"
+            anchor = "notes" if severity == "note" else "findings"
             tint = severity if counts[severity] else "clean"
-            yield f'<a class="{tint}" href="#{section}">{counted(counts[severity], severity)}</a>'
+            yield f'<a class="{tint}" href="#{anchor}">{counted(counts[severity], severity)}</a>'
         for section in self.sections:
             if section.link_text:
                 yield f'<a class="clean" href="#{section.anchor}">{escape(section.link_text)}</a>'

@@ -5,16 +5,18 @@ sentence or a walk, to be played from a checkpoint. The `player` plays them, and
 cutscenes until the game is quiet again. All that was played goes into an input log, so whatever happens can be played
 again from the end of the game's opening.
 
-Each room has a `fuzzer`, and one more starts at the opening and does only what a player can do. A fuzzer begins with
-the `inputs` that a room suggests: a sentence for each Said spec, a walk to each exit, and so on. When a test case runs
-new code and leaves the game in a new state, that state joins the fuzzer's `corpus`, and later test cases start from it.
-When a test case meets a branch that has gone only one way, the `mutators` read what the branch tests, and make test
-cases that should send it the other way. With nothing else to try, a fuzzer plays random inputs.
+Each room has a `fuzzer`. It enters the room, and from then on works through its `goals`: the ways out of branches
+that play has come to but has never taken. The script reader says what each goal needs, `requirements` puts that in
+terms of variables, items, positions and input, and the `solver` makes one test case that meets them all. When a test
+case runs new code and leaves the game in a new state, that state joins the fuzzer's `corpus`, and a later case starts
+from whichever state is nearest to what it needs. With no goals left, a fuzzer plays the `inputs` that any room
+suggests, such as a walk to each exit, and then random ones.
 
 After each test case, the `oracles` say whether something has gone wrong. Each rule that `explore` reports is one
 oracle, and a new rule goes in `oracles.py`. What an oracle finds is one of the `failures`. `shrinking` cuts a failure's
 input log down to the actions that it needs, and then plays it as a scene in a new game, to be sure of it.
 
-A `campaign` gives the fuzzers turns on the process pool and gathers their `results`, and `output` writes the scenes.
+A fuzzer is one `strategy` of play, and another kind of player is one more. A `campaign` gives the strategies turns on
+the process pool and gathers their `results`, and `output` writes the scenes.
 Nothing here reads a clock or counts the cores, so the same seed and number of turns always give the same results.
 """

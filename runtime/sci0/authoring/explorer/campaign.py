@@ -21,8 +21,6 @@ from sci0.authoring.pool import ProcessPool, Task
 from sci0.formats.game import Game
 
 _FEWEST_FUZZERS = 4  # A lone room is split among this many, so that it keeps several cores busy.
-_FUZZERS_FOR_SHARED_CODE = 4  # On the average, this many work on each branch of the scripts that all rooms share.
-_WHOLE_GAME_WEIGHT = 4  # The fuzzer that starts at the opening has many rooms, so its turns are this much longer.
 _ROUNDS_AHEAD = 2  # This many rounds of turns are queued, so that no worker waits for the slowest.
 
 
@@ -32,9 +30,9 @@ def plan_campaign(rooms: list[int], from_the_start: bool) -> list[Plan]:
     It must not look at the number of cores, or the results would depend on that.
     """
     parts = max(1, _FEWEST_FUZZERS // max(len(rooms), 1))
-    shared_chance = _FUZZERS_FOR_SHARED_CODE / max(parts * len(rooms), _FUZZERS_FOR_SHARED_CODE)
-    plans: list[Plan] = [FuzzerPlan(room, part, parts, shared_chance) for room in rooms for part in range(parts)]
-    return [FuzzerPlan(None, weight=_WHOLE_GAME_WEIGHT), *plans] if from_the_start else plans
+    others = {room: tuple(other for other in rooms if other != room) for room in rooms}
+    plans: list[Plan] = [FuzzerPlan(room, part, parts, others[room]) for room in rooms for part in range(parts)]
+    return plans
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from sci0.analysis.locations import Location
 from sci0.authoring.checks.findings import SideBySide
-from sci0.driver.actions import Action, EnterRoom
+from sci0.driver.actions import Action, EnterRoom, MoveActor
 from sci0.driver.input_log import InputLog
 from sci0.graphics.planes import Point
 from sci0.kernel.faults import FaultKind
@@ -24,7 +24,8 @@ class Shortcut(IntEnum):
 
 
 def is_state_change(action: Action) -> bool:
-    return not action.by_player and not isinstance(action, EnterRoom)
+    """A fuzzer moves the ego only to save a walk, and walks before it reports a failure, so that does not count."""
+    return not action.by_player and not isinstance(action, EnterRoom | MoveActor)
 
 
 def first_jump(log: Iterable[Action]) -> int | None:

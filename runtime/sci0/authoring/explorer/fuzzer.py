@@ -1,284 +1,318 @@
-"""A fuzzer explores one room, or else the whole game from its start.
+"""A fuzzer explores one room, with the scripts that the room loads.
 
-A fuzzer has a queue of test cases, a corpus, and the coverage that it has reached. It runs one test case after another.
-Each may add an entry to the corpus, add mutations of itself to the queue, and make the oracles suspect a failure.
+A fuzzer has a corpus, a frontier of goals, and the coverage that it has reached. It runs one test case after another.
+Each may add an entry to the corpus, add goals to the frontier, and make the oracles suspect a failure. It chooses its
+next test case from the first of these that has one:
+
+1. What follows up the last case: a wait for a Script that has been set going, or another answer to a question.
+2. The goals that need no forced state.
+3. The goals that do.
+4. The seed inputs, such as a walk to each exit, which look for failures in code that has mostly run already.
+5. Random inputs.
 
 Fuzzers share the harness and its caches, but nothing that could change what they do. What a fuzzer does therefore
 depends only on its plan and the seed, whichever process it runs in and whichever other fuzzers run there.
 """
 
 from collections import deque
-from collections.abc import Hashable
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
+from sci0.analysis.conventions import CALLER, CHANGE_STATE, CUE_SOURCES, SCRIPT_STATE, SCRIPT_TIMERS
+from sci0.analysis.effects import Site
+from sci0.analysis.values import ScriptObject
 from sci0.authoring.explorer import inputs, oracles
-from sci0.authoring.explorer.corpus import Corpus, CorpusEntry
-from sci0.authoring.explorer.failures import is_state_change
+from sci0.authoring.explorer.corpus import Corpus, CorpusEntry, FuzzCase
+from sci0.authoring.explorer.failures import Failure
+from sci0.authoring.explorer.goals import Attempt, Frontier, Goal, Instruction, goals_of, with_ways_there
 from sci0.authoring.explorer.harness import Ending, Execution, Harness
-from sci0.authoring.explorer.inputs import WALKS, Actions
 from sci0.authoring.explorer.investigation import Investigator
-from sci0.authoring.explorer.mutators import Branch, BranchMutator
 from sci0.authoring.explorer.player import Player
+from sci0.authoring.explorer.requirements import ItemOwner, NextState, PropertyValue, Quantity
+from sci0.authoring.explorer.shrinking import failure_after
+from sci0.authoring.explorer.solver import Solver, read_state
 from sci0.authoring.explorer.strategy import Strategy, Turn
-from sci0.driver.actions import Action, Click, EnterRoom, Say, Wait
+from sci0.driver.actions import Action, Click, EnterRoom, MoveActor, Say, Wait, WalkTo
 from sci0.driver.coverage import Coverage
 from sci0.driver.input_log import InputLog
 
-_STALLED_AFTER = 40  # test cases in a row that reach nothing new in the room's scripts
-_STALLED_EFFORT = 0.2  # the share of its turns that a fuzzer then takes
-
-_QUEUE_CHANCE = 0.9  # that the next test case comes from the queue, and is not a random one
-_NEWEST_CHANCE = 0.3  # that it is then the newest in the queue, which follows up what has just been seen
-_OPEN_BRANCH_CHANCE = 0.4  # that a random test case heads for an open branch, from some other state
-_OPEN_BRANCHES_FOR_AN_ENTRY = 4  # A new corpus entry is tried on this many open branches.
-
+_GOALS_FOR_MORE_EFFORT = 25  # A fuzzer's turns are longer by their usual length for each time that it has this many.
+_EFFORT_WITHOUT_GOALS = 0.03  # It grows by this much with each test case, so the seeds wait for other rooms' goals.
+_ROOMS_FOR_A_SHARED_SCRIPT = 2  # This many rooms' fuzzers work on a script that many rooms share.
 _LONGEST_LOG = 120  # actions. A state that takes more does not join the corpus, since it would be slow to shrink.
-_MOST_PREPARATIONS = 8  # Mutation puts at most this many actions before a test case's last one.
+
+_PASS = Wait(1)  # the action of a case that is only to let the room's `doit` see the state
+_FIRST_INPUTS = (Say("look"), Click(0, 0, 3))  # These come to the branches of the room's `handleEvent`.
 
 
 class FuzzerPlan(NamedTuple):
     """A plan says what one fuzzer is to explore."""
 
-    room: int | None  # None to start at the opening, go anywhere, and do only what a player can
-    part: int = 0  # If several fuzzers divide a room's seed inputs among them, this one takes this part.
+    room: int
+    part: int = 0  # If several fuzzers divide a room's work among them, this one takes this part.
     parts: int = 1
-    shared_chance: float = 1  # the chance that it works on something that the fuzzers of other rooms meet too
-    aim: frozenset[tuple[int, int]] | None = None  # the script and offset of each instruction to reach, or None for all
+    other_rooms: tuple[int, ...] = ()  # those whose fuzzers share out with this one the scripts that rooms share
+    aim: frozenset[Instruction] | None = None  # the instructions to reach first. The oracles are then not asked.
     weight: float = 1
 
     def start(self, harness: Harness, seed: int) -> "Fuzzer":
         return Fuzzer(harness, self, seed)
 
 
-class FuzzCase(NamedTuple):
-    """A test case is some actions to play from a corpus entry. The last is under test, and the others prepare it."""
-
-    entry: CorpusEntry
-    actions: Actions
-
-
-_mutator_of = lru_cache(maxsize=2)(BranchMutator)
-
-
 class Fuzzer(Strategy):
-    """A fuzzer runs test cases on the game, in the room that its plan names or else from the game's start."""
+    """A fuzzer runs test cases in the room that its plan names."""
 
     def __init__(self, harness: Harness, plan: FuzzerPlan, seed: int) -> None:
         self._harness = harness
         self._running = harness.running
-        self._mutator = _mutator_of(harness)
         self._plan = plan
+        self._goals = goals_of(harness.survey)
         self._random = Random(f"{seed} {plan.room} {plan.part}")
-        self._player = Player(self._random)
+        self._is_ours = cache(self._works_on)
+        self._player = Player(self._random, self._is_ours)
+        self._investigator = Investigator(self._is_ours)
         self._corpus = Corpus(self._random)
         self._coverage = Coverage()
-        self._turn = Turn()
-        self._cases_since_progress = 0
-        self._has_queued_menus = False
-        # A branch is open while it has gone only one way. These are the actions that first came to each.
-        self._open_branches: dict[Branch, Actions] = {}
-        self._mutated: set[tuple[Branch, Hashable]] = set()  # each with the kind of action that came to it
-        self._mutations_queued: set[tuple[Branch, Action]] = set()
-        self._investigator = Investigator(self._is_ours)
+        self._frontier = Frontier(self._coverage, plan.aim or (), with_ways_there(harness.survey, plan.aim or ()))
+        self._scripts = [plan.room]  # those that give goals. The others join when the room has loaded them.
+        self._awaited: set[Goal] = set()
+        self._cases_without_goals = 0
+        self._start = CorpusEntry(InputLog(), harness.start)
+        self._entrances = inputs.entrances(harness.survey, plan.room)
+        jumps = (EnterRoom(plan.room, previous) for previous in self._entrances)
+        self._follow_ups = deque(FuzzCase(self._start, (jump,)) for jump in jumps)
+        self._seeds: deque[FuzzCase] | None = None  # They are made when their time comes.
 
-        start = CorpusEntry(InputLog(), harness.start, room=None)
-        self._queue: deque[FuzzCase] = deque()
-        if plan.room is None:
-            self._queue.append(FuzzCase(start, (Wait(1),)))
-        else:
-            jumps = (EnterRoom(plan.room, previous) for previous in self._entrances(plan.room))
-            self._queue.extend(FuzzCase(start, (jump,)) for jump in jumps)
+    def _works_on(self, script: int) -> bool:
+        """This method says whether a script is this fuzzer's to explore.
 
-    def _entrances(self, room: int) -> list[int]:
-        """This method returns the rooms that lead to a room, or else its own number, for its default entrance."""
+        A script that rooms share goes to a few of them: those that the player can type in and that have least to do.
+        """
+        plan = self._plan
         survey = self._harness.survey
-        neighbours = [
-            other
-            for other in survey.rooms
-            if other != room and any(way.to == room and survey.is_likely_open(way) for way in survey.exits(other))
-        ]
-        return neighbours or [room]
+        if script == plan.room or not plan.other_rooms:
+            return True
+
+        def rank(room: int) -> tuple[bool, bool, int, int]:
+            size = len(survey.program.scripts[room].data)
+            return not survey.is_live(Site(room)), not survey.said_specs(room), size, room
+
+        askers = {request.script.site.script for request in survey.script_requests if request.script.number == script}
+        rooms = {plan.room, *plan.other_rooms}
+        return plan.room in sorted(rooms & askers or rooms, key=rank)[:_ROOMS_FOR_A_SHARED_SCRIPT]
 
     @property
     def is_finished(self) -> bool:
         aim = self._plan.aim
-        has_reached_aim = aim is not None and all(self._coverage.has_run(*instruction) for instruction in aim)
-        return has_reached_aim or not (self._queue or self._corpus)
+        if aim is not None and all(self._coverage.has_run(*instruction) for instruction in aim):
+            return not self._frontier.has_aimed_attempts()
+        return not (self._follow_ups or self._corpus.entries or self._frontier.peek())
 
     @property
     def effort(self) -> float:
-        return _STALLED_EFFORT if self._cases_since_progress > _STALLED_AFTER and not self._queue else 1
+        if self._follow_ups or self._frontier.peek():
+            return 1 + len(self._frontier) / _GOALS_FOR_MORE_EFFORT
+        return min(_EFFORT_WITHOUT_GOALS * (1 + self._cases_without_goals), 1)
 
     def play(self, turn: Turn) -> None:
         self.run_next(turn)
 
     def run_next(self, turn: Turn) -> Execution:
         """This method plays the next test case, and returns its execution. The game may be in any state afterwards."""
-        self._turn = turn
-        return self._run(self._next_case())
+        if self._follow_ups:
+            return self._run(self._follow_ups.popleft(), turn)
+        while attempt := self._frontier.pop():
+            if case := self._case_for(attempt):
+                execution = self._run(case, turn)
+                self._try_again(attempt, case, execution)
+                return execution
+        self._cases_without_goals += 1
+        return self._run(self._seed_or_random_case(), turn)
 
     # Choosing a test case
 
-    def _next_case(self) -> FuzzCase:
-        if self._queue and (not self._corpus or self._random.random() < _QUEUE_CHANCE):
-            return self._queued_case()
-        entry = self._corpus.random_entry()
-        approaches = self._approaches_to_open_branches(entry.room)
-        if approaches and self._random.random() < _OPEN_BRANCH_CHANCE:
-            return FuzzCase(entry, self._random.choice(approaches))
-        self._harness.rewind(entry.checkpoint)
-        return FuzzCase(entry, inputs.random_input(self._harness, self._random))
-
-    def _queued_case(self) -> FuzzCase:
-        entrances_are_done = self._corpus and self._queue[0].entry.room is not None
-        if entrances_are_done and self._random.random() < _NEWEST_CHANCE:
-            case = self._queue.pop()
+    def _case_for(self, attempt: Attempt) -> FuzzCase | None:
+        """This method returns the test case for an attempt, or None if there is none or the attempt has to wait."""
+        goal, came_by, repeats_it, may_force = attempt
+        requirements = goal.requirements
+        if not may_force and (goal.state or self._corpus.needs_force(requirements)):
+            self._frontier.add(attempt._replace(may_force=True))
+            return None
+        starts_a_state = may_force and goal.routine.name == CHANGE_STATE
+        if self._corpus.entries and (starts_a_state or (goal.answers_the_player and not repeats_it)):
+            entry = came_by.entry if starts_a_state and came_by.entry is not self._start else None
+            entry = entry or self._corpus.nearest(requirements)
+            usual: Action = _PASS
         else:
-            case = self._queue.popleft()
-        if isinstance(case.actions[-1], Say) and not case.entry.takes_sentences:
-            others = [entry for entry in self._corpus.entries_in(case.entry.room) if entry.takes_sentences]
-            if others:
-                return FuzzCase(self._random.choice(others), case.actions)
+            entry = came_by.entry
+            usual = came_by.actions[-1] if came_by.actions else _PASS
+            requirements = [found for found in (*requirements, *came_by.requirements) if not found.is_about(NextState)]
+        self._harness.look_at(entry.checkpoint)
+        case = Solver(self._harness, entry, requirements, usual, self._entrances).solve()
+        if case and not starts_a_state and entry is came_by.entry and usual is _PASS:
+            case = case._replace(awaited=came_by.awaited)
+        if not may_force and (case.is_forced if case else goal.routine.name == CHANGE_STATE):
+            self._frontier.add(attempt._replace(may_force=True))
+            return None
         return case
 
-    def _approaches_to_open_branches(self, room: int | None) -> list[Actions]:
-        return [actions for branch, actions in self._open_branches.items() if branch.script == room]
+    def _try_again(self, attempt: Attempt, case: FuzzCase, execution: Execution) -> None:
+        """This method queues another kind of attempt at a goal, if the last one did not even come to its branch."""
+        goal = attempt.goal
+        if execution.coverage.has_run(goal.script, goal.condition.at):
+            return
+        if execution.ending is Ending.REFUSED and isinstance(case.actions[-1], Say) and case.entry.has_input:
+            case.entry.has_input = bool(
+                case.changes
+            )  # Unless the changes are to blame, no sentence can be typed there.
+            if not case.changes:
+                self._frontier.add(attempt)
+        elif goal.routine.name == CHANGE_STATE:
+            if not attempt.may_force:
+                self._frontier.add(attempt._replace(may_force=True))
+        elif goal.answers_the_player and not attempt.repeats_it:
+            self._frontier.add(attempt._replace(repeats_it=True))
+
+    def _seed_or_random_case(self) -> FuzzCase:
+        plan = self._plan
+        if not self._corpus.entries:  # The room cannot be stayed in, and its last goal has come to nothing.
+            return FuzzCase(self._start, ())
+        if self._seeds is None:
+            entry = self._corpus.entries[0]
+            self._harness.look_at(entry.checkpoint)
+            seeds = inputs.seed_inputs(self._harness)
+            if self._is_ours(0):  # All rooms have the same menus, so only a few try them all.
+                seeds = [*((item,) for item in inputs.menu_items(self._running)), *seeds]
+            self._seeds = deque(FuzzCase(entry, actions) for actions in seeds[plan.part :: plan.parts])
+        if self._seeds:
+            return self._seeds.popleft()
+        entry = self._corpus.random_entry()
+        self._harness.look_at(entry.checkpoint)
+        return FuzzCase(entry, inputs.random_input(self._harness, self._random))
 
     # Running it
 
-    def _run(self, case: FuzzCase) -> Execution:
+    def _run(self, case: FuzzCase, turn: Turn) -> Execution:
         execution = self._execute(case)
-        suspicions = oracles.suspicions_of(execution)
-        reached = execution.coverage = self._harness.take_coverage()
-        new_coverage = self._coverage.add(reached)
-        self._turn.coverage.add(new_coverage)
-        room_scripts = self._harness.room_scripts() if execution.ending is Ending.COMPLETED else []
-        made_progress = any(script in new_coverage.code for script in room_scripts)
-        self._cases_since_progress = 0 if made_progress else self._cases_since_progress + 1
+        asks_oracles = self._plan.aim is None and not execution.is_forced
+        suspicions = oracles.suspicions_of(execution) if asks_oracles else []
+        execution.coverage = self._harness.take_coverage()
+        new_coverage = self._coverage.add(execution.coverage)
+        turn.coverage.add(new_coverage)
         if self._player.take_untried_answers():
-            self._queue.append(case)
-        if execution.ending is Ending.COMPLETED and self._plan.room in (None, self._running.room_number):
-            self._add_to_corpus(case, execution, made_progress)
-            self._mutate(case, reached, [*room_scripts, 0])
+            self._follow_ups.append(case)
+        if execution.ending is Ending.COMPLETED and self._running.room_number == self._plan.room:
+            self._add_to_corpus(case, execution, new_coverage)
+        self._add_goals(case, new_coverage)
         # This comes last, since the oracles play on.
-        self._turn.failures += self._investigator.investigate(execution, suspicions)
+        failures = self._investigator.investigate(execution, suspicions)
+        turn.failures += filter(None, map(self._with_walks, failures))
         return execution
 
     def _execute(self, case: FuzzCase) -> Execution:
         entry = case.entry
-        execution = Execution(self._harness, entry.checkpoint, entry.log)
+        execution = Execution(self._harness, entry.checkpoint, entry.log, is_forced=entry.is_forced or case.is_forced)
         with execution.playing():
-            for action in case.actions:
-                self._player.play(action, execution)
-        refused_at_once = execution.ending is Ending.REFUSED and len(execution.played) <= 1
-        if refused_at_once and isinstance(case.actions[0], Say) and entry.takes_sentences:
-            entry.takes_sentences = False
-            self._queue.append(case)  # It will be played from another entry.
+            for index, action in enumerate(case.actions, 1):
+                if action.by_player or index == len(case.actions):
+                    self._player.play(action, execution)
+                else:
+                    execution.perform(action)
+            if case.awaited and (awaited := self._harness.loaded(case.awaited)):
+                state = entry.state[PropertyValue(case.awaited, SCRIPT_STATE)]
+                self._player.wait_for(lambda: awaited.get(SCRIPT_STATE) != state, execution)
         return execution
 
-    # Growing the corpus
+    def _with_walks(self, failure: Failure) -> Failure | None:
+        """This method returns the failure if it also happens when the ego walks to each place where it was put."""
+        log = InputLog(WalkTo(step.x, step.y) if isinstance(step, MoveActor) else step for step in failure.log)
+        return failure if log == failure.log else failure_after(self._harness, failure, log)
 
-    def _add_to_corpus(self, case: FuzzCase, execution: Execution, made_progress: bool) -> None:
+    # Growing the corpus and the frontier
+
+    def _add_to_corpus(self, case: FuzzCase, execution: Execution, new_coverage: Coverage) -> None:
         """This method adds the game's present state to the corpus, if it is worth coming back to.
 
-        The corpus takes each entrance to a room, and each new state in which new code of the room has just run.
-        """
-        room = self._running.room_number
-        is_first_in_room = not self._corpus.entries_in(room)
-        is_entrance = case.entry.room is None and len(case.actions) == 1
-        if not (is_first_in_room or is_entrance or made_progress):
-            return
-        log = execution.log
-        is_new_state = self._corpus.note_fingerprint(self._fingerprint(case))
-        if not (is_first_in_room or is_entrance or (is_new_state and len(log) < _LONGEST_LOG)):
-            return
-        checkpoint = self._running.checkpoint()
-        if checkpoint is None:
-            return
-        entry = CorpusEntry(log, checkpoint, room)
-        self._corpus.add(entry)
-        if is_first_in_room:
-            self._queue_seed_inputs(entry)
-            if self._plan.room is None:
-                self._turn.routes[room] = log
-        else:
-            approaches = list(dict.fromkeys(self._approaches_to_open_branches(room)))
-            chosen = self._random.sample(approaches, min(len(approaches), _OPEN_BRANCHES_FOR_AN_ENTRY))
-            self._queue.extend(FuzzCase(entry, actions) for actions in chosen)
-
-    def _fingerprint(self, case: FuzzCase) -> Hashable:
-        """This method returns a key that sums up the game's present state.
-
-        Two states have the same fingerprint if they differ in nothing that the room's script is likely to test.
+        The corpus takes each entrance to the room, and each new state in which new code has just run.
         """
         running = self._running
-        tested = self._mutator.tested_globals(running.room_number)
-        values = tuple(running.globals[number] for number in tested if number < len(running.globals))
-        owners = tuple(item.get("owner") for item in running.items)
-        last_walk = case.actions[-1] if isinstance(case.actions[-1], WALKS) else None
-        return running.room_number, values, owners, self._harness.room_state(), last_walk
+        is_first = not self._corpus.entries
+        is_entrance = case.entry is self._start and len(case.actions) == 1
+        if is_first:
+            loaded = [*self._harness.room_scripts(), 0]
+            self._scripts = [script for script in loaded if self._is_ours(script)]
+        elif (
+            running.busy
+            or len(execution.log) > _LONGEST_LOG
+            or not (is_entrance or any(script in new_coverage.code for script in self._scripts))
+        ):
+            return
+        state = {
+            quantity: value
+            for quantity in self._tracked()
+            if (value := read_state(self._harness, quantity)) is not None
+        }
+        is_new_state = self._corpus.note_fingerprint((*state.items(), running.has_control, execution.is_forced))
+        awaited = list(self._scripts_set_going(case, state))
+        if not (is_entrance or awaited or (is_new_state and state != {**case.entry.state, **case.changes})):
+            return
+        if not (checkpoint := running.checkpoint()):
+            return
+        entry = CorpusEntry(
+            execution.log, checkpoint, state, running.has_control, running.has_input, execution.is_forced
+        )
+        self._corpus.add(entry)
+        self._follow_ups.extend(FuzzCase(entry, (), awaited=script) for script in awaited)
+        if is_first:
+            self._follow_ups.extend(FuzzCase(entry, (action,)) for action in _FIRST_INPUTS)
+            for script in self._scripts:
+                for goal in self._goals.of_script(script).states.values():
+                    self._frontier.add(
+                        Attempt(goal, FuzzCase(entry, ()), may_force=True), self._is_left_to_others(goal)
+                    )
 
-    def _queue_seed_inputs(self, entry: CorpusEntry) -> None:
-        plan = self._plan
-        seeds = inputs.seed_inputs(self._harness)
-        menu_seeds: list[Actions] = [(item,) for item in inputs.menu_items(self._running)]
-        if plan.room is None:
-            # Walks lead to further rooms, so they jump the queue. The menus are tried in the first room only.
-            self._queue.extendleft(FuzzCase(entry, actions) for actions in seeds if isinstance(actions[-1], WALKS))
-            if not self._has_queued_menus:
-                seeds = menu_seeds + seeds
-                self._has_queued_menus = bool(menu_seeds) and self._running.has_control
-        elif self._random.random() < plan.shared_chance:  # All rooms have the same menus, so only a few try them all.
-            seeds += menu_seeds
-        self._queue.extend(FuzzCase(entry, actions) for actions in seeds[plan.part :: plan.parts])
+    def _tracked(self) -> Iterator[Quantity]:
+        """This method yields what tells two states of the room apart: all that its scripts are likely to test."""
+        yield from map(ItemOwner, range(len(self._harness.items)))
+        for script in filter(None, self._scripts):
+            goals = self._goals.of_script(script)
+            yield from goals.tested
+            yield from (PropertyValue(owner, SCRIPT_STATE) for owner in goals.state_machines)
 
-    # Mutating
+    def _scripts_set_going(self, case: FuzzCase, state: dict[Quantity, int]) -> Iterator[ScriptObject]:
+        """This method yields each Script that a case has moved on, and whose next state is a goal that is on its way."""
+        for script in self._scripts:
+            goals = self._goals.of_script(script)
+            for owner in goals.state_machines:
+                quantity = PropertyValue(owner, SCRIPT_STATE)
+                if quantity in state and state[quantity] != case.entry.state.get(quantity):
+                    goal = goals.states.get((owner, state[quantity] + 1))
+                    if not goal or goal in self._awaited or self._frontier.is_reached(goal):
+                        continue
+                    if _awaits_a_cue(self._harness, owner):
+                        self._awaited.add(goal)
+                        yield owner
 
-    def _mutate(self, case: FuzzCase, reached: Coverage, scripts: list[int]) -> None:
-        """This method queues mutations of a test case for each branch on its path that has gone only one way."""
-        may_grow = len(case.actions) <= _MOST_PREPARATIONS
-        for script in scripts:
-            if not reached.code.get(script):
-                continue
-            for branch in self._mutator.branches(script):
-                if all(self._coverage.has_run(script, target) for target in branch.targets):
-                    self._open_branches.pop(branch, None)
-                elif may_grow and reached.has_run(script, branch.offset) and self._takes_up(branch, case.actions[-1]):
-                    self._queue_mutations(case, branch)
+    def _add_goals(self, case: FuzzCase, new_coverage: Coverage) -> None:
+        for script, new_code in new_coverage.code.items():
+            is_aimed_at = self._frontier.aims_at(script)
+            if script in self._scripts or is_aimed_at:
+                for goal in self._frontier.new_goals(self._goals.of_script(script), new_code):
+                    if not goal.own_requirements[0].is_about(NextState):  # The states are goals from the start.
+                        is_left = not case.requirements and self._is_left_to_others(goal)
+                        self._frontier.add(Attempt(goal, case), is_left)
 
-    def _takes_up(self, branch: Branch, action: Action) -> bool:
-        """This method says whether this fuzzer should now try to send a branch the other way.
+    def _is_left_to_others(self, goal: Goal) -> bool:
+        """The fuzzers of one room share out its first goals, and each then goes on to the goals behind its own."""
+        return goal.condition.at % self._plan.parts != self._plan.part
 
-        It tries once for each kind of action that reaches the branch. A branch in a script that several rooms share may
-        be left to other fuzzers.
-        """
-        kind = (Click, action.modifiers) if isinstance(action, Click) else type(action)
-        if (branch, kind) in self._mutated:
-            return False
-        self._mutated.add((branch, kind))
-        return self._is_ours(branch.script)
 
-    def _is_ours(self, script: int) -> bool:
-        return script == self._running.room_number or self._random.random() < self._plan.shared_chance
-
-    def _queue_mutations(self, case: FuzzCase, branch: Branch) -> None:
-        *preparations, last = case.actions
-        is_jump = isinstance(last, EnterRoom)
-        if not is_jump:
-            self._open_branches.setdefault(branch, case.actions)
-        for mutation in self._mutator.mutations(branch, last):
-            action = mutation.action
-            # Only a room's fuzzer may change the state, and nothing else is of any use before a jump.
-            is_allowed = self._plan.room is not None if is_state_change(action) else not is_jump
-            if not is_allowed or (branch, action) in self._mutations_queued:
-                continue
-            self._mutations_queued.add((branch, action))
-            if mutation.replaces_last:
-                actions = (*preparations, action)
-            elif is_state_change(action):
-                actions = (action, *preparations, last)
-            else:
-                actions = (*preparations, action, last)
-            self._queue.append(FuzzCase(case.entry, actions))
+def _awaits_a_cue(harness: Harness, compiled: ScriptObject) -> bool:
+    """This function says whether a Script will go on by itself: its timer runs, or an actor is to cue it."""
+    script = harness.loaded(compiled)
+    if script is None:
+        return False
+    sources = (member.get_object(name) for member in harness.running.cast for name in CUE_SOURCES)
+    return any(map(script.get, SCRIPT_TIMERS)) or any(found and found.get_object(CALLER) == script for found in sources)

@@ -8,12 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from sci0.analysis.values import ScriptObject
 from sci0.authoring.checks.scripts.floorplan import FloorSurvey
 from sci0.authoring.explorer.sentences import SentenceMaker
 from sci0.authoring.explorer.timeline import Reaction, Timeline
 from sci0.driver.actions import Action, Click, Dismiss, FinishCutscene, Press, Wait
 from sci0.driver.coverage import Coverage, CoverageRecorder
 from sci0.driver.input_log import InputLog
+from sci0.driver.objects import GameObject
 from sci0.driver.running_game import GameCheckpoint, RunningGame
 from sci0.engine import Engine
 from sci0.errors import ActionFailed, Sci0Error
@@ -22,13 +24,14 @@ from sci0.formats.settings import settings_of
 from sci0.language.reader import UNSEEN, Form, Group, Literal, Name, Source, read
 from sci0.pmachine.crash import Crash
 from sci0.pmachine.hooks import UnsetTemporary
-from sci0.pmachine.objects import VARIABLES
+from sci0.pmachine.objects import CODE, VARIABLES
 from sci0.scene.language.includes import find_file, flattened
 
 # After this much work in one tick, a script is suspected of looping for ever. The machine's usual limit is far higher,
 # and would make each such test case take seconds. The failure's scene is then played with the usual limit.
 _WORK_LIMIT = 6_000_000
-_CYCLE_WORK = 4  # A game cycle is far more work than an idle tick, so it counts as this many more.
+_STEPS_IN_A_UNIT = 128  # The unit of work is this many instructions, which is about what an idle tick costs.
+_REWIND_WORK = 20  # units, for a rewind and the other things that a test case needs besides play
 
 
 class Opening(NamedTuple):
@@ -102,7 +105,9 @@ class Harness:
                 "begin there; end the start scene with (Dismiss)"
             )
         self.start: GameCheckpoint = start
-        self._rewound_to = start
+        self.items = self.running.items  # Script 0 holds them, so they stay where they are.
+        self._steps_at_rewind = self.running.hooks.steps
+        self._looked_at: GameCheckpoint | None = None
         self._earlier_work = 0  # before the last rewind
 
     def _attach(self, running: RunningGame) -> None:
@@ -128,13 +133,19 @@ class Harness:
     @property
     def work(self) -> int:
         """This is a measure of all the play so far, which grows as processor time does but is the same in every run."""
-        ticks = self.running.now - self._rewound_to.tick
-        cycles = self.running.cycles - self._rewound_to.cycles
-        return self._earlier_work + ticks + _CYCLE_WORK * cycles
+        return self._earlier_work + (self.running.hooks.steps - self._steps_at_rewind) // _STEPS_IN_A_UNIT
+
+    def look_at(self, checkpoint: GameCheckpoint) -> None:
+        """This method rewinds the game for a caller that will only read it, so that a rewind there can be skipped."""
+        self.rewind(checkpoint)
+        self._looked_at = checkpoint
 
     def rewind(self, checkpoint: GameCheckpoint) -> None:
-        self._earlier_work = self.work
-        self._rewound_to = checkpoint
+        is_there, self._looked_at = checkpoint is self._looked_at, None
+        if is_there:
+            return
+        self._earlier_work = self.work + _REWIND_WORK
+        self._steps_at_rewind = self.running.hooks.steps
         self.running.rewind(checkpoint)
         self._recorder.forget()
         self.unset_reads = {}
@@ -158,6 +169,12 @@ class Harness:
         objects = self.survey.program.objects
         others = [number for number in loaded if number != room and not any(obj.is_class for obj in objects(number))]
         return [room, *others] if room in loaded else others
+
+    def loaded(self, compiled: ScriptObject) -> GameObject | None:
+        """This method returns one of a script's objects as the game has it now, or None if the script is not loaded."""
+        running = self.running
+        node = running.machine.scripts.find(compiled.script)
+        return running.objects.at(running.heap.word(node + CODE) + compiled.offset) if node else None
 
     def room_state(self) -> tuple[bytes, int | None]:
         """This method returns what the room remembers: its script's variables, and the state of its Script."""
@@ -185,6 +202,7 @@ class Execution:
     harness: Harness
     start: GameCheckpoint
     earlier: InputLog  # This leads from the end of the opening to `start`.
+    is_forced: bool = False  # whether it is in a state that no player may be able to reach; see `solver.py`
     played: InputLog = field(default_factory=InputLog)
     ending: Ending = Ending.COMPLETED
     crash: Crash | None = None

@@ -6,6 +6,7 @@ from random import Random
 import numpy as np
 
 from sci0.analysis.values import Condition, spec_asked
+from sci0.authoring.checks.scripts.floorplan import FloorSurvey
 from sci0.authoring.explorer.harness import Harness
 from sci0.driver.actions import (
     RIGHT_BUTTON,
@@ -109,12 +110,20 @@ def sentences(harness: Harness, script: int) -> list[Action]:
     return [Say(text) for text in dict.fromkeys(texts) if text]
 
 
+def entrances(survey: FloorSurvey, room: int) -> list[int]:
+    """This function returns the rooms that lead to a room, or else its own number, for its default entrance."""
+    neighbours = [
+        other
+        for other in survey.rooms
+        if other != room and any(way.to == room and survey.is_likely_open(way) for way in survey.exits(other))
+    ]
+    return neighbours or [room]
+
+
 def seed_inputs(harness: Harness) -> list[Actions]:
-    """This function returns what to try first in a room. The inputs that run most code for least work come first."""
+    """This function returns the inputs that every room is to get, whether or not they run any new code."""
     running = harness.running
-    most_useful = [*sentences(harness, running.room_number), *walks(running)]
-    Random(running.room_number).shuffle(most_useful)  # Every fuzzer of a room must get the same order.
-    seeds: list[Actions] = [(action,) for action in (*most_useful, _LONG_WAIT, *clicks_and_keys(running))]
+    seeds: list[Actions] = [(action,) for action in (*walks(running), *clicks_and_keys(running), _LONG_WAIT)]
     if saving := save_and_restore(running):
         seeds.append(saving)
     return seeds

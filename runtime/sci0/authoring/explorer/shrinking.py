@@ -45,8 +45,8 @@ def shrink(harness: Harness, failure: Failure, route: InputLog | None) -> Replay
     """
     smallest = failure
     for log in _with_lesser_shortcuts(failure.log, route):
-        smallest = _failure_after(harness, failure, log) or smallest
-    smallest = cut_down(smallest, lambda found: found.log, lambda log: _failure_after(harness, failure, InputLog(log)))
+        smallest = failure_after(harness, failure, log) or smallest
+    smallest = cut_down(smallest, lambda found: found.log, lambda log: failure_after(harness, failure, InputLog(log)))
     replayed = replay(harness, smallest)
     if replayed is None and smallest is not failure:
         return replay(harness, failure)
@@ -86,7 +86,7 @@ def _with_lesser_shortcuts(log: InputLog, route: InputLog | None) -> list[InputL
     return candidates
 
 
-def _failure_after(harness: Harness, failure: Failure, log: InputLog) -> Failure | None:
+def failure_after(harness: Harness, failure: Failure, log: InputLog) -> Failure | None:
     """This function plays a log from the end of the opening, and returns the same failure if the log shows it too."""
     execution = Execution(harness, harness.start, InputLog())
     with execution.playing():
@@ -118,6 +118,8 @@ def crash_of_opening(game: Game, opening: Opening) -> Replayed | None:
     error = _error_of(engine)
     if isinstance(error, Crash):
         return Replayed(failure_of_opening(Survey(game), error), engine.frame(), error.excerpt)
+    if error:  # The opening is not the user's scene, so its lines are left out of the message.
+        raise error
     return None
 
 

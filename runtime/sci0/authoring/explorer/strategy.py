@@ -43,7 +43,7 @@ class Strategy(ABC):
 
     @property
     def effort(self) -> float:
-        """This is the share of its next turn that the strategy can make good use of."""
+        """The effort scales the strategy's turns, from one test case to the next. It says how much is left to gain."""
         return 1
 
 
@@ -69,14 +69,14 @@ class TurnTaker:
 
     def take_turn(self) -> Turn:
         strategy = self._strategy
-        share = strategy.effort if self.turns else _FIRST_TURN_SHARE
-        self._work_left += share * self._weight * TURN_WORK
+        self._work_left += self._weight * TURN_WORK * (1 if self.turns else _FIRST_TURN_SHARE)
         turn = Turn()
         while self._work_left > 0 and not strategy.is_finished:
             work_before = self._harness.work
+            effort = strategy.effort
             strategy.play(turn)
             turn.cases += 1
-            self._work_left -= max(self._harness.work - work_before, 1)
+            self._work_left -= max(self._harness.work - work_before, 1) / effort
         turn.is_last = strategy.is_finished
         self.turns += 1
         return turn
