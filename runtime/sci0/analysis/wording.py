@@ -20,7 +20,7 @@ from sci0.formats.game import Game
 from sci0.formats.said import group_names, parse_spec, spec_text, spec_tokens
 from sci0.formats.vocab import Vocab, Word, parse_words
 
-_USUAL_VERBS = ("look", "take", "talk", "use", "open", "close", "put", "give", "touch", "ask", "go", "move", "read")
+USUAL_VERBS = ("look", "take", "talk", "use", "open", "close", "put", "give", "touch", "ask", "go", "move", "read")
 _WORD = re.compile(r"[\w-]+")
 
 
@@ -44,7 +44,7 @@ class Wording:
         """This maps each group to one word: a usual verb, or else the word that the game's strings have most often."""
         strings = b" ".join(text for script in self._program.scripts.values() for text in script.strings.values())
         counts = Counter(re.findall("[a-z]+", strings.decode("cp437").lower()))
-        return group_names(sorted(self.words, key=lambda word: (word.text not in _USUAL_VERBS, -counts[word.text])))
+        return group_names(sorted(self.words, key=lambda word: (word.text not in USUAL_VERBS, -counts[word.text])))
 
     def spell(self, script: int | None, data: bytes) -> str:
         """This method returns a compiled spec in single quotes. `script` is the one that holds it, if that is known."""
@@ -66,6 +66,12 @@ class Wording:
     def variant(self, script: int, spec: Spec, tokens: Iterable[int]) -> str:
         """This method returns other tokens, such as a correction of a spec, in the words of that spec."""
         return f"'{spec_text(tokens, self.names | self.words_of(script, spec))}'"
+
+    def words_in_sources(self) -> Counter[str]:
+        """This method counts the words of all the specs as their author wrote them. It needs the game's sources."""
+        sources = filter(None, map(sources_of(self._game).script, self._game.numbers("script")))
+        specs = (spec for source in sources for spec in said_specs_of(source.text))
+        return Counter(word for spec in specs for word in _WORD.findall(spec.lower()))
 
     @cached_property
     def _groups(self) -> dict[str, int]:

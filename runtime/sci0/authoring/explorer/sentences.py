@@ -12,10 +12,11 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
+from sci0.analysis.wording import USUAL_VERBS, wording_of
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.formats.said import ANY_WORD, NO_WORD
-from sci0.formats.vocab import WordClass
+from sci0.formats.vocab import Word, WordClass
 from sci0.kernel.events import SPEECH
 from sci0.kernel.objects import Waiting
 from sci0.kernel.parser.parser import Parser, Vocabulary
@@ -24,6 +25,14 @@ from sci0.kernel.parser.syntax import Role
 
 _OBJECT_ROLES = (Role.DIRECT_OBJECT, Role.INDIRECT_OBJECT)
 _PREPOSITIONS = ("with", "to", "about", "in", "on")  # One of these, or none, goes before an indirect object.
+# This is the one that a player would choose after a verb. After any other verb it is "with".
+_USUAL_PREPOSITIONS = {
+    **dict.fromkeys(("give", "show", "offer", "feed", "return", "tie", "attach", "read", "say", "talk"), "to"),
+    **dict.fromkeys(("ask", "tell"), "about"),
+    **dict.fromkeys(("put", "place", "drop", "pour", "insert", "throw", "hide"), "in"),
+    **dict.fromkeys(("take", "get", "remove", "buy", "steal"), "from"),
+    "use": "on",
+}
 _USUAL_VERB = "look"  # for a spec that leaves the verb open
 _UNKNOWN_WORD = "qwzx"
 _GUESSES = 30  # for one sentence
@@ -57,14 +66,22 @@ class _WantedWord(NamedTuple):
 
 
 class SentenceMaker:
-    """A sentence maker makes up sentences from one game's vocabulary, preferring words that its texts use most."""
+    """A sentence maker makes up sentences from one game's vocabulary, in the words that a player would choose.
+
+    Of a group's synonyms it prefers a usual verb, then the word in the author's specs, and then that in the texts.
+    """
 
     def __init__(self, game: Game) -> None:
         self._parser = Parser(Vocabulary.of(game))
         words = [word for word in self._parser.lexicon.words.values() if word.text.isalnum()]
         usage = _word_usage(game)
-        self._words_by_group: dict[int, list[str]] = defaultdict(list)  # the commonest first
-        for word in sorted(words, key=lambda word: (-usage[word.text], len(word.text))):
+        self._words_by_group: dict[int, list[str]] = defaultdict(list)  # the best first
+        written = wording_of(game).words_in_sources()
+
+        def rank(word: Word) -> tuple[bool, int, int, int]:
+            return word.text not in USUAL_VERBS, -written[word.text], -usage[word.text], len(word.text)
+
+        for word in sorted(words, key=rank):
             self._words_by_group[word.group].append(word.text)
         self._known = {word.text for word in words}
         nouns = [word.text for word in words if word.classes == WordClass.NOUN]
@@ -117,7 +134,8 @@ class SentenceMaker:
         if any(indirect):
             if not any(direct) and random.random() >= _EVEN_CHANCE:
                 direct = [random.choice(self._nouns)]
-            indirect.insert(0, random.choice([*(word for word in _PREPOSITIONS if word in self._known), ""]))
+            prepositions = [*(word for word in _PREPOSITIONS if word in self._known), ""]
+            indirect.insert(0, _USUAL_PREPOSITIONS.get(verb, "with") if is_plain else random.choice(prepositions))
         particles = modifiers[Role.HEAD]
         if is_plain or random.random() < _PARTICLE_FIRST_CHANCE:
             words = [verb, *particles, *direct, *indirect]
