@@ -97,6 +97,10 @@ class Corpus:
         of_state = [found for found in requirements if all(quantity in state for quantity in found.quantities)]
         return min(((entry.cost(of_state, needs_input), entry) for entry in self.entries), key=itemgetter(0))
 
+    def first_with_input(self) -> CorpusEntry:
+        """This method returns the entry nearest to real play in which the player can type, or else the first entry."""
+        return min(self.entries, key=lambda entry: entry.cost((), needs_input=True))
+
     def random_entry(self) -> CorpusEntry:
         """This method picks an entry at random. It leaves out the forced ones, where no oracle would look."""
         return self._random.choice([entry for entry in self.entries if not entry.is_forced] or self.entries)

@@ -6,9 +6,10 @@ next test case from the first of these that has one:
 
 1. What follows up the last case: a wait for a Script that has been set going, or another answer to a question.
 2. The goals that need no forced state.
-3. The goals that do.
-4. The seed inputs, such as a walk to each exit, which look for failures in code that has mostly run already.
-5. Random inputs.
+3. A sentence for each Said spec that has not matched, such as one that a Feature keeps in a property.
+4. The goals that need a forced state.
+5. The seed inputs, such as a walk to each exit, which look for failures in code that has mostly run already.
+6. Random inputs.
 
 Fuzzers share the harness and its caches, but nothing that could change what they do. What a fuzzer does therefore
 depends only on its plan and the seed, whichever process it runs in and whichever other fuzzers run there.
@@ -83,6 +84,7 @@ class Fuzzer(Strategy):
         self._entrances = inputs.entrances(harness.survey, plan.room)
         jumps = (EnterRoom(plan.room, previous) for previous in self._entrances)
         self._follow_ups = deque(FuzzCase(self._start, (jump,)) for jump in jumps)
+        self._sentences: deque[tuple[tuple[int, int], Say]] = deque()  # each with its spec's script and offset
         self._seeds: deque[FuzzCase] | None = None  # They are made when their time comes.
 
     def _works_on(self, script: int) -> bool:
@@ -107,12 +109,12 @@ class Fuzzer(Strategy):
     def is_finished(self) -> bool:
         aim = self._plan.aim
         if aim is not None and all(self._coverage.has_run(*instruction) for instruction in aim):
-            return not self._frontier.has_aimed_attempts()
+            return not (self._frontier.has_aimed_attempts() or self._sentences)
         return not (self._follow_ups or self._corpus.entries or self._frontier.peek())
 
     @property
     def effort(self) -> float:
-        if self._follow_ups or self._frontier.peek():
+        if self._follow_ups or self._sentences or self._frontier.peek():
             return 1 + len(self._frontier) / _GOALS_FOR_MORE_EFFORT
         return min(_EFFORT_WITHOUT_GOALS * (1 + self._cases_without_goals), 1)
 
@@ -123,8 +125,12 @@ class Fuzzer(Strategy):
         """This method plays the next test case, and returns its execution. The game may be in any state afterwards."""
         if self._follow_ups:
             return self._run(self._follow_ups.popleft(), turn)
-        while attempt := self._frontier.pop():
-            if case := self._case_for(attempt):
+        while (attempt := self._frontier.peek()) or self._sentences:
+            if (attempt is None or attempt.may_force) and self._sentences:
+                spec, sentence = self._sentences.popleft()
+                if spec not in self._coverage.specs:
+                    return self._run(FuzzCase(self._corpus.first_with_input(), (sentence,)), turn)
+            elif (attempt := self._frontier.pop()) and (case := self._case_for(attempt)):
                 execution = self._run(case, turn)
                 self._try_again(attempt, case, execution)
                 return execution
@@ -268,6 +274,9 @@ class Fuzzer(Strategy):
         if is_first:
             self._follow_ups.extend(FuzzCase(entry, (action,)) for action in _FIRST_INPUTS)
             for script in self._scripts:
+                sentences = list(inputs.sentences_by_spec(self._harness, script).items())
+                ours = sentences[self._plan.part :: self._plan.parts]
+                self._sentences.extend(((script, offset), sentence) for offset, sentence in ours)
                 for goal in self._goals.of_script(script).states.values():
                     self._frontier.add(
                         Attempt(goal, FuzzCase(entry, ()), may_force=True), self._is_left_to_others(goal)

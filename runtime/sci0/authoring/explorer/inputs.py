@@ -95,7 +95,12 @@ def save_and_restore(running: RunningGame) -> Actions:
 
 
 def sentences(harness: Harness, script: int) -> list[Action]:
-    """This function returns a sentence for each of a script's Said specs.
+    """This function returns the sentences for a script's Said specs, each once."""
+    return list(dict.fromkeys(sentences_by_spec(harness, script).values()))
+
+
+def sentences_by_spec(harness: Harness, script: int) -> dict[int, Say]:
+    """This function returns a sentence for each of a script's Said specs, by the spec's offset.
 
     Where it can, a sentence also matches the specs on the way to its own, as `look>` comes before `/sign`.
     """
@@ -106,8 +111,8 @@ def sentences(harness: Harness, script: int) -> list[Action]:
             outer_specs = filter(None, (spec_asked(condition.value) for condition in passed))
             chains[spec.offset] = [*(outer.data for outer in outer_specs), spec.data]
     maker = harness.sentence_maker
-    texts = (maker.matching(*chain) or maker.matching(chain[-1]) for chain in chains.values())
-    return [Say(text) for text in dict.fromkeys(texts) if text]
+    texts = {offset: maker.matching(*chain) or maker.matching(chain[-1]) for offset, chain in chains.items()}
+    return {offset: Say(text) for offset, text in texts.items() if text}
 
 
 def entrances(survey: FloorSurvey, room: int) -> list[int]:
