@@ -31,7 +31,7 @@ from sci0.authoring.explorer.goals import Attempt, Frontier, Goal, Instruction, 
 from sci0.authoring.explorer.harness import Ending, Execution, Harness
 from sci0.authoring.explorer.investigation import Investigator
 from sci0.authoring.explorer.player import Player
-from sci0.authoring.explorer.requirements import ItemOwner, NextState, PropertyValue, Quantity
+from sci0.authoring.explorer.requirements import ItemOwner, NextState, ObjectProperty, Quantity
 from sci0.authoring.explorer.shrinking import failure_after
 from sci0.authoring.explorer.solver import Solver, read_state
 from sci0.authoring.explorer.strategy import Strategy, Turn
@@ -109,7 +109,7 @@ class Fuzzer(Strategy):
     def is_finished(self) -> bool:
         aim = self._plan.aim
         if aim is not None and all(self._coverage.has_run(*instruction) for instruction in aim):
-            return not (self._frontier.has_aimed_attempts() or self._sentences)
+            return not self._frontier.has_aimed_attempts()
         return not (self._follow_ups or self._corpus.entries or self._frontier.peek())
 
     @property
@@ -188,7 +188,7 @@ class Fuzzer(Strategy):
         if self._seeds is None:
             entry = self._corpus.entries[0]
             self._harness.look_at(entry.checkpoint)
-            seeds = inputs.seed_inputs(self._harness)
+            seeds = inputs.wordless_inputs(self._running)
             if self._is_ours(0):  # All rooms have the same menus, so only a few try them all.
                 seeds = [*((item,) for item in inputs.menu_items(self._running)), *seeds]
             self._seeds = deque(FuzzCase(entry, actions) for actions in seeds[plan.part :: plan.parts])
@@ -227,7 +227,7 @@ class Fuzzer(Strategy):
                 else:
                     execution.perform(action)
             if case.awaited and (awaited := self._harness.loaded(case.awaited)):
-                state = entry.state[PropertyValue(case.awaited, SCRIPT_STATE)]
+                state = entry.state[ObjectProperty(case.awaited, SCRIPT_STATE)]
                 self._player.wait_for(lambda: awaited.get(SCRIPT_STATE) != state, execution)
         return execution
 
@@ -288,14 +288,14 @@ class Fuzzer(Strategy):
         for script in filter(None, self._scripts):
             goals = self._goals.of_script(script)
             yield from goals.tested
-            yield from (PropertyValue(owner, SCRIPT_STATE) for owner in goals.state_machines)
+            yield from (ObjectProperty(owner, SCRIPT_STATE) for owner in goals.state_machines)
 
     def _scripts_set_going(self, case: FuzzCase, state: dict[Quantity, int]) -> Iterator[ScriptObject]:
-        """This method yields each Script that a case has moved on, and whose next state is a goal that is on its way."""
+        """This method yields each Script that a case has moved on, and whose next state is a goal and will come."""
         for script in self._scripts:
             goals = self._goals.of_script(script)
             for owner in goals.state_machines:
-                quantity = PropertyValue(owner, SCRIPT_STATE)
+                quantity = ObjectProperty(owner, SCRIPT_STATE)
                 if quantity in state and state[quantity] != case.entry.state.get(quantity):
                     goal = goals.states.get((owner, state[quantity] + 1))
                     if not goal or goal in self._awaited or self._frontier.is_reached(goal):

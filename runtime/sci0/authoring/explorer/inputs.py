@@ -126,8 +126,13 @@ def entrances(survey: FloorSurvey, room: int) -> list[int]:
 
 
 def seed_inputs(harness: Harness) -> list[Actions]:
-    """This function returns the inputs that every room is to get, whether or not they run any new code."""
-    running = harness.running
+    """This function returns the inputs that the room suggests: its sentences, and then the `wordless_inputs`."""
+    said = sentences(harness, harness.running.room_number)
+    return [*((sentence,) for sentence in said), *wordless_inputs(harness.running)]
+
+
+def wordless_inputs(running: RunningGame) -> list[Actions]:
+    """This function returns the walks, clicks and keys that every room is to get, whether or not they run new code."""
     seeds: list[Actions] = [(action,) for action in (*walks(running), *clicks_and_keys(running), _LONG_WAIT)]
     if saving := save_and_restore(running):
         seeds.append(saving)

@@ -14,12 +14,15 @@ from enum import Enum, auto
 from functools import reduce
 from typing import Any, NamedTuple, TypeAlias
 
+import numpy as np
+
 from sci0.analysis.conventions import CHANGE_STATE
 from sci0.analysis.flow import script_variable
 from sci0.analysis.program import Routine
 from sci0.analysis.survey import Survey
 from sci0.analysis.values import (
     OPERATORS,
+    Call,
     Condition,
     KernelCall,
     Operation,
@@ -52,7 +55,7 @@ class VariableValue:
 
 
 @dataclass(frozen=True)
-class PropertyValue:
+class ObjectProperty:
     """This quantity is a property of one of a script's objects, or of the ego if `owner` is None."""
 
     owner: ScriptObject | None
@@ -87,7 +90,7 @@ class SpecMatch:
     spec: bytes
 
 
-class Mover(Enum):
+class Subject(Enum):
     """These are the two things whose position the player chooses."""
 
     EGO = auto()
@@ -98,7 +101,7 @@ class Mover(Enum):
 class Coordinate:
     """This quantity is the x or the y of the ego or the pointer."""
 
-    mover: Mover
+    subject: Subject
     axis: str
 
 
@@ -106,7 +109,7 @@ class Coordinate:
 class Colours:
     """This quantity has a bit for the colour of a plane at the ego or the pointer, or for each under the ego's base."""
 
-    mover: Mover
+    subject: Subject
     plane: int
     under_base: bool = False
 
@@ -116,12 +119,12 @@ class Distance:
     """This quantity is the distance from the ego to an actor."""
 
     actor: ScriptObject
-    mover: Mover = Mover.EGO
+    subject: Subject = Subject.EGO
 
 
 @dataclass(frozen=True)
 class Formula:
-    """A formula is an operation on two terms. It is named after its instruction, or is "both" for a logical and."""
+    """A formula is an operation on two terms. It is named after its instruction, or is "hypot" or "both" (and)."""
 
     name: str
     left: "Term"
@@ -129,7 +132,7 @@ class Formula:
 
 
 Positional: TypeAlias = Coordinate | Colours | Distance
-Quantity: TypeAlias = VariableValue | PropertyValue | NextState | ItemOwner | EventField | SpecMatch | Positional
+Quantity: TypeAlias = VariableValue | ObjectProperty | NextState | ItemOwner | EventField | SpecMatch | Positional
 Term: TypeAlias = int | Quantity | Formula | None
 # A quantity that depends on a position may be read for all positions at once, as an array.
 Reading: TypeAlias = int | Ints | Mask | None
@@ -138,6 +141,7 @@ Reading: TypeAlias = int | Ints | Mask | None
 _OPERATORS: dict[str, Callable[[Any, Any], Reading]] = {
     **OPERATORS,
     "sub": lambda left, right: left + -1 * right,  # numpy will not subtract one mask from another.
+    "hypot": lambda left, right: np.hypot(left, right).astype(np.int32),
     "both": lambda left, right: (left != 0) & (right != 0),
 }
 
@@ -206,6 +210,7 @@ class RequirementReader:
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
         self._terms: dict[tuple[Routine, Value], Term] = {}
+        self._ego_methods: set[Routine] = set()  # those that are being read for a message to the ego
 
     def of_outcome(self, routine: Routine, condition: Value, outcome: bool) -> list[Requirement]:
         """This method returns what it takes for a condition in a routine to have an outcome."""
@@ -237,19 +242,24 @@ class RequirementReader:
                 return Formula(name, *terms) if name in _OPERATORS else None
             case Property("state") | Variable(Scope.PARAMETER, 1) if instance and routine.name == CHANGE_STATE:
                 return NextState(instance)
+            case Property("x" | "y" as axis) if routine in self._ego_methods:
+                return Coordinate(Subject.EGO, axis)
             case Property(name) if instance:
-                return PropertyValue(instance, name)
+                return ObjectProperty(instance, name)
             case Variable() if variable := script_variable(value, routine.script):
                 return VariableValue(*variable)
             case KernelCall("Said", (Spec() as spec,)):
                 return SpecMatch(spec.data)
             case KernelCall("OnControl", (int(planes), x, _)):
                 where = self._term(x, routine, depth - 1)
-                return Colours(where.mover, plane_of(planes)) if isinstance(where, Coordinate) else None
+                return Colours(where.subject, plane_of(planes)) if isinstance(where, Coordinate) else None
+            case KernelCall("GetDistance", (_, _, _, _, *_) as arguments):
+                ends = [self._term(argument, routine, depth - 1) for argument in arguments[:4]]
+                return Formula("hypot", Formula("sub", *ends[0::2]), Formula("sub", *ends[1::2]))
             case Send():
                 return self._answer(value, routine, depth)
-            case ProcedureCall():
-                return self._result(value, depth)
+            case ProcedureCall() if self._survey.effects.reading(value):
+                return self._result(value, self._survey.effects.callee(value), depth)
         return None
 
     def _answer(self, send: Send, routine: Routine, depth: int) -> Term:
@@ -271,32 +281,37 @@ class RequirementReader:
                 actor = target if is_ego(other) else survey.flow.object_of(other, routine.script)
                 return Distance(actor) if actor else None
             case Send("onControl", arguments, receiver) if is_ego(receiver):
-                return Colours(Mover.EGO, CONTROL, under_base=arguments[:1] in ((), (0,)))
+                return Colours(Subject.EGO, CONTROL, under_base=arguments[:1] in ((), (0,)))
             case Send("inRect", (_, _, _, _) as sides, receiver) if is_ego(receiver):
                 left, top, right, bottom = (self._term(side, routine, depth - 1) for side in sides)
-                x, y = Coordinate(Mover.EGO, "x"), Coordinate(Mover.EGO, "y")
+                x, y = Coordinate(Subject.EGO, "x"), Coordinate(Subject.EGO, "y")
                 inside = (("ge?", x, left), ("lt?", x, right), ("ge?", y, top), ("lt?", y, bottom))
                 return _both([Formula(*comparison) for comparison in inside])
             case Send(name, (), receiver) if is_ego(receiver):
-                return Coordinate(Mover.EGO, name) if name in ("x", "y") else PropertyValue(None, name)
+                return Coordinate(Subject.EGO, name) if name in ("x", "y") else ObjectProperty(None, name)
+            case Send(name, _, receiver) if target and is_ego(receiver):
+                methods = survey.program.methods(target, name)[:1]
+                self._ego_methods.update(methods)
+                term = self._result(send, next(iter(methods), None), depth)
+                self._ego_methods.difference_update(methods)
+                return term
             case Send(name, ()) if target and name in target.properties:
-                return PropertyValue(target, name)
+                return ObjectProperty(target, name)
             # What is left is taken for an event. One that a script fetches for itself has the screen's coordinates.
             case Send("y", (), receiver) if routine.name == "doit" or not _is_parameter(receiver):
-                return Formula("add", Coordinate(Mover.POINTER, "y"), PICTURE_TOP)
+                return Formula("add", Coordinate(Subject.POINTER, "y"), PICTURE_TOP)
             case Send("x" | "y" as axis, ()):
-                return Coordinate(Mover.POINTER, axis)
+                return Coordinate(Subject.POINTER, axis)
             case Send(name, ()) if name in _EVENT_FIELDS:
                 return EventField(name)
         return None
 
-    def _result(self, call: ProcedureCall, depth: int) -> Term:
-        """This method returns the term for what a small procedure returns.
+    def _result(self, call: Call, routine: Routine | None, depth: int) -> Term:
+        """This method returns the term for what a small routine returns.
 
-        Such a procedure is taken to return its first result if it gets past all its tests, and else the opposite.
+        Such a routine is taken to return its first result if it gets past all its tests, and else the opposite.
         """
-        routine = self._survey.effects.callee(call)
-        if not routine or not self._survey.effects.reading(call):
+        if not routine:
             return None
         arguments = enumerate((len(call.arguments), *call.arguments))
         reading = routine.read({Variable(Scope.PARAMETER, index): value for index, value in arguments})

@@ -26,14 +26,14 @@ from sci0.authoring.explorer.requirements import (
     Distance,
     EventField,
     ItemOwner,
-    Mover,
     NextState,
+    ObjectProperty,
     Positional,
-    PropertyValue,
     Quantity,
     Reading,
     Requirement,
     SpecMatch,
+    Subject,
     VariableValue,
     evaluate,
     parts_of,
@@ -77,7 +77,7 @@ def read_state(harness: Harness, quantity: Quantity) -> int | None:
             compiled = harness.survey.program.script(script)
             if node and compiled and 0 <= number < len(compiled.locals):
                 return word(running.heap.word(running.heap.word(node + VARIABLES) + 2 * number))
-        case PropertyValue(owner, name):
+        case ObjectProperty(owner, name):
             found = harness.loaded(owner) if owner else running.ego
             return found[name] if found and found.has(name) else None
         case ItemOwner(item) if 0 <= item < len(harness.items):
@@ -118,7 +118,7 @@ class Solver:
         if not first.is_about(SpecMatch, Coordinate, Colours, Distance) and not first.holds(self._read):
             return None
         place = self._place_for_ego()
-        pointer = self._position(Mover.POINTER)
+        pointer = self._position(Subject.POINTER)
         if pointer is None and place is None and first.is_about(Coordinate, Colours, Distance):
             return None
         last = self._last_action(pointer)
@@ -154,9 +154,10 @@ class Solver:
             if requirement.is_about(SpecMatch):
                 if requirement.truth and not any(earlier.is_about(EventField) and earlier.truth for earlier in met):
                     self._chosen[_TYPE] = SPEECH
-            elif not requirement.is_about(Coordinate, Colours, Distance):
-                if requirement.holds(self._read) or self._meet(requirement, met):
-                    met.append(requirement)
+            elif requirement.is_about(Coordinate, Colours, Distance):
+                continue
+            elif requirement.holds(self._read) or self._meet(requirement, met):
+                met.append(requirement)
 
     def _meet(self, requirement: Requirement, met: list[Requirement]) -> bool:
         """This method changes one quantity so that a requirement holds, and those that are `met` still do."""
@@ -229,7 +230,7 @@ class Solver:
             case VariableValue(script, number) if script:
                 self._is_forced = True
                 yield SetLocal(script, number, value)
-            case PropertyValue(owner, name):
+            case ObjectProperty(owner, name):
                 self._is_forced = True
                 yield SendMessage(Target(owner.name if owner else EGO), name, (value,))
             case ItemOwner(item):
@@ -271,12 +272,12 @@ class Solver:
                 return None
         return self._read(quantity)
 
-    def _allowed(self, mover: Mover) -> Mask | None:
-        """This method returns the positions that meet the requirements on a mover, or None if there are none."""
+    def _allowed(self, subject: Subject) -> Mask | None:
+        """This method returns the positions that meet the requirements on a subject, or None if there are none."""
         allowed: Mask | None = None
         readings: dict[Quantity, Reading] = {}
         for requirement in self._requirements:
-            if any(isinstance(found, Positional) and found.mover is mover for found in requirement.quantities):
+            if any(isinstance(found, Positional) and found.subject is subject for found in requirement.quantities):
                 readings |= {
                     found: self._read_everywhere(found) for found in requirement.quantities if found not in readings
                 }
@@ -290,13 +291,13 @@ class Solver:
                         return None
         return allowed
 
-    def _position(self, mover: Mover) -> Point | None:
-        allowed = self._allowed(mover)
+    def _position(self, subject: Subject) -> Point | None:
+        allowed = self._allowed(subject)
         return None if allowed is None else _middle(allowed)
 
     def _place_for_ego(self) -> Point | None:
         """This method returns where the ego is to stand: if possible where it is, or else where it can walk safely."""
-        allowed = self._allowed(Mover.EGO)
+        allowed = self._allowed(Subject.EGO)
         floor = self._floor if allowed is not None else None
         if allowed is None or floor is None:
             return None

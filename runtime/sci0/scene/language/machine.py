@@ -8,7 +8,7 @@ from typing import Any
 from sci0.driver.reach import Reach, WalkBlocked
 from sci0.errors import Sci0Error
 from sci0.kernel.faults import Fault
-from sci0.language.reader import SceneError
+from sci0.language.reader import UNSEEN, SceneError
 from sci0.scene.calls.reports import FailedAssertion, as_scene_text
 from sci0.scene.classes import populate
 from sci0.scene.language.code import (
@@ -173,6 +173,8 @@ class SceneMachine:
             if seen:
                 problem += ("; " if ":" in problem else ": ") + "; ".join(seen)
         failed = error.exit_code == 1 or isinstance(error, Fault)
+        if not failed and self.program.source.name == UNSEEN:
+            return error
         placed = (SceneFailed if failed else SceneError)(problem, self.program.source, at)
         placed.excerpt += f"\n{error.excerpt}" if error.excerpt else ""
         placed.exit_code = error.exit_code
