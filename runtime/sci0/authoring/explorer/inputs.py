@@ -127,7 +127,9 @@ def entrances(survey: FloorSurvey, room: int) -> list[int]:
 
 def seed_inputs(harness: Harness) -> list[Actions]:
     """This function returns the inputs that the room suggests: its sentences, and then the `wordless_inputs`."""
-    said = sentences(harness, harness.running.room_number)
+    room = harness.running.room_number
+    said = sentences(harness, room)
+    Random(room).shuffle(said)  # A caller may stop early, and a script's first specs are often all of one kind.
     return [*((sentence,) for sentence in said), *wordless_inputs(harness.running)]
 
 
