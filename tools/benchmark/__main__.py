@@ -28,6 +28,7 @@ _ALL_PARTS = (
     window.standing,
     window.start,
     window.saving,
+    window.memory,
     sound.sound,
     commands.checking,
     building.building,

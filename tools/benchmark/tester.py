@@ -1,12 +1,7 @@
-"""These parts of the benchmark time the room tester without its window: an hour of play, and saving scripts."""
+"""These parts of the benchmark time the room tester without its window: an hour of play, and saving a source."""
 
-import gc
 import os
 import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
-from pathlib import Path
 from random import Random
 
 from sci0.authoring.debugger.variables import NamedProperty, Watchable, list_variables
@@ -17,10 +12,8 @@ from sci0.authoring.tester.start import Start
 from sci0.authoring.tester.state import Tester
 from sci0.errors import Sci0Error
 from sci0.files import read_bytes, write_bytes
-from sci0.formats.container import build_patch
 from sci0.formats.game import Game
 from sci0.formats.keys import DIRECTIONS, KeyCode
-from sci0.formats.script import Strings, build_script, parse_script
 from sci0.graphics.planes import PICTURE_HEIGHT, WIDTH
 from sci0.jit import compile_imported_loops
 from sci0.kernel.clock import TICKS_A_SECOND
@@ -35,11 +28,8 @@ _TURN_TICKS = 2 * TICKS_A_SECOND  # the player types or steers this often
 _MOUSE_MOVE_TICKS = 10  # and moves the mouse this often
 _REWINDS = 100
 _QUESTIONS = 100
-_SAVES = 20  # that are timed
-_MANY_SAVES = 400  # over which memory is watched
+_SAVES = 20
 _SETTLING_TICKS = 5 * TICKS_A_SECOND  # an author plays at least this long between two saves
-
-_Save = Callable[[int], None]  # This function saves the room's script, with a change that its argument makes unique.
 
 
 def hour(bench: Bench) -> None:
@@ -82,77 +72,29 @@ def _question_ms(tester: Tester, room: RunningRoom, random: Random) -> float:
 def source(bench: Bench) -> None:
     """This part times the tester from the save of the room's .sc file to the first frame of the new room."""
     game = Game(bench.copy_of_game("source"))
-    if SourceFiles(game).source_of(bench.room) is None:
+    path = SourceFiles(game).source_of(bench.room)
+    if path is None:
         row("A saved .sc, to a playable room", "the room has no source")
         return
-    save = _source_saver(game, bench.room)
-    tester = Tester(RunningRoom(game, Start(bench.room)))
+    path.parent.chmod(0o755)
+    text = read_bytes(path)
+    room = RunningRoom(game, Start(bench.room))
+    tester = Tester(room)
 
     def save_ms(version: int) -> float:
         for _ in range(_SETTLING_TICKS):
             tester.tick()
-        save(version)
+        write_bytes(path, text + f"\n(procedure (benchmarkVersion) (return {version}))\n".encode())
+        timeline = room.timeline
         start = time.process_time()
-        _show_saved_script(tester)
+        tester.reload()
+        tester.tick()
+        view.image(tester)
+        if room.timeline is timeline:
+            raise Sci0Error(f"the tester did not run the saved source: {tester.message}")
         return 1000 * (time.process_time() - start)
 
     row("A saved .sc, to a playable room", spread([save_ms(version) for version in range(_SAVES)]))
-
-
-def memory(bench: Bench) -> None:
-    """This part shows how the tester's memory grows as the room's script is saved 400 times, compiled and as source."""
-    savers = {"compiled script": _script_saver}
-    if SourceFiles(bench.game).source_of(bench.room):
-        savers[".sc file"] = _source_saver
-    for name, saver in savers.items():
-        with ProcessPoolExecutor(1, get_context("spawn")) as fresh_process:
-            megabytes = fresh_process.submit(_megabytes_over_saves, bench.copy_of_game(name), bench.room, saver)
-            row(f"Memory over {_MANY_SAVES} saves of a {name}", growth(megabytes.result()))
-
-
-def _megabytes_over_saves(folder: Path, room: int, saver: Callable[[Game, int], _Save]) -> list[float]:
-    game = Game(folder)
-    save = saver(game, room)
-    tester = Tester(RunningRoom(game, Start(room)))
-    gc.freeze()  # The window does this too, and collects after each save.
-    megabytes = []
-    for version in range(_MANY_SAVES):
-        save(version)
-        _show_saved_script(tester)
-        gc.collect()
-        for _ in range(TICKS_A_SECOND):
-            tester.tick()
-        megabytes.append(resident_megabytes(os.getpid()))
-    return megabytes
-
-
-def _script_saver(game: Game, room: int) -> _Save:
-    blocks = parse_script(game.read("script", room)).blocks
-
-    def save(version: int) -> None:
-        script = build_script([*blocks, Strings(data=b"%03d\0" % version)])
-        write_bytes(game.path / f"script.{room:03}", build_patch(script, "script"))
-
-    return save
-
-
-def _source_saver(game: Game, room: int) -> _Save:
-    path = SourceFiles(game).source_of(room)
-    assert path
-    path.parent.chmod(0o755)
-    text = read_bytes(path)
-    return lambda version: write_bytes(path, text + f"\n(procedure (benchmarkVersion) (return {version}))\n".encode())
-
-
-def _show_saved_script(tester: Tester) -> None:
-    """This function does what the window does after a save, as far as the first frame of the new room."""
-    assert tester.running_room
-    timeline = tester.running_room.timeline
-    tester.reload()
-    tester.tick()
-    view.image(tester)
-    if tester.running_room.timeline is timeline:
-        raise Sci0Error(f"the tester did not run the saved script: {tester.message}")
 
 
 def _play_a_turn(tester: Tester, room: RunningRoom, random: Random) -> None:

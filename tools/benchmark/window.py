@@ -16,15 +16,16 @@ from sci0.arrays import Ints, Pixels
 from sci0.errors import Sci0Error
 from sci0.files import write_bytes
 from sci0.formats.container import build_patch
-from sci0.formats.script import build_script, parse_script
+from sci0.formats.script import Strings, build_script, parse_script
 from sci0.graphics.planes import BLACK, EGA, WHITE
 from tools.benchmark import peers
 from tools.benchmark.bench import Bench
-from tools.benchmark.measure import ROUNDS, SCI0, row, spread
+from tools.benchmark.measure import ROUNDS, SCI0, growth, resident_megabytes, row, spread
 from tools.xvfb import Screen, until, virtual_screen
 
 _SCALE = 3
-_SAVES = 20
+_SAVES = 20  # that are timed
+_MANY_SAVES = 400  # over which memory is watched
 _POLL_SECONDS = 0.003
 _SECONDS_BETWEEN_KEYS = 1.5
 _SECONDS_BETWEEN_SAVES = 0.4
@@ -77,8 +78,7 @@ def saving(bench: Bench) -> None:
     """This part times the tester from the write of a patch file to the room's new pixels."""
     game = bench.game
     room = Conventions(game).room(bench.room)
-    own = room.number("picture") if room else bench.room
-    other = max(bench.pictures.keys() - {own}, key=lambda number: len(bench.pictures[number]))
+    own, other = _own_and_other_picture(bench, room)
     saves = {"picture": ("pic", own, [game.read("pic", other), game.read("pic", own)])}
     if room:
         script = game.read("script", bench.room)
@@ -90,6 +90,29 @@ def saving(bench: Bench) -> None:
                 patches = [build_patch(data, kind) for data in versions] * (_SAVES // 2)
                 milliseconds = [_save_ms(screen, file, patch) for patch in patches]
                 row(f"`room`, a saved {name} to the new frame", spread(milliseconds))
+
+
+def memory(bench: Bench) -> None:
+    """This part shows how the tester's memory grows as the room's script is compiled 400 times, each time anew."""
+    room = Conventions(bench.game).room(bench.room)
+    if room is None:
+        raise Sci0Error(f"--room {bench.room} is not a room")
+    own, other = _own_and_other_picture(bench, room)
+    script = bench.game.read("script", bench.room)
+    file = bench.copy_of_game("memory") / f"script.{bench.room:03}"
+    megabytes = []
+    with virtual_screen() as screen, _running(screen, [*SCI0, "room", file.parent, bench.room]) as (process, _):
+        for version in range(_MANY_SAVES):
+            blocks = parse_script(_with_picture(script, room, own if version % 2 else other)).blocks
+            _save_ms(screen, file, build_patch(build_script([*blocks, Strings(data=b"%03d\0" % version)]), "script"))
+            megabytes.append(resident_megabytes(process))
+    row(f"`room`, memory in each quarter of {_MANY_SAVES} saves of a script", growth(megabytes))
+
+
+def _own_and_other_picture(bench: Bench, room: ScriptObject | None) -> tuple[int, int]:
+    """The other picture is the game's largest, so that a change to it is plain to see."""
+    own = room.number("picture") if room else bench.room
+    return own, max(bench.pictures.keys() - {own}, key=lambda number: len(bench.pictures[number]))
 
 
 def _with_picture(script: bytes, room: ScriptObject, picture: int) -> bytes:
