@@ -16,7 +16,8 @@ from sci0.formats import output
 from sci0.host import handover
 from sci0.jit import compile_imported_loops
 from tests.host.windows import launched
-from tests.support import DEMO, NO_SHARED_FOLDER, ROOT, shared
+from tests.processes import user_folders_in
+from tests.support import DEMO, NO_SHARED_FOLDER, NOT_WINDOWS, ROOT, shared
 from tools.xvfb import virtual_screen
 
 _LENIENT = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
@@ -27,20 +28,27 @@ settings.load_profile(os.environ.get("SCI0_FUZZ", "quick"))
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
-    """CI has all that the tests need, except perhaps ../shared. Any other skip there would hide a test, so it fails."""
+    """CI has all that the tests need, but Windows and perhaps ../shared. Any other skip would hide a test, so fails."""
     report = yield
     if report.skipped and os.environ.get("CI") and sys.platform == "linux":
         reason = report.longrepr[-1]
-        if not reason.endswith(NO_SHARED_FOLDER) or (ROOT.parent / "shared").exists():
+        allowed = (NOT_WINDOWS,) if (ROOT.parent / "shared").exists() else (NOT_WINDOWS, NO_SHARED_FOLDER)
+        if not reason.endswith(allowed):
             report.outcome = "failed"
             report.longrepr = f"CI does not allow this skip. {reason}"
     return report
 
 
+def pytest_itemcollected(item):
+    if "screen" in item.fixturenames:
+        item.add_marker(pytest.mark.real_window)
+
+
 @pytest.fixture(autouse=True)
 def data_folder(monkeypatch, tmp_path_factory):
-    """This fixture keeps saved games out of the user's own data folder."""
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.getbasetemp() / "data"))
+    """This fixture keeps saved games, and what other processes cache, out of the user's own folders."""
+    for name, value in user_folders_in(tmp_path_factory.getbasetemp()).items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture(autouse=True)

@@ -10,9 +10,25 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import NOT_WINDOWS, ROOT
+
 needs_signals = pytest.mark.skipif(os.name != "posix", reason="needs process groups and signals")
+needs_windows = pytest.mark.skipif(sys.platform != "win32", reason=NOT_WINDOWS)
+
+# The tests of the real windows start this Python. `.ci/wine` has them start the one for Windows.
+WINDOW_PYTHON = [ROOT / ".ci" / "wine", "python"] if os.environ.get("SCI0_TEST_WINE") else [sys.executable]
 
 _GIVE_UP_AFTER = 300  # seconds; only a hung test waits this long
+
+
+def user_folders_in(folder):
+    """This function returns the environment variables that move a process's data and cache into a folder."""
+    drive = "" if sys.platform == "win32" else "Z:"  # Wine has Linux's files there.
+    return {
+        "XDG_DATA_HOME": str(folder / "data"),
+        "XDG_CACHE_HOME": str(folder / "cache"),
+        "WIN_PD_OVERRIDE_LOCAL_APPDATA": f"{drive}{folder / 'data'}",
+    }
 
 
 def wait_until(condition):

@@ -1,5 +1,6 @@
 """This module has the paths and helpers that several test modules share."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +20,7 @@ PROBE = RECORDINGS / "probe" / "game"
 CHECKS = RECORDINGS / "checks" / "game"
 DEMO = ASSETS / "game"
 NO_SHARED_FOLDER = "needs ../shared"
+NOT_WINDOWS = "needs Windows"
 ROOM = "(DrawPic 1 dpOPEN_NO_TRANSITION) (Animate)\n"
 
 
@@ -28,6 +30,22 @@ def shared(*parts):
     if not folder.exists():
         pytest.skip(NO_SHARED_FOLDER)
     return folder.joinpath(*parts)
+
+
+def make_link(link, target):
+    """This function makes a symbolic link, or skips the test. Windows lets few users make one, and Wine makes none."""
+    link = Path(link)
+    with suppress(OSError):
+        link.symlink_to(Path(target), target_is_directory=(link.parent / target).is_dir())
+    if not link.is_symlink():
+        pytest.skip("needs symbolic links")
+
+
+def not_found(path):
+    """This function returns what the system says of a path that does not exist, which differs between systems."""
+    with pytest.raises(FileNotFoundError) as caught:
+        Path(path).stat()
+    return f"{Path(path)}: {caught.value.strerror}"
 
 
 def picture(*lines):

@@ -17,7 +17,8 @@ from PIL import Image, ImageSequence
 from sci0 import Engine, Game, draw_pic
 from sci0.cli import sci0 as group
 from sci0.graphics.planes import EGA
-from tests.support import DEMO, PROBE, ROOM, ROOT, patch_file, read_png, save_picture
+from tests.processes import needs_signals
+from tests.support import DEMO, PROBE, ROOM, ROOT, not_found, patch_file, read_png, save_picture
 
 COMMAND = [sys.executable, "-m", "sci0"]
 SCENE = ROOM + '(Log 1 -2) (Snapshot "x")'
@@ -167,12 +168,12 @@ def test_a_gif_keeps_time_through_frames_too_short_for_it(sci0):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["play", "absent.scene"], "absent.scene: No such file"),
-        (["render", "absent", "--out", "x"], "absent: No such file"),
+        (["play", "absent.scene"], not_found("absent.scene")),
+        (["render", "absent", "--out", "x"], not_found("absent")),
         (["render", DEMO], "--out"),
         (["render", DEMO, "--out", "x", "--rules", "documented", "--palette", "4"], "0 to 3"),
         (["room", DEMO, "1", "--at", "400,1"], "X,Y"),
-        (["room", "absent", "1"], "absent: No such file"),
+        (["room", "absent", "1"], not_found("absent")),
         (["demo", "--headless", "--record", "a.mp4"], ".gif"),
         (["demo", "--headless", "--audio", "a.mp3"], ".wav"),
         (["dump", DEMO], "4 resources"),
@@ -239,9 +240,12 @@ def test_without_a_display_it_names_headless():
     assert (done.returncode, len(done.stderr.splitlines()), "--headless" in done.stderr) == (2, 1, True)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 @pytest.mark.parametrize(
-    "interrupt", [lambda child: child.send_signal(signal.SIGINT), lambda child: child.stdout.close()]
+    "interrupt",
+    [
+        pytest.param(lambda child: child.send_signal(signal.SIGINT), id="Ctrl-C", marks=needs_signals),
+        pytest.param(lambda child: child.stdout.close(), id="closed pipe"),
+    ],
 )
 def test_ctrl_c_and_a_closed_pipe_are_quiet(tmp_path, interrupt):
     (tmp_path / "a.scene").write_text("(repeat (Log 1) (Wait 1))")

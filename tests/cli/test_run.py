@@ -5,13 +5,14 @@ import pytest
 
 from sci0 import Game
 from sci0.formats.container import build_patch
-from tests.support import DEMO, ROOT
+from tests.support import DEMO, ROOT, make_link
 from tools.xvfb import until
 
 
 @pytest.mark.parametrize("folder", ["mygame", "mygame/new/saves", "link/saves"])
 def test_saves_never_go_in_the_games_folder(sci0, game, folder):
-    (game.parent / "link").symlink_to(game)
+    if folder.startswith("link"):
+        make_link("link", game)
     assert sci0("run", game, "--saves", folder).refuses("never writes in a game's folder")
 
 

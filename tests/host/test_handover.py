@@ -1,5 +1,7 @@
 """SCI Companion's buttons open the tester, or hand over to the one that is open."""
 
+import ctypes
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -9,9 +11,10 @@ import pytest
 
 from sci0 import Game
 from sci0.host import handover, window
-from sci0.host.handover import Inbox, RoomRequest, hand_over
+from sci0.host.handover import Inbox, RoomRequest, _meeting_folder, hand_over
 from tests.host.windows import unseen
-from tests.processes import wait_until
+from tests.processes import WINDOW_PYTHON, needs_windows, user_folders_in, wait_until
+from tests.support import not_found
 from tools.xvfb import until
 
 REQUEST = RoomRequest(2, ["gScore=5"], "sierra")
@@ -151,12 +154,32 @@ def test_a_mistyped_command_is_not_taken_for_a_game(sci0, tmp_path):
     assert sci0("tests", "a.scene").refuses("did you mean test?")
     assert sci0("chekc").refuses("did you mean check?")
     assert sci0("mygame").refuses("no command or game folder named 'mygame'")
-    assert sci0("games/mygame").refuses("mygame", "No such file")
+    assert sci0("games/mygame").refuses(not_found("games/mygame"))
+
+
+@needs_windows
+def test_debug_room_reaches_the_tester_by_the_system_calls_that_companion_makes(sci0, game, monkeypatch):
+    def read_key(key):
+        value = ctypes.create_string_buffer(500)
+        ini = str(game / "game.ini").encode("mbcs")
+        ctypes.windll.kernel32.GetPrivateProfileStringA(b"Game", key, b"", value, len(value), ini)
+        return value.value.decode("mbcs")
+
+    monkeypatch.setattr(handover, "_meeting_folder", _meeting_folder)  # The launcher will look in the real one.
+    game = game.rename(game.with_name("My game"))
+    (game / "game.ini").write_bytes(b"; Caf\xe9\r\n[GAME]\r\nexeprofile = DOSBox\r\n")
+    assert sci0("companion", game).code == 0
+    assert read_key(b"ExeProfile") == "Other"
+    (game / "sdebug.txt").write_bytes(b"2\0")
+    with closing(Inbox()) as inbox:
+        inbox.open(game)
+        os.startfile(read_key(b"Executable"), "open", read_key(b"ExeCmdLineParameters"), game)
+        assert wait_until(inbox.take) == RoomRequest(2, [], "sierra")
 
 
 def test_the_real_window_goes_to_the_room(launch, screen, game, tmp_path):
     with launch("room", game, 1) as tester:
         (game / "sdebug.txt").write_bytes(b"2\0")
-        environment = screen.environment | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
-        subprocess.run([sys.executable, "-m", "sci0", "room", "."], cwd=game, env=environment, check=True, timeout=60)
+        environment = screen.environment | user_folders_in(tmp_path)
+        subprocess.run([*WINDOW_PYTHON, "-m", "sci0", "room", "."], cwd=game, env=environment, check=True, timeout=60)
         until(lambda: "room 2" in tester.title())

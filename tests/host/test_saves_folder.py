@@ -1,5 +1,6 @@
 """A game finds its saves after its folder has moved, and never finds another game's."""
 
+import os
 import shutil
 
 import pytest
@@ -79,7 +80,10 @@ def test_a_copy_of_a_game_is_another_game(game, tmp_path):
 def test_a_game_from_the_same_template_does_not_inherit_the_saves_of_one_that_has_gone(game, tmp_path, caplog):
     folder = play_and_save(edit(game, "first"))
     shutil.rmtree(game)
-    assert saves_of(edit(shutil.copytree(DEMO, tmp_path / "second"), "second")) == []
+    second = shutil.copytree(DEMO, tmp_path / "second")
+    for path in second.iterdir():  # A copy has a new creation date on Windows, but Wine gives the modification date.
+        os.utime(path)
+    assert saves_of(edit(second, "second")) == []
     assert f"if the saves in {folder} are this game's, give that folder to --saves" in caplog.text
 
 

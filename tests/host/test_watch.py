@@ -13,6 +13,7 @@ from sci0.errors import Sci0Error
 from sci0.host.app import WindowOptions
 from sci0.host.lab import LabApp
 from sci0.host.watch import SaveEvent, watching
+from tests.processes import wait_until
 from tests.support import DEMO, save_picture
 from tools.xvfb import until
 
@@ -51,6 +52,7 @@ def test_saves_are_seen_after_the_folder_is_replaced(game):
     with watching(game) as changed:
         shutil.rmtree(game)
         assert noticed(changed)
+        wait_until(lambda: game not in game.parent.iterdir())  # Windows keeps the name until the watcher has let go.
         shutil.copytree(DEMO, game)
         assert noticed(changed)
         save_picture(game, 1, "colour 1")

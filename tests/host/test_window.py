@@ -1,13 +1,18 @@
 """These tests open the real window under Xvfb, and drive it with xdotool."""
 
+import gc
 import subprocess
-import sys
+from unittest.mock import Mock
 
 import numpy as np
+import pytest
 
 from sci0.graphics.planes import EGA
+from sci0.host.app import App, WindowOptions
 from sci0.host.viewport import fit
+from sci0.host.window import TICK, run
 from tests.host.windows import Window
+from tests.processes import WINDOW_PYTHON
 from tests.support import DEMO, read_png, save_picture
 from tools.xvfb import until
 
@@ -16,6 +21,38 @@ def test_scaling_is_whole_and_centred():
     assert tuple(fit((320, 200), (1000, 700), False)) == (20, 50, 960, 600)
     assert fit((320, 200), (1000, 700), True).size == (640, 480)
     assert fit((320, 200), (160, 700), False).size == (160, 100)
+
+
+def test_ticks_are_evenly_spaced_though_windows_has_a_coarse_clock(monkeypatch):
+    class WindowsClock:
+        """Its time passes only in a sleep, which ends a little late."""
+
+        now = 0.0
+
+        def perf_counter(self):
+            return self.now
+
+        def monotonic(self):
+            return self.now - self.now % (1 / 64)
+
+        def sleep(self, seconds):
+            self.now += seconds + 0.0005
+
+    def tick():
+        times.append(clock.now)
+        app.closed = len(times) >= 30
+
+    clock = WindowsClock()
+    times = []
+    app = Mock(App, options=WindowOptions(), closed=False, changed=None, answer_request=None, title="", tick=tick)
+    app.configure_mock(audible=False, **{"first_size.return_value": (320, 200), "take_sound.return_value": []})
+    app.draw.return_value = []
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    monkeypatch.setattr("sci0.host.window.time", clock)
+    for name in ("freeze", "set_threshold"):
+        monkeypatch.setattr(gc, name, Mock())
+    run(app)
+    assert np.diff(times) == pytest.approx([TICK] * 29, abs=0.001)
 
 
 def test_a_modal_dialog_takes_keys_typing_and_the_mouse(launch, screen, tmp_path):
@@ -98,7 +135,7 @@ def test_the_demo_menu_leads_to_the_game_and_back(launch):
 
 
 def test_the_lab_explains_what_is_pointed_at(screen):
-    command = [sys.executable, "-m", "sci0", "palettes", DEMO, "1", "--scale", "1"]
+    command = [*WINDOW_PYTHON, "-m", "sci0", "palettes", DEMO, "1", "--scale", "1"]
     with subprocess.Popen(command, env=screen.environment) as child:
         try:
             window = Window(screen, child)
@@ -131,7 +168,7 @@ def test_a_tune_reaches_the_device_until_it_is_muted(launch, screen, tmp_path, m
 
 def test_without_an_audio_device_it_says_so_once_and_plays_on(screen, tmp_path):
     environment = screen.environment | {"SDL_AUDIODRIVER": "none-such"}
-    command = [sys.executable, "-m", "sci0", "run", DEMO, "--saves", tmp_path]
+    command = [*WINDOW_PYTHON, "-m", "sci0", "run", DEMO, "--saves", tmp_path]
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE, text=True) as child:
         try:
             Window(screen, child).keys("ctrl+shift+m", "ctrl+shift+m", "ctrl+shift+q")

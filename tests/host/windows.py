@@ -1,12 +1,12 @@
 """These helpers drive an app, in a real window under Xvfb or in one that nobody sees."""
 
 import subprocess
-import sys
 from contextlib import contextmanager
 
 import pygame
 
 from sci0.graphics.planes import EGA
+from tests.processes import WINDOW_PYTHON, user_folders_in
 from tools.xvfb import until
 
 
@@ -46,8 +46,8 @@ class Window:
 
 @contextmanager
 def launched(screen, folder, *arguments, code=0):
-    command = [sys.executable, "-m", "sci0", *map(str, arguments), "--scale", "2"]
-    environment = screen.environment | {"XDG_DATA_HOME": str(folder / "data"), "XDG_CACHE_HOME": str(folder / "cache")}
+    command = [*WINDOW_PYTHON, "-m", "sci0", *map(str, arguments), "--scale", "2"]
+    environment = screen.environment | user_folders_in(folder)
     with subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as child:
         try:
             window = Window(screen, child)

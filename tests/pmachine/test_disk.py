@@ -6,6 +6,7 @@ from sci0 import Game
 from sci0.pmachine.disk import Disk, OpenMode
 from tests.little_games import little_game
 from tests.pmachine.saving import choose, contents
+from tests.support import make_link
 
 
 @pytest.mark.parametrize("name", ["../out.txt", "..\\\\out.txt", "/out.txt", "c:out.txt", "a/../../OUT.TXT"])
@@ -20,7 +21,7 @@ def test_a_link_is_neither_read_nor_written(tmp_path):
     game = little_game(tmp_path / "game", "(= g1 (FOpen {notes.txt} 1)) (= g2 (FOpen {notes.txt} 2))")
     (tmp_path / "saves").mkdir()
     (tmp_path / "mine.txt").write_text("mine")
-    (tmp_path / "saves" / "notes.txt").symlink_to(tmp_path / "mine.txt")
+    make_link(tmp_path / "saves" / "notes.txt", tmp_path / "mine.txt")
     assert choose(game, 0, tmp_path / "saves") == [-1, -1]
     assert (tmp_path / "mine.txt").read_text() == "mine"
 

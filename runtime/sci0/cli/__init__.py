@@ -128,6 +128,7 @@ def _exit_on_signals() -> None:
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no linear algebra, and its threads slow the start
+    os.environ.setdefault("PYTHONSAFEPATH", "1")  # or our workers could import a .py file from a game's folder
     console.prepare_output()
     console.repair_arguments()
     gc.set_threshold(50_000)  # importing makes many lasting objects, and searching them for cycles is wasted

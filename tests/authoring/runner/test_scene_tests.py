@@ -10,7 +10,7 @@ from sci0 import Engine
 from sci0.authoring import pool
 from sci0.kernel.faults import Fault
 from sci0.scene.language.includes import flattened
-from tests.support import DEMO, save
+from tests.support import DEMO, make_link, save
 
 BOX = '(Graph grFILL_BOX 0 0 5 5 CONTROL 0 0 {}) (Snapshot "x")'
 
@@ -58,8 +58,8 @@ def test_a_crash_is_a_failure_that_shows_its_whole_report(sci0, monkeypatch):
 def test_linked_folders_are_followed_once(sci0):
     save("elsewhere/a.scene", "(Assert FALSE)")
     save("tests/b.scene", "(Assert TRUE)")
-    Path("tests/linked").symlink_to("../elsewhere", target_is_directory=True)
-    Path("elsewhere/back").symlink_to("../tests", target_is_directory=True)
+    make_link("tests/linked", "../elsewhere")
+    make_link("elsewhere/back", "../tests")
     assert sci0("test", "tests").out.endswith("1 passed, 1 failed\n")
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import logged, save
+from tests.support import logged, make_link, save
 
 
 def test_includes_nest_repeat_and_keep_their_places(sci0, game):
@@ -28,7 +28,8 @@ def test_includes_nest_repeat_and_keep_their_places(sci0, game):
 def test_a_bad_include_is_refused_with_its_place(sci0, game, name, message):
     save("outside.scene", "(Log 1)")
     save("tests/opening.scene", "")
-    Path("tests/link.scene").symlink_to("../outside.scene")
+    if name == "link":
+        make_link("tests/link.scene", "../outside.scene")
     outcome = sci0("test", save("tests/a.scene", f'(include "{name}")'), "--game", game)
     assert outcome.code == 2 and "a.scene:1:1: " in outcome.err and message in outcome.err
 
