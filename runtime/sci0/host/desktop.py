@@ -6,11 +6,13 @@ import sys
 import tempfile
 import warnings
 from contextlib import suppress
+from importlib.resources import files
 
 import pygame
 
 _USUAL_DOTS_AN_INCH = 96  # Windows calls this a scale of 100%.
 _USUAL_HEIGHT = 1080  # In pixels, this is the screen that text and widgets are laid out for.
+_ICON_SIZE = (64, 64)  # in pixels; the desktop would blur a smaller icon as it enlarged it
 
 
 def open_display() -> bool:
@@ -23,6 +25,8 @@ def open_display() -> bool:
         return False
     if pygame.display.get_driver() == "x11":  # Otherwise SDL redraws the whole window for each small change.
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
+    icon = pygame.image.load(str(files("sci0.assets") / "icon.xpm"))
+    pygame.display.set_icon(pygame.transform.scale(icon, _ICON_SIZE))
     # Without a display, SDL falls back on a driver that shows nothing.
     return pygame.display.get_driver() not in ("offscreen", "dummy") or "SDL_VIDEODRIVER" in os.environ
 
