@@ -33,7 +33,7 @@ _RULE_SET_BUTTONS = {  # Each has a key and a tip.
         "Draw as Brian Provinciano's note on palettes says. These are the rules that --rules calls documented.",
     ),
 }
-_KEY_SYNONYMS = {"pageup": "[", "pagedown": "]"}
+_KEY_SYNONYMS = {"[": "pageup", "]": "pagedown"}
 
 
 class LabApp(WidgetApp):
@@ -55,8 +55,8 @@ class LabApp(WidgetApp):
         self.problem = ""  # This says why the picture could not be read.
         self._sheet: pygame.Surface | None = None  # This is painted again once it is out of date.
         self._buttons = [
-            Button("Previous picture", "[", "Show the picture before this one.", partial(self._turn_page, -1)),
-            Button("Next picture", "]", "Show the picture after this one.", partial(self._turn_page, 1)),
+            Button("Previous picture", "pageup", "Show the picture before this one.", partial(self._turn_page, -1)),
+            Button("Next picture", "pagedown", "Show the picture after this one.", partial(self._turn_page, 1)),
             None,
             *map(self._rules_button, RULE_SETS),
             None,
