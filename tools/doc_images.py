@@ -146,7 +146,7 @@ def _lab_image() -> None:
 
 
 def _scene_images() -> None:
-    story = ["demo", "story", "--headless", "--force", "--record", str(IMAGES / "story.gif")]
+    story = ["demo", "story", "--headless", "--scale", "1", "--force", "--record", str(IMAGES / "story.gif")]
     subprocess.run([sys.executable, "-m", "sci0", *story], check=True)
     for label, snapshot in Engine.from_file(ASSETS / "quirks" / "tour.scene").run().snapshots.items():
         _save(f"quirk-{label}.png", snapshot.displayed, scale=2)
