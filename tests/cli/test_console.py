@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from sci0.cli.console import split_command_line
@@ -83,13 +84,17 @@ def test_the_launcher_enters_a_plugins_folder_and_shows_no_warning_if_all_goes_w
 
 
 def test_the_launchers_error_waits_in_a_real_window(screen, tmp_path):
+    def press_return():
+        for y, x in np.argwhere(screen.pixels[..., 0])[:1]:  # X cannot find this window by its name or its process.
+            window = screen.xdotool("mousemove", x, y, "getmouselocation").rpartition("window:")[2]
+            screen.xdotool("windowfocus", window, "key", "Return")
+        return child.poll()
+
     command = [*WINDOW_PYTHON, "-m", "sci0.cli.no_console", "list", tmp_path]
     with subprocess.Popen(command, env=screen.environment) as child:
         try:
             until(screen.pixels.any, pause=0.1)
             assert child.poll() is None
-            window = screen.xdotool("search", "--onlyvisible", "--maxdepth", 1, "--name", ".*").split()[-1]
-            screen.xdotool("windowfocus", "--sync", window, "key", "Return")
-            assert child.wait(30) == 2
+            assert until(press_return, pause=0.2) == 2
         finally:
             child.kill()
