@@ -140,11 +140,8 @@ class Disassembler:
         if variable.scope in (Scope.GLOBAL, Scope.LOCAL):
             home = routine.script if variable.scope is Scope.LOCAL else 0
             return self._variable_name(home, variable.index) or _numbered(home, variable.index)
-        if source := self._source_of(routine):
-            for declared in source.parameters if variable.scope is Scope.PARAMETER else source.temporaries:
-                if declared.number == variable.index:
-                    return declared.name
-        return f"{variable.scope.name.lower()}{variable.index}"
+        source = self._source_of(routine)
+        return source.variable_name(variable) if source else variable.numbered_name
 
     def _value(self, script: int, value: Value) -> str:
         if isinstance(value, Spec):

@@ -52,6 +52,13 @@ class Site(NamedTuple):
         """The owner is the object in whose method or properties the site lies."""
         return self.within.owner if isinstance(self.within, Routine) else self.within
 
+    @property
+    def may_pass_rest(self) -> bool:
+        """This says whether a call here may have more arguments than are listed, because it ends with `&rest`."""
+        ends_unknown = isinstance(self.step, Call) and self.step.arguments[-1:] == (None,)
+        code = self.within.code.values() if ends_unknown and isinstance(self.within, Routine) else ()
+        return any(instruction.opcode.name == "&rest" for instruction in code)
+
     def history(self) -> Iterable[Step]:
         """The history is the steps that every path to the site has taken, the latest first."""
         return self.step.history() if self.step else ()

@@ -290,6 +290,9 @@ class Program:
         found = self.script(script)
         return found.routines if found else {}
 
+    def all_routines(self) -> Iterator[Routine]:
+        return (routine for script in self.scripts.values() for routine in script.routines.values())
+
     def methods(self, target: ScriptObject | None, name: str) -> list[Routine]:
         """This method returns an object's method of some name, and then each one that it overrides."""
         routines = []

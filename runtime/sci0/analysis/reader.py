@@ -23,6 +23,7 @@ from typing import NamedTuple
 
 from sci0.analysis.values import (
     Condition,
+    EarlyRead,
     Element,
     KernelCall,
     ProcedureCall,
@@ -34,6 +35,7 @@ from sci0.analysis.values import (
     Store,
     Value,
     Variable,
+    choices,
     combine,
     either,
 )
@@ -73,17 +75,18 @@ _SMALL_PUSHES = {"push0": 0, "push1": 1, "push2": 2}
 _LAST_BINARY_OPCODE = BY_NAME["ule?"].number
 _PRIVATE_SCOPES = (Scope.TEMPORARY, Scope.PARAMETER)  # No call changes these behind the routine's back.
 _MOST_PARAMETERS = 255
-_shared_variable = cache(Variable)  # Making a frozen dataclass is slow, and the same few are needed over and over.
 
 
 class Reading(NamedTuple):
     """A reading is all that the reader found in one routine."""
 
     steps: list[Step]
-    reached: set[int]  # the offsets of the instructions that can run
+    reached: dict[int, int]  # the offsets of the instructions that can run, each with the words pushed before it
     results: list[Value]  # what the routine may return
     species: set[int]  # the classes that it names
     mentioned: set[Value]  # the objects, strings and Said specs that it names
+    early_reads: list[EarlyRead]  # of temporaries and parameters
+    arrays: set[Variable]  # the starts of the arrays that it may fill, by index or by passing on their address
 
 
 @dataclass(slots=True)
@@ -170,7 +173,7 @@ class RoutineReader:
         self._self = owner if owner and not owner.is_class else None  # In a class, self may be of any subclass.
         self._state = _PathState(dict(known))
         self._states_at_targets: dict[int, _PathState] = {}
-        self._reading = Reading([], set(), [], set(), set())
+        self._reading = Reading([], {}, [], set(), set(), [], set())
 
     def read(self) -> Reading:
         loop_ends = {branch_target(branch): at for at, branch in self._code.items() if _goes_back(branch)}
@@ -184,7 +187,7 @@ class RoutineReader:
             if at in loop_ends:
                 self._forget_what_a_loop_changes(at, loop_ends[at])
             if falls_through:
-                self._reading.reached.add(at)
+                self._reading.reached[at] = len(self._state.stack)
                 falls_through = self._follow(at, instruction)
         return self._reading
 
@@ -192,7 +195,8 @@ class RoutineReader:
         for at, instruction in self._code.items():
             variable = variable_of(instruction, self._context.number) if start <= at <= end else None
             if variable and _ACCESS_LETTERS[instruction.opcode.name[0]] is not _Access.LOAD:
-                self._state.remember(variable, None)
+                may_be_unset = variable.scope in _PRIVATE_SCOPES and variable in choices(self._state.load(variable))
+                self._state.remember(variable, either(variable, None) if may_be_unset else None)
 
     def _follow(self, at: int, instruction: Instruction) -> bool:
         """This method follows one instruction, and returns whether the next one runs. The commonest come first."""
@@ -253,7 +257,9 @@ class RoutineReader:
             case ("class", int(species)):
                 state.accumulator = self._class(species)
             case ("lea", int(bits), int(index)):  # Whoever gets the variable's address may write there.
-                state.remember(Variable(Scope(bits >> 1 & 3), index), None)
+                array = _variable_in(self._context.number, Scope(bits >> 1 & 3), index)
+                self._reading.arrays.add(array)
+                state.remember(array, None)
                 state.accumulator = None
             case ("&rest", int(first)):
                 passed = state.parameters_from(first)
@@ -304,7 +310,7 @@ class RoutineReader:
             name = landing.opcode.name
             if name not in (*BRANCHES, "not"):
                 break
-            self._reading.reached.add(target)
+            self._reading.reached[target] = len(state.stack)
             if name == "not":
                 truth = not truth
                 state.accumulator = int(truth)
@@ -323,6 +329,8 @@ class RoutineReader:
         if name.endswith("i"):
             index = state.accumulator
             place = Variable(variable.scope, variable.index + index) if isinstance(index, int) else Element(variable)
+            if access is not _Access.LOAD:
+                self._reading.arrays.add(variable)
             if access is _Access.STORE and not uses_stack:  # The index was in the way, so the value was pushed.
                 state.accumulator = state.pop()
         self._access(at, place, access, uses_stack)
@@ -333,6 +341,8 @@ class RoutineReader:
             value = state.pop() if uses_stack else state.accumulator
         else:
             value = state.load(place)
+            if isinstance(place, Variable) and place.scope in _PRIVATE_SCOPES and place in choices(value):
+                self._reading.early_reads.append(EarlyRead(place, value == place, at=at, before=state.last_step))
             if access is not _Access.LOAD:
                 value = combine("add", value, 1 if access is _Access.INCREMENT else -1)
             if uses_stack:
@@ -389,8 +399,12 @@ def variable_of(instruction: Instruction, script: int) -> Variable | None:
     opcode, operands, _ = instruction
     if opcode.number < FIRST_VARIABLE:
         return None
-    scope = _SCOPE_LETTERS[opcode.name[2]]
-    return _shared_variable(Scope.GLOBAL if script == 0 and scope is Scope.LOCAL else scope, operands[0])
+    return _variable_in(script, _SCOPE_LETTERS[opcode.name[2]], operands[0])
+
+
+@cache  # Making a frozen dataclass is slow, and the same few are needed over and over.
+def _variable_in(script: int, scope: Scope, index: int) -> Variable:
+    return Variable(Scope.GLOBAL if script == 0 and scope is Scope.LOCAL else scope, index)
 
 
 def property_name(owner: ScriptObject | None, instruction: Instruction) -> str:

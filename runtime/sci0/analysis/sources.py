@@ -22,9 +22,10 @@ from sci0.analysis.locations import Doubt, Location
 from sci0.analysis.program import CompiledScript, Program, Routine, read_sco
 from sci0.analysis.source_matching import ScriptMatch, WrittenObject, WrittenRoutine
 from sci0.analysis.source_outline import Declaration, DeclarationKind, outline
-from sci0.analysis.values import ScriptObject, Send
+from sci0.analysis.values import ScriptObject, Send, Variable
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
+from sci0.formats.opcodes import Scope
 from sci0.language.output import DeclaredVariable, ScriptOutput, SourceLine
 from sci0.language.source_files import SourceFiles, is_studio_syntax, read_source
 
@@ -46,6 +47,11 @@ class RoutineSource:
 
     def __str__(self) -> str:
         return f"{self.owner}::{self.name}" if self.owner else self.name
+
+    def variable_name(self, variable: Variable) -> str:
+        """This method returns the name of one of the routine's parameters or temporaries, or else its numbered name."""
+        declared = self.parameters if variable.scope is Scope.PARAMETER else self.temporaries
+        return next((found.name for found in declared if found.number == variable.index), variable.numbered_name)
 
     def locate(self, offset: int) -> Location:
         """This method returns the line of the instruction that holds the byte at an offset, or else the heading."""
@@ -256,6 +262,14 @@ class Sources:
         if script not in self._variable_names:
             self._variable_names[script] = self._names_in_source(script) or self._names_in_sco(script)
         return self._variable_names[script]
+
+    def variable_name(self, routine: Routine, variable: Variable) -> str:
+        """This method returns the name by which a routine knows a variable of any scope, or else its numbered name."""
+        if variable.scope in (Scope.GLOBAL, Scope.LOCAL):
+            names = self.variable_names(routine.script if variable.scope is Scope.LOCAL else 0)
+            return (names[variable.index] if variable.index < len(names) else "") or variable.numbered_name
+        source = self.routine_at(routine.script, routine.offset)
+        return source.variable_name(variable) if source else variable.numbered_name
 
     def has_variable(self, script: int, name: str) -> bool:
         """This method says whether a script has a local of some name. It compiles only a source that has the word."""

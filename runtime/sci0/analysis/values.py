@@ -89,6 +89,11 @@ class Variable:
     scope: Scope
     index: int
 
+    @property
+    def numbered_name(self) -> str:
+        """This is the name that we give a variable whose source we do not have, such as `temporary0`."""
+        return f"{self.scope.name.lower()}{self.index}"
+
 
 @dataclass(frozen=True, slots=True)
 class Element:
@@ -146,6 +151,11 @@ class Step:
             yield step
             step = step.before
 
+    @property
+    def branch(self) -> "Condition | None":
+        """The branch is the latest condition in the history. Steps that have the same one lie side by side."""
+        return next((step for step in self.history() if isinstance(step, Condition)), None)
+
 
 @dataclass(eq=False, slots=True)
 class Condition(Step):
@@ -161,6 +171,17 @@ class Store(Step):
 
     target: Variable | Element | Property
     value: "Value"
+
+
+@dataclass(eq=False, slots=True)
+class EarlyRead(Step):
+    """An early read loads a temporary or a parameter in which the routine may not have stored anything yet.
+
+    It has a history, but it is not listed among the routine's steps.
+    """
+
+    variable: Variable
+    is_certain: bool  # False if some paths to the read do store in the variable
 
 
 @dataclass(eq=False, slots=True)

@@ -42,6 +42,13 @@ SCRIPT_RULES = (
     "missing-letter",
     "bad-said",
     "bad-icon",
+    "missing-tmp",
+    "unset-variable",
+    "constant-condition",
+    "repeatable-points",
+    "missing-hands-off",
+    "scummvm",
+    "debug-keys",
     "unused-room",
 )
 # These are the rules of `sci0 explore`, which finds them by playing.

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from sci0.analysis.effects import Site
+from sci0.analysis.values import Variable
 from sci0.authoring.checks.findings import Severity
 from sci0.formats.container import Key
 
@@ -19,3 +20,4 @@ class ScriptFinding(NamedTuple):
     message: str
     pixel: tuple[int, int] | None = None  # a place in the room's picture
     missing: Key | None = None  # the resource that the game lacks, if that is the cause
+    variable: Variable | None = None  # one that the message names by its number, which the source's name replaces

@@ -36,7 +36,7 @@ from sci0.kernel.reach import Feet, coloured
 _OPPOSITE_SIDES = {"north": "south", "east": "west", "south": "north", "west": "east"}
 _EDGES = dict(zip(SIDES, Edge, strict=True))
 _POSITION_MESSAGES = ("posn", "x", "y")
-_WALL_BIT = 1 << WHITE
+WALL_BIT = 1 << WHITE
 
 _Position = tuple[int | None, int | None]  # x and y. None stands for a coordinate that is computed.
 _EgoSend = tuple[Site, Send]
@@ -115,7 +115,7 @@ class Floorplan:
         The wall colour is always among them, because views that stand still paint it in any room.
         """
         present = np.bincount(self.planes.ravel()).nonzero()[0].tolist()
-        return sum(1 << colour for colour in present) | _WALL_BIT
+        return sum(1 << colour for colour in present) | WALL_BIT
 
     @cached_property
     def _horizons(self) -> list[int]:
@@ -291,7 +291,7 @@ class Floorplan:
     def is_out_of_reach(self, test: ControlTest, reach: Mask | None) -> bool:
         """This method tells whether a test is of the ego, and is for colours to which the ego cannot get."""
         is_of_ego = isinstance(test.call, Send) and self.survey.is_ego(test.call.receiver, self.room)
-        if not is_of_ego or test.bits & _WALL_BIT or reach is None:
+        if not is_of_ego or test.bits & WALL_BIT or reach is None:
             return False
         return not (self.feet.touching(self.pixels_of(test)) & reach).any()
 
@@ -389,9 +389,9 @@ def _lets_through_walls(send: Send) -> bool:
     A mask of control colours that is computed may do so, and counts.
     """
     if send.name == ACTOR_MARK:
-        return any(not isinstance(mask, int) or not mask & _WALL_BIT for mask in send.arguments)
+        return any(not isinstance(mask, int) or not mask & WALL_BIT for mask in send.arguments)
     if send.name == "ignoreControl":
-        return any(not isinstance(mask, int) or mask & _WALL_BIT for mask in send.arguments)
+        return any(not isinstance(mask, int) or mask & WALL_BIT for mask in send.arguments)
     return False
 
 

@@ -10,16 +10,33 @@ from sci0.analysis.program import Routine
 from sci0.analysis.sources import Sources
 from sci0.analysis.values import Send
 from sci0.authoring.checks.findings import SEVERITIES, Finding
+from sci0.authoring.checks.scripts.conditions import constant_conditions, unset_flags
 from sci0.authoring.checks.scripts.controls import absent_controls
+from sci0.authoring.checks.scripts.debug_keys import debug_keys
 from sci0.authoring.checks.scripts.finding import ScriptFinding
 from sci0.authoring.checks.scripts.floorplan import FloorSurvey
+from sci0.authoring.checks.scripts.hands_off import missing_hands_off
 from sci0.authoring.checks.scripts.missing_loops import bad_icons, missing_loops
 from sci0.authoring.checks.scripts.missing_resources import missing_exports, missing_lines, missing_resources
+from sci0.authoring.checks.scripts.missing_tmps import missing_tmps
+from sci0.authoring.checks.scripts.repeatable_points import repeatable_points
 from sci0.authoring.checks.scripts.said import bad_said
+from sci0.authoring.checks.scripts.scummvm import scummvm_failures
 from sci0.authoring.checks.scripts.source_cache import SourceCache
 from sci0.authoring.checks.scripts.stale_scripts import stale_scripts_and_unknown_selectors
 from sci0.authoring.checks.scripts.text_fit import missing_characters, oversized_dialogs
+from sci0.authoring.checks.scripts.unset_variables import unset_variables
 from sci0.phrasing import listed
+
+# Each finding of these rules needs a fix of its own, even if another in the same script has the same words.
+_RULES_FOR_EACH_PLACE = (
+    "unset-variable",
+    "missing-tmp",
+    "constant-condition",
+    "repeatable-points",
+    "missing-hands-off",
+    "scummvm",
+)
 
 
 def unused_rooms(survey: FloorSurvey) -> Iterator[ScriptFinding]:
@@ -45,6 +62,14 @@ RULE_FUNCTIONS: tuple[Callable[[FloorSurvey], Iterator[ScriptFinding]], ...] = (
     absent_controls,
     missing_characters,
     oversized_dialogs,
+    unset_variables,
+    missing_tmps,
+    constant_conditions,
+    unset_flags,
+    missing_hands_off,
+    repeatable_points,
+    debug_keys,
+    scummvm_failures,
     unused_rooms,
 )
 
@@ -54,41 +79,54 @@ def check_scripts(
 ) -> list[Finding]:
     """This function returns the findings of the scripts in `only`, or of all, by script.
 
-    Where several say the same of one script, the gravest is kept. Finding a line compiles a source, so a note gets its
-    line only with `locate_notes`.
+    Where several say the same of one script, most rules keep only the gravest. Finding a line compiles a source, so a
+    note gets its line only with `locate_notes`.
     """
     pairs = [(_with_final_severity(survey, found), found) for rule in RULE_FUNCTIONS for found in rule(survey)]
     pairs.sort(key=lambda pair: _order(pair[0]))
-    distinct: dict[tuple[int, str], tuple[Finding, Site]] = {}
+    distinct: dict[object, tuple[Finding, ScriptFinding]] = {}
     for finding, found in pairs:
         if only is None or finding.number in only:
-            distinct.setdefault((finding.number, found.message), (finding, found.site))
+            place = found.site.offset if finding.rule in _RULES_FOR_EACH_PLACE else None
+            distinct.setdefault((finding.number, found.message, place), (finding, found))
     wanted = {finding.number for finding, _ in distinct.values() if locate_notes or finding.severity != "note"}
     cache = SourceCache(sources, sorted(wanted))
     findings = [
-        _with_line(survey, sources, cache, finding, site) if locate_notes or finding.severity != "note" else finding
-        for finding, site in distinct.values()
+        _with_source(survey, sources, cache, finding, found) if locate_notes or finding.severity != "note" else finding
+        for finding, found in distinct.values()
     ]
     cache.save()
     return findings
 
 
-def _with_line(survey: FloorSurvey, sources: Sources, cache: SourceCache, finding: Finding, site: Site) -> Finding:
-    """This function gives a finding its line, and a procedure its name. A whole room has the line of its object."""
+def _with_source(
+    survey: FloorSurvey, sources: Sources, cache: SourceCache, finding: Finding, found: ScriptFinding
+) -> Finding:
+    """This function gives a finding its line, and the names that the source has for its procedure and its variable.
+
+    A whole room has the line of its object.
+    """
+    site = found.site
     if site == Site(site.script):
         site = Site(site.script, survey.rooms.get(site.script))
     selector_at = site.step.selector_at if isinstance(site.step, Send) else None
-    question = json.dumps([site.offset, bool(site.step), selector_at, site.property_name, site.variable])
+    numbered = found.variable.numbered_name if found.variable else ""
+    question = json.dumps([site.offset, bool(site.step), selector_at, site.property_name, site.variable, numbered])
+    location: Location | None
     if answer := cache.get(site.script, question):
-        file, line, doubt, within = json.loads(answer)
-        return replace(finding, location=Location(file, line, Doubt[doubt] if doubt else None), within=within)
-    within = finding.within
-    if isinstance(site.within, Routine) and not site.within.owner:
-        within = str(sources.routine_at(site.script, site.within.offset) or within)
-    if location := sources.locate_site(site):
-        doubt = location.doubt.name if location.doubt else ""
-        cache.put(site.script, question, json.dumps([location.file, location.line, doubt, within]))
-    return replace(finding, location=location, within=within)
+        file, line, doubt, within, name = json.loads(answer)
+        location = Location(file, line, Doubt[doubt] if doubt else None)
+    else:
+        within, name = finding.within, numbered
+        if isinstance(site.within, Routine):
+            if not site.within.owner:
+                within = str(sources.routine_at(site.script, site.within.offset) or within)
+            if found.variable:
+                name = sources.variable_name(site.within, found.variable)
+        if location := sources.locate_site(site):
+            doubt = location.doubt.name if location.doubt else ""
+            cache.put(site.script, question, json.dumps([location.file, location.line, doubt, within, name]))
+    return replace(finding, location=location, within=within, message=finding.message.replace(numbered, name))
 
 
 def _order(finding: Finding) -> tuple[int, int, int]:
@@ -96,7 +134,7 @@ def _order(finding: Finding) -> tuple[int, int, int]:
 
 
 def _with_final_severity(survey: FloorSurvey, found: ScriptFinding) -> Finding:
-    site, rule, severity, message, pixel, missing = found
+    site, rule, severity, message, pixel, missing, _ = found
     if severity != "note" and not survey.is_live(site):
         in_unused_room = site.script in survey.rooms and not survey.is_live(Site(site.script))
         reason = "Nothing leads to this room" if in_unused_room else "Nothing uses this"

@@ -1,13 +1,13 @@
 """This rule finds Said specs that crash the interpreter, and specs that can never match.
 
 Each spec is judged twice. By itself, it may be one that the interpreter refuses, or it may put a word where the grammar
-never does. In its place, the Said calls that always come before it in its routine may leave it no sentence: one that
-matches claims the sentence, unless its spec ends with `>`, and every later Said is then false.
+never does. In its place, the Said calls that come before it in its routine may leave it no sentence, which
+`hidden_specs.py` works out.
 """
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from functools import cache, partial
 
 from sci0.analysis.effects import Site
 from sci0.analysis.program import Routine
@@ -32,29 +32,29 @@ from sci0.analysis.values import (
 from sci0.analysis.wording import Wording
 from sci0.authoring.checks.findings import Severity
 from sci0.authoring.checks.scripts.finding import ScriptFinding
-from sci0.authoring.checks.scripts.sentences import WordRoles, placed_words, sample_sentences
+from sci0.authoring.checks.scripts.hidden_specs import (
+    RoutineSaids,
+    SaidCall,
+    claims,
+    contradict,
+    matched_before,
+    would_hide,
+)
+from sci0.authoring.checks.scripts.sentences import PlacedWord, WordRoles, placed_words
 from sci0.authoring.checks.scripts.shown_text import text_lines
 from sci0.errors import Sci0Error
 from sci0.formats import vocab
 from sci0.formats.opcodes import BRANCHES
 from sci0.formats.said import ANY_NUMBER, ANY_WORD, NO_WORD, Operator, build_spec, parse_spec
+from sci0.kernel.events import SPEECH
 from sci0.kernel.parser.parser import Vocabulary
-from sci0.kernel.parser.specs import MAX_TOKENS, compile_spec, matches
+from sci0.kernel.parser.specs import MAX_TOKENS, Pattern, compile_spec
 from sci0.kernel.parser.syntax import Role
 from sci0.phrasing import listed, quoted
 
-_MOST_SENTENCES = 4000  # that are tried on one spec. A spec that needs more is not judged.
 _MOST_LISTED = 3  # earlier specs in one message
 
 _Problem = tuple[Severity, str]
-
-
-class _EarlierSaid(NamedTuple):
-    """An earlier Said is a call that is always made before the one that is being judged."""
-
-    call: Step
-    spec: Spec
-    matched: bool | None  # None if the later call is made either way
 
 
 def bad_said(survey: Survey) -> Iterator[ScriptFinding]:
@@ -69,6 +69,7 @@ class _SaidChecker:
         self.survey = survey
         self.wording = Wording(survey.program)
         words, suffixes, grammar = Vocabulary.of(survey.game)
+        self._saids_in = cache(partial(RoutineSaids, survey.ways))
         self.groups = {ANY_WORD, NO_WORD, ANY_NUMBER, *(word.group for word in self.wording.words)}
         self.roles = WordRoles(
             vocab.parse_findable_words(words),
@@ -87,10 +88,10 @@ class _SaidChecker:
             asked = spec_asked(call)
             if not asked:
                 problem = _problem_without_spec(call)
-            elif (site.script, asked) in reported or _may_have_a_fresh_sentence(site, call):
+            elif (site.script, asked) in reported or not isinstance(site.within, Routine):
                 continue
             else:
-                problem = self._problem_in_its_place(site, asked, call)
+                problem = self._problem_in_its_place(site, asked, call, self._saids_in(site.within))
             if problem:
                 yield ScriptFinding(site, "bad-said", *problem)
 
@@ -120,7 +121,35 @@ class _SaidChecker:
         if misplaced := self.roles.misplaced(compiled.pattern):
             reason = self._why_misplaced(site, spec, *misplaced[0])
             return "warning", f"No sentence can match {self.wording.text(site.script, spec)}: {reason}"
+        return self._word_that_never_matches(site.script, spec, compiled.pattern)
+
+    def _word_that_never_matches(self, script: int, spec: Spec, pattern: Pattern) -> _Problem | None:
+        """This method finds a word of the wrong class among a spec's choices, or one that a synonym replaces."""
+        words = [word for word in placed_words(pattern) if word.group not in (ANY_WORD, NO_WORD)]
+        replacements = self._synonyms_of(script)
+        for group, place, is_modifier in words:
+            meant = replacements.get(group)
+            if meant is not None and PlacedWord(meant, place, is_modifier) not in words:
+                other = self.wording.names.get(meant, meant)
+                reason = (
+                    f'this script\'s synonyms turn it into "{other}" before any Said. Write "{other}" in its place.'
+                )
+            elif is_modifier or self.roles.can_be(group, Role(place)) or self.roles.is_pronoun(group):
+                continue
+            else:
+                wanted = "Imperative Verb" if place == Role.HEAD else "Noun"
+                reason = f"it needs the class {wanted} there. Add that class in the vocabulary editor."
+            word = self.wording.words_of(script, spec).get(group, group)
+            return "warning", f'"{word}" in {self.wording.text(script, spec)} never matches, because {reason}'
         return None
+
+    def _synonyms_of(self, script: int) -> dict[int, int]:
+        """This method maps each word group that no Said of a room or a region ever sees to the one that replaces it."""
+        pairs = self.survey.program.scripts[script].synonyms if self.survey.calls("SetSynonyms") else []
+        exported = self.survey.program.exported(script)
+        if not pairs or not exported or "number" not in exported.properties:  # SetSynonyms finds a script by that.
+            return {}
+        return {typed: meant for typed, meant in reversed(pairs) if all(typed != other for _, other in pairs)}
 
     def _refusal(self, script: int, spec: Spec) -> str:
         tokens = parse_spec(spec.data)
@@ -169,7 +198,7 @@ class _SaidChecker:
         if not self._can_match(with_slash):
             return make_a_verb
         corrected = self.wording.variant(site.script, spec, with_slash)
-        if site.step and any(earlier.matched for earlier in _earlier_saids(site.step)):
+        if site.step and matched_before(site.step):
             return f"Put a slash before it: {corrected}."
         return f"{make_a_verb} To match it as a noun, write {corrected}."
 
@@ -188,33 +217,30 @@ class _SaidChecker:
 
     # A spec after other specs
 
-    def _problem_in_its_place(self, site: Site, spec: Spec, call: Call) -> _Problem | None:
-        earlier = list(_earlier_saids(call))
-        if not earlier:
+    def _problem_in_its_place(self, site: Site, spec: Spec, call: Call, saids: RoutineSaids) -> _Problem | None:
+        if saids.may_have_a_fresh_sentence(call):
             return None
-        matched = [said.spec for said in earlier if said.matched]
-        if claimer := next(filter(_claims, matched), None):
+        if _needs_another_kind_of_event(call):
+            reason = "it is asked only if the event is a click or a key, and not a sentence. Move it out of that test."
+            return self._never_true(site, spec, reason)
+        matched = matched_before(call)
+        if claimer := next(filter(claims, matched), None):
             text = self.wording.text(site.script, claimer)
             return self._never_true(
                 site, spec, f"it is asked only after {text} has claimed the sentence. End that spec with >."
             )
-        # A sentence does not come this far if it matches a spec that claims it, or one that is known not to match.
-        rivals = [said for said in earlier[::-1] if said.matched is False or (not said.matched and _claims(said.spec))]
-        takers = _specs_that_take_all([spec, *matched], [said.spec for said in rivals])
-        if takers is None:
-            return None
-        if takers:
-            return self._hidden(site, spec, call, matched, [said for said in rivals if said.spec in takers])
-        if outer := next((other for other in matched if _contradict(spec, other)), None):
+        if outer := next((other for other in matched if contradict(spec, other)), None):
             text = self.wording.text(site.script, outer)
             reason = f"it is asked only if {text} has matched, which wants another word. Move it out of that test."
             return self._never_true(site, spec, reason)
+        if takers := saids.that_hide(call, [spec, *matched]):
+            return self._hidden(site, spec, call, matched, takers)
         return None
 
     def _never_true(self, site: Site, spec: Spec, reason: str, severity: Severity = "warning") -> _Problem:
         return severity, f"{self.wording.text(site.script, spec)} is never true: {reason}"
 
-    def _hidden(self, site: Site, spec: Spec, call: Call, matched: list[Spec], takers: list[_EarlierSaid]) -> _Problem:
+    def _hidden(self, site: Site, spec: Spec, call: Call, matched: list[Spec], takers: list[SaidCall]) -> _Problem:
         """This method words the finding for a spec whose sentences all go to earlier ones."""
         texts = [self.wording.text(site.script, taker.spec) for taker in takers]
         reason = f"all its sentences go to the earlier {listed('spec', texts, _MOST_LISTED)}"
@@ -224,7 +250,7 @@ class _SaidChecker:
             return self._never_true(site, spec, f"{reason}. That gives the same answer, so this can go.", "note")
         if self._is_borrowed_line(site, call, answer):
             return self._never_true(site, spec, f"{reason}. Its answer is used elsewhere, so no text is lost.", "note")
-        if any(_specs_that_take_all([taker.spec, *matched], [spec]) for taker in takers):
+        if any(would_hide(SaidCall(call, spec, tuple(matched)), taker) for taker in takers):
             fix = "Swapping them would only hide the other, so join the two answers or delete one."
         else:
             fix = "To use its answer, move it above that. Otherwise delete it."
@@ -256,37 +282,6 @@ class _SaidChecker:
         return ""
 
 
-def _claims(spec: Spec) -> bool:
-    return compile_spec(spec.data).claims
-
-
-def _specs_that_take_all(needed: list[Spec], rivals: list[Spec]) -> list[Spec] | None:
-    """This function returns the rivals that, between them, match every sentence that all the `needed` specs match.
-
-    It returns None if some sentence is left over, and an empty list if there is no such sentence at all.
-    """
-    patterns = [compile_spec(spec.data).pattern for spec in needed]
-    rival_patterns = [(spec, compiled.pattern) for spec in rivals if not (compiled := compile_spec(spec.data)).refusal]
-    takers = []
-    for tried, sentence in enumerate(sample_sentences(patterns)):
-        if tried > _MOST_SENTENCES:
-            return None
-        if all(matches(sentence, pattern) for pattern in patterns):
-            taker = next((spec for spec, pattern in rival_patterns if matches(sentence, pattern)), None)
-            if not taker:
-                return None
-            takers.append(taker)
-    return list(dict.fromkeys(takers))
-
-
-def _contradict(one: Spec, other: Spec) -> bool:
-    """Two specs contradict each other if the first matches some sentence, and none matches both."""
-    words = (word for spec in (one, other) for word in placed_words(compile_spec(spec.data).pattern))
-    if len({word.group for word in words if word.is_modifier}) > 1:
-        return False  # A sentence can have two modifiers of one word, and the sample sentences never do.
-    return _specs_that_take_all([one, other], []) == [] and _specs_that_take_all([one], []) is None
-
-
 def _problem_without_spec(call: Call) -> _Problem | None:
     consequence = "The interpreter takes whatever it finds in memory for the spec, and may crash"
     match call.arguments:
@@ -298,14 +293,13 @@ def _problem_without_spec(call: Call) -> _Problem | None:
     return None
 
 
-def _earlier_saids(call: Step) -> Iterator[_EarlierSaid]:
-    """This function yields the Said calls that are always made before a step, the latest first."""
-    outcomes: dict[Step, bool] = {}
+def _needs_another_kind_of_event(call: Step) -> bool:
+    """This function says whether a step is taken only if an event's type is some other than that of a sentence."""
     for step in call.history():
-        if isinstance(step, Condition) and isinstance(step.value, Call):
-            outcomes[step.value] = step.outcome
-        elif spec := spec_asked(step):
-            yield _EarlierSaid(step, spec, outcomes.get(step))
+        match step:
+            case Condition(Operation("eq?", Send("type"), int(kind)) | Operation("eq?", int(kind), Send("type")), True):
+                return not kind & SPEECH
+    return False
 
 
 def _answer_to(site: Site, said: Step) -> list[Step]:
@@ -348,19 +342,6 @@ def _comparable(*values: Value) -> tuple[Value, ...]:
     The results of two calls are never equal, so whatever may hold one is left out.
     """
     return tuple(value for value in values if not isinstance(value, Call | Operation | Either))
-
-
-def _may_have_a_fresh_sentence(site: Site, call: Call) -> bool:
-    """This function tells whether the routine may unclaim the event, or parse another sentence, before a call."""
-    for step in _steps_of(site):
-        if step is call:
-            break
-        match step:
-            case Send("claimed", (value,)) if value != 1:
-                return True
-            case KernelCall("Parse"):
-                return True
-    return False
 
 
 def _steps_of(site: Site) -> list[Step]:

@@ -49,6 +49,10 @@ class WordRoles:
     def can_be(self, group: int, role: Role) -> bool:
         return bool(self.classes[group] & self._classes_for[role])
 
+    def is_pronoun(self, group: int) -> bool:
+        """The parser replaces a pronoun by the last sentence's noun, which is often the one that was meant."""
+        return bool(self.classes[group] & WordClass.PRONOUN)
+
     def misplaced(self, pattern: Pattern, role: Role = Role.HEAD) -> list[tuple[int, Role]]:
         """This method returns the groups that a pattern needs in roles that they cannot have.
 
@@ -88,6 +92,16 @@ def placed_words(pattern: Pattern, place: int = Role.HEAD, is_modifier: bool = F
         place = pattern.role
     for part in pattern.parts:
         yield from placed_words(part, place, is_modifier or pattern.role == Role.MODIFIER)
+
+
+def needed_words(pattern: Pattern) -> list[frozenset[int]]:
+    """This function returns sets of word groups, such that a sentence which matches has a word from each of them."""
+    if pattern.group is not None:
+        return [] if pattern.group == ANY_WORD else [frozenset([pattern.group])]
+    by_part = [] if pattern.role == Role.OPTIONAL else [needed_words(part) for part in pattern.parts]
+    if not pattern.choice:
+        return [groups for needed in by_part for groups in needed]
+    return [frozenset().union(*(needed[0] for needed in by_part))] if by_part and all(by_part) else []
 
 
 def sample_sentences(patterns: Iterable[Pattern]) -> Iterator[Phrase]:
