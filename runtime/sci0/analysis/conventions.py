@@ -53,7 +53,8 @@ SCRIPT_STATE = "state"  # the property of a Script that holds its state
 SET_SCRIPT = "setScript"  # the message that starts a Script in state 0
 CUE = "cue"  # the message that takes a Script to its next state
 SCRIPT_TIMERS = ("cycles", "seconds")  # the properties with which a Script cues itself later
-CALLED_BY_THE_GAME = ("doit", "handleEvent")  # the methods that are called in each cycle, and for each event
+HANDLE_EVENT = "handleEvent"  # the method that is given each key, click and sentence
+CALLED_BY_THE_GAME = ("doit", HANDLE_EVENT)  # the methods that are called in each cycle, and for each event
 CUE_SOURCES = ("mover", "cycler")  # the properties of an actor whose objects cue their CALLER when they are done
 CALLER = "caller"
 SIDES = ("north", "east", "south", "west")  # a room's properties that name its neighbours, for edges 1 to 4
@@ -69,7 +70,9 @@ PUT_ITEM = "put"  # the ego's message that gives up one item, perhaps to a new o
 HAS_ITEM = "has"  # the ego's message that says whether it carries an item
 OWNED_BY = "ownedBy"  # an item's message that says whether it has a certain owner
 ITEM_AT = "at"  # the inventory's message that returns the item with a number
-SETS_OWNER = ("moveTo", "owner")  # an item's messages that give it to a new owner
+ITEM_OWNER = "owner"  # the property of an item that holds the ego, a room's number, or anything else
+SETS_OWNER = ("moveTo", ITEM_OWNER)  # an item's messages that give it to a new owner
+GAME_OVER_BUTTONS = ("restore", "restart")  # A dialog that offers one of these, in any letter case, ends the game.
 
 # Sierra and the templates give their class library these numbers. Script 255 has the dialogs.
 _LIBRARY_SCRIPTS = frozenset({255, *range(950, 1000)})

@@ -10,11 +10,20 @@ ways to a step are kept.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from sci0.analysis.changes import Change, ChangeFinder, has_a_parameter
-from sci0.analysis.conventions import CALLED_BY_THE_GAME, CHANGE_STATE, CUE, SCRIPT_STATE, SCRIPT_TIMERS, SET_SCRIPT
+from sci0.analysis.changes import Change, ChangeFinder, has_a_parameter, parts_of
+from sci0.analysis.conventions import (
+    CALLED_BY_THE_GAME,
+    CHANGE_STATE,
+    CUE,
+    HANDLE_EVENT,
+    SCRIPT_STATE,
+    SCRIPT_TIMERS,
+    SET_SCRIPT,
+)
 from sci0.analysis.effects import Site
 from sci0.analysis.flow import DataFlow, ScriptVariable, script_variable
 from sci0.analysis.program import Routine
@@ -32,12 +41,15 @@ from sci0.analysis.values import (
     Store,
     Value,
     Variable,
+    combine,
     numbers,
     spec_asked,
 )
 from sci0.formats.opcodes import BRANCHES, Scope
 
+EVENT = Variable(Scope.PARAMETER, 1)  # in `handleEvent`
 MOST_WAYS = 8  # to one step
+_MOUSE_DOWN = 1  # an event's type
 _DEEPEST_CALL = 4  # calls and messages between a way's start and its end
 _END = 1 << 16  # This stands for the offset after a routine's return, and is beyond any real one.
 
@@ -51,12 +63,34 @@ class Guard(NamedTuple):
     outcome: bool
     routine: Routine  # the one that tests it
 
+    @property
+    def is_about_the_event(self) -> bool:
+        return self.routine.name == HANDLE_EVENT and EVENT in parts_of(self.value)
+
 
 class Way(NamedTuple):
     """A way leads to a step."""
 
     start: Site  # the call that it takes first, or else the step itself, in a method that the game calls by itself
     guards: tuple[Guard, ...]  # the earliest first
+    is_by_script: bool = False  # whether it leads through a Script's states, and so may take a while
+
+    @property
+    def specs(self) -> tuple[bytes, ...]:
+        """These are the Said specs that a sentence must match, if the way starts with one."""
+        return tuple(spec.data for guard in self.guards if guard.outcome and (spec := spec_asked(guard.value)))
+
+    @property
+    def is_by_mouse(self) -> bool:
+        for guard in self.guards:
+            match guard:
+                case Guard(Operation("eq?", Send("type"), kind), True) if guard.is_about_the_event:
+                    return kind == _MOUSE_DOWN
+        return False
+
+    @property
+    def starts_on_entry(self) -> bool:
+        return self.start.within is not None and self.start.within.name == "init"
 
 
 class Ways:
@@ -83,7 +117,7 @@ class Ways:
             for step in reversed(list(site.history()))
             if isinstance(step, Condition) and isinstance(site.within, Routine)
         )
-        return [Way(way.start, way.guards + inner) for way in self.to_site(change.site)]
+        return _continued(self.to_site(change.site), inner)
 
     def to_site(self, site: Site) -> list[Way]:
         """This method returns the ways to the step at a site. The simplest come first."""
@@ -108,16 +142,17 @@ class Ways:
         routine = site.within
         if not isinstance(routine, Routine) or site.step is None:
             return []
-        ways = []
+        ways: list[Way] = []
         for guards in self.guards_in(routine, site.step.at):
             if routine.name == CHANGE_STATE and routine.owner:
                 earlier = self._ways_into_state(routine.owner, _state_among(guards), depth)
-                guards = tuple(guard for guard in guards if _state_tested(guard) is None)
+                others = tuple(guard for guard in guards if _state_tested(guard) is None)
+                ways += (way._replace(is_by_script=True) for way in _continued(earlier, others))
             elif callers := self._callers(routine):
-                earlier = self._ways_to_any(callers, depth - 1)
+                for caller in callers:
+                    ways += _continued(self._ways_to_any([caller], depth - 1), _as_seen_from(caller, guards))
             else:
-                earlier = [Way(site, ())]
-            ways += [Way(way.start, way.guards + guards) for way in earlier]
+                ways.append(Way(site, guards))
         return _simplest(ways)
 
     def _ways_to_any(self, sites: Iterable[Site], depth: int) -> list[Way]:
@@ -222,12 +257,45 @@ class Ways:
         return value
 
 
-def _simplest(ways: list[Way]) -> list[Way]:
-    """This function keeps the shortest ways. Those that contradict themselves are the first to go."""
+def _continued(ways: list[Way], guards: tuple[Guard, ...]) -> list[Way]:
+    return [way._replace(guards=way.guards + guards) for way in ways]
 
-    def rank(way: Way) -> tuple[bool, int]:
+
+def _as_seen_from(caller: Site, guards: Iterable[Guard]) -> tuple[Guard, ...]:
+    """This function puts a call's arguments in the place of the parameters that a procedure's guards test."""
+    call, routine = caller.step, caller.within
+    if not (isinstance(call, ProcedureCall) and isinstance(routine, Routine) and call.script in (0, caller.script)):
+        return tuple(guards)
+    return tuple(
+        Guard(_with_arguments(guard.value, call, _DEEPEST_CALL), guard.outcome, routine)
+        if has_a_parameter(guard.value)
+        else guard
+        for guard in guards
+    )
+
+
+def _with_arguments(value: Value, call: Call, depth: int) -> Value:
+    def inner(part: Value) -> Value:
+        return _with_arguments(part, call, depth - 1) if depth else None
+
+    match value:
+        case Variable(Scope.PARAMETER, number):
+            return (len(call.arguments), *call.arguments)[number] if number <= len(call.arguments) else None
+        case Operation(name, left, right):
+            return combine(name, inner(left), inner(right))
+        case Send(_, arguments, receiver):
+            return replace(value, arguments=tuple(map(inner, arguments)), receiver=inner(receiver))
+        case Call(_, arguments):
+            return replace(value, arguments=tuple(map(inner, arguments)))
+    return value
+
+
+def _simplest(ways: list[Way]) -> list[Way]:
+    """This function keeps the shortest ways. Those that contradict themselves go first, and then those by mouse."""
+
+    def rank(way: Way) -> tuple[bool, bool, int]:
         demands = {(guard.value, guard.outcome) for guard in way.guards}
-        return any((value, not outcome) in demands for value, outcome in demands), len(way.guards)
+        return any((value, not outcome) in demands for value, outcome in demands), way.is_by_mouse, len(way.guards)
 
     return sorted(dict.fromkeys(ways), key=rank)[:MOST_WAYS]
 
@@ -240,7 +308,7 @@ def _stores_a_script_variable(step: Step, script: int) -> bool:
 
 def _goes_without_saying(guard: Guard) -> bool:
     """This function says whether a guard only rules out some other sentence, event or state."""
-    is_about_another = spec_asked(guard.value) or has_a_parameter(guard.value) or _state_tested(guard) is not None
+    is_about_another = spec_asked(guard.value) or guard.is_about_the_event or _state_tested(guard) is not None
     return not guard.outcome and bool(is_about_another)
 
 

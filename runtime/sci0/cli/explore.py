@@ -39,6 +39,7 @@ _KILLED_BY_SIGNAL = 128  # The exit code is this plus the signal's number.
 @click.argument("rooms", metavar="[ROOM]...", nargs=-1, type=options.NUMBER)
 @click.option("--out", type=options.FOLDER, required=True, metavar="DIR", help="Where the scenes and the report go.")
 @click.option("--against", metavar="OLD", help="Show what changed since OLD: a folder, or a git revision of GAME.")
+@click.option("--points", is_flag=True, help="Only play from the start of the game, for the best score.")
 @click.option(
     "--seconds", type=click.FloatRange(0, 1e7), metavar="N", help=f"How long to play. Default: {_DEFAULT_SECONDS}."
 )
@@ -53,6 +54,7 @@ def command(
     rooms: tuple[int, ...],
     out: Path,
     against: str | None,
+    points: bool,
     seconds: float | None,
     turns: int | None,
     seed: int,
@@ -66,6 +68,8 @@ def command(
     Each failure is saved in DIR as a short scene that replays it, and DIR/index.html shows them all. Ctrl-C stops
     early and keeps what was found. The exit code is 1 if there is a failure in a room that the player can reach.
 
+    Unless rooms are named, it also plays from the start for points, and saves its best play as DIR/best-score.scene.
+
     With --against, both builds are played alike, wherever they differ, for up to 15 seconds a room. Each difference
     that a player could notice is reported, and gives exit code 1.
 
@@ -73,6 +77,7 @@ def command(
     Examples:
       sci0 explore mygame --out found
       sci0 explore mygame 20 21 --seconds 300 --seed 2 --out found
+      sci0 explore mygame --points --seconds 240 --out found
       sci0 explore mygame --against HEAD --out changes
     """
     from sci0.analysis.sources import sources_of
@@ -82,11 +87,13 @@ def command(
     from sci0.authoring.checks.report import Report
     from sci0.authoring.checks.silence import silence_of
     from sci0.authoring.comparison.revisions import old_build
-    from sci0.authoring.explorer.campaign import Campaign, JobRunner, plan_campaign
+    from sci0.authoring.explorer.campaign import Campaign, JobRunner, plan_campaign, plan_for_points
     from sci0.authoring.explorer.harness import Opening
     from sci0.authoring.explorer.output import SceneFolder
     from sci0.authoring.explorer.results import Results
     from sci0.authoring.explorer.shrinking import crash_of_opening
+    from sci0.authoring.explorer.winning.scorecard import Scorecard
+    from sci0.authoring.explorer.winning.walkthrough import BEST_SCORE_FILE
     from sci0.authoring.pool import cores
     from sci0.driver.rooms import expect_room
     from sci0.driver.running_game import conventions_of
@@ -96,6 +103,8 @@ def command(
 
     if seconds is not None and math.isnan(seconds):
         raise click.BadParameter("nan is not a number", param_hint="'--seconds'")
+    if points and (rooms or against is not None):
+        raise click.UsageError("--points plays the whole of one build, so it cannot go with a ROOM or with --against")
     if seconds is None and turns is None and against is None:
         seconds = _DEFAULT_SECONDS
     game = Game(path)
@@ -123,7 +132,8 @@ def command(
             results = Results(confirmed={crash.failure.key: crash})
             survey = Survey(game)
         else:
-            runner = JobRunner(game, opening, plan_campaign(chosen_rooms, from_the_start=not rooms), seed)
+            plans = plan_for_points() if points else plan_campaign(chosen_rooms, from_the_start=not rooms)
+            runner = JobRunner(game, opening, plans, seed)
             with Campaign(runner, jobs or cores(), turns) as campaign:
                 _run(campaign, folder, _Limits(seconds, turns), stop)
             results = campaign.results
@@ -133,9 +143,15 @@ def command(
         figures = room_figures(survey, results.coverage, chosen_rooms)
         scripts = chosen_rooms if rooms else list(survey.program.scripts)
         covered = line_coverage(sources_of(game), results.coverage, scripts) if results.turns else []
-        page = Report("explore", survey, findings, figures=figures, covered=covered).write(output, out)
+        scorecard = Scorecard(survey, results) if results.turns and not rooms else None
+        sections = [scorecard.section] if scorecard else []
+        page = Report("explore", survey, findings, figures=figures, covered=covered, sections=sections).write(
+            output, out
+        )
 
     _print_findings(findings, path, out, as_json, notes)
+    for line in scorecard.lines(out / BEST_SCORE_FILE) if scorecard else ():
+        click.echo(printable(line), err=as_json)
     summary = _summary(findings, len(chosen_rooms), folder.silenced, notes_are_listed=notes or as_json)
     click.echo(printable(f"{summary}; see {page}"), err=as_json)
     if results.turns:

@@ -17,10 +17,14 @@ from sci0.authoring.explorer.harness import Harness, Opening
 from sci0.authoring.explorer.results import Results, ShrinkJob
 from sci0.authoring.explorer.shrinking import Replayed, replay, shrink
 from sci0.authoring.explorer.strategy import Plan, Turn, TurnTaker
+from sci0.authoring.explorer.winning.search import ScorePlan
 from sci0.authoring.pool import ProcessPool, Task
 from sci0.formats.game import Game
 
 _FEWEST_FUZZERS = 4  # A lone room is split among this many, so that it keeps several cores busy.
+_SEARCH_WEIGHT = 4  # The search for points has many rooms, so its turns are at least this much longer than a fuzzer's.
+_SEARCH_SHARE = 0.1  # In a large game, it has this much weight for each room.
+_SEARCHES = 2  # for points, in a campaign that does nothing else. Each makes choices of its own, and keeps a core busy.
 _ROUNDS_AHEAD = 2  # This many rounds of turns are queued, so that no worker waits for the slowest.
 
 
@@ -32,7 +36,12 @@ def plan_campaign(rooms: list[int], from_the_start: bool) -> list[Plan]:
     parts = max(1, _FEWEST_FUZZERS // max(len(rooms), 1))
     others = {room: tuple(other for other in rooms if other != room) for room in rooms}
     plans: list[Plan] = [FuzzerPlan(room, part, parts, others[room]) for room in rooms for part in range(parts)]
-    return plans
+    return [ScorePlan(max(_SEARCH_WEIGHT, _SEARCH_SHARE * len(rooms))), *plans] if from_the_start else plans
+
+
+def plan_for_points() -> list[Plan]:
+    """This function returns the plans of a campaign that only plays from the start of the game, for points."""
+    return [ScorePlan(_SEARCH_WEIGHT, number) for number in range(_SEARCHES)]
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from sci0.analysis.values import ScriptObject
 from sci0.authoring.checks.scripts.floorplan import FloorSurvey
 from sci0.authoring.explorer.sentences import SentenceMaker
 from sci0.authoring.explorer.timeline import Reaction, Timeline
-from sci0.driver.actions import Action, Click, Dismiss, FinishCutscene, Press, Wait
+from sci0.driver.actions import Action, ChooseButton, Click, Dismiss, FinishCutscene, Press, Wait
 from sci0.driver.coverage import Coverage, CoverageRecorder
 from sci0.driver.input_log import InputLog
 from sci0.driver.objects import GameObject
@@ -226,7 +226,7 @@ class Execution:
         """The trigger is the last action that does more than wait or answer a dialog, or else the first action."""
         return self.played[self.trigger_index] if self.played else None
 
-    def perform(self, action: Action) -> None:
+    def perform(self, action: Action) -> object:
         """This method logs an action and then plays it, so that an action that crashes the game is in the log."""
         running = self.harness.running
         if running.has_control:
@@ -235,7 +235,7 @@ class Execution:
             self.trigger_index = len(self.played)
             self.harness.timeline.begin()
         self.played.append(action)
-        action.perform(running)
+        return action.perform(running)
 
     @contextmanager
     def playing(self) -> Iterator[None]:
@@ -288,7 +288,7 @@ class Execution:
 
 def is_trigger(action: Action, running: RunningGame) -> bool:
     """This function says whether an action that is about to be played does more than wait or answer a dialog."""
-    if isinstance(action, Wait | Dismiss | FinishCutscene):
+    if isinstance(action, Wait | Dismiss | ChooseButton | FinishCutscene):
         return False
     modal = running.transcript.modal
     is_answer = running.busy if isinstance(action, Press | Click) else bool(modal and modal.has_field)

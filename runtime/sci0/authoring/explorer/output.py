@@ -18,9 +18,11 @@ from sci0.authoring.explorer.failures import Failure, FailureKey, Shortcut, firs
 from sci0.authoring.explorer.harness import Opening
 from sci0.authoring.explorer.results import Results
 from sci0.authoring.explorer.shrinking import Replayed
+from sci0.authoring.explorer.winning.walkthrough import BEST_SCORE_FILE, Walkthrough, best_walkthrough
 from sci0.errors import Sci0Error, printable
 from sci0.files import read_bytes
 from sci0.formats.output import Output
+from sci0.phrasing import counted
 
 _SEVERITIES: dict[Shortcut, Severity] = {
     Shortcut.NONE: "error",
@@ -56,6 +58,7 @@ class SceneFolder:
         self._silence = silence
         self._written: dict[FailureKey, _Written] = {}
         self._silenced: set[FailureKey] = set()
+        self._best: Walkthrough | None = None  # as last written
         self._require_writable()
         self._copy_saves()
         self._game_argument = shell_quoted(_as_seen_from(folder, game_path))
@@ -67,7 +70,7 @@ class SceneFolder:
             scenes = sorted(path for path in self._folder.iterdir() if _SCENE_NAME.fullmatch(path.name))
         except OSError as error:
             raise Sci0Error(f"{self._folder}: cannot write to this folder: {error.strerror}") from None
-        for path in (self._folder / PAGE, self._folder / LCOV_FILE, *scenes):
+        for path in (self._folder / PAGE, self._folder / LCOV_FILE, self._folder / BEST_SCORE_FILE, *scenes):
             self._require_replaceable(path)
 
     def _copy_saves(self) -> None:
@@ -98,11 +101,20 @@ class SceneFolder:
         return len(self._silenced)
 
     def update(self, results: Results) -> None:
-        """This method writes a scene for each failure that has been confirmed, or improved, since the last call."""
+        """This method writes a scene for each failure that has been confirmed, or improved, since the last call.
+
+        It also writes the best play for points, if there is a new one.
+        """
         for key, replayed in results.confirmed.items():
             earlier = self._written.get(key)
             if key not in self._silenced and (earlier is None or earlier.replayed is not replayed):
                 self._write(key, replayed, results.shortcut(replayed.failure))
+        best = best_walkthrough(results)
+        if best and best is not self._best and self._is_replaceable(BEST_SCORE_FILE):
+            self._best = best
+            title = f"This is the best play that sci0 found. It wins {counted(best.score, 'point')}."
+            text = self._scene_text(BEST_SCORE_FILE, [title], best.scene_lines)
+            self._output.write(self._folder / BEST_SCORE_FILE, text.encode())
 
     def _write(self, key: FailureKey, replayed: Replayed, shortcut: Shortcut) -> None:
         earlier = self._written.pop(key, None)
@@ -110,7 +122,10 @@ class SceneFolder:
         if self._silence.covers(finding):
             self._silenced.add(key)
         else:
-            self._output.write(self._folder / finding.scene, self._scene_text(replayed, finding).encode())
+            message = textwrap.wrap(f"Room {finding.number}: {finding.message}", _COMMENT_WIDTH)
+            comments = [*message, *replayed.details.splitlines()]
+            text = self._scene_text(finding.scene, comments, replayed.failure.scene_lines)
+            self._output.write(self._folder / finding.scene, text.encode())
             self._written[key] = _Written(replayed, finding)
         if earlier and earlier.finding.scene != finding.scene and self._is_replaceable(earlier.finding.scene):
             with suppress(OSError):  # It is only out of date: it still replays the failure.
@@ -126,15 +141,14 @@ class SceneFolder:
         names = (f"{stem}.scene" if number == 1 else f"{stem}-{number}.scene" for number in count(1))
         return next(name for name in names if name not in taken and self._is_replaceable(name))
 
-    def _scene_text(self, replayed: Replayed, finding: Finding) -> str:
+    def _scene_text(self, name: str, description: list[str], scene_lines: tuple[str, ...]) -> str:
         comments = [
-            *textwrap.wrap(f"Room {finding.number}: {finding.message}", _COMMENT_WIDTH),
-            *replayed.details.splitlines(),
-            f"To replay it: sci0 play {finding.scene} --game {self._game_argument}",
+            *description,
+            f"To replay it: sci0 play {name} --game {self._game_argument}",
             "Type that in the folder that holds this scene.",
         ]
         lines = [f"; {printable(comment)}" for comment in comments]
-        lines += ["", self._opening.text, *replayed.failure.scene_lines]
+        lines += ["", self._opening.text, *scene_lines]
         return "\n".join(lines) + "\n"
 
     def findings(self, results: Results) -> list[Finding]:

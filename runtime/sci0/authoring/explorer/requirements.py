@@ -214,10 +214,13 @@ class RequirementReader:
 
     def of_outcome(self, routine: Routine, condition: Value, outcome: bool) -> list[Requirement]:
         """This method returns what it takes for a condition in a routine to have an outcome."""
-        key = routine, condition
+        return list(_split(self.term_of(routine, condition), outcome))
+
+    def term_of(self, routine: Routine, value: Value) -> Term:
+        key = routine, value
         if key not in self._terms:
-            self._terms[key] = self._term(condition, routine, _DEEPEST)
-        return list(_split(self._terms[key], outcome))
+            self._terms[key] = self._term(value, routine, _DEEPEST)
+        return self._terms[key]
 
     def on_the_way_to(self, routine: Routine, step: Step) -> list[Requirement]:
         """This method returns what it takes to come to one of a routine's steps, the latest first.
@@ -259,7 +262,7 @@ class RequirementReader:
             case Send():
                 return self._answer(value, routine, depth)
             case ProcedureCall() if self._survey.effects.reading(value):
-                return self._result(value, self._survey.effects.callee(value), depth)
+                return self._result(value, routine, self._survey.effects.callee(value), depth)
         return None
 
     def _answer(self, send: Send, routine: Routine, depth: int) -> Term:
@@ -292,7 +295,7 @@ class RequirementReader:
             case Send(name, _, receiver) if target and is_ego(receiver):
                 methods = survey.program.methods(target, name)[:1]
                 self._ego_methods.update(methods)
-                term = self._result(send, next(iter(methods), None), depth)
+                term = self._result(send, routine, next(iter(methods), None), depth)
                 self._ego_methods.difference_update(methods)
                 return term
             case Send(name, ()) if target and name in target.properties:
@@ -306,14 +309,14 @@ class RequirementReader:
                 return EventField(name)
         return None
 
-    def _result(self, call: Call, routine: Routine | None, depth: int) -> Term:
+    def _result(self, call: Call, caller: Routine, routine: Routine | None, depth: int) -> Term:
         """This method returns the term for what a small routine returns.
 
         Such a routine is taken to return its first result if it gets past all its tests, and else the opposite.
         """
         if not routine:
             return None
-        arguments = enumerate((len(call.arguments), *call.arguments))
+        arguments = enumerate((len(call.arguments), *(_as_passed(value, caller) for value in call.arguments)))
         reading = routine.read({Variable(Scope.PARAMETER, index): value for index, value in arguments})
         tests = [step for step in reading.steps if isinstance(step, Condition)]
         passed = [tests[-1], *tests[-1].history()] if tests else []
@@ -326,6 +329,14 @@ class RequirementReader:
         if all(isinstance(choice, int) for choice in choices(first)):
             return _both(terms) if first else Formula("eq?", _both(terms), 0)
         return _both([*terms, self._term(first, routine, depth - 1)])
+
+
+def _as_passed(argument: Value, caller: Routine) -> Value:
+    """This function rewrites a property of the caller's own object, so that it means the same in another routine."""
+    if not isinstance(argument, Property):
+        return argument
+    is_known = caller.owner and not caller.owner.is_class
+    return Send(argument.name, (), caller.owner, selector_at=0, at=0, before=None) if is_known else None
 
 
 def _is_parameter(value: Value) -> bool:
