@@ -27,6 +27,7 @@ _ALL_PARTS = (
     visits.visits,
     window.standing,
     window.start,
+    window.button,
     window.saving,
     window.memory,
     sound.sound,

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -15,6 +16,7 @@ from sci0.analysis.values import ScriptObject
 from sci0.arrays import Ints, Pixels
 from sci0.errors import Sci0Error
 from sci0.files import write_bytes
+from sci0.formats.companion import DEBUG_FILE
 from sci0.formats.container import build_patch
 from sci0.formats.script import Strings, build_script, parse_script
 from sci0.graphics.planes import BLACK, EGA, WHITE
@@ -29,9 +31,11 @@ _MANY_SAVES = 400  # over which memory is watched
 _POLL_SECONDS = 0.003
 _SECONDS_BETWEEN_KEYS = 1.5
 _SECONDS_BETWEEN_SAVES = 0.4
+_SECONDS_BETWEEN_BUTTONS = 3  # By then the tester has checked its room, and dozes.
 _SECONDS_STANDING = 20
 _SHARE_IN_COLOUR = 0.005  # A picture is on view when so much of the screen's middle has one of the `_COLOURS`.
 _SHARE_CHANGED_BY_A_PICTURE = 0.4  # A walking actor changes far less of the screen than this.
+_SHARE_ALIKE_IN_A_ROOM = 0.6  # Of the pixels that tell a room from the title, the rest may be actors that move.
 
 
 def _packed(rgb: Pixels) -> Ints:
@@ -58,6 +62,49 @@ def start(bench: Bench) -> None:
     with virtual_screen() as screen:
         for name, command in commands.items():
             row(name, f"{median(_first_picture_seconds(screen, command) for _ in range(ROUNDS)):.2f} s")
+
+
+def button(bench: Bench) -> None:
+    """This part times SCI Companion's Debug Room, from the button to the room in a tester that is open."""
+    folder = bench.copy_of_game("button")
+    script = bench.game.read("script", bench.room)
+    with virtual_screen() as screen:
+        with _running(screen, [*SCI0, "room", folder, bench.room]):
+            time.sleep(_SECONDS_BETWEEN_BUTTONS)
+            room = _sample_all(screen)
+            # Bytes after a script's end change nothing in the game, but the tester must take it for a new build.
+            builds = [build_patch(script + bytes(2 + 2 * count), "script") for count in range(ROUNDS)]
+            patches = {"Debug Room": [None] * ROUNDS, "Debug Room, with its script just compiled": builds}
+            seconds = {
+                name: median(_debug_room_seconds(screen, folder, bench.room, room, patch) for patch in versions)
+                for name, versions in patches.items()
+            }
+        theirs = None
+        if peers.SCUMMVM:
+            theirs = median(_first_picture_seconds(screen, _scummvm_command(bench)) for _ in range(ROUNDS))
+    for name, ours in seconds.items():
+        row(name, f"{ours:.2f} s" + (f" ({ours / theirs:.0%} of ScummVM's {theirs:.2f} s)" if theirs else ""))
+
+
+def _debug_room_seconds(screen: Screen, folder: Path, number: int, room: Ints, patch: bytes | None) -> float:
+    """This function presses Run and then Debug Room, and returns the seconds until the room's pixels are back."""
+    press = partial(
+        subprocess.Popen, [*SCI0, "room", "."], cwd=folder, env=screen.environment, stderr=subprocess.DEVNULL
+    )
+    press().wait()
+    time.sleep(_SECONDS_BETWEEN_BUTTONS)
+    differing = _sample_all(screen) != room
+    if not differing.any():
+        raise Sci0Error("--room must not be the room in which the game starts")
+    began = time.perf_counter()
+    if patch:
+        write_bytes(folder / f"script.{number:03}", patch)
+    write_bytes(folder / DEBUG_FILE, b"%d\0" % number)
+    with press():
+        _seconds_until(lambda: (_sample_all(screen) == room)[differing].mean() > _SHARE_ALIKE_IN_A_ROOM)
+        seconds = time.perf_counter() - began
+    (folder / DEBUG_FILE).unlink()
+    return seconds
 
 
 def standing(bench: Bench) -> None:
@@ -134,6 +181,11 @@ def _scummvm_command(bench: Bench) -> list[object]:
 def _sample(screen: Screen) -> Ints:
     """This function samples the middle of the screen, where every window has its picture."""
     return _packed(screen.pixels[250:550:7, 500:950:7])
+
+
+def _sample_all(screen: Screen) -> Ints:
+    """This function samples the whole screen, since a room may have the same picture as the title."""
+    return _packed(screen.pixels[::13, ::13])
 
 
 def _shows_picture(screen: Screen) -> bool:

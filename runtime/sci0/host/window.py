@@ -91,10 +91,10 @@ class _EventLoop:
             if self.app.closed:
                 return
             if self.app.changed and self.app.changed.is_set():
-                self._show_save()
+                self._show_reload()
             if self.app.answer_request and self.app.answer_request():
                 come_to_front()
-                self._next_tick_due = self._last_input = time.perf_counter()
+                self._show_reload()
             self._update_speaker()
             self._run_due_ticks()
             self._doze()
@@ -103,8 +103,8 @@ class _EventLoop:
 
     # Time and sound
 
-    def _show_save(self) -> None:
-        """This method runs the tick in which the app reloads its files, and shows the result as soon as it can."""
+    def _show_reload(self) -> None:
+        """This method runs the first tick after a save or a request, shows it at once, and frees the old game."""
         self.speaker.set_audible(False)
         gc.disable()
         self._tick()
