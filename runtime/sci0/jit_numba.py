@@ -43,7 +43,7 @@ def machine_code(function: Callable[..., Any], helpers: list[Callable[..., Any]]
     parameters = get_annotations(function, eval_str=True)
     signature = tuple(_numba_type(annotation) for name, annotation in parameters.items() if name != "return")
     with _only_translating():
-        loop = numba.njit([signature], no_cpython_wrapper=True, **_OPTIONS)(function)
+        loop = numba.njit([signature], **_OPTIONS | {"no_cpython_wrapper": True})(function)
     module = llvm.parse_assembly(loop.inspect_llvm(signature))
     module.link_in(llvm.parse_assembly(str(_Entry(loop.overloads[signature], symbol).module)))
     for value in (*module.functions, *module.global_variables):

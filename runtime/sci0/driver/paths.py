@@ -80,26 +80,29 @@ def _spread(
     """This function works out each position's total cost, going outward from the goals (the Bellman-Ford-Moore
     algorithm).
 
-    The queue is a ring, and a position joins it again whenever its total falls.
+    The queue is a ring, and a position joins it again whenever its total falls. The ring has each position's row in the
+    upper half of a number, and its column in the lower half.
     """
     height, width = costs.shape
     head = tail = 0
-    for index in range(costs.size):
-        if totals[index // width, index % width] == 0:
-            queue[tail] = index
-            tail += 1
+    for y in range(height):
+        for x in range(width):
+            if totals[y, x] == 0:
+                queue[tail] = y << 16 | x
+                tail += 1
     while head != tail:
-        from_y, from_x = queue[head] // width, queue[head] % width
-        head = (head + 1) % len(queue)
+        from_y, from_x = queue[head] >> 16, queue[head] & 0xFFFF
+        head = head + 1 if head + 1 < len(queue) else 0
+        so_far = totals[from_y, from_x]
         queued[from_y, from_x] = False
         for move in range(len(moves)):
             x, y = from_x + moves[move, 0], from_y + moves[move, 1]
             if 0 <= x < width and 0 <= y < height and costs[y, x]:
-                total = totals[from_y, from_x] + costs[y, x] * moves[move, 2]
+                total = so_far + costs[y, x] * moves[move, 2]
                 if total < totals[y, x]:
                     totals[y, x] = total
                     came_by[y, x] = move
                     if not queued[y, x]:
                         queued[y, x] = True
-                        queue[tail] = y * width + x
-                        tail = (tail + 1) % len(queue)
+                        queue[tail] = y << 16 | x
+                        tail = tail + 1 if tail + 1 < len(queue) else 0

@@ -65,6 +65,8 @@ def _nearest_character(character: str) -> str:
 
 def to_cp437(text: str) -> bytes:
     """This function encodes a text as SCI0's resources hold it. A curly quote, for example, becomes a straight one."""
+    if text.isascii():
+        return text.encode()
     try:
         return nearest_in_cp437(text).encode("cp437")
     except UnicodeEncodeError as error:

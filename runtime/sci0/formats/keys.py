@@ -101,10 +101,14 @@ def key_code(key: str | int) -> int:
         return encoded[0]
     code = KEYS.get(key.lower()) or _COMBINATIONS.get(key.lower())
     if code is None:
-        raise Sci0Error(f"unknown key {key[:_QUOTED_LENGTH]!r}{suggest(key, (name.title() for name in KEYS))}")
+        raise Sci0Error(f"unknown key {key[:_QUOTED_LENGTH]!r}{suggest(key, map(_capitalised, KEYS))}")
     return code
 
 
 def key_name(code: int) -> str:
     """This function returns the name that `key_code` takes for a code, or "" if the key has no name."""
-    return next((name.title() for name, known in (KEYS | _COMBINATIONS).items() if known == code), "")
+    return next((_capitalised(name) for name, known in (KEYS | _COMBINATIONS).items() if known == code), "")
+
+
+def _capitalised(name: str) -> str:
+    return name.title().replace("Pageup", "PageUp").replace("Pagedown", "PageDown")

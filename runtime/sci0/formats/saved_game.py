@@ -10,10 +10,12 @@ The catalogue, a file such as `questsg.dir`, lists a game's saves for its Restor
 import io
 import re
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from construct import (
     Byte,
     Bytes,
@@ -91,7 +93,7 @@ _SHORT_RUN = 0xFC  # a value and an 8-bit length follow; this form is for values
 _LONG_LITERAL = 0xFD  # a 16-bit length and that many bytes follow
 _SHORT_LITERAL = 0xFE  # an 8-bit length and that many bytes follow
 _END = 0xFF
-_RUN = re.compile(rb"(.)\1\1\1+", re.DOTALL)  # the interpreter packs four or more equal bytes
+_SHORTEST_RUN = 4  # The interpreter packs this many equal bytes or more.
 _MISCOUNTED_RUN = re.compile(rb"\0{32768,}")
 _LONGEST_LEAD = 1024  # bytes without a run that are searched for the start of the chunk that holds a miscounted run
 
@@ -124,12 +126,19 @@ class _PackedMemory(Grammar):
     def _build(self, obj: bytes, stream: Any, context: Any, path: str) -> Any:
         chunks = []
         literal_start = 0
-        for run in _RUN.finditer(obj):
-            chunks.append(_literal_chunk(obj[literal_start : run.start()]))
-            chunks.append(_run_chunk(obj[run.start()], len(run[0])))
-            literal_start = run.end()
+        for start, end in _runs(obj):
+            chunks.append(_literal_chunk(obj[literal_start:start]))
+            chunks.append(_run_chunk(obj[start], end - start))
+            literal_start = end
         stream.write(b"".join([*chunks, _literal_chunk(obj[literal_start:]), bytes([_END])]))
         return obj
+
+
+def _runs(memory: bytes) -> Iterator[tuple[int, int]]:
+    """This function gives the start and the end of each run of equal bytes that is long enough to be packed."""
+    edges = np.flatnonzero(np.diff(np.frombuffer(memory, np.uint8).astype(np.int16), prepend=-1, append=-1))
+    packed = np.flatnonzero(np.diff(edges) >= _SHORTEST_RUN)
+    return zip(edges[packed].tolist(), edges[packed + 1].tolist(), strict=True)
 
 
 def _literal_chunk(data: bytes) -> bytes:

@@ -139,10 +139,10 @@ def _prepare(kernel: Kernel, sprite: Sprite) -> Cel:
     if sprite.loop >= len(view.loops):
         sprite.loop = 0
     cels = view.loop(sprite.loop)
-    if 0 <= sprite.cel < len(cels):
-        cel = cels[sprite.cel]
+    if 0 <= (number := sprite.cel) < len(cels):
+        cel = cels[number]
     else:
-        sprite.cel = min(sprite.cel, 0)
+        sprite.cel = min(number, 0)
         cel = view.cel(sprite.loop, sprite.cel)
     sprite.now_seen = cel_rect(sprite, cel)
     if not sprite.signal & FIXED_PRIORITY:
@@ -157,9 +157,9 @@ def _needs_stopped_views_redrawn(sprite: Sprite) -> bool:
     """
     signal = sprite.signal
     if signal & STOPPED:
-        sprite.signal &= ~STOP_UPDATE
+        sprite.signal = signal & ~STOP_UPDATE
         return bool(signal & (START_UPDATE | FORCE_UPDATE | ADD_TO_PIC)) or bool(signal & HIDE) != bool(signal & HIDDEN)
-    sprite.signal &= ~FORCE_UPDATE
+    sprite.signal = signal & ~FORCE_UPDATE
     return bool(signal & (STOP_UPDATE | ADD_TO_PIC))
 
 

@@ -1,11 +1,11 @@
 """This module measures, wraps and draws text."""
 
 import logging
-from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
-from sci0.arrays import Mask
+from sci0.arrays import Mask, Pixels
 from sci0.formats.font import Font
 from sci0.formats.grammar import to_cp437
 from sci0.formats.words import divide
@@ -26,15 +26,19 @@ _LF = ord("\n")
 _SPACE = ord(" ")
 _TRANSPARENT = 0xFF  # the value of a pixel that has no ink
 _IN_FRONT = -1  # the priority with which text is drawn over everything
+_TEXTS_KEPT = 256  # A game draws the same menus, status line and answers again and again.
 
 
-def wrap(text: bytes, font: Font, limit: int) -> Iterator[bytes]:
-    """This function yields the lines into which the interpreter breaks a text of this width (probe/text-size)."""
+@lru_cache(maxsize=_TEXTS_KEPT)
+def wrap(text: bytes, font: Font, limit: int) -> tuple[bytes, ...]:
+    """This function returns the lines into which the interpreter breaks a text of this width (probe/text-size)."""
+    lines = []
     start = 0
     while start < len(text):
         end, following = _break_line(text, start, font.widths, limit)
-        yield text[start:end]
+        lines.append(text[start:end])
         start = max(following, start + 1)
+    return tuple(lines)
 
 
 def _break_line(text: bytes, start: int, widths: bytes, limit: int) -> tuple[int, int]:
@@ -68,7 +72,7 @@ def text_size(text: str, font: Font, width: int) -> tuple[int, int]:
     codes = to_cp437(text)
     if width < 0:
         return font.width(codes), font.height
-    lines = list(wrap(codes, font, width or DEFAULT_WIDTH))
+    lines = wrap(codes, font, width or DEFAULT_WIDTH)
     if not width:
         width = min(DEFAULT_WIDTH, max(map(font.width, lines), default=0))
     return width, len(lines) * font.height
@@ -89,6 +93,11 @@ def line_mask(line: bytes, font: Font, dim_from: int | None = None) -> Mask:
     return mask
 
 
+@lru_cache(maxsize=_TEXTS_KEPT)
+def _line_pixels(line: bytes, font: Font, dim_from: int | None, colour: int) -> Pixels:
+    return np.where(line_mask(line, font, dim_from), np.uint8(colour), np.uint8(_TRANSPARENT))
+
+
 def draw_string(graph: Graph, line: bytes, font: Font) -> None:
     """This function draws at the pen, and moves it. Text is not clipped to its port, and wraps round the screen."""
     port = graph.port
@@ -97,8 +106,7 @@ def draw_string(graph: Graph, line: bytes, font: Font) -> None:
     if not line.isascii() and (lacking := bytes(code for code in line if code > 127 and not font.widths[code])):
         logging.getLogger("sci0").warning("the font has no %r, so it is left out", lacking[:1].decode("cp437"))
     if 0 <= y < HEIGHT:
-        ink = line_mask(line, font, x if port.dimmed else None)
-        pixels = np.where(ink, np.uint8(port.colour & 15), np.uint8(_TRANSPARENT))
+        pixels = _line_pixels(line, font, x if port.dimmed else None, port.colour & 15)
         rows_down, left = divmod(x, WIDTH)
         unclipped = (0, 0, HEIGHT, WIDTH * HEIGHT)
         stamp(graph.flat, pixels, _TRANSPARENT, y + rows_down, left, _IN_FRONT, unclipped, int(port.chrome))

@@ -36,6 +36,7 @@ from sci0.pmachine.memory import (
     SEGMENT,
     SMALLEST_BLOCK,
     allocate_block,
+    count_free_bytes,
     free_block,
 )
 
@@ -164,7 +165,10 @@ class Heap(Arena, Allocator):
 
     def free_bytes(self) -> int:
         """This method adds up the free blocks, with their headers."""
-        return sum(map(self.word, self.chain(FREE_LIST, HEADER)))
+        total = count_free_bytes.compiled(self.array, FREE_LIST)
+        if total < 0:
+            raise CircularList
+        return total
 
     def largest_block(self) -> int:
         """This method returns the size of the largest free block, with its header."""
@@ -188,7 +192,8 @@ class Heap(Arena, Allocator):
 
     def text(self, address: int) -> str:
         """This method decodes the string at an address from the character set of DOS."""
-        return self.string(address).decode("cp437")
+        string = self.string(address)
+        return string.decode() if string.isascii() else string.decode("cp437")  # the first is much quicker
 
     def set_string(self, address: int, string: bytes) -> None:
         self.write(address, string + b"\0")

@@ -219,21 +219,27 @@ class Hooks:
     ) -> CallAdapter:
         """This method returns a copy of a kernel call that also tells these listeners."""
 
-        def call_and_tell(state: GameState, *parameters: int) -> Waiting[int | None]:
+        def tell_and_call(state: GameState, *parameters: int) -> object:
             arguments = state.arguments()
-            for early_listener in before:
-                early_listener(arguments)
+            for listener in before:
+                listener(arguments)
             if self.watchpoints:  # the kernel call is not to blame for what a listener wrote
                 self.notice_changes(Writer.OUTSIDE)
             outcome = call.function(state, *parameters)
-            result: int | None = (yield from outcome) if call.waits else outcome
+            if not after:
+                return outcome
+            return wait_and_tell(arguments, outcome) if call.waits else tell(arguments, outcome)
+
+        def wait_and_tell(arguments: list[int], waiting: Waiting[int | None]) -> Waiting[int | None]:
+            return tell(arguments, (yield from waiting))
+
+        def tell(arguments: list[int], result: int | None) -> int | None:
             for listener in after:
-                listener(arguments, state.registers[reg.ACC] if result is None else result & 0xFFFF)
+                listener(arguments, self._state.registers[reg.ACC] if result is None else result & 0xFFFF)
             return result
 
         wrapper = copy(call)
-        wrapper.function = call_and_tell
-        wrapper.waits = True
+        wrapper.function = tell_and_call
         return wrapper
 
     # Instructions

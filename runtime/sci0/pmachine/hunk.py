@@ -89,8 +89,9 @@ class HunkBytes:
         return bytes(self._bytes[PARAGRAPH * place : PARAGRAPH * place + size])
 
     def write(self, place: int, size: int, contents: Contents) -> None:
-        self._delayed.pop((place, size), None)
-        self._delayed[place, size] = contents
+        key = (place, size)
+        self._delayed.pop(key, None)
+        self._delayed[key] = contents
         if len(self._delayed) > _MAX_DELAYED_WRITES:
             self._write_oldest()
 
@@ -232,10 +233,9 @@ class DosHunk(Hunk):
                 )
             self.unload(*oldest)
 
-    def _free(self, *handles: int) -> None:
-        for handle in handles:
-            self.arena.free_block(self.blocks.pop(handle))
-            heappush(self.spare_handles, handle)
+    def _free(self, handle: int) -> None:
+        self.arena.free_block(self.blocks.pop(handle))
+        heappush(self.spare_handles, handle)
 
     def _compact(self) -> None:
         """This method slides every block down as far as the pinned ones allow, by allocating them all afresh."""
@@ -280,14 +280,16 @@ class DosHunk(Hunk):
         data = self.game.read(*key)
         node = self._allocate(_RESOURCE_NODE)
         handle, *borrowed = map(self._allocate, memory_needs(resource, data))
-        self._free(*borrowed)
+        for block in borrowed:
+            self._free(block)
         self.loaded[key] = _LoadedResource(node, handle)
         self.contents.write(_place(self.blocks[handle]), len(data), data)
         return handle
 
     def unload(self, kind: str, number: int) -> None:
         if loaded := self.loaded.pop((kind, number), None):
-            self._free(loaded.data, loaded.node)
+            self._free(loaded.data)
+            self._free(loaded.node)
 
     def lock(self, kind: str, number: int, locked: bool) -> None:
         if loaded := self.loaded.get((kind, number)):
@@ -354,7 +356,8 @@ class DosHunk(Hunk):
     def release(self, bits: Underbits) -> None:
         bits.pixels = None
         _, node = self.underbits.pop(bits.handle)
-        self._free(bits.handle, node)
+        self._free(bits.handle)
+        self._free(node)
 
     def release_all(self) -> None:
         for bits, _ in list(self.underbits.values()):
@@ -363,5 +366,8 @@ class DosHunk(Hunk):
     def find(self, value: object) -> Underbits | None:
         if isinstance(value, Underbits):
             value = value.handle
-        kept = self.underbits.get(value & 0xFFFF) if isinstance(value, int) else None
+        return self.underbits_with(value) if isinstance(value, int) else None
+
+    def underbits_with(self, handle: int) -> Underbits | None:
+        kept = self.underbits.get(handle & 0xFFFF)
         return kept[0] if kept else None

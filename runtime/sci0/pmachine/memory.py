@@ -111,6 +111,19 @@ def _link_or_merge(memory: Memory, block: int, following: int) -> None:
         poke(memory, block + HEADER, following)
 
 
+@Loop
+def count_free_bytes(memory: Memory, free_list: int) -> int:
+    """This loop adds up the sizes of the free blocks. It returns -1 if their list runs in a circle."""
+    total = 0
+    block = peek(memory, free_list)
+    for _ in range(MOST_LINKS):
+        if not block:
+            return total
+        total += peek(memory, block)
+        block = peek(memory, block + HEADER)
+    return -1
+
+
 # The same functions, for Python to call.
 allocate_block = Loop(allocate)
 free_block = Loop(free)

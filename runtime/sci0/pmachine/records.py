@@ -9,12 +9,13 @@ The others it looks up by selector.
 """
 
 import struct
+from collections import defaultdict
 from collections.abc import Iterator
 from ctypes import LittleEndianStructure, c_int16
 from enum import IntEnum
-from functools import cache
+from functools import lru_cache
 from operator import attrgetter
-from typing import ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from sci0.errors import Sci0Error
 from sci0.formats.grammar import to_cp437
@@ -31,6 +32,7 @@ from sci0.pmachine.objects import COUNT, SPECIES
 MAX_PROPERTIES = 256  # an object that seems to have more is damaged
 _SLOT_COUNT = 48  # the entries of vocab.994 that the records use; a shorter table is padded with zeros
 _RECT_ATTRIBUTES = ("now_seen", "last_seen", "base")  # each is four properties in a row: top, left, bottom, right
+_LAYOUTS_KEPT = 256  # more than one game needs
 _RECT_WORDS = struct.Struct("<4h")
 
 
@@ -146,7 +148,7 @@ class HeapSprite(HeapView):
 
     @property
     def underbits(self) -> Underbits | None:
-        return self.context.hunk.find(self.handle)
+        return self.context.hunk.underbits_with(self.handle)
 
     @underbits.setter
     def underbits(self, bits: Underbits | None) -> None:
@@ -268,14 +270,20 @@ class Records:
         if max(offsets, default=0) >= MAX_PROPERTIES:
             raise Sci0Error(f"damaged offset table: it names property {max(offsets)}")
         self.context = context
-        self.offsets = offsets + [0] * _SLOT_COUNT
-        self._cached_layout = cache(self._layout)
-        self._cached_record = cache(self._record)
+        self.offsets = (*offsets, *[0] * _SLOT_COUNT)
+        # Each kind's records are kept by address, or by address and selector table if the kind goes by selectors.
+        self._kept: dict[type[HeapRecord], dict[object, Any]] = defaultdict(dict)
 
     def get(self, kind: type[R], address: int) -> R:
         """This method returns a record of this kind for whatever lies at an address now."""
+        kept: dict[object, R] = self._kept[kind]
+        if address in kept:
+            return kept[address]
         selectors = self._selector_table(address) if kind.SELECTORS else b""
-        return self._cached_record(kind, address, selectors)  # type: ignore[return-value]
+        key = (address, selectors) if kind.SELECTORS else address
+        if key not in kept:
+            kept[key] = self._record(kind, address, selectors)
+        return kept[key]
 
     def members(self, kind: type[R], header: int) -> "RecordList[R]":
         """This method returns the objects in the list whose header is at this address."""
@@ -286,26 +294,31 @@ class Records:
         table = heap.word(address + SPECIES)
         return bytes(heap.bytes[table : table + 2 * min(heap.word(address + COUNT), MAX_PROPERTIES)])
 
-    def _record(self, kind: type[HeapRecord], address: int, selector_table: bytes) -> HeapRecord:
-        record = self._cached_layout(kind, selector_table).from_buffer(self.context.heap.bytes, address)
+    def _record(self, kind: type[R], address: int, selector_table: bytes) -> R:
+        heap = self.context.heap
+        record: R = _layout(kind, self.offsets, selector_table, word(heap.word(0))).from_buffer(heap.bytes, address)
         record.context = self.context
         record.address = address
         return record
 
-    def _layout(self, kind: type[HeapRecord], selector_table: bytes) -> type[HeapRecord]:
-        """This method makes a subclass of `kind` with the fields word0, word1 and so on, and names some of them."""
-        selectors = memoryview(selector_table).cast("H").tolist()
-        places = {name: self.offsets[slot] for name, slot in kind.SLOTS.items()}
-        places |= {name: selectors.index(number) for name, number in kind.SELECTORS.items() if number in selectors}
-        word_count = max(places.values(), default=0) + 4  # the last may begin a rectangle
-        layout = type(kind.__name__, (kind,), {"_fields_": [(f"word{index}", c_int16) for index in range(word_count)]})
-        # A property that the object lacks is read through a null pointer [conformance quirks: NumCels without a loop].
-        at_null = word(self.context.heap.word(0))
-        for name in kind.SELECTORS:
-            setattr(layout, name, (at_null,) * 4 if name in _RECT_ATTRIBUTES else at_null)
-        for name, place in places.items():
-            setattr(layout, name, _rect_at(place) if name in _RECT_ATTRIBUTES else getattr(layout, f"word{place}"))
-        return layout
+
+@lru_cache(maxsize=_LAYOUTS_KEPT)
+def _layout(kind: type[HeapRecord], offsets: tuple[int, ...], selector_table: bytes, at_null: int) -> Any:
+    """This function makes a subclass of `kind` with the fields word0, word1 and so on, and names some of them.
+
+    A property that the object lacks is read through a null pointer, and so has the value `at_null`
+    [conformance quirks: NumCels without a loop].
+    """
+    selectors = memoryview(selector_table).cast("H").tolist()
+    places = {name: offsets[slot] for name, slot in kind.SLOTS.items()}
+    places |= {name: selectors.index(number) for name, number in kind.SELECTORS.items() if number in selectors}
+    word_count = max(places.values(), default=0) + 4  # the last may begin a rectangle
+    layout = type(kind.__name__, (kind,), {"_fields_": [(f"word{index}", c_int16) for index in range(word_count)]})
+    for name in kind.SELECTORS:
+        setattr(layout, name, (at_null,) * 4 if name in _RECT_ATTRIBUTES else at_null)
+    for name, place in places.items():
+        setattr(layout, name, _rect_at(place) if name in _RECT_ATTRIBUTES else getattr(layout, f"word{place}"))
+    return layout
 
 
 def _rect_at(place: int) -> property:

@@ -1,5 +1,6 @@
 """This module gathers the state of a running game, on which kernel calls, saved games and crash reports work."""
 
+import struct
 from abc import ABC, abstractmethod
 from typing import ClassVar
 
@@ -29,6 +30,7 @@ from sci0.pmachine.sounds import SoundList, SoundResources
 _EVENT_RING_BYTES = 16 * 14  # sixteen events of fourteen bytes
 _TIMER_BYTES = 8  # a node in the list of routines that the timer interrupt calls
 _MAX_REPORTED_ARGUMENTS = 32  # a damaged argument count could be anything
+_READ_ARGUMENTS = [struct.Struct(f"<{count}H").unpack_from for count in range(_MAX_REPORTED_ARGUMENTS + 1)]
 
 
 def require_runnable(game: Game) -> None:
@@ -107,7 +109,9 @@ class GameState(Rewindable, ABC):
     def arguments(self) -> list[int]:
         """During a kernel call, this method returns the arguments that the script passed, as unsigned words."""
         frame = self.registers[reg.SP]
-        return self.heap.words(frame + 2, min(self.heap.word(frame), _MAX_REPORTED_ARGUMENTS))
+        count = self.heap.word(frame)
+        read = _READ_ARGUMENTS[count if count < _MAX_REPORTED_ARGUMENTS else _MAX_REPORTED_ARGUMENTS]
+        return list(read(self.heap.bytes, frame + 2))
 
     @abstractmethod
     def send(self, target: int, selector: int, *arguments: int) -> Waiting[int]:

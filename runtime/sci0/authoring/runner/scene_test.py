@@ -1,6 +1,7 @@
 """A SceneTest plays one scene, and compares what it logged and drew with the results that are kept beside it."""
 
 import io
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -35,7 +36,7 @@ def images_of(snapshot: Snapshot) -> dict[str, Pixels]:
     return {name: getattr(snapshot, name) for name in IMAGES}
 
 
-def digests_of(snapshot: Snapshot) -> dict[str, str]:
+def digests_of(snapshot: Snapshot, digest: Callable[[Pixels], str] = digest) -> dict[str, str]:
     images = images_of(snapshot)
     if snapshot.lit:
         images[_DISPLAYED] = snapshot.displayed.rgb()
@@ -90,6 +91,7 @@ class SceneTest:
     _pictures: dict[str, bytes] = field(default_factory=dict)  # a stacked PNG of each snapshot that is not as expected
     _labels: dict[str, str] = field(default_factory=dict)  # by their lower case, as Windows has one file for x and X
     _assertions: int = 0
+    _latest_digests: deque[tuple[bytes, str]] = field(default_factory=partial(deque, maxlen=2 * len(IMAGES)))
 
     @property
     def folder(self) -> Path:
@@ -153,9 +155,16 @@ class SceneTest:
             clash = "is used twice" if earlier == label else f"differs from {earlier!r} only in case"
             raise Sci0Error(f"the label {label!r} {clash}; give each snapshot its own")
         self._labels[label.casefold()] = label
-        self.actual.snapshots[label] = digests_of(snapshot)
+        self.actual.snapshots[label] = digests_of(snapshot, self._digest)
         if self.actual.snapshots[label] != expected.snapshots.get(label):
             self._pictures[label] = stacked_png(list(images_of(snapshot).values()))
+
+    def _digest(self, image: Pixels) -> str:
+        """Most images are the same as in the last snapshot, and comparing them is ten times as quick as hashing."""
+        data = image.tobytes()
+        found = next((known for earlier, known in self._latest_digests if earlier == data), None) or digest(image)
+        self._latest_digests.appendleft((data, found))
+        return found
 
     def _note_assertion(self, condition: Value) -> None:
         if isinstance(condition, str):

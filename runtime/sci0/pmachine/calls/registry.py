@@ -31,7 +31,8 @@ class CallAdapter:
         self.cost = cost
         self.polls = polls
         self.repeatable = repeatable
-        self.waits = get_origin(function.__annotations__["return"]) is Generator
+        result: object = get_origin(function.__annotations__["return"])
+        self.waits = result is Generator
         parameters = function.__code__.co_varnames[1 : function.__code__.co_argcount]
         codes = "".join("H" if function.__annotations__[parameter] is Unsigned else "h" for parameter in parameters)
         self._required = len(parameters) - len(function.__defaults__ or ())
