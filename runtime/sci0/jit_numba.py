@@ -25,6 +25,7 @@ from numba.np.arrayobj import populate_array
 
 # The loops allocate nothing, so `_nrt` turns numba's reference counts off. With them, the loops take 2.5 times as long.
 _OPTIONS: dict[str, Any] = {"boundscheck": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_LOOP_OPTIONS: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True}
 
 # These are from Python's C API.
 _POINTER = cgutils.voidptr_t
@@ -43,7 +44,7 @@ def machine_code(function: Callable[..., Any], helpers: list[Callable[..., Any]]
     parameters = get_annotations(function, eval_str=True)
     signature = tuple(_numba_type(annotation) for name, annotation in parameters.items() if name != "return")
     with _only_translating():
-        loop = numba.njit([signature], **_OPTIONS | {"no_cpython_wrapper": True})(function)
+        loop = numba.njit([signature], **_LOOP_OPTIONS)(function)
     module = llvm.parse_assembly(loop.inspect_llvm(signature))
     module.link_in(llvm.parse_assembly(str(_Entry(loop.overloads[signature], symbol).module)))
     for value in (*module.functions, *module.global_variables):
