@@ -5,8 +5,8 @@ The files are in the user's cache folder. One that is missing, damaged or read-o
 
 import hashlib
 import json
-from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,8 @@ def digest_of(*parts: bytes) -> bytes:
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()
 
 
-def version_of_our_code(packages: Iterable[str]) -> bytes:
+@cache
+def version_of_our_code(packages: tuple[str, ...]) -> bytes:
     """This function returns bytes that change whenever a module in one of these packages of sci0 does."""
     modules = (path for package in packages for path in sorted((Path(__file__).parent / package).rglob("*.py")))
     return repr([file_stamp(path) for path in modules]).encode()

@@ -13,6 +13,7 @@ from sci0.host.playback import Playback
 from sci0.host.watch import watching
 from tests.host.test_watch import held
 from tests.host.windows import unseen
+from tests.little_games import little_game
 from tests.support import DEMO, ROOT, save_picture
 from tools.xvfb import until
 
@@ -36,6 +37,21 @@ def test_a_game_gets_our_plain_keys_all_buttons_and_what_is_held(monkeypatch):
         assert (events.null_event().modifiers, events.pointer, app.paused) == (0x208, (30, 40), False)
         app.press(Keystroke("f5", CTRL | LEFT_SHIFT))
         assert app.paused
+
+
+def test_only_the_black_transitions_before_a_games_first_picture_are_skipped(tmp_path, monkeypatch):
+    blackout = "(DrawPic 1 9 1 0) (Animate) (Wait 1)"
+    game = little_game(tmp_path, blackout * 2)
+    engine = Engine(None, game, attended=True, paced=True)
+    app = PlayApp("a", Playback(engine), WindowOptions(), lambda: engine)
+    with unseen(app, monkeypatch):
+        frames = []
+        while engine.now < 2:
+            app.tick()
+            frames.append(engine.screen.any())
+    assert frames[0]
+    assert False in frames  # The second blackout is seen.
+    assert engine.ticks - (len(frames) - 1) == 20
 
 
 def test_a_crash_stays_on_view_and_exits_1(launch, tmp_path):

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from sci0.host.notice import Notice
 
 _LONGEST_STEP = TICKS_A_SECOND  # F6 stops after so many ticks, even if nothing has changed.
+_MOST_BLACK_FRAMES = 60  # A game that starts with more frames of black gets through this many in each tick.
 _PLANE_KEYS = {"f2": VISUAL, "f3": PRIORITY, "f4": CONTROL}
 
 # F1 lists these keys. While a game runs, the first two groups need Ctrl+Shift.
@@ -70,6 +71,7 @@ class PlayApp(App):
         self._drawn_version: object = None
         self._sound: list[RegisterWrite] = []
         self._has_sounds = False
+        self._is_still_black = True  # The game has shown nothing yet.
         self._look_for_sounds()
         playback.on_sound = self._sound.extend
 
@@ -140,10 +142,26 @@ class PlayApp(App):
         events.modifiers = modifiers_of(pygame.key.get_mods())
         pointer = events.pointer
         self.playback.tick()
+        self._skip_black_transitions()
         if self._engine is not engine:
             self._look_for_sounds()
         elif events.pointer != pointer and self.game_has_keys and pygame.mouse.get_focused():
             pygame.mouse.set_pos(self._viewport.to_window(*events.pointer))  # The game has moved the cursor.
+
+    def _skip_black_transitions(self) -> None:
+        """Most games begin with transitions from black to black, which would only keep the player waiting.
+
+        The game's clock stands still during a transition, so the game cannot tell that the window did not wait.
+        """
+        engine = self._engine
+        version = None
+        for _ in range(_MOST_BLACK_FRAMES):
+            self._is_still_black = self._is_still_black and not engine.screen.any()
+            in_transition = engine.running and engine.running.mid_tick and engine.version != version
+            if not (self._is_still_black and in_transition):
+                return
+            version = engine.version
+            self.playback.tick()
 
     def _attempt(self, action: Callable[[], None]) -> None:
         """This method runs an action, and keeps its error on view. An unwatched scene's error ends the command."""
