@@ -25,6 +25,7 @@ def text(characters):
         ([key_down(ord("&"), pygame.KMOD_LALT, scancode=pygame.KSCAN_1)], 0x7800, ALT),
         ([key_down(0x44B, pygame.KMOD_LCTRL, scancode=pygame.KSCAN_S)], 0x13, CTRL),
         ([key_down(pygame.K_q, pygame.KMOD_RALT, "@"), text("@")], ord("@"), 0),
+        ([key_down(pygame.K_8, pygame.KMOD_LCTRL | pygame.KMOD_LALT, "["), text("[")], ord("["), 0),
         ([key_down(pygame.K_a, pygame.KMOD_LSHIFT, "A"), text("A")], ord("A"), LEFT_SHIFT),
         ([key_down(pygame.K_KP_5), text("5")], 0x4C00, 0),
         ([key_down(pygame.K_KP_5, pygame.KMOD_NUM), text("5")], ord("5"), 0),

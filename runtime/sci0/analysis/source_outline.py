@@ -68,10 +68,14 @@ def tokens_of(text: str) -> Iterator[SourceToken]:
             yield SourceToken(match[0], line)
 
 
+def texts_and_comments(text: str) -> Iterator[re.Match[str]]:
+    """This function finds the strings, Said specs, keys and comments of a source. A comment has the group `comment`."""
+    return re.finditer(_STUDIO_TEXT if is_studio_syntax(text) else _SIERRA_TEXT, text, _FLAGS)
+
+
 def said_specs_of(text: str) -> list[str]:
     """This function returns the Said specs of a source in order, without their quotes and each on one line."""
-    matches = re.finditer(_STUDIO_TEXT if is_studio_syntax(text) else _SIERRA_TEXT, text, _FLAGS)
-    return [" ".join(match[0].strip("'").split()) for match in matches if match[0].startswith("'")]
+    return [" ".join(match[0].strip("'").split()) for match in texts_and_comments(text) if match[0].startswith("'")]
 
 
 def outline(text: str) -> list[Declaration]:

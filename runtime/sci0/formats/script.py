@@ -227,7 +227,11 @@ SCRIPT = adapt(
 )
 
 
-@lru_cache(maxsize=1024)
+# This is twice the scripts of a large game. With more, the room tester would hoard every version that is saved.
+SCRIPTS_KEPT = 256
+
+
+@lru_cache(maxsize=SCRIPTS_KEPT)
 def parse_script(data: bytes) -> Script:
     script: Script = parse(SCRIPT, data, "script")
     if any(len(block.values) <= INFO for block in script.all(Object)):

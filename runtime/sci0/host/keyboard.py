@@ -157,6 +157,10 @@ def _character_in_chord(event: pygame.Event) -> str | None:
 
 
 def _is_alt_gr(event: pygame.Event) -> bool:
-    """The right Alt counts as AltGr when it makes a key type some other character than the key's own."""
+    """The right Alt counts as AltGr when it makes a key type some other character than the key's own.
+
+    So does Ctrl with the left Alt, which on Windows types the same characters.
+    """
+    is_held = event.mod & pygame.KMOD_RALT or (event.mod & pygame.KMOD_CTRL and event.mod & pygame.KMOD_ALT)
     typed = event.unicode.lower()
-    return bool(event.mod & pygame.KMOD_RALT and typed and typed.isprintable() and typed != _character_in_chord(event))
+    return bool(is_held and typed and typed.isprintable() and typed != _character_in_chord(event))

@@ -1,8 +1,13 @@
 """This module draws the source view, which takes the room's place in the tester's window."""
 
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
 import pygame
 
-from sci0.authoring.canvas import ALERT, FAINT, INK, PAPER
+from sci0.analysis.source_outline import texts_and_comments
+from sci0.authoring.canvas import ACCENT, ALERT, FAINT, GOOD, INK, PAPER, Colour
+from sci0.authoring.debugger.listings import Listing
 from sci0.authoring.tester.inspector import SourceView
 from sci0.authoring.tester.state import Tester
 from sci0.host.style import (
@@ -29,6 +34,18 @@ _SPACING = 10
 _WHEEL_ROWS = 3
 _SIDEWAYS_COLUMNS = 16
 _CONTEXT_ROWS = 3  # a marked row that is nearer to the edge than this is scrolled to the middle
+
+
+@lru_cache(maxsize=1)
+def syntax_colours(listing: Listing) -> list[tuple[Colour, ...]]:
+    """This function returns a colour for each character of each line. Comments, strings and specs have their own."""
+    text = "\n".join(listing.texts)
+    colours: list[Colour] = [INK] * len(text)
+    for match in texts_and_comments(text):
+        colour = FAINT if match["comment"] else ACCENT if match[0].startswith("'") else GOOD
+        colours[match.start() : match.end()] = [colour] * len(match[0])
+    starts = accumulate((len(line) + 1 for line in listing.texts), initial=0)
+    return [tuple(colours[start : next_start - 1]) for start, next_start in pairwise(starts)]
 
 
 class SourcePane(Widget):
@@ -123,11 +140,10 @@ class SourcePane(Widget):
         if is_breakpoint:
             pygame.draw.aacircle(screen, ALERT, (rect.left + margin // 2, rect.centery), scaled(_DOT_RADIUS))
         label_right = rect.left + margin + len(listing.labels[-1]) * code_character_width()
-        label = render_code(listing.labels[row], INK if has_code else DIM)
+        label = render_code(listing.labels[row], (INK if has_code else DIM,) * len(listing.labels[row]))
         place_image(screen, label, midright=(label_right, rect.centery))
-        text = listing.texts[row]
-        visible_text = text[self._left_column :][: rect.width // code_character_width()]
-        image = render_code(visible_text, FAINT if text.lstrip().startswith(";") else INK)
+        columns = slice(self._left_column, self._left_column + rect.width // code_character_width())
+        image = render_code(listing.texts[row][columns], syntax_colours(listing)[row][columns])
         place_image(screen, image, midleft=(label_right + scaled(_SPACING), rect.centery))
 
     def _is_paused_at(self, view: SourceView) -> bool:

@@ -83,14 +83,15 @@ def code_character_width() -> int:
 
 
 @lru_cache(maxsize=_TEXTS_KEPT)
-def render_code(text: str, colour: Colour = INK) -> pygame.Surface:
-    """This function returns an image of a line of source. It draws each character by itself.
+def render_code(text: str, colours: tuple[Colour, ...]) -> pygame.Surface:
+    """This function returns an image of a line of source, given a colour for each character.
 
-    The font would otherwise join signs, so that `!=` and `>=` looked unlike what the author typed.
+    Each is drawn by itself. The font would otherwise join signs, so that `!=` looked unlike what the author typed.
     """
     width = code_character_width()
     image = pygame.Surface((width * len(text), font(CODE_SIZE, FIXED_FONT).get_height()), pygame.SRCALPHA)
-    image.blits([(_render_character(character, colour), (width * column, 0)) for column, character in enumerate(text)])
+    characters = map(_render_character, text, colours)
+    image.blits([(character, (width * column, 0)) for column, character in enumerate(characters)])
     return image
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 import pygame
 
 from sci0.authoring.canvas import ACCENT, FAINT, INK, PANEL, PAPER, Colour
-from sci0.authoring.tester.elements import GAP, Button, Slider, Toolbar, key_name
+from sci0.authoring.tester.elements import GAP, Button, Slider, Toolbar, ToolbarItem, key_name
 from sci0.graphics.planes import Point
 from sci0.host.style import BAR, CAPTION_SIZE, DIM, RAISED, SELECTED, SUNKEN, render_text, scaled, shortened
 
@@ -18,7 +18,7 @@ from sci0.host.style import BAR, CAPTION_SIZE, DIM, RAISED, SELECTED, SUNKEN, re
 CORNER_RADIUS = 4
 SCROLL_BAR_WIDTH = 10
 _BUTTON_PADDING = 11  # at each side of a label
-_KEY_SPACING = 7  # between a label and its key
+_KEY_SPACING = 7  # between a label and its key, and after a caption
 _GAP_WIDTH = 10  # between two groups of buttons
 _SLIDER_PADDING = 14  # at each end of a slider's track
 _LEAST_SLIDER_WIDTH = 110  # with its caption
@@ -105,7 +105,7 @@ class ButtonBar(Widget):
 
     # Layout
 
-    def places(self) -> list[tuple[Button | Slider, pygame.Rect]]:
+    def places(self) -> list[tuple[ToolbarItem, pygame.Rect]]:
         """This method returns where each control is. If width is short, all of them give some up."""
         widths = [self._preferred_width(control) for control in self.toolbar]
         spare = self.rect.width - sum(widths)
@@ -121,11 +121,13 @@ class ButtonBar(Widget):
             left += width
         return places
 
-    def _preferred_width(self, control: Button | Slider | None) -> int:
+    def _preferred_width(self, control: ToolbarItem | None) -> int:
         if control is GAP:
             return scaled(_GAP_WIDTH)
         if isinstance(control, Slider):
             return scaled(_LEAST_SLIDER_WIDTH)
+        if isinstance(control, str):
+            return render_text(control, FAINT).width + scaled(_KEY_SPACING)
         key_width = self._key_image(control).width + scaled(_KEY_SPACING) if self._shows_keys else 0
         return render_text(control.label).width + key_width + 2 * scaled(_BUTTON_PADDING)
 
@@ -183,7 +185,7 @@ class ButtonBar(Widget):
         return [
             control.position() if isinstance(control, Slider) else (control.label, self._colours(control))
             for control in self.toolbar
-            if control
+            if isinstance(control, Button | Slider)
         ]
 
     def _colours(self, button: Button) -> tuple[Colour, Colour]:
@@ -200,6 +202,8 @@ class ButtonBar(Widget):
         for control, place in places:
             if isinstance(control, Slider):
                 self._draw_slider(screen, control, place)
+            elif isinstance(control, str):
+                place_image(screen, render_text(control, FAINT), midleft=place.midleft)
             else:
                 self._draw_button(screen, control, place, buttons)
 

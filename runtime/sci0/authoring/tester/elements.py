@@ -85,7 +85,8 @@ class Slider:
 
 
 GAP = None  # a space between two groups of buttons, or of a menu's items
-Toolbar = Sequence[Button | Slider | None]
+ToolbarItem = Button | Slider | str  # a string is the caption of the buttons after it
+Toolbar = Sequence[ToolbarItem | None]
 
 
 class Paragraph(NamedTuple):

@@ -258,7 +258,7 @@ def status_line(tester: Tester) -> Paragraph:
     if timeline and timeline.game_has_ended:
         return Paragraph("The game has quit. Press Back, or choose Re-enter or Restart in the Go menu.", ALERT)
     if tester.text_to_copy:
-        return Paragraph(f"Edit > Copy takes {tester.text_to_copy}", ACCENT)
+        return Paragraph(f"Edit > Copy puts this on the clipboard:  {tester.text_to_copy}", ACCENT)
     if tester.running_room and tester.running_room.paused:
         return Paragraph("The game is paused. Any key or click that you give it lets it go on.", ACCENT)
     if timeline and timeline.is_replaying:
