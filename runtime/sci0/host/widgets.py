@@ -136,7 +136,7 @@ class ButtonBar(Widget):
 
     def _track(self, slider: Slider, place: pygame.Rect) -> pygame.Rect:
         """The caption is at the track's right. Its digits are all as wide, so the track seldom changes its length."""
-        caption_width = render_text(slider.position().caption, FAINT).width
+        caption_width = render_text(slider.position().caption).width
         padding = scaled(_SLIDER_PADDING)
         track = pygame.Rect(place.left + padding, 0, place.width - caption_width - 3 * padding, scaled(_TRACK_HEIGHT))
         track.width = max(track.width, 1)
@@ -232,7 +232,7 @@ class ButtonBar(Widget):
         pygame.draw.rect(screen, RAISED, track, border_radius=track.height)
         pygame.draw.rect(screen, SELECTED, (track.topleft, (knob - track.left, track.height)), 0, track.height)
         pygame.draw.aacircle(screen, INK, (knob, track.centery), scaled(_KNOB_RADIUS))
-        image = render_text(caption, FAINT)
+        image = render_text(caption)
         caption_place = image.get_rect(midright=(place.right - scaled(_SLIDER_PADDING), place.centery))
         screen.fill(self.background, caption_place)  # it may have grown over the track during a drag
         screen.blit(image, caption_place)

@@ -121,9 +121,9 @@ class TesterCommands:
         if tester.running_room is None or tester.tab is Tab.PIXEL or tester.last_command is not None:
             back, forward = self._drawing_steps
             steps = [replace(back, label="\N{MINUS SIGN}1"), replace(forward, label="+1")]
-            return [*steps, self._drawing_slider, _TOOLS_CAPTION, *self._tools]
+            return [*steps, self._drawing_slider, GAP, _TOOLS_CAPTION, *self._tools]
         time: Toolbar = [*self._labelled("Back", "Pause", "Step"), self._time_slider]
-        return [*time, _TOOLS_CAPTION, *self._tools, GAP, *self._labelled("Keep as test")]
+        return [*time, GAP, _TOOLS_CAPTION, *self._tools, GAP, *self._labelled("Keep as test")]
 
     def _labelled(self, *labels: str) -> list[MenuCommand]:
         return [self.by_label[label] for label in labels]

@@ -205,7 +205,7 @@ def _pixel_rect(x: int, y: int) -> Rect:
 
 def legend(tester: Tester) -> dict[int, str]:
     """The legend names each colour that the room has on the priority or control plane, if one of those is shown."""
-    if tester.plane_view not in _PLANE_SHOWN:
+    if tester.plane_view not in _PLANE_SHOWN or tester.shows_source:
         return {}
     plane = _PLANE_SHOWN[tester.plane_view]
     counts = np.bincount(tester.room.kernel.graph.memory[plane, PICTURE_TOP:].ravel())
