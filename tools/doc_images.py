@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
 
+import click
 import pygame
 from PIL import Image
 
@@ -64,6 +65,11 @@ class _Camera:
             if tick % _TICKS_A_FRAME == 0:
                 self._frames.append(Image.fromarray(self._app.screenshot()))
 
+    def tap_alt(self) -> None:
+        """This method opens the first menu."""
+        for kind in (pygame.KEYDOWN, pygame.KEYUP):
+            self._app.handle(pygame.Event(kind, key=pygame.K_LALT, mod=0))
+
     def save_still(self, name: str) -> None:
         """The widgets get a few ticks to settle first, though too few to add a frame to the film."""
         self._app.wake()
@@ -108,8 +114,18 @@ def _tester_images() -> None:
     use_controls("d", 160)  # Said
     camera.save_still("room.png")
     camera.film(16, Keystroke("enter"))
-    use_controls("5aj", 120)  # +Control, Bases and Objects
-    use_controls("1are", 120)  # Visual, Bases off, Reach and Heap
+    use_controls("j", 16)  # Objects
+    camera.tap_alt()
+    camera.film(24, Keystroke("right"), Keystroke("right"))  # View
+    for _ in range(4):
+        camera.film(8, Keystroke("down"))
+    camera.film(24)
+    camera.film(120, Keystroke("enter"))  # Control over the room
+    camera.tap_alt()
+    camera.film(0, *map(Keystroke, ["right"] * 2 + ["down"] * 4))
+    camera.save_still("room-control.png")
+    camera.film(0, Keystroke("escape"))
+    use_controls("1re", 120)  # Visual, Reach and Heap
     camera.save_still("room-reach.png")
     use_controls("rok", 160)  # Reach off, Room and Keep as test
     camera.save_film("tester.gif")
@@ -154,12 +170,15 @@ def _scene_images() -> None:
     _save("nightfall.png", nightfall.snapshots["night"].displayed, scale=2)
 
 
-def main() -> None:
-    _scene_images()
+_PARTS = {"scenes": _scene_images, "tester": _tester_images, "debugger": _debugger_image, "lab": _lab_image}
+
+
+@click.command(help="Make the images in docs/images from the bundled game, or only some PARTs of them.")
+@click.argument("parts", metavar="[PART]...", nargs=-1, type=click.Choice(list(_PARTS)))
+def main(parts: tuple[str, ...]) -> None:
     with _unseen_display():
-        _tester_images()
-        _debugger_image()
-        _lab_image()
+        for part in parts or _PARTS:
+            _PARTS[part]()
 
 
 if __name__ == "__main__":

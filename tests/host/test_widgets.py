@@ -122,7 +122,7 @@ def test_an_idle_window_draws_only_what_moves_and_a_paused_one_nothing(desk):
     screen = pygame.display.get_surface()
 
     def drawn():
-        return [rect for _ in range(45) for rect in desk.app.tick() or desk.app.draw(screen)]
+        return [rect for _ in range(80) for rect in desk.app.tick() or desk.app.draw(screen)]
 
     outside_room = [rect for rect in drawn() if not desk.app.room_view.rect.contains(rect)]
     assert outside_room == [desk.app.toolbar.rect]  # its clock has moved on by a second

@@ -209,6 +209,8 @@ class TesterApp(WidgetApp):
         self.widgets = [main_view, self.toolbar, self.tabs, *self._side_widgets(), self.status_bar, self.menu_bar]
         if self.menu_bar.drop_down:
             self.widgets.append(self.menu_bar.drop_down)
+        if self.panel.is_typing and not tester.message:
+            status = Paragraph("You are typing in the side panel. Esc leaves its field.", FAINT)
         self.status_bar.message = self._explanation() or (status if fits else Paragraph(""))
         self.status_bar.pointer_text = view.pointer_line(tester)
 

@@ -20,8 +20,8 @@ SCROLL_BAR_WIDTH = 10
 _BUTTON_PADDING = 11  # at each side of a label
 _KEY_SPACING = 7  # between a label and its key, and after a caption
 _GAP_WIDTH = 10  # between two groups of buttons
-_SLIDER_PADDING = 14  # at each end of a slider's track
-_LEAST_SLIDER_WIDTH = 110  # with its caption
+_SLIDER_PADDING = 12  # at each end of a slider's track
+_LEAST_SLIDER_WIDTH = 190  # with its caption
 _TRACK_HEIGHT = 4
 _KNOB_RADIUS = 6
 _UNDERLINE_HEIGHT = 2  # under the tab that is open
@@ -106,12 +106,15 @@ class ButtonBar(Widget):
     # Layout
 
     def places(self) -> list[tuple[ToolbarItem, pygame.Rect]]:
-        """This method returns where each control is. If width is short, all of them give some up."""
-        widths = [self._preferred_width(control) for control in self.toolbar]
+        """This method returns where each control is. If width is short, captions go, and then the rest shrink."""
+        controls = self.toolbar
+        if sum(map(self._preferred_width, controls)) > self.rect.width:
+            controls = [control for control in controls if not isinstance(control, str)]
+        widths = [self._preferred_width(control) for control in controls]
         spare = self.rect.width - sum(widths)
         places = []
         left = self.rect.left
-        for control, width in zip(self.toolbar, widths, strict=True):
+        for control, width in zip(controls, widths, strict=True):
             if spare < 0:
                 width = width * self.rect.width // sum(widths)
             elif isinstance(control, Slider):
@@ -182,11 +185,9 @@ class ButtonBar(Widget):
 
     @property
     def appearance(self) -> object:
-        return [
-            control.position() if isinstance(control, Slider) else (control.label, self._colours(control))
-            for control in self.toolbar
-            if isinstance(control, Button | Slider)
-        ]
+        buttons = [(control.label, self._colours(control)) for control in self.toolbar if isinstance(control, Button)]
+        positions = [control.position() for control in self.toolbar if isinstance(control, Slider)]
+        return buttons, [(position.share, position.caption) for position in positions]
 
     def _colours(self, button: Button) -> tuple[Colour, Colour]:
         """This method returns the colours of a button and of its label."""
@@ -226,13 +227,13 @@ class ButtonBar(Widget):
             place_image(screen, label, center=box.center)
 
     def _draw_slider(self, screen: pygame.Surface, slider: Slider, place: pygame.Rect) -> None:
-        value, highest, caption = slider.position()
+        position = slider.position()
         track = self._dragged[1] if self._dragged else self._track(slider, place)
-        knob = track.left + (track.width * value // highest if highest else track.width)
+        knob = track.left + round(track.width * position.share)
         pygame.draw.rect(screen, RAISED, track, border_radius=track.height)
         pygame.draw.rect(screen, SELECTED, (track.topleft, (knob - track.left, track.height)), 0, track.height)
         pygame.draw.aacircle(screen, INK, (knob, track.centery), scaled(_KNOB_RADIUS))
-        image = render_text(caption)
+        image = render_text(position.caption)
         caption_place = image.get_rect(midright=(place.right - scaled(_SLIDER_PADDING), place.centery))
         screen.fill(self.background, caption_place)  # it may have grown over the track during a drag
         screen.blit(image, caption_place)

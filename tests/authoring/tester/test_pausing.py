@@ -133,7 +133,7 @@ def test_a_line_without_code_takes_no_breakpoint(author):
 def test_a_crash_has_its_line_and_can_be_stepped_back_from(game, crash):
     on_knock(game, f"\n(= door 1)\n{crash}\n")
     author = Author(game, 1).say("knock")
-    assert is_at(author.use("Source"), crash)
+    assert is_at(author.click_row("Show the line that failed"), crash)
     assert author.rows()["self"] == "outside"
     assert is_at(author.use("Line back", "Line back"), "(= door 1)")
     assert author.use("Continue").wait(5).timeline.crash

@@ -121,9 +121,9 @@ class TesterCommands:
         if tester.running_room is None or tester.tab is Tab.PIXEL or tester.last_command is not None:
             back, forward = self._drawing_steps
             steps = [replace(back, label="\N{MINUS SIGN}1"), replace(forward, label="+1")]
-            return [*steps, self._drawing_slider, GAP, _TOOLS_CAPTION, *self._tools]
+            return [*steps, self._drawing_slider, _TOOLS_CAPTION, *self._tools]
         time: Toolbar = [*self._labelled("Back", "Pause", "Step"), self._time_slider]
-        return [*time, GAP, _TOOLS_CAPTION, *self._tools, GAP, *self._labelled("Keep as test")]
+        return [*time, _TOOLS_CAPTION, *self._tools, GAP, *self._labelled("Keep as test")]
 
     def _labelled(self, *labels: str) -> list[MenuCommand]:
         return [self.by_label[label] for label in labels]
@@ -401,5 +401,5 @@ class TesterCommands:
     def _keep(self) -> None:
         room = self._room
         if room.debugger.pause:
-            raise Sci0Error("No test was kept, as the game is paused at a line. Press Step to end the cycle first.")
+            raise Sci0Error("No test was kept, as the game is paused at a line. Run > Step ends the cycle.")
         self._tester.show_message(keep_as_test(room.timeline, self._tester.tests_folder, room.unbuilt.files))

@@ -75,6 +75,11 @@ class SliderPosition(NamedTuple):
     highest: int
     caption: str
 
+    @property
+    def share(self) -> float:
+        """The share says how far along its track the knob is, from 0 to 1."""
+        return self.value / self.highest if self.highest else 1
+
 
 @dataclass(frozen=True)
 class Slider:

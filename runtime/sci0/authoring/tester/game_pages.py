@@ -46,11 +46,9 @@ def _object_row(tester: Tester, label: str, target: GameObject | None, remark: s
 
 def _room_page(tester: Tester, room: RunningRoom) -> Page:
     if (crash := room.timeline.crash) and not room.debugger.pause:
-        return Page(
-            "The game has crashed",
-            "Debug > Source shows the line, and can step back from it.",
-            text=[Paragraph(f"{crash}\n", ALERT), Paragraph(crash.excerpt)],
-        )
+        details = [Paragraph(line.strip()) for line in crash.excerpt.splitlines()]
+        show = Row("Show the line that failed", on_click=partial(tester.open, Tab.SOURCE), colour=ACCENT)
+        return Page("The game has crashed", rows=[show], text=[Paragraph(str(crash), ALERT), *details])
     rows = _room_rows(tester, room.running)
     rows += [Row("Unbuilt source", file, colour=ACCENT) for file in room.unbuilt.files]
     rows += [section("The ego"), *_ego_rows(tester, room.running)]

@@ -329,5 +329,5 @@ class RunningRoom(RoomUnderTest):
     def change(self, action: InstantAction) -> None:
         """This method changes the game for the author. The input log holds such changes only between two ticks."""
         if self.debugger.pause:
-            raise Sci0Error("Nothing can be changed while the game is paused at a line. Press Step to end the cycle.")
+            raise Sci0Error("Nothing can be changed while the game is paused at a line. Run > Step ends the cycle.")
         self.timeline.perform(action)
