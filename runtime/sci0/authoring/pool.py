@@ -52,8 +52,8 @@ def map_in_order(function: Callable[[ItemT], ResultT], items: Sequence[ItemT], p
 
 
 @dataclass
-class _Answer(Generic[ResultT]):
-    """An answer is a task's result, with the warnings that a worker logged while it ran the task."""
+class _Reply(Generic[ResultT]):
+    """A reply is a task's result, with the warnings that a worker logged while it ran the task."""
 
     result: ResultT
     warnings: list[logging.LogRecord] = field(default_factory=list)
@@ -66,7 +66,7 @@ class Task(Generic[ItemT, ResultT]):
     item: ItemT
     worker: int | None  # the number of the process that should run it, where 0 is the calling one; or None for any
     help_or_wait: "Callable[[Task[ItemT, ResultT]], None]"
-    answer: _Answer[ResultT] | None = None
+    answer: _Reply[ResultT] | None = None
 
     def done(self) -> bool:
         """This method says whether the task has its answer, or is left for the calling process to run in `result`."""
@@ -156,7 +156,7 @@ class ProcessPool(Generic[ItemT, ResultT]):
                 return
             self._queue.remove(task)
         try:
-            task.answer = _Answer(self._function(task.item))
+            task.answer = _Reply(self._function(task.item))
         except BaseException:
             task.worker = 0
             self._put_back(task)  # so that asking again raises again, rather than waiting for ever
@@ -282,10 +282,10 @@ class _WorkerProcess:
             raise EOFError
         self._pipe.recv()
 
-    def run(self, item: object) -> _Answer[Any] | None:
+    def run(self, item: object) -> _Reply[Any] | None:
         """This method returns the worker's answer, or None if the task raised an exception."""
         self._pipe.send(item)
-        answer: _Answer[Any] | None = self._pipe.recv()
+        answer: _Reply[Any] | None = self._pipe.recv()
         return answer
 
     def kill(self) -> None:
@@ -324,7 +324,7 @@ def _serve(pipe: Any) -> None:
 
 def _pickled_answer(function: Callable[[Any], Any], item: object, warnings: SimpleQueue[logging.LogRecord]) -> bytes:
     try:
-        return pickle.dumps(_Answer(function(item), _drained(warnings)))
+        return pickle.dumps(_Reply(function(item), _drained(warnings)))
     except Exception:
         _drained(warnings)  # The parent logs them itself when it runs the task again.
         return pickle.dumps(None)

@@ -19,12 +19,12 @@ from sci0.driver.floor import GameFloor
 from sci0.driver.objects import GameObject
 from sci0.driver.running_game import RunningGame
 from sci0.driver.transcript import Dialog, Sentence
+from sci0.formats.game import Game
 from sci0.graphics.planes import PICTURE_RECT, PICTURE_TOP, VISUAL
 from sci0.graphics.regions import first_pixel
 from sci0.phrasing import counted, quoted
 
 _MOTIONS = ("mover", "cycler")  # While one of these properties is set, a member of the cast moves or is animated.
-_MOST_QUOTED = 300  # characters of an answer
 
 
 class Aspect(Enum):
@@ -52,17 +52,27 @@ class Answer(NamedTuple):
     icons: tuple[tuple[int, int, int], ...]  # each a view, a loop and a cel
 
     @classmethod
-    def of(cls, dialog: Dialog) -> "Answer":
-        return cls(dialog.title, dialog.texts, dialog.buttons, dialog.icons)
+    def of(cls, dialog: Dialog, game: Game) -> "Answer":
+        return cls(dialog.title, dialog.texts, dialog.buttons, tuple(_as_drawn(game, *icon) for icon in dialog.icons))
 
     def __str__(self) -> str:
-        parts = [quoted(" ".join(self.texts), _MOST_QUOTED)]
+        text = " ".join(self.texts)
+        parts = [quoted(text, len(text))]
         if self.title:
             parts.append(f"titled {quoted(self.title)}")
         parts += [f"with the icon view {view}, loop {loop}, cel {cel}" for view, loop, cel in self.icons]
         if self.buttons:
             parts.append(f"with the buttons {', '.join(map(quoted, self.buttons))}")
         return " ".join(parts)
+
+
+def _as_drawn(game: Game, view: int, loop: int, cel: int) -> tuple[int, int, int]:
+    """This function returns the loop and cel that an icon shows. A script that names none passes on stack garbage."""
+    if not game.has("view", view):
+        return view, loop, cel
+    loops = game.view(view).loops
+    loop = loop if 0 <= loop < len(loops) else len(loops) - 1
+    return view, loop, cel if 0 <= cel < len(loops[loop]) else len(loops[loop]) - 1
 
 
 class Difference(NamedTuple):
@@ -110,7 +120,7 @@ class Observation:
             in_motion[PICTURE_TOP:][top:bottom, left:right] = True
         return cls(
             room=running.room_number,
-            answers=tuple(Answer.of(dialog) for dialog in dialogs),
+            answers=tuple(Answer.of(dialog, running.game) for dialog in dialogs),
             score=None if score_global is None else running.globals[score_global],
             inventory=tuple(item.name for item in running.items if ego and item.get_object("owner") == ego),
             can_walk=running.has_control,

@@ -7,7 +7,7 @@ import pytest
 from sci0 import Game
 from sci0.formats.container import build_patch
 from sci0.formats.pic_source import compile_picture, dump_picture
-from sci0.formats.view import VIEW
+from sci0.formats.view import VIEW, parse_view
 from tests.authoring.comparison.support import compare, edit, line_of
 from tests.authoring.explorer.support import FIRE, PET
 from tests.support import DEMO
@@ -82,19 +82,19 @@ def test_a_new_word_is_typed(sci0, game):
 
 @pytest.mark.parametrize(
     ("commands", "what"),
-    [("visual 4\nline 10,10 60,10", "the screen"), ("control 15\nline 150,100 150,189", "where the ego can go")],
+    [("colour 4\nline 10,10 60,10", "the screen"), ("control 15\nline 150,100 150,189", "where the ego can go")],
 )
 def test_a_picture_is_compared_in_its_room(sci0, game, commands, what):
     source = dump_picture(Game(DEMO).read("pic", 2)).removesuffix("end\n")
     (game / "pic.002").write_bytes(
-        build_patch(compile_picture(f"{source}\nvisual off\npriority off\ncontrol off\n{commands}"), "pic")
+        build_patch(compile_picture(f"{source}\ncolour-off\npriority-off\ncontrol-off\n{commands}"), "pic")
     )
     _, [finding] = compare(sci0, game)
     assert (finding["script"], finding["what"]) == (2, what) and "pic.002" in finding["message"]
 
 
 def test_one_cel_of_an_animation_is_noticed(sci0, game):
-    fire = VIEW.parse(Game(DEMO).read("view", 3))
+    fire = parse_view(Game(DEMO).read("view", 3))
     fire.loops[0][-1].pixels[:] = 2
     fire.loops[0][-1].runs = b""
     (game / "view.003").write_bytes(build_patch(VIEW.build(fire), "view"))

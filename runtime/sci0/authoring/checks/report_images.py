@@ -12,6 +12,7 @@ from sci0.arrays import Pixels
 from sci0.authoring.canvas import marked
 from sci0.authoring.checks.findings import Finding, Preview, SideBySide
 from sci0.authoring.checks.room_map import ARROWHEAD
+from sci0.authoring.inspect.changes import unchanged_pairs
 from sci0.errors import Sci0Error
 from sci0.formats.game import Game
 from sci0.formats.images import Frame, png
@@ -83,7 +84,8 @@ def screen_image(finding: Finding) -> str:
 def side_by_side(sides: SideBySide) -> str:
     """This function returns a table with a column for each build: what differs in words, and then the screens."""
     rows = [
-        f"<tr><th>{escape(name.capitalize())}<td>{escape(old)}<td>{escape(new)}" for name, old, new in sides.aspects
+        f"<tr><th>{escape(name.capitalize())}<td>{'<td>'.join(with_changes_marked(old, new))}"
+        for name, old, new in sides.aspects
     ]
     old, new = (
         f'<img class="plane" alt="The screen {when}" src="{_data_url(Frame(pixels, EGA))}">'
@@ -93,6 +95,17 @@ def side_by_side(sides: SideBySide) -> str:
     if sides.area is not None:
         where = f'Where they differ<img class="plane" alt="" src="{_data_url(marked(sides.screens[1], sides.area))}">'
     return f'<table class="sides"><tr><th><th>Before<th>After{"".join(rows)}<tr><th>{where}<td>{old}<td>{new}</table>'
+
+
+def with_changes_marked(old: str, new: str) -> Iterator[str]:
+    """This function yields the HTML of two versions of a text. It marks the words that differ, unless most do."""
+    versions = old.split(" "), new.split(" ")
+    shared = unchanged_pairs(*versions)
+    is_rewritten = 2 * len(shared) < min(map(len, versions)) or not shared
+    for side, words in enumerate(versions):
+        plain = range(len(words)) if is_rewritten else {positions[side] for positions in shared}
+        html = (escape(word) if index in plain else f"<mark>{escape(word)}</mark>" for index, word in enumerate(words))
+        yield " ".join(html).replace("</mark> <mark>", " ")
 
 
 def _data_url(frame: Frame | Pixels) -> str:

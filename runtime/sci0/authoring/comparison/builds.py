@@ -88,7 +88,15 @@ class Builds:
 
         `written_for` is the build whose numbers of variables and items the log uses. Play ends with the first move
         that either build cannot finish.
+
+        A local that only one build has is never set: the other build would not be in the same state. Play in the room
+        can set it instead.
         """
+        log = [
+            action
+            for action in log
+            if not isinstance(action, SetLocal) or self._translated(action, written_for, written_for.other)
+        ]
         self._luck.clear()
         self.is_comparing = True
         try:

@@ -54,7 +54,8 @@ class Comparison(Campaign):
         runner = _PairRunner(new, opening, (), seed, old_game=old)
         self.edits = tuple(find_edits(EditContext(runner.builds)))
         self.named_rooms = rooms
-        self.plans = runner.plans = list(_plans(self.edits, rooms))
+        self.plans = list(_plans(self.edits, rooms))
+        runner.plans = self.plans
         super().__init__(runner, processes, most_turns)
 
     @property

@@ -14,6 +14,7 @@ from sci0.authoring.comparison.alignment import Build, CodePlace, variable_in
 from sci0.authoring.comparison.builds import Builds
 from sci0.authoring.comparison.edits import CodePlaces
 from sci0.authoring.comparison.rooms import RoomChooser
+from sci0.authoring.explorer.inputs import menu_items
 from sci0.authoring.explorer.sentences import SentenceMaker
 
 
@@ -24,6 +25,7 @@ class EditContext:
         self._harnesses = old, new = builds.harnesses
         self.alignment = builds.alignment
         self.item_names = builds.item_names[Build.NEW]
+        self.menu_items = menu_items(new.running)
         self.games = old.game, new.game
         self.survey = new.survey
         self.sources = sources_of(new.game)

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from sci0.authoring.checks.findings import CHANGED, SideBySide
 from sci0.authoring.comparison.alignment import Build
 from sci0.authoring.comparison.edits import Edit
+from sci0.authoring.comparison.recording import Move
 from sci0.authoring.comparison.trials import Suspect
 from sci0.authoring.explorer.failures import Failure, Suspicion, is_state_change
 from sci0.authoring.explorer.harness import Harness
 from sci0.authoring.explorer.shrinking import Replayed
+from sci0.driver.actions import Dismiss, MoveMouse, Wait
 from sci0.driver.input_log import InputLog
 from sci0.driver.observation import Aspect, Difference
+from sci0.driver.running_game import RunningGame
 from sci0.errors import Sci0Error
 from sci0.formats.images import Frame
 from sci0.formats.source import quote
@@ -19,6 +23,7 @@ from sci0.graphics.planes import EGA
 from sci0.phrasing import counted, listed
 
 _MOST_CAUSES = 3  # that a message names
+_LONGEST_EXCERPT = 120  # characters of an answer in a message. The report and the JSON have all of it.
 
 
 @dataclass(frozen=True)
@@ -41,13 +46,12 @@ class Divergence:
             lines.append(assertion)
         causes = [edits[cause] for cause in suspect.causes]
         differences = [noticed.difference for noticed in suspect.noticed]
-        step = next(action for action in last.played if not is_state_change(action))
-        blamed = listed("the edit", [f"to {cause}" for cause in causes], _MOST_CAUSES)
+        blamed = listed("the edit", list(dict.fromkeys(f"to {cause}" for cause in causes)), _MOST_CAUSES)
         failure = Failure(
             Suspicion(CHANGED, suspect.causes),
             suspect.causes,
             room,
-            f"After {step.scene_line(running)}, {_in_words(differences)}. That comes from {blamed}",
+            f"After {_last_step(suspect.moves, running)}, {_in_words(differences)}. That comes from {blamed}",
             log,
             tuple(lines),
             tuple(action.scene_line(running) for action in log if is_state_change(action)),
@@ -80,6 +84,16 @@ def distinct(divergences: Iterable[Divergence]) -> Iterator[Divergence]:
         known |= marks
 
 
+def _last_step(moves: list[Move], running: RunningGame) -> str:
+    """This function names the last thing that was done before a difference showed, other than waiting."""
+    for move in reversed(moves):
+        acts = [action for action in move if not isinstance(action, Wait | Dismiss | MoveMouse)]
+        if acts:
+            step = next((action for action in acts if not is_state_change(action)), acts[-1]).scene_line(running)
+            return step if move is moves[-1] else f"{step} and a wait"
+    return "a wait"
+
+
 def _in_words(differences: list[Difference]) -> str:
     """This function describes the most telling difference, and names the others."""
     (aspect, before, after, area), *others = differences
@@ -93,8 +107,20 @@ def _in_words(differences: list[Difference]) -> str:
         case Aspect.FLOOR:
             words = f"the ego could walk to {before}, and can now walk to {after}"
         case _:
-            words = f"{aspect.value} changed from {before} to {after}"
-    return f"{words}. So did {' and '.join(other.aspect.value for other in others)}" if others else words
+            words = f"{aspect.value} changed from {_excerpt(before, after)} to {_excerpt(after, before)}"
+    return f"{words}. Also changed: {', '.join(other.aspect.value for other in others)}" if others else words
+
+
+def _excerpt(text: str, other: str) -> str:
+    """This function cuts a long answer down to the words round the first place where it differs from another."""
+    if len(text) <= _LONGEST_EXCERPT:
+        return text
+    parting = next(index for index, (one, another) in enumerate(zip_longest(text, other)) if one != another)
+    start = text.rfind(" ", 0, max(parting - _LONGEST_EXCERPT // 3, 0)) + 1
+    kept = text[start : start + _LONGEST_EXCERPT]
+    if start + len(kept) < len(text):
+        kept = f'{kept.rpartition(" ")[0]}..."'
+    return f'"...{kept}' if start else kept
 
 
 def _assertion(suspect: Suspect, harness: Harness) -> str:

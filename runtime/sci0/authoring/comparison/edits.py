@@ -78,7 +78,7 @@ class CodeEdit(Edit):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ValueEdit(Edit):
+class FirstValueEdit(Edit):
     """This edit changes what a variable or an object's property holds at first."""
 
     def _may_have_taken_part(self, move: Recordings) -> bool:

@@ -16,9 +16,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from sci0.arrays import Mask, Pixels
+from sci0.arrays import Ints, Mask, Pixels
 from sci0.authoring.comparison.alignment import Build
-from sci0.authoring.comparison.recording import Cycle, Recording, Recordings
+from sci0.authoring.comparison.recording import GameCycle, Recording, Recordings
 from sci0.driver.observation import Answer, Aspect, Difference, differences, screen_difference
 from sci0.graphics.planes import HEIGHT, PICTURE_TOP, WIDTH
 from sci0.pmachine.crash import Crash
@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 _SHORTEST_SPELL = 5  # game cycles. Nobody notices a cursor, or a loss of control, that lasts for fewer.
 # These aspects may change and change back within a move.
-_PASSING: dict[Aspect, Callable[[Cycle], str]] = {
+_PASSING: dict[Aspect, Callable[[GameCycle], str]] = {
     Aspect.ROOM: lambda cycle: f"room {cycle.room}",
     Aspect.CONTROL: lambda cycle: cycle.control,
     Aspect.CURSOR: lambda cycle: cycle.cursor,
@@ -57,9 +57,8 @@ class MoveComparison:
         """This method returns one difference for each aspect that has any, the most telling first."""
         found = {}
         if self._move[0].ending != self._move[1].ending:
-            found[Aspect.GAME] = Noticed(
-                Difference(Aspect.GAME, *map(_ending_in_words, self._move)), self._last_screens
-            )
+            old, new = map(_ending_in_words, self._move)
+            found[Aspect.GAME] = Noticed(Difference(Aspect.GAME, old, new), self._last_screens)
         finders = [self._in_answers, self._in_dialogs]
         if not any(recording.error for recording in self._move):  # The rest would only say that one build has stopped.
             finders += [self._at_the_end, self._in_passing, self._in_sounds, self._in_cycles]
@@ -132,7 +131,7 @@ class MoveComparison:
                         words = _in_order(build, f"for a while, {state}", state_of(other))
                         yield Noticed(Difference(aspect, *words), _in_order(build, middle.pixels, other.pixels))
 
-    def _last_cycle(self, build: Build) -> list[Cycle]:
+    def _last_cycle(self, build: Build) -> list[GameCycle]:
         """This method returns the last cycle before the move, if there is one."""
         return [cycle for move in self._earlier for cycle in move[build].cycles[-1:]][-1:]
 
@@ -165,14 +164,14 @@ class MoveComparison:
             known = _KnownScreens([*(cycle for move in self._earlier for cycle in move[build.other].cycles), *others])
             for index, cycle in enumerate(self._move[build].cycles if others else ()):
                 novel = known.novel_pixels(cycle) & comparable
-                if (count := np.count_nonzero(novel)) > most:
+                if (count := int(np.count_nonzero(novel))) > most:
                     most, area = count, novel
                     old, new = _in_order(build, cycle, others[min(index, len(others) - 1)])
         if most:
             yield self._on_screen(area, [[old], [new]], (old.pixels, new.pixels))
 
     @staticmethod
-    def _on_screen(area: Mask, cycles: list[list[Cycle]], screens: tuple[Pixels, Pixels]) -> Noticed:
+    def _on_screen(area: Mask, cycles: list[list[GameCycle]], screens: tuple[Pixels, Pixels]) -> Noticed:
         """This method words a difference of two screens by the poses that differ there, or else by colour."""
         difference = screen_difference(*screens, area)
         casts = [{str(pose) for cycle in half for pose in cycle.cast if area[pose.pixels].any()} for half in cycles]
@@ -185,15 +184,15 @@ class MoveComparison:
 class _KnownScreens:
     """This class knows the colours that one build has given to each pixel, and the poses that its cast has had."""
 
-    def __init__(self, cycles: list[Cycle]) -> None:
+    def __init__(self, cycles: list[GameCycle]) -> None:
         self._screens = {cycle.screen for cycle in cycles}
         self._casts = {cycle.cast for cycle in cycles}
         self._places = {(pose.view, pose.loop, pose.position) for cast in self._casts for pose in cast}
-        self._colours: dict[int, Pixels] = {}  # for each room, and for each of its pixels, a bit for each colour
+        self._colours: dict[int, Ints] = {}  # for each room, and for each of its pixels, a bit for each colour
         for cycle in {cycle.screen: cycle for cycle in cycles}.values():
-            self._colours[cycle.room] = self._colours.get(cycle.room, 0) | np.uint16(1) << cycle.pixels
+            self._colours[cycle.room] = self._colours.get(cycle.room, 0) | 1 << cycle.pixels.astype(np.int32)
 
-    def novel_pixels(self, cycle: Cycle) -> Mask:
+    def novel_pixels(self, cycle: GameCycle) -> Mask:
         """This method returns the pixels to which a cycle of the other build gives a colour that is not known.
 
         An actor in motion that has only got to a known place at another time may show any cel there.
@@ -225,7 +224,7 @@ def _differences(move: Recordings) -> dict[Aspect, Difference]:
 def _ending_in_words(recording: Recording) -> str:
     if isinstance(recording.error, Crash):
         return f"{recording.ending}: {recording.error.reason}"
-    return f"{recording.ending}: {recording.error}" if recording.error else recording.ending
+    return f"{recording.ending} ({recording.error})" if recording.error else recording.ending
 
 
 def _in_order(build: Build, its_own: T, the_others: T) -> tuple[T, T]:

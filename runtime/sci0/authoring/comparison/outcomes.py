@@ -9,7 +9,7 @@ from sci0.authoring.checks.report_sources import excerpt
 from sci0.authoring.comparison.campaign import Comparison
 from sci0.authoring.comparison.divergences import Divergence
 from sci0.authoring.comparison.edits import CodeEdit, Edit, Involvement
-from sci0.authoring.comparison.strategy import Progress
+from sci0.authoring.comparison.strategy import Approach
 from sci0.phrasing import counted
 
 _MOST_LISTED = 20  # edits in the terminal. The report has them all.
@@ -31,7 +31,7 @@ class Outcomes:
         results = comparison.results
         explained = {cause for divergence in results.observed(Divergence) for cause in divergence.causes}
         targets = {target for plan in comparison.plans for target in plan.targets}
-        involvements = dict(sorted(results.observed(Progress)))  # The highest for each edit comes last.
+        involvements = dict(sorted(results.observed(Approach)))  # The highest for each edit comes last.
         self._remarks: dict[Edit, str] = {}
         self.edits: dict[Outcome, list[Edit]] = {outcome: [] for outcome in Outcome}
         for position, edit in enumerate(comparison.edits):

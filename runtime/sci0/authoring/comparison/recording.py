@@ -31,7 +31,9 @@ from sci0.pmachine.crash import Crash
 from sci0.pmachine.sounds import HeapSound
 
 Move = list[Action]
+Log = tuple[Action, ...]
 
+PAUSE = Wait(30)  # after an input, for the game to react
 LONG_WAIT = Wait(20 * TICKS_A_SECOND)  # What one build shows this much later than the other is a matter of timing.
 _SHORTEST_LONG_WAIT = 10 * TICKS_A_SECOND
 _MOST_DIALOGS = 12  # that are closed in a row. A death dialog, for one, comes back for ever.
@@ -57,7 +59,7 @@ class Pose(NamedTuple):
         return slice(top + PICTURE_TOP, bottom + PICTURE_TOP), slice(left, right)
 
 
-class Cycle(NamedTuple):
+class GameCycle(NamedTuple):
     """This is what the player sees, and may do, at the end of one game cycle."""
 
     room: int
@@ -83,7 +85,7 @@ class Recording:
     """A recording holds what happened in the course of a move, and an observation of its end."""
 
     played: InputLog = field(default_factory=InputLog)
-    cycles: list[Cycle] = field(default_factory=list)
+    cycles: list[GameCycle] = field(default_factory=list)
     dialogs: dict[Answer, DialogScreen] = field(default_factory=dict)
     played_until: dict[Answer, InputLog] = field(default_factory=dict)  # the part of `played` that brings each up
     sounds: dict[int, int] = field(default_factory=dict)  # a checksum of each sound that began, by its number
@@ -93,6 +95,7 @@ class Recording:
     loaded: set[Key] = field(default_factory=set)
     coverage: Coverage = field(default_factory=Coverage)
     error: Sci0Error | None = None  # a crash, or the reason why the game would not go along with the move
+    is_void: bool = False  # whether the move's changes of state could not be made, so that it proves nothing
     has_quit: bool = False
     dialog_count: int = 0  # since the jump into the room
     observation: Observation = field(init=False)
@@ -104,7 +107,7 @@ class Recording:
             return "crashes"
         if self.has_quit:
             return "quits"
-        return "does not allow it" if self.error else "goes on"
+        return "refuses that" if self.error else "goes on"
 
 
 Recordings = tuple[Recording, Recording]  # of one move, in the old build and in the new one
@@ -186,6 +189,7 @@ class Recorder:
                 self._perform(action)
         except Sci0Error as error:
             self._recording.error = error
+            self._recording.is_void = is_state_change(action) and not isinstance(error, Crash)
         if isinstance(action, EnterRoom):  # A jump passes through the last room, and may look ahead and come back.
             timed = zip(self._cycle_ticks, self._recording.cycles, strict=True)
             kept = [(tick, cycle) for tick, cycle in timed if tick <= self._running.now and cycle.room == action.room]
@@ -214,7 +218,7 @@ class Recorder:
 
     def _note_open_dialog(self) -> None:
         if dialog := self._running.transcript.last_dialog:
-            self._recording.played_until.setdefault(Answer.of(dialog), self._recording.played[:])
+            self._recording.played_until.setdefault(Answer.of(dialog, self._running.game), self._recording.played[:])
 
     def _begin_move(self) -> None:
         self._recording = Recording()
@@ -265,7 +269,7 @@ class Recorder:
         control = control_in_words(running.has_control, running.has_input)
         screen = kernel.graph.screen[VISUAL].tobytes()
         self._recording.cycles.append(
-            Cycle(running.room_number, control, self._cursor_names[cursor], tuple(poses), screen)
+            GameCycle(running.room_number, control, self._cursor_names[cursor], tuple(poses), screen)
         )
         self._cycle_ticks.append(running.now)
 
@@ -275,7 +279,7 @@ class Recorder:
             self._last_drawn = dialog  # An animated icon is drawn again and again, but its entry stays the same.
             screen = self._running.kernel.graph.screen
             self._recording.dialogs.setdefault(
-                Answer.of(dialog), DialogScreen(screen[VISUAL].copy(), screen[CHROME] > 0)
+                Answer.of(dialog, self._running.game), DialogScreen(screen[VISUAL].copy(), screen[CHROME] > 0)
             )
 
     def _after_do_sound(self, arguments: list[int], _: int) -> None:

@@ -53,7 +53,7 @@ def find_edits(context: EditContext) -> list[Edit]:
             edits += _text_edits(context, key)
         elif key.kind in _USES:
             edits += _art_edits(context, key)
-        elif key == ("vocab", Vocab.WORDS):
+        elif key == Key("vocab", Vocab.WORDS):
             edits += _vocabulary_edits(context, key)
         elif not (key.kind == "vocab" and key.number in _TABLES_FOR_COMPILING):
             edits.append(Edit(resource=key, rooms=context.rooms.anywhere if key.kind == "vocab" else ()))
@@ -160,14 +160,11 @@ def _vocabulary_edits(context: EditContext, key: Key) -> Iterator[Edit]:
 def _synonym_edits(context: EditContext, key: Key) -> Iterator[Edit]:
     alignment = context.alignment
     scripts = [program.script(key.number) for program in alignment.programs]
+    if None in scripts:
+        return
     old, new = (
-        (
-            {(alignment.new_group(typed, build), alignment.new_group(meant, build)) for typed, meant in script.synonyms}
-            for build, script in zip(Build, scripts, strict=True)
-            if script and all(scripts)
-        )
-        if all(scripts)
-        else (set(), set())
+        {(alignment.new_group(typed, build), alignment.new_group(meant, build)) for typed, meant in script.synonyms}
+        for build, script in zip(Build, filter(None, scripts), strict=True)
     )
     for typed, meant in sorted(old ^ new):
         words = [word.text for word in wording_of(context.games[Build.NEW]).words if word.group == typed]

@@ -58,7 +58,7 @@ class RoomChooser:
     @cached_property
     def _callers(self) -> dict[object, list[int]]:
         """This maps a procedure to the scripts that call it."""
-        callers = defaultdict(list)
+        callers: dict[object, list[int]] = defaultdict(list)
         for site, call in self._survey.procedure_calls():
             callers[self._survey.effects.callee(call)].append(site.script)
         return callers

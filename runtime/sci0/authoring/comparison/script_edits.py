@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from sci0.analysis.conventions import ITEM_MARKS
+from sci0.analysis.conventions import ITEM_MARKS, MENU_BAR_NAME
 from sci0.analysis.effects import Site
 from sci0.analysis.flow import ScriptVariable
 from sci0.analysis.program import CompiledScript, Routine
 from sci0.analysis.values import Condition, ScriptObject, Spec, spec_asked
 from sci0.authoring.comparison.alignment import Build, RoutinePair, Statement, object_name
 from sci0.authoring.comparison.context import EditContext
-from sci0.authoring.comparison.edits import CodeEdit, CodePlaces, Edit, ValueEdit
+from sci0.authoring.comparison.edits import CodeEdit, CodePlaces, Edit, FirstValueEdit
 from sci0.authoring.explorer.inputs import Actions
-from sci0.driver.actions import EGO, Press, Say, SendMessage, Target
+from sci0.driver.actions import EGO, Action, Press, Say, SendMessage, Target
 from sci0.formats.container import Key
 from sci0.formats.script import NAME
 
@@ -50,7 +50,11 @@ def _whole_script(context: EditContext, number: int, build: Build) -> Edit:
 def _code_edit(context: EditContext, script: int, pair: RoutinePair, statements: _Statements) -> Edit:
     tests = [[statement for statement in half if statement.successors] for half in statements]
     outcomes = [{offset for test in half for offset in test.successors} for half in tests]
-    effects = [[statement.start for statement in half if not statement.successors] for half in statements]
+    # The fuzzer knows the ways to a statement by its last instruction, but one that crashes may never get that far.
+    effects = [
+        [at for statement in half if not statement.successors for at in (statement.start, statement.last)]
+        for half in statements
+    ]
 
     def places(old: Iterable[int], new: Iterable[int]) -> CodePlaces:
         return frozenset((script, at) for at in old), frozenset((script, at) for at in new)
@@ -58,6 +62,9 @@ def _code_edit(context: EditContext, script: int, pair: RoutinePair, statements:
     old_routine, new_routine = pair.routines
     offset = _first_changed_instruction(context, pair, statements)
     step = next((step for step in new_routine.steps if step.at >= (offset or 0)), None) if new_routine else None
+    inputs: list[Action] = [Say(text) for text in _telling_sentences(context, pair, statements)]
+    if new_routine and object_name(new_routine.owner) == MENU_BAR_NAME:
+        inputs += context.menu_items
     return CodeEdit(
         resource=Key("script", script),
         part=context.name_of(new_routine) if new_routine else f"{old_routine}, which is gone",
@@ -69,7 +76,7 @@ def _code_edit(context: EditContext, script: int, pair: RoutinePair, statements:
         shared_outcomes=frozenset(
             (old, new) for old, new in pair.offsets.items() if old in outcomes[Build.OLD] or new in outcomes[Build.NEW]
         ),
-        inputs=tuple((Say(text),) for text in dict.fromkeys(_telling_sentences(context, pair, statements))),
+        inputs=tuple((action,) for action in dict.fromkeys(inputs)),
     )
 
 
@@ -123,7 +130,7 @@ def _property_edits(context: EditContext, old: CompiledScript, new: CompiledScri
         names = [name for name in list(after.properties)[NAME + 1 :] if _has_changed(context, before, after, name)]
         if names or object_name(before.parent) != object_name(after.parent):
             site = Site(new.number, after, property_name=names[0] if names else "")
-            yield ValueEdit(
+            yield FirstValueEdit(
                 resource=Key("script", new.number),
                 part=f"{after}'s {', '.join(names) or 'class'}",
                 location=context.sources.locate_site(site),
@@ -177,7 +184,7 @@ def _variable_edits(context: EditContext, old: CompiledScript, new: CompiledScri
     for first in dict.fromkeys(max((used for used in users if used <= number), default=number) for number in changed):
         sites = users.get(first, [])
         name = "".join(names[first : first + 1]) or f"variable {first}"
-        yield ValueEdit(
+        yield FirstValueEdit(
             resource=Key("script", new.number),
             part=f"the first value of {name}",
             location=context.sources.locate_site(Site(new.number, variable=first)),

@@ -1,38 +1,34 @@
 """This strategy looks for divergences in one room. It lets a fuzzer find the way, and puts its play on trial.
 
 The fuzzer plays one build, aimed at the edits. Whenever it has run an edit in a new way, its log is played on both
-builds. If the edit took part there and nothing differed, that log is a lead: the effect may show only later, as with a
-flag that is set now and tested by the next sentence. So each lead is tried again with other inputs after it.
+builds. If the edit took part there and nothing differed, that log is a lead, and its `follow_ups` are tried too.
 """
 
 from collections import Counter, deque
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, takewhile
+from random import Random
 from typing import NamedTuple
 
 from sci0.authoring.comparison.alignment import Build
 from sci0.authoring.comparison.builds import BuildHarness, Builds
 from sci0.authoring.comparison.divergences import Divergence
 from sci0.authoring.comparison.edits import Edit, Involvement
-from sci0.authoring.comparison.recording import LONG_WAIT
+from sci0.authoring.comparison.follow_ups import follow_ups
+from sci0.authoring.comparison.recording import LONG_WAIT, PAUSE, Log
 from sci0.authoring.comparison.trials import Trial
-from sci0.authoring.explorer import inputs
 from sci0.authoring.explorer.failures import is_state_change
 from sci0.authoring.explorer.fuzzer import Fuzzer, FuzzerPlan
-from sci0.authoring.explorer.harness import Ending, Execution, Harness
+from sci0.authoring.explorer.harness import Execution, Harness
 from sci0.authoring.explorer.strategy import Strategy, Turn
-from sci0.driver.actions import Action, Dismiss, Say, Wait
-from sci0.driver.input_log import InputLog
+from sci0.driver.actions import Dismiss, Say, Wait
 
 _LEADS_FOR_AN_EDIT = 3
 _MOST_WAITS = 2  # long waits that are put into one log, to let a build that is only slower catch up
-_PAUSE = Wait(30)  # after an input, for the game to react
-
-_Log = tuple[Action, ...]
 
 
-class Progress(NamedTuple):
+class Approach(NamedTuple):
     """This says that a trial has come nearer to an edit than any earlier one of its strategy."""
 
     edit: int  # its position in the list of all edits
@@ -63,12 +59,13 @@ class Comparer(Strategy):
         self._harness = builds.harnesses[plan.build]
         aim = frozenset(place for target in plan.targets for place in plan.edits[target].aim(plan.build))
         self._fuzzer = Fuzzer(self._harness, FuzzerPlan(plan.room, aim=aim), seed)
+        self._random = Random(f"{seed} {plan.room}")
         self._explained: set[int] = set()
         self._involvements = dict.fromkeys(plan.targets, Involvement.NONE)
         self._leads: Counter[int] = Counter()
         self._seen: set[Hashable] = set()
-        self._promising: deque[tuple[_Log, Build]] = deque()
-        self._others: deque[Iterator[_Log]] = deque()  # They take turns.
+        self._promising: deque[tuple[Log, Build]] = deque()
+        self._others: deque[Iterator[Log]] = deque()  # They take turns.
         self._work_ahead = 0  # how much more work the fuzzer has had than the other trials
 
     @property
@@ -132,14 +129,14 @@ class Comparer(Strategy):
         elif is_new:
             self._others.append(iter([log]))
 
-    def _queue_inputs(self, edit: Edit, log: _Log) -> None:
+    def _queue_inputs(self, edit: Edit, log: Log) -> None:
         """This method queues an edit's own inputs after a log, or in place of the sentence with which that ends."""
         last = max(index for index, action in enumerate(log) if not isinstance(action, Wait | Dismiss))
         start = log[:last] if isinstance(log[last], Say) else log
         for actions in edit.inputs:
-            self._promising.append(((*start, *actions, _PAUSE), Build.NEW))
+            self._promising.append(((*start, *actions, PAUSE), Build.NEW))
 
-    def _try(self, log: _Log, written_for: Build, turn: Turn) -> None:
+    def _try(self, log: Log, written_for: Build, turn: Turn) -> None:
         if not self._is_first(log):
             return
         first_move = 0
@@ -169,26 +166,20 @@ class Comparer(Strategy):
             self._explained.update(shrunk.causes)
         return None
 
-    def _note_progress(self, trial: Trial, log: _Log, turn: Turn) -> None:
+    def _note_progress(self, trial: Trial, log: Log, turn: Turn) -> None:
         for move in trial.recordings:
             turn.coverage.add(move[Build.NEW].coverage)
         for target in self._open_targets:
             best = max(involvements[target] for involvements in trial.involvements)
             if best > self._involvements[target]:
                 self._involvements[target] = best
-                turn.observations.append(Progress(target, best))
+                turn.observations.append(Approach(target, best))
             is_lead = best is Involvement.CERTAIN and trial.is_complete
             if is_lead and self._leads[target] < _LEADS_FOR_AN_EDIT:
                 self._leads[target] += 1
-                self._others.append(self._follow_ups(log, target))
+                self._others.append(
+                    self._until_explained(target, follow_ups(self._builds, log, self._plan.build, self._random))
+                )
 
-    def _follow_ups(self, lead: _Log, target: int) -> Iterator[_Log]:
-        """This generator yields a lead with each of the room's usual inputs after it, until the edit is explained."""
-        execution = Execution(self._harness, self._harness.start, InputLog())
-        with execution.playing():
-            InputLog(lead).perform(self._harness.running)
-        seeds = inputs.seed_inputs(self._harness) if execution.ending is Ending.COMPLETED else []
-        for actions in [(LONG_WAIT,), (Say("look"),), *seeds]:
-            if target in self._explained:
-                return
-            yield (*lead, *actions, _PAUSE)
+    def _until_explained(self, target: int, logs: Iterator[Log]) -> Iterator[Log]:
+        return takewhile(lambda _: target not in self._explained, logs)

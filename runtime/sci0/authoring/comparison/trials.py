@@ -51,6 +51,8 @@ class Trial:
     def suspects(self, first_move: int = 0) -> Iterator[Suspect]:
         """This method yields each move that differs and that some edit may have caused, until the rooms differ."""
         for index, (old, new) in enumerate(self.recordings):
+            if old.is_void or new.is_void:
+                return
             if index >= first_move and (suspect := self._suspect_at(index)):
                 yield suspect
             if old.observation.room != new.observation.room:

@@ -63,9 +63,9 @@ class FuzzerPlan(NamedTuple):
 
 
 class Fuzzer(Strategy):
-    """A fuzzer runs test cases in the room that its plan names."""
+    """A fuzzer runs test cases in the room that its plan names. It begins at `start`, or else after the opening."""
 
-    def __init__(self, harness: Harness, plan: FuzzerPlan, seed: int) -> None:
+    def __init__(self, harness: Harness, plan: FuzzerPlan, seed: int, start: CorpusEntry | None = None) -> None:
         self._harness = harness
         self._running = harness.running
         self._plan = plan
@@ -79,11 +79,14 @@ class Fuzzer(Strategy):
         self._frontier = Frontier(self._coverage, plan.aim or (), with_ways_there(harness.survey, plan.aim or ()))
         self._scripts = [plan.room]  # those that give goals. The others join when the room has loaded them.
         self._awaited: set[Goal] = set()
+        self._misses: dict[Goal, FuzzCase] = {}  # the last try at each goal that leads to the aim
         self._cases_without_goals = 0
-        self._start = CorpusEntry(InputLog(), harness.start)
+        self._start = start or CorpusEntry(InputLog(), harness.start)
         self._entrances = inputs.entrances(harness.survey, plan.room)
         jumps = (EnterRoom(plan.room, previous) for previous in self._entrances)
         self._follow_ups = deque(FuzzCase(self._start, (jump,)) for jump in jumps)
+        if start:  # That may be in the room already.
+            self._follow_ups.appendleft(FuzzCase(start, (_PASS,)))
         self._sentences: deque[tuple[tuple[int, int], Say]] = deque()  # each with its spec's script and offset
         self._seeds: deque[FuzzCase] | None = None  # They are made when their time comes.
 
@@ -109,7 +112,7 @@ class Fuzzer(Strategy):
     def is_finished(self) -> bool:
         aim = self._plan.aim
         if aim is not None and all(self._coverage.has_run(*instruction) for instruction in aim):
-            return not self._frontier.has_aimed_attempts()
+            return not (self._follow_ups or self._sentences or self._frontier.peek())
         return not (self._follow_ups or self._corpus.entries or self._frontier.peek())
 
     @property
@@ -167,6 +170,8 @@ class Fuzzer(Strategy):
     def _try_again(self, attempt: Attempt, case: FuzzCase, execution: Execution) -> None:
         """This method queues another kind of attempt at a goal, if the last one did not even come to its branch."""
         goal = attempt.goal
+        if goal.answers_the_player and self._frontier.leads_to_aim(goal):
+            self._misses[goal] = case
         if execution.coverage.has_run(goal.script, goal.condition.at):
             return
         if execution.ending is Ending.REFUSED and isinstance(case.actions[-1], Say) and case.entry.has_input:
@@ -247,7 +252,7 @@ class Fuzzer(Strategy):
         is_first = not self._corpus.entries
         is_entrance = case.entry is self._start and len(case.actions) == 1
         if is_first:
-            loaded = [*self._harness.room_scripts(), 0]
+            loaded = self._harness.room_scripts() + ([0] if self._plan.aim is None else [])
             self._scripts = [script for script in loaded if self._is_ours(script)]
         elif (
             running.busy
@@ -271,6 +276,9 @@ class Fuzzer(Strategy):
         )
         self._corpus.add(entry)
         self._follow_ups.extend(FuzzCase(entry, (), awaited=script) for script in awaited)
+        # What the solver could not bring about by force, play may have brought about by now.
+        misses = (missed for goal, missed in self._misses.items() if self._frontier.leads_to_aim(goal))
+        self._follow_ups.extend(missed._replace(entry=entry, awaited=None) for missed in misses)
         if is_first:
             self._follow_ups.extend(FuzzCase(entry, (action,)) for action in _FIRST_INPUTS)
             for script in self._scripts:

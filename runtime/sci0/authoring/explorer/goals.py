@@ -147,8 +147,10 @@ class Frontier:
     def aims_at(self, script: int) -> bool:
         return bool(self._ways_to_aim.code.get(script))
 
-    def has_aimed_attempts(self) -> bool:
-        return self.peek() is not None and not self._waiting[0][0][0]
+    def leads_to_aim(self, goal: Goal) -> bool:
+        """This method says whether some of the aim, or of a way to it, lies behind a goal and has not run."""
+        behind = self._code_behind(goal)
+        return bool(self._ways_to_aim.code[goal.script] >> behind.start & (1 << len(behind)) - 1)
 
     def new_goals(self, goals: ScriptGoals, new_code: int) -> Iterator[Goal]:
         """This method yields the goals at the branches among some code, which has a bit for each offset."""
@@ -158,10 +160,8 @@ class Frontier:
     def add(self, attempt: Attempt, is_others: bool = False) -> None:
         """This method queues an attempt. One that is left to other fuzzers of the room comes after all the rest."""
         goal = attempt.goal
-        behind = self._code_behind(goal)
-        is_aimed = self._ways_to_aim.code[goal.script] >> behind.start & (1 << len(behind)) - 1
-        is_aimed |= (goal.script, goal.condition.at) in self._aim
-        rank = (not is_aimed, is_others, attempt.may_force, -len(behind))
+        is_aimed = self.leads_to_aim(goal) or (goal.script, goal.condition.at) in self._aim
+        rank = (not is_aimed, is_others, attempt.may_force, -len(self._code_behind(goal)))
         heapq.heappush(self._waiting, (rank, next(self._ages), attempt))
 
     def _code_behind(self, goal: Goal) -> range:

@@ -77,7 +77,7 @@ class _CarriedOver:
 
 
 @dataclass(frozen=True)
-class _Trial:
+class _DraftTrial:
     """A trial is one playing of a draft. Two trials are equal if the game said the same and ended looking the same."""
 
     failure: str  # how the scene went another way than the author's play, or "" if it did not
@@ -101,7 +101,7 @@ class _Draft:
         self._new_saves: list[Path] = []  # these must be copied to the folder of tests
         self._opening = self._opening_lines()
         self._ending = self._ending_lines()
-        self._last_trial: tuple[str, _Trial] | None = None  # with the text whose files are in the folder now
+        self._last_trial: tuple[str, _DraftTrial] | None = None  # with the text whose files are in the folder now
 
     def write(self) -> None:
         """This method leaves a test in the temporary folder that goes as the author's play did, or raises an error."""
@@ -126,10 +126,12 @@ class _Draft:
         answers = _answers(self._play.sentences, trial.transcript)
         return not self._try(needed, readable_lines(self._play, answers)).failure
 
-    def _only_needed(self, carried_over: list[_CarriedOver], steps: list[str], wanted: _Trial) -> list[_CarriedOver]:
+    def _only_needed(
+        self, carried_over: list[_CarriedOver], steps: list[str], wanted: _DraftTrial
+    ) -> list[_CarriedOver]:
         return _fewest(carried_over, lambda kept: self._try(kept, steps) == wanted)
 
-    def _try(self, carried_over: list[_CarriedOver], steps: list[str]) -> _Trial:
+    def _try(self, carried_over: list[_CarriedOver], steps: list[str]) -> _DraftTrial:
         """This method writes the scene and plays it. If it passes, its expected results are written beside it."""
         lines = [self._title, *self._opening, *self._entering_lines(carried_over), "", *steps, *self._ending]
         text = "\n".join(lines) + "\n"
@@ -144,7 +146,7 @@ class _Draft:
         except Sci0Error as error:
             failures = [str(error)]
         transcript = games[0].transcript.entries if games else []
-        trial = _Trial(
+        trial = _DraftTrial(
             self._failure(test, failures), [entry.text for entry in transcript], test.actual.snapshots, transcript
         )
         self._last_trial = text, trial

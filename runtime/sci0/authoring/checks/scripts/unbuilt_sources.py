@@ -39,7 +39,7 @@ _FOLDED_LATE = {"div": operator.floordiv, "mod": operator.mod, "shl": operator.l
 _DEEPEST_VALUE = 4  # operations and calls within one another that are compared; a deeper call is a step of its own
 
 
-class _Difference(NamedTuple):
+class _SourceDifference(NamedTuple):
     """A difference is one thing that the source has otherwise than the game's script."""
 
     location: Location
@@ -61,12 +61,12 @@ def unbuilt_source(sources: Sources, script: int) -> Iterator[Finding]:
         yield Finding("script", script, UNBUILT_SOURCE, "warning", message, location=first.location)
 
 
-def _differences(source: ScriptSource) -> Iterator[_Difference]:
+def _differences(source: ScriptSource) -> Iterator[_SourceDifference]:
     match = source.match
     draft = match.draft
     assert draft and source.output
     for line in match.changed_texts:
-        yield _Difference(source.location(line), "a string that goes to its text resource")
+        yield _SourceDifference(source.location(line), "a string that goes to its text resource")
     if draft is match.built:
         return
     top = Location(source.file, 1)
@@ -74,16 +74,16 @@ def _differences(source: ScriptSource) -> Iterator[_Difference]:
     yield from _routine_differences(source, top)
     if len(draft.locals) != len(match.built.locals):
         variables = source.output.variables
-        yield _Difference(source.location(variables[0].line) if variables else top, "its list of variables")
+        yield _SourceDifference(source.location(variables[0].line) if variables else top, "its list of variables")
     else:
         for variable in source.output.variables:
             numbers = range(variable.number, variable.number + variable.size)
             if not all(match.is_same(match.built.locals[number], draft.locals[number]) for number in numbers):
-                yield _Difference(source.location(variable.line), f"the first value of {variable.name}")
+                yield _SourceDifference(source.location(variable.line), f"the first value of {variable.name}")
     if _exports(draft) != _exports(match.built):
-        yield _Difference(top, "its public block")
+        yield _SourceDifference(top, "its public block")
     if sorted(draft.synonyms) != sorted(match.built.synonyms):
-        yield _Difference(top, "its synonyms")
+        yield _SourceDifference(top, "its synonyms")
 
 
 def _exports(script: CompiledScript) -> dict[int, str]:
@@ -92,37 +92,37 @@ def _exports(script: CompiledScript) -> dict[int, str]:
     return {index: found.name if found else "" for index, found in objects.items()}
 
 
-def _object_differences(source: ScriptSource, top: Location) -> Iterator[_Difference]:
+def _object_differences(source: ScriptSource, top: Location) -> Iterator[_SourceDifference]:
     match = source.match
     built_names = {found.name for found in match.built.objects}
     draft_names = {written.draft.name for written in match.written_objects if written.draft}
     for found in match.built.objects:
         if found not in match.objects and found.name not in draft_names and found.block.values[NAME:][:1] != (0,):
-            yield _Difference(top, f"{found}, which it no longer has")
+            yield _SourceDifference(top, f"{found}, which it no longer has")
     paired = {written: found for found, written in match.objects.items()}
     for written in match.written_objects:
         if written in paired:
             yield from _changed_object(source, paired[written], written)
         elif written.draft and written.stored_name and written.draft.name not in built_names:
-            yield _Difference(source.location(written.line), f"{written.name}, which is new")
+            yield _SourceDifference(source.location(written.line), f"{written.name}, which is new")
 
 
-def _changed_object(source: ScriptSource, built: ScriptObject, written: WrittenObject) -> Iterator[_Difference]:
+def _changed_object(source: ScriptSource, built: ScriptObject, written: WrittenObject) -> Iterator[_SourceDifference]:
     draft = written.draft
     assert draft
     heading = source.location(written.line)
     if draft.parent is not built.parent or len(draft.block.values) != len(built.block.values):
-        yield _Difference(heading, f"the class of {written.name}")
+        yield _SourceDifference(heading, f"the class of {written.name}")
         return
     for name, value in list(built.properties.items())[NAME + 1 :]:
         if not source.match.is_same(value, draft.properties.get(name)):
             line = source.property_line(written, name) or heading
-            yield _Difference(line, f"the property {name} of {written.name}")
+            yield _SourceDifference(line, f"the property {name} of {written.name}")
     if draft.methods.keys() != built.methods.keys():
-        yield _Difference(heading, f"the list of {written.name}'s methods")
+        yield _SourceDifference(heading, f"the list of {written.name}'s methods")
 
 
-def _routine_differences(source: ScriptSource, top: Location) -> list[_Difference]:
+def _routine_differences(source: ScriptSource, top: Location) -> list[_SourceDifference]:
     match = source.match
     differences = []
     with_other_calls = []
@@ -135,7 +135,7 @@ def _routine_differences(source: ScriptSource, top: Location) -> list[_Differenc
         if built_meaning == draft_meaning:
             reworded += 1
             continue
-        differences.append(_Difference(source.location(written.line), written.full_name))
+        differences.append(_SourceDifference(source.location(written.line), written.full_name))
         if built_meaning.calls != draft_meaning.calls:
             with_other_calls.append(differences[-1])
     # An edit seldom rewords a routine, so a reworded one shows that another compiler built the script. Compilers
@@ -145,7 +145,7 @@ def _routine_differences(source: ScriptSource, top: Location) -> list[_Differenc
     return differences if len(differences) >= reworded else []
 
 
-def _unpaired_procedures(source: ScriptSource, top: Location) -> list[_Difference]:
+def _unpaired_procedures(source: ScriptSource, top: Location) -> list[_SourceDifference]:
     """This function compares, as a group, the procedures that could not be paired."""
     match = source.match
     unpaired = [built for built in match.built.routines.values() if not built.owner and built not in match.routines]
@@ -153,9 +153,9 @@ def _unpaired_procedures(source: ScriptSource, top: Location) -> list[_Differenc
     paired = set(match.routines.values())
     others = [written for written in match.written_routines if not written.owner and written not in paired]
     if unpaired and not others:
-        return [_Difference(top, "a procedure that it no longer has")]
+        return [_SourceDifference(top, "a procedure that it no longer has")]
     return [
-        _Difference(source.location(written.line), written.name)
+        _SourceDifference(source.location(written.line), written.name)
         for written in others
         if written.draft and _Meaning(match, written.draft) not in built_meanings
     ]
