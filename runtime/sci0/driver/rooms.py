@@ -111,7 +111,8 @@ def _wait_for_entrance(running: RunningGame, number: int) -> None:
 
     is_over = running.finish(running.until(entrance_is_over, _LONGEST_ENTRANCE))
     if arrival and not (is_over and running.room_number == number):
-        running.rewind(arrival)
+        with running.hooks.keeping_coverage():  # The room's `init` has run all the same.
+            running.rewind(arrival)
 
 
 def wall_entered(running: RunningGame) -> Point | None:

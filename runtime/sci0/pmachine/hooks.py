@@ -260,6 +260,13 @@ class Hooks:
         self._marks[watching.EXCUSED] = 0
         return executed
 
+    @contextmanager
+    def keeping_coverage(self) -> Iterator[None]:
+        """A rewind makes the machine forget which instructions have run, unless it happens inside this context."""
+        ran = self._marks[watching.RAN].copy()
+        yield
+        self._marks[watching.RAN] = ran
+
     def on_unset_read(self, listener: Callable[[UnsetTemporary], int | None]) -> Hook:
         """The listener is called just before a script reads a temporary variable that it has not set.
 

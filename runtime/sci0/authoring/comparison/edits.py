@@ -44,6 +44,11 @@ class Edit:
         """This method returns the instructions that play in one build should reach."""
         return self.uses[build]
 
+    @property
+    def may_show_at_any_time(self) -> bool:
+        """Such an edit need not show where it is put to use. An object's property, for one, is read much later."""
+        return True
+
     def involvement(self, move: Recordings) -> Involvement:
         if self._has_taken_part(move):
             return Involvement.CERTAIN
@@ -66,6 +71,10 @@ class CodeEdit(Edit):
 
     def aim(self, build: Build) -> frozenset[CodePlace]:
         return self.uses[build] | self.tests[build] | self.outcomes[build]
+
+    @property
+    def may_show_at_any_time(self) -> bool:
+        return False
 
     def _has_taken_part(self, move: Recordings) -> bool:
         script = self.resource.number
@@ -90,6 +99,10 @@ class TextEdit(Edit):
     """This edit changes one line of a text resource."""
 
     texts: tuple[str, str]  # the old one and the new one
+
+    @property
+    def may_show_at_any_time(self) -> bool:
+        return not any(self.uses)
 
     def _has_taken_part(self, move: Recordings) -> bool:
         answers = ((build, answer) for build in Build if self.texts[build] for answer in move[build].dialogs)

@@ -8,10 +8,10 @@ The screen is compared in every game cycle. A pixel differs if one build gives i
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, product
 from typing import TypeVar
 
 import numpy as np
@@ -20,7 +20,7 @@ from sci0.arrays import Ints, Mask, Pixels
 from sci0.authoring.comparison.alignment import Build
 from sci0.authoring.comparison.recording import GameCycle, Recording, Recordings
 from sci0.driver.observation import Answer, Aspect, Difference, differences, screen_difference
-from sci0.graphics.planes import HEIGHT, PICTURE_TOP, WIDTH
+from sci0.graphics.planes import HEIGHT, PICTURE_TOP, WIDTH, Point
 from sci0.pmachine.crash import Crash
 
 T = TypeVar("T")
@@ -118,18 +118,15 @@ class MoveComparison:
 
     def _in_passing(self) -> Iterator[Noticed]:
         """This method finds a state that one build comes to in the course of the move, and the other does not."""
-        for aspect, state_of in _PASSING.items():
-            for build in Build:
-                cycles = self._move[build].cycles
-                others = [cycle for move in self._from_now for cycle in move[build.other].cycles]
-                known = {*map(state_of, others), *map(state_of, self._last_cycle(build))}
-                for state, spell in groupby(cycles, state_of):
-                    seen = list(spell)
-                    if others and state not in known and len(seen) >= _SHORTEST_SPELL:
-                        middle = seen[len(seen) // 2]
-                        other = others[min(cycles.index(middle), len(others) - 1)]
-                        words = _in_order(build, f"for a while, {state}", state_of(other))
-                        yield Noticed(Difference(aspect, *words), _in_order(build, middle.pixels, other.pixels))
+        for (aspect, state_of), build in product(_PASSING.items(), Build):
+            cycles = self._move[build].cycles
+            others = [cycle for move in self._from_now for cycle in move[build.other].cycles]
+            if others and (seen := _unmatched_spell(cycles, others, self._last_cycle(build), state_of)):
+                middle = seen[len(seen) // 2]
+                there = (cycle for cycle in others if _place(cycle) == _place(middle))
+                other = next(there, others[min(cycles.index(middle), len(others) - 1)])
+                before, after = _in_order(build, f"{state_of(middle)} for a while", state_of(other))
+                yield Noticed(Difference(aspect, before, after), _in_order(build, middle.pixels, other.pixels))
 
     def _last_cycle(self, build: Build) -> list[GameCycle]:
         """This method returns the last cycle before the move, if there is one."""
@@ -204,6 +201,34 @@ class _KnownScreens:
             if pose.is_in_motion and (pose.view, pose.loop, pose.position) in self._places:
                 novel[pose.pixels] = False
         return novel
+
+
+def _unmatched_spell(
+    cycles: list[GameCycle], others: list[GameCycle], before: list[GameCycle], state_of: Callable[[GameCycle], str]
+) -> list[GameCycle]:
+    """This function returns some cycles of one build whose state the other build's do not have, even at another time.
+
+    Either the other build never has that state in that room, or the ego takes the same steps there without it.
+    """
+    known = {(cycle.room, state_of(cycle)) for cycle in (*before, *others)}
+    rooms = {cycle.room for cycle in others}
+    states_by_place = defaultdict(set)
+    for cycle in others:
+        states_by_place[_place(cycle)].add(state_of(cycle))
+    for (room, state), spell in groupby(cycles, lambda cycle: (cycle.room, state_of(cycle))):
+        seen = list(spell)
+        if (room, state) in known:
+            steps = {_place(cycle): cycle for cycle in seen}
+            seen = [cycle for place, cycle in steps.items() if state not in states_by_place.get(place, {state})]
+        elif room not in rooms and state in map(state_of, others):  # Only the room differs.
+            continue
+        if len(seen) >= _SHORTEST_SPELL:
+            return seen
+    return []
+
+
+def _place(cycle: GameCycle) -> tuple[int, Point | None]:
+    return cycle.room, cycle.ego
 
 
 def _answers(recording: Recording) -> list[Answer]:

@@ -23,7 +23,7 @@ from sci0.driver.observation import Answer, Observation, control_in_words, curso
 from sci0.driver.transcript import Dialog, Sentence
 from sci0.errors import Sci0Error
 from sci0.formats.container import Key
-from sci0.graphics.planes import CHROME, HEIGHT, PICTURE_TOP, VISUAL, WIDTH, Box
+from sci0.graphics.planes import CHROME, HEIGHT, PICTURE_TOP, VISUAL, WIDTH, Box, Point
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.sprite import HIDE
 from sci0.pmachine.calls.sound import SoundRequest
@@ -65,6 +65,7 @@ class GameCycle(NamedTuple):
     room: int
     control: str
     cursor: str
+    ego: Point | None  # where it is
     cast: tuple[Pose, ...]
     screen: bytes  # Bytes are quicker to compare than an array.
 
@@ -268,8 +269,10 @@ class Recorder:
                 )
         control = control_in_words(running.has_control, running.has_input)
         screen = kernel.graph.screen[VISUAL].tobytes()
+        ego = running.ego
+        place = (ego.get("x"), ego.get("y")) if ego else None
         self._recording.cycles.append(
-            GameCycle(running.room_number, control, self._cursor_names[cursor], tuple(poses), screen)
+            GameCycle(running.room_number, control, self._cursor_names[cursor], place, tuple(poses), screen)
         )
         self._cycle_ticks.append(running.now)
 

@@ -136,7 +136,7 @@ def _property_edits(context: EditContext, old: CompiledScript, new: CompiledScri
                 location=context.sources.locate_site(site),
                 rooms=context.rooms.for_sites([site]),
                 uses=context.places(context.instructions_that_use(after)),
-                inputs=tuple(_ways_to_see_item(context, before, after)),
+                inputs=tuple(_ways_to_see(context, before, after)),
             )
 
 
@@ -152,17 +152,16 @@ def _has_changed(context: EditContext, before: ScriptObject, after: ScriptObject
     return old != new and not is_inherited
 
 
-def _ways_to_see_item(context: EditContext, before: ScriptObject, after: ScriptObject) -> Iterator[Actions]:
-    """This function yields actions that take an inventory item, and then ask for it or open the inventory."""
-    if not (set(ITEM_MARKS) <= after.properties.keys() and after.name in context.item_names):
-        return
-    take = SendMessage(Target(EGO), "get", (context.item_names.index(after.name),))
-    for build, item in zip(Build, (before, after), strict=True):
-        specs = (value.data for value in item.properties.values() if isinstance(value, Spec))
-        for spec in specs:
+def _ways_to_see(context: EditContext, before: ScriptObject, after: ScriptObject) -> Iterator[Actions]:
+    """This function yields a few sentences for an object's own specs. An inventory item is taken first."""
+    take: Actions = ()
+    if set(ITEM_MARKS) <= after.properties.keys() and after.name in context.item_names:
+        take = (SendMessage(Target(EGO), "get", (context.item_names.index(after.name),)),)
+        yield *take, Press("Tab")
+    for build, version in zip(Build, (before, after), strict=True):
+        for spec in (value.data for value in version.properties.values() if isinstance(value, Spec)):
             texts = dict.fromkeys(context.sentence_maker(build).examples(spec))
-            yield from ((take, Say(text)) for text in islice(texts, _SENTENCES_FOR_A_SPEC))
-    yield take, Press("Tab")
+            yield from ((*take, Say(text)) for text in islice(texts, _SENTENCES_FOR_A_SPEC))
 
 
 def _variable_edits(context: EditContext, old: CompiledScript, new: CompiledScript) -> Iterator[Edit]:

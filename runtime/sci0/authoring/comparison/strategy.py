@@ -120,7 +120,7 @@ class Comparer(Strategy):
                 is_promising |= self._is_first(target, ran) | self._is_first(
                     target, ran, *filter(is_state_change, acts)
                 )
-            if ran or not edit.aim(build):
+            if ran or edit.may_show_at_any_time:
                 is_new |= self._is_first(target, ran, *acts)
             if build is Build.NEW and (is_entrance or ran) and self._is_first("inputs", target, ran):
                 self._queue_inputs(edit, log)

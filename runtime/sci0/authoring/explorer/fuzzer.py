@@ -314,10 +314,10 @@ class Fuzzer(Strategy):
 
     def _add_goals(self, case: FuzzCase, new_coverage: Coverage) -> None:
         for script, new_code in new_coverage.code.items():
-            is_aimed_at = self._frontier.aims_at(script)
-            if script in self._scripts or is_aimed_at:
+            if script in self._scripts or self._frontier.aims_at(script):
                 for goal in self._frontier.new_goals(self._goals.of_script(script), new_code):
-                    if not goal.own_requirements[0].is_about(NextState):  # The states are goals from the start.
+                    is_state = goal.own_requirements[0].is_about(NextState)  # The states are goals from the start.
+                    if not is_state and (script in self._scripts or self._frontier.is_aimed_at(goal)):
                         is_left = not case.requirements and self._is_left_to_others(goal)
                         self._frontier.add(Attempt(goal, case), is_left)
 

@@ -152,6 +152,9 @@ class Frontier:
         behind = self._code_behind(goal)
         return bool(self._ways_to_aim.code[goal.script] >> behind.start & (1 << len(behind)) - 1)
 
+    def is_aimed_at(self, goal: Goal) -> bool:
+        return self.leads_to_aim(goal) or (goal.script, goal.condition.at) in self._aim
+
     def new_goals(self, goals: ScriptGoals, new_code: int) -> Iterator[Goal]:
         """This method yields the goals at the branches among some code, which has a bit for each offset."""
         for offset in _offsets(new_code & goals.branches):
@@ -160,8 +163,7 @@ class Frontier:
     def add(self, attempt: Attempt, is_others: bool = False) -> None:
         """This method queues an attempt. One that is left to other fuzzers of the room comes after all the rest."""
         goal = attempt.goal
-        is_aimed = self.leads_to_aim(goal) or (goal.script, goal.condition.at) in self._aim
-        rank = (not is_aimed, is_others, attempt.may_force, -len(self._code_behind(goal)))
+        rank = (not self.is_aimed_at(goal), is_others, attempt.may_force, -len(self._code_behind(goal)))
         heapq.heappush(self._waiting, (rank, next(self._ages), attempt))
 
     def _code_behind(self, goal: Goal) -> range:
