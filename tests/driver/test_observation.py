@@ -1,7 +1,8 @@
 """An observation holds what a player could notice, and two of them can be compared."""
 
-from sci0 import Engine
-from sci0.driver.observation import Aspect, Observation, differences
+from sci0 import Engine, Game
+from sci0.driver.observation import Answer, Aspect, Observation, differences
+from sci0.driver.transcript import Dialog
 
 
 def in_the_cottage(game):
@@ -27,3 +28,10 @@ def test_what_a_sentence_changes_is_put_in_words(game):
     assert found[Aspect.ANSWER].before == "nothing"
     assert found[Aspect.INVENTORY].before.startswith("without ")
     assert found[Aspect.SCREEN].area.any()
+
+
+def test_an_icon_is_known_by_the_cel_that_is_drawn(game):
+    def answer(loop, cel):
+        return Answer.of(Dialog(0, 0, "", icons=((3, loop, cel),)), Game(game))
+
+    assert answer(-13710, -13666) == answer(80, 99) != answer(0, 0)

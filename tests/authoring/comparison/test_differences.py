@@ -1,5 +1,6 @@
 """Each kind of edit that a player could notice makes one finding, with a scene and a line."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from sci0.formats.container import build_patch
 from sci0.formats.pic_source import compile_picture, dump_picture
 from sci0.formats.view import VIEW, parse_view
 from tests.authoring.comparison.support import compare, edit, line_of
-from tests.authoring.explorer.support import FIRE, PET
+from tests.authoring.explorer.support import FIRE, PET, SEARCH
 from tests.support import DEMO
 
 
@@ -63,6 +64,37 @@ def test_a_flag_that_is_set_now_and_tested_later_is_blamed(sci0, game):
     assert Path(finding["scene"]).read_text().count("\n(Say") == 2
 
 
+def test_a_flag_that_only_another_room_tests_is_followed_there(sci0, game, tmp_path):
+    edit(
+        game,
+        ("Main.sc", "    gDeeds\n", "    gDeeds gPetted\n"),
+        ("Tower.sc", '(else "A beehive', '(gPetted "Cat hair.") (else "A beehive'),
+    )
+    old = shutil.copytree(game, tmp_path / "old")
+    edit(game, ("Cottage.sc", PET, f"{PET} (= gPetted TRUE)"))
+    _, [finding] = compare(sci0, game, old=old, turns=40)
+    assert (finding["file"], finding["after"]) == ("src/Cottage.sc", '"Cat hair."')
+    assert "jumped to room 2 and then to room 3" in finding["message"]
+
+
+def test_control_that_is_taken_earlier_in_a_walk_is_no_matter_of_timing(sci0, game, tmp_path):
+    walk = "(gEgo setMotion: MoveTo 180 150 stop)"
+    stop = "(instance stop of Script (properties) (method (cue) (User canControl: 0)))"
+    edit(game, ("Cottage.sc", PET, walk), ("Cottage.sc", SEARCH, f"{stop}\n{SEARCH}"))
+    old = shutil.copytree(game, tmp_path / "old")
+    edit(game, ("Cottage.sc", walk, f"(User canControl: 0) {walk}"))
+    _, [finding] = compare(sci0, game, old=old)
+    assert finding["what"] == "the player's control"
+
+
+def test_a_long_answer_is_quoted_where_it_differs(sci0, game):
+    edit(game, ("Cottage.sc", "belongs to the cat", "belongs to the dog"))
+    _, [finding] = compare(sci0, game)
+    assert finding["after"].startswith('"One room') and "One room" not in finding["message"]
+    assert 'belongs to the dog."' in finding["message"]
+    assert "the <mark>dog.&quot;</mark>" in Path("found/index.html").read_text("utf-8")
+
+
 def test_two_edits_in_one_room_are_two_findings_although_globals_have_moved(sci0, game):
     edit(
         game,
@@ -82,7 +114,7 @@ def test_a_new_word_is_typed(sci0, game):
 
 @pytest.mark.parametrize(
     ("commands", "what"),
-    [("colour 4\nline 10,10 60,10", "the screen"), ("control 15\nline 150,100 150,189", "where the ego can go")],
+    [("colour 19\nline 10,10 60,10", "the screen"), ("control 15\nline 150,100 150,189", "where the ego can go")],
 )
 def test_a_picture_is_compared_in_its_room(sci0, game, commands, what):
     source = dump_picture(Game(DEMO).read("pic", 2)).removesuffix("end\n")

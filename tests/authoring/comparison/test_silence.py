@@ -46,6 +46,14 @@ def test_an_extra_call_of_random_does_not_shift_the_others(sci0, game, tmp_path)
     assert findings == [] and "2 ran with no difference" in outcome.err
 
 
+def test_an_edit_to_a_room_that_opens_with_a_cutscene_is_known_to_have_run(sci0, game, tmp_path):
+    edit(game, ("Cottage.sc", FIRE, f"{FIRE} (User canControl: 0)"))
+    old = shutil.copytree(game, tmp_path / "old")
+    edit(game, ("Cottage.sc", FIRE, f"(Random 1 6) {FIRE}"))
+    outcome, findings = compare(sci0, game, old=old, turns=2)
+    assert findings == [] and "1 ran with no difference" in outcome.err
+
+
 def test_code_that_never_runs_is_listed(sci0, game):
     unused = "(instance unused of Script (properties) (method (doit) (Print {Never.})))"
     edit(game, ("Cottage.sc", SEARCH, f"{unused}\n{SEARCH}"))

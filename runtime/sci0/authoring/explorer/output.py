@@ -14,11 +14,12 @@ from sci0.authoring.checks.findings import CHANGED, PLAY_RULES, Finding, Severit
 from sci0.authoring.checks.line_coverage import LCOV_FILE
 from sci0.authoring.checks.report import PAGE
 from sci0.authoring.checks.silence import Silence
-from sci0.authoring.explorer.failures import Failure, FailureKey, Shortcut, first_jump
+from sci0.authoring.explorer.failures import Failure, FailureKey, Shortcut
 from sci0.authoring.explorer.harness import Opening
 from sci0.authoring.explorer.results import Results
 from sci0.authoring.explorer.shrinking import Replayed
 from sci0.authoring.explorer.winning.walkthrough import BEST_SCORE_FILE, Walkthrough, best_walkthrough
+from sci0.driver.actions import EnterRoom
 from sci0.errors import Sci0Error, printable
 from sci0.files import read_bytes
 from sci0.formats.output import Output
@@ -183,8 +184,8 @@ def _how_it_was_reached(failure: Failure, shortcut: Shortcut) -> str:
     if shortcut is Shortcut.NONE:
         return "A player can get there from the start of the game."
     steps = []
-    if (room := first_jump(failure.log)) is not None:
-        steps.append(f"jumped to room {room}")
+    if jumps := [f"to room {action.room}" for action in failure.log if isinstance(action, EnterRoom)]:
+        steps.append(f"jumped {' and then '.join(jumps)}")
     if failure.state_changes:
         steps.append(f"did {' '.join(failure.state_changes)}")
     how = f"To get there, sci0 {' and '.join(steps)}"
