@@ -113,6 +113,14 @@ MISTAKES = {
         "(if (Said '/bell') (= gScore 2))",
         "",
     ),
+    "a choice of noun that a synonym hides": Mistake(
+        "bad-said",
+        'a synonym of "oar"',
+        "(if (Said 'ring/oar,cat') (= gScore 2)) (if (Said 'ring/bell,paddle') (= gScore 1))",
+        "'ring/oar,cat'",
+        "'ring/cat'",
+        actions='(Type "ring paddle") (Press "Enter") (Wait 20)',
+    ),
     "a spec among the clicks": Mistake(
         "bad-said",
         "only if the event is a click",

@@ -40,8 +40,8 @@ def _is_confirmed(mistake: Mistake, base: Base) -> bool:
         wrong = build(mistake, Path(folder, "wrong"))
         right = build(mistake, Path(folder, "right"), is_fixed=True)
         if mistake.rule == "scummvm":
-            differs = _plays_on_sierras(mistake, wrong, base) and not _plays_in_scummvm(mistake, wrong)
-            return differs and _plays_in_scummvm(mistake, right)
+            both_play = all(_plays_on_sierras(mistake, game, base) for game in (wrong, right))
+            return both_play and not _plays_in_scummvm(mistake, wrong) and _plays_in_scummvm(mistake, right)
         is_harmless = not mistake.words
         return _plays_on_sierras(mistake, right, base) and _plays_on_sierras(mistake, wrong, base) == is_harmless
 

@@ -70,6 +70,12 @@ def test_an_unset_last_argument_of_a_kernel_call_may_be_left_out(tmp_path):
     assert "If DoSound is only meant to give an answer here, delete that argument." in found.message
 
 
+@pytest.mark.parametrize(("switch", "rules"), [("(HandsOn)", ["missing-hands-off"]), ("", [])])
+def test_a_cutscene_that_a_room_begins_with_counts_only_if_the_room_gives_control(tmp_path, switch, rules):
+    opening = Mistake("", "", "", "init:) (HandsOn)", f"init:) {switch} (self setScript: ringing)", cutscene(WALK, ""))
+    assert [found.rule for found in findings(build(opening, tmp_path, is_fixed=True))] == rules
+
+
 def test_a_debug_key_under_a_switch_names_the_switch(tmp_path):
     [found] = findings(build(Mistake("", "", f"(= rang TRUE) (if rang {TELEPORT})", "", ""), tmp_path))
     assert found.message.endswith("keep rang FALSE.")

@@ -8,7 +8,7 @@ cutscene takes it, so the rule is quiet in doubt.
 from collections.abc import Iterator
 from functools import cache
 
-from sci0.analysis.conventions import CHANGE_STATE, USER_SWITCHES
+from sci0.analysis.conventions import CALLED_BY_THE_GAME, CHANGE_STATE, USER_SWITCHES
 from sci0.analysis.effects import Site
 from sci0.analysis.program import Routine
 from sci0.analysis.survey import Survey
@@ -42,13 +42,18 @@ def _danger(survey: Survey, site: Site, routine: Routine) -> str:
     send = site.step
     if not isinstance(send, Send) or not survey.is_ego(send.receiver, site.script):
         return ""
-    beside = (step for step in routine.steps if isinstance(step, Send) and step.branch is send.branch)
-    cues = [step for step in beside if routine.owner in step.arguments]
+    cues = [step for step in _beside(send, routine) if isinstance(step, Send) and routine.owner in step.arguments]
     if send.name == "hide":
         return "walk about and type while the ego is hidden" if cues else ""
     if _turns_walls_off(send) and any(cue.name == "setMotion" and cue.receiver == send.receiver for cue in cues):
         return "break off the ego's walk with a key. The cutscene then stops, and the ego can walk through walls"
     return ""
+
+
+def _beside(step: Step, routine: Routine) -> list[Step]:
+    """This function returns the steps that lie in the same branch of a routine as one step."""
+    branch = step.branch
+    return [other for other in routine.steps if (not branch or other.at > branch.at) and other.branch is branch]
 
 
 def _turns_walls_off(send: Send) -> bool:
@@ -69,25 +74,32 @@ class _Control:
         self._leaves_off = cache(self._find_leaves_off)
 
     def may_be_off(self, site: Site, depth: int = _DEEPEST_CALL) -> bool:
+        """This method says whether control may be off at a site, because of its routine or of those that lead there."""
         routine, step = site.within, site.step
         if not isinstance(routine, Routine) or not step or not depth:
             return True
         if routine.name == CHANGE_STATE:  # The states before this one lie before it.
-            earlier = [other for other in routine.steps if other.at < step.at or other.branch is step.branch]
+            earlier = [other for other in routine.steps if other.at < step.at]
         else:
-            earlier = [*reversed([*step.history()]), *(other for other in routine.steps if other.branch is step.branch)]
-        if self._is_off_after(earlier, _DEEPEST_CALL):
+            earlier = list(step.history())[::-1]
+        if self._is_off_after(earlier + _beside(step, routine), _DEEPEST_CALL):
             return True
-        room = self._survey.rooms.get(site.script)
-        inits = self._survey.program.methods(room, "init")[:1]
-        if any(self._is_off_after([other], _DEEPEST_CALL) for init in inits for other in init.steps):
+        in_init = self._switches_in_init(site.script)
+        if True in in_init:
             return True
-        return any(self.may_be_off(start, depth - 1) for start in self._starts_of(routine))
+        if routine.owner and routine.name != CHANGE_STATE:
+            # The room before may have left control off, so a cutscene that starts by itself needs it turned on.
+            return routine.name not in CALLED_BY_THE_GAME and not in_init
+        starts = list(self._starts_of(routine))
+        return not starts or any(self.may_be_off(start, depth - 1) for start in starts)
+
+    def _switches_in_init(self, room: int) -> set[bool | None]:
+        """The result holds True if a room's init turns control off anywhere, and False if it turns it on."""
+        inits = self._survey.program.methods(self._survey.rooms.get(room), "init")[:1]
+        return {self._is_off_after([step], _DEEPEST_CALL) for init in inits for step in init.steps} - {None}
 
     def _starts_of(self, routine: Routine) -> Iterator[Site]:
         """This method yields the other routines' calls of a procedure, or their messages that start or cue a Script."""
-        if routine.owner and routine.name != CHANGE_STATE:
-            return
         for site, step in self._survey.effects.of(routine.script):
             calls_it = isinstance(step, ProcedureCall) and self._survey.effects.callee(step) is routine
             names_it = isinstance(step, Send) and routine.owner and routine.owner in (step.receiver, *step.arguments)

@@ -5,8 +5,8 @@ Said counts if a sentence cannot come to the later one without being put to it f
 tests, as `'/door'` lies inside `'look>'`, and then takes only the sentences that match those too.
 """
 
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from sci0.analysis.program import Routine
@@ -14,6 +14,7 @@ from sci0.analysis.values import Condition, KernelCall, Send, Spec, Step, spec_a
 from sci0.analysis.ways import Ways
 from sci0.authoring.checks.scripts.sentences import needed_words, placed_words, sample_sentences
 from sci0.kernel.parser.specs import Pattern, compile_spec, matches
+from sci0.kernel.parser.syntax import Phrase, Role
 
 _MOST_SENTENCES = 4000  # that are tried on one spec. A spec that needs more is not judged.
 
@@ -33,6 +34,7 @@ class RoutineSaids:
         self._ways = ways
         self._routine = routine
         self._saids = [SaidCall(step, spec) for step in routine.steps if (spec := spec_asked(step))]
+        self._matched = cache(matched_before)
         self._fresh_from = next((step.at for step in routine.steps if _makes_a_fresh_sentence(step)), None)
 
     def may_have_a_fresh_sentence(self, call: Step) -> bool:
@@ -46,12 +48,24 @@ class RoutineSaids:
         """
         words = frozenset().union(*(_words_in(spec.data) for spec in needed))
         earlier = [said for said in self._saids if said.call.at < call.at and _could_match(said.spec, words)]
+        earlier = [said for said in earlier if all(_could_match(spec, words) for spec in self._matched(said.call))]
         failed = _tests_before(call, outcome=False) if earlier else []
         rivals = [said for said in earlier if claims(said.spec) or said.call in failed]
         if not rivals or not _that_take_all(needed, rivals):
             return []
         placed = (said if said.call in failed else self._with_outer_specs(said, call) for said in rivals)
         return _that_take_all(needed, [said for said in placed if said]) or []
+
+    def that_hide_a_noun(self, call: SaidCall) -> Iterator[tuple[int, SaidCall]]:
+        """This method yields each of a spec's choices of noun whose sentences all go to one earlier Said, with that."""
+        nouns = _nouns_in(call.spec.data)
+        words = frozenset().union(*(_words_in(spec.data) for spec in (call.spec, *call.outer)))
+        for earlier in self._saids if len(nouns) > 1 else ():
+            shared = nouns & _nouns_in(earlier.spec.data) if earlier.call.at < call.call.at else ()
+            if shared and _could_match(earlier.spec, words) and claims(earlier.spec):
+                for noun in sorted(shared) if earlier.call in call.call.history() else ():
+                    if _that_take_all([call.spec, *call.outer], [earlier], with_word=noun):
+                        yield noun, earlier
 
     def _with_outer_specs(self, earlier: SaidCall, later: Step) -> SaidCall | None:
         """This method adds the specs that lead to an earlier Said. It returns None if something else decides that too.
@@ -96,8 +110,10 @@ def claims(spec: Spec) -> bool:
 
 def contradict(one: Spec, other: Spec) -> bool:
     """Two specs contradict each other if the first matches some sentence, and none matches both."""
-    words = (word for spec in (one, other) for word in placed_words(compile_spec(spec.data).pattern))
-    if len({word.group for word in words if word.is_modifier}) > 1:
+    ours, theirs = (list(placed_words(pattern)) for pattern in _patterns([one, other]))
+    if {word.place for word in ours}.isdisjoint(word.place for word in theirs):
+        return False
+    if len({word.group for word in (*ours, *theirs) if word.is_modifier}) > 1:
         return False  # A sentence can have two modifiers of one word, and the sample sentences never do.
     return _that_take_all([one, other], []) == [] and _that_take_all([one], []) is None
 
@@ -107,10 +123,11 @@ def would_hide(later: SaidCall, earlier: SaidCall) -> bool:
     return bool(_that_take_all([earlier.spec, *earlier.outer, *later.outer], [later]))
 
 
-def _that_take_all(needed: list[Spec], rivals: list[SaidCall]) -> list[SaidCall] | None:
+def _that_take_all(needed: list[Spec], rivals: list[SaidCall], with_word: int | None = None) -> list[SaidCall] | None:
     """This function returns the rivals that, between them, take every sentence that all the `needed` specs match.
 
-    It returns None if some sentence is left over, and an empty list if there is no such sentence at all.
+    It returns None if some sentence is left over, and an empty list if there is no such sentence at all. `with_word`
+    narrows it to the sentences that have that word.
     """
     patterns = _patterns(needed)
     by_rival = {rival: _patterns([rival.spec, *rival.outer]) for rival in rivals}
@@ -118,12 +135,17 @@ def _that_take_all(needed: list[Spec], rivals: list[SaidCall]) -> list[SaidCall]
     for tried, sentence in enumerate(sample_sentences(patterns)):
         if tried > _MOST_SENTENCES:
             return None
-        if all(matches(sentence, pattern) for pattern in patterns):
+        is_wanted = with_word is None or _has_word(sentence, with_word)
+        if is_wanted and all(matches(sentence, pattern) for pattern in patterns):
             taking = (rival for rival, wanted in by_rival.items() if all(matches(sentence, one) for one in wanted))
             if not (taker := next(taking, None)):
                 return None
             takers.append(taker)
     return list(dict.fromkeys(takers))
+
+
+def _has_word(phrase: Phrase, group: int) -> bool:
+    return phrase.group == group or any(_has_word(part, group) for part in phrase.parts)
 
 
 def _patterns(specs: Iterable[Spec]) -> list[Pattern]:
@@ -145,3 +167,9 @@ def _needed_by(data: bytes) -> list[frozenset[int]] | None:
 @lru_cache(maxsize=4096)
 def _words_in(data: bytes) -> frozenset[int]:
     return frozenset(word.group for word in placed_words(compile_spec(data).pattern))
+
+
+@lru_cache(maxsize=4096)
+def _nouns_in(data: bytes) -> frozenset[int]:
+    words = placed_words(compile_spec(data).pattern)
+    return frozenset(word.group for word in words if word.place != Role.HEAD and not word.is_modifier)

@@ -7,7 +7,7 @@ takes the item away.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from itertools import chain
 
@@ -44,6 +44,8 @@ def repeatable_points(survey: Survey) -> Iterator[ScriptFinding]:
         room = reward.site.script
         if room not in survey.rooms or (reward.number or 0) <= 0 or not memory.can_come_back(room, room):
             continue
+        if any(memory.is_plain_in(condition.value) for _, condition in reward.conditions):
+            continue  # This is far quicker than to work out the ways.
         way = next(filter(memory.is_repeatable, survey.ways.to(reward.change)), None)
         if way and not _closes_the_room(survey, reward.site):
             message = (
@@ -99,7 +101,14 @@ class _Memory:
         tests = {(guard.value, guard.outcome) for guard in way.guards}
         if any((value, not outcome) in tests for value, outcome in tests):
             return False
-        return not any(map(self._remembers, way.guards)) and not self._is_set_from_memory(start.owner, start.script)
+        return not self._any_remembers(way.guards) and not self._is_set_from_memory(start.owner, start.script)
+
+    def is_plain_in(self, value: Value) -> bool:
+        """This method says whether a value looks straight at a global that lasts, or at an item's owner."""
+        return any(
+            self._is_memory(part, 0) if is_global(part) else isinstance(part, Send) and part.name in _ASKS_FOR_THE_OWNER
+            for part in parts_of(value)
+        )
 
     def takers(self, item: int, room: int) -> list[int]:
         """This method returns the other scripts that take an item away, if the player can come back from there."""
@@ -116,6 +125,9 @@ class _Memory:
         for script in chain([room], found):  # The list grows.
             found += {way.to for way in self._survey.exits(script) if self._survey.is_open(way)}.difference(found)
         return set(found)
+
+    def _any_remembers(self, guards: Collection[Guard]) -> bool:
+        return any(self.is_plain_in(guard.value) for guard in guards) or any(map(self._remembers, guards))
 
     def _remembers(self, guard: Guard) -> bool:
         script = guard.routine.script
@@ -150,14 +162,16 @@ class _Memory:
         """This method says whether a room sets a local, or sets an object up, in a way that depends on what lasts."""
         if (script, subject) not in self._verdicts:
             self._verdicts[script, subject] = False  # in case it depends on itself
-            self._verdicts[script, subject] = any(
-                self._looks_at_memory(value, script) or self._is_guarded_by_memory(site)
-                for site, value in self._changes_to(subject, script)
+            changes = list(self._changes_to(subject, script))
+            tested = (step.value for site, _ in changes for step in site.history() if isinstance(step, Condition))
+            self._verdicts[script, subject] = any(map(self.is_plain_in, tested)) or any(
+                self._looks_at_memory(value, script) or self._is_guarded_by_memory(site) for site, value in changes
             )
         return self._verdicts[script, subject]
 
     def _is_guarded_by_memory(self, site: Site) -> bool:
-        return any(self._remembers(guard) for way in self._survey.ways.to(Change(site)) for guard in way.guards)
+        ways = self._survey.ways.to(Change(site))
+        return self._any_remembers(dict.fromkeys(guard for way in ways for guard in way.guards))
 
     def _changes_to(self, subject: Value, script: int) -> Iterator[tuple[Site, Value]]:
         """This method yields the stores in a local, or the messages that set an object up, each with the new value."""

@@ -235,6 +235,20 @@ class _SaidChecker:
             return self._never_true(site, spec, reason)
         if takers := saids.that_hide(call, [spec, *matched]):
             return self._hidden(site, spec, call, matched, takers)
+        return self._noun_that_a_synonym_hides(site, SaidCall(call, spec, tuple(matched)), saids)
+
+    def _noun_that_a_synonym_hides(self, site: Site, said: SaidCall, saids: RoutineSaids) -> _Problem | None:
+        """This method finds one choice of noun that goes to another answer, where the source does not show that."""
+        for group, earlier in saids.that_hide_a_noun(said):
+            ours, theirs = (self.wording.words_of(site.script, one.spec).get(group, "") for one in (said, earlier))
+            text, earlier_text = (self.wording.text(site.script, one.spec) for one in (said, earlier))
+            is_plain_to_see = ours in earlier_text.lower() or theirs in text.lower()
+            answer, earlier_answer = (_summary(_answer_to(site, one.call)) for one in (said, earlier))
+            if not is_plain_to_see and not answer <= earlier_answer:
+                return "warning", (
+                    f'"{ours}" in {text} never matches, because it is a synonym of "{theirs}" in the earlier spec '
+                    f"{earlier_text}. Choose the answer that both words should get, and delete the word from the other."
+                )
         return None
 
     def _never_true(self, site: Site, spec: Spec, reason: str, severity: Severity = "warning") -> _Problem:

@@ -96,7 +96,8 @@ def _failures_to_start(survey: Survey, game: ScriptObject) -> Iterator[ScriptFin
         message = (
             "ScummVM refuses to start a fan game unless it knows that very build, or the game's object is named "
             f'{FAN_GAME}. Give {game.name} the property name "{FAN_GAME}", and begin its init with '
-            f'(= name "{game.name}"), so that saved games keep their names.'
+            f'(= name "{game.name}"), so that saved games keep their names. ScummVM does not look for that '
+            "name in a patch file."
         )
         yield ScriptFinding(Site(0, game), "scummvm", "note", message)
     loaded = _scripts_loaded_at_the_start(survey)
