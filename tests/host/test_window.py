@@ -120,7 +120,7 @@ def test_the_demo_menu_leads_to_a_tour_and_back(launch):
     with launch("demo") as window:
         window.shows(15, 75, 150)
         window.click(180, 121)
-        window.shows(15, 6, 195)
+        window.shows(15, 300, 4)  # its status line
         window.keys("Escape")
         assert window.shows(8, 75, 42)
 
