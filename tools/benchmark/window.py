@@ -74,7 +74,10 @@ def button(bench: Bench) -> None:
             room = _sample_all(screen)
             # Bytes after a script's end change nothing in the game, but the tester must take it for a new build.
             builds = [build_patch(script + bytes(2 + 2 * count), "script") for count in range(ROUNDS)]
-            patches = {"Debug Room": [None] * ROUNDS, "Debug Room, with its script just compiled": builds}
+            patches: dict[str, Sequence[bytes | None]] = {
+                "Debug Room": [None] * ROUNDS,
+                "Debug Room, with its script just compiled": builds,
+            }
             seconds = {
                 name: median(_debug_room_seconds(screen, folder, bench.room, room, patch) for patch in versions)
                 for name, versions in patches.items()
