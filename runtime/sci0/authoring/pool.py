@@ -17,6 +17,7 @@ import logging
 import os
 import pickle
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -310,8 +311,8 @@ def _serve(pipe: Any) -> None:
         pipe.send(None)  # The worker has started.
         setup: _Setup = pipe.recv()
         gc.set_threshold(*setup.gc_threshold)
-        if setup.background and hasattr(os, "nice"):
-            os.nice(_LOWEST_PRIORITY)
+        if setup.background:
+            _take_lowest_priority()
         warnings: SimpleQueue[logging.LogRecord] = SimpleQueue()
         logging.getLogger("sci0").addHandler(logging.NullHandler() if setup.background else QueueHandler(warnings))
         function = pickle.loads(setup.pickled_function)
@@ -320,6 +321,17 @@ def _serve(pipe: Any) -> None:
             pipe.send_bytes(_pickled_answer(function, pipe.recv(), warnings))
     except Exception:  # The parent has gone, or else it will find this worker lost and do without it.
         os._exit(1)
+
+
+def _take_lowest_priority() -> None:
+    if sys.platform == "win32":
+        import ctypes
+        from subprocess import IDLE_PRIORITY_CLASS
+
+        this_process = ctypes.c_void_p(-1)
+        ctypes.windll.kernel32.SetPriorityClass(this_process, IDLE_PRIORITY_CLASS)
+    else:
+        os.nice(_LOWEST_PRIORITY)
 
 
 def _pickled_answer(function: Callable[[Any], Any], item: object, warnings: SimpleQueue[logging.LogRecord]) -> bytes:

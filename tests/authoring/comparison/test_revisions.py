@@ -9,6 +9,8 @@ from tests.authoring.comparison.support import compare, edit
 from tests.authoring.explorer.support import FIRE
 from tests.support import DEMO
 
+pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+
 
 def git(folder, *arguments):
     identity = ["-c", "user.name=A", "-c", "user.email=a@example.org", "-c", "commit.gpgsign=false"]
