@@ -1,4 +1,4 @@
-"""The report is one HTML page that needs no other file.
+"""The report is one HTML page that needs no other file, though a section may link to pages of its own.
 
 It shows, from the top: a card for each resource's errors or warnings, the sections that a command adds, a map of the
 rooms, a table of what playing reached if anything was played, the sources with the lines that never ran, and the notes.
@@ -17,17 +17,15 @@ from sci0.authoring.checks.figures import RoomFigures, Share
 from sci0.authoring.checks.findings import SEVERITIES, Finding, gravest_first
 from sci0.authoring.checks.line_coverage import LCOV_FILE, FileCoverage, lcov
 from sci0.authoring.checks.report_images import preview_image, screen_image, side_by_side
-from sci0.authoring.checks.report_parts import ReportParts, Section, captioned
+from sci0.authoring.checks.report_parts import PAGE, ReportParts, Section, captioned, page_head, write_page
 from sci0.authoring.checks.report_sources import covered_source, excerpt
 from sci0.authoring.checks.room_map import in_rows, lay_out, map_svg, tile_svg
 from sci0.formats.container import Key
-from sci0.formats.game import ASSETS
 from sci0.formats.output import Output
 from sci0.graphics.planes import CONTROL, PLANE_NAMES, PRIORITY, VISUAL
 from sci0.phrasing import counted
 from sci0.pmachine.usage import LITTLE_FREE
 
-PAGE = "index.html"
 _OPEN_CARDS = 10  # Warnings after this many cards are folded, so that the map is not far down.
 _RULES_ABOUT_CONTROL = ("absent-control", "in-a-wall")  # Their findings are in scripts, but show on the control plane.
 
@@ -68,17 +66,17 @@ class Report:
 
     def write(self, output: Output, folder: Path) -> Path:
         """This method writes the page into a folder, with any line coverage as LCOV, and returns the page's path."""
-        with output.open(folder / PAGE) as file:
-            file.writelines(piece.encode(errors="replace") for piece in self._page())
+        write_page(output, folder / PAGE, self._page())
+        for section in self.sections:
+            for name, html in section.pages.items():
+                write_page(output, folder / name, html(ReportParts(self.survey)))
         if self.covered:
             output.write(folder / LCOV_FILE, lcov(self.covered, self.game.path))
         return folder / PAGE
 
     def _page(self) -> Iterator[str]:
         name = escape(self.game.path.resolve().name)
-        style = (ASSETS / "report.css").read_text("utf-8")
-        yield f'<!doctype html><html lang="en"><meta charset="utf-8"><title>sci0 {self.command}: {name}</title>'
-        yield f'<meta name="viewport" content="width=device-width"><style>{style}</style>'
+        yield page_head(f"{self.command}: {self.game.path.resolve().name}")
         yield f"<header><h1>{name} <small>sci0 {self.command}</small></h1><nav>"
         counts = Counter(finding.severity for finding in self.findings)
         for severity in SEVERITIES:

@@ -1,15 +1,19 @@
 """A section of the report is made in a file of its own, from the parts that all sections share."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
+from pathlib import Path
 from typing import NamedTuple
 
 from sci0.analysis.sources import sources_of
 from sci0.analysis.survey import Survey
 from sci0.authoring.checks.report_images import ReportImages
 from sci0.formats.container import Key
+from sci0.formats.game import ASSETS
+from sci0.formats.output import Output
 
+PAGE = "index.html"
 _DEFAULT_NAME = re.compile(r"((n|rm)[0-9]+)?", re.IGNORECASE)  # what an editor calls a resource that nobody has named
 
 
@@ -50,6 +54,21 @@ class Section(NamedTuple):
     title: str
     link_text: str  # for the link at the top of the page, such as "42 of 50 points", or "" for no link
     html: Callable[[ReportParts], Iterable[str]]  # It yields all that goes under the title.
+    pages: Mapping[str, Callable[[ReportParts], Iterable[str]]] = {}  # those that it links to, by their paths
+
+
+def page_head(title: str) -> str:
+    """This function returns the start of a page, by which `Output` also knows the file for a report."""
+    style = (ASSETS / "report.css").read_text("utf-8")
+    return (
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>sci0 {escape(title)}</title>'
+        f'<meta name="viewport" content="width=device-width"><style>{style}</style>'
+    )
+
+
+def write_page(output: Output, path: Path, html: Iterable[str]) -> None:
+    with output.open(path) as file:
+        file.writelines(piece.encode(errors="replace") for piece in html)
 
 
 def captioned(image: str, caption: str) -> str:

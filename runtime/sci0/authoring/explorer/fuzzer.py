@@ -31,6 +31,7 @@ from sci0.authoring.explorer.goals import Attempt, Frontier, Goal, Instruction, 
 from sci0.authoring.explorer.harness import Ending, Execution, Harness
 from sci0.authoring.explorer.investigation import Investigator
 from sci0.authoring.explorer.player import Player
+from sci0.authoring.explorer.proofreading.proofreader import Proofreader
 from sci0.authoring.explorer.requirements import ItemOwner, NextState, ObjectProperty, Quantity
 from sci0.authoring.explorer.shrinking import failure_after
 from sci0.authoring.explorer.solver import Solver, read_state
@@ -74,6 +75,7 @@ class Fuzzer(Strategy):
         self._is_ours = cache(self._works_on)
         self._player = Player(self._random, self._is_ours)
         self._investigator = Investigator(self._is_ours)
+        self._proofreader = Proofreader(harness, plan.room)
         self._corpus = Corpus(self._random)
         self._coverage = Coverage()
         self._frontier = Frontier(self._coverage, plan.aim or (), with_ways_there(harness.survey, plan.aim or ()))
@@ -212,6 +214,8 @@ class Fuzzer(Strategy):
         execution.coverage = self._harness.take_coverage()
         new_coverage = self._coverage.add(execution.coverage)
         turn.coverage.add(new_coverage)
+        if self._plan.aim is None:
+            self._follow_ups.extend(self._proofreader.read(case, execution, turn))
         if self._player.take_untried_answers():
             self._follow_ups.append(case)
         if execution.ending is Ending.COMPLETED and self._running.room_number == self._plan.room:

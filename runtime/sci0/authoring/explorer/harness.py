@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from sci0.analysis.values import ScriptObject
 from sci0.authoring.checks.scripts.floorplan import FloorSurvey
+from sci0.authoring.explorer.proofreading.exchanges import DialogCallers
 from sci0.authoring.explorer.sentences import SentenceMaker
 from sci0.authoring.explorer.timeline import Reaction, Timeline
 from sci0.driver.actions import Action, ChooseButton, Click, Dismiss, FinishCutscene, Press, Wait
@@ -97,6 +98,7 @@ class Harness:
         self.running.machine.work_limit = _WORK_LIMIT
         self.running.hooks.on_unset_read(self._note_unset_read)
         self.timeline = Timeline(self.running)
+        self.dialog_callers = DialogCallers(self.running)
         self.opening_coverage = self.take_coverage()
         start = self.running.checkpoint()
         if start is None:
@@ -106,6 +108,7 @@ class Harness:
             )
         self.start: GameCheckpoint = start
         self.items = self.running.items  # Script 0 holds them, so they stay where they are.
+        self.item_names = [item.name for item in self.items]
         self._steps_at_rewind = self.running.hooks.steps
         self._looked_at: GameCheckpoint | None = None
         self._earlier_work = 0  # before the last rewind

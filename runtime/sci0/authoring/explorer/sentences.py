@@ -73,7 +73,8 @@ class SentenceMaker:
 
     def __init__(self, game: Game) -> None:
         self._parser = Parser(Vocabulary.of(game))
-        words = [word for word in self._parser.lexicon.words.values() if word.text.isalnum()]
+        self.lexicon = self._parser.lexicon
+        words = [word for word in self.lexicon.words.values() if word.text.isalnum()]
         usage = _word_usage(game)
         self._words_by_group: dict[int, list[str]] = defaultdict(list)  # the best first
         written = wording_of(game).words_in_sources()

@@ -1,0 +1,151 @@
+"""This module finds the things that an English description mentions, such as "a mossy stone wall".
+
+A game's vocabulary cannot say which words are nouns, since the very words that it lacks are wanted. So a thing is
+found by its place in the sentence: it is the last word of a phrase that begins with an article. The rules would sooner
+miss a thing than list a word that nobody would look at.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sci0.formats.vocab import WordClass
+from sci0.kernel.parser.lexicon import Lexicon
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_ARTICLES = _words("a an the some several many two three four five six")
+# These words end a phrase.
+_LINKS = _words("""
+    about above across after against ahead along alongside also amid among and are around as at atop away be because
+    been before behind below beneath beside besides between beyond but by can could did do does down due during for from
+    had has have he here if in inside into is it just like may might must near nearby next nor now of off on once only
+    onto or out outside over overhead past she should since so still than that then there they though through throughout
+    to too toward towards under underneath until up upon was we were when where which while who whose will with within
+    without would yet you your
+""")
+_VERBS = _words("""
+    appear appears block blocks come comes cover covers fill fills flows go goes grow grows hang hangs hold holds lay lays
+    lead leads lean leans lie lies look looks loom looms make makes rests rise rises run runs seem seems sit sits
+    stand stands
+""")  # These end a phrase too, once it has a word.
+# After one of these, a phrase names something that is absent, or only a likeness.
+_DENIALS = _words("no not nor never without like than if perhaps maybe")
+# These nouns are places, amounts, times and notions. A player does not expect "look" to know them.
+_NO_THINGS = _words("""
+    abundance aroma atmosphere beauty bend blend breeze calm charm chorus cluster cold danger dark din display draft
+    draught dread echo expanse glimpse gloom glow gust heat journey light mass mixture mood moonlight multitude myriad
+    peace quiet remainder scene stench sunlight warmth weather wind
+    age air amount area array assortment attempt back base best bit bottom bunch case center centre chance chill choice
+    collection color colour corner couple course day deal depth design direction distance dozen east edge effect end
+    event fact feel feeling few first foot form front future group half handful heart height hint hope hour idea kind
+    lack last left length level life look lot manner matter middle mind minute moment most name need night noise north
+    northeast northwest number odor odour one order other pair part past piece pile place plenty point purpose reason rest
+    right room row same scent second sense series set shape side sight size smell sort sound south southeast southwest
+    space spot state story style surface thing thought time top touch trace type use variety view way west while whole
+    work world year
+""")
+_ENDINGS_OF_NO_THINGS = ("ness", "tion", "sion", "ity", "ence", "ism", "ly", "ous", "ful", "less", "est", "ive", "ed")
+_THINGS_IN_ING = _words("""
+    awning building carving ceiling clearing clothing drawing dwelling engraving landing opening painting railing ring
+    king spring string swing wing
+""")
+_LEADS_ELSEWHERE = re.compile(r"\b(towards?|(way|path|road|trail|lead\w*|go\w*)( \w+)? (in)?to|as)$")
+_LONGEST_PHRASE = 3  # words after the article
+_SHORTEST_NOUN = 3  # letters
+_TOKEN = re.compile(r"[A-Za-z]+(?:['-][A-Za-z]+)*|\S")
+_QUOTATION = re.compile(r'"[^"]*"')  # What somebody says, or what a sign reads, is not about the room.
+
+
+class Mention(NamedTuple):
+    """A mention is a phrase that names a thing."""
+
+    noun: str  # in lower case
+    modifier: str  # the word before the noun, or "" if that is the article
+
+
+def mentions(text: str, lexicon: Lexicon) -> Iterator[Mention]:
+    """This function yields the things that a text mentions, in order."""
+    tokens = _TOKEN.findall(_QUOTATION.sub(".", text))
+    for index, token in enumerate(tokens):
+        if token.lower() in _ARTICLES and not _is_denied(tokens[:index]):
+            phrase = _phrase(tokens[index + 1 :], lexicon)
+            if phrase and _is_a_thing(phrase[-1], lexicon):
+                yield Mention(phrase[-1], phrase[-2] if len(phrase) > 1 else "")
+
+
+def _is_denied(earlier: list[str]) -> bool:
+    """This function says whether the tokens before a phrase show that its thing is not here, as "no" or "way to" do."""
+    if _LEADS_ELSEWHERE.search(" ".join(earlier[-3:]).lower()):
+        return True
+    for token in reversed(earlier):
+        if token.lower() in _DENIALS or token.endswith("n't"):
+            return True
+        if not token[0].isalpha():
+            break
+    return False
+
+
+def _phrase(tokens: list[str], lexicon: Lexicon) -> list[str]:
+    """This function returns the words after an article as far as their noun, or none if it cannot tell how far."""
+    phrase: list[str] = []
+    for token, following in zip(tokens, [*tokens[1:], "."], strict=True):
+        if token.lower() in _LINKS or token.lower() in _ARTICLES or not token[0].isalpha():
+            is_list_of_adjectives = token in (",", "and") and len(phrase) == 1 and not _is_noun(phrase[0], lexicon)
+            return [] if is_list_of_adjectives or len(phrase) > _LONGEST_PHRASE else phrase
+        if phrase and _is_verb(token, phrase[-1], following, lexicon):
+            break
+        phrase.append(token)
+    return phrase if len(phrase) <= _LONGEST_PHRASE else []
+
+
+def _is_verb(word: str, previous: str, following: str, lexicon: Lexicon) -> bool:
+    """This function guesses whether a word is the verb after a noun, as in "a well stands" or "the trees sway"."""
+    if _is_plural(previous):
+        return True
+    if _is_adjective(previous, lexicon) or word in _THINGS_IN_ING:
+        return False
+    if word in _VERBS or word.endswith("ing"):
+        return True
+    if word.endswith(("ed", "ly")):
+        return not _is_noun(word, lexicon)
+    return _is_plural(word) and following[0].isalpha() and not _is_noun(word, lexicon)
+
+
+def _is_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us", "'s"))
+
+
+def _classes(word: str, lexicon: Lexicon) -> int:
+    found = lexicon.look_up(word)
+    return found.classes if found else 0
+
+
+def _is_noun(word: str, lexicon: Lexicon) -> bool:
+    return bool(_classes(word, lexicon) & WordClass.NOUN)
+
+
+def _is_adjective(word: str, lexicon: Lexicon) -> bool:
+    if word in _THINGS_IN_ING:
+        return False
+    if classes := _classes(word, lexicon) & (WordClass.ADJECTIVE | WordClass.NOUN):
+        return classes == WordClass.ADJECTIVE
+    return word.endswith((*_ENDINGS_OF_NO_THINGS, "ing", "en", "y", "al", "few", "'s"))
+
+
+def _is_a_thing(word: str, lexicon: Lexicon) -> bool:
+    """A word with a capital is a name, such as that of a country."""
+    if len(word) < _SHORTEST_NOUN or not (word.isalpha() and word.islower()):
+        return False
+    singular = word.removesuffix("s")
+    if word in _NO_THINGS or singular in _NO_THINGS:
+        return False
+    if singular.endswith("ing"):
+        return singular in _THINGS_IN_ING
+    if _is_noun(word, lexicon):
+        return True
+    is_adjective = _classes(word, lexicon) & WordClass.ADJECTIVE
+    return not is_adjective and not (word.endswith(_ENDINGS_OF_NO_THINGS) or singular.endswith(_ENDINGS_OF_NO_THINGS))
