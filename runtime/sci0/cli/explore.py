@@ -90,6 +90,7 @@ def command(
     from sci0.authoring.explorer.campaign import Campaign, JobRunner, plan_campaign, plan_for_points
     from sci0.authoring.explorer.harness import Opening
     from sci0.authoring.explorer.output import SceneFolder
+    from sci0.authoring.explorer.proofreading.pages import proofreading_section
     from sci0.authoring.explorer.results import Results
     from sci0.authoring.explorer.shrinking import crash_of_opening
     from sci0.authoring.explorer.winning.scorecard import Scorecard
@@ -144,7 +145,7 @@ def command(
         scripts = chosen_rooms if rooms else list(survey.program.scripts)
         covered = line_coverage(sources_of(game), results.coverage, scripts) if results.turns else []
         scorecard = Scorecard(survey, results) if results.turns and not rooms else None
-        sections = [scorecard.section] if scorecard else []
+        sections = [*([scorecard.section] if scorecard else []), *proofreading_section(survey, results)]
         page = Report("explore", survey, findings, figures=figures, covered=covered, sections=sections).write(
             output, out
         )

@@ -80,7 +80,7 @@ def command(
         report.check(junit)
     if page:
         from sci0.authoring.checks.line_coverage import LCOV_FILE
-        from sci0.authoring.checks.report import PAGE
+        from sci0.authoring.checks.report_parts import PAGE
 
         report.check(page / PAGE)
         report.check(page / LCOV_FILE)

@@ -12,7 +12,7 @@ from pathlib import Path, PurePath, PureWindowsPath
 
 from sci0.authoring.checks.findings import CHANGED, PLAY_RULES, Finding, Severity
 from sci0.authoring.checks.line_coverage import LCOV_FILE
-from sci0.authoring.checks.report import PAGE
+from sci0.authoring.checks.report_parts import PAGE
 from sci0.authoring.checks.silence import Silence
 from sci0.authoring.explorer.failures import Failure, FailureKey, Shortcut
 from sci0.authoring.explorer.harness import Opening

@@ -44,7 +44,9 @@ class Exchange:
     @property
     def named_groups(self) -> set[int]:
         """These are the word groups that the specs which matched the sentence name."""
-        return {token for match in self.sentence.matches for token in parse_spec(match.spec)} if self.sentence else set()
+        return (
+            {token for match in self.sentence.matches for token in parse_spec(match.spec)} if self.sentence else set()
+        )
 
 
 class _CallUnderWay(NamedTuple):

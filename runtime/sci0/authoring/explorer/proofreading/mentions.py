@@ -17,7 +17,7 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_ARTICLES = _words("a an the some several many two three four five six")
+_ARTICLES = _words("a an the some several two three four five six")
 # These words end a phrase.
 _LINKS = _words("""
     about above across after against ahead along alongside also amid among and are around as at atop away be because
@@ -28,30 +28,30 @@ _LINKS = _words("""
     without would yet you your
 """)
 _VERBS = _words("""
-    appear appears block blocks come comes cover covers fill fills flows go goes grow grows hang hangs hold holds lay lays
-    lead leads lean leans lie lies look looks loom looms make makes rests rise rises run runs seem seems sit sits
+    appear appears block blocks come comes cover covers fill fills flows go goes grow grows hang hangs hold holds lay
+    lays lead leads lean leans lie lies look looks loom looms make makes rests rise rises run runs seem seems sit sits
     stand stands
 """)  # These end a phrase too, once it has a word.
 # After one of these, a phrase names something that is absent, or only a likeness.
 _DENIALS = _words("no not nor never without like than if perhaps maybe")
 # These nouns are places, amounts, times and notions. A player does not expect "look" to know them.
 _NO_THINGS = _words("""
-    abundance aroma atmosphere beauty bend blend breeze calm charm chorus cluster cold danger dark din display draft
-    draught dread echo expanse glimpse gloom glow gust heat journey light mass mixture mood moonlight multitude myriad
-    peace quiet remainder scene stench sunlight warmth weather wind
-    age air amount area array assortment attempt back base best bit bottom bunch case center centre chance chill choice
-    collection color colour corner couple course day deal depth design direction distance dozen east edge effect end
-    event fact feel feeling few first foot form front future group half handful heart height hint hope hour idea kind
-    lack last left length level life look lot manner matter middle mind minute moment most name need night noise north
-    northeast northwest number odor odour one order other pair part past piece pile place plenty point purpose reason rest
-    right room row same scent second sense series set shape side sight size smell sort sound south southeast southwest
-    space spot state story style surface thing thought time top touch trace type use variety view way west while whole
-    work world year
+    abundance age air amount area aroma array assortment atmosphere attempt back base beauty bend best bit blend bottom
+    breeze bunch calm case center centre chance charm chill choice chorus citizen cluster cold collection color colour
+    corner countryside couple course danger dark darkness day daytime deal depth design din direction display distance
+    dozen draft draught dread east echo edge effect end event expanse fact family feel feeling few first foot force form
+    front future glimpse gloom glow group gust half handful heart heat height hint hope hour idea journey kind lack land
+    last left length level life light local look lot manner mass matter middle mind minute mixture moment mood moonlight
+    most multitude myriad name need night nightmare noise north northeast northwest number odor odour one order other
+    pair paradise part past peace piece pile place plenty point purpose quiet reason region remainder rest right room
+    row same scene scent second sense series set shadow shape side sight site size smell sort sound south southeast
+    southwest space spot state stench story style sunlight surface terrain thing thought time top touch trace type use
+    variety view warfare warmth way weather west while whisper whole wind work world year
 """)
 _ENDINGS_OF_NO_THINGS = ("ness", "tion", "sion", "ity", "ence", "ism", "ly", "ous", "ful", "less", "est", "ive", "ed")
 _THINGS_IN_ING = _words("""
-    awning building carving ceiling clearing clothing drawing dwelling engraving landing opening painting railing ring
-    king spring string swing wing
+    awning building carving ceiling clearing clothing drawing dwelling engraving king landing opening painting railing
+    ring spring string swing wing
 """)
 _LEADS_ELSEWHERE = re.compile(r"\b(towards?|(way|path|road|trail|lead\w*|go\w*)( \w+)? (in)?to|as)$")
 _LONGEST_PHRASE = 3  # words after the article
@@ -97,6 +97,8 @@ def _phrase(tokens: list[str], lexicon: Lexicon) -> list[str]:
             is_list_of_adjectives = token in (",", "and") and len(phrase) == 1 and not _is_noun(phrase[0], lexicon)
             return [] if is_list_of_adjectives or len(phrase) > _LONGEST_PHRASE else phrase
         if phrase and _is_verb(token, phrase[-1], following, lexicon):
+            if _classes(phrase[-1], lexicon) & WordClass.ADJECTIVE:  # The word may be a noun after all.
+                return []
             break
         phrase.append(token)
     return phrase if len(phrase) <= _LONGEST_PHRASE else []
@@ -112,7 +114,11 @@ def _is_verb(word: str, previous: str, following: str, lexicon: Lexicon) -> bool
         return True
     if word.endswith(("ed", "ly")):
         return not _is_noun(word, lexicon)
-    return _is_plural(word) and following[0].isalpha() and not _is_noun(word, lexicon)
+    if not _is_plural(word):
+        return False
+    if _is_noun(word, lexicon):
+        return previous in _NO_THINGS and following[0].isalpha()
+    return following[0].isalpha() or _is_noun(previous, lexicon)
 
 
 def _is_plural(word: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, partial
 from html import escape
@@ -47,7 +47,7 @@ _HEADINGS = {
 }
 
 
-def proofreading_section(survey: Survey, results: Results, item_names: Sequence[str]) -> list[Section]:
+def proofreading_section(survey: Survey, results: Results) -> list[Section]:
     """This function returns the report's section, with its pages, or none if no room has said anything."""
     exchanges: dict[int, list[Exchange]] = defaultdict(list)
     inspections: dict[int, list[Inspection]] = defaultdict(list)
@@ -58,7 +58,7 @@ def proofreading_section(survey: Survey, results: Results, item_names: Sequence[
     sheets = [Sheet(room, exchanges[room], inspections[room]) for room in sorted(exchanges)]
     if not sheets:
         return []
-    book = _Pages(survey, sheets, item_names)
+    book = _Pages(survey, sheets)
     pages = {f"{_FOLDER}/{_file_of(sheet)}": partial(book.page, index) for index, sheet in enumerate(sheets)}
     return [Section(_ANCHOR, "Proofreading", f"{counted(len(sheets), 'room')} to proofread", book.contents, pages)]
 
@@ -70,10 +70,9 @@ def _file_of(sheet: Sheet) -> str:
 class _Pages:
     """This class makes the HTML of a game's sheets."""
 
-    def __init__(self, survey: Survey, sheets: list[Sheet], item_names: Sequence[str]) -> None:
+    def __init__(self, survey: Survey, sheets: list[Sheet]) -> None:
         self._survey = survey
         self._sheets = sheets
-        self._item_names = item_names
 
     def contents(self, parts: ReportParts) -> Iterator[str]:
         yield (
@@ -166,7 +165,8 @@ class _Pages:
             case SetLocal(script, number, value):
                 return f"{_variable_name(parts, script, number)} = {value}"
             case SendMessage(Target(name), "get" | "put" as message, (int(item), *_)) if name == EGO:
-                return f"{'with' if message == 'get' else 'without'} {self._item_names[item]}"
+                for found in self._survey.rewards.items[item : item + 1]:
+                    return f"{'with' if message == 'get' else 'without'} {found.name}"
         return action.scene_line()
 
     def _setting(self, action: Action, parts: ReportParts) -> str:
@@ -249,6 +249,8 @@ def _text_html(shown: ShownText, unknown_things: list[Inspection]) -> str:
     """This function returns a text with its title and buttons. The unknown things that it mentions are marked."""
     phrases = [re.escape(thing.phrase) for thing in unknown_things if thing.description == shown.text]
     pieces = re.split(rf"\b({'|'.join(phrases)})\b", shown.text) if phrases else [shown.text]
-    text = "".join(f"<mark>{escape(piece)}</mark>" if index % 2 else escape(piece) for index, piece in enumerate(pieces))
+    text = "".join(
+        f"<mark>{escape(piece)}</mark>" if index % 2 else escape(piece) for index, piece in enumerate(pieces)
+    )
     title = f"<b>{escape(shown.title)}</b> " if shown.title else ""
     return title + text.strip() + "".join(f"<samp>{escape(button)}</samp>" for button in shown.buttons)

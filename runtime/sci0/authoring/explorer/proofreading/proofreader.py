@@ -30,8 +30,10 @@ class Inspection(NamedTuple):
 
     @property
     def is_answered(self) -> bool:
-        """This says whether the look has matched a spec that names the thing, and not only one such as 'look/*'."""
-        return bool(self.groups & self.exchange.named_groups)
+        """A look is answered if the room itself says something, or if it matches a spec that names the thing."""
+        callers = (shown.caller for shown in self.exchange.texts[:1])
+        is_own = any(caller and caller.script == self.exchange.room for caller in callers)
+        return is_own or bool(self.groups & self.exchange.named_groups)
 
 
 class Proofreader:
@@ -100,7 +102,7 @@ class Proofreader:
         If the game knows the word before the noun, a player may well type that too, as in "look open grave".
         """
         lexicon = self._harness.sentence_maker.lexicon
-        for shown in exchange.texts:
+        for shown in exchange.texts[:1]:  # What follows is mostly a remark, or a story.
             if shown.caller and shown.caller.script == 0:  # It is the same in every room.
                 continue
             for noun, modifier in mentions(shown.text, lexicon):

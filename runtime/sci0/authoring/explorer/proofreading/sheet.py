@@ -78,7 +78,7 @@ class Sheet:
             if modifier:
                 is_unknown = noun in inspections and inspections[noun].is_answered and not inspection.is_answered
             else:
-                is_unknown = not inspection.groups & known_groups
+                is_unknown = not (inspection.is_answered or inspection.groups & known_groups)
             if is_unknown:
                 yield inspection
 
