@@ -30,7 +30,7 @@ def test_the_same_seed_and_turns_give_the_same_on_any_number_of_cores(sci0, game
     runs = []
     for jobs in (1, 2):
         outcome = sci0("explore", game, 1, 2, "--turns", 20, "--seed", 3, "--jobs", jobs, "--out", "found")
-        runs.append((outcome.out, {path.name: path.read_bytes() for path in Path("found").iterdir()}))
+        runs.append((outcome.out, {path.name: path.read_bytes() for path in Path("found").rglob("*.*")}))
     assert runs[0] == runs[1] and "room-002-crash.scene" in runs[0][1]
 
 

@@ -115,7 +115,7 @@ class _Pages:
 
     def _unknown_things(self, sheet: Sheet) -> Iterator[str]:
         if sheet.unknown_things:
-            yield '<h3>Mentioned, but "look" does not know it</h3><dl>'
+            yield '<h3>Mentioned, but unknown to "look"</h3><dl>'
             for thing in sheet.unknown_things:
                 answer = " ".join(shown.text for shown in thing.exchange.texts)
                 yield f"<dt>look <mark>{escape(thing.phrase)}</mark> <small>{_why_unknown(thing)}</small>"
