@@ -81,7 +81,7 @@ def _only_translating() -> Iterator[None]:
     Otherwise it would optimise each helper and make machine code of it, and then do so again in each of its callers.
     numba has no option for this. If a later version renames these steps, compiling is only slower.
     """
-    steps = ("_optimize_functions", "_optimize_final_module", "_finalize_specific", "set_env")
+    steps = ("_optimize_functions", "_optimize_final_module", "_finalize_specific", "_add_module", "set_env")
     skipped: dict[str, Any] = dict.fromkeys(steps, lambda *_: None)
     with (
         global_compiler_lock,
