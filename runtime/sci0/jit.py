@@ -107,10 +107,13 @@ def _no_progress() -> Iterator[ShowProgress]:
 showing_progress: Callable[[], AbstractContextManager[ShowProgress]] = _no_progress
 
 
-def compile_imported_loops(wanted: Loop[..., Any] | None = None) -> None:
-    """This function has the cache filled with the loops that have been imported, and waits for all but rare ones."""
+def compile_imported_loops(*wanted: Loop[..., Any]) -> None:
+    """This function has the cache filled with the loops that have been imported, and waits for that.
+
+    Of the rare loops, it waits only for those that are `wanted`.
+    """
     start_compiling()
-    awaited = [loop for loop in _loops if (loop is wanted or not loop.rare) and loop.is_being_compiled]
+    awaited = [loop for loop in _loops if (loop in wanted or not loop.rare) and loop.is_being_compiled]
     if not awaited:
         return
     _log_once(logging.INFO, "compiling for this computer, which takes a few seconds and happens once")

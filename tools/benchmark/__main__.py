@@ -14,6 +14,9 @@ import click
 
 from sci0.cli import options
 from sci0.formats.game import Game
+from sci0.jit import compile_imported_loops
+from sci0.pmachine.heap_calls import run_heap_call
+from sci0.pmachine.watching import run_watched
 from tools.benchmark import building, commands, sound, tester, visits, window
 from tools.benchmark.bench import Bench
 from tools.benchmark.measure import SCI0, row, run
@@ -27,6 +30,7 @@ _ALL_PARTS = (
     visits.visits,
     window.standing,
     window.start,
+    window.first,
     window.button,
     window.saving,
     window.memory,
@@ -52,15 +56,17 @@ PARTS = {part.__name__: part for part in _ALL_PARTS}
 @click.option("--original", type=options.PATH, help="A script that plays SCENE GAME OUT --base BASE on SCIV.EXE.")
 @click.option("--base", type=options.FOLDER, help="The recorder's base.")
 @click.option("--npm", type=options.FOLDER, help="Where @4bitlabs/sci0 and @4bitlabs/sci0-renderer are installed.")
+@click.option("--earlier", type=options.PATH, help="A Python in which an earlier release of sci0 is installed.")
 @click.option("--minutes", default=10.0, show_default=True, help="How long to explore, and to listen to each window.")
 @options.seed
 def main(game: Path, parts: tuple[str, ...], base: Path | None, **settings: Any) -> None:
     logging.disable(logging.WARNING)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its byte code.
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["XDG_CACHE_HOME"] = os.environ["XDG_DATA_HOME"] = scratch  # The user's own stay out of it.
         bench = Bench(Game(game), Base(base) if base else None, Path(scratch), **settings)
-        for command in (["check", game], ["run", game, "--headless"]):  # These compile the loops beforehand.
-            run([*SCI0, *command])
+        run([*SCI0, "check", game])  # This fills the caches of byte code and of sources.
+        compile_imported_loops(run_watched, run_heap_call)
         gc.set_threshold(50_000)  # The `sci0` command does the same.
         print("| Work | Result |\n|---|---|")
         for part in sorted(parts or PARTS, key=list(PARTS).index):

@@ -22,6 +22,7 @@ class Bench:
     opening: Path | None
     original: Path | None
     npm: Path | None
+    earlier: Path | None
     minutes: float
     seed: int
 
@@ -33,6 +34,10 @@ class Bench:
     @cached_property
     def pictures(self) -> dict[int, bytes]:
         return {number: self.game.read("pic", number) for number in self.game.numbers("pic")}
+
+    def without_cache(self, variable: str) -> list[object]:
+        """With these words before it, a command gets a new, empty folder in this variable each time that it is run."""
+        return ["sh", "-c", f'export {variable}=$(mktemp -d -p "$0") && exec "$@"', self.scratch]
 
     def copy_of_game(self, name: str) -> Path:
         """This method returns a copy of the game's folder that can be edited, even if the game is read-only."""

@@ -1,6 +1,5 @@
 """These parts of the benchmark time pictures, the Python interface, and the commands that open no window."""
 
-import os
 from functools import partial
 
 import sci0
@@ -51,6 +50,11 @@ def checking(bench: Bench) -> None:
         row("npm, writing the same PNGs", f"{theirs:.2f} s ({theirs / ours:.1f}x)")
     check = typical([*SCI0, "check", game])
     row("`check`", f"{check}; {check.seconds / ours:.1f} times as long as `render`")
+    cold = typical([*bench.without_cache("XDG_CACHE_HOME"), *SCI0, "check", game])
+    row("`check`, with no source remembered", f"{cold}; {cold.seconds / ours:.1f} times as long as `render`")
+    if bench.earlier:
+        run([bench.earlier, "-m", "sci0", "check", game])  # This compiles its loops.
+        row("`check` in the earlier release", str(typical([bench.earlier, "-m", "sci0", "check", game])))
 
 
 def python(bench: Bench) -> None:
@@ -65,7 +69,7 @@ def python(bench: Bench) -> None:
 
 
 def commands(bench: Bench) -> None:
-    """This part times the other commands, and a first run."""
+    """This part times the other commands."""
     game = bench.game.path
     room = bench.room
     out = bench.out
@@ -82,10 +86,7 @@ def commands(bench: Bench) -> None:
     _command("`palettes --out`", "palettes", game, room, "--out", out / "sheet.png")
     _command("`demo story --headless --record`", "demo", "story", "--headless", "--record", out / "story.gif")
     _render_sounds(bench)
-    start = ["run", game, "--headless", "--seconds", 5]
-    _command("`run --headless`, five seconds of the game", *start)
-    first = run([*SCI0, *start], os.environ | {"NUMBA_CACHE_DIR": str(bench.scratch / "cache")})
-    row("The same as a first run, which compiles", str(first))
+    _command("`run --headless`, five seconds of the game", "run", game, "--headless", "--seconds", 5)
 
 
 def _render_sounds(bench: Bench) -> None:

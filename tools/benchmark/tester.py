@@ -15,10 +15,8 @@ from sci0.files import read_bytes, write_bytes
 from sci0.formats.game import Game
 from sci0.formats.keys import DIRECTIONS, KeyCode
 from sci0.graphics.planes import PICTURE_HEIGHT, WIDTH
-from sci0.jit import compile_imported_loops
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.language.source_files import SourceFiles
-from sci0.pmachine.watching import run_watched
 from tools.benchmark.bench import Bench
 from tools.benchmark.measure import growth, resident_megabytes, row, spread
 
@@ -50,7 +48,6 @@ def hour(bench: Bench) -> None:
         return 1000 * (time.process_time() - start)
 
     row("A rewind to anywhere in them", spread([rewind_ms() for _ in range(_REWINDS)]))
-    compile_imported_loops(run_watched)  # as `sci0 room` does in the background, once for each computer
     row('"Who changed this?" anywhere in them', spread([_question_ms(tester, room, random) for _ in range(_QUESTIONS)]))
 
 

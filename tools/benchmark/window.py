@@ -1,9 +1,12 @@
 """These parts of the benchmark run our window and ScummVM's under Xvfb, and time them by watching the pixels."""
 
+import os
+import signal
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -28,7 +31,9 @@ from tools.xvfb import Screen, until, virtual_screen
 _SCALE = 3
 _SAVES = 20  # that are timed
 _MANY_SAVES = 400  # over which memory is watched
+_FIRST_RUNS = 3
 _POLL_SECONDS = 0.003
+_SLOW_POLL_SECONDS = 0.02  # A first run needs both cores.
 _SECONDS_BETWEEN_KEYS = 1.5
 _SECONDS_BETWEEN_SAVES = 0.4
 _SECONDS_BETWEEN_BUTTONS = 3  # By then the tester has checked its room, and dozes.
@@ -55,6 +60,13 @@ def start(bench: Bench) -> None:
     commands = {
         "`play`, to a scene's first frame": [*SCI0, "play", scene, "--game", game],
         "`room`, to a playable room": [*SCI0, "room", game, bench.room],
+        "The same, with no opening remembered": [
+            *bench.without_cache("XDG_CACHE_HOME"),
+            *SCI0,
+            "room",
+            game,
+            bench.room,
+        ],
         "`run`, to the title": _run_command(bench),
     }
     if peers.SCUMMVM:
@@ -62,6 +74,28 @@ def start(bench: Bench) -> None:
     with virtual_screen() as screen:
         for name, command in commands.items():
             row(name, f"{median(_first_picture_seconds(screen, command) for _ in range(ROUNDS)):.2f} s")
+
+
+def first(bench: Bench) -> None:
+    """This part times a first `run`, which compiles, until it shows anything and until its title."""
+    pythons = {"A first `run`": sys.executable, "The same in the earlier release": bench.earlier}
+    with virtual_screen() as screen:
+        for name, python in pythons.items():
+            if python:
+                command = [*bench.without_cache("NUMBA_CACHE_DIR"), python, *_run_command(bench)[1:]]
+                runs = [_first_run_seconds(screen, command) for _ in range(_FIRST_RUNS)]
+                shown, title = np.median(runs, axis=0)
+                row(name, f"{shown:.2f} s to show anything, {title:.2f} s to the title")
+
+
+def _first_run_seconds(screen: Screen, command: Sequence[object]) -> tuple[float, float]:
+    until(lambda: not _sample(screen).any())
+    began = time.perf_counter()
+    with _started(screen, command):
+        until(lambda: _sample(screen).any(), pause=_SLOW_POLL_SECONDS)
+        shown = time.perf_counter() - began
+        until(lambda: _shows_picture(screen), pause=_SLOW_POLL_SECONDS)
+        return shown, time.perf_counter() - began
 
 
 def button(bench: Bench) -> None:
@@ -205,19 +239,27 @@ def _seconds_until(condition: Callable[[], object]) -> float:
 
 
 @contextmanager
+def _started(screen: Screen, command: Sequence[object]) -> Iterator[subprocess.Popen[bytes]]:
+    """This context runs a command, and at its end kills the command with all the processes that it has started."""
+    quiet = subprocess.DEVNULL
+    arguments = list(map(str, command))
+    with subprocess.Popen(arguments, env=screen.environment, stdout=quiet, stderr=quiet, process_group=0) as child:
+        try:
+            yield child
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(child.pid, signal.SIGKILL)
+
+
+@contextmanager
 def _running(screen: Screen, command: Sequence[object]) -> Iterator[tuple[int, float]]:
     """This context runs a command. It gives the process's id, and the seconds that its first picture took."""
     until(lambda: not _shows_picture(screen))
-    with subprocess.Popen(
-        list(map(str, command)), env=screen.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    ) as child:
-        try:
-            seconds = _seconds_until(lambda: _shows_picture(screen) or child.poll() is not None)
-            if child.returncode is not None:
-                raise Sci0Error(f"{' '.join(map(str, command))} exited with {child.returncode}")
-            yield child.pid, seconds
-        finally:
-            child.kill()
+    with _started(screen, command) as child:
+        seconds = _seconds_until(lambda: _shows_picture(screen) or child.poll() is not None)
+        if child.returncode is not None:
+            raise Sci0Error(f"{' '.join(map(str, command))} exited with {child.returncode}")
+        yield child.pid, seconds
 
 
 def _first_picture_seconds(screen: Screen, command: Sequence[object]) -> float:
