@@ -22,7 +22,7 @@ _DEEPEST_CALL = 3  # procedures within procedures, or Scripts that start one ano
 
 def missing_hands_off(survey: Survey) -> Iterator[ScriptFinding]:
     """This rule gives at most one finding for each Script."""
-    control = _Control(survey)
+    control = _ControlSwitches(survey)
     reported = set()
     for site, _ in survey.calls("ignoreControl", "illegalBits", "hide"):
         routine = site.within
@@ -65,7 +65,7 @@ def _turns_walls_off(send: Send) -> bool:
     return False
 
 
-class _Control:
+class _ControlSwitches:
     """This class works out where the player's control may have been taken away."""
 
     def __init__(self, survey: Survey) -> None:
