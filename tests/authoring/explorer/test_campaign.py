@@ -67,9 +67,9 @@ def test_a_process_that_takes_over_a_fuzzer_gives_the_same_turn():
     first = runner()
     turns = {(fuzzer, turn): first(TurnJob(fuzzer, turn)) for turn in range(3) for fuzzer in range(len(first.plans))}
     second = runner()
-    for job in [(3, 2), (0, 2), (3, 1)]:
+    for job in [(3, 2), (0, 2), (3, 1), (4, 1)]:
         assert second(TurnJob(*job)) == turns[job]
-    assert turns[3, 2].coverage.code and turns[0, 0].coverage.code
+    assert turns[3, 1].coverage.code and turns[0, 0].coverage.code
 
 
 def test_a_start_scene_may_begin_at_a_saved_game(sci0, tmp_path):

@@ -25,7 +25,7 @@ def line_of(game, text):
 
 def test_a_page_has_each_answer_with_its_line_and_the_things_that_look_does_not_know(sci0, game):
     recompile(game, "Cottage.sc", PET, '(Print "He says <b>no</b> & sleeps.")')
-    recompile(game, "Cottage.sc", "One room, and", "A harpoon hangs over the lamp. One room, and")
+    recompile(game, "Cottage.sc", "One room, and", "A harpoon hangs over the gull. One room, and")
     explore(sci0, game, 2, turns=8)
     assert 'href="proofread/room-002.html"' in Path("found/index.html").read_text()
     page = Path("found/proofread/room-002.html").read_text()
@@ -41,7 +41,7 @@ def test_a_page_has_each_answer_with_its_line_and_the_things_that_look_does_not_
     assert line_of(game, "Under some string") in row_with("Under some string")  # It is printed by a wrapper.
     assert "gets" in row_with("Under some string") and "point" in row_with("Under some string")
     unknown = dict(re.findall("<dt>look <mark>(.*?)</mark> <small>(.*?)</small>", page))
-    assert unknown == {"harpoon": "not in the vocabulary", "lamp": "no spec for it"}
+    assert unknown == {"harpoon": "not in the vocabulary", "gull": "no spec for it"}
 
 
 @pytest.mark.parametrize(

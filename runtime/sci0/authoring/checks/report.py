@@ -17,7 +17,7 @@ from sci0.authoring.checks.figures import RoomFigures, Share
 from sci0.authoring.checks.findings import SEVERITIES, Finding, gravest_first
 from sci0.authoring.checks.line_coverage import LCOV_FILE, FileCoverage, lcov
 from sci0.authoring.checks.report_images import preview_image, screen_image, side_by_side
-from sci0.authoring.checks.report_parts import PAGE, ReportParts, Section, captioned, page_head, write_page
+from sci0.authoring.checks.report_parts import PAGE, ReportParts, ReportSection, captioned, page_head, write_page
 from sci0.authoring.checks.report_sources import covered_source, excerpt
 from sci0.authoring.checks.room_map import in_rows, lay_out, map_svg, tile_svg
 from sci0.formats.container import Key
@@ -44,7 +44,7 @@ class Report:
         pictures: Sequence[int] = (),
         figures: Mapping[int, RoomFigures] | None = None,
         covered: Sequence[FileCoverage] = (),
-        sections: Sequence[Section] = (),
+        sections: Sequence[ReportSection] = (),
     ) -> None:
         self.command = command
         self.survey = survey

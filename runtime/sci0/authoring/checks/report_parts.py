@@ -47,7 +47,7 @@ class ReportParts:
         return f"{noun} {key.number}, {name}" if name else f"{noun} {key.number}"
 
 
-class Section(NamedTuple):
+class ReportSection(NamedTuple):
     """A section is a part of the report that one command adds, after the errors and warnings."""
 
     anchor: str

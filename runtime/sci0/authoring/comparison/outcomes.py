@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from enum import Enum
 from html import escape
 
-from sci0.authoring.checks.report_parts import ReportParts, Section
+from sci0.authoring.checks.report_parts import ReportParts, ReportSection
 from sci0.authoring.checks.report_sources import excerpt
 from sci0.authoring.comparison.campaign import Comparison
 from sci0.authoring.comparison.divergences import Divergence
@@ -70,10 +70,10 @@ class Outcomes:
         yield self.summary
 
     @property
-    def section(self) -> Section:
+    def section(self) -> ReportSection:
         unreached = len(self.edits[Outcome.NEVER_REACHED])
         link_text = f"{counted(unreached, 'edit')} never reached" if unreached else ""
-        return Section("edits", "What was edited", link_text, self._html)
+        return ReportSection("edits", "What was edited", link_text, self._html)
 
     def _html(self, parts: ReportParts) -> Iterator[str]:
         yield f"<p>{escape(self.summary)}.</p>"

@@ -22,6 +22,7 @@ from sci0.authoring.pool import ProcessPool, Task
 from sci0.formats.game import Game
 
 _FEWEST_FUZZERS = 4  # A lone room is split among this many, so that it keeps several cores busy.
+_LONGEST_ROUND = 24  # in whole turns. More rooms get shorter turns, so that even a short run is fair to the last.
 _SEARCH_WEIGHT = 4  # The search for points has many rooms, so its turns are at least this much longer than a fuzzer's.
 _SEARCH_SHARE = 0.1  # In a large game, it has this much weight for each room.
 _SEARCHES = 2  # for points, in a campaign that does nothing else. Each makes choices of its own, and keeps a core busy.
@@ -35,8 +36,12 @@ def plan_campaign(rooms: list[int], from_the_start: bool) -> list[Plan]:
     """
     parts = max(1, _FEWEST_FUZZERS // max(len(rooms), 1))
     others = {room: tuple(other for other in rooms if other != room) for room in rooms}
-    plans: list[Plan] = [FuzzerPlan(room, part, parts, others[room]) for room in rooms for part in range(parts)]
-    return [ScorePlan(max(_SEARCH_WEIGHT, _SEARCH_SHARE * len(rooms))), *plans] if from_the_start else plans
+    weight = min(_LONGEST_ROUND / max(len(rooms), 1), 1)
+    plans: list[Plan] = [
+        FuzzerPlan(room, part, parts, others[room], weight=weight) for room in rooms for part in range(parts)
+    ]
+    search = ScorePlan(weight * max(_SEARCH_WEIGHT, _SEARCH_SHARE * len(rooms)))
+    return [search, *plans] if from_the_start else plans
 
 
 def plan_for_points() -> list[Plan]:

@@ -90,7 +90,7 @@ class SpecMatch:
     spec: bytes
 
 
-class Subject(Enum):
+class Steered(Enum):
     """These are the two things whose position the player chooses."""
 
     EGO = auto()
@@ -101,7 +101,7 @@ class Subject(Enum):
 class Coordinate:
     """This quantity is the x or the y of the ego or the pointer."""
 
-    subject: Subject
+    steered: Steered
     axis: str
 
 
@@ -109,7 +109,7 @@ class Coordinate:
 class Colours:
     """This quantity has a bit for the colour of a plane at the ego or the pointer, or for each under the ego's base."""
 
-    subject: Subject
+    steered: Steered
     plane: int
     under_base: bool = False
 
@@ -119,7 +119,7 @@ class Distance:
     """This quantity is the distance from the ego to an actor."""
 
     actor: ScriptObject
-    subject: Subject = Subject.EGO
+    steered: Steered = Steered.EGO
 
 
 @dataclass(frozen=True)
@@ -246,7 +246,7 @@ class RequirementReader:
             case Property("state") | Variable(Scope.PARAMETER, 1) if instance and routine.name == CHANGE_STATE:
                 return NextState(instance)
             case Property("x" | "y" as axis) if routine in self._ego_methods:
-                return Coordinate(Subject.EGO, axis)
+                return Coordinate(Steered.EGO, axis)
             case Property(name) if instance:
                 return ObjectProperty(instance, name)
             case Variable() if variable := script_variable(value, routine.script):
@@ -255,7 +255,7 @@ class RequirementReader:
                 return SpecMatch(spec.data)
             case KernelCall("OnControl", (int(planes), x, _)):
                 where = self._term(x, routine, depth - 1)
-                return Colours(where.subject, plane_of(planes)) if isinstance(where, Coordinate) else None
+                return Colours(where.steered, plane_of(planes)) if isinstance(where, Coordinate) else None
             case KernelCall("GetDistance", (_, _, _, _, *_) as arguments):
                 ends = [self._term(argument, routine, depth - 1) for argument in arguments[:4]]
                 return Formula("hypot", Formula("sub", *ends[0::2]), Formula("sub", *ends[1::2]))
@@ -284,14 +284,14 @@ class RequirementReader:
                 actor = target if is_ego(other) else survey.flow.object_of(other, routine.script)
                 return Distance(actor) if actor else None
             case Send("onControl", arguments, receiver) if is_ego(receiver):
-                return Colours(Subject.EGO, CONTROL, under_base=arguments[:1] in ((), (0,)))
+                return Colours(Steered.EGO, CONTROL, under_base=arguments[:1] in ((), (0,)))
             case Send("inRect", (_, _, _, _) as sides, receiver) if is_ego(receiver):
                 left, top, right, bottom = (self._term(side, routine, depth - 1) for side in sides)
-                x, y = Coordinate(Subject.EGO, "x"), Coordinate(Subject.EGO, "y")
+                x, y = Coordinate(Steered.EGO, "x"), Coordinate(Steered.EGO, "y")
                 inside = (("ge?", x, left), ("lt?", x, right), ("ge?", y, top), ("lt?", y, bottom))
                 return _both([Formula(*comparison) for comparison in inside])
             case Send(name, (), receiver) if is_ego(receiver):
-                return Coordinate(Subject.EGO, name) if name in ("x", "y") else ObjectProperty(None, name)
+                return Coordinate(Steered.EGO, name) if name in ("x", "y") else ObjectProperty(None, name)
             case Send(name, _, receiver) if target and is_ego(receiver):
                 methods = survey.program.methods(target, name)[:1]
                 self._ego_methods.update(methods)
@@ -302,9 +302,9 @@ class RequirementReader:
                 return ObjectProperty(target, name)
             # What is left is taken for an event. One that a script fetches for itself has the screen's coordinates.
             case Send("y", (), receiver) if routine.name == "doit" or not _is_parameter(receiver):
-                return Formula("add", Coordinate(Subject.POINTER, "y"), PICTURE_TOP)
+                return Formula("add", Coordinate(Steered.POINTER, "y"), PICTURE_TOP)
             case Send("x" | "y" as axis, ()):
-                return Coordinate(Subject.POINTER, axis)
+                return Coordinate(Steered.POINTER, axis)
             case Send(name, ()) if name in _EVENT_FIELDS:
                 return EventField(name)
         return None

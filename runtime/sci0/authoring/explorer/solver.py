@@ -33,7 +33,7 @@ from sci0.authoring.explorer.requirements import (
     Reading,
     Requirement,
     SpecMatch,
-    Subject,
+    Steered,
     VariableValue,
     evaluate,
     parts_of,
@@ -118,7 +118,7 @@ class Solver:
         if not first.is_about(SpecMatch, Coordinate, Colours, Distance) and not first.holds(self._read):
             return None
         place = self._place_for_ego()
-        pointer = self._position(Subject.POINTER)
+        pointer = self._position(Steered.POINTER)
         if pointer is None and place is None and first.is_about(Coordinate, Colours, Distance):
             return None
         last = self._last_action(pointer)
@@ -272,12 +272,12 @@ class Solver:
                 return None
         return self._read(quantity)
 
-    def _allowed(self, subject: Subject) -> Mask | None:
-        """This method returns the positions that meet the requirements on a subject, or None if there are none."""
+    def _allowed(self, steered: Steered) -> Mask | None:
+        """This method returns the positions that meet the requirements on a steered, or None if there are none."""
         allowed: Mask | None = None
         readings: dict[Quantity, Reading] = {}
         for requirement in self._requirements:
-            if any(isinstance(found, Positional) and found.subject is subject for found in requirement.quantities):
+            if any(isinstance(found, Positional) and found.steered is steered for found in requirement.quantities):
                 readings |= {
                     found: self._read_everywhere(found) for found in requirement.quantities if found not in readings
                 }
@@ -291,13 +291,13 @@ class Solver:
                         return None
         return allowed
 
-    def _position(self, subject: Subject) -> Point | None:
-        allowed = self._allowed(subject)
+    def _position(self, steered: Steered) -> Point | None:
+        allowed = self._allowed(steered)
         return None if allowed is None else _middle(allowed)
 
     def _place_for_ego(self) -> Point | None:
         """This method returns where the ego is to stand: if possible where it is, or else where it can walk safely."""
-        allowed = self._allowed(Subject.EGO)
+        allowed = self._allowed(Steered.EGO)
         floor = self._floor if allowed is not None else None
         if allowed is None or floor is None:
             return None

@@ -20,7 +20,7 @@ class Caller(NamedTuple):
     offset: int  # of the instruction's last byte
 
 
-class ShownText(NamedTuple):
+class DialogText(NamedTuple):
     """This is what one dialog said."""
 
     title: str
@@ -35,7 +35,7 @@ class Exchange:
 
     room: int
     action: Action | None  # None if the player only waited
-    texts: tuple[ShownText, ...]
+    texts: tuple[DialogText, ...]
     sentence: Sentence | None  # what the parser made of the action, if that is a sentence
     effects: tuple[str, ...]  # in words, such as "+2 points"
     setting: tuple[Action, ...]  # what had been done since entering the room, without the waits and the answers
@@ -66,14 +66,14 @@ class DialogCallers:
         self._origins: dict[int, tuple[int, Caller | None]] = {}  # by the dialog's index in the transcript
         running.hooks.after_call("NewWindow", self._note)
 
-    def texts_since(self, first_entry: int, room: int) -> Iterator[ShownText]:
+    def texts_since(self, first_entry: int, room: int) -> Iterator[DialogText]:
         """This method yields what a room has said from one entry of the transcript on. It leaves out the input line."""
         entries = self._running.transcript.entries
         for index in range(first_entry, len(entries)):
             dialog = entries[index]
             shown_in, caller = self._origins.get(index, (None, None))
             if isinstance(dialog, Dialog) and dialog.texts and shown_in == room and (caller or not dialog.has_field):
-                yield ShownText(dialog.title, dialog.text, dialog.buttons, caller)
+                yield DialogText(dialog.title, dialog.text, dialog.buttons, caller)
 
     def _note(self, *_: object) -> None:
         self._origins[len(self._running.transcript.entries) - 1] = self._running.room_number, self._caller()

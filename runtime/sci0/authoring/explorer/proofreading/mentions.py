@@ -7,6 +7,7 @@ miss a thing than list a word that nobody would look at.
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from sci0.formats.vocab import WordClass
@@ -29,8 +30,8 @@ _LINKS = _words("""
 """)
 _VERBS = _words("""
     appear appears block blocks come comes cover covers fill fills flows go goes grow grows hang hangs hold holds lay
-    lays lead leads lean leans lie lies look looks loom looms make makes rests rise rises run runs seem seems sit sits
-    stand stands
+    lays lead leads lean leans lie lies look looks loom looms make makes reads rests rise rises run runs says seem seems
+    sit sits stand stands
 """)  # These end a phrase too, once it has a word.
 # After one of these, a phrase names something that is absent, or only a likeness.
 _DENIALS = _words("no not nor never without like than if perhaps maybe")
@@ -92,7 +93,7 @@ def _is_denied(earlier: list[str]) -> bool:
 def _phrase(tokens: list[str], lexicon: Lexicon) -> list[str]:
     """This function returns the words after an article as far as their noun, or none if it cannot tell how far."""
     phrase: list[str] = []
-    for token, following in zip(tokens, [*tokens[1:], "."], strict=True):
+    for token, following in pairwise([*tokens, "."]):
         if token.lower() in _LINKS or token.lower() in _ARTICLES or not token[0].isalpha():
             is_list_of_adjectives = token in (",", "and") and len(phrase) == 1 and not _is_noun(phrase[0], lexicon)
             return [] if is_list_of_adjectives or len(phrase) > _LONGEST_PHRASE else phrase

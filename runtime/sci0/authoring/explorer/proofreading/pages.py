@@ -11,10 +11,10 @@ from sci0.analysis.effects import Site
 from sci0.analysis.locations import Location
 from sci0.analysis.survey import Survey
 from sci0.analysis.values import ScriptObject, Spec
-from sci0.authoring.checks.report_parts import PAGE, ReportParts, Section, page_head
-from sci0.authoring.explorer.proofreading.exchanges import Exchange, ShownText
+from sci0.authoring.checks.report_parts import PAGE, ReportParts, ReportSection, page_head
+from sci0.authoring.explorer.proofreading.exchanges import DialogText, Exchange
 from sci0.authoring.explorer.proofreading.proofreader import Inspection
-from sci0.authoring.explorer.proofreading.sheet import Row, RowKind, Sheet
+from sci0.authoring.explorer.proofreading.sheet import AnswerKind, Sheet, SheetRow
 from sci0.authoring.explorer.results import Results
 from sci0.driver.actions import (
     EGO,
@@ -40,14 +40,14 @@ from sci0.phrasing import counted
 _FOLDER = "proofread"
 _ANCHOR = "proofread"
 _HEADINGS = {
-    RowKind.OWN_ANSWER: "The room's answers",
-    RowKind.UNANSWERED: "Sentences that showed no text",
-    RowKind.WITHOUT_SENTENCE: "Text that needs no sentence",
-    RowKind.GENERAL_ANSWER: "Sentences that got the game's general answers",
+    AnswerKind.OWN_ANSWER: "The room's answers",
+    AnswerKind.UNANSWERED: "Sentences that showed no text",
+    AnswerKind.WITHOUT_SENTENCE: "Text that needs no sentence",
+    AnswerKind.GENERAL_ANSWER: "Sentences that got the game's general answers",
 }
 
 
-def proofreading_section(survey: Survey, results: Results) -> list[Section]:
+def proofreading_section(survey: Survey, results: Results) -> list[ReportSection]:
     """This function returns the report's section, with its pages, or none if no room has said anything."""
     exchanges: dict[int, list[Exchange]] = defaultdict(list)
     inspections: dict[int, list[Inspection]] = defaultdict(list)
@@ -60,7 +60,9 @@ def proofreading_section(survey: Survey, results: Results) -> list[Section]:
         return []
     book = _Pages(survey, sheets)
     pages = {f"{_FOLDER}/{_file_of(sheet)}": partial(book.page, index) for index, sheet in enumerate(sheets)}
-    return [Section(_ANCHOR, "Proofreading", f"{counted(len(sheets), 'room')} to proofread", book.contents, pages)]
+    return [
+        ReportSection(_ANCHOR, "Proofreading", f"{counted(len(sheets), 'room')} to proofread", book.contents, pages)
+    ]
 
 
 def _file_of(sheet: Sheet) -> str:
@@ -122,7 +124,7 @@ class _Pages:
                 yield f"<dd>{escape(answer)}"
             yield "</dl>"
 
-    def _row(self, row: Row, sheet: Sheet, parts: ReportParts) -> str:
+    def _row(self, row: SheetRow, sheet: Sheet, parts: ReportParts) -> str:
         """This method returns a row of the table for each of an answer's texts. The first also has the sentences."""
         first = row.exchanges[0]
         actions = dict.fromkeys(self._wording(exchange.action, parts) for exchange in row.exchanges)
@@ -131,7 +133,7 @@ class _Pages:
         setting = [self._setting(action, parts) for action in first.setting]
         if first.is_forced:
             setting.append("forced")
-        if setting and row.kind is not RowKind.GENERAL_ANSWER:
+        if setting and row.kind is not AnswerKind.GENERAL_ANSWER:
             said += f"<small>{escape(', '.join(setting))}</small>"
         effects = "".join(f"<ins>{escape(effect)}</ins>" for effect in first.effects)
         answers = [_text_html(shown, sheet.unknown_things) for shown in row.texts] or [""]
@@ -177,7 +179,7 @@ class _Pages:
 
     # Where a text comes from
 
-    def _place(self, shown: ShownText, exchange: Exchange, parts: ReportParts) -> str:
+    def _place(self, shown: DialogText, exchange: Exchange, parts: ReportParts) -> str:
         """This method returns the source line of a text, and its numbers if it is in a text resource."""
         owner = self._owner_of_spec(exchange) if shown is exchange.texts[0] else None
         if owner:
@@ -245,7 +247,7 @@ def _why_unknown(thing: Inspection) -> str:
     return "no spec for it" if sentence and sentence.understood else "the parser refuses it"
 
 
-def _text_html(shown: ShownText, unknown_things: list[Inspection]) -> str:
+def _text_html(shown: DialogText, unknown_things: list[Inspection]) -> str:
     """This function returns a text with its title and buttons. The unknown things that it mentions are marked."""
     phrases = [re.escape(thing.phrase) for thing in unknown_things if thing.description == shown.text]
     pieces = re.split(rf"\b({'|'.join(phrases)})\b", shown.text) if phrases else [shown.text]

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from sci0.authoring.explorer.proofreading.exchanges import Exchange, ShownText
+from sci0.authoring.explorer.proofreading.exchanges import DialogText, Exchange
 from sci0.authoring.explorer.proofreading.proofreader import LOOK, Inspection
 from sci0.driver.actions import Say
 
 
-class RowKind(Enum):
+class AnswerKind(Enum):
     """These are the kinds of row, in the order in which a page has them."""
 
     OWN_ANSWER = auto()  # from the room or one of its regions
@@ -19,11 +19,11 @@ class RowKind(Enum):
 
 
 @dataclass
-class Row:
+class SheetRow:
     """A row is one answer. Its exchanges all had that answer, and the first is the nearest to real play."""
 
-    kind: RowKind
-    texts: tuple[ShownText, ...]
+    kind: AnswerKind
+    texts: tuple[DialogText, ...]
     exchanges: list[Exchange] = field(default_factory=list)
 
 
@@ -40,14 +40,14 @@ class Sheet:
     def sentence_count(self) -> int:
         return len({exchange.action for exchange in self._exchanges if exchange.sentence})
 
-    def _rows(self) -> Iterable[Row]:
+    def _rows(self) -> Iterable[SheetRow]:
         """This method leaves out an exchange that would show the reader neither a new text nor a new sentence.
 
         An answer from a forced state may be one that no player gets. So it counts only for a text that is new.
         """
-        rows: dict[object, Row] = {}
-        shown: set[ShownText] = set()
-        answered: set[tuple[object, ShownText | None]] = set()
+        rows: dict[object, SheetRow] = {}
+        shown: set[DialogText] = set()
+        answered: set[tuple[object, DialogText | None]] = set()
         for exchange in self._exchanges:
             answer = exchange.action, next(iter(exchange.texts), None)
             is_new_answer = exchange.sentence and not exchange.is_forced and answer not in answered
@@ -55,12 +55,12 @@ class Sheet:
                 kind = _kind_of(exchange)
                 texts = exchange.texts if exchange.sentence else tuple(t for t in exchange.texts if t not in shown)
                 key = kind, texts, exchange.effects, exchange.is_forced
-                rows.setdefault(key, Row(kind, texts)).exchanges.append(exchange)
+                rows.setdefault(key, SheetRow(kind, texts)).exchanges.append(exchange)
                 shown.update(exchange.texts)
                 answered.add(answer)
         return rows.values()
 
-    def _reading_order(self, row: Row) -> tuple[int, bool, bool, int, int]:
+    def _reading_order(self, row: SheetRow) -> tuple[int, bool, bool, int, int]:
         """The room's description comes first, and the rest follow in the order of the source."""
         is_description = any(exchange.action == Say(LOOK) for exchange in row.exchanges)
         script, offset = next((text.caller for text in row.texts if text.caller), None) or (self.room, 0)
@@ -88,11 +88,11 @@ def _distance_from_play(exchange: Exchange) -> tuple[bool, bool, int]:
     return exchange.is_forced, exchange.sentence is None, len(exchange.setting)
 
 
-def _kind_of(exchange: Exchange) -> RowKind:
+def _kind_of(exchange: Exchange) -> AnswerKind:
     if exchange.sentence is None:
-        return RowKind.WITHOUT_SENTENCE
+        return AnswerKind.WITHOUT_SENTENCE
     if not exchange.texts:
-        return RowKind.OWN_ANSWER if exchange.effects else RowKind.UNANSWERED
+        return AnswerKind.OWN_ANSWER if exchange.effects else AnswerKind.UNANSWERED
     scripts = [match.script for match in exchange.sentence.matches[-1:]]
     scripts += [text.caller.script for text in exchange.texts[:1] if text.caller]
-    return RowKind.OWN_ANSWER if any(scripts) else RowKind.GENERAL_ANSWER
+    return AnswerKind.OWN_ANSWER if any(scripts) else AnswerKind.GENERAL_ANSWER

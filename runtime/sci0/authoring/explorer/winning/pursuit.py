@@ -26,7 +26,7 @@ from sci0.authoring.explorer.requirements import (
     Formula,
     Requirement,
     SpecMatch,
-    Subject,
+    Steered,
 )
 from sci0.authoring.explorer.solver import Solver
 from sci0.authoring.explorer.winning.agenda import Agenda
@@ -165,7 +165,7 @@ class Pursuit:
         elif objects and not approach.way.is_by_mouse and self._varies():
             yield from _near(self._random.choice(testers or objects))
         else:
-            subject = Subject.POINTER if approach.way.is_by_mouse else Subject.EGO
+            subject = Steered.POINTER if approach.way.is_by_mouse else Steered.EGO
             yield [self._random_side(Coordinate(subject, axis)) for axis in "xy"]
 
     def _random_side(self, coordinate: Coordinate) -> Requirement:

@@ -18,7 +18,7 @@ from sci0.analysis.program import Routine
 from sci0.analysis.rewards import Reward, RewardKind
 from sci0.analysis.survey import Survey
 from sci0.analysis.values import Condition, Step, Store
-from sci0.authoring.checks.report_parts import ReportParts, Section
+from sci0.authoring.checks.report_parts import ReportParts, ReportSection
 from sci0.authoring.checks.report_sources import excerpt
 from sci0.authoring.explorer.requirements import ItemOwner, Quantity, Requirement, RequirementReader, VariableValue
 from sci0.authoring.explorer.results import Results
@@ -133,8 +133,8 @@ class Scorecard:
             yield self.mismatch
 
     @property
-    def section(self) -> Section:
-        return Section("points", "Points", self.score if self.rows else "", self._html)
+    def section(self) -> ReportSection:
+        return ReportSection("points", "Points", self.score if self.rows else "", self._html)
 
     def _html(self, parts: ReportParts) -> Iterator[str]:
         if not self.rows:
