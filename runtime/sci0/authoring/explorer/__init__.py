@@ -13,10 +13,12 @@ from whichever state is nearest to what it needs. With no goals left, a fuzzer p
 suggests, such as a walk to each exit, and then random ones.
 
 After each test case, the `oracles` say whether something has gone wrong. Each rule that `explore` reports is one
-oracle, and a new rule goes in `oracles.py`. What an oracle finds is one of the `failures`. `shrinking` cuts a failure's
+oracle, and a new rule goes in that package. What an oracle finds is one of the `failures`. `shrinking` cuts a failure's
 input log down to the actions that it needs, and then plays it as a scene in a new game, to be sure of it.
 
-A fuzzer is one `strategy` of play, and another kind of player is one more. A `campaign` gives the strategies turns on
+A state that the solver has forced is kept from the oracles. What the game says in any state goes to `proofreading`.
+
+A fuzzer is one `strategy` of play, and the search in `winning` is another. A `campaign` gives the strategies turns on
 the process pool and gathers their `results`, and `output` writes the scenes.
 Nothing here reads a clock or counts the cores, so the same seed and number of turns always give the same results.
 """
