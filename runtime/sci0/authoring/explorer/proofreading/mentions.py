@@ -22,11 +22,11 @@ _ARTICLES = _words("a an the some several two three four five six")
 # These words end a phrase.
 _LINKS = _words("""
     about above across after against ahead along alongside also amid among and are around as at atop away be because
-    been before behind below beneath beside besides between beyond but by can could did do does down due during for from
-    had has have he here if in inside into is it just like may might must near nearby next nor now of off on once only
-    onto or out outside over overhead past she should since so still than that then there they though through throughout
-    to too toward towards under underneath until up upon was we were when where which while who whose will with within
-    without would yet you your
+    been before behind below beneath beside besides between beyond but by can could did do does down due during each for
+    from had has have he her here his if in inside into is it its just like may might must near nearby next nor now of
+    off on once only onto or out outside over overhead past she should since so still than that their then there these
+    they this those though through throughout to too toward towards under underneath until up upon was we were when
+    where which while who whose will with within without would yet you your
 """)
 _VERBS = _words("""
     appear appears block blocks come comes cover covers fill fills flows go goes grow grows hang hangs hold holds lay
@@ -44,17 +44,18 @@ _NO_THINGS = _words("""
     front future glimpse gloom glow group gust half handful heart heat height hint hope hour idea journey kind lack land
     last left length level life light local look lot manner mass matter middle mind minute mixture moment mood moonlight
     most multitude myriad name need night nightmare noise north northeast northwest number odor odour one order other
-    pair paradise part past peace piece pile place plenty point purpose quiet reason region remainder rest right room
-    row same scene scent second sense series set shadow shape side sight site size smell sort sound south southeast
+    pair paradise part past peace person piece pile place plenty point purpose quiet reason region remainder rest right
+    room row same scene scent second sense series set shadow shape side sight site size smell sort sound south southeast
     southwest space spot state stench story style sunlight surface terrain thing thought time top touch trace type use
     variety view warfare warmth way weather west while whisper whole wind work world year
 """)
 _ENDINGS_OF_NO_THINGS = ("ness", "tion", "sion", "ity", "ence", "ism", "ly", "ous", "ful", "less", "est", "ive", "ed")
+_PARTICIPLES = _words("broken fallen forgotten frozen hidden overgrown rotten sunken torn worn")
 _THINGS_IN_ING = _words("""
     awning building carving ceiling clearing clothing drawing dwelling engraving king landing opening painting railing
     ring spring string swing wing
 """)
-_LEADS_ELSEWHERE = re.compile(r"\b(towards?|(way|path|road|trail|lead\w*|go\w*)( \w+)? (in)?to|as)$")
+_SAYS_IT_IS_NOT_HERE = re.compile(r"\b(towards?|(way|path|road|trail|lead\w*|go\w*)( \w+)? (in)?to|as|be|been)$")
 _LONGEST_PHRASE = 3  # words after the article
 _SHORTEST_NOUN = 3  # letters
 _TOKEN = re.compile(r"[A-Za-z]+(?:['-][A-Za-z]+)*|\S")
@@ -74,13 +75,13 @@ def mentions(text: str, lexicon: Lexicon) -> Iterator[Mention]:
     for index, token in enumerate(tokens):
         if token.lower() in _ARTICLES and not _is_denied(tokens[:index]):
             phrase = _phrase(tokens[index + 1 :], lexicon)
-            if phrase and _is_a_thing(phrase[-1], lexicon):
+            if phrase and phrase[0] != "bit" and _is_a_thing(phrase[-1], lexicon):  # as in "a bit wet"
                 yield Mention(phrase[-1], phrase[-2] if len(phrase) > 1 else "")
 
 
 def _is_denied(earlier: list[str]) -> bool:
     """This function says whether the tokens before a phrase show that its thing is not here, as "no" or "way to" do."""
-    if _LEADS_ELSEWHERE.search(" ".join(earlier[-3:]).lower()):
+    if _SAYS_IT_IS_NOT_HERE.search(" ".join(earlier[-3:]).lower()):
         return True
     for token in reversed(earlier):
         if token.lower() in _DENIALS or token.endswith("n't"):
@@ -148,7 +149,7 @@ def _is_a_thing(word: str, lexicon: Lexicon) -> bool:
     if len(word) < _SHORTEST_NOUN or not (word.isalpha() and word.islower()):
         return False
     singular = word.removesuffix("s")
-    if word in _NO_THINGS or singular in _NO_THINGS:
+    if word in _NO_THINGS or singular in _NO_THINGS or word in _PARTICIPLES:
         return False
     if singular.endswith("ing"):
         return singular in _THINGS_IN_ING

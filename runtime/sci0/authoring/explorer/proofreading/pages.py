@@ -79,9 +79,17 @@ class _Pages:
     def contents(self, parts: ReportParts) -> Iterator[str]:
         yield (
             '<p class="hint">Each room has a page with every sentence that was tried, and its answer. The yellow words '
-            'are things that the room\'s description mentions, but that "look" does not know.</p><div class="sheets">'
+            'are things that the room\'s description mentions, but that "look" does not know.</p>'
         )
-        for sheet in self._sheets:
+        yield from self._tiles([sheet for sheet in self._sheets if sheet.has_own_text], parts)
+        if others := [sheet for sheet in self._sheets if not sheet.has_own_text]:
+            yield f"<details><summary>{counted(len(others), 'room')} with only general answers</summary>"
+            yield from self._tiles(others, parts)
+            yield "</details>"
+
+    def _tiles(self, sheets: list[Sheet], parts: ReportParts) -> Iterator[str]:
+        yield '<div class="sheets">'
+        for sheet in sheets:
             key = Key("script", sheet.room)
             things = escape(", ".join(thing.phrase for thing in sheet.unknown_things))
             yield (

@@ -40,6 +40,10 @@ class Sheet:
     def sentence_count(self) -> int:
         return len({exchange.action for exchange in self._exchanges if exchange.sentence})
 
+    @property
+    def has_own_text(self) -> bool:
+        return any(row.texts and row.kind is not AnswerKind.GENERAL_ANSWER for row in self.rows)
+
     def _rows(self) -> Iterable[SheetRow]:
         """This method leaves out an exchange that would show the reader neither a new text nor a new sentence.
 
