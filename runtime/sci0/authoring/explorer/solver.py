@@ -5,7 +5,7 @@ order of importance, and one that conflicts with an earlier one is dropped. For 
 round each constant that it is compared with. For a position, it works a requirement out for the whole picture at once.
 
 A case *forces* a state if it does what the game's own scripts may never do: it sets a local or a property, starts a
-Script in the middle, gives a global a value that no script stores there, or puts the ego where it cannot walk.
+Script in the middle, gives a global a value that is not `settable`, or puts the ego where it cannot walk.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,6 @@ import numpy as np
 
 from sci0.analysis.conventions import CHANGE_STATE
 from sci0.analysis.flow import ScriptVariable
-from sci0.analysis.values import choices
 from sci0.arrays import Ints, Mask
 from sci0.authoring.explorer.corpus import CorpusEntry, FuzzCase
 from sci0.authoring.explorer.harness import Harness
@@ -38,6 +37,7 @@ from sci0.authoring.explorer.requirements import (
     evaluate,
     parts_of,
 )
+from sci0.authoring.explorer.settable import settable_values
 from sci0.driver.actions import (
     EGO,
     Action,
@@ -205,26 +205,15 @@ class Solver:
         elif quantity == self._previous_room:
             values = [*self._entrances, *values]
         elif isinstance(quantity, VariableValue):
-            stored = self._stored_in(quantity)
+            stored = settable_values(self._harness.survey, quantity)
             values = sorted([*values, *stored], key=lambda value: value not in stored) if stored else values
         return list(dict.fromkeys(values))
-
-    def _stored_in(self, variable: VariableValue) -> list[int] | None:
-        """This method returns the numbers that a variable may ever hold, or None if some script computes its value."""
-        survey = self._harness.survey
-        assignments = survey.flow.assignments_to(ScriptVariable(variable.script, variable.number))
-        values = [
-            choice for found in assignments if survey.is_referred_to(found.site) for choice in choices(found.value)
-        ]
-        numbers = [value for value in values if isinstance(value, int)]
-        first = survey.program.scripts[variable.script].locals[variable.number]
-        return [*numbers, *([0] if first == 0 else [])] if len(numbers) == len(values) else None
 
     def _change(self, quantity: Quantity, value: int) -> Iterator[Action]:
         """This method yields the actions that give a quantity a value, unless it is the last action that does."""
         match quantity:
             case VariableValue(0, number) if quantity != self._previous_room or not isinstance(self._usual, EnterRoom):
-                stored = self._stored_in(quantity)
+                stored = settable_values(self._harness.survey, quantity)
                 self._is_forced |= quantity == self._previous_room or (stored is not None and value not in stored)
                 yield SetGlobal(number, value)
             case VariableValue(script, number) if script:

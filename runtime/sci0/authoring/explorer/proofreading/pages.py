@@ -43,6 +43,7 @@ _HEADINGS = {
     AnswerKind.OWN_ANSWER: "The room's answers",
     AnswerKind.UNANSWERED: "Sentences that showed no text",
     AnswerKind.WITHOUT_SENTENCE: "Text that needs no sentence",
+    AnswerKind.SHARED_ANSWER: "Answers from regions, and other scripts that rooms share",
     AnswerKind.GENERAL_ANSWER: "Sentences that got the game's general answers",
 }
 
@@ -55,7 +56,7 @@ def proofreading_section(survey: Survey, results: Results) -> list[ReportSection
         exchanges[exchange.room].append(exchange)
     for inspection in results.observed(Inspection):
         inspections[inspection.exchange.room].append(inspection)
-    sheets = [Sheet(room, exchanges[room], inspections[room]) for room in sorted(exchanges)]
+    sheets = [Sheet(survey.conventions, room, exchanges[room], inspections[room]) for room in sorted(exchanges)]
     if not sheets:
         return []
     book = _Pages(survey, sheets)
@@ -138,7 +139,7 @@ class _Pages:
         actions = dict.fromkeys(self._wording(exchange.action, parts) for exchange in row.exchanges)
         tag = "kbd" if first.sentence else "i"
         said = " ".join(f"<{tag}>{escape(action)}</{tag}>" for action in actions)
-        setting = [self._setting(action, parts) for action in first.setting]
+        setting = list(dict.fromkeys(self._setting(action, parts) for action in first.setting))
         if first.is_forced:
             setting.append("forced")
         if setting and row.kind is not AnswerKind.GENERAL_ANSWER:
@@ -250,7 +251,7 @@ def _variable_name(parts: ReportParts, script: int, number: int) -> str:
 
 def _why_unknown(thing: Inspection) -> str:
     sentence = thing.exchange.sentence
-    if sentence and len(sentence.words) < len(sentence.text.split()):
+    if thing.noun_group is None:
         return "not in the vocabulary"
     return "no spec for it" if sentence and sentence.understood else "the parser refuses it"
 

@@ -24,16 +24,17 @@ class Inspection(NamedTuple):
     exchange: Exchange
 
     @property
-    def groups(self) -> set[int]:
-        """These are the groups of the phrase's words, as far as the parser knew them."""
-        return {word.group for word in self.exchange.sentence.words[1:]} if self.exchange.sentence else set()
+    def noun_group(self) -> int | None:
+        """This is the word group of the noun, or None if that is not in the vocabulary."""
+        words = self.exchange.sentence.words if self.exchange.sentence else ()
+        return words[-1].group if len(words) > len(self.phrase.split()) else None
 
     @property
     def is_answered(self) -> bool:
         """A look is answered if the room itself says something, or if it matches a spec that names the thing."""
         callers = (shown.caller for shown in self.exchange.texts[:1])
         is_own = any(caller and caller.script == self.exchange.room for caller in callers)
-        return is_own or bool(self.groups & self.exchange.named_groups)
+        return is_own or self.noun_group in self.exchange.named_groups
 
 
 class Proofreader:
@@ -59,8 +60,7 @@ class Proofreader:
             return []
         if phrase := self._waiting.pop(exchange.action, None):
             turn.observations.append(Inspection(phrase, self._descriptions[phrase], exchange))
-        looks = self._new_looks(exchange) if exchange.action.sentence == LOOK else ()
-        return [FuzzCase(case.entry, (*case.actions[:-1], look)) for look in looks]
+        return [FuzzCase(case.entry, (*case.actions[:-1], look)) for look in self._new_looks(exchange)]
 
     def _exchange(self, case: FuzzCase, execution: Execution) -> Exchange | None:
         """This method returns the exchange of a case in which a sentence was typed, or the room said something."""
@@ -97,19 +97,26 @@ class Proofreader:
             yield "crashes"
 
     def _new_looks(self, exchange: Exchange) -> Iterator[Say]:
-        """This method yields a look at each new thing that a description mentions.
+        for phrase, text in self._phrases(exchange):
+            if phrase not in self._descriptions:
+                self._descriptions[phrase] = text
+                look = Say(f"{LOOK} {phrase}")
+                self._waiting[look] = phrase
+                yield look
 
-        If the game knows the word before the noun, a player may well type that too, as in "look open grave".
+    def _phrases(self, exchange: Exchange) -> Iterator[tuple[str, str]]:
+        """This method yields what a player may look at after an exchange, each with the text that mentions it.
+
+        That is each thing in the room's description, which is the first answer to "look". In any of the room's texts,
+        it is also a thing with the word before it, such as "open grave", if the game knows both words.
         """
         lexicon = self._harness.sentence_maker.lexicon
-        for shown in exchange.texts[:1]:  # What follows is mostly a remark, or a story.
-            if shown.caller and shown.caller.script == 0:  # It is the same in every room.
-                continue
-            for noun, modifier in mentions(shown.text, lexicon):
-                is_typed = modifier.isalpha() and lexicon.look_up(modifier) and lexicon.look_up(noun)
-                for phrase in (noun, f"{modifier.lower()} {noun}") if is_typed else (noun,):
-                    if phrase not in self._descriptions:
-                        self._descriptions[phrase] = shown.text
-                        look = Say(f"{LOOK} {phrase}")
-                        self._waiting[look] = phrase
-                        yield look
+        for index, shown in enumerate(exchange.texts):
+            script = shown.caller.script if shown.caller else None
+            is_description = exchange.action == Say(LOOK) and index == 0 and script != 0
+            if is_description or script == self._room:
+                for noun, modifier in mentions(shown.text, lexicon):
+                    if is_description:
+                        yield noun, shown.text
+                    if modifier.isalpha() and lexicon.look_up(modifier) and lexicon.look_up(noun):
+                        yield f"{modifier.lower()} {noun}", shown.text
