@@ -2,6 +2,7 @@
 
 ROOM is replaced by planted_room.sc, which is compiled against the game's own classes. The game's menus, dialogs, input
 line and ego therefore stay its own. ROOM should be one that the game leads to, and that needs no region.
+With --base, each failure's scene is played on Sierra's interpreter too.
 """
 
 import logging
@@ -13,6 +14,7 @@ from pathlib import Path
 
 import click
 
+from sci0.analysis.survey import Survey
 from sci0.authoring.explorer.campaign import Campaign, JobRunner, plan_campaign
 from sci0.authoring.explorer.harness import Opening
 from sci0.authoring.explorer.oracles import ORACLES
@@ -26,9 +28,11 @@ from sci0.formats.game import Game
 from sci0.formats.pic_source import compile_picture
 from sci0.kernel.faults import FaultKind
 from sci0.language.reader import Source
+from tools.comparisons.explorer_findings import confirm
 from tools.compiler import compile_into
+from tools.recorder.base import Base
 
-_MOST_TURNS = 160  # This is far more than the planted room's seed inputs and their mutations take.
+_MOST_TURNS = 800  # This is far more than the planted room takes. Most turns pass idle, after one that was costly.
 
 # The planted room draws one of these missing pictures when it gets each kind of input.
 PICTURES = {
@@ -48,10 +52,11 @@ PICTURES = {
 }
 _BLANK_PICTURE = 940
 _INPUT_LISTS = ("keyDownHandler", "mouseDownHandler")
-_SOURCE = Path(__file__).with_name("planted_room.sc")
+ROOM = Path(__file__).with_name("planted_room.sc")
+PUZZLE = Path(__file__).with_name("planted_puzzle.sc")  # for the one rule that is about rooms without a Said spec
 
 
-def plant(original: Path, room: int, folder: Path) -> Game:
+def plant(original: Path, room: int, folder: Path, planted: Path = ROOM) -> Game:
     """This function copies a game to a new folder, and puts the planted room in the place of one of its rooms."""
     game = Game(original)
     running = RunningGame.start(game)
@@ -61,9 +66,11 @@ def plant(original: Path, room: int, folder: Path) -> Game:
     names = {number: f"global{number}" for number in range(len(running.globals))}
     names[_unused_global(running)] = "gTestFlag"
     names[running.globals.number("gEgo")] = "gTestEgo"
+    names[running.conventions.score_global or _unused_global(running) - 1] = "gTestScore"
     # Some games give keys and clicks only to the objects in these lists.
     handlers = [running.globals.number(name) for name in _INPUT_LISTS if name in running.globals.names]
     has_first_item = running.items[0].get_object("owner") == ego
+    missing_items = [number for number, item in enumerate(running.items) if item.get_object("owner") != ego]
     definitions = f"""
         (script# {room})
         (extern Print {running.program.scripts_by_object_name["DText"][0]} 0)
@@ -71,10 +78,14 @@ def plant(original: Path, room: int, folder: Path) -> Game:
         (procedure (StopListening room) {" ".join(f"(global{number} delete: room)" for number in handlers)})
         (define EGO_VIEW {ego["view"]})
         (define HAS_NO_ITEM_AT_FIRST {int(not has_first_item)})
+        (define MISSING_ITEM {max(missing_items, default=0)})
+        (procedure (GiveControl)
+            {" ".join(f"(= global{gate} 0)" for gate in gates)}
+            (User canControl: 1 canInput: 1))
         (procedure (TakeControl)
             {" ".join(f"(= global{gate} 1)" for gate in gates)}
             (User canControl: 0 canInput: 0))"""
-    source = Source(str(_SOURCE), _SOURCE.read_text("utf-8") + definitions)
+    source = Source(str(planted), planted.read_text("utf-8") + definitions)
     resources = {key: game.read(*key) for key in game.resources if key.kind in ("script", "vocab")}
     script = compile_into(resources, source, global_names=list(names.values()))
     shutil.copytree(original, folder, copy_function=shutil.copyfile, ignore=shutil.ignore_patterns("*.sc"))
@@ -90,7 +101,7 @@ def _unused_global(running: RunningGame) -> int:
     return max(number for number, value in enumerate(running.globals.values()) if not value and number not in used)
 
 
-def check(game: Game, room: int) -> dict[str, bool]:
+def check(game: Game, room: int, base: Base | None = None) -> dict[str, bool]:
     """This function explores the planted room, and says of each action and rule whether it was seen to work."""
     runner = JobRunner(game, Opening(), plan_campaign([room], from_the_start=False), seed=0)
     running = runner.harness.running
@@ -103,22 +114,39 @@ def check(game: Game, room: int) -> dict[str, bool]:
             campaign.advance()
             for _ in campaign.shrink_new_failures():
                 pass
-            verdicts = dict(_verdicts(campaign.results)) | {
+            verdicts = dict(_verdicts(campaign.results, _rules_for(campaign.survey))) | {
                 "every menu item": len(menus.chosen) >= menu_size > 0,
                 "saving through the menu": menus.saves > 0,
                 "restoring through the menu": menus.restores > 0,
             }
             if all(verdicts.values()):
                 break
-    return verdicts
+    return verdicts | dict(_confirmations(campaign.results, game, base) if base else ())
 
 
-def _verdicts(results: Results) -> Iterator[tuple[str, bool]]:
+def _rules_for(survey: Survey) -> list[str]:
+    """This function returns the rules that the planted room can break in a game."""
+    left_out = ["typing-left-on"] if survey.rewards.max_score else ["typing-left-on", "score-too-high"]
+    return [rule for rule in ORACLES if rule not in left_out]
+
+
+def _confirmations(results: Results, game: Game, base: Base) -> Iterator[tuple[str, bool]]:
+    """This function plays a scene of each rule on Sierra's interpreter, which cannot tell that a temporary is unset."""
+    failures = {replayed.failure.rule: replayed.failure for replayed in results.confirmed.values()}
+    with tempfile.TemporaryDirectory() as folder:
+        scene = Path(folder, "failure.scene")
+        for rule in filter(lambda rule: rule != "unset-temporary", failures):
+            scene.write_text("\n".join([Opening().text, *failures[rule].scene_lines]), "utf-8")
+            agrees, evidence = confirm(scene, game, base)
+            yield f"{rule} on Sierra's interpreter: {evidence}", agrees
+
+
+def _verdicts(results: Results, rules: list[str]) -> Iterator[tuple[str, bool]]:
     failures = [replayed.failure for replayed in results.confirmed.values()]
     for what, picture in PICTURES.items():
         identity = (FaultKind.RESOURCE_NOT_FOUND, Key("pic", picture))
         yield what, any(failure.identity == identity for failure in failures)
-    for rule in ORACLES:
+    for rule in rules:
         yield f"the rule {rule}", any(failure.rule == rule for failure in failures)
 
 
@@ -155,10 +183,11 @@ class _MenuLog:
 @click.command(help=__doc__)
 @click.argument("original", metavar="GAME", type=options.FOLDER)
 @click.argument("room", type=options.NUMBER)
-def main(original: Path, room: int) -> None:
+@click.option("--base", type=options.FOLDER, help="A folder with SCIV.EXE 0.000.685 and its template game.")
+def main(original: Path, room: int, base: Path | None) -> None:
     logging.disable(logging.WARNING)
     with tempfile.TemporaryDirectory() as folder:
-        verdicts = check(plant(original, room, Path(folder, "game")), room)
+        verdicts = check(plant(original, room, Path(folder, "game")), room, Base(base) if base else None)
     for what, works in verdicts.items():
         click.echo(f"{'works ' if works else 'MISSED'} {what}")
     sys.exit(not all(verdicts.values()))

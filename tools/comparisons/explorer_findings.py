@@ -121,19 +121,26 @@ def confirm(scene: Path, game: Game, base: Base) -> Confirmation:
     return _compare_states(recorders[0].running, sierra)
 
 
+def _has_same_words(running: RunningGame, sierra: Interpreter, address: int, count: int) -> bool:
+    words = slice(address, address + 2 * count)
+    return bytes(sierra.data[words]) == running.heap.bytes[words]
+
+
 def _compare_states(running: RunningGame, sierra: Interpreter) -> Confirmation:
     ego = running.require_ego()
-    ego_properties = slice(ego.address, ego.address + 2 * len(ego.properties))
+    user = running.user
     free = sum(sierra.free_blocks().values())
     agreements = {
         "the screen": np.array_equal(sierra.images()[0], running.kernel.graph.screen[VISUAL]),
         "the free heap": free == running.free_heap,
-        "the ego": bytes(sierra.data[ego_properties]) == running.heap.bytes[ego_properties],
+        "the ego": _has_same_words(running, sierra, ego.address, len(ego.properties)),
+        "the player's control": not user or _has_same_words(running, sierra, user.address, len(user.properties)),
+        "the globals": _has_same_words(running, sierra, running.globals.address(0), len(running.globals)),
         "whether the game goes on": not sierra.ending,
     }
     if differences := [what for what, agrees in agreements.items() if not agrees]:
         return Confirmation(False, f"it differs in {', '.join(differences)}")
-    return Confirmation(True, f"the same screen, ego and {free:,} free bytes")
+    return Confirmation(True, f"the same screen, ego, control, globals and {free:,} free bytes")
 
 
 @click.command(help=__doc__)

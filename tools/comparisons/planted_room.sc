@@ -20,7 +20,7 @@
     (method (init)
         (super init:)
         (Graph grFILL_BOX 100 140 150 180 CONTROL 0 0 15)
-        (Graph grFILL_BOX 60 40 80 80 CONTROL 0 0 2)
+        (Graph grFILL_BOX 60 40 80 80 CONTROL 0 0 2) ; bad-restore
         (gTestEgo view: EGO_VIEW posn: 160 125 init:) ; in-a-wall
         (target view: EGO_VIEW init:)
         (leaked new:) ; heap-leak
@@ -46,6 +46,9 @@
             ((and (== (event type?) evKEYBOARD) (== (event message?) $5400)) (DrawPic 944))
             ((and (== (event type?) evMOUSEBUTTON) (IsOnTarget event))
                 (if (& (event modifiers?) emRIGHT_BUTTON) (DrawPic 945) else (DrawPic 946)))
+            ((== (event type?) evMOUSEBUTTON) ; two-answers
+                (if (< (event x?) 20) (Print "The edge."))
+                (if (< (event x?) 40) (Print "The side.")))
             ((!= (event type?) evSAID))
             ((Said 'look') (DrawPic 947))
             ((Said 'open') (if (== gTestFlag 77) (DrawPic 948)))
@@ -60,6 +63,12 @@
             ((Said 'sit') (TakeControl)) ; no-control
             ((Said 'push') (Forgetful)) ; unset-temporary
             ((Said 'take') (while (u> (MemoryInfo 1) 700) (leaked new:))) ; low-heap
+            ((Said 'read') (Print "A point.") (+= gTestScore 1)) ; gained-twice
+            ((Said 'jump') (if (< gTestScore 9000) (+= gTestScore 9000))) ; score-too-high
+            ((Said 'throw') (Print "Gone.") (gTestEgo put: MISSING_ITEM)) ; not-held
+            ((Said 'smell') (target setScript: careless)) ; left-behind
+            ((Said 'listen') (target setScript: unguarded)) ; input-in-cutscene
+            ((Said 'drink') (if never (Print "Never."))) ; no-answer
             (else (super handleEvent: event)))))
 
 ; Only a long wait without any input gets as far as this crash.
@@ -71,5 +80,21 @@
             (0 (= seconds 14))
             (1 (if (not hadInput) (DrawPic 953))))))
 
-(instance target of View (properties x 250 y 80))
+(instance careless of Script
+    (properties)
+
+    (method (changeState newState)
+        (switch (= state newState)
+            (0 (TakeControl) (= cycles 3))
+            (1 (GiveControl) (User canInput: 0)))))
+
+(instance unguarded of Script
+    (properties)
+
+    (method (changeState newState)
+        (switch (= state newState)
+            (0 (gTestEgo hide:) (= cycles 20))
+            (1 (gTestEgo show:)))))
+
+(instance target of Prop (properties x 250 y 80))
 (instance leaked of Script (properties))

@@ -19,3 +19,9 @@ def test_a_room_is_not_entered_by_an_exit_that_the_ego_cannot_get_to(sci0, whole
 def test_a_real_entrance_in_a_wall_is_found(sci0, whole_game):
     _, [found] = explore(sci0, whole_game, 3, turns=1)
     assert (found["script"], found["rule"], found["pixel"], found["severity"]) == (3, "in-a-wall", [150, 130], "note")
+
+
+def test_a_puzzle_screen_that_leaves_typing_on_unlike_the_others(sci0, whole_game, tmp_path):
+    game = explorer_faults.plant(whole_game, 105, tmp_path / "planted", explorer_faults.PUZZLE)
+    _, [found] = explore(sci0, game.path, 105, turns=20)
+    assert found["rule"] == "typing-left-on" and "other rooms of that kind turn typing off" in found["message"]

@@ -23,7 +23,7 @@ def test_every_rule_has_an_oracle():
     [
         (PET, "(cat posn: 1 2)", "crash", "'posn' is not a selector for cat", "'posn' is not a selector for cat"),
         (PET, "(while (not gQuit))", "endless-loop", "loops for ever", "loops for ever"),
-        (PET, "(HandsOff)", "no-control", "loses control", "waited 3600 ticks in vain"),
+        (PET, "(HandsOff)", "no-control", "loses control", "never gets control back"),
         ("posn: 76 142", "posn: 290 112", "in-a-wall", "at 290,112, inside a wall", "assertion failed"),
         (FIRE, f"{FIRE} (fire new:)", "heap-leak", "in copies of fire", "assertion failed"),
         (PET, "(while (u> (MemoryInfo 1) 900) (fire new:))", "low-heap", "The free heap falls to", "assertion failed"),

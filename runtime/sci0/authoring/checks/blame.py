@@ -11,10 +11,10 @@ from itertools import chain
 from sci0.analysis.conventions import CHANGE_STATE, Conventions
 from sci0.analysis.effects import Site
 from sci0.analysis.locations import Location
-from sci0.analysis.program import Routine
 from sci0.analysis.sources import sources_of
 from sci0.analysis.survey import Survey
-from sci0.analysis.values import Call, Send, Store, Variable, numbers
+from sci0.analysis.values import Condition, Operation, Property, Send, Variable, numbers
+from sci0.analysis.ways import landing
 from sci0.authoring.checks.scripts.finding import ScriptFinding
 from sci0.authoring.checks.scripts.missing_resources import missing_resources
 from sci0.driver.running_game import RunningGame
@@ -71,26 +71,16 @@ def line_of_room(conventions: Conventions, room: int | None) -> Location | None:
     return sources_of(conventions.program.game).locate(found.script, found.offset) if found else None
 
 
-def line_of_state(running: RunningGame) -> Location | None:
-    """This function returns the first line of the state in which the room's Script is stuck, or else the room's."""
-    script = running.room_script
-    methods = running.program.methods(running.as_compiled(script), CHANGE_STATE)
-    site = _start_of_state(methods[0], script.get("state")) if script and methods else None
-    found = sources_of(running.game).locate_site(site) if site else None
-    return found or line_of_room(running.conventions, running.room_number)
-
-
-def _start_of_state(change_state: Routine, state: int) -> Site | None:
-    """This function returns the first step that a method takes for a state, and not for one that it has no case for."""
-
-    def steps_for(value: int) -> list[Call | Store]:
-        reading = change_state.read({Variable(Scope.PARAMETER, 1): value})
-        return [step for step in reading.steps if isinstance(step, Call | Store)]
-
-    common = {step.at for step in steps_for(-1)}
-    return next(
-        (Site(change_state.script, change_state, step) for step in steps_for(state) if step.at not in common), None
-    )
+def line_of_state(running: RunningGame, script_name: str, state: int) -> Location | None:
+    """This function returns the first line of a state of a Script that is loaded, or None if that is not known."""
+    for method in running.program.methods(running.as_compiled(running.named(script_name)), CHANGE_STATE)[:1]:
+        for step in method.steps:
+            match step:
+                case Condition(Operation("eq?", Variable(Scope.PARAMETER, 1) | Property("state"), value)) if (
+                    value == state
+                ):
+                    return sources_of(running.game).locate(method.script, landing(method, step.at, True))
+    return None
 
 
 def line_of_entrance(running: RunningGame, position: Point) -> Location | None:

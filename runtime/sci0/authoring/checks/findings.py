@@ -52,7 +52,24 @@ SCRIPT_RULES = (
     "unused-room",
 )
 # These are the rules of `sci0 explore`, which finds them by playing.
-PLAY_RULES = ("crash", "endless-loop", "no-control", "in-a-wall", "heap-leak", "unset-temporary", "low-heap")
+PLAY_RULES = (
+    "crash",
+    "endless-loop",
+    "no-control",
+    "in-a-wall",
+    "heap-leak",
+    "unset-temporary",
+    "low-heap",
+    "bad-restore",
+    "gained-twice",
+    "score-too-high",
+    "not-held",
+    "left-behind",
+    "input-in-cutscene",
+    "typing-left-on",
+    "no-answer",
+    "two-answers",
+)
 CHANGED = "changed"  # the rule of `sci0 explore --against`
 RULES = (*GAME_RULES, *RESOURCE_RULES, *SCRIPT_RULES, *PLAY_RULES, CHANGED)
 

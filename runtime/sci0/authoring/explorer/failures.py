@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from sci0.analysis.locations import Location
-from sci0.authoring.checks.findings import SideBySide
+from sci0.authoring.checks.findings import Severity, SideBySide
 from sci0.driver.actions import Action, EnterRoom, MoveActor
 from sci0.driver.input_log import InputLog
 from sci0.graphics.planes import Point
@@ -67,6 +67,7 @@ class Failure:
     position: Point | None = None  # where in the room it happens
     location: Location | None = None  # the line of the author's source that is nearest to the cause
     sides: SideBySide | None = None  # what the old and the new build do, if it is a difference between two
+    severity: Severity = "error"  # if real play leads to it. A shortcut may make it count for less.
 
     @property
     def rule(self) -> str:

@@ -8,8 +8,9 @@ next test case from the first of these that has one:
 2. The goals that need no forced state.
 3. A sentence for each Said spec that has not matched, such as one that a Feature keeps in a property.
 4. The goals that need a forced state.
-5. The seed inputs, such as a walk to each exit, which look for failures in code that has mostly run already.
-6. Random inputs.
+5. The work that the oracles have queued, such as saving and restoring in a state that a case has come to.
+6. The seed inputs, such as a walk to each exit, which look for failures in code that has mostly run already.
+7. Random inputs.
 
 Fuzzers share the harness and its caches, but nothing that could change what they do. What a fuzzer does therefore
 depends only on its plan and the seed, whichever process it runs in and whichever other fuzzers run there.
@@ -42,6 +43,7 @@ from sci0.driver.input_log import InputLog
 
 _GOALS_FOR_MORE_EFFORT = 25  # A fuzzer's turns are longer by their usual length for each time that it has this many.
 _EFFORT_WITHOUT_GOALS = 0.03  # It grows by this much with each test case, so the seeds wait for other rooms' goals.
+_EFFORT_FOR_ORACLES = 0.5  # while their queue has work in it
 _ROOMS_FOR_A_SHARED_SCRIPT = 2  # This many rooms' fuzzers work on a script that many rooms share.
 _LONGEST_LOG = 120  # actions. A state that takes more does not join the corpus, since it would be slow to shrink.
 
@@ -118,13 +120,22 @@ class Fuzzer(Strategy):
         return not (self._follow_ups or self._corpus.entries or self._frontier.peek())
 
     @property
+    def _has_goals(self) -> bool:
+        return bool(self._follow_ups or self._sentences or self._frontier.peek())
+
+    @property
     def effort(self) -> float:
-        if self._follow_ups or self._sentences or self._frontier.peek():
+        if self._has_goals:
             return 1 + len(self._frontier) / _GOALS_FOR_MORE_EFFORT
+        if self._investigator.has_queued_work:
+            return _EFFORT_FOR_ORACLES
         return min(_EFFORT_WITHOUT_GOALS * (1 + self._cases_without_goals), 1)
 
     def play(self, turn: Turn) -> None:
-        self.run_next(turn)
+        if self._investigator.has_queued_work and not self._has_goals:
+            turn.failures += filter(None, map(self._with_walks, self._investigator.do_queued_work()))
+        else:
+            self.run_next(turn)
 
     def run_next(self, turn: Turn) -> Execution:
         """This method plays the next test case, and returns its execution. The game may be in any state afterwards."""
@@ -221,9 +232,9 @@ class Fuzzer(Strategy):
         if execution.ending is Ending.COMPLETED and self._running.room_number == self._plan.room:
             self._add_to_corpus(case, execution, new_coverage)
         self._add_goals(case, new_coverage)
-        # This comes last, since the oracles play on.
-        failures = self._investigator.investigate(execution, suspicions)
-        turn.failures += filter(None, map(self._with_walks, failures))
+        if asks_oracles:  # This comes last, since they play on.
+            failures = self._investigator.investigate(execution, suspicions)
+            turn.failures += filter(None, map(self._with_walks, failures))
         return execution
 
     def _execute(self, case: FuzzCase) -> Execution:

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 from sci0.analysis.values import ScriptObject
 from sci0.authoring.checks.scripts.floorplan import FloorSurvey
+from sci0.authoring.explorer.player_settings import settings_now
 from sci0.authoring.explorer.proofreading.exchanges import DialogCallers
 from sci0.authoring.explorer.sentences import SentenceMaker
-from sci0.authoring.explorer.timeline import Reaction, Timeline
+from sci0.authoring.explorer.timeline import Reaction, ReactionRecorder
 from sci0.driver.actions import Action, ChooseButton, Click, Dismiss, FinishCutscene, Press, Wait
 from sci0.driver.coverage import Coverage, CoverageRecorder
 from sci0.driver.input_log import InputLog
@@ -97,8 +98,9 @@ class Harness:
         opening.engine(game, on_start=self._attach).run()
         self.running.machine.work_limit = _WORK_LIMIT
         self.running.hooks.on_unset_read(self._note_unset_read)
-        self.timeline = Timeline(self.running)
+        self.timeline = ReactionRecorder(self.running)
         self.dialog_callers = DialogCallers(self.running)
+        self.usual_settings = settings_now(self.running)  # as the opening leaves them
         self.opening_coverage = self.take_coverage()
         start = self.running.checkpoint()
         if start is None:
@@ -287,6 +289,15 @@ class Execution:
         self.harness.rewind(self.start)
         with suppress(Sci0Error):  # It ends in the same way as before.
             self.played.perform(self.harness.running)
+
+
+def play_from_start(harness: Harness, log: InputLog) -> Execution:
+    """This function plays a whole log from the end of the opening."""
+    execution = Execution(harness, harness.start, InputLog())
+    with execution.playing():
+        for action in log:
+            execution.perform(action)
+    return execution
 
 
 def is_trigger(action: Action, running: RunningGame) -> bool:

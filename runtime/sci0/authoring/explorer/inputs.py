@@ -1,6 +1,7 @@
 """This module lists the inputs that are worth trying in a room, going by what the room shows and by its scripts."""
 
 from collections.abc import Callable
+from itertools import combinations
 from random import Random
 
 import numpy as np
@@ -24,8 +25,9 @@ from sci0.driver.dialogs import menu_choices
 from sci0.driver.floor import GameFloor
 from sci0.driver.reach import Edge
 from sci0.driver.running_game import RunningGame
-from sci0.graphics.planes import PICTURE_RECT, Point
+from sci0.graphics.planes import PICTURE_RECT, Point, Rect
 from sci0.kernel.clock import TICKS_A_SECOND
+from sci0.kernel.sprite import HIDDEN, HIDE
 
 Actions = tuple[Action, ...]
 
@@ -69,6 +71,16 @@ def _positions_of_the_cast(running: RunningGame) -> list[Point]:
     rects = (member.now_seen for member in running.cast)
     centres = (rect.centre for rect in rects if rect.width > 0)
     return list(dict.fromkeys(centre for centre in centres if PICTURE_RECT.contains(*centre)))[:_MOST_CLICKED]
+
+
+def clicks_on_overlaps(running: RunningGame) -> list[Action]:
+    """This function returns a right click wherever two members of the cast overlap, where both may be described."""
+    rects = [member.now_seen for member in running.cast if not member.get("signal") & (HIDE | HIDDEN)]
+    overlaps = (
+        Rect(*map(max, one[:2], other[:2]), *map(min, one[2:], other[2:])) for one, other in combinations(rects, 2)
+    )
+    centres = dict.fromkeys(rect.centre for rect in overlaps if rect.width > 0 and rect.height > 0)
+    return [Click(x, y, RIGHT_BUTTON) for x, y in list(centres)[:_MOST_CLICKED] if PICTURE_RECT.contains(x, y)]
 
 
 def clicks_and_keys(running: RunningGame) -> list[Action]:
@@ -135,7 +147,9 @@ def seed_inputs(harness: Harness) -> list[Actions]:
 
 def wordless_inputs(running: RunningGame) -> list[Actions]:
     """This function returns the walks, clicks and keys that every room is to get, whether or not they run new code."""
-    seeds: list[Actions] = [(action,) for action in (*walks(running), *clicks_and_keys(running), _LONG_WAIT)]
+    seeds: list[Actions] = [
+        (action,) for action in (*walks(running), *clicks_and_keys(running), *clicks_on_overlaps(running), _LONG_WAIT)
+    ]
     if saving := save_and_restore(running):
         seeds.append(saving)
     return seeds

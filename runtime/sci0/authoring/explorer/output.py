@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePath, PureWindowsPath
 
-from sci0.authoring.checks.findings import CHANGED, PLAY_RULES, Finding, Severity
+from sci0.authoring.checks.findings import CHANGED, PLAY_RULES, SEVERITIES, Finding, Severity
 from sci0.authoring.checks.line_coverage import LCOV_FILE
 from sci0.authoring.checks.report_parts import PAGE
 from sci0.authoring.checks.silence import Silence
@@ -168,7 +168,7 @@ def _finding(replayed: Replayed, shortcut: Shortcut, scene: str) -> Finding:
         "script",
         failure.room,
         failure.rule,
-        "warning" if failure.sides else _SEVERITIES[shortcut],  # Only the author can tell if a change is a bug.
+        "warning" if failure.sides else max(failure.severity, _SEVERITIES[shortcut], key=SEVERITIES.index),
         f"{failure.message}. {_how_it_was_reached(failure, shortcut)}",
         pixel=failure.position,
         frame=None

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from sci0.analysis.survey import Survey
 from sci0.authoring.explorer import oracles
 from sci0.authoring.explorer.failures import Failure, is_state_change
-from sci0.authoring.explorer.harness import Execution, Harness, Opening
+from sci0.authoring.explorer.harness import Harness, Opening, play_from_start
 from sci0.authoring.explorer.oracles.crashes import failure_of_opening
 from sci0.driver.actions import EnterRoom
 from sci0.driver.input_log import InputLog
@@ -44,7 +44,8 @@ def shrink(harness: Harness, failure: Failure, route: InputLog | None) -> Replay
     jumps to, if such a way is known.
     """
     smallest = failure
-    for log in _with_lesser_shortcuts(failure.log, route):
+    # A route makes for a long scene, which is worth it only as proof that a player can come to an error.
+    for log in _with_lesser_shortcuts(failure.log, route if failure.severity == "error" else None):
         smallest = failure_after(harness, failure, log) or smallest
     smallest = cut_down(smallest, lambda found: found.log, lambda log: failure_after(harness, failure, InputLog(log)))
     replayed = replay(harness, smallest)
@@ -88,14 +89,15 @@ def _with_lesser_shortcuts(log: InputLog, route: InputLog | None) -> list[InputL
 
 def failure_after(harness: Harness, failure: Failure, log: InputLog) -> Failure | None:
     """This function plays a log from the end of the opening, and returns the same failure if the log shows it too."""
-    execution = Execution(harness, harness.start, InputLog())
-    with execution.playing():
-        for action in log:
-            execution.perform(action)
-    if failure.suspicion not in oracles.suspicions_of(execution):
-        return None
-    found = oracles.confirm(execution, failure.suspicion)
-    return found if found and found.key == failure.key else None
+    execution = play_from_start(harness, log)
+    suspicions = [suspicion for suspicion in oracles.suspicions_of(execution) if suspicion.rule == failure.rule]
+    # Another way to the same failure may raise another suspicion, as a walk does in the place of a `posn:`.
+    for index, suspicion in enumerate([failure.suspicion] if failure.suspicion in suspicions else suspicions):
+        if index:
+            execution.return_to_end()
+        if (found := oracles.confirm(execution, suspicion)) and found.key == failure.key:
+            return found
+    return None
 
 
 def replay(harness: Harness, failure: Failure) -> Replayed | None:

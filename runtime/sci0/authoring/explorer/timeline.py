@@ -46,6 +46,7 @@ class Reaction:
     first_entry: int = 0  # of the transcript
     statuses: list[Status] = field(default_factory=list)  # the one before the input, and then each new one
     cycles: list[int] = field(default_factory=list)  # for each status, the number of the game cycle in which it began
+    last_cycle: int = 0  # the number of the game cycle in which the reaction ended
     drawings: set[tuple[str, int]] = field(default_factory=set)  # each one of DRAWING_CALLS, with its first argument
 
     @property
@@ -66,15 +67,15 @@ class Reaction:
         return self.first.can_walk and not all(status.can_walk for status in self.statuses)
 
 
-def cue_of(ego: GameObject | None) -> Cue | None:
-    """This function returns the cue that the ego will give when it arrives, or None if nobody is waiting for that."""
-    mover = ego.get_object("mover") if ego else None
+def cue_of(actor: GameObject | None) -> Cue | None:
+    """This function returns the cue that an actor will give when it arrives, or None if nobody is waiting for that."""
+    mover = actor.get_object("mover") if actor else None
     caller = mover.get_object("caller") if mover else None
     return Cue(caller.name, caller.get("state")) if caller and caller.has("state") else None
 
 
-class Timeline:
-    """A timeline listens to a running game, and notes its reaction between a `begin` and an `end`."""
+class ReactionRecorder:
+    """A reaction recorder listens to a running game, and notes its reaction between a `begin` and an `end`."""
 
     def __init__(self, running: RunningGame) -> None:
         self._running = running
@@ -100,6 +101,7 @@ class Timeline:
     def end(self) -> Reaction:
         self._sample()
         reaction = self._reaction or Reaction()
+        reaction.last_cycle = self._running.cycles
         self._reaction = None
         return reaction
 

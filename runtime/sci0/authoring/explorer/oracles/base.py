@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from sci0.analysis.locations import Location
 from sci0.authoring.checks import blame
+from sci0.authoring.checks.findings import Severity
 from sci0.authoring.explorer.failures import Failure, Suspicion, is_state_change
 from sci0.authoring.explorer.harness import Ending, Execution
 from sci0.driver.input_log import InputLog
@@ -20,6 +21,7 @@ class Oracle(ABC):
 
     rule: ClassVar[str]
     ending: ClassVar[Ending] = Ending.COMPLETED  # The oracle is shown only the executions that ended in this way.
+    is_costly: ClassVar[bool] = False  # If so, its suspicions are many and mostly groundless, and wait in a queue.
 
     @abstractmethod
     def suspect(self, execution: Execution) -> Iterator[Suspicion]:
@@ -42,6 +44,7 @@ def failure_of(
     crash_kind: FaultKind | None = None,
     position: Point | None = None,
     location: Location | None = None,
+    severity: Severity = "error",
 ) -> Failure:
     """This function makes a failure whose scene plays the execution's log, or `scene_log`, and then `last_lines`.
 
@@ -60,4 +63,5 @@ def failure_of(
         crash_kind=crash_kind,
         position=position,
         location=location or blame.line_of_room(running.conventions, room),
+        severity=severity,
     )

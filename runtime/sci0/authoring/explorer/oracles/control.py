@@ -8,13 +8,16 @@ from sci0.authoring.explorer import inputs
 from sci0.authoring.explorer.failures import Failure, Suspicion
 from sci0.authoring.explorer.harness import Execution, Harness
 from sci0.authoring.explorer.oracles.base import Oracle, failure_of
+from sci0.authoring.explorer.timeline import cue_of
 from sci0.driver.actions import Action, Dismiss, Say, Wait
 from sci0.driver.dialogs import LONGEST_CUTSCENE
 from sci0.driver.input_log import InputLog
+from sci0.driver.objects import GameObject
 from sci0.driver.running_game import GameCheckpoint, RunningGame
 from sci0.driver.transcript import Dialog
 from sci0.errors import Sci0Error
 from sci0.kernel.clock import TICKS_A_SECOND
+from sci0.kernel.sprite import BLOCKED
 from sci0.pmachine.crash import call_stack
 
 
@@ -46,17 +49,16 @@ class NoControlOracle(Oracle):
         if stuck is None:
             return None
         state = _script_state(running)
-        location = blame.line_of_state(running)
+        location = blame.line_of_state(running, *state) if state else None
+        cause = _cause(running)
         attempts = inputs.clicks_and_keys(running)
         if running.has_input:
             attempts += [say for script in harness.room_scripts() for say in inputs.sentences(harness, script)]
         before = _last_checkpoint_with_control(execution)
         if any(_may_lead_on(harness, attempt, stuck, before) for attempt in attempts):
             return None
-        message = "The player loses control, and no waiting, key, click or sentence brings it back"
-        if state:
-            message += "; {} stays in state {}".format(*state)
-        last_line = f"(WaitUntil (HasControl) {LONGEST_CUTSCENE})"
+        message = f"The player loses control, and no waiting, key, click or sentence brings it back{cause}"
+        last_line = '(Assert (FinishCutscene) "the player never gets control back")'
         return failure_of(execution, suspicion, room, message, [last_line], identity=(room, state), location=location)
 
 
@@ -64,9 +66,29 @@ _TICKS_AFTER_A_SENTENCE = 5 * TICKS_A_SECOND  # Control may come back only after
 _TICKS_AFTER_A_KEY = TICKS_A_SECOND
 
 
+def _blocked_actor(running: RunningGame) -> GameObject | None:
+    """This function returns an actor that is blocked while a Script waits for it to arrive. The ego comes first."""
+    actors = filter(None, (running.ego, *running.cast))
+    return next((actor for actor in actors if cue_of(actor) and actor.get("signal") & BLOCKED), None)
+
+
 def _script_state(running: RunningGame) -> tuple[str, int] | None:
+    """This function returns the name and state of the Script that waits for a blocked actor, or else of the room's."""
     script = running.room_script
-    return (script.name, script.get("state")) if script else None
+    return cue_of(_blocked_actor(running)) or ((script.name, script.get("state")) if script else None)
+
+
+def _cause(running: RunningGame) -> str:
+    """This function says what the game is waiting for, as the end of a sentence."""
+    actor = _blocked_actor(running)
+    if actor and (cue := cue_of(actor)) and (mover := actor.get_object("mover")):
+        name = "the ego" if actor == running.ego else actor.name
+        return (
+            f". {cue.script} waits in state {cue.state} for {name} to walk to {mover.get('x')},{mover.get('y')}, but "
+            f"{name} is blocked at {actor['x']},{actor['y']}. Have it ignore controls and actors for that walk"
+        )
+    state = _script_state(running)
+    return "; {} stays in state {}".format(*state) if state else ""
 
 
 def _is_free(running: RunningGame, room: int) -> bool:

@@ -1,0 +1,194 @@
+"""Each rule about restoring, rewards, leftovers, cutscenes and answers finds a planted fault, and its advice works."""
+
+from random import Random
+
+import pytest
+
+from sci0.authoring.explorer import oracles
+from sci0.authoring.explorer.harness import Harness, Opening, play_from_start
+from sci0.authoring.explorer.investigation import Investigator
+from sci0.authoring.explorer.player import Player
+from sci0.authoring.explorer.shrinking import replay
+from sci0.driver.actions import RIGHT_BUTTON, Click, EnterRoom, Say
+from sci0.driver.input_log import InputLog
+from sci0.formats.game import Game
+from tests.authoring.explorer.support import PET
+from tests.support import recompile
+
+PUBLIC = "(public cottage 0)"
+FIRST_PROCEDURE = "(procedure (SearchCoat)"
+OTHER_EVENTS = "((!= (event type?) evSAID))"
+PET_THE_CAT = (Say("pet cat"),)
+
+
+def cutscene(*states):
+    cases = " ".join(f"({number} {state})" for number, state in enumerate(states))
+    return f"(instance scene of Script (properties) (method (changeState next) (switch (= state next) {cases})))"
+
+
+def failures_of(game, actions):
+    """This function plays actions in the cottage, and returns the failures whose scenes fail in a new game too."""
+    harness = Harness(Game(game), Opening())
+    execution = play_from_start(harness, InputLog([EnterRoom(2, 1)])).fork_at_end()
+    with execution.playing():
+        for action in actions:
+            Player(Random(0)).play(action, execution)
+    investigator = Investigator()
+    failures = investigator.investigate(execution, oracles.suspicions_of(execution))
+    while investigator.has_queued_work:
+        failures += investigator.do_queued_work()
+    return list({failure.key: failure for failure in failures if replay(harness, failure)}.values())
+
+
+def plant(game, answer, definitions=""):
+    source = game / "src" / "Cottage.sc"
+    text = source.read_text().replace(PUBLIC, f"(use User) {PUBLIC} (local petted)")
+    source.write_text(text.replace(FIRST_PROCEDURE, f"{definitions}\n{FIRST_PROCEDURE}"))
+    recompile(game, "Cottage.sc", PET, answer)
+
+
+START = "(self setScript: scene)"
+WALK = "(gEgo setMotion: MoveTo 120 150 self)"
+POINTS = '(Print "Purr.") (+= gScore 2)'
+
+# Each case has a rule, a part of its message, a part of its line, the fault, and an edit that follows the advice.
+CASES = {
+    "a picture is lost": (
+        "bad-restore",
+        "not DrawPic",
+        "DrawPic",
+        "(DrawPic OUTSIDE)",
+        "",
+        ("(DrawPic OUTSIDE)", "(= picture OUTSIDE) (self drawPic:)"),
+    ),
+    "points again": (
+        "gained-twice",
+        "2 points again by doing the same",
+        "+= gScore",
+        POINTS,
+        "",
+        (POINTS, f"(if (not petted) (= petted TRUE) {POINTS})"),
+    ),
+    "too many points": (
+        "score-too-high",
+        "maximum is 50",
+        "+= gScore",
+        "(if (< gScore 60) (+= gScore 60))",
+        "",
+        ("60", "6"),
+    ),
+    "a gift": (
+        "not-held",
+        "without having it",
+        "put: iFish",
+        '(Print "Gone.") (gEgo put: iFish)',
+        "",
+        ("(gEgo put: iFish))", "(if (gEgo has: iFish) (gEgo put: iFish)))"),
+    ),
+    "typing stays off": (
+        "left-behind",
+        "walk but not type",
+        "canControl: TRUE",
+        START,
+        cutscene("(HandsOff) (= cycles 3)", "\n(User canControl: TRUE)"),
+        ("(User canControl: TRUE)", "(HandsOn)"),
+    ),
+    "the ego stays hidden": (
+        "left-behind",
+        "still hidden",
+        "HandsOn",
+        START,
+        cutscene("(HandsOff) (gEgo signal: (| (gEgo signal?) 8)) (= cycles 3)", "\n(HandsOn)"),
+        ("(HandsOn)", "(gEgo signal: (& (gEgo signal?) -9)) (HandsOn)"),
+    ),
+    "control stays on": (
+        "input-in-cutscene",
+        "cancels the cutscene",
+        "MoveTo",
+        START,
+        cutscene(WALK, '(Print "There.") (HandsOn)'),
+        (WALK, f"(HandsOff) {WALK}"),
+    ),
+    "silence": (
+        "no-answer",
+        "says nothing",
+        "pet,talk/cat",
+        '(if (Done dCat) (Print "Purr."))',
+        "",
+        ('"Purr.")', '"Purr.") else (Print "No.")'),
+    ),
+}
+
+
+@pytest.mark.parametrize(("rule", "said", "line", "answer", "definitions", "fix"), CASES.values(), ids=CASES)
+def test_a_fault_is_found_at_its_line_and_the_advice_ends_it(game, rule, said, line, answer, definitions, fix):
+    plant(game, answer, definitions)
+    [failure] = failures_of(game, PET_THE_CAT)
+    assert failure.rule == rule and said in failure.message
+    assert line in (game / failure.location.file).read_text().splitlines()[failure.location.line - 1]
+    recompile(game, "Cottage.sc", *fix)
+    assert [failure.message for failure in failures_of(game, PET_THE_CAT)] == []
+
+
+def messages_of(game, *actions):
+    return [f"{failure.rule}: {failure.message}" for failure in failures_of(game, actions or PET_THE_CAT)]
+
+
+def test_points_that_only_a_local_guards_are_gained_again_after_a_walk_out_and_back(game):
+    plant(game, f'(if petted (Print "No.") else (= petted TRUE) {POINTS})')
+    [message] = messages_of(game)
+    assert "2 points again after leaving the room and coming back" in message
+
+
+def test_points_that_only_an_item_guards_are_gained_again_once_it_is_given_away(game):
+    plant(game, f'(if (gEgo has: iFish) (Print "No.") else (gEgo get: iFish) {POINTS})')
+    [message] = messages_of(game)
+    assert "2 points again by coming back after script 2 has taken the item away" in message
+
+
+def keep_walking_when_blocked(game):
+    """Gull Point's walks end at an obstacle. This function makes them go on trying, as those of the templates do."""
+    source = game / "src" / "Motion.sc"
+    source.write_text(source.read_text().replace("(or (self arrived:) (client isBlocked:))", "(self arrived:)"))
+
+
+def test_a_cutscene_is_begun_from_behind_an_obstacle(game):
+    keep_walking_when_blocked(game)
+    plant(game, START, cutscene("(HandsOff) (gEgo setMotion: MoveTo 80 142 self)", "(HandsOn)"))
+    message, *_ = messages_of(game)
+    assert "scene waits in state 0 for the ego to walk to 80,142, but the ego is blocked" in message
+    recompile(game, "Cottage.sc", "(gEgo setMotion: MoveTo", "(gEgo illegalBits: 0 setMotion: MoveTo")
+    [message] = messages_of(game)
+    assert "left-behind: After this cutscene the ego can still walk through white walls" in message
+    recompile(game, "Cottage.sc", "(1 (HandsOn)", "(1 (gEgo illegalBits: $8000) (HandsOn)")
+    assert messages_of(game) == []
+
+
+def test_a_cutscene_is_begun_with_the_ego_in_another_actors_way(game):
+    keep_walking_when_blocked(game)
+    guest = "(instance guest of Actor (properties view vFire))"
+    walk = "(HandsOff) (guest posn: 100 140 init: setMotion: MoveTo 150 140 self)"
+    plant(game, START, guest + cutscene(walk, "(HandsOn)"))
+    message, *_ = messages_of(game)
+    assert "for guest to walk to 150,140, but guest is blocked" in message
+
+
+def test_an_exit_that_leaves_the_walls_off(game):
+    plant(game, "(gEgo illegalBits: 0) (self newRoom: OUTSIDE)")
+    assert messages_of(game)[0].startswith("left-behind: After the exit to room 1, the ego can still walk through")
+
+
+@pytest.mark.parametrize(("other_exit", "count"), [("(gEgo xStep: 3)", 1), ("", 0)])
+def test_the_egos_speed_counts_only_if_another_exit_puts_it_back(game, other_exit, count):
+    recompile(game, "Cottage.sc", "WAY_OUT) (self newRoom:", f"WAY_OUT) {other_exit} (self newRoom:")
+    recompile(game, "Cottage.sc", "(gEgo posn: 76", "(gEgo xStep: 4 posn: 76")
+    plant(game, "(self newRoom: OUTSIDE)")
+    assert sum("xStep is still 4" in message for message in messages_of(game)) == count
+
+
+@pytest.mark.parametrize(("after_the_first", "count"), [("", 1), ("(return)", 0)])
+def test_a_click_that_gives_two_descriptions(game, after_the_first, count):
+    tests = f'(if (> (event x?) 200) (Print "A bed.") {after_the_first}) (if (< (event y?) 150) (Print "A cat."))'
+    recompile(game, "Cottage.sc", OTHER_EVENTS, f"((== (event type?) evMOUSEBUTTON) {tests}) {OTHER_EVENTS}")
+    messages = messages_of(game, Click(250, 120, RIGHT_BUTTON))
+    assert sum('two descriptions, "A bed." and then "A cat."' in message for message in messages) == count
