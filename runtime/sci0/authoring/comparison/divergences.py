@@ -46,7 +46,8 @@ class Divergence:
             lines.append(assertion)
         causes = [edits[cause] for cause in suspect.causes]
         differences = [noticed.difference for noticed in suspect.noticed]
-        blamed = listed("the edit", list(dict.fromkeys(f"to {cause}" for cause in causes)), _MOST_CAUSES)
+        names = list(dict.fromkeys(f"to {cause}" for cause in causes))
+        blamed = ("one or more of " if len(names) > 1 else "") + listed("the edit", names, _MOST_CAUSES)
         failure = Failure(
             Suspicion(CHANGED, suspect.causes),
             suspect.causes,
@@ -99,9 +100,9 @@ def _in_words(differences: list[Difference]) -> str:
     (aspect, before, after, area), *others = differences
     match aspect:
         case Aspect.GAME:
-            words = f"the game now {after}. Before, it {before}"
+            words = f"the new build {after}, while the old one {before}"
         case Aspect.CONTROL:
-            words = f"the player now {after}. In the old build, the player {before}"
+            words = f"the player {after}, but in the old build {before}"
         case Aspect.SCREEN if area is not None:
             words = f"{counted(int(area.sum()), 'pixel')} of the screen changed: it had {before}, and now has {after}"
         case Aspect.FLOOR:

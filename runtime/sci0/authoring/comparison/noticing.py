@@ -248,7 +248,7 @@ def _differences(move: Recordings) -> dict[Aspect, Difference]:
 
 def _ending_in_words(recording: Recording) -> str:
     if isinstance(recording.error, Crash):
-        return f"{recording.ending}: {recording.error.reason}"
+        return f"{recording.ending} ({recording.error.reason})"
     return f"{recording.ending} ({recording.error})" if recording.error else recording.ending
 
 

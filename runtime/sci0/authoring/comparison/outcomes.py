@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from enum import Enum
 from html import escape
 
+from sci0.authoring.checks.report_images import with_changes_marked
 from sci0.authoring.checks.report_parts import ReportParts, ReportSection
 from sci0.authoring.checks.report_sources import excerpt
 from sci0.authoring.comparison.campaign import Comparison
 from sci0.authoring.comparison.divergences import Divergence
-from sci0.authoring.comparison.edits import CodeEdit, Edit, Involvement
-from sci0.authoring.comparison.strategy import Approach
+from sci0.authoring.comparison.edits import CodeEdit, Edit, Involvement, TextEdit
+from sci0.authoring.comparison.strategy import EditProgress
 from sci0.phrasing import counted
 
 _MOST_LISTED = 20  # edits in the terminal. The report has them all.
@@ -18,7 +19,7 @@ _MOST_LISTED = 20  # edits in the terminal. The report has them all.
 class Outcome(Enum):
     """An outcome is what came of one edit. Its value follows a count of edits."""
 
-    DIFFERS = "made a difference"
+    DIFFERS = "took part in a difference"
     UNNOTICED = "ran with no difference"
     NEVER_REACHED = "never reached"
     ELSEWHERE = "in other rooms"
@@ -31,7 +32,7 @@ class Outcomes:
         results = comparison.results
         explained = {cause for divergence in results.observed(Divergence) for cause in divergence.causes}
         targets = {target for plan in comparison.plans for target in plan.targets}
-        involvements = dict(sorted(results.observed(Approach)))  # The highest for each edit comes last.
+        involvements = dict(sorted(results.observed(EditProgress)))  # The highest for each edit comes last.
         self._remarks: dict[Edit, str] = {}
         self.edits: dict[Outcome, list[Edit]] = {outcome: [] for outcome in Outcome}
         for position, edit in enumerate(comparison.edits):
@@ -52,7 +53,7 @@ class Outcomes:
 
     @property
     def summary(self) -> str:
-        """This property counts the edits, as in "3 edits: 2 made a difference, 1 never reached"."""
+        """This property counts the edits, as in "3 edits: 2 took part in a difference, 1 never reached"."""
         total = sum(map(len, self.edits.values()))
         if not total:
             return "The two builds have the same code, texts, art and words"
@@ -85,6 +86,9 @@ class Outcomes:
             for edit in edits:
                 place = escape(edit.location.with_caveat) if edit.location else ""
                 yield f'<div class="edit note"><p class="label"><b>{escape(str(edit))}</b> <small>{place}</small></p>'
+                if isinstance(edit, TextEdit):
+                    old, new = with_changes_marked(*edit.texts)
+                    yield f'<table class="sides"><tr><th>Before<td>{old}<tr><th>After<td>{new}</table>'
                 if remark := self._remarks.get(edit):
                     yield f"<p>{escape(remark)}</p>"
                 yield f"{excerpt(parts.sources, edit.location) if edit.location else ''}</div>\n"
@@ -96,4 +100,4 @@ def _why_not_reached(edit: Edit, involvement: Involvement) -> str:
         return "sci0 found no room that uses this and that both builds have."
     if isinstance(edit, CodeEdit) and involvement is Involvement.POSSIBLE:
         return "Its condition was tested, but the code that depends on that never ran."
-    return "Try this yourself, or give sci0 more --seconds."
+    return "Try this yourself, or play for longer with --seconds."

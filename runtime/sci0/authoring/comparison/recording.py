@@ -108,7 +108,7 @@ class Recording:
             return "crashes"
         if self.has_quit:
             return "quits"
-        return "refuses that" if self.error else "goes on"
+        return "cannot do that" if self.error else "goes on"
 
 
 Recordings = tuple[Recording, Recording]  # of one move, in the old build and in the new one

@@ -28,7 +28,7 @@ _LEADS_FOR_AN_EDIT = 3
 _MOST_WAITS = 2  # long waits that are put into one log, to let a build that is only slower catch up
 
 
-class Approach(NamedTuple):
+class EditProgress(NamedTuple):
     """This says that a trial has come nearer to an edit than any earlier one of its strategy."""
 
     edit: int  # its position in the list of all edits
@@ -173,7 +173,7 @@ class Comparer(Strategy):
             best = max(involvements[target] for involvements in trial.involvements)
             if best > self._involvements[target]:
                 self._involvements[target] = best
-                turn.observations.append(Approach(target, best))
+                turn.observations.append(EditProgress(target, best))
             is_lead = best is Involvement.CERTAIN and trial.is_complete
             if is_lead and self._leads[target] < _LEADS_FOR_AN_EDIT:
                 self._leads[target] += 1
