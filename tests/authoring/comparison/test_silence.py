@@ -54,6 +54,21 @@ def test_an_edit_to_a_room_that_opens_with_a_cutscene_is_known_to_have_run(sci0,
     assert findings == [] and "1 ran with no difference" in outcome.err
 
 
+def test_an_actor_that_only_sets_off_later_is_silent(sci0, game, tmp_path):
+    walk = "(fire view: 0 setMotion: MoveTo 200 150)"
+    edit(game, ("Cottage.sc", FIRE, f"(fire init:) {walk}"), ("Cottage.sc", "fire of Prop", "fire of Actor"))
+    old = shutil.copytree(game, tmp_path / "old")
+    later = f"(super doit:) (if (== (++ waited) 4) {walk})"
+    edit(
+        game,
+        ("Cottage.sc", walk, "(fire view: 0)"),
+        ("Cottage.sc", "(super doit:)", later),
+        ("Cottage.sc", "(public", "(local waited) (public"),
+    )
+    outcome, findings = compare(sci0, game, old=old, turns=2)
+    assert findings == [] and "ran with no difference" in outcome.err
+
+
 def test_code_that_never_runs_is_listed(sci0, game):
     unused = "(instance unused of Script (properties) (method (doit) (Print {Never.})))"
     edit(game, ("Cottage.sc", SEARCH, f"{unused}\n{SEARCH}"))

@@ -158,7 +158,7 @@ class MoveComparison:
         most = 0
         for build in Build:
             others = [cycle for move in self._from_now for cycle in move[build.other].cycles]
-            known = _KnownScreens([*(cycle for move in self._earlier for cycle in move[build.other].cycles), *others])
+            known = _KnownScreens([move[build.other] for move in (*self._earlier, *self._from_now)])
             for index, cycle in enumerate(self._move[build].cycles if others else ()):
                 novel = known.novel_pixels(cycle) & comparable
                 if (count := int(np.count_nonzero(novel))) > most:
@@ -181,7 +181,9 @@ class MoveComparison:
 class _KnownScreens:
     """This class knows the colours that one build has given to each pixel, and the poses that its cast has had."""
 
-    def __init__(self, cycles: list[GameCycle]) -> None:
+    def __init__(self, recordings: list[Recording]) -> None:
+        cycles = [cycle for recording in recordings for cycle in recording.cycles]
+        self._first_poses = {pose for recording in recordings for pose in recording.first_poses}
         self._screens = {cycle.screen for cycle in cycles}
         self._casts = {cycle.cast for cycle in cycles}
         self._places = {(pose.view, pose.loop, pose.position) for cast in self._casts for pose in cast}
@@ -192,13 +194,15 @@ class _KnownScreens:
     def novel_pixels(self, cycle: GameCycle) -> Mask:
         """This method returns the pixels to which a cycle of the other build gives a colour that is not known.
 
-        An actor in motion that has only got to a known place at another time may show any cel there.
+        An actor in motion that has only got to a known place at another time may show any cel there. One that has
+        only set off later still has the pose in which it began.
         """
         if cycle.screen in self._screens or cycle.room not in self._colours:
             return np.zeros((HEIGHT, WIDTH), np.bool_)
         novel: Mask = self._colours[cycle.room] >> cycle.pixels & 1 == 0
         for pose in cycle.cast if cycle.cast not in self._casts else ():
-            if pose.is_in_motion and (pose.view, pose.loop, pose.position) in self._places:
+            is_on_its_way = pose.is_in_motion and (pose.view, pose.loop, pose.position) in self._places
+            if is_on_its_way or str(pose) in self._first_poses:
                 novel[pose.pixels] = False
         return novel
 

@@ -87,6 +87,7 @@ class Recording:
 
     played: InputLog = field(default_factory=InputLog)
     cycles: list[GameCycle] = field(default_factory=list)
+    first_poses: set[str] = field(default_factory=set)  # of the cast before a first cycle, which may never be drawn
     dialogs: dict[Answer, DialogScreen] = field(default_factory=dict)
     played_until: dict[Answer, InputLog] = field(default_factory=dict)  # the part of `played` that brings each up
     sounds: dict[int, int] = field(default_factory=dict)  # a checksum of each sound that began, by its number
@@ -143,6 +144,7 @@ class Recorder:
         }
         for name, listener in listeners.items():
             self._hooks.enter_context(self._running.hooks.after_call(name, listener))
+        self._hooks.enter_context(self._running.hooks.before_call("Animate", self._before_animate))
         self._begin_move()
         return self
 
@@ -249,7 +251,20 @@ class Recorder:
         self._begin_move()
         return not (recording.error or recording.has_quit)
 
-    # These listeners are given a kernel call's arguments and its result.
+    def _poses(self) -> tuple[Pose, ...]:
+        members = ((member, member.sprite) for member in self._running.cast)
+        return tuple(
+            Pose(sprite.view, sprite.loop, sprite.cel, sprite.now_seen, (sprite.x, sprite.y), is_in_motion(member))
+            for member, sprite in members
+            if not sprite.signal & HIDE
+        )
+
+    # These listeners are given a kernel call's arguments and, after the call, its result.
+
+    def _before_animate(self, _: list[int]) -> None:
+        cycles = self._recording.cycles
+        if not cycles or cycles[-1].room != self._running.room_number:
+            self._recording.first_poses.update(map(str, self._poses()))
 
     def _after_animate(self, arguments: list[int], _: int) -> None:
         if len(arguments) != 2 or not arguments[1]:  # It only redraws, and is no game cycle.
@@ -259,20 +274,12 @@ class Recorder:
         cursor = kernel.cursor, kernel.cursor_shown
         if cursor not in self._cursor_names:
             self._cursor_names[cursor] = cursor_name(cursor_number(running))
-        poses = []
-        for member in running.cast:
-            sprite = member.sprite
-            if not sprite.signal & HIDE:
-                position = sprite.x, sprite.y
-                poses.append(
-                    Pose(sprite.view, sprite.loop, sprite.cel, sprite.now_seen, position, is_in_motion(member))
-                )
         control = control_in_words(running.has_control, running.has_input)
         screen = kernel.graph.screen[VISUAL].tobytes()
         ego = running.ego
         place = (ego.get("x"), ego.get("y")) if ego else None
         self._recording.cycles.append(
-            GameCycle(running.room_number, control, self._cursor_names[cursor], place, tuple(poses), screen)
+            GameCycle(running.room_number, control, self._cursor_names[cursor], place, self._poses(), screen)
         )
         self._cycle_ticks.append(running.now)
 

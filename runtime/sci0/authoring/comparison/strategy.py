@@ -117,9 +117,8 @@ class Comparer(Strategy):
             edit = self._plan.edits[target]
             ran = frozenset(place for place in edit.aim(build) if execution.coverage.has_run(*place))
             if ran:
-                is_promising |= self._is_first(target, ran) | self._is_first(
-                    target, ran, *filter(is_state_change, acts)
-                )
+                is_promising |= self._is_first(target, ran, execution.is_forced)
+                is_promising |= self._is_first(target, ran, *filter(is_state_change, acts))
             if ran or edit.may_show_at_any_time:
                 is_new |= self._is_first(target, ran, *acts)
             if build is Build.NEW and (is_entrance or ran) and self._is_first("inputs", target, ran):
