@@ -379,7 +379,7 @@ def _global_accesses(routine: Routine) -> Iterator[_GlobalAccess]:
             yield _GlobalAccess(variable.index, is_test, following)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=blocks.SCRIPTS_KEPT)
 def _global_uses(script: int, data: bytes) -> GlobalUses:
     """This function sorts the globals by what the compiled script `data` stores in them.
 
