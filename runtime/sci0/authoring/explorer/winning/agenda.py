@@ -9,7 +9,7 @@ began, since all that could gain is points that were won before.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -53,9 +53,12 @@ class Agenda:
 
     `done` has the goals that this play has reached, each with the score at that time. A goal that another one needs may
     be reached again, as when an item has been used up, but only after the score has risen.
+    Goals that are `postponed` get no aims.
     """
 
-    def __init__(self, harness: Harness, done: Mapping[Instruction, int], score: int) -> None:
+    def __init__(
+        self, harness: Harness, done: Mapping[Instruction, int], score: int, postponed: Set[Instruction]
+    ) -> None:
         self._survey = survey = harness.survey
         self._dependencies = dependencies_of(survey)
         self._done = done
@@ -73,6 +76,8 @@ class Agenda:
         )
         listed = set(goals)
         for goal in goals:  # The list grows.
+            if goal.instruction in postponed:
+                continue
             if goal not in exits:
                 self.wanted.add(goal.instruction)
             for aim in self._aims_at(goal, Purpose.EXIT if goal in exits else Purpose.GAIN):

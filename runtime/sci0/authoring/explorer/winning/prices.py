@@ -9,7 +9,6 @@ from operator import itemgetter
 
 from sci0.analysis.conventions import SIDES
 from sci0.authoring.explorer import inputs
-from sci0.authoring.explorer.goals import Instruction
 from sci0.authoring.explorer.harness import Harness
 from sci0.authoring.explorer.winning.agenda import Agenda, Aim, Purpose
 from sci0.authoring.explorer.winning.dependencies import dependencies_of
@@ -26,7 +25,6 @@ _RANDOM_PRICE = 0.5  # Each random input is a new one, so its price starts low a
 _SHARED_FACTOR = 2  # for a move in a script that is not the room's own
 _MOUSE_FACTOR = 3  # for a click, since there is usually a sentence or a key that does the same
 _TRIES_FOR_A_LINK = 5  # A move that has shown where it leads counts as tried this many times.
-_POSTPONEMENT = 8  # This is added to the price of a goal each time that the search has got stuck after it.
 
 RANDOM_INPUT: Move = ()
 LONG_WAIT = Wait(15 * TICKS_A_SECOND)  # for a room's timers
@@ -46,7 +44,6 @@ class Prices:
         self._known_places: set[PlaceInRoom] = set()
         self._tries: Counter[_Key] = Counter()
         self._links: set[_Key] = set()
-        self._postponed: Counter[Instruction] = Counter()
         self._cheapest: dict[int, dict[PlaceInRoom, tuple[float, Move]]] = {}  # by room, until something is tried there
         self._agenda: Agenda | None = None  # the one for which those were worked out
 
@@ -87,7 +84,7 @@ class Prices:
                 factor = 1 if script == place.room else _SHARED_FACTOR
                 factor *= _MOUSE_FACTOR if aim.approaches[0].way.is_by_mouse else 1
                 price = self._price(place, aim, _PRICES[aim.purpose])
-                yield factor * price + _POSTPONEMENT * self._postponed[aim.goal.instruction], aim
+                yield factor * price, aim
         for move, first_price in self._inputs[place.room].items():
             if place.allows(move):
                 yield self._price(place, move, first_price), move
@@ -120,10 +117,6 @@ class Prices:
         """A move that has gained something is cheap again, for the plays that have not made it yet."""
         if isinstance(move, Aim) and move.purpose is Purpose.GAIN:
             del self._tries[_key_of(place, move)]
-
-    def postpone(self, goals: frozenset[Instruction]) -> None:
-        self._postponed.update(goals)
-        self._cheapest.clear()
 
     def forgive(self) -> None:
         """This method makes the goals and exits that have failed cheap again, since the game has moved on."""

@@ -24,6 +24,7 @@ from sci0.authoring.explorer.requirements import (
     Distance,
     EventField,
     Formula,
+    Positional,
     Requirement,
     SpecMatch,
     Steered,
@@ -31,6 +32,7 @@ from sci0.authoring.explorer.requirements import (
 from sci0.authoring.explorer.solver import Solver
 from sci0.authoring.explorer.winning.agenda import Agenda
 from sci0.authoring.explorer.winning.dependencies import Approach, facts_now
+from sci0.authoring.explorer.winning.hazards import Hazards
 from sci0.driver.actions import Action, ChooseButton, FinishCutscene, MoveActor, Say, Wait, WalkTo
 from sci0.driver.transcript import Dialog
 from sci0.errors import ActionFailed
@@ -38,6 +40,7 @@ from sci0.graphics.planes import PICTURE_RECT
 from sci0.kernel.clock import TICKS_A_SECOND
 
 _DEEPEST_PREPARATION = 3  # steps that prepare for steps that prepare for the goal
+_MOST_REMEDIES = 5  # for the requirements of one approach
 _MOST_INTERRUPTIONS = 12  # questions and cutscenes after one action
 _MOST_RESUMPTIONS = 3  # of a walk that dialogs interrupt
 _SHORT_CUTSCENE = 3 * TICKS_A_SECOND  # This is all the wait in a room that never gave control, such as a puzzle.
@@ -56,15 +59,19 @@ class GameOver(ActionFailed):
 class Pursuit:
     """A pursuit adds actions to an execution. Its methods raise ActionFailed when the game will not go along."""
 
-    def __init__(self, execution: Execution, agenda: Agenda, random: Random, is_first_try: bool) -> None:
+    def __init__(
+        self, execution: Execution, agenda: Agenda, hazards: Hazards, random: Random, is_first_try: bool
+    ) -> None:
         self._execution = execution
         self._harness = execution.harness
         self._running = execution.harness.running
         self._agenda = agenda
         self._random = random
+        self._hazards = hazards
         self._is_first_try = is_first_try
         self._read = facts_now(self._harness)
         self._room = self._running.room_number
+        self._useless: set[Approach] = set()  # remedies that have been followed in vain
         self._guards: list[Guard] = []  # of the approaches that are being followed, which may say how to answer
 
     def play(self, actions: Iterable[Action]) -> None:
@@ -97,16 +104,22 @@ class Pursuit:
         way = approach.way
         self._guards = [*way.guards, *self._guards]
         on_facts, on_the_player = list(approach.on_facts), list(approach.on_the_player)
-        for requirement in on_facts if depth else ():  # The list may grow.
-            if requirement.holds(self._read) is False and (remedy := self._remedy(requirement, approach)):
-                if way.specs and remedy.way.specs == way.specs:  # One sentence does both.
-                    on_facts += [other for other in remedy.on_facts if other not in on_facts]
-                    on_the_player += remedy.on_the_player
-                    self._guards += remedy.way.guards
-                else:
-                    self._follow(remedy, self._holds_or(requirement, is_reached), depth - 1)
-                if is_over():
-                    return
+        for _ in range(_MOST_REMEDIES if depth else 0):  # One remedy may undo another, or may have to be repeated.
+            unmet = (requirement for requirement in on_facts if requirement.holds(self._read) is False)
+            remedies = ((requirement, self._remedy(requirement, approach)) for requirement in unmet)
+            requirement, remedy = next(((found, remedy) for found, remedy in remedies if remedy), (None, None))
+            if not (requirement and remedy):
+                break
+            if _goes_with(remedy, approach):
+                on_facts = [other for other in dict.fromkeys(on_facts + remedy.on_facts) if other != requirement]
+                on_the_player += remedy.on_the_player
+                self._guards += remedy.way.guards
+                continue
+            self._follow(remedy, self._holds_or(requirement, is_reached), depth - 1)
+            if is_over():
+                return
+            if requirement.holds(self._read) is False:
+                self._useless.add(remedy)
         walk, action = self._solve(approach, on_the_player)
         if walk:
             self._walk(walk, is_over, then_acts=action != _A_SECOND)
@@ -125,13 +138,13 @@ class Pursuit:
         """This method chooses an approach to a step in this room that may meet a requirement."""
         steps = self._agenda.steps_nearby(requirement, approach, self._read)
         remedies = [remedy for step in steps for remedy in self._agenda.ready_approaches(step)]
+        remedies = [remedy for remedy in remedies if remedy not in self._useless]
         if remedies and self._varies():
             return self._random.choice(remedies)
 
         def trouble(remedy: Approach) -> tuple[bool, bool, bool, int]:
             way = remedy.way
-            is_same_sentence = bool(way.specs) and way.specs == approach.way.specs
-            return not is_same_sentence, way.starts_on_entry, way.is_by_mouse, len(remedy.unmet(self._read))
+            return not _goes_with(remedy, approach), way.starts_on_entry, way.is_by_mouse, len(remedy.unmet(self._read))
 
         return min(remedies, key=trouble, default=None)
 
@@ -188,6 +201,13 @@ class Pursuit:
             self._sit_through(had_control)
 
     def _walk(self, walk: Action, is_over: Callable[[], bool], then_acts: bool) -> None:
+        for waypoint in self._hazards.waypoints(walk) if self._running.has_control else ():
+            self._walk_on(waypoint, is_over, then_acts=True)
+            if is_over():
+                return
+        self._walk_on(walk, is_over, then_acts)
+
+    def _walk_on(self, walk: Action, is_over: Callable[[], bool], then_acts: bool) -> None:
         """This method walks, and walks on after each dialog or cutscene that gets in the way."""
         running = self._running
         for _ in range(_MOST_RESUMPTIONS):
@@ -225,6 +245,15 @@ class Pursuit:
     def _choose(self, hinted: list[str], others: Iterable[str]) -> str:
         answers = hinted or list(others)
         return answers[0] if self._is_first_try else self._random.choice(answers)
+
+
+def _goes_with(remedy: Approach, approach: Approach) -> bool:
+    """This function says whether one input does both: the same sentence, or a click where the pointer must be."""
+    if approach.way.is_by_mouse:
+        quantities = [quantity for requirement in remedy.on_the_player for quantity in requirement.quantities]
+        is_pointed_at = any(isinstance(found, Positional) and found.subject is Subject.POINTER for found in quantities)
+        return is_pointed_at and not remedy.way.is_by_mouse
+    return bool(approach.way.specs) and remedy.way.specs == approach.way.specs
 
 
 def _has_position(found: ScriptObject) -> bool:

@@ -7,8 +7,8 @@ that does gain something makes the next milestone. So a play holds only the move
 between them, which keeps it short enough to read.
 
 The next move is always the cheapest, by its price and the length of the journey to it. When even that costs too much,
-the play is stuck, perhaps in a trap. The search then goes back a few milestones in its best play, puts off the goal
-that it took from there, and tries again with more patience.
+the play is stuck, perhaps in a trap. The search then goes back a few milestones in its best play, or to before the
+trap, and tries again with more patience. It puts off what it did from there until it is stuck once more.
 """
 
 from collections import Counter
@@ -23,6 +23,7 @@ from sci0.authoring.explorer.harness import Ending, Execution, Harness
 from sci0.authoring.explorer.investigation import Investigator
 from sci0.authoring.explorer.strategy import Strategy, Turn
 from sci0.authoring.explorer.winning.agenda import Agenda, Aim
+from sci0.authoring.explorer.winning.hazards import Hazards
 from sci0.authoring.explorer.winning.prices import LONG_WAIT, RANDOM_INPUT, Prices
 from sci0.authoring.explorer.winning.pursuit import GameOver, Pursuit
 from sci0.authoring.explorer.winning.room_graph import Link, Move, PlaceInRoom, RoomGraph
@@ -34,8 +35,9 @@ from sci0.driver.running_game import GameCheckpoint
 from sci0.errors import Sci0Error
 
 _FIRST_PATIENCE = 24  # A play is stuck when its cheapest move costs more than this, in the moves of a journey.
-_PATIENCE_GROWTH = 1.2  # each time that a play gets stuck without having beaten the best one
-_MILESTONES_BACK = 3  # on the average, when a play is stuck
+_PATIENCE_STEP = 4  # This is added each time that a play gets stuck.
+_CHANCE_OF_LEAVING_A_TRAP = 0.8  # What looks like a trap may be the next part of the game.
+_MILESTONES_BACK = 5  # on the average, when a play is stuck
 _COST_OF_A_LEG = 0.25  # in the play that leads to an arrival. This makes the search prefer short plays.
 _MOST_RENEWALS = 8  # of one arrival
 _LONGEST_ROUTE = 120  # actions. A longer way into a room is of no use to shrinking, since it is slow to replay.
@@ -115,6 +117,7 @@ class ScoreSearch(Strategy):
         self._investigator = Investigator()
         self._graph = RoomGraph(harness)
         self._prices = Prices(harness, self._graph)
+        self._hazards = Hazards(harness, random)
         self._coverage = Coverage()
         self._points = {reward.change.instruction for reward in survey.rewards.of_kind(RewardKind.POINTS)}
         self._random_rooms = {
@@ -124,6 +127,8 @@ class ScoreSearch(Strategy):
         self._best_play: list[_Milestone] = []  # among those that have got stuck
         self._best_score: tuple[int, bool] | None = None  # of any walkthrough, and whether the game goes on after it
         self._patience: float = _FIRST_PATIENCE
+        self._in_traps: set[Instruction] = set()  # goals that have been reached beyond a point of no return
+        self._postponed: set[Instruction] = set()  # until the play is stuck
         self._outing: _Outing
 
     @property
@@ -138,7 +143,7 @@ class ScoreSearch(Strategy):
             return
         choice = self._choose()
         if choice.cost > self._patience:
-            self._go_back()
+            self._get_unstuck()
             return
         outing, place = self._outing, choice.place
         if choice.link:
@@ -171,25 +176,45 @@ class ScoreSearch(Strategy):
     def _set_out(self) -> None:
         """This method begins an outing from the play's last milestone. The game must be there."""
         milestone = self._play[-1]
-        agenda = Agenda(self._harness, milestone.done, milestone.score)
+        agenda = Agenda(self._harness, milestone.done, milestone.score, self._postponed)
         self._outing = _Outing(agenda, {milestone.arrival.place: milestone.arrival})
 
-    def _go_back(self) -> None:
-        """This method deals with a play that is stuck. One that has beaten the best gets a second chance first."""
-        if not self._best_play or self._play[-1].score > self._best_play[-1].score:
-            self._best_play = list(self._play)
-            self._prices.forgive()
-            return
-        if self._play[-1].score == self._best_play[-1].score:
-            self._best_play = self._play
-        self._patience *= _PATIENCE_GROWTH
-        steps = int(self._random.expovariate(1 / _MILESTONES_BACK))
-        kept = max(len(self._best_play) - steps, 1)
-        for milestone in self._best_play[kept : kept + 1]:
-            self._prices.postpone(milestone.gained)
-        self._play = self._best_play[:kept]
+    def _get_unstuck(self) -> None:
+        """This method takes up the goals that were put off. If there are none, it goes back in the best play."""
+        if self._postponed:
+            self._postponed = set()
+        else:
+            self._go_back()
         self._harness.rewind(self._play[-1].arrival.checkpoint)
         self._set_out()
+
+    def _go_back(self) -> None:
+        play = self._play
+        is_new_best = not self._best_play or play[-1].score > self._best_play[-1].score
+        if is_new_best or play[-1].score == self._best_play[-1].score:
+            self._best_play = play
+        if is_new_best:
+            self._prices.forgive()
+        self._patience += _PATIENCE_STEP
+        kept = self._milestones_before_trap()
+        if kept and self._random.random() < _CHANCE_OF_LEAVING_A_TRAP:
+            self._in_traps.update(*(milestone.gained for milestone in play[kept:]))
+            self._play = play[:kept]
+            self._postponed = set(self._in_traps)
+            return
+        steps = 0 if is_new_best else int(self._random.expovariate(1 / _MILESTONES_BACK))
+        kept = max(len(self._best_play) - steps, 1)
+        self._play = self._best_play[:kept]
+        self._postponed = self._in_traps.union(*(milestone.gained for milestone in self._best_play[kept : kept + 1]))
+
+    def _milestones_before_trap(self) -> int:
+        """This method counts the play's milestones up to its last point of no return, or returns 0 if it has none."""
+        last = self._play[-1].arrival.place
+        rooms = {journey.place.room for journey in self._graph.journeys([(0, last)], self._outing.toll)}
+        if 2 * len(rooms) > len(self._graph.rooms):
+            return 0
+        behind = (count for count, found in enumerate(self._play, 1) if found.arrival.place.room not in rooms)
+        return max(behind, default=0)
 
     # Choosing a move
 
@@ -235,7 +260,7 @@ class ScoreSearch(Strategy):
     def _try(self, start: _Arrival, move: Move, tries: int, turn: Turn) -> _Arrival | None:
         """This method makes a move and shows it to the oracles. It returns where the ego is then, unless it failed."""
         execution = Execution(self._harness, start.checkpoint, start.log)
-        pursuit = Pursuit(execution, self._outing.agenda, self._random, is_first_try=not tries)
+        pursuit = Pursuit(execution, self._outing.agenda, self._hazards, self._random, is_first_try=not tries)
         is_game_over = False
         with execution.playing():
             try:
@@ -249,6 +274,8 @@ class ScoreSearch(Strategy):
                 is_game_over = True
         execution.coverage = self._harness.take_coverage()
         self._note_coverage(execution.coverage, turn)
+        if execution.ending is Ending.COMPLETED:
+            self._hazards.note(start.place.room, execution.coverage, is_fatal=is_game_over)
         suspicions = oracles.suspicions_of(execution)
         end = None
         if execution.ending is Ending.COMPLETED or is_game_over:
@@ -287,6 +314,8 @@ class ScoreSearch(Strategy):
         if checkpoint is None:
             return None
         arrival = _Arrival(self._place(turn, execution.log), checkpoint, execution.log, legs)
+        if places_of_points & self._postponed - done.keys():
+            return arrival
         gained = _reached(self._outing.agenda.wanted, execution.coverage) | (places_of_points - done.keys())
         if gained or points:
             self._play.append(_Milestone(arrival, gained, done | dict.fromkeys(gained, legs[-1].score)))
