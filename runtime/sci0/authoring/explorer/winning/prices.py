@@ -3,6 +3,7 @@
 The goals of the agenda are the cheapest, then the exits, then whatever else a room reacts to, and at last any input.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from operator import itemgetter
@@ -16,12 +17,14 @@ from sci0.authoring.explorer.winning.room_graph import Move, PlaceInRoom, RoomGr
 from sci0.driver.actions import Wait, WalkToEdge
 from sci0.kernel.clock import TICKS_A_SECOND
 
-# These are the prices of a first try. The n-th try costs n squared times as much.
+# These are the prices of a first try.
 _PRICES = {Purpose.GAIN: 1, Purpose.EXIT: 3, Purpose.REACTION: 10}
 _NEW_ROOM_PRICE = 1  # for an exit to a room that the search has never been in
 _OTHER_PRICE = 40  # for any other sentence, a click or a key
 _RANDOM_PRICE = 0.5  # Each random input is a new one, so its price starts low and is added to `_OTHER_PRICE`.
 
+_GROWTH = 2  # The n-th try costs n to this power times as much as the first.
+_GROWTH_FOR_A_GAIN = 1.5
 _SHARED_FACTOR = 2  # for a move in a script that is not the room's own
 _MOUSE_FACTOR = 3  # for a click, since there is usually a sentence or a key that does the same
 _TRIES_FOR_A_LINK = 5  # A move that has shown where it leads counts as tried this many times.
@@ -93,7 +96,8 @@ class Prices:
     def _price(self, place: PlaceInRoom, move: Move, first_price: float) -> float:
         if destination := self.destination(place, move):
             first_price = _PRICES[Purpose.EXIT] if destination in self._graph.rooms else _NEW_ROOM_PRICE
-        return first_price * (self._tries[_key_of(place, move)] + 1) ** 2
+        growth = _GROWTH_FOR_A_GAIN if isinstance(move, Aim) and move.purpose is Purpose.GAIN else _GROWTH
+        return first_price * math.pow(self._tries[_key_of(place, move)] + 1, growth)
 
     def destination(self, place: PlaceInRoom, move: Move) -> int | None:
         """This method returns the room that the scripts say a move leads to, if they do."""

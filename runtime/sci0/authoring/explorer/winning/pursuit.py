@@ -44,7 +44,7 @@ _MOST_REMEDIES = 5  # for the requirements of one approach
 _MOST_INTERRUPTIONS = 12  # questions and cutscenes after one action
 _MOST_RESUMPTIONS = 3  # of a walk that dialogs interrupt
 _SHORT_CUTSCENE = 3 * TICKS_A_SECOND  # This is all the wait in a room that never gave control, such as a puzzle.
-_SECONDS_FOR_A_SCRIPT = 12  # that a Script may take to come to the goal while the player has control
+_LONGEST_SILENCE = 8  # seconds in which nothing new happens, after which a Script is taken to have stopped
 _LONGEST_PAUSE = 2 * TICKS_A_SECOND  # before a later try, so that timers and Random come out differently
 _NEARNESS = (12, 24, 40)  # pixels from an object at which the ego tries to stand, the nearest first
 _ANY_ANSWERS = ("1", "10", "x")  # for an edit field that no guard says anything about
@@ -127,9 +127,16 @@ class Pursuit:
             self._play(action)
         has_begun = way.starts_on_entry or self._has_run(Change(way.start).instruction)
         takes_time = way.is_by_script or action == _A_SECOND
-        for _ in range(_SECONDS_FOR_A_SCRIPT if has_begun and takes_time else 0):
-            if not is_over():
-                self._play(_A_SECOND)
+        if has_begun and takes_time:
+            self._wait_until(is_over)
+
+    def _wait_until(self, is_over: Callable[[], bool]) -> None:
+        """This method waits for as long as the game keeps coming to code that it has not run in this pursuit."""
+        quiet_seconds = 0
+        while quiet_seconds < _LONGEST_SILENCE and not is_over():
+            before = self._harness.peek_at_coverage()
+            self._play(_A_SECOND)
+            quiet_seconds = quiet_seconds + 1 if self._harness.peek_at_coverage() == before else 0
 
     def _holds_or(self, requirement: Requirement, is_reached: Callable[[], bool]) -> Callable[[], bool]:
         return lambda: is_reached() or requirement.holds(self._read) is not False
