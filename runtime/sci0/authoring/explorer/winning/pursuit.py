@@ -89,8 +89,13 @@ class Pursuit:
         return not self._is_first_try and self._random.random() < _EVEN_CHANCE
 
     def _pause(self) -> None:
+        """This method may wait a little, or until the room has settled, since some rooms begin with a speech."""
+        if not self._varies():
+            return
         if self._varies():
             self._play(Wait(self._random.randint(1, _LONGEST_PAUSE)))
+        else:
+            self._wait_until(lambda: self._running.room_number != self._room)
 
     def _has_run(self, instruction: Instruction) -> bool:
         return self._harness.peek_at_coverage().has_run(*instruction)
@@ -129,6 +134,10 @@ class Pursuit:
         takes_time = way.is_by_script or action == _A_SECOND
         if has_begun and takes_time:
             self._wait_until(is_over)
+        elif not is_over() and self._varies():  # The first time may have set something going, or may only warn.
+            self._wait_until(lambda: is_over() or not approach.unmet(self._read))
+            if not is_over():
+                self._play(action)
 
     def _wait_until(self, is_over: Callable[[], bool]) -> None:
         """This method waits for as long as the game keeps coming to code that it has not run in this pursuit."""
