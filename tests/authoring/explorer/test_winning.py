@@ -1,5 +1,6 @@
 """The search for points plays Gull Point from its start, and tells the author what it has reached."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -79,3 +80,36 @@ def test_the_points_are_added_up(game, new, remark):
 def test_too_few_points_are_noticed(game):
     recompile(game, "Tower.sc", "(Achieve dFilled)", "(|= gDeeds dFilled)")
     assert "add up to 45, which is 5 fewer" in Scorecard(Survey(Game(game)), Results()).mismatch
+
+
+# Dead ends
+
+DOOR = """((Said 'look,open,close/door') (Print "It stands open, on the left."))"""
+DROP_FISH = "((and (Said 'take/fish') (gEgo has: iFish)) (gEgo put: iFish)"
+
+
+def dead_ends(sci0, game):
+    outcome = play_for_points(sci0, game, "--json", turns=6)
+    return [finding for finding in json.loads(outcome.out) if finding["rule"] == "dead-end"]
+
+
+def test_an_item_that_is_lost_for_good_is_a_dead_end(sci0, game):
+    recompile(game, "Cottage.sc", DOOR, f"{DROP_FISH}) {DOOR}")
+    [found] = dead_ends(sci0, game)
+    assert '"Herring" is nowhere to be had' in found["message"] and "5 points at src/Cottage.sc:76" in found["message"]
+    assert "a search, not a proof" in found["message"] and found["line"] == 40
+    assert sci0("test", found["scene"], "--game", game).code == 1
+
+    recompile(game, "Cottage.sc", DROP_FISH, """((Said 'take/fish') (Print "You need that.")""")
+    assert sci0("test", found["scene"], "--game", game).code == 0
+
+
+def test_an_item_that_can_be_had_again_is_no_dead_end(sci0, game):
+    recompile(game, "Cottage.sc", DOOR, f"{DROP_FISH} (&= gDeeds (~ dFish))) {DOOR}")
+    assert not dead_ends(sci0, game)
+
+
+def test_points_with_an_alternative_are_no_dead_end(sci0, game):
+    recompile(game, "Cottage.sc", DOOR, f"{DROP_FISH}) {DOOR}")
+    recompile(game, "Cottage.sc", PET, '(Gain iMatches dCat "He rolls over.")')
+    assert not dead_ends(sci0, game)

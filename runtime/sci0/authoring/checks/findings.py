@@ -70,8 +70,9 @@ PLAY_RULES = (
     "no-answer",
     "two-answers",
 )
+DEAD_END = "dead-end"  # the rule of its search for points
 CHANGED = "changed"  # the rule of `sci0 explore --against`
-RULES = (*GAME_RULES, *RESOURCE_RULES, *SCRIPT_RULES, *PLAY_RULES, CHANGED)
+RULES = (*GAME_RULES, *RESOURCE_RULES, *SCRIPT_RULES, *PLAY_RULES, DEAD_END, CHANGED)
 
 
 @dataclass(frozen=True, eq=False)

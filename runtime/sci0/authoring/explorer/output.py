@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path, PurePath, PureWindowsPath
 
-from sci0.authoring.checks.findings import CHANGED, PLAY_RULES, SEVERITIES, Finding, Severity
+from sci0.authoring.checks.findings import CHANGED, DEAD_END, PLAY_RULES, SEVERITIES, Finding, Severity
 from sci0.authoring.checks.line_coverage import LCOV_FILE
 from sci0.authoring.checks.report_parts import PAGE
 from sci0.authoring.checks.silence import Silence
@@ -31,7 +31,7 @@ _SEVERITIES: dict[Shortcut, Severity] = {
     Shortcut.STATE_CHANGE: "warning",
     Shortcut.JUMP_TO_UNREACHABLE_ROOM: "note",
 }
-_RULES = (*PLAY_RULES, CHANGED)
+_RULES = (*PLAY_RULES, DEAD_END, CHANGED)
 _SCENE_NAME = re.compile(rf"room-[0-9]{{3,}}-({'|'.join(_RULES)})(-[0-9]+)?\.scene", re.IGNORECASE)
 _COMMENT_WIDTH = 110  # characters
 _PLAIN_IN_EVERY_SHELL = re.compile(r"[\w./:+-]+")

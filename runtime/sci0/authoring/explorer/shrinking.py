@@ -27,6 +27,7 @@ FoundT = TypeVar("FoundT")
 StepT = TypeVar("StepT")
 
 _MOST_REMOVALS = 60  # Each try plays the whole log, so this keeps a long log from taking minutes.
+_LONGEST_LOG = 150  # actions. A longer one comes from deep in a play for points, and is left as it is.
 
 
 class Replayed(NamedTuple):
@@ -43,6 +44,8 @@ def shrink(harness: Harness, failure: Failure, route: InputLog | None) -> Replay
     It returns None if the failure does not happen again. `route` leads by play alone to the room that the failure's log
     jumps to, if such a way is known.
     """
+    if failure.rule not in oracles.ORACLES or len(failure.log) > _LONGEST_LOG:
+        return replay(harness, failure)
     smallest = failure
     # A route makes for a long scene, which is worth it only as proof that a player can come to an error.
     for log in _with_lesser_shortcuts(failure.log, route if failure.severity == "error" else None):

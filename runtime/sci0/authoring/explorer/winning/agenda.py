@@ -37,7 +37,8 @@ class Purpose(Enum):
 
     GAIN = auto()  # It gives points or an item, or something that those need.
     EXIT = auto()
-    REACTION = auto()  # It starts a Script or takes an item, which may help in a way that cannot be read.
+    LOSS = auto()  # It takes an item from the ego, which may lead to a dead end.
+    REACTION = auto()  # It starts a Script, which may help in a way that cannot be read.
 
 
 class Aim(NamedTuple):
@@ -86,14 +87,27 @@ class Agenda:
                 if needed not in listed:
                     listed.add(needed)
                     goals.append(needed)
+        self._add_losses()
+
+    def _add_losses(self) -> None:
+        """This method adds the ways to lose an item, apart from those that are typed to gain something."""
+        losses = filter(self._is_carried, self._survey.rewards.of_kind(RewardKind.TAKES_ITEM))
+        for aim in (aim for loss in losses for aim in self._aims_at(loss.change, Purpose.LOSS)):
+            approach = aim.approaches[0]
+            aims = self._aims[approach.script]
+            others = (other for found in aims if found.purpose is Purpose.GAIN for other in found.approaches)
+            if not any(other.way.specs == approach.way.specs != () for other in others):
+                aims.append(aim)
+
+    def _is_carried(self, reward: Reward) -> bool:
+        return reward.number is not None and self._read(ItemOwner(reward.number)) == CARRIED
 
     def _is_wanted(self, reward: Reward) -> bool:
         if reward.change.instruction in self._done:
             return False
         if reward.kind is RewardKind.POINTS:
             return reward.number is None or reward.number > 0
-        is_gift = reward.kind is RewardKind.GIVES_ITEM and reward.number is not None
-        return is_gift and self._read(ItemOwner(reward.number or 0)) != CARRIED
+        return reward.kind is RewardKind.GIVES_ITEM and reward.number is not None and not self._is_carried(reward)
 
     # Aims
 
@@ -107,9 +121,6 @@ class Agenda:
 
     def _reactions(self, script: int) -> Iterator[Change]:
         survey = self._survey
-        yield from (
-            reward.change for reward in survey.rewards.of_kind(RewardKind.TAKES_ITEM) if reward.site.script == script
-        )
         for site, _ in survey.calls(CHANGE_STATE, SET_SCRIPT, *CONTROL_MESSAGES) if script in survey.rooms else ():
             if site.script == script and site.within and site.within.name != CHANGE_STATE:
                 yield Change(site)

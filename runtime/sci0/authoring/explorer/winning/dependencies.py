@@ -129,10 +129,16 @@ class Dependencies:
 
     @cached_property
     def _item_effects(self) -> dict[int, list[Effect]]:
+        """Of several messages in one send only the last counts, since `(gEgo get: 3 put: 3 50)` gives nothing."""
+        last = {
+            (reward.number, reward.change.instruction): reward
+            for reward in self._survey.rewards.all
+            if reward.kind is not RewardKind.POINTS
+        }
         effects = defaultdict(list)
-        for reward in self._survey.rewards.all:
-            if reward.kind is not RewardKind.POINTS and reward.number is not None:
-                effects[reward.number].append(Effect(reward.change, ItemOwner(reward.number), _new_owner(reward)))
+        for (item, _), reward in last.items():
+            if item is not None:
+                effects[item].append(Effect(reward.change, ItemOwner(item), _new_owner(reward)))
         return effects
 
     def effects_that_meet(self, requirement: Requirement, read: Reader) -> Iterator[Effect]:

@@ -15,7 +15,7 @@ from sci0.analysis.survey import Survey
 from sci0.arrays import Mask
 from sci0.authoring.explorer.goals import goals_of
 from sci0.authoring.explorer.harness import Harness
-from sci0.authoring.explorer.requirements import Colours, Formula, Requirement, Subject
+from sci0.authoring.explorer.requirements import Colours, Formula, Requirement, Steered
 from sci0.driver.actions import Action, WalkTo, WalkToControl, WalkToEdge
 from sci0.driver.coverage import Coverage
 from sci0.driver.floor import GameFloor
@@ -72,7 +72,7 @@ def _reactions_to_colours(survey: Survey, room: int) -> list[tuple[int, int]]:
     for goals in goals_of(survey).of_script(room).by_branch.values():
         for goal in (goal for goal in goals if goal.routine.name == "doit"):
             match goal.own_requirements:
-                case [Requirement(Formula("and" | "eq?", Colours(Subject.EGO), int(bits)), True)]:
+                case [Requirement(Formula("and" | "eq?", Colours(Steered.EGO), int(bits)), True)]:
                     reactions += ((colour, goal.target) for colour in colours_of(bits) if colour)
     return reactions
 

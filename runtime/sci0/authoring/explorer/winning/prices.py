@@ -17,14 +17,14 @@ from sci0.authoring.explorer.winning.room_graph import Move, PlaceInRoom, RoomGr
 from sci0.driver.actions import Wait, WalkToEdge
 from sci0.kernel.clock import TICKS_A_SECOND
 
-# These are the prices of a first try.
-_PRICES = {Purpose.GAIN: 1, Purpose.EXIT: 3, Purpose.REACTION: 10}
+# These are the prices of a first try. A loss comes before a gain, which might use the item up first.
+_PRICES = {Purpose.GAIN: 1, Purpose.LOSS: 0.9, Purpose.EXIT: 3, Purpose.REACTION: 10}
 _NEW_ROOM_PRICE = 1  # for an exit to a room that the search has never been in
 _OTHER_PRICE = 40  # for any other sentence, a click or a key
 _RANDOM_PRICE = 0.5  # Each random input is a new one, so its price starts low and is added to `_OTHER_PRICE`.
 
-_GROWTH = 2  # The n-th try costs n to this power times as much as the first.
-_GROWTH_FOR_A_GAIN = 1.5
+_USUAL_GROWTH = 2  # The n-th try costs n to this power times as much as the first.
+_GROWTHS = dict.fromkeys(Purpose, float(_USUAL_GROWTH)) | {Purpose.GAIN: 1.5, Purpose.LOSS: 3}
 _SHARED_FACTOR = 2  # for a move in a script that is not the room's own
 _MOUSE_FACTOR = 3  # for a click, since there is usually a sentence or a key that does the same
 _TRIES_FOR_A_LINK = 5  # A move that has shown where it leads counts as tried this many times.
@@ -96,7 +96,7 @@ class Prices:
     def _price(self, place: PlaceInRoom, move: Move, first_price: float) -> float:
         if destination := self.destination(place, move):
             first_price = _PRICES[Purpose.EXIT] if destination in self._graph.rooms else _NEW_ROOM_PRICE
-        growth = _GROWTH_FOR_A_GAIN if isinstance(move, Aim) and move.purpose is Purpose.GAIN else _GROWTH
+        growth = _GROWTHS[move.purpose] if isinstance(move, Aim) else _USUAL_GROWTH
         return first_price * math.pow(self._tries[_key_of(place, move)] + 1, growth)
 
     def destination(self, place: PlaceInRoom, move: Move) -> int | None:
@@ -126,7 +126,7 @@ class Prices:
         """This method makes the goals and exits that have failed cheap again, since the game has moved on."""
         for key in self._tries:
             move = key[1]
-            if key not in self._links and isinstance(move, Aim) and move.purpose is not Purpose.REACTION:
+            if key not in self._links and isinstance(move, Aim) and move.purpose in (Purpose.GAIN, Purpose.EXIT):
                 self._tries[key] = min(self._tries[key], 2)
         self._cheapest.clear()
 
@@ -139,6 +139,6 @@ def _key_of(place: PlaceInRoom, move: Move) -> _Key:
     """
     if not isinstance(move, Aim):
         return place.room, move
-    if move.approaches[0].script == place.room and move.purpose is not Purpose.REACTION:
+    if move.approaches[0].script == place.room and move.purpose in (Purpose.GAIN, Purpose.EXIT):
         return place, move
     return place.room if move.purpose is Purpose.EXIT else None, move

@@ -194,8 +194,8 @@ class Pursuit:
         elif objects and not approach.way.is_by_mouse and self._varies():
             yield from _near(self._random.choice(testers or objects))
         else:
-            subject = Steered.POINTER if approach.way.is_by_mouse else Steered.EGO
-            yield [self._random_side(Coordinate(subject, axis)) for axis in "xy"]
+            steered = Steered.POINTER if approach.way.is_by_mouse else Steered.EGO
+            yield [self._random_side(Coordinate(steered, axis)) for axis in "xy"]
 
     def _random_side(self, coordinate: Coordinate) -> Requirement:
         line = self._random.randrange(PICTURE_RECT.right if coordinate.axis == "x" else PICTURE_RECT.bottom)
@@ -267,7 +267,7 @@ def _goes_with(remedy: Approach, approach: Approach) -> bool:
     """This function says whether one input does both: the same sentence, or a click where the pointer must be."""
     if approach.way.is_by_mouse:
         quantities = [quantity for requirement in remedy.on_the_player for quantity in requirement.quantities]
-        is_pointed_at = any(isinstance(found, Positional) and found.subject is Subject.POINTER for found in quantities)
+        is_pointed_at = any(isinstance(found, Positional) and found.steered is Steered.POINTER for found in quantities)
         return is_pointed_at and not remedy.way.is_by_mouse
     return bool(approach.way.specs) and remedy.way.specs == approach.way.specs
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sci0.authoring.explorer import inputs
 from sci0.authoring.explorer.harness import Harness
+from sci0.authoring.explorer.requirements import ItemOwner
 from sci0.authoring.explorer.winning.agenda import Aim
 from sci0.driver.actions import Action, WalkToControl, WalkToEdge
 
@@ -43,6 +44,7 @@ class Link:
     move: Move
     end: PlaceInRoom  # where it last led
     hits: int = 0
+    starts: set[PlaceInRoom] = field(default_factory=set)  # where it has led from
 
 
 class Journey(NamedTuple):
@@ -62,6 +64,7 @@ class RoomGraph:
         self._links: dict[tuple[int, int | None], dict[tuple[Move, int], Link]] = defaultdict(dict)
         self._usable: dict[PlaceInRoom, list[Link]] = {}  # until the next new link
         self.rooms: set[int] = set()
+        self.items_needed: set[int] = set()  # those that some link asks about
 
     def place_now(self) -> PlaceInRoom:
         """This method returns the place that the ego is in."""
@@ -79,8 +82,12 @@ class RoomGraph:
         if (move, end.room) not in links:
             links[move, end.room] = Link(move, end)
             self._usable.clear()
-        links[move, end.room].end = end
-        links[move, end.room].hits += 1
+            for requirement in move.approaches[0].on_facts if isinstance(move, Aim) else ():
+                self.items_needed.update(fact.item for fact in requirement.quantities if isinstance(fact, ItemOwner))
+        link = links[move, end.room]
+        link.end = end
+        link.hits += 1
+        link.starts.add(start)
 
     def links_from(self, place: PlaceInRoom) -> list[Link]:
         """This method returns the links that the ego can take from a place."""

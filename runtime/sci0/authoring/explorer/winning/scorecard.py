@@ -4,24 +4,19 @@ The sum is a remark and never a finding. A place may rightly give its points mor
 each other in a way that cannot be read from the scripts.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from enum import Enum
-from functools import cached_property
 from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from sci0.analysis.effects import Site
-from sci0.analysis.flow import script_variable
-from sci0.analysis.program import Routine
 from sci0.analysis.rewards import Reward, RewardKind
 from sci0.analysis.survey import Survey
-from sci0.analysis.values import Condition, Step, Store
 from sci0.authoring.checks.report_parts import ReportParts, ReportSection
 from sci0.authoring.checks.report_sources import excerpt
-from sci0.authoring.explorer.requirements import ItemOwner, Quantity, Requirement, RequirementReader, VariableValue
 from sci0.authoring.explorer.results import Results
+from sci0.authoring.explorer.winning.alternatives import alternatives_of
 from sci0.authoring.explorer.winning.search import PointsWon
 from sci0.authoring.explorer.winning.walkthrough import BEST_SCORE_FILE, best_walkthrough
 from sci0.formats.container import Key
@@ -64,7 +59,7 @@ class Scorecard:
             instruction = reward.change.instruction
             has_run = results.coverage.has_run(*instruction)
             reached = Reached.BY_PLAY if instruction in won else Reached.AFTER_A_JUMP if has_run else Reached.NEVER
-            self.rows.append(ScorecardRow(reward, reached, instruction in won or survey.is_live(reward.site)))
+            self.rows.append(ScorecardRow(reward, reached, survey.is_live(reward.site)))
 
     @property
     def score(self) -> str:
@@ -80,26 +75,10 @@ class Scorecard:
 
     # The sum
 
-    @cached_property
-    def _alternatives(self) -> list[list[Reward]]:
-        """These are the places that can give points, in groups of which a player can win only one."""
-        groups: list[tuple[set[Requirement], list[Reward]]] = []
-        reader = RequirementReader(self._survey)
-        for reward in (row.reward for row in self.rows if row.is_live and (row.reward.number or 0) > 0):
-            own = set(_once_only_tests(reward, self._survey, reader))
-            for shared, members in groups:
-                if shared & own:
-                    shared &= own
-                    members.append(reward)
-                    break
-            else:
-                groups.append((own, [reward]))
-        return [members for _, members in groups]
-
     @property
     def total(self) -> int:
         """The total counts each place once, and only the best of places that exclude each other."""
-        return sum(max(reward.number or 0 for reward in group) for group in self._alternatives)
+        return sum(max(reward.number or 0 for reward in group) for group in alternatives_of(self._survey))
 
     @property
     def mismatch(self) -> str:
@@ -172,41 +151,7 @@ class Scorecard:
     def _remarks(self, row: ScorecardRow, parts: ReportParts) -> Iterator[str]:
         if not row.is_live:
             yield "Nothing leads to this code, so it is left out of the sum."
-        group = next((group for group in self._alternatives if row.reward in group), [])
+        group = next((group for group in alternatives_of(self._survey) if row.reward in group), [])
         if others := [other.site for other in group if other is not row.reward]:
             places = ", ".join(str(parts.sources.locate_site(site) or site) for site in others)
             yield f"It is an alternative to {places}."
-
-
-def _once_only_tests(reward: Reward, survey: Survey, reader: RequirementReader) -> Iterator[Requirement]:
-    """This function yields the requirements of a reward that are about something which changes along with the score.
-
-    `(if (not gFedCat) (= gFedCat TRUE) (gGame changeScore: 5))` has one. Places that share one exclude each other.
-    """
-    items: dict[object, list[Reward]] = defaultdict(list)
-    for other in survey.rewards.all:
-        if other.kind is not RewardKind.POINTS:
-            items[other.site.within].append(other)
-    for site in (reward.site, *reward.inner_sites):
-        if isinstance(site.within, Routine) and site.step:
-            changed = set(_changed_beside(site, site.within, items[site.within]))
-            for test in site.history():
-                if isinstance(test, Condition):
-                    found = reader.of_outcome(site.within, test.value, test.outcome)
-                    yield from (requirement for requirement in found if changed.intersection(requirement.quantities))
-
-
-def _changed_beside(site: Site, routine: Routine, items: list[Reward]) -> Iterator[Quantity]:
-    """This function yields the variables and the items that change in the same arm of a branch as a step."""
-    arm = _arm_of(site.step)
-    for step in routine.steps:
-        variable = script_variable(step.target, routine.script) if isinstance(step, Store) else None
-        if variable and _arm_of(step) == arm:
-            yield VariableValue(*variable)
-    yield from (ItemOwner(item.number) for item in items if item.number is not None and _arm_of(item.site.step) == arm)
-
-
-def _arm_of(step: Step | None) -> tuple[int, bool] | None:
-    """This function returns the offset and the outcome of the last branch that every path to a step has passed."""
-    tests = (earlier for earlier in step.history() if isinstance(earlier, Condition)) if step else ()
-    return next(((test.at, test.outcome) for test in tests), None)

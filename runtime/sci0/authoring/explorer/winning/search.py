@@ -23,6 +23,7 @@ from sci0.authoring.explorer.harness import Ending, Execution, Harness
 from sci0.authoring.explorer.investigation import Investigator
 from sci0.authoring.explorer.strategy import Strategy, Turn
 from sci0.authoring.explorer.winning.agenda import Agenda, Aim
+from sci0.authoring.explorer.winning.dead_ends import DeadEndFinder
 from sci0.authoring.explorer.winning.hazards import Hazards
 from sci0.authoring.explorer.winning.prices import LONG_WAIT, RANDOM_INPUT, Prices
 from sci0.authoring.explorer.winning.pursuit import GameOver, Pursuit
@@ -118,7 +119,9 @@ class ScoreSearch(Strategy):
         self._graph = RoomGraph(harness)
         self._prices = Prices(harness, self._graph)
         self._hazards = Hazards(harness, random)
+        self._dead_ends = DeadEndFinder(harness, self._graph)
         self._coverage = Coverage()
+        self._won: set[Instruction] = set()  # the points that any play has come to
         self._points = {reward.change.instruction for reward in survey.rewards.of_kind(RewardKind.POINTS)}
         self._random_rooms = {
             site.script for site, _ in survey.calls("Random") if site.within and site.within.name == "init"
@@ -143,6 +146,7 @@ class ScoreSearch(Strategy):
             return
         choice = self._choose()
         if choice.cost > self._patience:
+            turn.failures += self._dead_ends.cut_off()
             self._get_unstuck()
             return
         outing, place = self._outing, choice.place
@@ -162,6 +166,7 @@ class ScoreSearch(Strategy):
             self._prices.note_gain(place, choice.move)
         elif destination and has_missed:
             self._renew(place, turn)
+        turn.failures += self._dead_ends.used_up(self._won)
 
     def _begin(self, turn: Turn) -> None:
         harness = self._harness
@@ -296,7 +301,9 @@ class ScoreSearch(Strategy):
     def _note_coverage(self, coverage: Coverage, turn: Turn) -> None:
         new = self._coverage.add(coverage)
         turn.coverage.add(new)
-        turn.observations += map(PointsWon, sorted(_reached(self._points, new)))
+        won = _reached(self._points, new)
+        self._won |= won
+        turn.observations += map(PointsWon, sorted(won))
 
     def _arrive(self, start: _Arrival, execution: Execution, turn: Turn, is_game_over: bool) -> _Arrival | None:
         """This method keeps the game's state if it has got somewhere, or is in a place that the outing has not been.
@@ -320,6 +327,8 @@ class ScoreSearch(Strategy):
         if gained or points:
             self._play.append(_Milestone(arrival, gained, done | dict.fromkeys(gained, legs[-1].score)))
             self._set_out()
+        elif self._dead_ends.note(execution, (start.place, arrival.place), legs, done):
+            return None
         else:
             self._outing.arrivals.setdefault(arrival.place, arrival)
         return arrival
@@ -328,7 +337,7 @@ class ScoreSearch(Strategy):
         """This method reports a play if it is the best so far."""
         if self._best_score is None or (legs[-1].score, goes_on) > self._best_score:
             self._best_score = legs[-1].score, goes_on
-            turn.observations.append(walkthrough_of(legs, self._running, goes_on))
+            turn.observations.append(walkthrough_of(legs, self._harness, goes_on))
 
     def _place(self, turn: Turn, log: InputLog) -> PlaceInRoom:
         """This method returns the place that the ego is in, and learns what can be tried there."""

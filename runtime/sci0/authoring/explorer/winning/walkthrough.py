@@ -9,7 +9,6 @@ from sci0.authoring.explorer.requirements import CARRIED, ItemOwner
 from sci0.authoring.explorer.results import Results
 from sci0.authoring.explorer.solver import read_state
 from sci0.driver.input_log import InputLog
-from sci0.driver.running_game import RunningGame
 from sci0.errors import printable
 from sci0.phrasing import counted
 
@@ -23,16 +22,14 @@ class Leg(NamedTuple):
     log: InputLog
     room: int
     score: int
-    carried: tuple[str, ...]  # the names of the ego's items
+    carried: tuple[int, ...]  # the numbers of the ego's items
 
 
 def leg_of(log: InputLog, harness: Harness) -> Leg:
     """This function makes a leg of some actions that have just been played."""
     running = harness.running
     number = running.conventions.score_global
-    carried = (
-        item.name for index, item in enumerate(harness.items) if read_state(harness, ItemOwner(index)) == CARRIED
-    )
+    carried = (item for item in range(len(harness.items)) if read_state(harness, ItemOwner(item)) == CARRIED)
     return Leg(log, running.room_number, 0 if number is None else running.globals[number], tuple(carried))
 
 
@@ -50,11 +47,13 @@ def best_walkthrough(results: Results) -> Walkthrough | None:
     return max(plays, key=lambda play: (play.score, play.goes_on, -len(play.scene_lines)), default=None)
 
 
-def walkthrough_of(legs: Sequence[Leg], running: RunningGame, goes_on: bool) -> Walkthrough:
+def walkthrough_of(legs: Sequence[Leg], harness: Harness, goes_on: bool) -> Walkthrough:
     """This function writes out a play. Its first leg has no actions, and says how things stood after the opening.
 
     Each leg starts a line, and is followed by an assertion of the score if it has changed that.
     """
+    running = harness.running
+    names = [item.name for item in harness.items]
     number = running.conventions.score_global
     score = None if number is None else running.globals.scene_name(number)
     lines = ["", f"; Room {legs[0].room}"]
@@ -62,7 +61,7 @@ def walkthrough_of(legs: Sequence[Leg], running: RunningGame, goes_on: bool) -> 
         lines += _filled(leg.log.scene_lines(running))
         if leg.score != before.score:
             lines.append(f"(Assert (== {score} {leg.score}))")
-        if gains := ", ".join(_gains(before, leg)):
+        if gains := ", ".join(_gains(before, leg, names)):
             lines[-1] += f"  ; {printable(gains)}"
         if leg.room != before.room:
             lines += ["", f"; Room {leg.room}"]
@@ -72,11 +71,11 @@ def walkthrough_of(legs: Sequence[Leg], running: RunningGame, goes_on: bool) -> 
     return Walkthrough(legs[-1].score, goes_on, tuple(lines))
 
 
-def _gains(before: Leg, after: Leg) -> Iterator[str]:
+def _gains(before: Leg, after: Leg, names: list[str]) -> Iterator[str]:
     if after.score != before.score:
         yield counted(after.score - before.score, "point")
-    yield from (f"gets {item}" for item in after.carried if item not in before.carried)
-    yield from (f"gives up {item}" for item in before.carried if item not in after.carried)
+    yield from (f"gets {names[item]}" for item in after.carried if item not in before.carried)
+    yield from (f"gives up {names[item]}" for item in before.carried if item not in after.carried)
 
 
 def _filled(calls: list[str]) -> list[str]:
