@@ -291,13 +291,21 @@ def _with_arguments(value: Value, call: Call, depth: int) -> Value:
 
 
 def _simplest(ways: list[Way]) -> list[Way]:
-    """This function keeps the shortest ways. Those that contradict themselves go first, and then those by mouse."""
+    """This function keeps the shortest ways. Those that contradict themselves go first, and then those by mouse.
+
+    Before any of them go the ways that differ from a better one only in their sentence.
+    """
 
     def rank(way: Way) -> tuple[bool, bool, int]:
         demands = {(guard.value, guard.outcome) for guard in way.guards}
         return any((value, not outcome) in demands for value, outcome in demands), way.is_by_mouse, len(way.guards)
 
-    return sorted(dict.fromkeys(ways), key=rank)[:MOST_WAYS]
+    ranked = sorted(dict.fromkeys(ways), key=rank)
+    distinct: dict[object, Way] = {}
+    for way in ranked:
+        distinct.setdefault((way.start, *(guard for guard in way.guards if not spec_asked(guard.value))), way)
+    kept = set(list(dict.fromkeys([*distinct.values(), *ranked]))[:MOST_WAYS])
+    return [way for way in ranked if way in kept]
 
 
 def _stores_a_script_variable(step: Step, script: int) -> bool:

@@ -135,9 +135,9 @@ class Agenda:
         return (Aim(goal, tuple(group), purpose) for group in groups.values())
 
     def _can_be_tried(self, approach: Approach) -> bool:
-        """There is nothing to try for an approach that is followed on entering a room, or that is in the library."""
+        """There is nothing to try for what happens at once on entering a room, or for what the class library does."""
         if approach.way.starts_on_entry:
-            return bool(approach.unmet(self._read))
+            return approach.way.is_by_script or bool(approach.unmet(self._read))
         return bool(approach.way.specs) or not self._survey.conventions.is_library(approach.script)
 
     def allows(self, aim: Aim) -> bool:

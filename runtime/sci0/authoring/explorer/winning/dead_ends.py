@@ -131,7 +131,8 @@ class DeadEndFinder:
         lost = {item for leg in legs for item in leg.carried} - set(now.carried)
         keys = self._graph.items_needed if now.room != last.room else ()
         items = [item for item in sorted(lost) if item in last.carried or item in keys]
-        if not (items and self._can_tell):
+        is_exchange = not set(now.carried).issubset(last.carried)
+        if not (items and self._can_tell) or is_exchange:
             return False
         read = facts_on_entry(self._harness)
         is_loss = False
