@@ -233,4 +233,5 @@ class DeadEndFinder:
             f"After this play the item {name} is nowhere to be had. {need}. This is a search, not a proof",
             [f'(Assert {condition} "this is a dead end")'],
             location=sources_of(harness.game).locate_site(loss.site) if loss else None,
+            severity="warning",
         )

@@ -136,13 +136,19 @@ class ScoreSearch(Strategy):
 
     @property
     def effort(self) -> float:
+        return _LOW_EFFORT if self._has_won or not self._points else 1
+
+    @property
+    def _has_won(self) -> bool:
         maximum = self._survey.rewards.max_score
-        has_won = self._best_score and maximum and self._best_score[0] >= maximum
-        return _LOW_EFFORT if has_won or not self._points else 1
+        return bool(self._best_score and maximum and self._best_score[0] >= maximum)
 
     def play(self, turn: Turn) -> None:
         if not self._play:
             self._begin(turn)
+            return
+        if self._has_won and self._investigator.has_queued_work:  # Until then, all the time goes to the points.
+            turn.failures += self._investigator.do_queued_work()
             return
         choice = self._choose()
         if choice.cost > self._patience:
