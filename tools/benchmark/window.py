@@ -32,6 +32,7 @@ _SCALE = 3
 _SAVES = 20  # that are timed
 _MANY_SAVES = 400  # over which memory is watched
 _FIRST_RUNS = 3
+_LONGEST_FIRST_RUN = 300  # seconds
 _POLL_SECONDS = 0.003
 _SLOW_POLL_SECONDS = 0.02  # A first run needs both cores.
 _SECONDS_BETWEEN_KEYS = 1.5
@@ -92,9 +93,9 @@ def _first_run_seconds(screen: Screen, command: Sequence[object]) -> tuple[float
     until(lambda: not _sample(screen).any())
     began = time.perf_counter()
     with _started(screen, command):
-        until(lambda: _sample(screen).any(), pause=_SLOW_POLL_SECONDS)
+        until(lambda: _sample(screen).any(), _LONGEST_FIRST_RUN, _SLOW_POLL_SECONDS)
         shown = time.perf_counter() - began
-        until(lambda: _shows_picture(screen), pause=_SLOW_POLL_SECONDS)
+        until(lambda: _shows_picture(screen), _LONGEST_FIRST_RUN, _SLOW_POLL_SECONDS)
         return shown, time.perf_counter() - began
 
 
