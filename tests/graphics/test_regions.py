@@ -5,16 +5,25 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from sci0.graphics.regions import beside, first_pixel, window_counts
+from sci0.graphics.regions import any_in_window, beside, first_pixel, in_runs
 
 EDGE = st.integers(-8, 8)
 
 
 @given(arrays(np.bool_, (7, 5)), EDGE, EDGE, EDGE, EDGE)
-def test_window_counts_are_those_of_each_rectangle(mask, top, left, bottom, right):
+def test_any_in_window_looks_at_each_rectangle(mask, top, left, bottom, right):
     mask = mask.T  # which is not contiguous
-    for (y, x), count in np.ndenumerate(window_counts(mask, top, left, bottom, right)):
-        assert count == mask[max(y + top, 0) : max(y + bottom, 0), max(x + left, 0) : max(x + right, 0)].sum()
+    for (y, x), found in np.ndenumerate(any_in_window(mask, top, left, bottom, right)):
+        assert found == mask[max(y + top, 0) : max(y + bottom, 0), max(x + left, 0) : max(x + right, 0)].any()
+
+
+@given(arrays(np.bool_, (5, 7)), st.integers(1, 6), st.integers(1, 8))
+def test_runs_are_the_rectangles_that_the_mask_fills(mask, height, width):
+    expected = np.zeros_like(mask)
+    for y, x in np.ndindex(mask.shape):
+        rectangle = np.s_[y : y + height, x : x + width]
+        expected[rectangle] |= mask[rectangle].sum() == height * width
+    assert (in_runs(mask, height, width) == expected).all()
 
 
 def test_beside_takes_the_four_neighbours_and_stops_at_the_edge():

@@ -143,8 +143,8 @@ def _rainy(point: str, rain_first: bool) -> str:
 def _outlines_first(source: str) -> str:
     """This function moves all the black outlines to the start of a source, before any colour has been set."""
     flat_colours, texture = source.split(_TEXTURE_SECTION)
-    outlines = []
-    others = []
+    outlines: list[str] = []
+    others: list[str] = []
     colour = ""
     for line in flat_colours.splitlines():
         if line.startswith("colour"):

@@ -108,6 +108,8 @@ def has_a_parameter(value: Value) -> bool:
 def parts_of(value: Value, depth: int = _DEEPEST_VALUE) -> Iterator[Value]:
     """This function yields a value and all that it is worked out from: its operands, arguments and receivers."""
     yield value
+    if not isinstance(value, (Call, Either, Operation)):  # Most values end here, and `match` is slow to pass them over.
+        return
     inner: tuple[Value, ...] = ()
     match value:
         case Send(_, arguments, receiver):

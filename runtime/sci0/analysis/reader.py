@@ -19,6 +19,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from sci0.analysis.values import (
@@ -149,6 +150,10 @@ class _PathState:
         return [self.load(Variable(Scope.PARAMETER, index)) for index in range(first, last + 1)]
 
 
+def _values_of(pushed: list[_Pushed]) -> tuple[Value, ...]:
+    return tuple(map(itemgetter(0), pushed))
+
+
 def _latest_shared_step(one: Step | None, other: Step | None) -> Step | None:
     while one and other and one is not other:
         if one.depth > other.depth:
@@ -176,10 +181,12 @@ class RoutineReader:
         self._reading = Reading([], {}, [], set(), set(), [], set())
 
     def read(self) -> Reading:
-        loop_ends = {branch_target(branch): at for at, branch in self._code.items() if _goes_back(branch)}
+        branches = {at: branch for at, branch in self._code.items() if branch.opcode.name in BRANCHES}
+        loop_ends = {branch_target(branch): at for at, branch in branches.items() if _goes_back(branch)}
         falls_through = True
         for at, instruction in self._code.items():
-            if arrived := self._states_at_targets.pop(at, None):
+            if at in self._states_at_targets:
+                arrived = self._states_at_targets.pop(at)
                 if falls_through:
                     arrived.join(self._state)
                 self._state = arrived
@@ -202,9 +209,7 @@ class RoutineReader:
         """This method follows one instruction, and returns whether the next one runs. The commonest come first."""
         (number, name, _), operands, _ = instruction
         state = self._state
-        if variable := variable_of(instruction, self._context.number):
-            self._access_variable(at, name, variable)
-        elif name == "pushi":
+        if name == "pushi":
             state.stack.append((operands[0], at))
         elif name in _SMALL_PUSHES:
             state.stack.append((_SMALL_PUSHES[name], at))
@@ -212,6 +217,8 @@ class RoutineReader:
             state.accumulator = operands[0]
         elif name == "push":
             state.stack.append((state.accumulator, at))
+        elif variable := variable_of(instruction, self._context.number):
+            self._access_variable(at, name, variable)
         elif name in BRANCHES:
             return self._branch(at, name, branch_target(instruction))
         elif name in _UNARY_AS_BINARY:
@@ -367,7 +374,7 @@ class RoutineReader:
             selector, selector_at = frame[start]
             end = start + 2 + count + state.rest_count
             name = self._context.selector(selector) if isinstance(selector, int) else ""
-            arguments = tuple(value for value, _ in frame[start + 2 : end])
+            arguments = _values_of(frame[start + 2 : end])
             state.accumulator = Send(name, arguments, receiver, selector_at, at=at, before=state.last_step)
             self._take(state.accumulator)
             start = end
@@ -378,7 +385,7 @@ class RoutineReader:
         state = self._state
         *callee, size = instruction.operands
         _count, *pushed = state.pop_frame(size + 2) or [(None, at)]  # The size leaves out the count's two bytes.
-        arguments = tuple(value for value, _ in pushed)
+        arguments = _values_of(pushed)
         state.rest_count = 0
         before = state.last_step
         if instruction.opcode.name == "callk":

@@ -68,7 +68,7 @@ class ScriptMatch:
         self.written_routines: list[WrittenRoutine] = []
         self.objects: dict[ScriptObject, WrittenObject] = {}
         self.routines: dict[Routine, WrittenRoutine] = {}
-        self.changed_texts: list[SourceLine] = []  # the strings that `(text# n)` stores, where the game has others
+        self.changed_texts: list[SourceLine] = []
 
     @classmethod
     def of_outline(
@@ -107,7 +107,7 @@ class ScriptMatch:
                 owner = owners.get(routine.owner) if routine.owner else None
                 written = WrittenRoutine(compiled.name, owner, compiled.line, calls, routine, compiled)
                 match.written_routines.append(written)
-        match.changed_texts = _changed_texts(program, output)
+        match.changed_texts = changed_texts(program, output)
         if is_identical:
             match.objects = owners
             match.routines = {written.draft: written for written in match.written_routines if written.draft}
@@ -291,7 +291,8 @@ def _shape(routine: Routine, identity: Callable[[Value | Routine], Hashable]) ->
     return tuple((instruction.opcode.name, operands(instruction)) for instruction in routine.code.values())
 
 
-def _changed_texts(program: Program, output: ScriptOutput) -> list[SourceLine]:
+def changed_texts(program: Program, output: ScriptOutput) -> list[SourceLine]:
+    """This function returns the lines of the strings that `(text# n)` stores, where the game has others."""
     changed = []
     for key, data in output.resources.items():
         if key.kind == "text":

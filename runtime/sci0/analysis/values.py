@@ -73,6 +73,10 @@ class ScriptObject:
 
     def lineage(self) -> "list[ScriptObject]":
         """The lineage is the object itself and then its classes, the nearest first."""
+        return self._lineage
+
+    @cached_property
+    def _lineage(self) -> "list[ScriptObject]":
         lineage = [self]
         while (parent := lineage[-1].parent) and parent not in lineage:
             lineage.append(parent)
@@ -257,6 +261,8 @@ def choices(value: Value) -> tuple[Value, ...]:
 
 def either(*values: Value) -> Value:
     """This function returns one value that may be any of these."""
+    if len(values) == 2 and values[0] is values[1]:  # Where two paths meet, they agree on most things.
+        return values[0]
     # Operations are told apart by identity, because comparing two could take as long as the code is deep.
     distinct = {
         id(choice) if isinstance(choice, Operation) else choice: choice for value in values for choice in choices(value)

@@ -104,7 +104,8 @@ class ProcessPool(Generic[ItemT, ResultT]):
         self._workers = max(workers, 0)
         self._delay = delay
         # The function is pickled before its first use, and so without anything that it caches.
-        self._setup = _Setup(pickle.dumps(function) if self._workers else b"", gc.get_threshold(), background)
+        pickled_function = pickle.dumps(function) if self._workers else b""
+        self._setup = _Setup(pickled_function, gc.get_threshold(), gc.isenabled() or background, background)
         self._changed = threading.Condition()  # guards all that follows
         self._queue: list[Task[ItemT, ResultT]] = []  # the tasks that no process has claimed, oldest first
         self._feeders: list[threading.Thread] = []
@@ -246,6 +247,7 @@ class _Setup:
 
     pickled_function: bytes
     gc_threshold: tuple[int, int, int]
+    collects_garbage: bool  # as the caller does. A background worker always does, since it lasts as long as a window.
     background: bool
 
 
@@ -311,6 +313,8 @@ def _serve(pipe: Any) -> None:
         pipe.send(None)  # The worker has started.
         setup: _Setup = pipe.recv()
         gc.set_threshold(*setup.gc_threshold)
+        if not setup.collects_garbage:
+            gc.disable()
         if setup.background:
             _take_lowest_priority()
         warnings: SimpleQueue[logging.LogRecord] = SimpleQueue()

@@ -12,7 +12,7 @@ from sci0.driver.reach import XS, YS, Edge, Floor, RoomEdges, nearest
 from sci0.driver.running_game import RunningGame
 from sci0.errors import Sci0Error
 from sci0.graphics.planes import PICTURE_RECT, Point
-from sci0.graphics.regions import window_counts
+from sci0.graphics.regions import any_in_window
 from sci0.kernel.objects import Sprite
 from sci0.kernel.reach import Feet, connected
 from sci0.kernel.sprite import IGNORE_HORIZON
@@ -84,7 +84,7 @@ class GameFloor(Floor):
             return reach
         before_exits = connected(self.feet, reach & ~exits, x, y)
         across = _EXIT_DEPTH + self.feet.right
-        nearby = window_counts(before_exits, -_EXIT_DEPTH, -across, _EXIT_DEPTH + 1, across + 1) > 0
+        nearby = any_in_window(before_exits, -_EXIT_DEPTH, -across, _EXIT_DEPTH + 1, across + 1)
         found: Mask = before_exits | (reach & exits & nearby)
         return found
 

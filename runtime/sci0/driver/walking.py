@@ -19,7 +19,7 @@ from sci0.driver.reach import Edge, Floor, Reach, WalkBlocked, control_names, ne
 from sci0.driver.running_game import RunningGame
 from sci0.errors import ActionFailed
 from sci0.graphics.planes import PICTURE_RECT, Point
-from sci0.graphics.regions import window_counts
+from sci0.graphics.regions import any_in_window
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.objects import Waiting
 from sci0.kernel.reach import coloured
@@ -105,7 +105,7 @@ def _costs(floor: Floor, goal: Mask) -> Ints:
     walking_cels = [cel for loop in floor.view.loops[:_WALKING_LOOPS] for cel in loop]
     half_width = max(feet.right, -feet.left, *(cel.width // 2 + 1 for cel in walking_cels))
     narrow = ~floor.room_for(replace(feet, left=-half_width, right=half_width))
-    near_wall = window_counts(narrow, -2, -3, 3, 4) > 0  # an Actor's usual step is 3 across and 2 down
+    near_wall = any_in_window(narrow, -2, -3, 3, 4)  # an Actor's usual step is 3 across and 2 down
     costs = 1 + _NARROW_COST * narrow + _NEAR_WALL_COST * near_wall
 
     # A colour that lies under both the ego and its goal is this room's floor, and triggers nothing.

@@ -37,42 +37,36 @@ def beside(mask: Mask) -> Mask:
     return above | below | left | right
 
 
-def window_counts(mask: Mask, top: int, left: int, bottom: int, right: int) -> Ints:
-    """This function counts, for each pixel, how much of a mask lies in a rectangle placed relative to that pixel.
+def any_in_window(mask: Mask, top: int, left: int, bottom: int, right: int) -> Mask:
+    """This function says of each pixel whether any of a mask lies in a rectangle placed relative to that pixel.
 
     The rectangle ends just before `bottom` and `right`.
     """
-    counts = np.empty(mask.shape, np.int32)
-    sums = np.zeros(np.add(mask.shape, 1), np.int32)
-    _count(np.ascontiguousarray(mask, np.bool_), sums, counts, top, left, max(top, bottom), max(left, right))
-    return counts
+    return np.ascontiguousarray(_any_in_rows(_any_in_rows(mask, top, bottom).T, left, right).T)
+
+
+def _any_in_rows(mask: Mask, top: int, bottom: int) -> Mask:
+    """This function is `any_in_window` for a rectangle one pixel wide. Each round may double its height."""
+    height, width = mask.shape
+    top, bottom = max(top, -height), min(bottom, height)
+    if bottom <= top:
+        return np.zeros_like(mask)
+    padded = np.zeros_like(mask, shape=(3 * height, width))
+    padded[height : 2 * height] = mask
+    found = padded[height + top : 2 * height + bottom - 1]
+    covered = 1
+    while step := min(covered, bottom - top - covered):
+        found = found[:-step] | found[step:]
+        covered += step
+    return found
 
 
 def in_runs(mask: Mask, height: int, width: int) -> Mask:
     """This function returns the pixels that lie in some rectangle of this size which the mask fills."""
-    corners = window_counts(mask, 0, 0, height, width) == height * width
-    return window_counts(corners, 1 - height, 1 - width, 1, 1) > 0
-
-
-@Loop
-def _count(
-    mask: TwoD[Mask], sums: TwoD[Ints], counts: TwoD[Ints], top: int, left: int, bottom: int, right: int
-) -> None:
-    """This loop does the work of `window_counts`, with a summed-area table.
-
-    `sums` becomes that table, which says how much of the mask lies above and to the left of each corner.
-    """
-    height, width = mask.shape
-    for y in range(height):
-        in_row = 0
-        for x in range(width):
-            in_row += mask[y, x]
-            sums[y + 1, x + 1] = sums[y, x + 1] + in_row
-    for y in range(height):
-        upper, lower = sums[min(max(y + top, 0), height)], sums[min(max(y + bottom, 0), height)]
-        for x in range(width):
-            first, last = min(max(x + left, 0), width), min(max(x + right, 0), width)
-            counts[y, x] = lower[last] - lower[first] - upper[last] + upper[first]
+    corners = ~any_in_window(~mask, 0, 0, height, width)
+    corners[max(mask.shape[0] - height + 1, 0) :] = False  # A rectangle may not reach beyond the plane.
+    corners[:, max(mask.shape[1] - width + 1, 0) :] = False
+    return any_in_window(corners, 1 - height, 1 - width, 1, 1)
 
 
 @Loop

@@ -8,7 +8,7 @@ import numpy as np
 from sci0.arrays import Ints, Mask, Pixels
 from sci0.formats.view import NO_CEL, ViewResource
 from sci0.graphics.planes import CONTROL, PICTURE_RECT, PICTURE_TOP
-from sci0.graphics.regions import EIGHT_WAYS, Moves, regions, window_counts
+from sci0.graphics.regions import EIGHT_WAYS, Moves, any_in_window, regions
 from sci0.kernel.kernel import Kernel
 from sci0.kernel.motion import WALKING_LOOPS, blocks
 from sci0.kernel.objects import Sprites, Walker
@@ -42,7 +42,7 @@ class Feet:
 
     def touching(self, pixels: Mask) -> Mask:
         """This method returns the positions at which the base covers any of these pixels."""
-        return window_counts(pixels, 1 - self.y_step, self.left, 1, self.right) > 0
+        return any_in_window(pixels, 1 - self.y_step, self.left, 1, self.right)
 
     @property
     def moves(self) -> Moves:

@@ -5,6 +5,7 @@ code comes before the methods', and the strings and the specs are each sorted by
 """
 
 from bisect import bisect_right
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from sci0.formats.container import Key
 from sci0.formats.grammar import to_cp437
 from sci0.formats.script import BLOCK_HEADER, OBJECT_HEADER, Block, build_script
 from sci0.formats.text import MOST_PACKED_BYTES, TEXT
-from sci0.language.assembler import CodePosition, Label
+from sci0.language.assembler import Assembler, CodePosition, Label
 from sci0.language.constants import WORD_MASK
 from sci0.language.declarations import ObjectDeclaration, RoutineDeclaration, VariableDeclaration
 from sci0.language.errors import did_you_mean
@@ -271,12 +272,6 @@ class Linker:
         )
 
     def _routine_output(self, emitted: _EmittedRoutine, lines: _LineFinder) -> RoutineOutput:
-        entries: list[LineEntry] = []
-        previous = None
-        for plain_bytes, references, place in self._assembler.places[emitted.places]:
-            if (index := lines.index_of(place)) != previous:
-                entries.append(LineEntry(self._assembler.offset_of(plain_bytes, references), lines.line_of(place)))
-                previous = index
         routine = emitted.compiler.routine
         return RoutineOutput(
             name=routine.name.text,
@@ -284,10 +279,20 @@ class Linker:
             line=lines.line_of(routine.form.at),
             start=self._assembler.offset_of_label(emitted.label),
             end=self._assembler.offset_of(*emitted.end),
-            lines=entries,
+            find_lines=partial(_line_entries, self._assembler, emitted.places, lines),
             parameters=_described(emitted.compiler.parameters, lines)[1:],
             temporaries=_described(emitted.compiler.temporaries, lines),
         )
+
+
+def _line_entries(assembler: Assembler, places: slice, lines: _LineFinder) -> list[LineEntry]:
+    entries = []
+    previous = None
+    for plain_bytes, references, place in assembler.places[places]:
+        if (index := lines.index_of(place)) != previous:
+            entries.append(LineEntry(assembler.offset_of(plain_bytes, references), lines.line_of(place)))
+            previous = index
+    return entries
 
 
 def _described(variables: dict[str, VariableDeclaration], lines: _LineFinder) -> list[DeclaredVariable]:

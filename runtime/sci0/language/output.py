@@ -5,8 +5,9 @@ script only as far as its bytes are the same as `ScriptOutput.data`.
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,9 +57,14 @@ class RoutineOutput:
     line: SourceLine  # of the word `procedure` or `method`
     start: int
     end: int
-    lines: Sequence[LineEntry]  # in the order of their offsets
+    find_lines: Callable[[], Sequence[LineEntry]] = field(compare=False, repr=False)
     parameters: Sequence[DeclaredVariable]  # The first has the number 1, because parameter 0 is argc.
     temporaries: Sequence[DeclaredVariable]
+
+    @cached_property
+    def lines(self) -> Sequence[LineEntry]:
+        """These are the routine's lines, in the order of their offsets. Few routines are ever asked for them."""
+        return self.find_lines()
 
     def line_at(self, offset: int) -> SourceLine:
         """This method returns the line of the instruction that holds the byte at an offset in the routine."""

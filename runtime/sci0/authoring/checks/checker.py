@@ -29,7 +29,6 @@ from sci0.formats.container import Key
 from sci0.formats.game import Game
 from sci0.formats.pic import Picture
 from sci0.formats.version import Version, version_of
-from sci0.kernel.sound.description import describe_sound
 
 CheckTask = Callable[["Checker"], list[Finding]]
 
@@ -81,8 +80,11 @@ class Checker:
             tasks.append(partial(Checker.check_scripts, only=scripts))
         if not numbers:
             tasks += [Checker.check_start, Checker.check_sounds, Checker.check_resources]
-        tasks += [partial(Checker.check_source, script=script) for script in to_compare]
         tasks += [partial(Checker.check_picture, number=number) for number in pictures]
+        # `check_scripts` compiles the sources that have findings, which are mostly large. So the large ones come last,
+        # when its process is free to compare them without compiling them again.
+        to_compare.sort(key=cache.size_of)
+        tasks += [partial(Checker.check_source, script=script) for script in to_compare]
         return CheckPlan(pictures, scripts, tasks, cache, is_of_a_whole_game=not numbers and 0 in scripts)
 
     def run(self, task: CheckTask) -> list[Finding]:
@@ -170,10 +172,9 @@ class Checker:
 
     def check_sound(self, number: int) -> list[Finding]:
         try:
-            sound = describe_sound(self.game.read("sound", number))
+            return list(silent_sound(number, self.game.read("sound", number)))
         except Sci0Error:
             return []  # check_resources reports that
-        return list(silent_sound(number, sound))
 
     def check_sounds(self) -> list[Finding]:
         numbers = self.game.numbers("sound") if self.version is Version.SCI0 else []

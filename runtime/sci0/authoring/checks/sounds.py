@@ -13,16 +13,20 @@ from sci0.authoring.checks.findings import Finding
 from sci0.authoring.inspect.sounds import why_silent
 from sci0.formats.sound import CHANNELS
 from sci0.kernel.sound.adlib import VOICES
-from sci0.kernel.sound.description import SoundDescription
+from sci0.kernel.sound.description import describe_sound, is_heard_on_adlib
 from sci0.phrasing import listed
 
 _RULE = "silent-sound"
 
 
-def silent_sound(number: int, sound: SoundDescription) -> Iterator[Finding]:
-    """This rule gives one finding if a sound has notes or a digital sample, and the AdLib plays none of it."""
-    if sound.adlib_notes:
+def silent_sound(number: int, data: bytes) -> Iterator[Finding]:
+    """This rule gives one finding if a sound has notes or a digital sample, and the AdLib plays none of it.
+
+    It may raise Sci0Error if the resource is damaged.
+    """
+    if is_heard_on_adlib(data):
         return
+    sound = describe_sound(data)
     if sound.sample:
         message = "This sound is a digital sample with no notes for the AdLib, so it is silent there and in sci0."
         yield Finding("sound", number, _RULE, "note", message)

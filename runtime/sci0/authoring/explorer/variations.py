@@ -27,7 +27,7 @@ from sci0.driver.objects import GameObject
 from sci0.driver.running_game import RunningGame
 from sci0.errors import Sci0Error
 from sci0.graphics.planes import PICTURE_RECT, Point
-from sci0.graphics.regions import window_counts
+from sci0.graphics.regions import any_in_window
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.sprite import IGNORE_ACTORS
 
@@ -126,7 +126,7 @@ def _rim_of_colours(floor: GameFloor) -> Mask:
         area for colour in np.unique(floor.control).tolist() if colour and (area := floor.on_control(1 << colour))[y, x]
     ]
     inside = np.any([np.zeros_like(floor.free), *areas], axis=0)
-    rim: Mask = inside & (window_counts(floor.free & ~inside, -_GRID, -_GRID, _GRID + 1, _GRID + 1) > 0)
+    rim: Mask = inside & any_in_window(floor.free & ~inside, -_GRID, -_GRID, _GRID + 1, _GRID + 1)
     return rim
 
 

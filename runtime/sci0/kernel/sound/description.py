@@ -1,6 +1,7 @@
 """This module says what a sound resource holds, by playing it once through the driver."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
@@ -70,24 +71,38 @@ def describe_sound(data: bytes) -> SoundDescription:
     return _play_once(Track(data), channels, sound.sample)
 
 
+def is_heard_on_adlib(data: bytes) -> bool:
+    """This function says whether the AdLib strikes any note of a sound. It plays only as far as the first."""
+    adlib = AdLib(_silent_instruments())
+    return any(_count_strikes(adlib) for _ in _first_pass(SoundDriver(adlib), Track(data)))
+
+
 def _play_once(track: Track, channels: tuple[ChannelDescription, ...], sample: Sample | None) -> SoundDescription:
     adlib = AdLib(_silent_instruments())
     driver = SoundDriver(adlib)
-    node = PlainNode(volume=DEFAULT_VOLUME)
-    driver.start(node, track)
     cues = []
+    loop_point = FIRST_EVENT
     loop_tick = None
     tick = 0
-    while node.signal != FINISHED:
+    for tick, signal in _first_pass(driver, track):
+        if signal not in (0, FINISHED):
+            cues.append(SoundCue(tick, signal))
+        if driver.loop_point not in (loop_point, FIRST_EVENT):
+            loop_tick = tick
         loop_point = driver.loop_point
+    return SoundDescription(tick, channels, tuple(cues), loop_tick, _count_strikes(adlib), sample)
+
+
+def _first_pass(driver: SoundDriver, track: Track) -> Iterator[tuple[int, int]]:
+    """This generator plays a track once, and yields each tick that has events, with its signal or else 0."""
+    node = PlainNode(volume=DEFAULT_VOLUME)
+    driver.start(node, track)
+    tick = 0
+    while track.playable and node.signal != FINISHED:
         tick += driver.delay + 1
         driver.delay = node.signal = 0
         driver.serve(node, track)
-        if node.signal not in (0, FINISHED):
-            cues.append(SoundCue(tick, node.signal))
-        if driver.loop_point not in (loop_point, FIRST_EVENT):
-            loop_tick = tick
-    return SoundDescription(tick, channels, tuple(cues), loop_tick, _count_strikes(adlib), sample)
+        yield tick, node.signal
 
 
 def _count_strikes(adlib: AdLib) -> int:

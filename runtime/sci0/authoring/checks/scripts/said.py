@@ -277,7 +277,7 @@ class _SaidChecker:
         """
         match answer:
             case [Call(before=Condition(tested)) as only] if tested is call:
-                lines = list(text_lines(self.survey))
+                lines = text_lines(self.survey)
                 shown = {(line.resource, line.line) for line in lines if line.site.step is only}
                 others = (line for line in lines if line.site.step is not only and line.resource != site.script)
                 return any((line.resource, line.line) in shown for line in others)

@@ -1,6 +1,6 @@
 """This module finds the texts that scripts show with `Print` and `Display`, and the options that they are given."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -82,11 +82,12 @@ def _display_options(arguments: Arguments) -> dict[str, list[Arguments]]:
     return {}
 
 
-def text_lines(survey: Survey) -> Iterator[TextLine]:
-    """This function yields each line of a text resource that a script shows, formats or fetches."""
+@lru_cache(maxsize=1)
+def text_lines(survey: Survey) -> list[TextLine]:
+    """This function returns each line of a text resource that a script shows, formats or fetches."""
     texts = [(shown.site, shown.text) for shown in shown_texts(survey)]
     for site, call in survey.calls("GetFarText", "Format"):
         if isinstance(call, KernelCall):
             arguments = call.arguments[1:] if call.name == "Format" else call.arguments  # Format takes a buffer first.
             texts.append((site, split_text(arguments)[0]))
-    return (TextLine(site, *text) for site, text in texts if len(text) == 2)
+    return [TextLine(site, *text) for site, text in texts if len(text) == 2]

@@ -44,6 +44,10 @@ class SourceCache:
     def _known(self) -> dict[str, dict[str, str]]:
         return read_cache(_CACHE)
 
+    def size_of(self, script: int) -> int:
+        """This method returns the size of the compiled script, which says how long its source takes to compile."""
+        return len(self._resource("script", script))
+
     def get(self, script: int, question: str) -> str | None:
         return self._known.get(self._digests[script], {}).get(question) if script in self._digests else None
 

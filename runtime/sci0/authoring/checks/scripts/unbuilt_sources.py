@@ -12,9 +12,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sci0.analysis.locations import Location
-from sci0.analysis.program import CompiledScript, Routine
+from sci0.analysis.program import CompiledScript, Program, Routine
 from sci0.analysis.reader import branch_target
-from sci0.analysis.source_matching import ScriptMatch, WrittenObject
+from sci0.analysis.source_matching import ScriptMatch, WrittenObject, changed_texts
 from sci0.analysis.sources import ScriptSource, Sources
 from sci0.analysis.values import (
     Call,
@@ -51,7 +51,7 @@ def unbuilt_source(sources: Sources, script: int) -> Iterator[Finding]:
     source = sources.script(script)
     if not source or not source.output:
         return
-    if differences := sorted(_differences(source)):
+    if differences := sorted(_differences(sources.program, source)):
         first, *others = differences
         more = f", and {counted(len(others), 'other part')} of the file" if others else ""
         message = (
@@ -61,14 +61,15 @@ def unbuilt_source(sources: Sources, script: int) -> Iterator[Finding]:
         yield Finding("script", script, UNBUILT_SOURCE, "warning", message, location=first.location)
 
 
-def _differences(source: ScriptSource) -> Iterator[_SourceDifference]:
+def _differences(program: Program, source: ScriptSource) -> Iterator[_SourceDifference]:
+    assert source.output
+    for line in changed_texts(program, source.output):
+        yield _SourceDifference(source.location(line), "a string that goes to its text resource")
+    if source.output.data == source.script.data:
+        return
     match = source.match
     draft = match.draft
-    assert draft and source.output
-    for line in match.changed_texts:
-        yield _SourceDifference(source.location(line), "a string that goes to its text resource")
-    if draft is match.built:
-        return
+    assert draft
     top = Location(source.file, 1)
     yield from _object_differences(source, top)
     yield from _routine_differences(source, top)

@@ -22,7 +22,7 @@ from sci0.driver.floor import GameFloor
 from sci0.driver.paths import PathFinder
 from sci0.driver.reach import square
 from sci0.graphics.planes import PICTURE_RECT, Point, colours_of
-from sci0.graphics.regions import window_counts
+from sci0.graphics.regions import any_in_window
 from sci0.kernel.reach import connected
 
 _LONGEST_LEG = 32  # points of a path. An ordinary walk of this length has no reason to leave the path.
@@ -68,7 +68,7 @@ class Hazards:
 
 def _reactions_to_colours(survey: Survey, room: int) -> list[tuple[int, int]]:
     """This function returns each colour that a room watches for, with the offset that runs when the ego is on it."""
-    reactions = []
+    reactions: list[tuple[int, int]] = []
     for goals in goals_of(survey).of_script(room).by_branch.values():
         for goal in (goal for goal in goals if goal.routine.name == "doit"):
             match goal.own_requirements:
@@ -82,7 +82,7 @@ def _corners(floor: GameFloor, safe: Mask, start: Point, goal: Mask) -> Iterator
 
     An ordinary walk keeps off a colour for as long as it can, unless it starts there. So a leg ends on each new colour.
     """
-    is_tight = window_counts(~safe, -_CLEARANCE, -_CLEARANCE, _CLEARANCE + 1, _CLEARANCE + 1) > 0
+    is_tight = any_in_window(~safe, -_CLEARANCE, -_CLEARANCE, _CLEARANCE + 1, _CLEARANCE + 1)
     costs = (safe * (1 + _COST_WITHOUT_CLEARANCE * is_tight)).astype(np.int32)
     finder = PathFinder(costs, goal, floor.feet.moves)
     path = finder.path(start)
