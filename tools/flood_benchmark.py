@@ -30,14 +30,14 @@ _SMALLEST_LEAK = 5000  # pixels of priority or control that must change
 _FIRST_AND_LAST = (0, -1)  # the points of a line that may be moved
 
 
-class Mistake(NamedTuple):
+class MovedLineEnd(NamedTuple):
     """A mistake is a picture in which one end of one line has been moved."""
 
     description: str
     data: bytes
 
 
-def mistakes(picture: Picture, random: Random, tries: int, most: int) -> Iterator[Mistake]:
+def mistakes(picture: Picture, random: Random, tries: int, most: int) -> Iterator[MovedLineEnd]:
     """This function yields up to `most` mistakes that make a fill leak, no two of them at the same end of a line."""
     clean = draw_pic(picture.data)
     steps = picture.steps
@@ -56,7 +56,7 @@ def mistakes(picture: Picture, random: Random, tries: int, most: int) -> Iterato
         drawn = draw_pic(data)
         if ((drawn.priority != clean.priority) | (drawn.control != clean.control)).sum() > _SMALLEST_LEAK:
             used_ends.add((command, end))
-            yield Mistake(f"command {command}: {point_text(original)} to {point_text(points[end])}", data)
+            yield MovedLineEnd(f"command {command}: {point_text(original)} to {point_text(points[end])}", data)
             if len(used_ends) == most:
                 return
 

@@ -146,8 +146,9 @@ def test_recordings_have_true_timing_and_colours(sci0, name):
     with Image.open(name) as film:
         frames = [(np.array(frame.convert("RGB")), frame.info["duration"]) for frame in ImageSequence.Iterator(film)]
     assert [round(duration) for _, duration in frames] == [500, 100_000, 1500]
-    assert np.array_equal(frames[0][0], EGA[read_png("a.screen.png")])
-    assert np.array_equal(frames[2][0], read_png("b.screen.png", "RGB"))
+    first, _, last = (frame[::3, ::3] for frame, _ in frames)  # A film is three times the size of the screen.
+    assert np.array_equal(first, EGA[read_png("a.screen.png")])
+    assert np.array_equal(last, read_png("b.screen.png", "RGB"))
 
 
 def test_a_gif_keeps_time_through_frames_too_short_for_it(sci0):

@@ -12,7 +12,7 @@ from sci0.formats.opcodes import OPCODES
 from sci0.pmachine.machine import Machine
 from tests.support import ROOT
 from tools.conformance.game import CRASHES, FOLDER, crash_scenes, game_files
-from tools.conformance.notes import Notes
+from tools.conformance.notes import NoteListener
 from tools.conformance.resource_sizes import RECORDING, size_cases
 from tools.recorder.outcome import play_ours, same_cause
 from tools.recorder.trace import trace_ours
@@ -37,7 +37,7 @@ def test_snapshots_and_log_match(scene, tmp_path):
 @for_each_scene
 def test_notes_match(scene):
     engine = Engine.from_file(scene)
-    notes = Notes(lambda address: engine.running.heap.text(address))
+    notes = NoteListener(lambda address: engine.running.heap.text(address))
     trace_ours(engine, notes)
     engine.run()
     assert notes.lines == (scene.with_suffix("") / "notes.txt").read_text().splitlines()

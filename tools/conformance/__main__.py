@@ -12,7 +12,7 @@ from sci0.formats.game import Game
 from sci0.language.reader import Source
 from tools.conformance import resource_sizes
 from tools.conformance.game import CRASHES, FOLDER, crash_scenes, game_files
-from tools.conformance.notes import Notes
+from tools.conformance.notes import NoteListener
 from tools.recorder.base import Base
 from tools.recorder.commands import base_option, keep, run
 from tools.recorder.recording import Recorder
@@ -23,7 +23,7 @@ _HANG_SECONDS = 5  # after this long without a wait, the interpreter counts as h
 
 def _record(scene: Path, game: Game, base: Base) -> None:
     recorder = Recorder(Source(str(scene), read_text(scene)), game, base)
-    notes = Notes(recorder.interpreter.string)
+    notes = NoteListener(recorder.interpreter.string)
     trace(recorder.interpreter, notes)
     keep(scene, recorder.play_without_crashing())
     write_bytes(scene.with_suffix("") / "notes.txt", "".join(f"{line}\n" for line in notes.lines).encode())

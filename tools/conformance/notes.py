@@ -8,7 +8,7 @@ from tools.recorder.plain import IDLE_CALL
 from tools.recorder.trace import TracedCall
 
 
-class Notes:
+class NoteListener:
     """This listener picks the calls of `Note` and `NoteText` out of a trace. `string` reads a string on the heap."""
 
     def __init__(self, string: Callable[[int], str]) -> None:

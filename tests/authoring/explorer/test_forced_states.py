@@ -20,8 +20,8 @@ SETS_IT = """(Print "He becomes, without moving, about three times as heavy.")""
 )
 def test_a_crash_is_reported_only_in_a_state_that_the_scripts_make(sci0, game, store, rules):
     recompile(game, "Main.sc", "    gDeeds\n", "    gDeeds gFlag gSaved\n")
-    recompile(game, "Cottage.sc", SETS_IT, store)
-    recompile(game, "Cottage.sc", PET, '(if (== gFlag 5) (Print "The flag is up.") (/ 1 gSaved))')
+    recompile(game, "Cottage.sc", SETS_IT, f"{SETS_IT} {store}")
+    recompile(game, "Cottage.sc", PET, '(if (== gFlag 5) (Print "The flag is up.") (/ 1 gSaved) else (Print "No."))')
     _, findings = explore(sci0, game, 2, turns=8)
     assert [finding["rule"] for finding in findings] == rules
     assert "The flag is up." in Path("found/proofread/room-002.html").read_text()

@@ -67,7 +67,7 @@ CASES = {
         "+= gScore",
         POINTS,
         "",
-        (POINTS, f"(if (not petted) (= petted TRUE) {POINTS})"),
+        (POINTS, f'(if (Done dCat) (Print "No.") else (|= gDeeds dCat) {POINTS})'),
     ),
     "too many points": (
         "score-too-high",

@@ -44,7 +44,7 @@ def test_a_fonts_file_is_drawn_as_its_glyphs(sci0):
 
 def test_a_script_is_listed_with_names(sci0, game):
     lines = [" ".join(line.split()[1:]) for line in sci0("dump", game, 2, "--kind", "script").out.splitlines()]
-    assert {"cottage of Room", "cottage::init", "pushi #posn", "lag gEgo", "callb Done 2", "callk Said 2"} < set(lines)
+    assert {"cottage of Rm", "cottage::init", "pushi #posn", "lag gEgo", "callb Done 2", "callk Said 2"} < set(lines)
     assert any(line.endswith("'look/pocket'") for line in lines)
     shutil.rmtree(game / "src")
     bare = sci0("dump", game, 2, "--kind", "script").out

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from sci0.analysis.flow import ScriptVariable
 from sci0.authoring.comparison.alignment import Alignment, Build, CodePlace
-from sci0.authoring.comparison.recording import Move, Recorder, Recording, Recordings
+from sci0.authoring.comparison.recording import Move, MoveRecorder, MoveRecording, Recordings
 from sci0.authoring.explorer.harness import Harness, Opening
 from sci0.driver.actions import EGO, Action, SendMessage, SetGlobal, SetLocal, Target
 from sci0.driver.running_game import RunningGame, conventions_of
@@ -69,7 +69,7 @@ class Builds:
     @cached_property
     def opening(self) -> Recordings:
         """These recordings hold only the code that has run in each build's opening."""
-        old, new = (Recording(coverage=harness.opening_coverage) for harness in self.harnesses)
+        old, new = (MoveRecording(coverage=harness.opening_coverage) for harness in self.harnesses)
         return old, new
 
     def share_luck(self, build: Build, running: RunningGame) -> None:
@@ -100,11 +100,11 @@ class Builds:
         self._luck.clear()
         self.is_comparing = True
         try:
-            with Recorder(
+            with MoveRecorder(
                 self.harnesses[Build.NEW], lambda action: self._translated(action, written_for, Build.NEW)
             ) as new:
                 moves = new.play_log(log)
-            with Recorder(
+            with MoveRecorder(
                 self.harnesses[Build.OLD], lambda action: self._translated(action, written_for, Build.OLD)
             ) as old:
                 old.play_moves(moves)

@@ -18,7 +18,7 @@ import numpy as np
 
 from sci0.arrays import Ints, Mask, Pixels
 from sci0.authoring.comparison.alignment import Build
-from sci0.authoring.comparison.recording import GameCycle, Recording, Recordings
+from sci0.authoring.comparison.recording import GameCycle, MoveRecording, Recordings
 from sci0.driver.observation import Answer, Aspect, Difference, differences, screen_difference
 from sci0.graphics.planes import HEIGHT, PICTURE_TOP, WIDTH, Point
 from sci0.pmachine.crash import Crash
@@ -181,7 +181,7 @@ class MoveComparison:
 class _KnownScreens:
     """This class knows the colours that one build has given to each pixel, and the poses that its cast has had."""
 
-    def __init__(self, recordings: list[Recording]) -> None:
+    def __init__(self, recordings: list[MoveRecording]) -> None:
         cycles = [cycle for recording in recordings for cycle in recording.cycles]
         self._first_poses = {pose for recording in recordings for pose in recording.first_poses}
         self._screens = {cycle.screen for cycle in cycles}
@@ -235,7 +235,7 @@ def _place(cycle: GameCycle) -> tuple[int, Point | None]:
     return cycle.room, cycle.ego
 
 
-def _answers(recording: Recording) -> list[Answer]:
+def _answers(recording: MoveRecording) -> list[Answer]:
     """This function returns a move's answers, without any that tells how much memory is free."""
     figures = {str(figure) for figure in recording.memory_figures}
     return [
@@ -250,7 +250,7 @@ def _differences(move: Recordings) -> dict[Aspect, Difference]:
     return {difference.aspect: difference for difference in differences(old.observation, new.observation)}
 
 
-def _ending_in_words(recording: Recording) -> str:
+def _ending_in_words(recording: MoveRecording) -> str:
     if isinstance(recording.error, Crash):
         return f"{recording.ending} ({recording.error.reason})"
     return f"{recording.ending} ({recording.error})" if recording.error else recording.ending

@@ -82,7 +82,7 @@ class DialogScreen(NamedTuple):
 
 
 @dataclass
-class Recording:
+class MoveRecording:
     """A recording holds what happened in the course of a move, and an observation of its end."""
 
     played: InputLog = field(default_factory=InputLog)
@@ -112,22 +112,22 @@ class Recording:
         return "cannot do that" if self.error else "goes on"
 
 
-Recordings = tuple[Recording, Recording]  # of one move, in the old build and in the new one
+Recordings = tuple[MoveRecording, MoveRecording]  # of one move, in the old build and in the new one
 
 
-class Recorder:
+class MoveRecorder:
     """A recorder plays moves on one build from the end of its opening. Its hooks are on within a `with` statement.
 
     `translate` puts each action into the numbers of this build, or gives None for one that does not apply to it.
     """
 
     def __init__(self, harness: Harness, translate: Callable[[Action], Action | None]) -> None:
-        self.recordings: list[Recording] = []
+        self.recordings: list[MoveRecording] = []
         self._harness = harness
         self._running = harness.running
         self._translate = translate
         self._hooks = ExitStack()
-        self._recording = Recording()
+        self._recording = MoveRecording()
         self._first_entry = 0  # of the transcript, in this move
         self._last_drawn: Dialog | Sentence | None = None
         self._cursor_names: dict[tuple[object, bool], str] = {}
@@ -224,7 +224,7 @@ class Recorder:
             self._recording.played_until.setdefault(Answer.of(dialog, self._running.game), self._recording.played[:])
 
     def _begin_move(self) -> None:
-        self._recording = Recording()
+        self._recording = MoveRecording()
         self._cycle_ticks = []
         self._first_entry = len(self._running.transcript.entries)
 

@@ -44,7 +44,7 @@ _TICKS_FOR_A_CLICK = 16  # within which the game reads it
 _STARTS_SOMETHING = (CHANGE_STATE, SET_SCRIPT, CUE, NEW_ROOM)
 
 
-class _Walk(NamedTuple):
+class _AwaitedWalk(NamedTuple):
     """A walk is one that a cutscene waits for, and that depends on where the ego stood as the cutscene began."""
 
     actor: str
@@ -72,7 +72,7 @@ def from_other_places(execution: Execution) -> Iterator[Execution]:
         yield fork
 
 
-def _walks_of(execution: Execution, is_set_off_by_walking: bool) -> list[_Walk]:
+def _walks_of(execution: Execution, is_set_off_by_walking: bool) -> list[_AwaitedWalk]:
     """This function plays a cutscene again, and returns its walks up to the ego's first.
 
     That one ends in the same place wherever it began, so what follows it makes no difference.
@@ -87,7 +87,7 @@ def _walks_of(execution: Execution, is_set_off_by_walking: bool) -> list[_Walk]:
     origin = floor.position
     if is_set_off_by_walking:
         reach = reach & _rim_of_colours(floor)
-    walks: list[_Walk] = []
+    walks: list[_AwaitedWalk] = []
     seen: set[tuple[str, Point]] = set()
 
     def note_walks() -> bool:
@@ -102,7 +102,7 @@ def _walks_of(execution: Execution, is_set_off_by_walking: bool) -> list[_Walk]:
                     places = _spread_out(_on_the_way(reach, (actor["x"], actor["y"]), goal), origin)
                 else:
                     continue
-                walks.append(_Walk(actor.name, places))
+                walks.append(_AwaitedWalk(actor.name, places))
         return bool(cue_of(ego)) or not _is_in_cutscene(running) or running.room_number != room_of(execution)
 
     play_until(cutscene, note_walks)

@@ -79,29 +79,29 @@ class BadRestoreOracle(Oracle):
 
     def confirm(self, execution: Execution, suspicion: Suspicion) -> Failure | None:
         running = execution.harness.running
-        trial = _Trial(execution, suspicion, running.room_number, execution.fork_at_end())
+        attempt = _RestoreAttempt(execution, suspicion, running.room_number, execution.fork_at_end())
         is_waiting = not running.has_control
         before = _Moment.of(running)
         after = None
-        with trial.restored.playing():
+        with attempt.restored.playing():
             if not SaveAndRestore().perform(running):
                 return None
             cycles = running.cycles
             after = _Moment.of(running)
             Wait(_TICKS_AFTERWARDS).perform(running)
             is_waiting = is_waiting and not FinishCutscene().perform(running)
-        if (trial.restored.crash or is_waiting) and trial.goes_on_unsaved():
-            return trial.crash_failure() if trial.restored.crash else trial.stuck_failure()
+        if (attempt.restored.crash or is_waiting) and attempt.goes_on_unsaved():
+            return attempt.crash_failure() if attempt.restored.crash else attempt.stuck_failure()
         if after is None:
             return None
-        trial.restored.restarted()
+        attempt.restored.restarted()
         running.finish(running.until(lambda: running.cycles >= cycles or running.busy, LONGEST_WATCH))
-        return trial.failure_of_changes(before, after, _Moment.of(running))
+        return attempt.failure_of_changes(before, after, _Moment.of(running))
 
 
 @dataclass(frozen=True)
-class _Trial:
-    """A trial is one attempt to save and restore at the end of an execution. It words the failure that comes of it."""
+class _RestoreAttempt:
+    """An attempt saves and restores at the end of an execution. It words the failure that comes of that."""
 
     execution: Execution
     suspicion: Suspicion

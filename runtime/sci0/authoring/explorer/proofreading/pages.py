@@ -14,7 +14,7 @@ from sci0.analysis.values import ScriptObject, Spec
 from sci0.authoring.checks.report_parts import PAGE, ReportParts, ReportSection, page_head
 from sci0.authoring.explorer.proofreading.exchanges import DialogText, Exchange
 from sci0.authoring.explorer.proofreading.proofreader import Inspection
-from sci0.authoring.explorer.proofreading.sheet import AnswerKind, Sheet, SheetRow
+from sci0.authoring.explorer.proofreading.sheet import AnswerKind, AnswerRow, Sheet
 from sci0.authoring.explorer.results import Results
 from sci0.driver.actions import (
     EGO,
@@ -133,7 +133,7 @@ class _Pages:
                 yield f"<dd>{escape(answer)}"
             yield "</dl>"
 
-    def _row(self, row: SheetRow, sheet: Sheet, parts: ReportParts) -> str:
+    def _row(self, row: AnswerRow, sheet: Sheet, parts: ReportParts) -> str:
         """This method returns a row of the table for each of an answer's texts. The first also has the sentences."""
         first = row.exchanges[0]
         actions = dict.fromkeys(self._wording(exchange.action, parts) for exchange in row.exchanges)

@@ -21,7 +21,7 @@ class AnswerKind(Enum):
 
 
 @dataclass
-class SheetRow:
+class AnswerRow:
     """A row is one answer. Its exchanges all had that answer, and the first is the nearest to real play."""
 
     kind: AnswerKind
@@ -49,12 +49,12 @@ class Sheet:
     def has_own_text(self) -> bool:
         return any(row.texts and row.kind is not AnswerKind.GENERAL_ANSWER for row in self.rows)
 
-    def _rows(self) -> Iterable[SheetRow]:
+    def _rows(self) -> Iterable[AnswerRow]:
         """This method leaves out an exchange that would show the reader neither a new text nor a new sentence.
 
         An answer from a forced state may be one that no player gets. So it counts only for a text that is new.
         """
-        rows: dict[object, SheetRow] = {}
+        rows: dict[object, AnswerRow] = {}
         shown: set[DialogText] = set()
         answered: set[tuple[object, DialogText | None]] = set()
         for exchange in self._exchanges:
@@ -65,12 +65,12 @@ class Sheet:
                 texts = exchange.texts if exchange.sentence else tuple(t for t in exchange.texts if t not in shown)
                 specs = exchange.sentence and exchange.sentence.matches
                 key = kind, texts or specs, exchange.effects, exchange.is_forced
-                rows.setdefault(key, SheetRow(kind, texts)).exchanges.append(exchange)
+                rows.setdefault(key, AnswerRow(kind, texts)).exchanges.append(exchange)
                 shown.update(exchange.texts)
                 answered.add(answer)
         return rows.values()
 
-    def _reading_order(self, row: SheetRow) -> tuple[int, bool, bool, int, int]:
+    def _reading_order(self, row: AnswerRow) -> tuple[int, bool, bool, int, int]:
         """The room's description comes first, and the rest follow in the order of the source."""
         is_description = any(exchange.action == Say(LOOK) for exchange in row.exchanges)
         script, offset = next((text.caller for text in row.texts if text.caller), None) or (self.room, 0)

@@ -89,8 +89,8 @@ class Obstacles:
         return not is_understood or effect.may_meet(requirement, self._read)
 
 
-class _Suspect(NamedTuple):
-    """A suspect is a play that has lost an item for good, and that may turn out to be a dead end."""
+class _LosingPlay(NamedTuple):
+    """A losing play has lost an item for good, and may turn out to be a dead end."""
 
     execution: Execution
     item: int
@@ -107,8 +107,10 @@ class DeadEndFinder:
         self._harness = harness
         self._survey = survey = harness.survey
         self._graph = graph
-        self._used_up: dict[tuple[int, int], tuple[_Suspect, list[Reward]]] = {}  # by item and room, with what is lost
-        self._departures: dict[tuple[int, PlaceInRoom, int], tuple[_Suspect, PlaceInRoom]] = {}
+        self._used_up: dict[
+            tuple[int, int], tuple[_LosingPlay, list[Reward]]
+        ] = {}  # by item and room, with what is lost
+        self._departures: dict[tuple[int, PlaceInRoom, int], tuple[_LosingPlay, PlaceInRoom]] = {}
         self._reported: set[tuple[int, int]] = set()
         # If the game works out which item to give, then any may come back. A debugging key asks for a number instead.
         gifts = (
@@ -137,7 +139,7 @@ class DeadEndFinder:
         read = facts_on_entry(self._harness)
         is_loss = False
         for item in filter(Obstacles(self._harness, read).is_gone, items):
-            suspect = _Suspect(execution, item, last.room, end, read, list(self._points_not_in(done)))
+            suspect = _LosingPlay(execution, item, last.room, end, read, list(self._points_not_in(done)))
             if item not in last.carried:
                 self._departures.setdefault((item, start, now.room), (suspect, start))
             elif points := self._points_that_need_the_item(suspect):
@@ -150,12 +152,12 @@ class DeadEndFinder:
             if not any(reward.change.instruction in done for reward in group):
                 yield from group
 
-    def _obstacles(self, suspect: _Suspect) -> tuple[Obstacles, Obstacles]:
+    def _obstacles(self, suspect: _LosingPlay) -> tuple[Obstacles, Obstacles]:
         """This method returns the obstacles after a suspect's play: as they are, and if the ego had the item."""
         with_item = assuming(ItemOwner(suspect.item), CARRIED, suspect.read)
         return Obstacles(self._harness, suspect.read), Obstacles(self._harness, with_item)
 
-    def _points_that_need_the_item(self, suspect: _Suspect) -> list[Reward]:
+    def _points_that_need_the_item(self, suspect: _LosingPlay) -> list[Reward]:
         """This method returns the points that only the item unblocks, and that have no alternative."""
         without_item, with_item = self._obstacles(suspect)
         return [
@@ -184,7 +186,7 @@ class DeadEndFinder:
                 need = f"The only way that sci0 found back to {self._describe(reward)} needs it"
                 yield from self._confirm(suspect, need, f"(== (CurrentRoom) {suspect.room})")
 
-    def _points_cut_off(self, suspect: _Suspect, left: PlaceInRoom) -> Iterator[Reward]:
+    def _points_cut_off(self, suspect: _LosingPlay, left: PlaceInRoom) -> Iterator[Reward]:
         without_item, with_item = self._obstacles(suspect)
         rooms = self._rooms_from(left, without_item) & self._rooms_from(suspect.place, with_item)
         rooms -= self._rooms_from(suspect.place, without_item)
@@ -209,7 +211,7 @@ class DeadEndFinder:
         location = sources_of(self._harness.game).locate_site(reward.site)
         return f"the {counted(reward.number or 0, 'point')} at {location or f'script {reward.site.script}'}"
 
-    def _confirm(self, suspect: _Suspect, need: str, condition: str) -> Iterator[Failure]:
+    def _confirm(self, suspect: _LosingPlay, need: str, condition: str) -> Iterator[Failure]:
         """This method waits a while after a suspect's play, and yields its failure if the game has not made amends."""
         harness, execution = self._harness, suspect.execution
         execution.return_to_end()
