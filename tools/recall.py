@@ -34,7 +34,7 @@ from tools.recorder.commands import run
 
 Report = dict[str, Any]  # one finding, as `--json` prints it
 
-_TURNS_A_ROOM = 80  # In these, most rooms come to the end of their goals and of the oracles' queue.
+_TURNS_A_ROOM = 180  # These take about 15 seconds on two cores.
 _CHECKED_KINDS = ("script", "pic")
 
 

@@ -131,7 +131,8 @@ class Solver:
             changes.append(MoveActor(Target(EGO), *place))
         if pointer and not isinstance(last, Click):
             changes.append(MoveMouse(*pointer))
-        return FuzzCase(self._entry, (*changes, last), self._requirements, self._chosen, self._is_forced)
+        is_forced = self._is_forced or (isinstance(last, SendMessage) and last.selector == CHANGE_STATE)
+        return FuzzCase(self._entry, (*changes, last), self._requirements, self._chosen, is_forced)
 
     # Numbers
 
@@ -315,7 +316,6 @@ class Solver:
             return EnterRoom(usual.room, previous)
         for quantity, state in self._chosen.items():
             if isinstance(quantity, NextState):
-                self._is_forced = True
                 return SendMessage(Target(quantity.owner.name), CHANGE_STATE, (state,))
         kind = self._read(_TYPE)
         if kind == SPEECH:

@@ -45,7 +45,7 @@ _STARTS_SOMETHING = (CHANGE_STATE, SET_SCRIPT, CUE, NEW_ROOM)
 
 
 class _AwaitedWalk(NamedTuple):
-    """A walk is one that a cutscene waits for, and that depends on where the ego stood as the cutscene began."""
+    """A cutscene waits for this walk, which depends on where the ego stood as the cutscene began."""
 
     actor: str
     places: list[Point]  # from which it may be blocked
