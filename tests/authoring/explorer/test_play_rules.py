@@ -192,3 +192,20 @@ def test_a_click_that_gives_two_descriptions(game, after_the_first, count):
     recompile(game, "Cottage.sc", OTHER_EVENTS, f"((== (event type?) evMOUSEBUTTON) {tests}) {OTHER_EVENTS}")
     messages = messages_of(game, Click(250, 120, RIGHT_BUTTON))
     assert sum('two descriptions, "A bed." and then "A cat."' in message for message in messages) == count
+
+
+@pytest.mark.parametrize(("answer", "rules"), [("(gEgo ignoreControl: ctlBLACK)", []), (PET, ["in-a-wall"])])
+def test_a_wall_that_the_room_may_take_away_does_not_count_after_a_jump(game, answer, rules):
+    method = "(method (ignoreControl bits) (= illegalBits (& illegalBits (~ bits))))"
+    recompile(game, "Actor.sc", "(method (setMotion kind)", f"{method} (method (setMotion kind)")
+    recompile(game, "Cottage.sc", "(gEgo posn: 76", "(gEgo illegalBits: (| ctlWHITE ctlBLACK) posn: 76")
+    plant(game, answer)
+    harness = Harness(Game(game), Opening())
+    execution = play_from_start(harness, InputLog([EnterRoom(2, 1)]))
+    failures = Investigator().investigate(execution, oracles.suspicions_of(execution))
+    assert [failure.rule for failure in failures] == rules
+
+
+def test_a_cutscene_may_put_other_walls_in_place_of_the_white_ones(game):
+    plant(game, START, cutscene("(HandsOff) (gEgo illegalBits: ctlGREEN) (= cycles 3)", "(HandsOn)"))
+    assert messages_of(game) == []

@@ -9,7 +9,7 @@ from sci0.driver.observation import cursor_number
 from sci0.driver.running_game import RunningGame
 from sci0.kernel.sprite import FIXED_LOOP, FIXED_PRIORITY, HIDE
 
-_WHITE = 0x8000  # the bit of the control colour that is a wall in every room
+_ALL_COLOURS = 0xFFFF  # a bit for each control colour
 
 
 class PlayerSetting(NamedTuple):
@@ -58,7 +58,8 @@ _SETTINGS = (
     CURSOR,
     CAN_TYPE,
     EGO_HIDDEN,
-    _ego_bit(ACTOR_MARK, _WHITE, "the ego can still walk through white walls"),
+    # A room may make another colour its walls, in place of white. So this counts only when no colour is left.
+    _ego_bit(ACTOR_MARK, _ALL_COLOURS, "the ego can still walk through white walls"),
     _ego_bit("signal", FIXED_PRIORITY, "the ego's priority is still fixed", may_last=True),
     _ego_bit("signal", FIXED_LOOP, "the ego's loop is still fixed"),
     *map(_ego_property, ("view", "xStep", "yStep", "moveSpeed", "cycleSpeed")),
