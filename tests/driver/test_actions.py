@@ -33,7 +33,7 @@ from sci0.driver.input_log import InputLog
 from sci0.driver.reach import Edge, RoomEdges
 from sci0.driver.running_game import RunningGame
 from sci0.errors import ActionFailed
-from tests.support import DEMO
+from tests.support import DEMO, recompile
 
 
 def in_room(game, room):
@@ -142,3 +142,13 @@ def test_every_menu_item_of_a_fan_game_can_be_chosen(whole_game):
         chosen.add(choices[0])
     running.rewind(start)
     assert len(chosen) == len(menu_choices(running)) > 10
+
+
+@pytest.mark.parametrize("is_rewound", [False, True])
+def test_a_message_may_restart_the_game(game, is_rewound):
+    recompile(game, "Cottage.sc", "(method (doit)", "(method (cue) (RestartGame)) (method (doit)")
+    running = in_room(game, 2)
+    if is_rewound:
+        running.rewind(running.checkpoint())
+    InputLog([SendMessage(Target("cottage"), "cue"), Wait(60)]).perform(running)
+    assert running.room_number != 2 and not running.has_quit

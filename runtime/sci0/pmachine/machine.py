@@ -118,11 +118,14 @@ class Machine(GameState):
         def work_then_return() -> Waiting[None]:
             try:
                 yield from work
-                ticks = FRAME if mid_tick else max(wake_tick - self.kernel.clock.ticks, 0)
-                self._waiting_in = waiting_in
             except Restart as restart:
-                ticks = main.throw(restart)
-            self._main = main
+                main.close()
+                self._main = self._play(restored=restart.restored)
+                ticks = next(self._main)
+            else:
+                self._main = main
+                self._waiting_in = waiting_in
+                ticks = FRAME if mid_tick else max(wake_tick - self.kernel.clock.ticks, 0)
             yield ticks
 
         self._main = work_then_return()
@@ -147,9 +150,9 @@ class Machine(GameState):
         registers[reg.CULPRIT] = target
         return self._run_scripts()
 
-    def _play(self, resuming: bool = False) -> Waiting[None]:
+    def _play(self, resuming: bool = False, restored: bool = False) -> Waiting[None]:
         """This generator is the whole run. It ends when the game's `play` or `replay` method returns."""
-        scripts = self._run_scripts(self._waiting_in) if resuming else self._start_game(restored=False)
+        scripts = self._run_scripts(self._waiting_in) if resuming else self._start_game(restored)
         while True:
             try:
                 yield from scripts
