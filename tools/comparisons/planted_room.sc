@@ -47,8 +47,8 @@
             ((and (== (event type?) evMOUSEBUTTON) (IsOnTarget event))
                 (if (& (event modifiers?) emRIGHT_BUTTON) (DrawPic 945) else (DrawPic 946)))
             ((== (event type?) evMOUSEBUTTON) ; two-answers
-                (if (< (event x?) 20) (Print "The edge."))
-                (if (< (event x?) 40) (Print "The side.")))
+                (if (< (event y?) 30) (Print "The top."))
+                (if (< (event y?) 40) (Print "The sky.")))
             ((!= (event type?) evSAID))
             ((Said 'look') (DrawPic 947))
             ((Said 'open') (if (== gTestFlag 77) (DrawPic 948)))
@@ -63,11 +63,11 @@
             ((Said 'sit') (TakeControl)) ; no-control
             ((Said 'push') (Forgetful)) ; unset-temporary
             ((Said 'take') (while (u> (MemoryInfo 1) 700) (leaked new:))) ; low-heap
-            ((Said 'read') (Print "A point.") (+= gTestScore 1)) ; gained-twice
-            ((Said 'jump') (if (< gTestScore 9000) (+= gTestScore 9000))) ; score-too-high
-            ((Said 'throw') (Print "Gone.") (gTestEgo put: MISSING_ITEM)) ; not-held
+            ((Said 'pay') (Print "A point.") (+= gTestScore 1)) ; gained-twice
+            ((Said 'swim') (if (< gTestScore 9000) (+= gTestScore 9000))) ; score-too-high
+            ((Said 'toss') (Print "Gone.") (gTestEgo put: MISSING_ITEM)) ; not-held
             ((Said 'smell') (target setScript: careless)) ; left-behind
-            ((Said 'listen') (target setScript: unguarded)) ; input-in-cutscene
+            ((Said 'dance') (target setScript: unguarded)) ; input-in-cutscene
             ((Said 'drink') (if never (Print "Never."))) ; no-answer
             (else (super handleEvent: event)))))
 
@@ -85,8 +85,8 @@
 
     (method (changeState newState)
         (switch (= state newState)
-            (0 (TakeControl) (= cycles 3))
-            (1 (GiveControl) (User canInput: 0)))))
+            (0 (TakeControl) (gTestEgo illegalBits: 0) (= cycles 3))
+            (1 (GiveControl)))))
 
 (instance unguarded of Script
     (properties)

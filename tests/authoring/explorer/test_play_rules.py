@@ -9,7 +9,7 @@ from sci0.authoring.explorer.harness import Harness, Opening, play_from_start
 from sci0.authoring.explorer.investigation import Investigator
 from sci0.authoring.explorer.player import Player
 from sci0.authoring.explorer.shrinking import replay
-from sci0.driver.actions import RIGHT_BUTTON, Click, EnterRoom, Say
+from sci0.driver.actions import RIGHT_BUTTON, Click, EnterRoom, Say, SetGlobal
 from sci0.driver.input_log import InputLog
 from sci0.formats.game import Game
 from tests.authoring.explorer.support import PET
@@ -209,3 +209,11 @@ def test_a_wall_that_the_room_may_take_away_does_not_count_after_a_jump(game, an
 def test_a_cutscene_may_put_other_walls_in_place_of_the_white_ones(game):
     plant(game, START, cutscene("(HandsOff) (gEgo illegalBits: ctlGREEN) (= cycles 3)", "(HandsOn)"))
     assert messages_of(game) == []
+
+
+def test_nothing_counts_as_left_behind_once_a_global_has_been_changed(game):
+    plant(game, START, cutscene("(HandsOff) (gEgo illegalBits: 0) (= cycles 3)", "(HandsOn)"))
+    [message] = messages_of(game)
+    assert message.startswith("left-behind")
+    score = Harness(Game(game), Opening()).running.globals.number("gScore")
+    assert messages_of(game, SetGlobal(score, 5), *PET_THE_CAT) == []

@@ -13,7 +13,7 @@ from sci0.authoring.explorer.harness import Execution, Harness
 from sci0.authoring.explorer.oracles.base import Oracle, failure_of
 from sci0.authoring.explorer.player_settings import CURSOR, EGO_HIDDEN, PlayerSetting
 from sci0.authoring.explorer.sites import calls_run, first_line, site_under_way
-from sci0.driver.actions import EnterRoom, FinishCutscene, Wait
+from sci0.driver.actions import EnterRoom, FinishCutscene, SetGlobal, Wait
 from sci0.driver.input_log import InputLog
 from sci0.driver.running_game import RunningGame
 from sci0.errors import Sci0Error
@@ -35,6 +35,9 @@ class LeftBehindOracle(Oracle):
     def suspect(self, execution: Execution) -> Iterator[Suspicion]:
         running = execution.harness.running
         if not (is_play(execution) and execution.harness.usual_settings) or isinstance(execution.trigger, EnterRoom):
+            return
+        # A changed global may say that the ego is asleep or in a close-up, though no script has begun that.
+        if any(isinstance(action, SetGlobal) for action in execution.log):
             return
         reaction = execution.reaction
         room, next_room = reaction.first.room, reaction.last.room
