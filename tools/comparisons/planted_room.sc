@@ -24,6 +24,7 @@
         (gTestEgo view: EGO_VIEW posn: 160 125 init:) ; in-a-wall
         (target view: EGO_VIEW init:)
         (leaked new:) ; heap-leak
+        (GiveControl) ; This may be the room in which the game starts.
         (Listen self)
         (self setScript: patience))
 
