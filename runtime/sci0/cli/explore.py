@@ -158,7 +158,7 @@ def command(
     if results.turns:
         share = reached(survey, results.coverage, scripts)
         repeat = f"--seed {seed} --turns {results.turns} repeats this run"
-        click.echo(f"{results.cases:,} tries reached {share}; {repeat}", err=as_json)
+        click.echo(f"{counted(results.cases, 'test case')} reached {share}; {repeat}", err=as_json)
     return _exit_code(findings, stop)
 
 

@@ -346,12 +346,12 @@ def _files_in(folder: Path) -> dict[str, Path]:
     """This function lists a folder by the names in lower case, since DOS ignores letter case."""
     try:
         return {path.name.lower(): path for path in sorted(folder.iterdir())}
-    except NotADirectoryError:
+    except OSError as error:
+        if not os.path.isfile(folder):  # noqa: PTH113  # `is_file` may raise the same error again.
+            raise Sci0Error(f"{folder}: {error.strerror}") from None
         if folder.suffix.lower() in ARCHIVE_SUFFIXES:
             raise Sci0Error(f"{folder}: this is an archive; unpack it, and give the game's folder") from None
         raise Sci0Error(f"{folder}: a game is a folder, and this is a file") from None
-    except OSError as error:
-        raise Sci0Error(f"{folder}: {error.strerror}") from None
 
 
 @cache

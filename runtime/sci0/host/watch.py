@@ -127,6 +127,8 @@ class _Watcher:
         ):
             if notifications:
                 self._announce(saved=True)
+                if not _entries(self.game):  # Windows may not finish deleting a folder while it is listened to.
+                    return
             elif self._poll():
                 return
             if self._folders() != folders:

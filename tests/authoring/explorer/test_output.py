@@ -115,5 +115,6 @@ def test_a_failure_in_a_room_that_nothing_leads_to_is_a_note(sci0, game):
     outcome = sci0(*arguments)
     assert outcome.code == 0 and "pic.077" not in outcome.out
     assert "0 failures in 1 room, and 1 note about rooms that nothing leads to (--notes lists them)" in outcome.out
-    assert "src/Cellar.sc:2: note: crash (found/room-007-crash.scene): pic.077" in sci0(*arguments, "--notes").out
+    scene = Path("found", "room-007-crash.scene")
+    assert f"src/Cellar.sc:2: note: crash ({scene}): pic.077" in sci0(*arguments, "--notes").out
     assert [finding["severity"] for finding in json.loads(sci0(*arguments, "--json").out)] == ["note"]
