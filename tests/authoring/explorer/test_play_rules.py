@@ -134,6 +134,21 @@ def messages_of(game, *actions):
     return [f"{failure.rule}: {failure.message}" for failure in failures_of(game, actions or PET_THE_CAT)]
 
 
+@pytest.mark.parametrize(
+    ("tests", "count"),
+    [
+        ("(or (Said 'pet/cat') (Said 'talk/cat'))", 1),
+        ("(Said 'pet/cat') (if petted (Print \"Purr.\"))) ((Said 'talk/cat')", 2),
+    ],
+)
+def test_specs_that_lead_to_the_same_silent_code_are_one_failure(game, tests, count):
+    plant(game, '(if petted (Print "Purr."))')
+    recompile(game, "Cottage.sc", "(Said 'pet,talk/cat')", tests)
+    failures = [failure for text in ("pet cat", "talk cat") for failure in failures_of(game, [Say(text)])]
+    assert [failure.rule for failure in failures] == ["no-answer", "no-answer"]
+    assert len({failure.key for failure in failures}) == count
+
+
 def test_points_that_only_a_local_guards_are_gained_again_after_a_walk_out_and_back(game):
     plant(game, f'(if petted (Print "No.") else (= petted TRUE) {POINTS})')
     [message] = messages_of(game)

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 from sci0.analysis.changes import parts_of
 from sci0.analysis.effects import Site
+from sci0.analysis.program import Routine
+from sci0.analysis.reader import branch_target
 from sci0.analysis.values import Call, Condition, Send, Variable, spec_asked
 from sci0.authoring.explorer.cutscenes import dialogs_of, sentence_of
 from sci0.authoring.explorer.failures import Failure, Suspicion
@@ -62,10 +64,24 @@ class NoAnswerOracle(Oracle):
             room,
             message,
             [f'(Assert (StrLen {execution.trigger.scene_line()}) "the sentence gets no answer")'],
+            identity=(match.script, _offset_after_match(sites[0])),
             scene_log=fork.log,
             location=first_line(harness, sites),
             severity="warning",
         )
+
+
+def _offset_after_match(said: Site) -> int:
+    """This function returns the offset of the code that runs when a Said matches. The specs of one `or` share it."""
+    assert isinstance(said.within, Routine) and said.step
+    code = said.within.code
+    at = code[said.step.at].end
+    while (branch := code.get(at)) and branch.opcode.name in ("bt", "bnt"):
+        following = branch_target(branch) if branch.opcode.name == "bt" else branch.end
+        if following <= at:  # This branch closes a loop.
+            break
+        at = following
+    return at
 
 
 def _has_any_effect(running: RunningGame, say: Say) -> bool:
