@@ -376,9 +376,12 @@ def _successors(routine: Routine, at: int) -> Iterator[tuple[bool, int]]:
         )
 
 
-def landing(routine: Routine, at: int, truth: bool) -> int:
-    """This function follows a branch on through those after it that test the same value, as `and` and `or` make."""
-    while (instruction := routine.code.get(at)) and (name := instruction.opcode.name) in (*BRANCHES, "not"):
+def landing(routine: Routine, at: int, truth: bool, through: tuple[str, ...] = (*BRANCHES, "not")) -> int:
+    """This function follows a branch on through those after it that test the same value, as `and` and `or` make.
+
+    It stops at the first instruction whose name is not in `through`.
+    """
+    while (instruction := routine.code.get(at)) and (name := instruction.opcode.name) in through:
         truth ^= name == "not"
         jumps = name in ("jmp", "bt" if truth else "bnt")
         at = max(branch_target(instruction), instruction.end) if jumps else instruction.end

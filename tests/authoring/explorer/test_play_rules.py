@@ -149,6 +149,14 @@ def test_specs_that_lead_to_the_same_silent_code_are_one_failure(game, tests, co
     assert len({failure.key for failure in failures}) == count
 
 
+def test_two_empty_clauses_are_two_failures_though_both_jump_to_the_end_of_their_cond(game):
+    plant(game, '(Print "Purr.")')
+    recompile(game, "Cottage.sc", "(Said 'pet,talk/cat')", "(Said 'pet/cat')) ((Said 'talk/cat')) ((Said 'pet')")
+    failures = [failure for text in ("pet cat", "talk cat") for failure in failures_of(game, [Say(text)])]
+    assert [failure.rule for failure in failures] == ["no-answer", "no-answer"]
+    assert failures[0].key != failures[1].key
+
+
 def test_points_that_only_a_local_guards_are_gained_again_after_a_walk_out_and_back(game):
     plant(game, f'(if petted (Print "No.") else (= petted TRUE) {POINTS})')
     [message] = messages_of(game)

@@ -7,8 +7,8 @@ from itertools import pairwise
 from sci0.analysis.changes import parts_of
 from sci0.analysis.effects import Site
 from sci0.analysis.program import Routine
-from sci0.analysis.reader import branch_target
 from sci0.analysis.values import Call, Condition, Send, Variable, spec_asked
+from sci0.analysis.ways import landing
 from sci0.authoring.explorer.cutscenes import dialogs_of, sentence_of
 from sci0.authoring.explorer.failures import Failure, Suspicion
 from sci0.authoring.explorer.harness import Execution
@@ -72,16 +72,12 @@ class NoAnswerOracle(Oracle):
 
 
 def _offset_after_match(said: Site) -> int:
-    """This function returns the offset of the code that runs when a Said matches. The specs of one `or` share it."""
+    """This function returns the offset of the code that runs when a Said matches. The specs of one `or` share it.
+
+    A `jmp` is not followed, because every empty clause of a `cond` jumps to the same place.
+    """
     assert isinstance(said.within, Routine) and said.step
-    code = said.within.code
-    at = code[said.step.at].end
-    while (branch := code.get(at)) and branch.opcode.name in ("bt", "bnt"):
-        following = branch_target(branch) if branch.opcode.name == "bt" else branch.end
-        if following <= at:  # This branch closes a loop.
-            break
-        at = following
-    return at
+    return landing(said.within, said.within.code[said.step.at].end, True, through=("bt", "bnt"))
 
 
 def _has_any_effect(running: RunningGame, say: Say) -> bool:
