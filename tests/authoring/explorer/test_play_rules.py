@@ -49,6 +49,8 @@ def plant(game, answer, definitions=""):
 
 START = "(self setScript: scene)"
 WALK = "(gEgo setMotion: MoveTo 120 150 self)"
+HIDE = "(gEgo signal: (| (gEgo signal?) 8))"
+SHOW = "(gEgo signal: (& (gEgo signal?) -9))"
 POINTS = '(Print "Purr.") (+= gScore 2)'
 
 # Each case has a rule, a part of its message, a part of its line, the fault, and an edit that follows the advice.
@@ -98,8 +100,8 @@ CASES = {
         "still hidden",
         "HandsOn",
         START,
-        cutscene("(HandsOff) (gEgo signal: (| (gEgo signal?) 8)) (= cycles 3)", "\n(HandsOn)"),
-        ("(HandsOn)", "(gEgo signal: (& (gEgo signal?) -9)) (HandsOn)"),
+        cutscene(f"(HandsOff) {HIDE} (= cycles 3)", "\n(HandsOn)"),
+        ("(HandsOn)", f"{SHOW} (HandsOn)"),
     ),
     "control stays on": (
         "input-in-cutscene",
@@ -109,9 +111,25 @@ CASES = {
         cutscene(WALK, '(Print "There.") (HandsOn)'),
         (WALK, f"(HandsOff) {WALK}"),
     ),
+    "control comes back too soon": (
+        "input-in-cutscene",
+        "Give control back only when it ends",
+        "HandsOn",
+        START,
+        cutscene(f"(HandsOff) {HIDE} (= cycles 3)", "\n(HandsOn) (= cycles 20)", SHOW),
+        (f"(HandsOn) (= cycles 20)) (2 {SHOW}", f"(= cycles 20)) (2 (HandsOn) {SHOW}"),
+    ),
+    "an empty clause": (
+        "no-answer",
+        "Print an answer there",
+        "pet,talk/cat",
+        "",
+        "",
+        ("(Said 'pet,talk/cat')", "(Said 'pet,talk/cat') (Print \"Purr.\")"),
+    ),
     "silence": (
         "no-answer",
-        "says nothing",
+        "Give the if after it an else",
         "pet,talk/cat",
         '(if (Done dCat) (Print "Purr."))',
         "",
@@ -155,6 +173,45 @@ def test_two_empty_clauses_are_two_failures_though_both_jump_to_the_end_of_their
     failures = [failure for text in ("pet cat", "talk cat") for failure in failures_of(game, [Say(text)])]
     assert [failure.rule for failure in failures] == ["no-answer", "no-answer"]
     assert failures[0].key != failures[1].key
+
+
+def test_a_sentence_that_sets_what_is_set_already_has_an_answer(game):
+    plant(game, "(= petted FALSE)")
+    assert messages_of(game) == []
+
+
+def test_silence_is_blamed_on_the_said_that_matched_and_not_on_an_equal_one(game):
+    plant(game, '(if petted (Print "Purr."))')
+    recompile(game, "Cottage.sc", OTHER_EVENTS, f"{OTHER_EVENTS} ((and petted (Said 'pet,talk/cat')) (Print \"No.\"))")
+    [failure] = failures_of(game, PET_THE_CAT)
+    assert '"No."' not in (game / failure.location.file).read_text().splitlines()[failure.location.line - 1]
+
+
+@pytest.mark.parametrize(("cycles", "count"), [(10, 0), (100, 1)])
+def test_a_picture_that_a_restore_loses_counts_only_if_it_stays_for_a_while(game, cycles, count):
+    plant(game, START, cutscene(f"(DrawPic OUTSIDE) (= cycles {cycles})", "(DrawPic COTTAGE)"))
+    assert sum(message.startswith("bad-restore") for message in messages_of(game)) == count
+
+
+@pytest.mark.parametrize(("owner", "count"), [("COTTAGE", 0), ("OUTSIDE", 1)])
+def test_an_item_that_is_dropped_in_its_room_may_be_picked_up_again(game, owner, count):
+    plant(game, '(if (gEgo has: iFish) (Print "No.") else (gEgo get: iFish) (Print "A fish."))')
+    recompile(game, "Cottage.sc", "(gEgo put: iFish", f"(gEgo put: iFish {owner}")
+    assert sum(message.startswith("gained-twice") for message in messages_of(game)) == count
+
+
+@pytest.mark.parametrize(("last_state", "count"), [("(HandsOff)", 0), (SHOW, 1)])
+def test_control_may_come_back_just_before_the_end_of_a_game(game, last_state, count):
+    plant(game, START, cutscene(f"(HandsOff) {HIDE} (= cycles 3)", "(HandsOn) (= cycles 20)", last_state))
+    assert sum(message.startswith("input-in-cutscene") for message in messages_of(game)) == count
+
+
+@pytest.mark.parametrize(("puts_back", "count"), [("(User canInput: TRUE)", 0), ("", 1)])
+def test_a_setting_that_follows_the_mouse_is_not_left_behind(game, puts_back, count):
+    on_a_move = f"(GetEvent evNULL Event) (if (> (Event x?) 300) {puts_back})"
+    scene = cutscene("(HandsOff) (= cycles 3)", "(User canControl: TRUE)")
+    plant(game, START, scene.replace("(properties)", f"(properties) (method (doit) (super doit:) {on_a_move})"))
+    assert sum(message.startswith("left-behind") for message in messages_of(game)) == count
 
 
 def test_points_that_only_a_local_guards_are_gained_again_after_a_walk_out_and_back(game):

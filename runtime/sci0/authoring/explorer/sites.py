@@ -6,8 +6,9 @@ from sci0.analysis.effects import Site
 from sci0.analysis.locations import Location
 from sci0.analysis.sources import sources_of
 from sci0.analysis.values import Call
-from sci0.authoring.explorer.harness import Harness
+from sci0.authoring.explorer.harness import Execution, Harness
 from sci0.driver.coverage import Coverage
+from sci0.driver.input_log import InputLog
 from sci0.pmachine.crash import call_stack
 
 
@@ -48,3 +49,21 @@ def site_under_way(harness: Harness) -> Site | None:
             )
             return next(calls, None)
     return None
+
+
+def line_that_gives_control(start: Execution, actions: InputLog) -> Location | None:
+    """This function plays actions, and returns the author's line at which the player last gets control back."""
+    harness = start.restarted().harness
+    running = harness.running
+    sites: list[Site | None] = []
+    had_control = running.has_control
+
+    def note_control() -> None:
+        nonlocal had_control
+        if running.has_control and not had_control:
+            sites.append(site_under_way(harness))
+        had_control = running.has_control
+
+    with running.hooks.on_each_instruction(note_control):
+        actions.perform(running)
+    return first_line(harness, filter(None, reversed(sites)))

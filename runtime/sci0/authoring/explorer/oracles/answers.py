@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from itertools import pairwise
 
 from sci0.analysis.changes import parts_of
 from sci0.analysis.effects import Site
 from sci0.analysis.program import Routine
-from sci0.analysis.values import Call, Condition, Send, Variable, spec_asked
-from sci0.analysis.ways import landing
+from sci0.analysis.values import Call, Condition, Send, Step, Store, Variable, spec_asked
+from sci0.analysis.ways import Ways, landing
 from sci0.authoring.explorer.cutscenes import dialogs_of, sentence_of
 from sci0.authoring.explorer.failures import Failure, Suspicion
 from sci0.authoring.explorer.harness import Execution
 from sci0.authoring.explorer.oracles.base import Oracle, failure_of
-from sci0.authoring.explorer.sites import first_line, site_under_way
+from sci0.authoring.explorer.sites import first_line, site_under_way, sites_run
 from sci0.authoring.explorer.timeline import DRAWING_CALLS
 from sci0.driver.actions import Click, Say
 from sci0.driver.running_game import RunningGame
@@ -46,17 +47,24 @@ class NoAnswerOracle(Oracle):
         if match.script is None:
             return None
         room = harness.running.room_number
-        sites = [
-            Site(match.script, routine, step)
-            for routine, step in harness.survey.program.steps(match.script)
-            if (spec := spec_asked(step)) and spec.offset == match.offset
-        ]
         fork = execution.fork_at_trigger()
-        if not sites or _has_any_effect(harness.running, execution.trigger):
+        if _has_any_effect(harness.running, execution.trigger):
             return None
+        sites = sites_run(harness, [match.script])
+        # Equal specs of one script may lie at one offset. The first of their Said calls that runs is the one to match.
+        said = next((site for site in sites if (spec := spec_asked(site.step)) and spec.offset == match.offset), None)
+        if said is None:
+            return None
+        steps = _steps_under(harness.survey.ways, said, sites)
+        if any(isinstance(step, Store) for step in steps):
+            return None  # The sentence has an effect, and only asks for what is so already.
+        if any(isinstance(step, Condition) for step in steps):
+            advice = "Give the if after it an else, or test that condition before the Said"
+        else:
+            advice = "Print an answer there, or delete the Said"
         message = (
             f"The game says nothing to {quoted(sentence.text)}. A Said spec claims the sentence, but nothing is then "
-            "printed or changed. Give the if after it an else, or test that condition before the Said"
+            f"printed or changed. {advice}"
         )
         return failure_of(
             execution,
@@ -64,9 +72,9 @@ class NoAnswerOracle(Oracle):
             room,
             message,
             [f'(Assert (StrLen {execution.trigger.scene_line()}) "the sentence gets no answer")'],
-            identity=(match.script, _offset_after_match(sites[0])),
+            identity=(match.script, _offset_after_match(said)),
             scene_log=fork.log,
-            location=first_line(harness, sites),
+            location=first_line(harness, [said]),
             severity="warning",
         )
 
@@ -78,6 +86,18 @@ def _offset_after_match(said: Site) -> int:
     """
     assert isinstance(said.within, Routine) and said.step
     return landing(said.within, said.within.code[said.step.at].end, True, through=("bt", "bnt"))
+
+
+def _steps_under(ways: Ways, said: Site, sites: list[Site]) -> list[Step]:
+    """This function returns the steps of those sites to which the match of a Said leads."""
+    assert isinstance(said.within, Routine)
+    guards_of = partial(ways.guards_in, said.within)
+    steps = (site.step for site in sites if site.within is said.within and site.step)
+    return [
+        step
+        for step in steps
+        if any(guard.value is said.step and guard.outcome for guards in guards_of(step.at) for guard in guards)
+    ]
 
 
 def _has_any_effect(running: RunningGame, say: Say) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from sci0.analysis.effects import Site
 from sci0.analysis.values import Send, Store, Variable
@@ -12,7 +12,7 @@ from sci0.authoring.explorer.cutscenes import cutscene_of, play_until, replay_un
 from sci0.authoring.explorer.failures import Failure, Suspicion
 from sci0.authoring.explorer.harness import Execution, Harness
 from sci0.authoring.explorer.oracles.base import Oracle, failure_of
-from sci0.authoring.explorer.sites import calls_run, first_line
+from sci0.authoring.explorer.sites import calls_run, first_line, line_that_gives_control
 from sci0.authoring.explorer.timeline import cue_of
 from sci0.driver.actions import Dismiss, EnterRoom, Press, Wait
 from sci0.driver.input_log import InputLog
@@ -35,7 +35,8 @@ class InputInCutsceneOracle(Oracle):
 
     Games hide the ego while another actor climbs, falls or dies in its place. A hidden ego that the player is meant to
     steer, as in a dark room, stays so. It counts as a cutscene only if the game goes on to end it by itself. In a room
-    that never shows the ego, such as an ending, it does no harm.
+    that never shows the ego, such as an ending, it does no harm. Nor does it where a cutscene has had control, and
+    gives it back but never shows the ego again, as games do just before a death's dialog.
     """
 
     rule = "input-in-cutscene"
@@ -80,6 +81,12 @@ class InputInCutsceneOracle(Oracle):
         was_shown = any(status.room == room and not status.ego_is_hidden for status in execution.reaction.statuses)
         if not (was_shown or (running.room_number == room and running.ego_is_shown)):
             return None
+        advice = "Turn control off as the cutscene begins"
+        if _had_control_off(moment):
+            if running.room_number == room and not running.ego_is_shown:
+                return None
+            advice = "Give control back only when it ends"
+            location = line_that_gives_control(moment, moment.played) or location
         if cue:
             what = (
                 f"While {cue.script} walks the ego in state {cue.state}, an arrow key or a click cancels the cutscene"
@@ -90,7 +97,7 @@ class InputInCutsceneOracle(Oracle):
             execution,
             suspicion,
             room,
-            f"{what}. Turn control off as the cutscene begins",
+            f"{what}. {advice}",
             ['(Assert (not (HasControl)) "the player has control in a cutscene")'],
             identity=(room, cue or (ego_hides[0].offset if ego_hides else None)),
             scene_log=moment.log,
@@ -102,6 +109,14 @@ class InputInCutsceneOracle(Oracle):
 def _is_unguarded(running: RunningGame, room: int) -> bool:
     is_in_cutscene = not running.ego_is_shown or cue_of(running.ego) is not None
     return running.room_number == room and running.has_control and is_in_cutscene
+
+
+def _had_control_off(execution: Execution) -> bool:
+    """This function says whether control was off at some time in the cutscene in which an execution ends."""
+    room = execution.reaction.last.room
+    latest_first = reversed(execution.reaction.statuses)
+    in_cutscene = takewhile(lambda status: status.room == room and (status.ego_is_hidden or status.cue), latest_first)
+    return not all(status.can_walk for status in in_cutscene)
 
 
 def _arrow_keys_work(start: Execution) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from sci0.analysis.conventions import NEW_ROOM
-from sci0.analysis.effects import Site
 from sci0.analysis.locations import Location
 from sci0.authoring.explorer import inputs
 from sci0.authoring.explorer.cutscenes import LONGEST_WATCH, is_play, play_until
@@ -12,21 +11,24 @@ from sci0.authoring.explorer.failures import Failure, Suspicion
 from sci0.authoring.explorer.harness import Execution, Harness
 from sci0.authoring.explorer.oracles.base import Oracle, failure_of
 from sci0.authoring.explorer.player_settings import CURSOR, EGO_HIDDEN, PlayerSetting
-from sci0.authoring.explorer.sites import calls_run, first_line, site_under_way
-from sci0.driver.actions import EnterRoom, FinishCutscene, SetGlobal, Wait
+from sci0.authoring.explorer.sites import calls_run, first_line, line_that_gives_control
+from sci0.driver.actions import EnterRoom, FinishCutscene, MoveMouse, SetGlobal, Wait
 from sci0.driver.input_log import InputLog
 from sci0.driver.running_game import RunningGame
 from sci0.errors import Sci0Error
+from sci0.graphics.planes import PICTURE_HEIGHT, WIDTH
 from sci0.kernel.clock import TICKS_A_SECOND
 
 _SETTLING = InputLog([FinishCutscene(), Wait(TICKS_A_SECOND), FinishCutscene()])  # A game may tidy up a little late.
+_MOUSE_MOVES = (MoveMouse(0, 0), MoveMouse(WIDTH - 1, PICTURE_HEIGHT - 1))  # No button is under both positions.
 
 
 class LeftBehindOracle(Oracle):
     """This oracle reports a setting that is not as usual when the player is free again after a cutscene or an exit.
 
     What the next room would set in any case does not count, and nor does what the game puts back by itself a little
-    later. A setting that may be meant to last, such as the ego's view, counts only if another exit puts it back.
+    later, or when the mouse moves. A setting that may be meant to last, such as the ego's view, counts only if another
+    exit puts it back.
     """
 
     rule = "left-behind"
@@ -68,7 +70,7 @@ class LeftBehindOracle(Oracle):
             harness, next_room, room, setting, value
         ):
             return None
-        if not _lasts(start, actions, next_room, setting, value):
+        if not _lasts(start, actions, next_room, setting, value) or _follows_the_mouse(running, setting, value):
             return None
         when_left = setting.when_left.format(value)
         if room == next_room:
@@ -77,7 +79,7 @@ class LeftBehindOracle(Oracle):
             ):
                 return None
             message = f"After this cutscene {when_left}. Change that back where the cutscene gives control back"
-            location = _line_that_gives_control(start, actions)
+            location = line_that_gives_control(start, actions)
         else:
             if setting.may_last and not _another_exit_restores(start, setting, value):
                 return None
@@ -117,6 +119,15 @@ def _lasts(start: Execution, actions: InputLog, room: int, setting: PlayerSettin
         return running.room_number != room or not running.has_control or setting.read(running) != value
 
     return _is_free(running) and not play_until(execution, has_changed, LONGEST_WATCH // 2) and not running.busy
+
+
+def _follows_the_mouse(running: RunningGame, setting: PlayerSetting, value: int) -> bool:
+    """This function says whether a setting changes when the mouse moves, as it may while the mouse is over a button."""
+    for move in _MOUSE_MOVES:
+        InputLog([move, Wait(TICKS_A_SECOND)]).perform(running)
+        if setting.read(running) != value:
+            return True
+    return False
 
 
 def _can_be_left(start: Execution, actions: InputLog, setting: PlayerSetting) -> bool:
@@ -172,21 +183,3 @@ def _line_of_exit(start: Execution, actions: InputLog, room: int) -> Location | 
     harness = start.restarted().harness
     actions.perform(harness.running)
     return first_line(harness, calls_run(harness, [room], NEW_ROOM))
-
-
-def _line_that_gives_control(start: Execution, actions: InputLog) -> Location | None:
-    """This function plays actions, and returns the author's line at which the player last gets control back."""
-    harness = start.restarted().harness
-    running = harness.running
-    sites: list[Site | None] = []
-    had_control = running.has_control
-
-    def note_control() -> None:
-        nonlocal had_control
-        if running.has_control and not had_control:
-            sites.append(site_under_way(harness))
-        had_control = running.has_control
-
-    with running.hooks.on_each_instruction(note_control):
-        actions.perform(running)
-    return first_line(harness, filter(None, reversed(sites)))

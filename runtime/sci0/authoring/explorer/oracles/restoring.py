@@ -20,6 +20,7 @@ from sci0.authoring.explorer.player_settings import CAN_TYPE, CAN_WALK, PlayerSe
 from sci0.authoring.explorer.sites import first_line, site_under_way
 from sci0.authoring.explorer.timeline import DRAWING_CALLS, cue_of
 from sci0.driver.actions import FinishCutscene, SaveAndRestore, Wait
+from sci0.driver.input_log import InputLog
 from sci0.driver.running_game import RunningGame
 from sci0.errors import Sci0Error
 from sci0.graphics.planes import CONTROL, PICTURE_TOP, PRIORITY, VISUAL
@@ -28,6 +29,7 @@ from sci0.phrasing import counted
 
 _FEWEST_PIXELS = 12  # A player would hardly notice a smaller change.
 _TICKS_AFTERWARDS = TICKS_A_SECOND  # for which a restored game is watched for a crash
+_LONGEST_FLASH = 2 * TICKS_A_SECOND  # A difference that the game draws over within this time does not count.
 _PLANES = {
     VISUAL: ("picture", "ocVISUAL"),
     CONTROL: ("control plane", "ocSPECIAL"),
@@ -146,7 +148,8 @@ class _RestoreAttempt:
         """This method reports what has changed in the restored game, though not in as many cycles without saving."""
         for plane in _PLANES:
             changed = before.changes(restored, plane) & unsaved.changes(restored, plane)
-            if (changed := changed & ~before.changes(unsaved, plane)).sum() >= _FEWEST_PIXELS:
+            changed &= ~before.changes(unsaved, plane)
+            if changed.sum() >= _FEWEST_PIXELS and self._lasts(plane, changed):
                 return self._plane_failure(plane, changed)
         for setting, value in before.settings.items():
             if unsaved.settings[setting] == value != restored.settings[setting]:
@@ -160,6 +163,16 @@ class _RestoreAttempt:
                 ]
                 return self._failure(setting.name, message, last_lines, severity="warning")
         return None
+
+    def _lasts(self, plane: int, changed: Mask) -> bool:
+        """This method says whether some pixels still differ a little later, with and without the restore."""
+        moments = []
+        for actions in (InputLog([SaveAndRestore()]), InputLog()):
+            running = self.restored.restarted().harness.running
+            InputLog([*actions, Wait(_LONGEST_FLASH)]).perform(running)
+            moments.append(_Moment.of(running))
+        restored, unsaved = moments
+        return bool((changed & restored.changes(unsaved, plane)).sum() >= _FEWEST_PIXELS)
 
     def _plane_failure(self, plane: int, changed: Mask) -> Failure:
         ys, xs = np.nonzero(changed)

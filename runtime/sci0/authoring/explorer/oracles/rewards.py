@@ -173,8 +173,9 @@ def _ways_to_a_second_go(start: Execution, room: int, first: _Gain, again: Input
         return
     for item in dict.fromkeys(reward.number for reward in first.rewards if reward.kind is RewardKind.GIVES_ITEM):
         for loss in islice(_losses(start.harness, item, room), _MOST_WAYS_OF_LOSING) if again else ():
-            when = f"by coming back after script {loss.site.script} has taken the item away"
-            yield when, InputLog([*_effects(loss), *jump])
+            if first.points > 0 or not _drops_in(loss, room):
+                when = f"by coming back after script {loss.site.script} has taken the item away"
+                yield when, InputLog([*_effects(loss), *jump])
 
 
 def _round_trips(start: Execution, room: int, may_jump_back: bool) -> Iterator[InputLog]:
@@ -236,6 +237,12 @@ def _rooms_after(survey: FloorSurvey, room: int) -> set[int]:
 def _is_put(reward: Reward) -> bool:
     step = reward.site.step
     return isinstance(step, Send) and step.name == PUT_ITEM and all(isinstance(value, int) for value in step.arguments)
+
+
+def _drops_in(loss: Reward, room: int) -> bool:
+    """This function says whether a `put:` leaves an item in a room. The ego is then meant to pick it up there again."""
+    assert isinstance(loss.site.step, Send)
+    return loss.site.step.arguments[1:] == (room,)
 
 
 def _effects(loss: Reward) -> list[Action]:
