@@ -31,6 +31,8 @@ _SMALL_PROCEDURE = 200  # instructions. It takes in the wrappers of Print, and l
 _DEEPEST_CALL = 3  # procedures within procedures
 _MOST_EFFECTS = 40  # steps that are listed from one procedure
 
+_CONSTANTS = (int, bytes, ScriptObject)  # These values mean the same in every routine.
+
 
 class Site(NamedTuple):
     """A site is a place in a script: a step of a routine, an object's properties, or the script as a whole."""
@@ -88,7 +90,7 @@ class Effects:
         An effect inside such a procedure is given the site of the call to that procedure.
         """
         for step in steps:
-            if isinstance(step, Call | Store):
+            if isinstance(step, (Call, Store)):
                 site = Site(routine.script, routine, step)
                 yield site, step
                 if isinstance(step, ProcedureCall):
@@ -111,12 +113,12 @@ class Effects:
 
     def _inside(self, call: ProcedureCall, depth: int) -> Iterator[Call | Store]:
         """This method yields the steps of a procedure that have constants only because this call passes them."""
-        if not depth or all(argument is None for argument in _constants(call)):
-            return
         routine = self.callee(call)
-        reading = self.reading(call)
-        if not routine or not reading:
+        is_small = routine is not None and len(routine.code) <= _SMALL_PROCEDURE
+        if not (depth and is_small) or all(argument is None for argument in _constants(call)):
             return
+        reading = self.reading(call)
+        assert routine and reading
         if routine not in self._usual_constants:
             self._usual_constants[routine] = {(step.at, _constants(step)) for step in routine.steps}
         usual = self._usual_constants[routine]
@@ -135,11 +137,11 @@ class Effects:
 
 def _constant(value: Value) -> Value:
     """This function returns a value with all but its numbers, strings and objects made unknown."""
-    if isinstance(value, int | bytes | ScriptObject):
+    if isinstance(value, _CONSTANTS):
         return value
     if not isinstance(value, Either):
         return None
-    return either(*(choice if isinstance(choice, int | bytes | ScriptObject) else None for choice in value.choices))
+    return either(*(choice if isinstance(choice, _CONSTANTS) else None for choice in value.choices))
 
 
 def _constants(step: Step) -> tuple[Value, ...]:

@@ -7,7 +7,7 @@ constant that it finds comes with a `Certainty`, by which a rule chooses between
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sci0.analysis.effects import Effects, Site
 from sci0.analysis.program import Routine
@@ -25,6 +25,8 @@ from sci0.analysis.values import (
     choices,
 )
 from sci0.formats.opcodes import Scope
+
+T = TypeVar("T")
 
 _LONGEST_TABLE = 32  # An array's length is not compiled in, so this many numbers are taken from it, or from a Random.
 
@@ -149,6 +151,17 @@ class DataFlow:
         for assignment in self.assignments.get(storage, ()):
             if not owner or (owner in assignment.receiver.lineage() if assignment.receiver else owner.is_class):
                 yield assignment
+
+    def stored(self, kind: type[T]) -> list[tuple[T, Site]]:
+        """This method returns each value of some kind that is assigned to anything, with the site that does so."""
+        return [
+            (choice, site)
+            for assignments in self.assignments.values()
+            for value, site, _ in assignments
+            if not isinstance(value, int)  # Most are.
+            for choice in choices(value)
+            if isinstance(choice, kind)
+        ]
 
     def constants(self, value: Value, site: Site, skipped: set[object]) -> Iterator[Constant]:
         """This method yields the numbers that a value at a site may be.

@@ -71,6 +71,7 @@ PROPERTY_INSTRUCTIONS = {
     "dpToa": (_Access.DECREMENT, False),
     "dpTos": (_Access.DECREMENT, True),
 }
+BRANCHES_AND_NOT = (*BRANCHES, "not")  # `and` and `or` compile to chains of these.
 _UNARY_AS_BINARY = {"not": ("eq?", 0), "neg": ("mul", -1), "bnot": ("xor", -1)}
 _SMALL_PUSHES = {"push0": 0, "push1": 1, "push2": 2}
 _LAST_BINARY_OPCODE = BY_NAME["ule?"].number
@@ -112,7 +113,7 @@ class _PathState:
         self.previous = either(self.previous, other.previous)
         pairs = zip(self.stack, other.stack, strict=False)
         self.stack = [ours if ours is theirs else (either(ours[0], theirs[0]), ours[1]) for ours, theirs in pairs]
-        for variable in self.variables.keys() | other.variables.keys():
+        for variable in self.variables | other.variables:
             our_value = self.variables.get(variable, variable)
             their_value = other.variables.get(variable, variable)
             if our_value is not their_value:
@@ -132,7 +133,7 @@ class _PathState:
     def load(self, place: Variable | Element | Property) -> Value:
         if isinstance(place, Element) and place.first.scope is Scope.PARAMETER and place.first.index > 1:
             return either(*self.parameters_from(place.first.index))  # The arguments end with a list of any length.
-        return self.variables.get(place, place) if isinstance(place, Variable) else place
+        return self.variables.get(place, place) if self.variables and isinstance(place, Variable) else place
 
     def remember(self, variable: Variable, value: Value) -> None:
         """This method notes the value that has been stored in a variable, if the reader follows that variable.
@@ -181,20 +182,34 @@ class RoutineReader:
         self._reading = Reading([], {}, [], set(), set(), [], set())
 
     def read(self) -> Reading:
-        branches = {at: branch for at, branch in self._code.items() if branch.opcode.name in BRANCHES}
-        loop_ends = {branch_target(branch): at for at, branch in branches.items() if _goes_back(branch)}
+        loop_ends = {
+            branch_target(instruction): at
+            for at, instruction in self._code.items()
+            if instruction.opcode.name in BRANCHES and _goes_back(instruction)
+        }
+        states_at_targets = self._states_at_targets
+        reached = self._reading.reached
+        stack = self._state.stack
         falls_through = True
         for at, instruction in self._code.items():
-            if at in self._states_at_targets:
-                arrived = self._states_at_targets.pop(at)
+            if at in states_at_targets:
+                arrived = states_at_targets.pop(at)
                 if falls_through:
                     arrived.join(self._state)
                 self._state = arrived
+                stack = arrived.stack
                 falls_through = True
             if at in loop_ends:
                 self._forget_what_a_loop_changes(at, loop_ends[at])
-            if falls_through:
-                self._reading.reached[at] = len(self._state.stack)
+            if not falls_through:
+                continue
+            reached[at] = len(stack)
+            name = instruction.opcode.name
+            if name == "pushi":  # Half of all instructions push a number, so those are spared a call.
+                stack.append((instruction.operands[0], at))
+            elif name in _SMALL_PUSHES:
+                stack.append((_SMALL_PUSHES[name], at))
+            else:
                 falls_through = self._follow(at, instruction)
         return self._reading
 
@@ -209,18 +224,16 @@ class RoutineReader:
         """This method follows one instruction, and returns whether the next one runs. The commonest come first."""
         (number, name, _), operands, _ = instruction
         state = self._state
-        if name == "pushi":
-            state.stack.append((operands[0], at))
-        elif name in _SMALL_PUSHES:
-            state.stack.append((_SMALL_PUSHES[name], at))
-        elif name == "ldi":
+        if name == "ldi":
             state.accumulator = operands[0]
         elif name == "push":
             state.stack.append((state.accumulator, at))
-        elif variable := variable_of(instruction, self._context.number):
-            self._access_variable(at, name, variable)
+        elif number >= FIRST_VARIABLE:
+            self._access_variable(at, name, _variable_in(self._context.number, _SCOPE_LETTERS[name[2]], operands[0]))
         elif name in BRANCHES:
             return self._branch(at, name, branch_target(instruction))
+        elif name == "lofsa":
+            state.accumulator = self._value_at(instruction.end + operands[0])
         elif name in _UNARY_AS_BINARY:
             operation, operand = _UNARY_AS_BINARY[name]
             state.accumulator = combine(operation, state.accumulator, operand)
@@ -247,8 +260,6 @@ class RoutineReader:
                 return False
             case ("toss",):
                 state.pop()
-            case ("lofsa", int(offset)):
-                state.accumulator = self._value_at(instruction.end + offset)
             case ("lofss", int(offset)):
                 state.stack.append((self._value_at(instruction.end + offset), at))
             case ("self", int(size)):
@@ -313,9 +324,9 @@ class RoutineReader:
         `and` and `or` compile to branches that land on other branches, whose outcome is then settled. The state goes
         straight on through those, so that it is not joined with paths that it never meets.
         """
-        while truth is not None and (landing := self._code.get(target)) and not _goes_back(landing):
+        while truth is not None and (landing := self._code.get(target)):
             name = landing.opcode.name
-            if name not in (*BRANCHES, "not"):
+            if name not in BRANCHES_AND_NOT or _goes_back(landing):
                 break
             self._reading.reached[target] = len(state.stack)
             if name == "not":

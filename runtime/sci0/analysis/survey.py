@@ -125,7 +125,7 @@ class Survey:
         return self._exits.get(script, [])
 
     def all_exits(self) -> list[Exit]:
-        return [way for script in self.program.scripts for way in self.exits(script)]
+        return [way for script in self.program.scripts for way in self._exits.get(script, ())]
 
     @cached_property
     def _exits(self) -> dict[int, list[Exit]]:
@@ -240,7 +240,8 @@ class Survey:
         live = set(queue)
         for node in queue:
             for found in (*requested[node], *self._references(node)):
-                if isinstance(found, Routine | ScriptObject) and (added := {found, found.script} - live):
+                if isinstance(found, (Routine, ScriptObject)) and not (found in live and found.script in live):
+                    added = {found, found.script} - live
                     live |= added
                     queue += added
         return live

@@ -9,7 +9,7 @@ ways to a step are kept.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -27,7 +27,7 @@ from sci0.analysis.conventions import (
 from sci0.analysis.effects import Site
 from sci0.analysis.flow import DataFlow, ScriptVariable, script_variable
 from sci0.analysis.program import Routine
-from sci0.analysis.reader import branch_target
+from sci0.analysis.reader import BRANCHES_AND_NOT, branch_target
 from sci0.analysis.values import (
     Call,
     Condition,
@@ -353,8 +353,11 @@ def _control_dependences(routine: Routine) -> tuple[dict[int, Condition], dict[i
     conditions = {step.at: step for step in routine.steps if isinstance(step, Condition)}
     rejoins: dict[int, int] = {}  # the first later instruction that every path from an instruction comes to
     dependences = defaultdict(list)
-    for at in reversed(routine.code):
-        successors = dict(_successors(routine, at))
+    for at, instruction in reversed(routine.code.items()):
+        if instruction.opcode.name not in BRANCHES:
+            rejoins[at] = _END if instruction.opcode.name == "ret" else instruction.end
+            continue
+        successors = {truth: landing(routine, at, truth) for truth in (True, False)}
         one, other = min(successors.values()), max(successors.values())
         while one != other:
             one, other = sorted((rejoins.get(one, _END), other))
@@ -366,17 +369,7 @@ def _control_dependences(routine: Routine) -> tuple[dict[int, Condition], dict[i
     return conditions, dependences
 
 
-def _successors(routine: Routine, at: int) -> Iterator[tuple[bool, int]]:
-    """This function yields where an instruction leads if the accumulator is true, and where if it is false."""
-    name = routine.code[at].opcode.name
-    for truth in (True, False):
-        yield (
-            truth,
-            _END if name == "ret" else landing(routine, at, truth) if name in BRANCHES else routine.code[at].end,
-        )
-
-
-def landing(routine: Routine, at: int, truth: bool, through: tuple[str, ...] = (*BRANCHES, "not")) -> int:
+def landing(routine: Routine, at: int, truth: bool, through: tuple[str, ...] = BRANCHES_AND_NOT) -> int:
     """This function follows a branch on through those after it that test the same value, as `and` and `or` make.
 
     It stops at the first instruction whose name is not in `through`.

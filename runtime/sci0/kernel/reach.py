@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sci0.arrays import Ints, Mask, Pixels
 from sci0.formats.view import NO_CEL, ViewResource
@@ -15,7 +16,6 @@ from sci0.kernel.objects import Sprites, Walker
 from sci0.kernel.sprite import FIXED_LOOP, IGNORE_ACTORS
 
 DEFAULT_STEPS = (3, 2)  # the xStep and the yStep of Sierra's class Actor
-_COLOURS = np.arange(16)
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,15 @@ class Feet:
         return regions(free, self.moves)
 
 
+def colour_bits(control: Pixels) -> NDArray[np.uint16]:
+    """This function gives each pixel the bit that stands for its colour in scripts."""
+    return np.left_shift(1, control, dtype=np.uint16, casting="unsafe")
+
+
 def coloured(control: Pixels, bits: int) -> Mask:
     """This function returns the pixels whose colour has its bit set in `bits`."""
-    return (bits >> _COLOURS & 1).astype(np.bool_).take(control)
+    mask: Mask = (colour_bits(control) & (bits & 0xFFFF)) != 0
+    return mask
 
 
 def obstacles(control: Pixels, sprite: Walker, cast: Sprites) -> Mask:

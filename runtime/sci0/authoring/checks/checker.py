@@ -24,7 +24,7 @@ from sci0.authoring.checks.startup import cannot_start, is_whole_game
 from sci0.authoring.checks.unused import with_unused_as_notes
 from sci0.authoring.checks.views import wide_cel
 from sci0.authoring.inspect.ego_view import EgoView, bundled_ego_view, choose_ego_view
-from sci0.errors import Sci0Error
+from sci0.errors import Sci0Error, blame
 from sci0.formats.container import Key
 from sci0.formats.game import Game
 from sci0.formats.pic import Picture
@@ -171,14 +171,17 @@ class Checker:
         return list(cannot_start(self.game)) if self.version is Version.SCI0 and is_whole_game(self.game) else []
 
     def check_sound(self, number: int) -> list[Finding]:
+        """This method checks a sound. One for another interpreter is only read from its volume."""
+        resource = self.game.resource("sound", number)
         try:
-            return list(silent_sound(number, self.game.read("sound", number)))
-        except Sci0Error:
-            return []  # check_resources reports that
+            data = resource.read()
+            with blame(resource):
+                return list(silent_sound(number, data)) if self.version is Version.SCI0 else []
+        except Sci0Error as error:
+            return [unreadable(resource.key, error)]
 
     def check_sounds(self) -> list[Finding]:
-        numbers = self.game.numbers("sound") if self.version is Version.SCI0 else []
-        return [finding for number in numbers for finding in self.check_sound(number)]
+        return [finding for number in self.game.numbers("sound") for finding in self.check_sound(number)]
 
     def check_scripts(self, only: Container[int] | None = None) -> list[Finding]:
         """This method reads all the scripts, and returns the findings of those in `only`, or of all."""

@@ -11,19 +11,17 @@ from sci0.formats.game import Game
 from sci0.formats.instruments import ADLIB_PATCH, parse_instruments
 from sci0.formats.pic import MalformedPicture
 from sci0.formats.script import parse_script
-from sci0.formats.sound import parse_sound
 from sci0.formats.version import Version, version_of
 from sci0.formats.window import parse_window
 
-# Pictures and views are parsed for their own rules, and are reported there if that fails.
-_PARSED_ELSEWHERE = ("pic", "view")
+# These are read for their own rules, and are reported there if that fails.
+_PARSED_ELSEWHERE = ("pic", "view", "sound")
 
 # A parser is listed under a kind of resource, or under one resource's kind and number.
 _Parsers = dict[str | tuple[str, int], Callable[[bytes], object]]
 _PARSERS_OF_EVERY_VERSION: _Parsers = {"cursor": parse_cursor, "font": parse_font, "window": parse_window}
 _PARSERS_OF_OUR_VERSION: _Parsers = {
     "script": parse_script,
-    "sound": parse_sound,
     ("patch", ADLIB_PATCH): parse_instruments,
 }
 
@@ -37,7 +35,7 @@ def require_checkable(game: Game) -> None:
 
 
 def malformed_resources(game: Game) -> Iterator[Finding]:
-    """This function reads every resource but the pictures and views, and parses those that have a parser."""
+    """This function reads every resource but the pictures, views and sounds, and parses those that have a parser."""
     parsers = dict(_PARSERS_OF_EVERY_VERSION)
     if version_of(game) is Version.SCI0:
         parsers |= _PARSERS_OF_OUR_VERSION

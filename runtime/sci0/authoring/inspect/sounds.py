@@ -1,5 +1,7 @@
 """This module lists what a sound holds, for `sci0 dump` and `sci0 diff`."""
 
+from collections.abc import Iterable
+
 from sci0.formats.sound import Device
 from sci0.kernel.clock import TICKS_A_SECOND
 from sci0.kernel.sound.description import ChannelDescription, SoundDescription, describe_sound
@@ -45,7 +47,12 @@ def why_silent(sound: SoundDescription) -> str:
         return ""
     if not sound.notes:
         return "it has only a digital sample, which needs a Sound Blaster" if sound.sample else "it has no notes"
-    adlib_channels = [channel for channel in sound.channels if channel.notes and Device.ADLIB in channel.devices]
+    return why_notes_are_silent(sound.channels)
+
+
+def why_notes_are_silent(channels: Iterable[ChannelDescription]) -> str:
+    """This function says why the AdLib plays none of the notes that some channels have."""
+    adlib_channels = [channel for channel in channels if channel.notes and Device.ADLIB in channel.devices]
     if not adlib_channels:
         return "no channel with notes is marked for the AdLib"
     if not any(channel.voices for channel in adlib_channels):

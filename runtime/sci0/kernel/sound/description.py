@@ -7,12 +7,14 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from sci0.formats.sound import CHANNELS, Channel, Device, MidiMessage, Sample, parse_sound
+from sci0.formats.sound import CHANNELS, Channel, Controller, Device, MidiMessage, Sample, Sound, parse_sound
 from sci0.kernel.sound.adlib import KEY_AND_OCTAVE, KEY_ON, VOICES, AdLib
 from sci0.kernel.sound.driver import SoundDriver
 from sci0.kernel.sound.instruments import InstrumentTables
 from sci0.kernel.sound.nodes import DEFAULT_VOLUME, FINISHED, PlainNode
 from sci0.kernel.sound.track import FIRST_EVENT, Track
+
+_ASKS_FOR_VOICES = bytes([Controller.VOICES])
 
 
 class ChannelDescription(NamedTuple):
@@ -55,24 +57,35 @@ class SoundDescription:
 def describe_sound(data: bytes) -> SoundDescription:
     """This function describes a sound resource. It raises Sci0Error if the resource is damaged."""
     sound = parse_sound(data)
+    return _play_once(Track(data), describe_channels(sound), sound.sample)
+
+
+def describe_channels(sound: Sound) -> tuple[ChannelDescription, ...]:
     notes: Counter[int] = Counter()
     programs: list[dict[int, None]] = [{} for _ in range(CHANNELS)]
     for event in sound.events:
-        if event.kind == MidiMessage.NOTE_ON and event.data[1]:
+        if (kind := event.kind) == MidiMessage.NOTE_ON and event.data[1]:
             notes[event.channel] += 1
-        elif event.kind == MidiMessage.PROGRAM and not event.is_cue:
+        elif kind == MidiMessage.PROGRAM and not event.is_cue:
             programs[event.channel][event.data[0]] = None
     header = sound.channels + [Channel(0, 0)] * (CHANNELS - len(sound.channels))
-    channels = tuple(
+    return tuple(
         ChannelDescription(number, channel.voice_count, Device(channel.devices), notes[number], tuple(programs[number]))
         for number, channel in enumerate(header)
         if channel.devices or notes[number]
     )
-    return _play_once(Track(data), channels, sound.sample)
 
 
-def is_heard_on_adlib(data: bytes) -> bool:
-    """This function says whether the AdLib strikes any note of a sound. It plays only as far as the first."""
+def is_heard_on_adlib(data: bytes, sound: Sound) -> bool:
+    """This function says whether the AdLib strikes any note of a sound, which has been parsed from `data`.
+
+    It plays only as far as the first note, and not at all if nothing asks for a voice.
+    """
+    controls = (event for event in sound.events if event.data[:1] == _ASKS_FOR_VOICES)
+    if not any(channel.adlib_voices for channel in sound.channels) and not any(
+        event.kind == MidiMessage.CONTROL for event in controls
+    ):
+        return False
     adlib = AdLib(_silent_instruments())
     return any(_count_strikes(adlib) for _ in _first_pass(SoundDriver(adlib), Track(data)))
 

@@ -31,7 +31,7 @@ from sci0.formats.view import ViewResource
 from sci0.graphics.drawing import Drawing
 from sci0.graphics.palette_rules import SierraRules
 from sci0.graphics.planes import CONTROL, CONTROL_BIT, PICTURE_RECT, WHITE, WIDTH
-from sci0.kernel.reach import Feet, coloured
+from sci0.kernel.reach import Feet, colour_bits, coloured
 
 _OPPOSITE_SIDES = {"north": "south", "east": "west", "south": "north", "west": "east"}
 _EDGES = dict(zip(SIDES, Edge, strict=True))
@@ -114,8 +114,7 @@ class Floorplan:
 
         The wall colour is always among them, because views that stand still paint it in any room.
         """
-        present = np.bincount(self.planes.ravel()).nonzero()[0].tolist()
-        return sum(1 << colour for colour in present) | WALL_BIT
+        return int(np.bitwise_or.reduce(colour_bits(self.planes), axis=None)) | WALL_BIT
 
     @cached_property
     def _horizons(self) -> list[int]:

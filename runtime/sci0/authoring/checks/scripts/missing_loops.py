@@ -7,7 +7,7 @@ from sci0.analysis.conventions import PRINT_KEYWORDS
 from sci0.analysis.effects import Site
 from sci0.analysis.flow import DataFlow
 from sci0.analysis.survey import Survey
-from sci0.analysis.values import Property, ScriptObject, Send, Value, choices, numbers
+from sci0.analysis.values import Property, ScriptObject, Send, Value, numbers
 from sci0.authoring.checks.findings import Severity
 from sci0.authoring.checks.scripts.finding import ScriptFinding
 from sci0.authoring.checks.scripts.shown_text import ShownText, shown_texts
@@ -109,7 +109,5 @@ def _objects_that_may_change_view(flow: DataFlow) -> set[ScriptObject | None]:
             objects.add(receiver)
         if isinstance(site.step, Send) and site.step.receiver == Property("client"):
             objects.update(found for found in flow.program.objects(site.script) if not found.is_class)
-    for assignments in flow.assignments.values():
-        stored = (value for assignment in assignments for value in choices(assignment.value))
-        objects.update(value for value in stored if isinstance(value, ScriptObject) and not value.is_class)
+    objects.update(value for value, _ in flow.stored(ScriptObject) if not value.is_class)
     return objects

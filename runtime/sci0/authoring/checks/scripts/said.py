@@ -98,8 +98,7 @@ class _SaidChecker:
     def _specs_in_use(self) -> dict[tuple[int, Spec], Site]:
         """This method returns each spec that is asked, given to a menu or stored, with the first site that does so."""
         uses = [(site, value) for site, call in self.survey.calls("Said", "SetMenu") for value in call.arguments]
-        for assignments in self.survey.flow.assignments.values():
-            uses += [(assignment.site, assignment.value) for assignment in assignments]
+        uses += [(site, spec) for spec, site in self.survey.flow.stored(Spec)]
         sites: dict[tuple[int, Spec], Site] = {}
         for site, value in uses:
             for choice in choices(value):
