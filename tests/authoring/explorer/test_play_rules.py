@@ -274,6 +274,16 @@ def test_a_click_that_gives_two_descriptions(game, after_the_first, count):
     assert sum('two descriptions, "A bed." and then "A cat."' in message for message in messages) == count
 
 
+def test_one_test_of_a_click_is_one_failure_whichever_description_it_chooses(game):
+    bed = '(if (> (event x?) 200) (if petted (Print "A cat on a bed.") else (Print "A bed.")))'
+    tests = f'{bed} (if (< (event y?) 150) (Print "A wall."))'
+    plant(game, "(= petted TRUE)")
+    recompile(game, "Cottage.sc", OTHER_EVENTS, f"((== (event type?) evMOUSEBUTTON) {tests}) {OTHER_EVENTS}")
+    click = Click(250, 120, RIGHT_BUTTON)
+    [before], [after] = (failures_of(game, [*first, click]) for first in ((), PET_THE_CAT))
+    assert before.message != after.message and before.key == after.key
+
+
 @pytest.mark.parametrize(("answer", "rules"), [("(gEgo ignoreControl: ctlBLACK)", []), (PET, ["in-a-wall"])])
 def test_a_wall_that_the_room_may_take_away_does_not_count_after_a_jump(game, answer, rules):
     method = "(method (ignoreControl bits) (= illegalBits (& illegalBits (~ bits))))"

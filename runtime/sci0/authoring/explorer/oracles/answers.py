@@ -189,7 +189,7 @@ class TwoAnswersOracle(Oracle):
                     running.room_number,
                     message,
                     last_lines,
-                    identity=(site.script, site.offset),
+                    identity=frozenset(_position_tests(site)),  # One test may choose among several descriptions.
                     scene_log=fork.log,
                     position=(click.x, click.y),
                     location=first_line(harness, [site]),
