@@ -14,8 +14,6 @@ from sci0.kernel.sound.instruments import InstrumentTables
 from sci0.kernel.sound.nodes import DEFAULT_VOLUME, FINISHED, PlainNode
 from sci0.kernel.sound.track import FIRST_EVENT, Track
 
-_ASKS_FOR_VOICES = bytes([Controller.VOICES])
-
 
 class ChannelDescription(NamedTuple):
     """This describes a MIDI channel that has notes or is marked for a device."""
@@ -81,13 +79,18 @@ def is_heard_on_adlib(data: bytes, sound: Sound) -> bool:
 
     It plays only as far as the first note, and not at all if nothing asks for a voice.
     """
-    controls = (event for event in sound.events if event.data[:1] == _ASKS_FOR_VOICES)
-    if not any(channel.adlib_voices for channel in sound.channels) and not any(
-        event.kind == MidiMessage.CONTROL for event in controls
-    ):
+    if not _asks_for_voices(sound):
         return False
     adlib = AdLib(_silent_instruments())
     return any(_count_strikes(adlib) for _ in _first_pass(SoundDriver(adlib), Track(data)))
+
+
+def _asks_for_voices(sound: Sound) -> bool:
+    """A sound asks for voices in its header, or with a controller as it plays."""
+    if any(channel.adlib_voices for channel in sound.channels):
+        return True
+    controller = bytes([Controller.VOICES])
+    return any(event.data.startswith(controller) and event.kind == MidiMessage.CONTROL for event in sound.events)
 
 
 def _play_once(track: Track, channels: tuple[ChannelDescription, ...], sample: Sample | None) -> SoundDescription:
