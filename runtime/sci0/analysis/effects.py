@@ -113,12 +113,12 @@ class Effects:
 
     def _inside(self, call: ProcedureCall, depth: int) -> Iterator[Call | Store]:
         """This method yields the steps of a procedure that have constants only because this call passes them."""
-        routine = self.callee(call)
-        is_small = routine is not None and len(routine.code) <= _SMALL_PROCEDURE
-        if not (depth and is_small) or all(argument is None for argument in _constants(call)):
+        if not depth or all(argument is None for argument in _constants(call)):
             return
+        routine = self.callee(call)
         reading = self.reading(call)
-        assert routine and reading
+        if not routine or not reading:
+            return
         if routine not in self._usual_constants:
             self._usual_constants[routine] = {(step.at, _constants(step)) for step in routine.steps}
         usual = self._usual_constants[routine]

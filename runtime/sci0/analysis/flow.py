@@ -158,7 +158,6 @@ class DataFlow:
             (choice, site)
             for assignments in self.assignments.values()
             for value, site, _ in assignments
-            if not isinstance(value, int)  # Most are.
             for choice in choices(value)
             if isinstance(choice, kind)
         ]

@@ -133,7 +133,7 @@ class _PathState:
     def load(self, place: Variable | Element | Property) -> Value:
         if isinstance(place, Element) and place.first.scope is Scope.PARAMETER and place.first.index > 1:
             return either(*self.parameters_from(place.first.index))  # The arguments end with a list of any length.
-        return self.variables.get(place, place) if self.variables and isinstance(place, Variable) else place
+        return self.variables.get(place, place) if isinstance(place, Variable) else place
 
     def remember(self, variable: Variable, value: Value) -> None:
         """This method notes the value that has been stored in a variable, if the reader follows that variable.
@@ -221,15 +221,18 @@ class RoutineReader:
                 self._state.remember(variable, either(variable, None) if may_be_unset else None)
 
     def _follow(self, at: int, instruction: Instruction) -> bool:
-        """This method follows one instruction, and returns whether the next one runs. The commonest come first."""
+        """This method follows one instruction, and returns whether the next one runs.
+
+        The commonest come first. `read` itself follows those that push a number.
+        """
         (number, name, _), operands, _ = instruction
         state = self._state
         if name == "ldi":
             state.accumulator = operands[0]
         elif name == "push":
             state.stack.append((state.accumulator, at))
-        elif number >= FIRST_VARIABLE:
-            self._access_variable(at, name, _variable_in(self._context.number, _SCOPE_LETTERS[name[2]], operands[0]))
+        elif variable := variable_of(instruction, self._context.number):
+            self._access_variable(at, name, variable)
         elif name in BRANCHES:
             return self._branch(at, name, branch_target(instruction))
         elif name == "lofsa":

@@ -32,8 +32,6 @@ from sci0.analysis.values import (
 )
 from sci0.formats.opcodes import Scope
 
-_REWARD_MESSAGES = (CHANGE_SCORE, GET_ITEMS, PUT_ITEM, *SETS_OWNER)
-
 
 class RewardKind(Enum):
     POINTS = auto()
@@ -77,7 +75,7 @@ class Rewards:
     def all(self) -> list[Reward]:
         """These are all the rewards, in the order of their scripts and offsets."""
         rewards = []
-        for change in ChangeFinder(self._flow, self._is_reward):
+        for change in ChangeFinder(self._flow, lambda step, script: any(self._changes(step, script))):
             script, _, step, *_ = change.innermost
             if step and not _is_mechanism(change.site):
                 for kind, number in self._changes(step, script):
@@ -123,10 +121,6 @@ class Rewards:
                 return items
         return []
 
-    def _is_reward(self, step: Step, script: int) -> bool:
-        may_be = isinstance(step, Store) or (isinstance(step, Send) and step.name in _REWARD_MESSAGES)
-        return may_be and any(self._changes(step, script))
-
     def _changes(self, step: Step, script: int) -> Iterator[tuple[RewardKind, Value]]:
         """This method yields what one step does to the score or to the items, with the points or the item's number."""
         match step:
@@ -159,4 +153,4 @@ def _is_item(found: ScriptObject) -> bool:
 
 def _is_mechanism(site: Site) -> bool:
     """This function says whether a site is in a method that only does what it is asked, such as `changeScore:`."""
-    return isinstance(site.within, Routine) and site.within.name in _REWARD_MESSAGES
+    return isinstance(site.within, Routine) and site.within.name in (CHANGE_SCORE, GET_ITEMS, PUT_ITEM, *SETS_OWNER)

@@ -125,7 +125,7 @@ class Survey:
         return self._exits.get(script, [])
 
     def all_exits(self) -> list[Exit]:
-        return [way for script in self.program.scripts for way in self._exits.get(script, ())]
+        return [way for script in self.program.scripts for way in self.exits(script)]
 
     @cached_property
     def _exits(self) -> dict[int, list[Exit]]:

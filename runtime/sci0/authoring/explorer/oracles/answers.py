@@ -8,8 +8,8 @@ from itertools import pairwise
 from sci0.analysis.changes import parts_of
 from sci0.analysis.effects import Site
 from sci0.analysis.program import Routine
-from sci0.analysis.values import Call, Condition, Send, Step, Store, Variable, spec_asked
-from sci0.analysis.ways import Ways, landing
+from sci0.analysis.values import Call, Condition, Send, Step, Store, spec_asked
+from sci0.analysis.ways import EVENT, Ways, landing
 from sci0.authoring.explorer.cutscenes import dialogs_of, sentence_of
 from sci0.authoring.explorer.failures import Failure, Suspicion
 from sci0.authoring.explorer.harness import Execution
@@ -18,13 +18,11 @@ from sci0.authoring.explorer.sites import first_line, site_under_way, sites_run
 from sci0.authoring.explorer.timeline import DRAWING_CALLS
 from sci0.driver.actions import Click, Say
 from sci0.driver.running_game import RunningGame
-from sci0.formats.opcodes import Scope
 from sci0.phrasing import quoted
 from sci0.pmachine import registers
 from sci0.pmachine.objects import CODE
 
 _MOST_QUOTED = 40  # characters of a description
-_EVENT = Variable(Scope.PARAMETER, 1)  # of `handleEvent`
 _NOTICEABLE_CALLS = (*DRAWING_CALLS, "NewWindow", "ShakeScreen", "DoSound", "SetCursor", "DrawStatus", "Show")
 
 
@@ -211,6 +209,6 @@ def _position_tests(site: Site) -> set[tuple[int, int]]:
 
 
 def _uses_position(value: object) -> bool:
-    if isinstance(value, Send) and value.receiver == _EVENT:
+    if isinstance(value, Send) and value.receiver == EVENT:
         return value.name in ("x", "y")
-    return isinstance(value, Call) and _EVENT in value.arguments
+    return isinstance(value, Call) and EVENT in value.arguments
