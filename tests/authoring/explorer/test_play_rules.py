@@ -113,7 +113,7 @@ CASES = {
     ),
     "control comes back too soon": (
         "input-in-cutscene",
-        "Give control back only when it ends",
+        "Give control back only when the cutscene ends",
         "HandsOn",
         START,
         cutscene(f"(HandsOff) {HIDE} (= cycles 3)", "\n(HandsOn) (= cycles 20)", SHOW),
@@ -129,6 +129,7 @@ CASES = {
     ),
     "silence": (
         "no-answer",
+        'says nothing to "pet cat". A Said spec claims the sentence, but nothing is then printed or changed. '
         "Give the if after it an else",
         "pet,talk/cat",
         '(if (Done dCat) (Print "Purr."))',
@@ -187,7 +188,7 @@ def test_silence_is_blamed_on_the_said_that_matched_and_not_on_an_equal_one(game
     assert '"No."' not in (game / failure.location.file).read_text().splitlines()[failure.location.line - 1]
 
 
-@pytest.mark.parametrize(("cycles", "count"), [(10, 0), (100, 1)])
+@pytest.mark.parametrize(("cycles", "count"), [(10, 0), (30, 0), (100, 1)])
 def test_a_picture_that_a_restore_loses_counts_only_if_it_stays_for_a_while(game, cycles, count):
     plant(game, START, cutscene(f"(DrawPic OUTSIDE) (= cycles {cycles})", "(DrawPic COTTAGE)"))
     assert sum(message.startswith("bad-restore") for message in messages_of(game)) == count

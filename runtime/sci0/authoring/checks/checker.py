@@ -171,7 +171,7 @@ class Checker:
         return list(cannot_start(self.game)) if self.version is Version.SCI0 and is_whole_game(self.game) else []
 
     def check_sound(self, number: int) -> list[Finding]:
-        """This method checks a sound. One for another interpreter is only read from its volume."""
+        """This method checks a sound. In a game for another interpreter, it only checks that the sound can be read."""
         resource = self.game.resource("sound", number)
         try:
             data = resource.read()

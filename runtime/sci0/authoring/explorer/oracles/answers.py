@@ -49,13 +49,13 @@ class NoAnswerOracle(Oracle):
         if _has_any_effect(harness.running, execution.trigger):
             return None
         sites = sites_run(harness, [match.script])
-        # Equal specs of one script may lie at one offset. The first of their Said calls that runs is the one to match.
+        # Several Said calls may share one spec. The first of them to run is the one that has claimed the sentence.
         said = next((site for site in sites if (spec := spec_asked(site.step)) and spec.offset == match.offset), None)
         if said is None:
             return None
         steps = _steps_under(harness.survey.ways, said, sites)
         if any(isinstance(step, Store) for step in steps):
-            return None  # The sentence has an effect, and only asks for what is so already.
+            return None  # The script does act on the sentence, but stores a value that the variable has already.
         if any(isinstance(step, Condition) for step in steps):
             advice = "Give the if after it an else, or test that condition before the Said"
         else:
@@ -87,7 +87,7 @@ def _offset_after_match(said: Site) -> int:
 
 
 def _steps_under(ways: Ways, said: Site, sites: list[Site]) -> list[Step]:
-    """This function returns the steps of those sites to which the match of a Said leads."""
+    """This function returns the steps, among some sites, that lie in the code which a matching Said leads to."""
     assert isinstance(said.within, Routine)
     guards_of = partial(ways.guards_in, said.within)
     steps = (site.step for site in sites if site.within is said.within and site.step)

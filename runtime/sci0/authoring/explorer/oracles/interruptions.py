@@ -35,8 +35,8 @@ class InputInCutsceneOracle(Oracle):
 
     Games hide the ego while another actor climbs, falls or dies in its place. A hidden ego that the player is meant to
     steer, as in a dark room, stays so. It counts as a cutscene only if the game goes on to end it by itself. In a room
-    that never shows the ego, such as an ending, it does no harm. Nor does it where a cutscene has had control, and
-    gives it back but never shows the ego again, as games do just before a death's dialog.
+    that never shows the ego, such as an ending, it does no harm. Many games also give control back just before a
+    death's dialog, so that does not count if the ego stays hidden.
     """
 
     rule = "input-in-cutscene"
@@ -85,7 +85,7 @@ class InputInCutsceneOracle(Oracle):
         if _had_control_off(moment):
             if running.room_number == room and not running.ego_is_shown:
                 return None
-            advice = "Give control back only when it ends"
+            advice = "Give control back only when the cutscene ends"
             location = line_that_gives_control(moment, moment.played) or location
         if cue:
             what = (
