@@ -1,5 +1,7 @@
 """These compiled loops draw a cel, and read which colours lie in a rectangle. Each plane is one long row here."""
 
+import numpy as np
+
 from sci0.arrays import Pixels, TwoD
 from sci0.graphics.planes import CHROME, COLOURS, HEIGHT, PRIORITY, VISUAL, WIDTH
 from sci0.jit import Loop
@@ -26,18 +28,22 @@ def stamp(
     first = max(left, clip_left, 0)
     last = min(left + pixels.shape[1], clip_right)
     has_priority = 0 <= priority < COLOURS
+    # The processor compares eight times as many pixels at once with bytes as it does with 64-bit numbers.
+    clear, depth, mark = np.uint8(transparent), np.uint8(priority), np.uint8(chrome)
     for y in range(max(top, clip_top, 0), min(top + pixels.shape[0], clip_bottom, HEIGHT)):
         start = y * WIDTH + first
         colours = pixels[y - top, first - left : max(last, first) - left]
         visual = planes[VISUAL, start:]
         priorities = planes[PRIORITY, start:]
         marks = planes[CHROME, start:]
-        # A loop without branches, over slices that are known to be long enough, does many pixels at a time.
+        # A loop without branches, over slices that are known to be long enough, does many pixels at a time. A read
+        # inside a conditional expression would count as a branch.
         for x in range(min(len(colours), len(visual))):
-            drawn = (colours[x] != transparent) & ((priority >= priorities[x]) | (not has_priority))
-            visual[x] = colours[x] if drawn else visual[x]
-            marks[x] = chrome if drawn else marks[x]
-            priorities[x] = priority if drawn & has_priority else priorities[x]
+            colour, old_colour, old_mark, old_depth = colours[x], visual[x], marks[x], priorities[x]
+            drawn = (colour != clear) & ((depth >= old_depth) | (not has_priority))
+            visual[x] = colour if drawn else old_colour
+            marks[x] = mark if drawn else old_mark
+            priorities[x] = depth if drawn & has_priority else old_depth
 
 
 @Loop
