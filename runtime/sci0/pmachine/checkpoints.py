@@ -18,10 +18,11 @@ from sci0.formats.view import Cel
 from sci0.kernel.memory import BlockUse, ScriptBlock
 from sci0.kernel.parser.parser import Vocabulary
 from sci0.kernel.rewindable import Rewindable
+from sci0.kernel.sound.instruments import InstrumentTables
 from sci0.pmachine.machine import Machine
 
 # Values of these types never change, so a checkpoint refers to them and does not copy them.
-_IMMUTABLE = frozenset({bytes, BlockUse, ScriptBlock, Cel, Cursor, Vocabulary, FunctionType})
+_IMMUTABLE = frozenset({bytes, BlockUse, ScriptBlock, Cel, Cursor, Vocabulary, InstrumentTables, FunctionType})
 _FASTEST = 1  # zlib's level of compression
 
 # A buffer is compressed in pieces. Most are the same as in the last few checkpoints that were taken or rewound to, such
