@@ -7,7 +7,6 @@ spares the room tester the tries that have failed before.
 """
 
 from collections.abc import Callable, Iterator
-from copy import copy
 from functools import partial
 
 from sci0.analysis.conventions import MENU_BAR_NAME, STATUS_LINE_NAME
@@ -95,9 +94,7 @@ class _OpeningSearch:
         """This method keeps the first input that leads to a new room or to play, and says if there was one."""
         running = self.running
         running.finish(running.until(lambda: running.machine.resumable, _REPEAT_TICKS))
-        start = running.checkpoint()
-        hunk = running.machine.hunk
-        hunk_contents = copy(hunk.contents)  # A rewind leaves these alone, and a try that fails must leave no trace.
+        start = running.checkpoint(with_hunk_contents=True)  # A try that fails must leave no trace.
         inputs = list(self._inputs())
         memory = self._memory(start)
         failures = known_failures = memory.failures(self._room_to_ask_for) if memory else 0
@@ -108,7 +105,6 @@ class _OpeningSearch:
             failures += 1
             if start:
                 running.rewind(start)
-                hunk.contents = copy(hunk_contents)
         if memory and failures and not known_failures and not self.crash:
             memory.remember(failures, self.room_named)
         return failures < len(inputs)

@@ -32,6 +32,7 @@ from sci0.kernel.sprite import HIDDEN, HIDE
 from sci0.pmachine import registers as r
 from sci0.pmachine.checkpoints import Checkpoint, checkpoint, rewind
 from sci0.pmachine.hooks import Hook, UnsetTemporary
+from sci0.pmachine.hunk import HunkBytes
 from sci0.pmachine.machine import Machine
 from sci0.pmachine.names import Names
 
@@ -83,6 +84,7 @@ class GameCheckpoint:
     past_opening: bool
     visit: Visit | None
     cast_elements: int
+    hunk_contents: HunkBytes | None
 
     @property
     def tick(self) -> int:
@@ -207,20 +209,31 @@ class RunningGame:
             yield 1
         return bool(condition())
 
-    def checkpoint(self) -> GameCheckpoint | None:
-        """This method takes a checkpoint. It returns None where that is impossible, as in an open menu."""
+    def checkpoint(self, with_hunk_contents: bool = False) -> GameCheckpoint | None:
+        """This method takes a checkpoint. It returns None where that is impossible, as in an open menu.
+
+        The hunk's contents are half a megabyte, which only a script that reads beyond a text resource could see. So a
+        checkpoint holds them only on request, for a rewind that must leave no trace of what followed.
+        """
         taken = checkpoint(self.machine)
         if taken is None:
             return None
-        entries = list(self.transcript.entries)
-        uncounted_dialogs = self.transcript.uncounted_dialogs
         return GameCheckpoint(
-            taken, entries, uncounted_dialogs, self.cycles, self.past_opening, copy(self.visit), self._cast_elements
+            taken,
+            list(self.transcript.entries),
+            self.transcript.uncounted_dialogs,
+            self.cycles,
+            self.past_opening,
+            copy(self.visit),
+            self._cast_elements,
+            copy(self.machine.hunk.contents) if with_hunk_contents else None,
         )
 
     def rewind(self, to: GameCheckpoint) -> None:
         """This method puts the game back as it was, even after a crash, and lifts any ban of `forbid_unset`."""
         rewind(self.machine, to.checkpoint)
+        if to.hunk_contents:
+            self.machine.hunk.contents = copy(to.hunk_contents)
         while self._unset_bans:
             self._unset_bans.pop().remove()
         self.transcript.entries = list(to.entries)

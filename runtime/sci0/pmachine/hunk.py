@@ -167,8 +167,7 @@ class DosHunk(Hunk):
 
     STATE = ("spare_handles", "blocks", "pinned", "loaded", "underbits")
     PARTS = ("arena",)
-    # The contents are half a megabyte, which only a script that reads beyond a text resource could see.
-    NOT_STATE = ("contents", "asked_for")
+    NOT_STATE = ("contents", "asked_for")  # `RunningGame.checkpoint` keeps the contents on request
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
