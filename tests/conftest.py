@@ -97,6 +97,7 @@ def screen():
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs Xvfb and xdotool")
     import_module("sci0.authoring.tester.state")
+    import_module("sci0.host.repaint")
     compile_imported_loops()  # or else the first window would be the one with the progress bar
     with virtual_screen() as made:
         yield made

@@ -73,8 +73,8 @@ class Launcher:
 
     def __post_init__(self) -> None:
         if not self.headless:
-            options.compile_in_a_window()
             options.without_collections()  # nearly all that is made before the window opens is kept
+            options.compile_in_a_window()
 
     @cached_property
     def output(self) -> "Output":

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -119,6 +120,8 @@ def tests_beside(game: Path) -> Path:
 def compile_in_a_window() -> None:
     """A command that will open a window calls this first. Until it ends, any wait for the compiler then shows a bar."""
     from sci0 import jit
+
+    import_module("sci0.host.repaint")  # Its loop is then compiled along with the others, and not in a second wait.
 
     def showing_progress() -> AbstractContextManager[jit.ShowProgress]:
         from sci0.host import progress

@@ -100,8 +100,8 @@ def command(
     if request:
         inbox.open(path)  # A second press of the button must find this tester even before it has loaded.
 
-    options.compile_in_a_window()
     options.without_collections()  # nearly all that is made before the window opens is kept
+    options.compile_in_a_window()
     from sci0.authoring.pool import ProcessPool
     from sci0.authoring.tester.background_checks import CheckRequest
     from sci0.authoring.tester.picture_room import PictureRoom

@@ -1,17 +1,20 @@
 """This module scales a picture into a part of the window."""
 
+from typing import cast
+
 import numpy as np
 import pygame
 
-from sci0.arrays import Pixels
+from sci0.arrays import Ints, Pixels
 from sci0.formats.images import Frame
-from sci0.graphics.planes import Box
 from sci0.host.app import Size, WindowOptions
+from sci0.host.repaint import Placement, WindowPixels, repaint
 
 _TALL_PIXELS = 1.2  # A pixel is so much taller than it is wide when 320 by 200 fills a 4:3 monitor.
 SHARE_OF_WIDTH = 0.99  # A new window leaves room on the desktop for its frame.
 SHARE_OF_HEIGHT = 0.9  # It also leaves room for its title and the task bar.
-_PIXELS_COMPARED_AT_ONCE = 8  # So many fit in a 64-bit integer.
+_WINDOW_PIXEL_BYTES = 4  # Nearly every window has so many for a pixel, and `repaint` needs that.
+_NO_PALETTE: Pixels = np.zeros((0, 3), np.uint8)
 
 
 def shown_height(picture: Size, aspect: bool) -> float:
@@ -71,7 +74,12 @@ class Viewport:
     def __init__(self, size: Size, rect: pygame.Rect) -> None:
         self.size = size
         self.rect = rect
-        self._last_frame: Frame | None = None
+        width, height = size
+        self._rows = _edges(rect.top, rect.height, height)
+        self._columns = _edges(rect.left, rect.width, width)
+        self._shown = np.zeros((height, width), np.uint8)  # These are the pixels of the last frame.
+        self._palette = _NO_PALETTE  # This is its palette, if that frame is still on view.
+        self._colours = np.zeros(0, np.uint32)  # This is the palette in the window's format.
 
     @classmethod
     def within(cls, area: pygame.Rect, size: Size, aspect: bool) -> "Viewport":
@@ -89,28 +97,32 @@ class Viewport:
 
     def draw(self, screen: pygame.Surface, picture: Frame | Pixels) -> list[pygame.Rect]:
         """This method draws a picture and returns where. Of a frame, it draws only what differs from the last one."""
-        last_frame = self._last_frame
-        self._last_frame = picture if isinstance(picture, Frame) else None
-        width, height = self.size
-        target = self.rect
-        if last_frame and isinstance(picture, Frame) and last_frame.palette.tobytes() == picture.palette.tobytes():
-            box = _box_of_differences(last_frame.pixels, picture.pixels)
-            if box is None:
-                return []
-            if target.width % width == target.height % height == 0:  # At other scales a part would not line up.
-                top, left, bottom, right = box
-                picture = Frame(picture.pixels[top:bottom, left:right], picture.palette)
-                size = (right - left) * target.width // width, (bottom - top) * target.height // height
-                target = pygame.Rect(self.to_window(left, top), size)
-        scale = pygame.transform.scale if self.rect.width >= width else pygame.transform.smoothscale
-        return [screen.blit(scale(surface_of(picture), target.size), target)]
+        is_enlarged = self.rect.width >= self.size[0] and self.rect.height >= self.size[1]
+        has_usual_format = screen.get_pitch() == _WINDOW_PIXEL_BYTES * screen.width
+        if isinstance(picture, Frame) and is_enlarged and has_usual_format and screen.get_rect().contains(self.rect):
+            return self._repaint(screen, picture)
+        self._palette = _NO_PALETTE
+        scale = pygame.transform.scale if is_enlarged else pygame.transform.smoothscale
+        return [screen.blit(scale(surface_of(picture), self.rect.size), self.rect)]
+
+    def _repaint(self, screen: pygame.Surface, frame: Frame) -> list[pygame.Rect]:
+        """This method paints the pixels that differ from the last frame's, or all of them if the palette differs."""
+        palette = frame.palette
+        has_new_colours = palette is not self._palette and not np.array_equal(palette, self._palette)
+        if has_new_colours:
+            self._colours = pygame.surfarray.map_array(screen, palette).astype(np.uint32)
+        self._palette = palette
+        placement = Placement(self._rows, self._columns, screen.width)
+        pixels = np.ascontiguousarray(frame.pixels)
+        window = cast(WindowPixels, screen.get_view("1"))  # A compiled loop takes any buffer for an array.
+        rect = pygame.Rect(repaint.compiled(pixels, self._shown, has_new_colours, self._colours, placement, window))
+        return [rect] if rect else []
 
 
-def _box_of_differences(before: Pixels, after: Pixels) -> Box | None:
-    """This function returns a box around every pixel that differs, or None if none does."""
-    differing = np.flatnonzero(before.view(np.int64) != after.view(np.int64))
-    rows, groups = np.divmod(differing, before.shape[1] // _PIXELS_COMPARED_AT_ONCE)
-    columns = (_PIXELS_COMPARED_AT_ONCE * groups).tolist()
-    if not columns:
-        return None
-    return int(rows[0]), min(columns), int(rows[-1]) + 1, max(columns) + _PIXELS_COMPARED_AT_ONCE
+def _edges(start: int, length: int, count: int) -> Ints:
+    """This function spreads `count` pixels over a length of the window. It returns each one's start, and then the end.
+
+    A pixel of the window shows whichever lies under its centre, as when pygame scales a picture.
+    """
+    edges: Ints = start + np.ceil(np.arange(count + 1) * length / count - 0.5).astype(np.int32)
+    return edges
