@@ -1,14 +1,14 @@
 """These tests cover the emulated chip and the stream of samples for the audio device, on a clock of their own."""
 
-from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from sci0 import Game
 from sci0.formats.audio_files import YM3812_SAMPLE_RATE
-from sci0.host import audio
-from sci0.host.audio import BLOCK_SAMPLES, BLOCK_SECONDS, AudioStream, Speaker
+from sci0.host.audio import AudioStream, Speaker
+from sci0.host.audio_device import BLOCK_SAMPLES, BLOCK_SECONDS, AudioDevice
 from sci0.host.chip import AdLibChip, SoundTap
 from sci0.kernel.sound.player import SoundPlayer
 from tests.support import DEMO
@@ -31,8 +31,7 @@ def pitch(samples):
 
 
 def block(stream, now):
-    samples = stream.next_block(BLOCK_SAMPLES, now)
-    return np.zeros(BLOCK_SAMPLES, np.int32) if samples is None else samples.copy()
+    return np.frombuffer(stream.next_samples(now), np.int16)
 
 
 def audible_stream():
@@ -40,6 +39,17 @@ def audible_stream():
     stream.audible = True
     block(stream, -1)
     return stream
+
+
+@pytest.fixture
+def speaker(monkeypatch):
+    """This fixture gives an audible speaker and its stream, from which the test takes samples in a device's place."""
+    stream = AudioStream()
+    monkeypatch.setattr("sci0.host.audio.AudioStream", lambda: stream)
+    monkeypatch.setattr(AudioDevice, "open", Mock())
+    speaker = Speaker()
+    speaker.set_audible(True)
+    return speaker, stream
 
 
 def test_a_note_has_its_pitch():
@@ -92,23 +102,48 @@ def test_a_stalled_game_leaves_no_gap_in_a_note():
     assert np.array_equal(heard, rendered(chip, 50 * BLOCK_SECONDS))
 
 
-def test_silencing_fades_at_once_and_a_note_that_ended_meanwhile_does_not_stick(monkeypatch):
-    streams = []
-    monkeypatch.setattr(audio, "_open_device", lambda stream: streams.append(stream) or True)
-    speaker = Speaker()
-    speaker.set_audible(True)
+def test_the_ticks_of_a_doze_are_made_at_once_and_sound_the_same():
+    notes = [(tick / 61, [NOTE_OFF, NOTE_ON] if tick % 7 else [NOTE_OFF]) for tick in range(0, 120, 5)]
+
+    def listen(ticks_ahead):
+        stream = audible_stream()
+        stream.queue += [(-1, PLUCKED), *notes]
+        chunks = []
+        while (now := sum(map(len, chunks)) / YM3812_SAMPLE_RATE) < 2:
+            stream.known_until = now + ticks_ahead / 60
+            chunks.append(block(stream, now))
+        return chunks
+
+    awake, dozing = listen(0), listen(3)
+    assert {len(chunk) // BLOCK_SAMPLES for chunk in dozing} == {3}
+    assert np.concatenate(awake).any()
+    assert np.array_equal(np.concatenate(dozing)[:90_000], np.concatenate(awake)[:90_000])
+
+
+def test_no_sample_is_made_before_its_writes_are_known(speaker):
+    speaker, stream = speaker
+    block(stream, 0)
+    speaker.play([], 1 + 2 / 60)
+    seconds_made = len(block(stream, 1)) / YM3812_SAMPLE_RATE
+    unknown_from = 1 + 3 / 60
+    assert unknown_from - BLOCK_SECONDS < 1 - BLOCK_SECONDS + seconds_made <= unknown_from
+
+
+def test_silencing_fades_and_a_note_that_ended_meanwhile_does_not_stick(speaker):
+    speaker, stream = speaker
     speaker.play([*ORGAN, NOTE_ON], -1)
-    [stream] = streams
     loud = [block(stream, 0) for _ in range(2)][-1]
     speaker.set_audible(False)
+    assert not stream.has_faded_out.is_set()
     fading = block(stream, 0)
     assert np.abs(fading[-20:]).max() < loud.max() / 20 < fading.max()
-    assert stream.next_block(BLOCK_SAMPLES, 0) is None
+    assert stream.has_faded_out.is_set()
+    assert not block(stream, 0).any()
     speaker.play([NOTE_OFF], -1)
     speaker.set_audible(True)
     speaker.play([], -1)
     assert not [block(stream, 0) for _ in range(3)][-1].any()
-    assert len(streams) == 1
+    AudioDevice.open.assert_called_once()
 
 
 def test_the_tap_ends_the_notes_of_a_sound_that_it_leaves_and_takes_them_up_again():
@@ -131,14 +166,3 @@ def test_the_tap_ends_the_notes_of_a_sound_that_it_leaves_and_takes_them_up_agai
     assert playing and not voices_on_after_listening_to(None)
     assert not rendered(chip, 10)[-1000:].any()
     assert voices_on_after_listening_to(player.sound) == playing
-
-
-def test_on_windows_no_device_is_opened_unless_one_is_listed(monkeypatch, caplog):
-    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    monkeypatch.setattr(audio, "sys", SimpleNamespace(platform="win32"))
-    monkeypatch.setattr("pygame._sdl2.audio.get_audio_device_names", lambda _: [])
-    monkeypatch.setattr("pygame.mixer.init", lambda *_, **__: pytest.fail("this would block for eight seconds"))
-    speaker = Speaker()
-    speaker.set_audible(True)
-    assert not speaker.audible
-    assert "there is no audio device" in caplog.text

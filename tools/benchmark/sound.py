@@ -24,7 +24,7 @@ from sci0.files import write_bytes
 from sci0.formats.audio_files import YM3812_SAMPLE_RATE
 from sci0.formats.container import build_patch
 from sci0.formats.game import ASSETS
-from sci0.host.audio import BLOCK_SECONDS
+from sci0.host.audio_device import BLOCK_SECONDS
 from sci0.kernel.clock import TICKS_A_SECOND
 from tools.benchmark.bench import Bench
 from tools.benchmark.measure import SCI0, row, spread
