@@ -143,6 +143,11 @@ class Engine(GameApi):
         """This is the game, once it has been started."""
         return self.stage.running
 
+    @property
+    def game_plays_alone(self) -> bool:
+        """This says whether a game is running with no scene beside it, and with no lighting that a scene has left."""
+        return self.running is not None and not (self._scene or self.finished or self.stage.monitor.lit)
+
     # Time
 
     def tick(self) -> None:

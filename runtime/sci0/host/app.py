@@ -60,6 +60,17 @@ class App(ABC):
     def idle_ticks(self) -> int:
         """This is how many of the next ticks will show nothing new, unless there is input."""
 
+    def run_ahead(self, deadline: float) -> None:
+        """An app may prepare later ticks here. An untouched window calls this method before it sleeps.
+
+        The app should return by `deadline`, which is a time of `time.perf_counter`.
+        """
+        return
+
+    def stop_running_ahead(self) -> None:
+        """The window calls this method before it passes any input on."""
+        return
+
     @property
     def audible(self) -> bool:
         """The speaker is on while this is true. An app makes it false while it is paused or runs at another speed."""

@@ -13,6 +13,7 @@ from sci0.graphics.planes import CONTROL, EGA, HEIGHT, PICTURE_TOP, PLANE_NAMES,
 from sci0.host.app import LONGEST_DOZE, App, Size, WindowOptions
 from sci0.host.keyboard import BUTTON_MODIFIERS, Keystroke, modifiers_of
 from sci0.host.playback import Playback
+from sci0.host.run_ahead import RunAhead
 from sci0.host.viewport import Viewport, size_for
 from sci0.host.watch import SaveEvent
 from sci0.host.window import WINDOW_KEY_PREFIX, our_key
@@ -72,7 +73,7 @@ class PlayApp(App):
         self._sound: list[RegisterWrite] = []
         self._has_sounds = False
         self._is_still_black = True  # The game has shown nothing yet.
-        self._look_for_sounds()
+        self._take_up_engine()
         playback.on_sound = self._sound.extend
 
     @property
@@ -108,6 +109,8 @@ class PlayApp(App):
 
     @property
     def idle_ticks(self) -> int:
+        if self._ahead.prepared:
+            return self._ahead.idle_ticks(LONGEST_DOZE)
         return LONGEST_DOZE if self._is_stopped else self._engine.idle_ticks(LONGEST_DOZE)
 
     @property
@@ -119,22 +122,35 @@ class PlayApp(App):
         self._sound.clear()
         return writes
 
-    def _look_for_sounds(self) -> None:
-        """This method notes whether the game has any sounds, since a folder of art alone needs no audio device."""
-        self._has_sounds |= bool(self._engine.game.numbers("sound"))
+    def _take_up_engine(self) -> None:
+        """This method is called for each new engine of the playback."""
+        self._ahead = RunAhead(self._engine)
+        self._has_sounds |= bool(self._engine.game.numbers("sound"))  # A folder of art alone needs no audio device.
 
     def tick(self) -> None:
         if self.changed and self.changed.take():
             self.error = None
+            self.stop_running_ahead()
             self._attempt(self._start_again)
-        if not self._is_stopped:
+        if self._ahead.prepared:
+            self._sound += self._ahead.take_tick()
+        elif not self._is_stopped:
             self._attempt(self._advance)
         if self.playback.finished and not self.linger:
             self.closed = True
 
+    def run_ahead(self, deadline: float) -> None:
+        """Prepared ticks go only to the screen and the speaker, so there are none while anything else needs ticks."""
+        is_recorded = self.playback.movie or self.playback.soundtrack
+        if not (is_recorded or self._is_stopped or self._is_still_black or self.plane is not None):
+            self._ahead.run(deadline)
+
+    def stop_running_ahead(self) -> None:
+        self._ahead.rewind()
+
     def _start_again(self) -> None:
         self.playback.replace(self.restart())
-        self._look_for_sounds()
+        self._take_up_engine()
 
     def _advance(self) -> None:
         engine = self._engine
@@ -144,7 +160,7 @@ class PlayApp(App):
         self.playback.tick()
         self._skip_black_transitions()
         if self._engine is not engine:
-            self._look_for_sounds()
+            self._take_up_engine()
         elif events.pointer != pointer and self.game_has_keys and pygame.mouse.get_focused():
             pygame.mouse.set_pos(self._viewport.to_window(*events.pointer))  # The game has moved the cursor.
 
@@ -191,7 +207,8 @@ class PlayApp(App):
         While a single plane is shown, it changes on every tick, because nothing counts a plane's changes.
         """
         engine = self._engine
-        return engine, engine.version, self.plane, None if self.plane is None else engine.ticks
+        version = self._ahead.on_view.version if self._ahead.prepared else engine.version
+        return engine, version, self.plane, None if self.plane is None else engine.ticks
 
     def first_size(self, desktop: Size) -> Size:
         return size_for((WIDTH, HEIGHT), desktop, self.options)
@@ -201,6 +218,8 @@ class PlayApp(App):
         self._layout = None
 
     def screenshot(self) -> Frame:
+        if self._ahead.prepared:
+            return self._ahead.on_view.frame
         return self._engine.frame() if self.plane is None else Frame(self._engine.plane(self.plane), EGA)
 
     def draw(self, screen: pygame.Surface) -> list[pygame.Rect]:

@@ -2,7 +2,8 @@
 
 Waking up is most of what an idle window costs. So when nobody has touched the window for a second, it dozes: it runs
 the next few ticks ahead of time, and then sleeps through them. The game's clock gains and loses nothing, and the
-speaker still plays each tick's notes when they are due.
+speaker still plays each tick's notes when they are due. Before it sleeps, it also lets the app prepare later ticks, as
+`run_ahead.py` does for a game.
 
 The clock is `time.perf_counter`. On Windows before Python 3.13, `time.monotonic` moves in steps of almost a whole tick.
 
@@ -99,6 +100,8 @@ class _EventLoop:
             self._run_due_ticks()
             self._doze()
             self._present()
+            if self._may_doze(time.perf_counter()):
+                self.app.run_ahead(self._next_tick_due)
             self._sleep()
 
     # Time and sound
@@ -109,6 +112,7 @@ class _EventLoop:
         gc.disable()
         self._tick()
         self._present()
+        self.speaker.wait_until_faded_out()
         gc.collect()
         gc.enable()
         self._next_tick_due = self._last_input = time.perf_counter()
@@ -119,10 +123,14 @@ class _EventLoop:
         while self._next_tick_due <= time.perf_counter() < began + _LONGEST_WITHOUT_INPUT:
             self._tick()
 
+    def _may_doze(self, now: float) -> bool:
+        """The window may doze if nobody is at it, and no tick is due."""
+        return self._last_input + _UNTOUCHED_BEFORE_DOZING <= now < self._next_tick_due
+
     def _doze(self) -> None:
         """If nobody is at the window, this method runs ahead through ticks that are expected to show nothing new."""
         now = time.perf_counter()
-        if now < self._last_input + _UNTOUCHED_BEFORE_DOZING or self._next_tick_due <= now:
+        if not self._may_doze(now):
             return
         ticks = min(self.app.idle_ticks, LONGEST_DOZE)
         if now > self._last_change + _UNCHANGED_BEFORE_STILL:
@@ -180,6 +188,7 @@ class _EventLoop:
     # Input
 
     def _handle(self, event: pygame.Event) -> None:
+        self.app.stop_running_ahead()
         if event.type == pygame.QUIT:
             self.app.closed = True
         elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED):
