@@ -49,6 +49,14 @@ def test_each_picture_is_shown_whole_and_every_changed_pixel_is_reported(display
         assert np.array_equal(updated, scaled_whole(picture, viewport.rect, screen))
 
 
+def test_a_frame_that_has_shrunk_is_drawn_only_when_it_changes(display):
+    viewport = Viewport((320, 200), pygame.Rect(0, 0, 160, 100))
+    frame = Frame(np.zeros((200, 320), np.uint8), EGA)
+    assert [viewport.draw(display, frame) for _ in range(2)] == [[viewport.rect], []]
+    frame.pixels[10, 100] = 4
+    assert viewport.draw(display, frame) == [viewport.rect]
+
+
 def test_only_the_changed_part_is_reported(display):
     viewport = Viewport((320, 200), pygame.Rect(20, 50, 960, 600))
     frame = Frame(np.zeros((200, 320), np.uint8), EGA)

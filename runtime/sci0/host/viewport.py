@@ -96,12 +96,22 @@ class Viewport:
         return self.rect.left + x * self.rect.width // width, self.rect.top + y * self.rect.height // height
 
     def draw(self, screen: pygame.Surface, picture: Frame | Pixels) -> list[pygame.Rect]:
-        """This method draws a picture and returns where. Of a frame, it draws only what differs from the last one."""
+        """This method draws a picture and returns where.
+
+        Of a frame, it draws only what differs from the last one. Where `repaint` cannot do that, as in a window that is
+        too small, it draws a changed frame whole.
+        """
         is_enlarged = self.rect.width >= self.size[0] and self.rect.height >= self.size[1]
         has_usual_format = screen.get_pitch() == _WINDOW_PIXEL_BYTES * screen.width
-        if isinstance(picture, Frame) and is_enlarged and has_usual_format and screen.get_rect().contains(self.rect):
+        if not isinstance(picture, Frame):
+            self._palette = _NO_PALETTE
+        elif is_enlarged and has_usual_format and screen.get_rect().contains(self.rect):
             return self._repaint(screen, picture)
-        self._palette = _NO_PALETTE
+        elif np.array_equal(picture.palette, self._palette) and np.array_equal(picture.pixels, self._shown):
+            return []
+        else:
+            self._shown[:] = picture.pixels
+            self._palette = picture.palette
         scale = pygame.transform.scale if is_enlarged else pygame.transform.smoothscale
         return [screen.blit(scale(surface_of(picture), self.rect.size), self.rect)]
 
