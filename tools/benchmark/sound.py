@@ -44,10 +44,11 @@ class AudioArrival(NamedTuple):
 
 
 def sound(bench: Bench) -> None:
-    """This part times a sound from its start to the speaker, and counts underruns while rooms load."""
+    """This part times a sound from its start to the speaker, and counts underruns while the game keeps Python busy."""
     seconds = 60 * bench.minutes
     _measure_latency(bench, seconds)
     _measure_room_loads(bench, seconds)
+    _measure_running_ahead(bench, seconds)
     _measure_reloads(bench, seconds / 5)
 
 
@@ -76,6 +77,12 @@ def _measure_room_loads(bench: Bench, seconds: float) -> None:
     with _listening(bench, command) as (_, arrivals):
         time.sleep(seconds)
     row(f"Underruns in `play`, which loads a room every {_SECONDS_BETWEEN_LOADS} s", _underruns(arrivals))
+
+
+def _measure_running_ahead(bench: Bench, seconds: float) -> None:
+    with _listening(bench, ["run", bench.game.path, "--saves", bench.scratch / "saves"]) as (_, arrivals):
+        time.sleep(seconds)
+    row("Underruns in an untouched `run`, whose game runs ahead", _underruns(arrivals))
 
 
 def _measure_reloads(bench: Bench, seconds: float) -> None:

@@ -156,7 +156,7 @@ def standing(bench: Bench) -> None:
     row("`run`, standing in a room", f"{ours:.1f}% of a core")
     for theirs, their_screen in others:
         alike = f"{(our_screen == their_screen).mean():.0%} of its pixels alike"
-        row(f"ScummVM after the same keys, {alike}", f"{theirs:.1f}% of a core ({theirs / ours:.1f}x)")
+        row(f"ScummVM after the same keys, {alike}", f"{theirs:.1f}% of a core; `run` takes {ours / theirs:.0%} of it")
 
 
 def saving(bench: Bench) -> None:
