@@ -3,9 +3,9 @@
 A game cycle that follows a sleep takes two or three times as long as one that follows another cycle, because the
 processor has lost its caches meanwhile. So the cycles of a few seconds cost far less when they are run in one go.
 
-The player cannot tell. A run is deterministic, so without input those ticks are the ones that would have come anyway.
-When there is input, the game is rewound to the checkpoint from which it ran ahead, and is replayed up to the tick that
-is on view. The input therefore reaches the game at the same tick as it would have otherwise.
+This changes nothing in the game. A run is deterministic, so without input those ticks are the ones that would have
+come anyway. When there is input, the game is rewound to the checkpoint from which it ran ahead, and is replayed up to
+the tick that is on view. The input therefore reaches the game at the same tick as it would have otherwise.
 
 A rewind cannot take back what has happened outside the game. So the game never runs ahead through a tick that uses the
 disk, logs a message, moves the mouse, crashes or quits. Such a tick is left to run when it is due.

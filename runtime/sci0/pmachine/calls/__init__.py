@@ -7,6 +7,7 @@ To add a kernel call:
 3. Write its adapter in the module here that has its subject, and mark it `@call("Name")`. `registry.py` says how the
    adapter's parameters are read. A new module must be imported below.
 4. Call it from a script in tests/conformance/source, and record that with `python -m tools.conformance`.
+5. If it uses the disk, add it to the list in `host/run_ahead.py`, because a rewind could not take that back.
 
 The adapters check as little as Sierra's interpreter does. They work on a `GameState`, and know nothing of the loop that
 calls them. The calls on lists and clones are compiled, and so are in `pmachine/heap_calls.py`.
