@@ -8,16 +8,15 @@ import pytest
 
 from sci0.authoring.canvas import ACCENT
 from sci0.host.progress import showing_progress
+from tests.host.windows import unseen_display
 from tests.processes import command, needs_signals, output_of, wait_until
 from tests.support import DEMO
 
 
 @pytest.fixture
 def window(monkeypatch):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    pygame.display.init()
-    yield pygame.display.set_mode((640, 400))
-    pygame.quit()
+    with unseen_display((640, 400), monkeypatch) as surface:
+        yield surface
 
 
 def bar_pixels(window):

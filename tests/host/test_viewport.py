@@ -7,6 +7,7 @@ import pytest
 from sci0.formats.images import Frame
 from sci0.graphics.planes import EGA
 from sci0.host.viewport import Viewport, pixels_of
+from tests.host.windows import unseen_display
 
 PLACES = {
     "unscaled": (0, 0, 320, 200),
@@ -18,10 +19,8 @@ PLACES = {
 
 @pytest.fixture
 def display(monkeypatch):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    pygame.display.init()
-    yield pygame.display.set_mode((1000, 700))
-    pygame.quit()
+    with unseen_display((1000, 700), monkeypatch) as surface:
+        yield surface
 
 
 def scaled_whole(picture, rect, screen):

@@ -59,6 +59,17 @@ def launched(screen, folder, *arguments, code=0):
 
 
 @contextmanager
+def unseen_display(size, monkeypatch):
+    """This context gives the surface of a window that nobody sees."""
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    pygame.display.init()
+    try:
+        yield pygame.display.set_mode(size)
+    finally:
+        pygame.quit()
+
+
+@contextmanager
 def unseen(app, monkeypatch):
     """This context gives a function that lets ticks pass, with pygame's events and a frame for each."""
 
@@ -70,11 +81,6 @@ def unseen(app, monkeypatch):
             app.take_sound()
             app.draw(surface)
 
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    pygame.display.init()
-    try:
-        surface = pygame.display.set_mode(app.first_size((1600, 900)))
+    with unseen_display(app.first_size((1600, 900)), monkeypatch) as surface:
         app.resize(surface.size)
         yield advance
-    finally:
-        pygame.quit()
