@@ -55,7 +55,7 @@ class AudioDevice:
     def __init__(self, next_samples: Callable[[], bytes]) -> None:
         """The mixer must have been started, as `open` does."""
         self._next_samples = next_samples
-        # Elsewhere, a module's handle also finds the functions of the libraries that the module uses.
+        # Windows finds the loaded library by its name. Other systems find it through pygame's module, which uses it.
         self._mixer = ctypes.CDLL("SDL2_mixer.dll" if sys.platform == "win32" else pygame.mixer.__file__)
         self._chunk = _Chunk(volume=_FULL_VOLUME)
         self._chunk_address = ctypes.byref(self._chunk)

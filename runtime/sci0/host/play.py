@@ -123,7 +123,7 @@ class PlayApp(App):
         return writes
 
     def _take_up_engine(self) -> None:
-        """This method is called for each new engine of the playback."""
+        """This method readies a new engine for running ahead, and notes whether its game has any sounds."""
         self._ahead = RunAhead(self._engine)
         self._has_sounds |= bool(self._engine.game.numbers("sound"))  # A folder of art alone needs no audio device.
 
@@ -140,7 +140,7 @@ class PlayApp(App):
             self.closed = True
 
     def run_ahead(self, deadline: float) -> None:
-        """Prepared ticks go only to the screen and the speaker, so there are none while anything else needs ticks."""
+        """This method runs the game ahead, unless a film, a soundtrack or a plane on view needs each tick in turn."""
         is_recorded = self.playback.movie or self.playback.soundtrack
         if not (is_recorded or self._is_stopped or self._is_still_black or self.plane is not None):
             self._ahead.run(deadline)
